@@ -1,0 +1,30 @@
+import { defineConfig } from 'vitest/config'
+import { chooseBackends } from './test/support/backends.js'
+import { browserFolders } from './test/support/chromium.js'
+
+const backends = chooseBackends()
+
+const project = (name: string, backend: string, folders: string[]) => ({
+  extends: true as const,
+  test: { name, include: folders.map((folder) => `test/${folder}/**/*.test.ts`), provide: { backend } },
+})
+
+export default defineConfig({
+  // Vite would load graphql's ES build for the source, and Node its CommonJS build for the libraries.
+  resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
+  test: {
+    globalSetup: backends.includes('postgresql') ? ['test/support/global-setup.ts'] : [],
+    // Loading and warming the server costs seconds, so files share a worker. Each test still gets a server of its own.
+    isolate: false,
+    maxWorkers: '100%',
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    expect: { poll: { timeout: 15_000, interval: 10 } },
+    projects: [
+      ...(backends.includes('sqlite')
+        ? [project('sqlite', 'sqlite', ['api', 'cli', 'process', 'sdk', 'unit', ...browserFolders()])]
+        : []),
+      ...(backends.includes('postgresql') ? [project('postgresql', 'postgresql', ['api', 'cluster'])] : []),
+    ],
+  },
+})
