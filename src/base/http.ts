@@ -1,0 +1,120 @@
+// What every HTTP endpoint shares: reading a body, and reporting a refusal.
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import { finished } from 'node:stream'
+import { Departure } from './departure.js'
+import { invalid, Refusal, type ErrorCode } from './errors.js'
+
+export const HTTP_STATUS: Record<ErrorCode, number> = {
+  UNAUTHENTICATED: 401,
+  FORBIDDEN: 403,
+  NOT_FOUND: 404,
+  INVALID_INPUT: 400,
+  CONFLICT: 409,
+  THREAD_CLOSED: 409,
+  QUESTION_LIMIT: 409,
+  TURN_LIMIT: 409,
+  CONSULTATION_LOOP: 409,
+  DEADLOCK: 409,
+  CONSULTATION_REQUIRED: 409,
+  CAPABILITY_MISSING: 422,
+  CURSOR_EXPIRED: 410,
+  TOO_LARGE: 413,
+  RATE_LIMITED: 429,
+  STORAGE_FULL: 507,
+  UNAVAILABLE: 503,
+  INTERNAL: 500,
+}
+
+export const JSON_HEADERS = { 'content-type': 'application/json; charset=utf-8', 'cache-control': 'no-store' }
+
+export class WrongMethod extends Refusal {
+  constructor(readonly allowed: string) {
+    super('INVALID_INPUT', `This address takes ${allowed} requests only.`)
+  }
+}
+
+class WrongMediaType extends Refusal {
+  constructor() {
+    super('INVALID_INPUT', 'Send the body as JSON, with "Content-Type: application/json".')
+  }
+}
+
+/** In the shape of a GraphQL response, so that one reader serves for every error. */
+export function refusalBody({ message, details, code, retryable }: Refusal): string {
+  return JSON.stringify({ errors: [{ message, extensions: { ...details, code, retryable } }] })
+}
+
+export function statusOf(refusal: Refusal): number {
+  return refusal instanceof WrongMethod ? 405 : refusal instanceof WrongMediaType ? 415 : HTTP_STATUS[refusal.code]
+}
+
+/** The options are for a protocol with errors of its own shape. */
+export function sendRefusal(
+  res: ServerResponse,
+  refusal: Refusal,
+  { body = refusalBody(refusal), status = statusOf(refusal) }: { body?: string; status?: number } = {},
+): void {
+  if (refusal instanceof WrongMethod) res.setHeader('allow', refusal.allowed)
+  if (refusal.code === 'UNAUTHENTICATED') res.setHeader('www-authenticate', 'Bearer')
+  if (refusal.retryable) res.setHeader('retry-after', '1')
+  res.writeHead(status, {
+    'content-type': 'application/json; charset=utf-8',
+    'content-length': Buffer.byteLength(body),
+  })
+  if (res.req.complete) return void res.end(body)
+  // Ending may close the connection, and a client that is still sending would get a broken pipe instead of this.
+  res.write(body)
+  finished(res.req.resume(), () => res.end())
+}
+
+/** The client's going away, whether it hung up or has had its answer. */
+export function departureOf(res: ServerResponse): Departure {
+  const departure = new Departure()
+  if (res.destroyed) departure.leave()
+  else res.once('close', departure.leave)
+  return departure
+}
+
+export function requestTooLarge(maxBytes: number): Refusal {
+  return new Refusal('TOO_LARGE', `A request may be ${maxBytes} bytes at most. Split it into smaller ones.`)
+}
+
+export function parseJson(text: string, what: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch (error) {
+    throw invalid(`${what} is not valid JSON (${(error as Error).message}). Correct it and send it again.`)
+  }
+}
+
+/** Drops a byte order mark, and refuses other encodings instead of storing them garbled. */
+const utf8 = new TextDecoder('utf-8', { fatal: true })
+
+/** Insisting on the JSON media type also keeps a foreign page's form from posting. */
+export async function readJsonBody(req: IncomingMessage, maxBytes: number): Promise<unknown> {
+  if (!/^application\/json\s*(;|$)/i.test(req.headers['content-type'] ?? '')) throw new WrongMediaType()
+  const body = await readBody(req, maxBytes)
+  let text: string
+  try {
+    text = utf8.decode(body)
+  } catch {
+    throw invalid('The body is not valid UTF-8. Encode it as UTF-8, without compression.')
+  }
+  return parseJson(text, 'The body')
+}
+
+function readBody(req: IncomingMessage, maxBytes: number): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = []
+    let size = 0
+    // The rest of a body that is too large is read and dropped, so that its sender gets as far as reading the refusal.
+    req.on('data', (chunk: Buffer) => {
+      size += chunk.length
+      if (size <= maxBytes) chunks.push(chunk)
+      else if (size - chunk.length <= maxBytes) reject(requestTooLarge(maxBytes))
+    })
+    req.on('end', () => resolve(Buffer.concat(chunks)))
+    req.on('error', () => reject(invalid('The request was cut off. Send it again.')))
+    if (Number(req.headers['content-length']) > maxBytes) reject(requestTooLarge(maxBytes))
+  })
+}

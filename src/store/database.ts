@@ -1,0 +1,55 @@
+import type { Reader, Table } from './models.js'
+
+export type Row = Readonly<Record<string, unknown>>
+
+/** One bulk statement. Table and column names come from the model, never from a caller. */
+export type Change =
+  | { kind: 'insert'; table: Table; columns: string[]; rows: Row[] }
+  | { kind: 'update'; table: Table; columns: string[]; rows: Row[] }
+  | { kind: 'delete'; table: Table; column: string; values: string[] }
+
+/** An open write transaction. It writes once, as the last thing that it does. */
+export interface Session {
+  /** Reads what has been committed. */
+  readonly prisma: Reader
+  /** Takes the workspace's write lock and returns its revision. */
+  lock(workspaceId: string): Promise<string | undefined>
+  /** Those of the ids that are in the table. Far cheaper than a Prisma query that finds nothing. */
+  existing(table: Table, ids: string[]): Promise<string[]>
+  write(changes: Change[]): Promise<void>
+  /** Writes a workspace's batch, leaving whatever evidence `didCommit` needs. */
+  writeBatch(workspaceId: string, revision: string, changes: Change[]): Promise<void>
+  /** Under the lock: whether this node's batch with that revision committed, although its COMMIT failed to say so. */
+  didCommit(workspaceId: string, revision: string): Promise<boolean>
+}
+
+/** All that differs between SQLite and PostgreSQL. */
+export interface Database {
+  /** Whether other nodes may write to it. */
+  readonly shared: boolean
+  /** Sees committed rows only. */
+  readonly reader: Reader
+  /** Resolves once the commit is on disk. */
+  transaction<T>(work: (session: Session) => Promise<T>): Promise<T>
+  close(): Promise<void>
+}
+
+export interface DatabaseOptions {
+  /** Hears the SQL of each read outside the writer. */
+  onQuery?: (sql: string) => void
+}
+
+export function quoted(columns: string[]): string {
+  return columns.map((column) => `"${column}"`).join(',')
+}
+
+/** Client options and wiring that report each query, when somebody asks for that. */
+export function observed<Client>(
+  { onQuery }: DatabaseOptions,
+  create: (log: { emit: 'event'; level: 'query' }[]) => Client,
+): Client {
+  const client = create(onQuery ? [{ emit: 'event', level: 'query' }] : [])
+  const emitter = client as { $on(level: 'query', listener: (event: { query: string }) => void): void }
+  if (onQuery) emitter.$on('query', ({ query }) => onQuery(query))
+  return client
+}

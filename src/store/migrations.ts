@@ -1,0 +1,27 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { StartupError } from '../base/errors.js'
+
+export interface Migration {
+  name: string
+  sql: string
+}
+
+export const CREATE_LEDGER = 'CREATE TABLE IF NOT EXISTS "_parley_migrations" ("name" TEXT PRIMARY KEY)'
+export const READ_LEDGER = 'SELECT "name" FROM "_parley_migrations"'
+
+/** The committed migrations that a database lacks, in order. One that has others is from a newer release. */
+export function pendingMigrations(provider: 'sqlite' | 'postgresql', applied: string[]): Migration[] {
+  const folder = new URL(`../../prisma/${provider}/migrations/`, import.meta.url)
+  const known = readdirSync(folder)
+    .filter((name) => /^\d+_/.test(name))
+    .sort()
+  const unknown = applied.find((name) => !known.includes(name))
+  if (unknown !== undefined) {
+    throw new StartupError(
+      `This database was written by a newer release of Parley (migration ${unknown}), so upgrade Parley to open it.`,
+    )
+  }
+  return known
+    .filter((name) => !applied.includes(name))
+    .map((name) => ({ name, sql: readFileSync(new URL(`${name}/migration.sql`, folder), 'utf8') }))
+}

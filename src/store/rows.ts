@@ -1,0 +1,225 @@
+import DataLoader from 'dataloader'
+import type { Change } from './database.js'
+import type { Table } from './models.js'
+
+/** SQLite takes at most 999 values in a statement. */
+export const MAX_KEYS = 500
+
+interface Stored {
+  readonly id: string
+  readonly workspaceId?: string
+}
+
+/** What the tables of one working set have in common. */
+export interface Ledger {
+  readonly workspaceId: string
+  /** Steps that reverse the command being run, oldest first. */
+  undo: (() => void)[]
+  /** Roughly how many bytes are remembered. */
+  weight: number
+  existing(table: Table, ids: string[]): Promise<string[]>
+  findMany<T>(table: Table, query: object): Promise<T[]>
+}
+
+/**
+ * One table as the writer sees it: committed rows that it has read, with this batch's changes on top.
+ * Each id has one object, changed in place, so a rule never holds a stale copy.
+ */
+export class Rows<T extends Stored> {
+  /** Null: known not to exist. */
+  private readonly known = new Map<string, T | null>()
+  private readonly inserted = new Set<T>()
+  private readonly updated = new Map<T, Set<string>>()
+  private readonly removed = new Set<T>()
+  private readonly lookups: Lookup<T>[] = []
+  private readonly loader = new DataLoader<string, T | undefined>((ids) => this.load(ids), {
+    cache: false,
+    maxBatchSize: MAX_KEYS,
+  })
+
+  /** `keep` is false for tables whose rows are seldom wanted again after their batch. */
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly table: Table,
+    private readonly keep = true,
+  ) {}
+
+  /** Calls made side by side share one query. */
+  async get(id: string): Promise<T | undefined> {
+    const row = this.known.get(id)
+    return row === undefined ? this.loader.load(id) : (row ?? undefined)
+  }
+
+  /** For an id that another row holds, and so cannot be missing. */
+  async require(id: string): Promise<T> {
+    const row = await this.get(id)
+    if (!row) throw new Error(`${this.table} ${id} is missing`)
+    return row
+  }
+
+  /** Committed rows that match a Prisma query, as this batch has left them: they may no longer match it. */
+  async find(query: { where: object; orderBy?: object; take?: number }): Promise<T[]> {
+    const scope = this.table === 'Workspace' ? {} : { workspaceId: this.ledger.workspaceId }
+    // Filtered here, so that the database picks the index for the query's own columns.
+    const found = (await this.ledger.findMany<T>(this.table, query)).filter(
+      (row) => row.workspaceId === scope.workspaceId,
+    )
+    for (const row of found) if (!this.known.has(row.id)) this.remember(row)
+    return found.flatMap((row) => this.known.get(row.id) ?? [])
+  }
+
+  /** How many rows this batch has updated: the most by which `find` can be out of date. */
+  get updatedCount(): number {
+    return this.updated.size
+  }
+
+  insert(row: T): T {
+    this.inserted.add(row)
+    // A new workspace's first rows are written by the workspace that creates it, which must not find them.
+    if (row.workspaceId === this.ledger.workspaceId) this.remember(row)
+    this.ledger.undo.push(() => {
+      this.inserted.delete(row)
+      this.known.set(row.id, null)
+    })
+    return row
+  }
+
+  update(row: T, patch: Partial<T>): void {
+    const before: Partial<T> = {}
+    const columns = (Object.keys(patch) as (keyof T & string)[]).filter(
+      (column) => patch[column] !== undefined && patch[column] !== row[column],
+    )
+    if (columns.length === 0) return
+    for (const column of columns) {
+      before[column] = row[column]
+      row[column] = patch[column] as T[keyof T & string]
+      if (typeof row[column] === 'string') this.ledger.weight += row[column].length
+    }
+    const earlier = this.updated.get(row)
+    if (!this.inserted.has(row)) this.updated.set(row, new Set([...(earlier ?? []), ...columns]))
+    this.index(row)
+    this.ledger.undo.push(() => {
+      Object.assign(row, before)
+      if (earlier) this.updated.set(row, earlier)
+      else this.updated.delete(row)
+      this.index(row)
+    })
+  }
+
+  remove(row: T): void {
+    this.removed.add(row)
+    this.known.set(row.id, null)
+    this.ledger.undo.push(() => {
+      this.removed.delete(row)
+      this.remember(row)
+    })
+  }
+
+  /** Declares a way to list the rows that share a value of `column` and equal `when` in its columns. */
+  lookup(column: keyof T & string, when: Partial<T> = {}): Lookup<T> {
+    const lookup = new Lookup(this, column, when)
+    this.lookups.push(lookup)
+    return lookup
+  }
+
+  holds(row: T): boolean {
+    return this.known.get(row.id) === row
+  }
+
+  /** Rows that the database does not have yet as they are here. */
+  unsaved(): T[] {
+    return [...this.inserted, ...this.updated.keys()]
+  }
+
+  /** Hands over this batch's changes as bulk statements. */
+  takeChanges(): Change[] {
+    const { table } = this
+    const changes: Change[] = []
+    const inserted = [...this.inserted].filter((row) => !this.removed.has(row))
+    const updated = [...this.updated].filter(([row]) => !this.removed.has(row))
+    if (this.removed.size > 0)
+      changes.push({ kind: 'delete', table, column: 'id', values: [...this.removed].map((row) => row.id) })
+    if (inserted[0]) changes.push({ kind: 'insert', table, columns: Object.keys(inserted[0]), rows: inserted as never })
+    if (updated.length > 0) {
+      const columns = [...new Set(updated.flatMap(([, changed]) => [...changed]))]
+      changes.push({ kind: 'update', table, columns, rows: updated.map(([row]) => row) as never })
+    }
+    this.inserted.clear()
+    this.updated.clear()
+    this.removed.clear()
+    if (!this.keep) this.known.clear()
+    return changes
+  }
+
+  private async load(ids: readonly string[]): Promise<(T | undefined)[]> {
+    // Nearly every idempotency key that is looked up is a new one.
+    const wanted = this.table === 'Receipt' ? await this.ledger.existing(this.table, [...ids]) : [...new Set(ids)]
+    if (wanted.length > 0) await this.find({ where: { id: { in: wanted } } })
+    for (const id of ids) {
+      if (this.known.has(id)) continue
+      this.known.set(id, null)
+      if (this.keep) this.ledger.weight += 100 + id.length
+    }
+    return ids.map((id) => this.known.get(id) ?? undefined)
+  }
+
+  private remember(row: T): void {
+    this.known.set(row.id, row)
+    this.index(row)
+    if (!this.keep) return
+    for (const value of Object.values(row)) this.ledger.weight += typeof value === 'string' ? 32 + value.length : 24
+  }
+
+  private index(row: T): void {
+    for (const lookup of this.lookups) lookup.note(row)
+  }
+}
+
+/** Groups of rows by one column. A group is read once, and then kept current as rows change. */
+export class Lookup<T extends Stored> {
+  private readonly groups = new Map<unknown, Set<T>>()
+  private readonly conditions: [keyof T, unknown][]
+  private readonly loader = new DataLoader<string, undefined>((keys) => this.load(keys), {
+    cache: false,
+    maxBatchSize: MAX_KEYS,
+  })
+
+  constructor(
+    private readonly rows: Rows<T>,
+    private readonly column: keyof T & string,
+    private readonly when: Partial<T>,
+  ) {
+    this.conditions = Object.entries(when) as [keyof T, unknown][]
+  }
+
+  /** Oldest first. Calls made side by side share one query. */
+  async get(key: string): Promise<T[]> {
+    if (!this.groups.has(key)) await this.loader.load(key)
+    const group = this.groups.get(key) ?? new Set()
+    for (const row of group) if (row[this.column] !== key || !this.matches(row)) group.delete(row)
+    // Most keys that find nothing are a caller's typing mistakes, and are not worth their memory.
+    if (group.size === 0 && 'workspaceId' in this.when) this.groups.delete(key)
+    return [...group].sort((a, b) => (a.id < b.id ? -1 : 1))
+  }
+
+  /** Spares the query for a key that was made just now. */
+  startEmpty(key: string): void {
+    this.groups.set(key, new Set())
+  }
+
+  note(row: T): void {
+    const group = this.groups.get(row[this.column])
+    if (group && this.matches(row)) group.add(row)
+  }
+
+  private matches(row: T): boolean {
+    return this.rows.holds(row) && this.conditions.every(([column, value]) => row[column] === value)
+  }
+
+  private async load(keys: readonly string[]): Promise<undefined[]> {
+    const found = await this.rows.find({ where: { ...this.when, [this.column]: { in: [...new Set(keys)] } } })
+    for (const key of keys) if (!this.groups.has(key)) this.startEmpty(key)
+    for (const row of [...found, ...this.rows.unsaved()]) this.note(row)
+    return keys.map(() => undefined)
+  }
+}

@@ -1,0 +1,126 @@
+import { closeSync, existsSync, mkdirSync, openSync, realpathSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3'
+import Sqlite from 'better-sqlite3'
+import { LRUCache } from 'lru-cache'
+import { StartupError } from '../base/errors.js'
+import { observed, quoted, type Change, type Database, type DatabaseOptions, type Session } from './database.js'
+import { PrismaClient } from './generated/sqlite/client.js'
+import { CREATE_LEDGER, pendingMigrations, READ_LEDGER } from './migrations.js'
+
+/**
+ * Prisma reads, and one connection of our own writes. The adapter has a single connection, on which any
+ * query joins whichever transaction is open, and it prepares every statement afresh.
+ */
+export async function openSqlite(path: string, options: DatabaseOptions): Promise<Database> {
+  const { db, lock } = openFile(path)
+  const adapter = (): PrismaBetterSqlite3 =>
+    new PrismaBetterSqlite3({ url: `file:${path}` }, { timestampFormat: 'unixepoch-ms' })
+  const reader = observed(options, (log) => new PrismaClient({ adapter: adapter(), log }))
+  await reader.$executeRawUnsafe('PRAGMA query_only = ON')
+  const writersReader = options.onQuery ? new PrismaClient({ adapter: adapter() }) : reader
+
+  const statements = new LRUCache<string, Sqlite.Statement>({ max: 200, memoMethod: (sql) => db.prepare(sql) })
+  const revisionOf = db.prepare<[string], string>('SELECT "revision" FROM "Workspace" WHERE "id" = ?').pluck()
+  const commit = db.transaction((changes: Change[]) => {
+    for (const change of changes) {
+      const statement = statements.memo(sqlFor(change))
+      for (const values of valuesFor(change)) statement.run(values)
+    }
+  })
+
+  // No other process writes, and a workspace has one batch under way at a time. That is the lock, so the
+  // transaction itself need only span the write, which runs to its end without yielding.
+  const session: Session = {
+    prisma: writersReader,
+    lock: async (workspaceId) => revisionOf.get(workspaceId),
+    existing: async (table, ids) =>
+      statements
+        .memo(`SELECT "id" FROM "${table}" WHERE "id" IN (SELECT value FROM json_each(?))`)
+        .pluck()
+        .all(JSON.stringify(ids)) as string[],
+    write: async (changes) => commit.immediate(changes),
+    writeBatch: (_workspaceId, _revision, changes) => session.write(changes),
+    didCommit: async (workspaceId, revision) => revisionOf.get(workspaceId) === revision,
+  }
+  return {
+    shared: false,
+    reader,
+    transaction: (work) => work(session),
+    async close() {
+      await Promise.all([reader.$disconnect(), writersReader.$disconnect()])
+      db.close()
+      lock.close()
+    },
+  }
+}
+
+/** Creates, locks and migrates the file. Closing `lock` lets another server have it. */
+function openFile(path: string): { db: Sqlite.Database; lock: Sqlite.Database } {
+  let lock: Sqlite.Database | undefined
+  let db: Sqlite.Database | undefined
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+    if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600))
+    // An open transaction on a side file is a lock that the system drops however this process ends.
+    lock = new Sqlite(`${realpathSync(path)}.lock`, { timeout: 0 })
+    lock.pragma('journal_mode = MEMORY')
+    lock.exec('BEGIN EXCLUSIVE')
+    // A stranger's lock on the file is a passing fault to retry, not something to block the process for.
+    db = new Sqlite(path, { timeout: 100 })
+    db.pragma('journal_mode = WAL')
+    // WAL's default, NORMAL, can lose commits when the power fails.
+    db.pragma('synchronous = FULL')
+    // Busy threads rewrite the same index pages with every batch. A longer WAL copies each of them back less often.
+    db.pragma('wal_autocheckpoint = 8000')
+    db.pragma('journal_size_limit = 67108864')
+    db.pragma('temp_store = MEMORY')
+    migrate(db)
+    return { db, lock }
+  } catch (error) {
+    db?.close()
+    lock?.close()
+    if (error instanceof StartupError) throw error
+    if (error instanceof Sqlite.SqliteError && error.code === 'SQLITE_BUSY') {
+      throw new StartupError(
+        `Another Parley server is using ${path}, so stop it first or give this one its own --data-dir.`,
+      )
+    }
+    throw new StartupError(`Cannot open the database ${path}: ${(error as Error).message}.`)
+  }
+}
+
+function migrate(db: Sqlite.Database): void {
+  db.exec(CREATE_LEDGER)
+  for (const { name, sql } of pendingMigrations('sqlite', db.prepare<[], string>(READ_LEDGER).pluck().all())) {
+    db.transaction(() => {
+      db.exec(sql)
+      db.prepare('INSERT INTO "_parley_migrations" VALUES (?)').run(name)
+    })()
+  }
+}
+
+/** The statement for one row of a change. */
+function sqlFor(change: Change): string {
+  const table = `"${change.table}"`
+  switch (change.kind) {
+    case 'insert':
+      return `INSERT INTO ${table} (${quoted(change.columns)}) VALUES (${change.columns.map(() => '?').join()})`
+    case 'update':
+      return `UPDATE ${table} SET ${change.columns.map((column) => `"${column}" = ?`).join()} WHERE "id" = ?`
+    case 'delete':
+      return `DELETE FROM ${table} WHERE "${change.column}" = ?`
+  }
+}
+
+function valuesFor(change: Change): unknown[][] {
+  if (change.kind === 'delete') return change.values.map((value) => [value])
+  const columns = change.kind === 'update' ? [...change.columns, 'id'] : change.columns
+  return change.rows.map((row) => columns.map((column) => encode(row[column])))
+}
+
+/** As Prisma's adapter stores them. */
+function encode(value: unknown): unknown {
+  if (value instanceof Date) return value.getTime()
+  return typeof value === 'boolean' ? Number(value) : value
+}

@@ -1,0 +1,177 @@
+import { randomMark } from '../base/ids.js'
+import type { Change, Session } from './database.js'
+import { DatabaseFault } from './faults.js'
+import type * as Model from './models.js'
+import { Rows, type Ledger, type Lookup } from './rows.js'
+
+export type NewEvent = Omit<Model.Event, 'workspaceId' | 'position' | 'mark' | 'at'>
+
+/** What a batch leaves to be written. */
+export interface Batch {
+  revision: string
+  changes: Change[]
+  events: number
+  accessChanged: boolean
+}
+
+/**
+ * A workspace as its writer sees it, under the workspace's lock. Commands read and change rows here, in
+ * memory; a refused command is undone, and what remains is written in bulk. It lives from batch to batch
+ * for as long as the workspace's revision shows that no other node has written.
+ */
+export class Tx implements Ledger {
+  undo: (() => void)[] = []
+  weight = 1
+  /** One time for the whole batch. */
+  now!: Date
+  workspace!: Model.Workspace
+
+  private session!: Session
+  private reading = Promise.resolve()
+  private mark = ''
+  private events: Model.Event[] = []
+  private purges: Change[] = []
+  private accessChanged = false
+  private readonly tables: Pick<Rows<never>, 'takeChanges'>[] = []
+
+  readonly workspaces = this.rows<Model.Workspace>('Workspace')
+  readonly actors = this.rows<Model.Actor>('Actor')
+  readonly tokens = this.rows<Model.Token>('Token')
+  readonly capabilities = this.rows<Model.Capability>('Capability')
+  readonly runs = this.rows<Model.Run>('Run')
+  readonly threads = this.rows<Model.Thread>('Thread')
+  readonly participants = this.rows<Model.Participant>('Participant')
+  readonly asks = this.rows<Model.Ask>('Ask')
+  readonly stages = this.rows<Model.Stage>('Stage')
+  readonly items = this.rows<Model.InboxItem>('InboxItem')
+  readonly webhooks = this.rows<Model.Webhook>('Webhook')
+  readonly messages = this.rows<Model.Message>('Message', false)
+  readonly attachments = this.rows<Model.Attachment>('Attachment', false)
+  readonly attachmentBodies = this.rows<Model.AttachmentBody>('AttachmentBody', false)
+  readonly consultations = this.rows<Model.Consultation>('Consultation', false)
+  readonly receipts = this.rows<Model.Receipt>('Receipt', false)
+
+  readonly actorsNamed: Lookup<Model.Actor>
+  readonly capabilitiesNamed: Lookup<Model.Capability>
+  readonly activeActorsIn = this.actors.lookup('workspaceId', { retiredAt: null })
+  readonly activePeopleIn = this.actors.lookup('workspaceId', { kind: 'PERSON', retiredAt: null })
+  readonly activeAgentsRegisteredBy = this.actors.lookup('registrarId', { retiredAt: null })
+  readonly liveTokensOf = this.tokens.lookup('actorId', { revokedAt: null })
+  readonly capabilitiesOf = this.capabilities.lookup('agentId')
+  readonly participantsOf = this.participants.lookup('threadId')
+  readonly activeThreadsInside = this.threads.lookup('outerThreadId', { status: 'ACTIVE' })
+  readonly activeThreadsOfStage = this.threads.lookup('stageId', { status: 'ACTIVE' })
+  readonly activeThreadsOfParent = this.threads.lookup('parentId', { status: 'ACTIVE' })
+  readonly activeThreadsOfChild = this.threads.lookup('childId', { status: 'ACTIVE' })
+  readonly openAsksOn = this.asks.lookup('threadId', { resolvedAt: null })
+  readonly answeredConsultationsOn = this.asks.lookup('threadId', { messageId: null, status: 'ANSWERED' })
+  readonly openAsksFrom = this.asks.lookup('fromId', { resolvedAt: null })
+  readonly openAsksTo = this.asks.lookup('toId', { resolvedAt: null })
+  readonly openAsksCausedBy = this.asks.lookup('causedById', { resolvedAt: null })
+  readonly edgesFrom = this.asks.lookup('fromId', { resolvedAt: null, isEdge: true })
+  readonly openStagesInside = this.stages.lookup('outerThreadId', { finishedAt: null })
+  readonly openStagesOwnedBy = this.stages.lookup('ownerId', { finishedAt: null })
+  readonly pendingStagesAfter = this.stages.lookup('followsStageId', { status: 'PENDING' })
+  readonly openItemsOf = this.items.lookup('actorId', { acknowledgedAt: null })
+  readonly openItemsIn = this.items.lookup('threadId', { acknowledgedAt: null })
+  readonly openItemsAbout = this.items.lookup('subjectId', { acknowledgedAt: null })
+  readonly inboxWebhooksOf = this.webhooks.lookup('actorId')
+  readonly webhooksIn = this.webhooks.lookup('workspaceId')
+
+  constructor(
+    readonly workspaceId: string,
+    /** When an agent last called, which this node may know better than the agent's row does. */
+    readonly lastSeen: (actor: Model.Actor) => Date | null,
+  ) {
+    this.actorsNamed = this.actors.lookup('nameKey', { workspaceId })
+    this.capabilitiesNamed = this.capabilities.lookup('nameKey', { workspaceId })
+  }
+
+  async begin(session: Session, now: Date): Promise<void> {
+    this.session = session
+    this.now = now
+    this.mark = randomMark()
+    this.workspace = await this.workspaces.require(this.workspaceId)
+  }
+
+  /** The position that the next event will get. */
+  get nextPosition(): bigint {
+    return this.workspace.position + BigInt(this.events.length + 1)
+  }
+
+  append(event: NewEvent): Model.Event {
+    const row = { workspaceId: this.workspaceId, position: this.nextPosition, mark: this.mark, at: this.now, ...event }
+    this.events.push(row)
+    this.undo.push(() => this.events.pop())
+    return row
+  }
+
+  /** Deletes rows without reading them. Only for a command that is submitted `alone`. */
+  purge(table: Model.Table, column: string, values: string[]): void {
+    this.purges.push({ kind: 'delete', table, column, values })
+    this.undo.push(() => this.purges.pop())
+  }
+
+  /** Has every node forget what it knows of tokens and roles, once this commits. */
+  noteAccessChange(): void {
+    this.accessChanged = true
+  }
+
+  /** Reads committed rows directly, without this batch's changes. */
+  read<T>(query: (prisma: Model.Reader) => Promise<T>): Promise<T> {
+    // One at a time. Prisma batches a transaction's concurrent queries, and answers those behind a failure with undefined.
+    const result = this.reading.then(() => query(this.session.prisma))
+    this.reading = result.then(() => {})
+    this.reading.catch(() => {})
+    return result.catch((error: unknown) => Promise.reject(new DatabaseFault(error)))
+  }
+
+  existing(table: Model.Table, ids: string[]): Promise<string[]> {
+    return this.read(() => this.session.existing(table, ids))
+  }
+
+  findMany<T>(table: Model.Table, query: object): Promise<T[]> {
+    const delegate = table.charAt(0).toLowerCase() + table.slice(1)
+    type Delegates = Record<string, { findMany(query: object): Promise<T[]> }>
+    return this.read((prisma) => (prisma as unknown as Delegates)[delegate]!.findMany(query))
+  }
+
+  /** Runs one command. If it throws, nothing of it remains. */
+  async attempt<T>(command: (tx: Tx) => Promise<T>): Promise<T> {
+    this.undo = []
+    try {
+      return await command(this)
+    } catch (error) {
+      for (const step of this.undo.reverse()) step()
+      throw error
+    }
+  }
+
+  /** False after a purge, whose rows may still be remembered. */
+  reusable = true
+
+  finish(): Batch {
+    const { events, purges, accessChanged, mark } = this
+    const others = this.tables.filter((rows) => rows !== this.workspaces)
+    const changes = [...others.flatMap((rows) => rows.takeChanges()), ...purges]
+    if (events[0]) {
+      changes.push({ kind: 'insert', table: 'Event', columns: Object.keys(events[0]), rows: events })
+      this.workspaces.update(this.workspace, { position: this.nextPosition - 1n, mark })
+    }
+    if (changes.length > 0 || this.workspaces.unsaved().length > 0)
+      this.workspaces.update(this.workspace, { revision: mark })
+    changes.push(...this.workspaces.takeChanges())
+    this.reusable = purges.length === 0
+    this.events = []
+    this.purges = []
+    this.undo = []
+    this.accessChanged = false
+    return { revision: mark, changes, events: events.length, accessChanged }
+  }
+
+  private rows<T extends { id: string }>(table: Model.Table, keep = true): Rows<T> {
+    const rows = new Rows<T>(this, table, keep)
+    this.tables.push(rows)
+    return rows
+  }
+}
