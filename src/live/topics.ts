@@ -1,0 +1,27 @@
+/** Listeners by key, so that a happening costs only as much as those who care about it. */
+export class Topics<T> {
+  private readonly listeners = new Map<string, Set<(value: T) => void>>()
+  /** How many calls of `listen` have not been undone. */
+  size = 0
+
+  /** Returns the way to stop listening, which may be called more than once. */
+  listen(topics: readonly string[], listener: (value: T) => void): () => void {
+    for (const topic of topics) this.listeners.set(topic, (this.listeners.get(topic) ?? new Set()).add(listener))
+    this.size++
+    let listening = true
+    return () => {
+      if (!listening) return
+      listening = false
+      this.size--
+      for (const topic of topics) {
+        const set = this.listeners.get(topic)
+        if (set?.delete(listener) && set.size === 0) this.listeners.delete(topic)
+      }
+    }
+  }
+
+  /** Each listener hears the value once, however many of the topics it has. */
+  emit(topics: readonly string[], value: T): void {
+    for (const listener of new Set(topics.flatMap((topic) => [...(this.listeners.get(topic) ?? [])]))) listener(value)
+  }
+}
