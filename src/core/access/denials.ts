@@ -1,0 +1,56 @@
+import { LRUCache } from 'lru-cache'
+import { quote, Refusal, type ErrorCode } from '../../base/errors.js'
+import type { Tx } from '../../store/tx.js'
+import type { Call, Hub } from '../hub.js'
+import { record } from '../log/record.js'
+import { keyOf } from '../text.js'
+import type { Caller } from './gate.js'
+
+/** A refusal for want of a right. People see it in the log, although the write failed. */
+export class Denial extends Refusal {
+  constructor(message: string, code: ErrorCode = 'FORBIDDEN') {
+    super(code, message)
+  }
+}
+
+/** Appends the event. A write that fails has no transaction left, and goes through `Denials`. */
+export async function recordDenial(tx: Tx, actorId: string, reason: string): Promise<void> {
+  await record(tx, { kind: 'ACCESS_DENIED', scope: 'PEOPLE', actorId, detail: reason })
+}
+
+/** For protocols in which a request names its sender. The token says who that is, and the name may only agree. */
+export async function requireOwnName({ hub, caller }: Call, name: string | undefined): Promise<void> {
+  if (name === undefined || keyOf(name) === keyOf(caller.name)) return
+  const denial = new Denial(
+    `This token is that of ${quote(caller.name)}, and cannot act as ${quote(name)}. Use the sender's own token.`,
+  )
+  await hub.denials.record(caller, denial)
+  throw denial
+}
+
+const WINDOW_MS = 60_000
+const MAX_IN_WINDOW = 20
+
+/** Records denials: each reason once a minute for an actor on this node, and at most twenty reasons. */
+export class Denials {
+  private readonly recent = new LRUCache<string, { since: number; reasons: Set<string> }>({ max: 10_000 })
+
+  constructor(private readonly hub: Hub) {}
+
+  async record(caller: Caller, denial: Denial): Promise<void> {
+    const now = this.hub.clock.now()
+    let window = this.recent.get(caller.id)
+    if (!window || now - window.since >= WINDOW_MS)
+      this.recent.set(caller.id, (window = { since: now, reasons: new Set() }))
+    if (window.reasons.has(denial.message) || window.reasons.size >= MAX_IN_WINDOW) return
+    window.reasons.add(denial.message)
+    try {
+      await this.hub.writer.submit(caller.workspaceId, {
+        run: (tx) => recordDenial(tx, caller.id, denial.message),
+      })
+    } catch (err) {
+      window.reasons.delete(denial.message)
+      this.hub.log.warn({ err }, 'could not record a denial')
+    }
+  }
+}

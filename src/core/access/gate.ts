@@ -1,0 +1,163 @@
+import { hash as digest } from 'node:crypto'
+import DataLoader from 'dataloader'
+import { LRUCache } from 'lru-cache'
+import { repeat } from '../../base/clock.js'
+import { Refusal, shuttingDown } from '../../base/errors.js'
+import type { Actor, ActorKind, Role, Token } from '../../store/models.js'
+import { MAX_KEYS } from '../../store/rows.js'
+import type { Tx } from '../../store/tx.js'
+import type { Hub } from '../hub.js'
+import { RateLimiter } from './rate-limiter.js'
+
+/** Whom a token stands for. `id` is the actor's. */
+export interface Caller {
+  id: string
+  name: string
+  kind: ActorKind
+  role: Role | null
+  workspaceId: string
+  workspaceName: string
+  tokenId: string
+  expiresAt: Date | null
+}
+
+/** How long a token is trusted for reading without the bus or the database confirming it. */
+const TRUST_MS = 2000
+
+export function hashToken(secret: string): string {
+  return digest('sha256', secret, 'base64url')
+}
+
+function isLive(token: Pick<Token, 'revokedAt' | 'expiresAt'>, now: number): boolean {
+  return token.revokedAt === null && (token.expiresAt === null || token.expiresAt.getTime() > now)
+}
+
+function badToken(): Refusal {
+  return new Refusal('UNAUTHENTICATED', 'This token is unknown, expired or revoked. Ask an admin for a new one.')
+}
+
+/** Under the write lock, where a revocation counts from the moment that it commits. */
+export async function confirmCaller(tx: Tx, caller: Caller): Promise<Actor> {
+  const token = await tx.tokens.get(caller.tokenId)
+  if (!token || !isLive(token, tx.now.getTime())) throw badToken()
+  return tx.actors.require(caller.id)
+}
+
+/** Lets callers in by their tokens, and shows out those whose streams have outlived them. */
+export class Gate {
+  private readonly trusted = new LRUCache<string, { caller: Promise<Caller>; until: number }>({ max: 20_000 })
+  private readonly stays = new Map<string, Set<(reason: Refusal) => void>>()
+  private readonly callers = new DataLoader<string, Caller>((hashes) => this.identify(hashes), {
+    cache: false,
+    maxBatchSize: MAX_KEYS,
+  })
+  private readonly limiter: RateLimiter
+  private readonly stopChecking: () => Promise<void>
+  private closed = false
+
+  constructor(private readonly hub: Hub) {
+    const failed = (err: unknown): void => hub.log.debug({ err }, 'checking tokens failed')
+    this.limiter = new RateLimiter(hub.clock, hub.limits.maxOperationsPerSecond)
+    this.stopChecking = repeat(hub.clock, TRUST_MS, () => this.checkStays(), failed)
+    hub.bus.listen((signal) => {
+      if (signal.kind !== 'access' && signal.kind !== 'resync') return
+      this.trusted.clear()
+      this.checkStays().catch(failed)
+    })
+  }
+
+  /** How many subscriptions and waits are open. */
+  get staying(): number {
+    let count = 0
+    for (const set of this.stays.values()) count += set.size
+    return count
+  }
+
+  /** Every door calls this once for each operation, with the value of its Authorization header. */
+  async admit(authorization: unknown): Promise<Caller> {
+    const secret = typeof authorization === 'string' ? authorization.replace(/^\s*bearer(\s+|$)/i, '').trim() : ''
+    if (secret === '') {
+      throw new Refusal(
+        'UNAUTHENTICATED',
+        'Send a token as "Authorization: Bearer <token>", or on a WebSocket as connectionParams.authorization.',
+      )
+    }
+    const hash = hashToken(secret)
+    const now = this.hub.clock.now()
+    let entry = this.trusted.get(hash)
+    if (!entry || entry.until <= now) {
+      // All run out together, so that a crowd of callers shares the queries that renew them.
+      entry = { caller: this.callers.load(hash), until: now - (now % TRUST_MS) + TRUST_MS }
+      this.trusted.set(hash, entry)
+      entry.caller.catch(() => this.trusted.delete(hash))
+    }
+    const caller = await entry.caller
+    if (!isLive({ revokedAt: null, expiresAt: caller.expiresAt }, now)) throw badToken()
+    this.limiter.take(caller.id)
+    if (caller.kind === 'AGENT') this.hub.presence.touch(caller.workspaceId, caller.id)
+    return caller
+  }
+
+  requireOpen(): void {
+    if (this.closed) throw shuttingDown()
+  }
+
+  /** Calls `end` if the token stops being good or the node closes. Returns the way to leave first. */
+  stay(caller: Caller, end: (reason: Refusal) => void): () => void {
+    this.requireOpen()
+    const set = this.stays.get(caller.tokenId) ?? new Set()
+    this.stays.set(caller.tokenId, set.add(end))
+    return () => {
+      if (set.delete(end) && set.size === 0) this.stays.delete(caller.tokenId)
+    }
+  }
+
+  async close(): Promise<void> {
+    this.closed = true
+    for (const tokenId of [...this.stays.keys()]) this.showOut(tokenId, shuttingDown())
+    await this.stopChecking()
+  }
+
+  private async identify(hashes: readonly string[]): Promise<(Caller | Refusal)[]> {
+    const { reader, clock } = this.hub
+    const tokens = await reader.token.findMany({ where: { hash: { in: [...hashes] } } })
+    const live = tokens.filter((token) => isLive(token, clock.now()))
+    if (live.length === 0) return hashes.map(badToken)
+    const [actors, workspaces] = await Promise.all([
+      reader.actor.findMany({
+        where: { id: { in: live.map(({ actorId }) => actorId) } },
+        select: { id: true, name: true, kind: true, role: true },
+      }),
+      reader.workspace.findMany({
+        where: { id: { in: [...new Set(live.map(({ workspaceId }) => workspaceId))] } },
+        select: { id: true, name: true },
+      }),
+    ])
+    return hashes.map((hash) => {
+      const token = live.find((one) => one.hash === hash)
+      const actor = actors.find(({ id }) => id === token?.actorId)
+      const workspace = workspaces.find(({ id }) => id === token?.workspaceId)
+      if (!token || !actor || !workspace) return badToken()
+      const { id: tokenId, expiresAt } = token
+      return { workspaceId: workspace.id, workspaceName: workspace.name, tokenId, expiresAt, ...actor }
+    })
+  }
+
+  private async checkStays(): Promise<void> {
+    const ids = [...this.stays.keys()]
+    for (let start = 0; start < ids.length; start += MAX_KEYS) {
+      const tokens = await this.hub.reader.token.findMany({
+        where: {
+          id: { in: ids.slice(start, start + MAX_KEYS) },
+          OR: [{ revokedAt: { not: null } }, { expiresAt: { lte: new Date(this.hub.clock.now()) } }],
+        },
+        select: { id: true },
+      })
+      for (const { id } of tokens) this.showOut(id, badToken())
+    }
+  }
+
+  private showOut(tokenId: string, reason: Refusal): void {
+    for (const end of [...(this.stays.get(tokenId) ?? [])]) end(reason)
+  }
+}

@@ -1,0 +1,31 @@
+import { LRUCache } from 'lru-cache'
+import type { Clock } from '../../base/clock.js'
+import { Refusal } from '../../base/errors.js'
+
+/** A token bucket for each actor, which holds one second's worth. */
+export class RateLimiter {
+  private readonly buckets = new LRUCache<string, { level: number; at: number }>({ max: 20_000 })
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly perSecond: number,
+  ) {}
+
+  take(actorId: string): void {
+    const now = this.clock.now()
+    let bucket = this.buckets.get(actorId)
+    if (!bucket) this.buckets.set(actorId, (bucket = { level: this.perSecond, at: now }))
+    bucket.level = Math.min(this.perSecond, bucket.level + (Math.max(0, now - bucket.at) * this.perSecond) / 1000)
+    bucket.at = now
+    if (bucket.level < 1) {
+      throw new Refusal(
+        'RATE_LIMITED',
+        `An actor may make ${this.perSecond} operations a second. Pause, then try again, or send messages in batches.`,
+        {
+          retryAfterSeconds: Math.ceil(((1 - bucket.level) / this.perSecond) * 1000) / 1000,
+        },
+      )
+    }
+    bucket.level--
+  }
+}

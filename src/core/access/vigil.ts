@@ -1,0 +1,77 @@
+import { Alarm } from '../../live/alarm.js'
+import type { Event } from '../../store/models.js'
+import type { Call } from '../hub.js'
+
+/**
+ * What a subscription or a wait holds while it lasts: its listeners, its agent's presence, and a watch on
+ * its token. However it ends, all of that is let go at once, even if nobody is reading.
+ */
+export class Vigil {
+  readonly alarm = new Alarm()
+  ended = false
+  /** Set when the server ended it, and not the caller. */
+  reason: Error | undefined
+  private readonly releases: (() => void)[] = []
+
+  constructor(private readonly call: Call) {
+    const { hub, caller } = call
+    this.hold(hub.gate.stay(caller, (reason) => this.end(reason)))
+    if (caller.kind === 'AGENT') this.hold(hub.presence.hold(caller.workspaceId, caller.id))
+    this.hold(call.onGone(() => this.end()))
+  }
+
+  hold(release: () => void): void {
+    if (this.ended) release()
+    else this.releases.push(release)
+  }
+
+  /** From when this resolves, each event on the topics is passed to `onEvent` and rings the alarm. */
+  async listen(topics: readonly string[], onEvent?: (event: Event) => void): Promise<void> {
+    const { hub, caller } = this.call
+    this.hold(
+      await hub.tail.listen(caller.workspaceId, topics, (event) => {
+        onEvent?.(event)
+        this.alarm.ring()
+      }),
+    )
+  }
+
+  end(reason?: Error): void {
+    if (this.ended) return
+    this.ended = true
+    this.reason = reason
+    for (const release of this.releases.splice(0)) release()
+    this.alarm.ring()
+  }
+}
+
+/**
+ * Opens a stream. `start` subscribes and checks, and returns a generator that runs until the vigil ends.
+ * A bare generator would not do: its `return` queues behind a pending `next`, so an idle one is never freed.
+ */
+export async function openStream<T>(
+  call: Call,
+  start: (vigil: Vigil) => Promise<AsyncGenerator<T>>,
+): Promise<AsyncIterableIterator<T>> {
+  const vigil = new Vigil(call)
+  const ending = (error: unknown): never => {
+    vigil.end()
+    throw error
+  }
+  const values = await start(vigil).catch(ending)
+  const stream: AsyncIterableIterator<T> = {
+    async next() {
+      const step = vigil.ended ? undefined : await values.next().catch(ending)
+      if (vigil.reason) throw vigil.reason
+      if (step && !step.done && !vigil.ended) return step
+      vigil.end()
+      return { done: true, value: undefined }
+    },
+    async return() {
+      vigil.end()
+      return { done: true, value: undefined }
+    },
+    [Symbol.asyncIterator]: () => stream,
+  }
+  return stream
+}

@@ -1,0 +1,81 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import type { InboxItem, Message, Prisma } from '../../store/models.js'
+import type { View } from '../access/view.js'
+import { openStream } from '../access/vigil.js'
+import type { Call } from '../hub.js'
+import type { Maybe } from '../input.js'
+import { checkCursor } from '../log/cursor.js'
+import { topic } from '../log/routing.js'
+import { checkPage, toPage, type Page, type PageArgs } from '../paging.js'
+import { RANKS } from './priority.js'
+
+export const MOST_URGENT_FIRST: Prisma.InboxItemOrderByWithRelationInput[] = [{ rank: 'asc' }, { position: 'asc' }]
+
+const STREAM_PAGE = 100
+
+/** The caller's unacknowledged items, most urgent first, then oldest. */
+export async function readInbox({ hub, caller }: Call, args: PageArgs): Promise<Page<InboxItem>> {
+  const plan = checkPage(hub.limits, args, /^\d-\d{1,15}$/)
+  const beyond = (cursor: Maybe<string>, side: 'gt' | 'lt'): Prisma.InboxItemWhereInput => {
+    if (cursor == null) return {}
+    const rank = Number(cursor.charAt(0))
+    return { OR: [{ rank: { [side]: rank } }, { rank, position: { [side]: BigInt(cursor.slice(2)) } }] }
+  }
+  const items = await hub.reader.inboxItem.findMany({
+    where: { actorId: caller.id, acknowledgedAt: null, AND: [beyond(args.after, 'gt'), beyond(args.before, 'lt')] },
+    orderBy: plan.backward ? [{ rank: 'desc' }, { position: 'desc' }] : MOST_URGENT_FIRST,
+    take: plan.size + 1,
+  })
+  return toPage(items, args, plan, (item) => `${item.rank}-${item.position}`)
+}
+
+/** The first unacknowledged items to have arrived after a position, in the order of the log. */
+export function itemsAfter({ hub, caller }: Call, position: bigint, take: number): Promise<InboxItem[]> {
+  return hub.reader.inboxItem.findMany({
+    // Naming every rank lets the index be used for the position as well.
+    where: { actorId: caller.id, acknowledgedAt: null, rank: { in: RANKS }, position: { gt: position } },
+    orderBy: { position: 'asc' },
+    take,
+  })
+}
+
+/** The unacknowledged backlog, then each new item. In the order of the log, so that a cursor resumes it. */
+export function followInbox(call: Call, args: { after?: Maybe<string> }): Promise<AsyncIterableIterator<InboxItem>> {
+  return openStream(call, async (vigil) => {
+    let position = args.after == null ? 0n : (await checkCursor(call, args.after)).position
+    await vigil.listen([topic.inbox(call.caller.id)])
+    return (async function* () {
+      while (!vigil.ended) {
+        const items = await itemsAfter(call, position, STREAM_PAGE)
+        position = items.at(-1)?.position ?? position
+        yield* items
+        await (items.length === STREAM_PAGE ? nextTurn() : vigil.alarm.wait())
+      }
+    })()
+  })
+}
+
+async function loadItemsAbout({ hub }: Call, ids: readonly string[]): Promise<InboxItem[][]> {
+  const groups = new Map(ids.map((id) => [id, [] as InboxItem[]]))
+  for (const item of await hub.reader.inboxItem.findMany({ where: { subjectId: { in: [...ids] } } }))
+    groups.get(item.subjectId)?.push(item)
+  return [...groups.values()]
+}
+
+/** The inbox items about something that the caller may see, oldest first. They show who has acknowledged it. */
+export async function itemsAbout(view: View, subjectId: string): Promise<InboxItem[]> {
+  return (await view.loader(loadItemsAbout).load(subjectId)).toSorted((a, b) => Number(a.position - b.position))
+}
+
+export async function deliveriesOfAsk(view: View, askId: string): Promise<InboxItem[]> {
+  return (await itemsAbout(view, askId)).filter((item) => item.reason === 'ASK' || item.reason === 'ESCALATION')
+}
+
+export async function deliveriesOfMessage(view: View, message: Message): Promise<InboxItem[]> {
+  if (message.askId && message.type !== 'ANSWER') return deliveriesOfAsk(view, message.askId)
+  const own = await itemsAbout(view, message.id)
+  if (own.length > 0 || (message.type !== 'ABORT' && (message.type !== 'COMPLETION' || message.keepOpen))) return own
+  // A message that closes its thread is delivered as that closing.
+  const thread = await view.find('thread', message.threadId)
+  return thread?.childId ? (await itemsAbout(view, thread.id)).filter((item) => item.reason === 'CLOSING') : []
+}

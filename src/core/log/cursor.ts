@@ -1,0 +1,56 @@
+import { invalid, quote, Refusal } from '../../base/errors.js'
+import type { Call } from '../hub.js'
+
+/** A place in the log: just after the event at `position`, which has `mark`. */
+export interface Place {
+  position: bigint
+  mark: string
+}
+
+export function cursorOf({ position, mark }: Place): string {
+  return `${position}.${mark}`
+}
+
+export function eventIdOf({ position, mark }: Place): string {
+  return `evt_${position}_${mark}`
+}
+
+export function placeOfEventId(id: string): Place | undefined {
+  return placeOf(/^evt_(\d{1,15})_([0-9a-z]{10})$/.exec(id))
+}
+
+function placeOf(match: RegExpExecArray | null): Place | undefined {
+  return match?.[1] && match[2] ? { position: BigInt(match[1]), mark: match[2] } : undefined
+}
+
+/** The place before the first event. Its mark is the random end of the workspace's id. */
+export function startOf(workspaceId: string): Place {
+  return { position: 0n, mark: workspaceId.slice(-10) }
+}
+
+export function readHead({ hub, caller }: Call): Promise<Place> {
+  return hub.reader.workspace.findUniqueOrThrow({
+    where: { id: caller.workspaceId },
+    select: { position: true, mark: true },
+  })
+}
+
+/** The cursor's place, if this log really passed through it. Anything else would skip or repeat events. */
+export async function checkCursor({ hub, caller }: Call, cursor: string): Promise<Place> {
+  const { workspaceId } = caller
+  const place = placeOf(/^(\d{1,15})\.([0-9a-z]{10})$/.exec(cursor))
+  if (!place) throw invalid(`${quote(cursor)} is not a cursor. Use one from an event, or from the cursor query.`)
+  const { position } = place
+  const known =
+    position === 0n
+      ? startOf(workspaceId)
+      : await hub.reader.event.findUnique({
+          where: { workspaceId_position: { workspaceId, position } },
+          select: { mark: true },
+        })
+  if (known?.mark === place.mark) return place
+  throw new Refusal(
+    'CURSOR_EXPIRED',
+    'This cursor is from another workspace or database, or from history that is gone. Read the current state with a new cursor, and go on from that.',
+  )
+}

@@ -1,0 +1,95 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import type { Event, Thread } from '../../store/models.js'
+import { View } from '../access/view.js'
+import { openStream, type Vigil } from '../access/vigil.js'
+import type { Call } from '../hub.js'
+import type { Maybe } from '../input.js'
+import { checkCursor, readHead } from './cursor.js'
+import { scanLog, selectionOf, selects, type EventFilter, type Selection } from './read.js'
+import { topic, topicsSeenBy } from './routing.js'
+
+/** The most events that a subscriber holds. One that falls further behind reads the log for itself. */
+const BACKLOG = 200
+
+/** Everything that the caller may see, after the cursor or from now. */
+export function followEvents(
+  call: Call,
+  args: { filter?: Maybe<EventFilter>; after?: Maybe<string> },
+): Promise<AsyncIterableIterator<Event>> {
+  return openStream(call, async (vigil) => {
+    const start = args.after == null ? await readHead(call) : await checkCursor(call, args.after)
+    return follow(call, vigil, selectionOf(call, args.filter), start.position)
+  })
+}
+
+/** One thread, after the cursor or from its start, until it closes or the caller may no longer see it. */
+export function followThread(
+  call: Call,
+  args: { threadId: string; after?: Maybe<string> },
+): Promise<AsyncIterableIterator<Event>> {
+  return openStream(call, async (vigil) => {
+    const { id: threadId, status } = await watchAccess(call, vigil, args.threadId)
+    const after = args.after == null ? 0n : (await checkCursor(call, args.after)).position
+    const closing = {
+      workspaceId: call.caller.workspaceId,
+      threadId,
+      kind: 'THREAD_CLOSED',
+      position: { lte: after },
+    } as const
+    const sawClosing = status !== 'ACTIVE' && after > 0n && (await call.hub.reader.event.count({ where: closing })) > 0
+    return (async function* () {
+      if (sawClosing) return
+      for await (const event of follow(call, vigil, { threadId }, after)) {
+        yield event
+        if (event.kind === 'THREAD_CLOSED') return
+      }
+    })()
+  })
+}
+
+/** The thread, which the caller must be able to see now. The vigil ends if it is later shut out. */
+export async function watchAccess(call: Call, vigil: Vigil, threadId: string): Promise<Thread> {
+  const read = (): Promise<Thread> => new View(call).require('thread', threadId)
+  if (call.caller.kind === 'AGENT') {
+    await vigil.listen([topic.changed(threadId)], (event) => {
+      if (event.kind === 'THREAD_UPDATED') read().catch((error: unknown) => vigil.end(error as Error))
+    })
+  }
+  return read()
+}
+
+/**
+ * Replay, then live. Listening starts before the log's end is read, so each event is either at or before
+ * that end, and replayed, or after it, and queued. `position` drops those that are both.
+ */
+async function* follow(call: Call, vigil: Vigil, selection: Selection, position: bigint): AsyncGenerator<Event> {
+  let queue: Event[] = []
+  let behind = true
+  await vigil.listen(topicsSeenBy(call.caller, selection.threadId), (event) => {
+    if (behind || !selects(selection, event)) return
+    if (queue.push(event) <= BACKLOG) return
+    queue = []
+    behind = true
+  })
+
+  while (!vigil.ended) {
+    if (behind) {
+      queue = []
+      behind = false
+      const head = await readHead(call)
+      const events = await scanLog(call, selection, position, head.position, BACKLOG)
+      const last = events[BACKLOG - 1]
+      if (last) behind = true
+      if (head.position > position) position = (last ?? head).position
+      yield* events
+      if (last) await nextTurn()
+      continue
+    }
+    const event = queue.shift()
+    if (!event) await vigil.alarm.wait()
+    else if (event.position > position) {
+      position = event.position
+      yield event
+    }
+  }
+}

@@ -1,0 +1,111 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import type { Event, EventKind } from '../../store/models.js'
+import type { View } from '../access/view.js'
+import { visibleEvents } from '../access/visibility.js'
+import type { Call } from '../hub.js'
+import type { Maybe } from '../input.js'
+import { pageSize } from '../paging.js'
+import { cleanText } from '../text.js'
+import { runIdOf } from '../threads/runs.js'
+import { checkCursor, cursorOf, placeOfEventId, readHead, startOf, type Place } from './cursor.js'
+
+export interface EventFilter {
+  kinds?: Maybe<readonly EventKind[]>
+  run?: Maybe<string>
+  threadId?: Maybe<string>
+}
+
+export interface EventPage {
+  nodes: Event[]
+  cursor: string
+  hasMore: boolean
+}
+
+/** A filter in the log's own terms. */
+export interface Selection {
+  kinds?: EventKind[]
+  runId?: string
+  threadId?: string
+}
+
+/** The most positions that one query scans, so that a rare match in a long log does not hold up the node. */
+export const SCAN = 20_000n
+
+export function selectionOf({ caller }: Call, filter: Maybe<EventFilter>): Selection {
+  return {
+    kinds: filter?.kinds ? [...new Set(filter.kinds)] : undefined,
+    runId: filter?.run == null ? undefined : runIdOf(caller.workspaceId, filter.run),
+    threadId: filter?.threadId == null ? undefined : cleanText(filter.threadId),
+  }
+}
+
+export function selects({ kinds, runId, threadId }: Selection, event: Event): boolean {
+  return (
+    (kinds?.includes(event.kind) ?? true) &&
+    (runId ?? event.runId) === event.runId &&
+    (threadId ?? event.threadId) === event.threadId
+  )
+}
+
+/** The first `take` visible, selected events in (after, until]. */
+export async function scanLog(
+  { hub, caller }: Call,
+  { kinds, runId, threadId }: Selection,
+  after: bigint,
+  until: bigint,
+  take: number,
+): Promise<Event[]> {
+  const events: Event[] = []
+  for (let from = after; from < until && events.length < take;) {
+    if (from > after) await nextTurn()
+    // A thread's events have an index of their own.
+    const to = threadId === undefined && from + SCAN < until ? from + SCAN : until
+    events.push(
+      ...(await hub.reader.event.findMany({
+        where: {
+          ...visibleEvents(caller),
+          position: { gt: from, lte: to },
+          kind: kinds && { in: kinds },
+          runId,
+          threadId,
+        },
+        orderBy: { position: 'asc' },
+        take: take - events.length,
+      })),
+    )
+    from = to
+  }
+  return events
+}
+
+export async function readEvents(
+  call: Call,
+  args: { filter?: Maybe<EventFilter>; first?: Maybe<number>; after?: Maybe<string> },
+): Promise<EventPage> {
+  const size = pageSize(call.hub.limits, args.first)
+  const start = args.after == null ? startOf(call.caller.workspaceId) : await checkCursor(call, args.after)
+  const head = await readHead(call)
+  const events = await scanLog(call, selectionOf(call, args.filter), start.position, head.position, size + 1)
+  const nodes = events.slice(0, size)
+  const hasMore = events.length > size
+  const end: Place = hasMore ? (nodes.at(-1) ?? start) : head
+  return { nodes, hasMore, cursor: cursorOf(end) }
+}
+
+export async function findEvent({ hub, caller }: Call, id: string): Promise<Event | null> {
+  const place = placeOfEventId(id)
+  return place ? hub.reader.event.findFirst({ where: { ...visibleEvents(caller), ...place } }) : null
+}
+
+async function loadEvents({ hub, caller }: Call, positions: readonly bigint[]): Promise<(Event | Error)[]> {
+  const events = await hub.reader.event.findMany({
+    where: { workspaceId: caller.workspaceId, position: { in: [...positions] } },
+  })
+  const found = new Map(events.map((event) => [event.position, event]))
+  return positions.map((position) => found.get(position) ?? new Error(`Event ${position} is missing`))
+}
+
+/** The event of an inbox item. Whoever may see the item may see that it happened. */
+export function eventOfItem(view: View, item: { position: bigint }): Promise<Event> {
+  return view.loader(loadEvents).load(item.position) as Promise<Event>
+}

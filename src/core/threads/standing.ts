@@ -1,0 +1,61 @@
+// What a thread was waiting for at a place in the log. A snapshot made from this, and the events after
+// that place, fit together with no gap and no repeat, however the thread has moved on meanwhile.
+import type { Message, Thread } from '../../store/models.js'
+import type { View } from '../access/view.js'
+import type { Place } from '../log/cursor.js'
+import { byTurn, type Question } from './questions.js'
+import { sendsBack } from './senders.js'
+
+export interface Standing {
+  /** `closing` is between the first and the last event of the commit that closed it. */
+  phase: 'active' | 'closing' | 'closed'
+  /** The open ones, in the turn in which they would be answered. */
+  questions: Question[]
+  /** The COMPLETION that awaits the parent's verdict. */
+  review: Message | undefined
+}
+
+/** `thread` must be visible, and must have been read after the log reached `place`. */
+export async function standingAt(view: View, thread: Thread, place: Place): Promise<Standing> {
+  const { reader } = view.call.hub
+  const { id: threadId, workspaceId } = thread
+  const position = { lte: place.position }
+  const events = await reader.event.findMany({
+    where: { workspaceId, threadId, kind: { in: ['ASK_RESOLVED', 'THREAD_UPDATED', 'THREAD_CLOSED'] } },
+    orderBy: { position: 'asc' },
+  })
+  const past = events.filter((event) => event.position <= place.position)
+  if (past.at(-1)?.kind === 'THREAD_CLOSED') return { phase: 'closed', questions: [], review: undefined }
+
+  const resolved = new Set(past.map((event) => event.subjectId))
+  const raised = await reader.message.findMany({
+    where: { threadId, position, type: { in: ['QUESTION', 'ERROR', 'ESCALATION', 'COMPLETION'] } },
+    select: { id: true, askId: true, keepOpen: true, position: true },
+    orderBy: { sequence: 'asc' },
+  })
+  const questions = await Promise.all(
+    raised
+      .flatMap(({ id, askId }) => (askId && !resolved.has(askId) ? [{ id, askId }] : []))
+      .map(async ({ id, askId }) => {
+        const [ask, message] = await Promise.all([view.require('ask', askId), view.require('message', id)])
+        return { ask, message }
+      }),
+  )
+  const handedOver = past.findLast(({ detail }) => detail === 'REASSIGNED' || detail === 'RESTARTED')?.position ?? 0n
+  const offered = raised.findLast((message) => message.keepOpen && message.position > handedOver)
+  const inReview = offered && !(await sentBack(view, thread, { gt: offered.position, ...position }))
+  return {
+    phase: events.some(({ kind, mark }) => kind === 'THREAD_CLOSED' && mark === place.mark) ? 'closing' : 'active',
+    questions: questions.sort(byTurn),
+    review: inReview ? await view.require('message', offered.id) : undefined,
+  }
+}
+
+async function sentBack(view: View, thread: Thread, position: { gt: bigint; lte: bigint }): Promise<boolean> {
+  const chat = await view.call.hub.reader.message.findMany({
+    where: { threadId: thread.id, type: 'CHAT', position },
+    select: { fromId: true, toId: true },
+  })
+  const verdicts = chat.map(async ({ fromId, toId }) => sendsBack(thread, await view.require('actor', fromId), toId))
+  return (await Promise.all(verdicts)).includes(true)
+}

@@ -1,0 +1,243 @@
+// Why anything is waiting: on whom, since when, whether they have seen it, and what happens next.
+import type { Ask, InboxItem, Stage, Thread } from '../../store/models.js'
+import type { View } from '../access/view.js'
+import { visibleAsks, visibleStages, visibleThreads } from '../access/visibility.js'
+import { idOfName } from '../actors/directory.js'
+import { deliveriesOfAsk } from '../inbox/read.js'
+import type { Maybe } from '../input.js'
+import { checkPage, toPage, type Page, type PageArgs } from '../paging.js'
+import { cleanText } from '../text.js'
+import { runIdOf } from '../threads/runs.js'
+import { nextDeadline } from '../threads/state.js'
+import { settingsOf } from '../workspaces/settings.js'
+
+export type NextStep = 'ESCALATE' | 'EXPIRE' | 'STALL' | 'TIMEOUT' | 'START_STAGE' | 'FINISH_STAGE'
+
+export interface Explanation {
+  kind: 'ASK' | 'THREAD' | 'REVIEW' | 'STAGE'
+  waiterId: string
+  /** Null when it is no one actor: people, a conversation, or a stage's tasks. */
+  waitingOnId: string | null
+  since: Date
+  seenAt: Date | null
+  next: NextStep
+  /** Null when it depends on other work and not on the clock. */
+  nextAt: Date | null
+  explanation: string
+  ask?: Ask
+  threadId?: string | null
+  stage?: Stage
+}
+
+export interface WaitFilter {
+  run?: Maybe<string>
+  threadId?: Maybe<string>
+  waiter?: Maybe<string>
+  waitingOn?: Maybe<string>
+}
+
+/** Every unresolved ask, active delegation and unfinished stage that the caller may see, oldest first. */
+export async function explainWaits(
+  view: View,
+  args: PageArgs & { filter?: Maybe<WaitFilter> },
+): Promise<Page<Explanation>> {
+  const { call } = view
+  const { hub, caller } = call
+  const plan = checkPage(hub.limits, args, /^[0-9a-z]{22}$/)
+  const runId = args.filter?.run == null ? undefined : runIdOf(caller.workspaceId, args.filter.run)
+  const threadId = args.filter?.threadId == null ? undefined : cleanText(args.filter.threadId)
+  const waiter = await idOfName(call, args.filter?.waiter)
+  const waitee = await idOfName(call, args.filter?.waitingOn)
+
+  // Past their prefixes, ids of every kind sort by age, so the three lists merge into one.
+  const query = <Where>(prefix: string, ...where: Where[]) => ({
+    where: {
+      runId,
+      AND: where,
+      id: { gt: args.after ? prefix + args.after : undefined, lt: args.before ? prefix + args.before : undefined },
+    },
+    orderBy: { id: plan.backward ? ('desc' as const) : ('asc' as const) },
+    take: plan.size + 1,
+  })
+  const sides = [
+    { inReview: false, parentId: waiter, childId: waitee ?? { not: null } },
+    { inReview: true, childId: waiter, parentId: waitee },
+  ]
+  const [asks, threads, stages] = await Promise.all([
+    hub.reader.ask.findMany(
+      query('ask_', visibleAsks(caller), {
+        status: { in: ['OPEN', 'ESCALATED'] },
+        threadId,
+        fromId: waiter,
+        toId: waitee,
+        // An approval waits on people, whoever it was put to.
+        needsApproval: waitee ? false : undefined,
+      }),
+    ),
+    hub.reader.thread.findMany(
+      query(
+        'thr_',
+        visibleThreads(caller),
+        { status: 'ACTIVE', OR: sides },
+        threadId ? { OR: [{ id: threadId }, { outerThreadId: threadId }] } : {},
+      ),
+    ),
+    waitee
+      ? []
+      : hub.reader.stage.findMany(
+          query('stg_', visibleStages(caller), {
+            status: { in: ['PENDING', 'RUNNING'] },
+            outerThreadId: threadId,
+            ownerId: waiter,
+          }),
+        ),
+  ])
+  const entry = (row: { id: string }, explain: () => Promise<Explanation>) => ({ key: row.id.slice(4), explain })
+  const entries = [
+    ...asks.map((ask) => entry(ask, () => explainAsk(view, ask))),
+    ...threads.map((thread) => entry(thread, () => explainThread(view, thread))),
+    ...stages.map((stage) => entry(stage, () => explainStage(view, stage))),
+  ].sort((a, b) => (a.key < b.key === plan.backward ? 1 : -1))
+  const page = toPage(entries, args, plan, ({ key }) => key)
+  return {
+    ...page,
+    edges: await Promise.all(page.edges.map(async ({ cursor, node }) => ({ cursor, node: await node.explain() }))),
+  }
+}
+
+async function nameOf(view: View, id: string): Promise<string> {
+  return (await view.require('actor', id)).name
+}
+
+function firstSeen(items: InboxItem[]): Date | null {
+  return items.flatMap((item) => item.acknowledgedAt ?? []).sort((a, b) => a.getTime() - b.getTime())[0] ?? null
+}
+
+function seenText(seenAt: Date | null): string {
+  return seenAt ? 'It has been seen.' : 'It has not been acknowledged.'
+}
+
+export async function explainAsk(view: View, ask: Ask): Promise<Explanation> {
+  const waitingOnId = ask.needsApproval ? null : ask.toId
+  const deliveries = await deliveriesOfAsk(view, ask.id)
+  const seenAt = firstSeen(
+    deliveries.filter((item) =>
+      ask.needsApproval ? item.actorId.startsWith('per_') : item.actorId === (ask.toId ?? item.actorId),
+    ),
+  )
+  const whom = waitingOnId ? await nameOf(view, waitingOnId) : ask.status === 'OPEN' ? 'any participant' : 'a person'
+  const { next, nextAt, text } = await nextStepOf(view, ask)
+  return {
+    kind: 'ASK',
+    waiterId: ask.fromId,
+    waitingOnId,
+    since: ask.createdAt,
+    seenAt,
+    next,
+    nextAt,
+    explanation: `${await nameOf(view, ask.fromId)} waits for ${ask.needsApproval ? 'an approval' : 'an answer'} from ${whom}. ${seenText(seenAt)} ${text}`,
+    ask,
+    threadId: ask.threadId,
+  }
+}
+
+async function nextStepOf(view: View, ask: Ask): Promise<Pick<Explanation, 'next' | 'nextAt'> & { text: string }> {
+  const { escalatesAt, expiresAt } = ask
+  const relayerId = await view.loader(loadRelayers).load(ask.id)
+  if (ask.status === 'OPEN' && escalatesAt && (relayerId || escalatesAt < expiresAt))
+    return { next: 'ESCALATE', nextAt: escalatesAt, text: `It goes to people at ${escalatesAt.toISOString()}.` }
+  if (relayerId) {
+    const text = `${await nameOf(view, relayerId)} has passed it on, and it does not expire until that ask has ended.`
+    return { next: 'EXPIRE', nextAt: null, text }
+  }
+  const then = ask.proceedOnExpiry ? 'goes on with its best guess' : 'does not proceed'
+  return {
+    next: 'EXPIRE',
+    nextAt: expiresAt,
+    text: `It expires at ${expiresAt.toISOString()}, and the asker then ${then}.`,
+  }
+}
+
+/** For each ask, somebody who holds it open with an unresolved ask that it caused. */
+async function loadRelayers({ hub }: View['call'], ids: readonly string[]): Promise<(string | undefined)[]> {
+  const effects = await hub.reader.ask.findMany({
+    where: { causedById: { in: [...ids] }, resolvedAt: null },
+    select: { causedById: true, fromId: true },
+  })
+  const relayers = new Map(effects.map(({ causedById, fromId }) => [causedById, fromId]))
+  return ids.map((id) => relayers.get(id))
+}
+
+async function explainThread(view: View, thread: Thread): Promise<Explanation> {
+  const { parentId, inReview } = thread
+  const childId = thread.childId ?? parentId
+  const [parent, child] = await Promise.all([nameOf(view, parentId), nameOf(view, childId)])
+  const deadline = nextDeadline(thread, settingsOf(await view.require('workspace', thread.workspaceId)))
+  const { since, seenAt } = await view.loader(loadHandovers).load(thread)
+  const state = inReview
+    ? `${child} waits for ${parent} to review its work.`
+    : `${parent} waits for ${child} to finish. ${thread.idleSince ? `${child} has been quiet since ${thread.idleSince.toISOString()}.` : `${child} is itself waiting, on an ask, a sub-thread or a stage.`}`
+  const stalls = deadline?.action === 'STALL'
+  // The watchdog does not look before `dueAt`, even if the workspace's stall time has been shortened since.
+  const nextAt = deadline && thread.dueAt && thread.dueAt < deadline.at ? deadline.at : thread.dueAt
+  return {
+    kind: inReview ? 'REVIEW' : 'THREAD',
+    waiterId: inReview ? childId : parentId,
+    waitingOnId: inReview ? parentId : childId,
+    since,
+    seenAt,
+    next: stalls ? 'STALL' : 'TIMEOUT',
+    nextAt,
+    explanation: `${state} ${seenText(seenAt)} The thread ${stalls ? 'is flagged as stalled' : 'times out'} at ${nextAt?.toISOString()}.`,
+    threadId: thread.id,
+  }
+}
+
+/** When each thread's work or review was last handed over, and when the receiver first showed that it knew. */
+async function loadHandovers(
+  { hub }: View['call'],
+  threads: readonly Thread[],
+): Promise<{ since: Date; seenAt: Date | null }[]> {
+  const threadId = { in: threads.map(({ id }) => id) }
+  const [items, spoken] = await Promise.all([
+    hub.reader.inboxItem.findMany({
+      where: { threadId, reason: { in: ['DELEGATION', 'REVIEW'] } },
+      orderBy: { position: 'asc' },
+    }),
+    hub.reader.message.groupBy({
+      by: ['threadId', 'fromId', 'attempt'],
+      where: { threadId },
+      _min: { createdAt: true },
+    }),
+  ])
+  return threads.map(({ id, inReview, parentId, childId, attempt, createdAt }) => {
+    const item = items.findLast(
+      (one) =>
+        one.threadId === id &&
+        (inReview ? one.reason === 'REVIEW' && one.actorId === parentId : one.actorId === childId),
+    )
+    const firstWord = inReview
+      ? undefined
+      : spoken.find((one) => one.threadId === id && one.fromId === childId && one.attempt === attempt)
+    return { since: item?.createdAt ?? createdAt, seenAt: item?.acknowledgedAt ?? firstWord?._min.createdAt ?? null }
+  })
+}
+
+async function explainStage(view: View, stage: Stage): Promise<Explanation> {
+  const pending = stage.status === 'PENDING'
+  const progress = `${stage.completedCount} of its ${stage.taskCount} tasks have completed, it needs ${stage.quorum}, and ${stage.taskCount - stage.endedCount} are running.`
+  const end = stage.dueAt
+    ? `It finishes by ${stage.dueAt.toISOString()}.`
+    : 'It finishes when its tasks end, at their own deadlines at the latest.'
+  return {
+    kind: 'STAGE',
+    waiterId: stage.ownerId,
+    waitingOnId: null,
+    since: stage.startedAt ?? stage.createdAt,
+    seenAt: null,
+    next: pending ? 'START_STAGE' : 'FINISH_STAGE',
+    nextAt: stage.dueAt,
+    explanation: `${await nameOf(view, stage.ownerId)} waits for the stage ${stage.name}. ${pending ? 'It starts when the stage before it succeeds.' : `${progress} ${end}`}`,
+    stage,
+  }
+}

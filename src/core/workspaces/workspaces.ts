@@ -1,0 +1,122 @@
+import { quote, Refusal } from '../../base/errors.js'
+import { newId, randomMark } from '../../base/ids.js'
+import type { Actor, Workspace } from '../../store/models.js'
+import type { Tx } from '../../store/tx.js'
+import { Denial } from '../access/denials.js'
+import { requireAdmin } from '../access/roles.js'
+import { findActor, findAgent, newActor } from '../actors/directory.js'
+import { issue } from '../actors/tokens.js'
+import type { Consultant } from '../asks/advice.js'
+import type { Call } from '../hub.js'
+import { Once, type Keyed } from '../idempotency.js'
+import { checkList, checkName, type Maybe } from '../input.js'
+import { startOf } from '../log/cursor.js'
+import { operation } from '../operation.js'
+import { keyOf } from '../text.js'
+import { patchSettings, type SettingsPatch } from './settings.js'
+
+export const DEFAULT_WORKSPACE = 'default'
+export const ADMIN_NAME = 'admin'
+
+/** The first workspace's first admin, who answers for the whole server. */
+export function isRootAdmin(workspaceName: string, actor: Pick<Actor, 'name'>): boolean {
+  return workspaceName === DEFAULT_WORKSPACE && actor.name === ADMIN_NAME
+}
+
+/** The rows that a workspace starts with. */
+export function newWorkspace(name: string, now: Date): { workspace: Workspace; admin: Actor } {
+  const id = newId('wsp')
+  return {
+    workspace: {
+      id,
+      name,
+      nameKey: keyOf(name),
+      dispatcherId: null,
+      settings: '{}',
+      consultants: '[]',
+      ...startOf(id),
+      revision: randomMark(),
+      createdAt: now,
+    },
+    admin: newActor(id, ADMIN_NAME, 'ADMIN', now),
+  }
+}
+
+type CreateWorkspaceInput = { name: string } & Keyed
+
+/** A repeat finds the workspace, and comes without a token. */
+const makeWorkspace = operation<CreateWorkspaceInput, { workspace: Workspace; token?: string }>(
+  'createWorkspace',
+  (input, call) => {
+    const name = checkName('name', input.name)
+    const once = new Once(call, 'createWorkspace', input)
+    return {
+      // Workspaces are read from the database directly, which must therefore be up to date.
+      alone: true,
+      async run(tx, me) {
+        if (!isRootAdmin(tx.workspace.name, me))
+          throw new Denial('Only the admin of the default workspace may create workspaces. Ask that admin.')
+        const [id] = (await once.madeBefore(tx)) ?? []
+        if (id) return { workspace: await tx.read((db) => db.workspace.findUniqueOrThrow({ where: { id } })) }
+        if (await tx.read((db) => db.workspace.findUnique({ where: { nameKey: keyOf(name) } }))) {
+          throw new Refusal('CONFLICT', `There is already a workspace named ${quote(name)}. Choose another name.`)
+        }
+        const { workspace, admin } = newWorkspace(name, tx.now)
+        once.remember(tx, [tx.workspaces.insert(workspace).id])
+        return { workspace, token: issue(tx, tx.actors.insert(admin)).secret }
+      },
+    }
+  },
+)
+
+export async function createWorkspace(
+  call: Call,
+  input: CreateWorkspaceInput,
+): Promise<{ workspace: Workspace; token: string }> {
+  const { workspace, token } = await makeWorkspace(call, input)
+  // Once a workspace exists, its tokens are issued under its own lock, where none can slip past a removal.
+  return { workspace, token: token ?? (await call.hub.writer.submit(workspace.id, { run: reissueAdminToken })) }
+}
+
+async function reissueAdminToken(tx: Tx): Promise<string> {
+  const admin = await findActor(tx, ADMIN_NAME)
+  if (!admin.retiredAt) return issue(tx, admin).secret
+  throw new Refusal(
+    'CONFLICT',
+    'This workspace was created, and its first admin has been removed since. Ask its present admin for a token.',
+    { existingId: tx.workspaceId },
+  )
+}
+
+export interface UpdateWorkspaceInput {
+  /** Null leaves the workspace without one. */
+  dispatcher?: Maybe<string>
+  requiredConsultants?: Maybe<readonly { topic: string; agent: string }[]>
+  settings?: Maybe<SettingsPatch>
+}
+
+export const updateWorkspace = operation<UpdateWorkspaceInput, Workspace>('updateWorkspace', (input, { hub }) => ({
+  async run(tx, me) {
+    requireAdmin(me, "change the workspace's settings")
+    const { dispatcher, requiredConsultants, settings } = input
+    tx.workspaces.update(tx.workspace, {
+      dispatcherId: dispatcher == null ? dispatcher : (await findAgent(tx, dispatcher)).id,
+      consultants: requiredConsultants
+        ? await checkConsultants(tx, checkList(hub.limits, 'requiredConsultants', requiredConsultants))
+        : undefined,
+      settings: settings ? patchSettings(tx.workspace, settings) : undefined,
+    })
+    return tx.workspace
+  },
+}))
+
+async function checkConsultants(tx: Tx, list: readonly { topic: string; agent: string }[]): Promise<string> {
+  const consultants = new Map<string, Consultant>()
+  for (const entry of list) {
+    const topic = checkName('topic', entry.topic)
+    if (consultants.has(keyOf(topic)))
+      throw new Refusal('INVALID_INPUT', `The topic ${quote(topic)} is listed twice. A topic requires one agent.`)
+    consultants.set(keyOf(topic), { topic, agentId: (await findAgent(tx, entry.agent)).id })
+  }
+  return JSON.stringify([...consultants.values()])
+}
