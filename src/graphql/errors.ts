@@ -1,0 +1,28 @@
+import { GraphQLError } from 'graphql'
+import { invalid, Refusal } from '../base/errors.js'
+import type { Log } from '../base/log.js'
+import { asRefusal } from '../core/refusals.js'
+
+const MAX_MESSAGE_LENGTH = 1000
+
+/** Any error as a client gets it: with a code, `retryable`, and nothing of the server's insides. */
+export function present(error: unknown, log: Log): GraphQLError {
+  const located = error instanceof GraphQLError ? error : undefined
+  const cause = located?.originalError ?? error
+  // An error without a path arose before execution: in the document, or in its variables.
+  const refusal =
+    located && !located.path && !(cause instanceof Refusal) ? invalid(shorten(located.message)) : asRefusal(cause, log)
+  return new GraphQLError(refusal.message, {
+    nodes: located?.nodes,
+    source: located?.source,
+    positions: located?.positions,
+    path: located?.path,
+    extensions: { ...refusal.details, code: refusal.code, retryable: refusal.retryable },
+  })
+}
+
+/** graphql-js quotes a rejected value whole, and gives the reason after it. */
+function shorten(message: string): string {
+  if (message.length <= MAX_MESSAGE_LENGTH) return message
+  return `${message.slice(0, MAX_MESSAGE_LENGTH / 2)} … ${message.slice(-MAX_MESSAGE_LENGTH / 2)}`.toWellFormed()
+}

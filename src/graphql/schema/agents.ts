@@ -1,0 +1,160 @@
+import { registerAgent, retireAgent } from '../../core/actors/agents.js'
+import { setCapabilities } from '../../core/registry/capabilities.js'
+import { grantsOf } from '../../core/registry/grants.js'
+import { agentNamedWhere, agentsWhere, isOnline, searchCapabilities } from '../../core/registry/search.js'
+import { listOf } from '../../core/text.js'
+import type * as Model from '../../store/models.js'
+import { builder, mutation, Node, parsed } from './builder.js'
+import { connectionOf, pageArgs, pageOf } from './connection.js'
+import { Token } from './people.js'
+import { Actor, Agent } from './refs.js'
+
+const Capability = builder.prismaObject('Capability', {
+  description: 'Something that an agent says it can do.',
+  interfaces: [Node],
+  fields: (t) => ({
+    name: t.exposeString('name', { description: 'What a delegation or a grant calls it.' }),
+    description: t.exposeString('description', { description: 'What it does.', nullable: true }),
+    tags: t.stringList({ description: 'Words to find it by.', resolve: ({ tags }) => listOf(tags) }),
+    tools: t.stringList({ description: 'The tools that it uses.', resolve: ({ tools }) => listOf(tools) }),
+    inputSchema: t.field({
+      description: "The JSON Schema of a delegation's arguments.",
+      type: 'JSON',
+      nullable: true,
+      resolve: ({ inputSchema }) => parsed(inputSchema),
+    }),
+    agent: t.relation('agent', { description: 'Who has it.', type: Agent }),
+  }),
+})
+
+const CapabilityInput = builder.inputType('CapabilityInput', {
+  description: 'A capability to publish.',
+  fields: (t) => ({
+    name: t.string({ description: 'What a delegation or a grant calls it.', required: true }),
+    description: t.string({ description: 'What it does.' }),
+    tags: t.stringList({ description: 'Words to find it by.' }),
+    tools: t.stringList({ description: 'The tools that it uses.' }),
+    inputSchema: t.field({ description: 'A JSON Schema for its arguments, from draft-04 to 2020-12.', type: 'JSON' }),
+  }),
+})
+
+builder.prismaObjectFields(Agent, (t) => ({
+  description: t.exposeString('description', { description: 'What it is for.', nullable: true }),
+  capabilities: t.relation('capabilities', { description: 'What it can do.', query: { orderBy: { id: 'asc' } } }),
+  grants: t.stringList({
+    description: 'The capabilities that it may ask of others. Null is all of them.',
+    nullable: true,
+    resolve: grantsOf,
+  }),
+  canSpawn: t.exposeBoolean('canSpawn', { description: 'Whether it may register agents of its own.' }),
+  concurrent: t.exposeBoolean('concurrent', { description: 'Whether it goes on serving its inbox while it waits.' }),
+  registrar: t.field({
+    description: 'Who registered it.',
+    type: Actor,
+    nullable: true,
+    resolve: (agent, _, { view }) => view.find('actor', agent.registrarId),
+  }),
+  activeThreadCount: t.exposeInt('activeThreads', { description: 'How many active threads it is the child of.' }),
+  online: t.boolean({
+    description: 'Whether it holds a subscription or wait, or has called within the last minute.',
+    resolve: async (agent, _, { call: { hub }, view }) =>
+      isOnline(
+        await view.require('workspace', agent.workspaceId),
+        agent,
+        hub.presence.lastSeen(agent),
+        hub.clock.now(),
+      ),
+  }),
+  lastSeenAt: t.field({
+    description: 'When it last called.',
+    type: 'DateTime',
+    nullable: true,
+    resolve: (agent, _, { call }) => call.hub.presence.lastSeen(agent),
+  }),
+}))
+
+const AgentConnection = connectionOf<Model.Actor>('Agent', Agent)
+const CapabilityConnection = connectionOf<Model.Capability>('Capability', Capability)
+
+builder.queryFields((t) => ({
+  agent: t.prismaField({
+    description: 'An agent by name, retired or not.',
+    type: Agent,
+    nullable: true,
+    args: { name: t.arg.string({ description: 'In any case.', required: true }) },
+    resolve: (query, _root, { name }, { call }) =>
+      call.hub.reader.actor.findFirst({ ...query, where: agentNamedWhere(call, name) }),
+  }),
+  agents: t.field({
+    description: 'The registry, oldest first.',
+    type: AgentConnection,
+    args: {
+      capability: t.arg.string({ description: 'Only those that have it.' }),
+      online: t.arg.boolean({ description: 'Only those that are online, or only those that are not.' }),
+      includeRetired: t.arg.boolean({ description: 'List retired agents too.' }),
+      ...pageArgs,
+    },
+    resolve: async (_root, args, ctx, info) =>
+      pageOf('Agent', [args, ctx, info], await agentsWhere(ctx.view, args), (query) =>
+        ctx.call.hub.reader.actor.findMany(query),
+      ),
+  }),
+  capabilities: t.field({
+    description: 'What the agents can do, oldest first.',
+    type: CapabilityConnection,
+    args: {
+      search: t.arg.string({
+        description: 'Words that must all appear in its name, description, tags or tools, in any case.',
+      }),
+      ...pageArgs,
+    },
+    resolve: (_root, args, ctx, info) =>
+      pageOf('Capability', [args, ctx, info], { workspaceId: ctx.call.caller.workspaceId }, (window) =>
+        searchCapabilities(args.search, window, (query) => ctx.call.hub.reader.capability.findMany(query)),
+      ),
+  }),
+}))
+
+mutation(
+  'registerAgent',
+  'Creates the agent, or updates it by name, and issues one more token. Absent fields stay as they were. A retired agent returns to service.',
+  {
+    input: (t) => ({
+      name: t.string({ description: 'Unique among the people and agents of the workspace.', required: true }),
+      description: t.string({ description: 'What it is for.' }),
+      capabilities: t.field({ description: 'Replaces what it can do.', type: [CapabilityInput] }),
+      grants: t.stringList({
+        description: "The capabilities that it may ask of others. For a new agent, absent means its registrar's.",
+      }),
+      unrestricted: t.boolean({ description: 'Lifts its grants, so that it may ask for anything.' }),
+      canSpawn: t.boolean({ description: 'It may register agents of its own.' }),
+      concurrent: t.boolean({
+        description: 'It goes on serving its inbox while it waits, so its asks are not blocking by default.',
+      }),
+    }),
+    run: registerAgent,
+    payload: (t) => ({
+      agent: t.field({ description: 'The agent.', type: Agent, resolve: ({ agent }) => agent }),
+      token: t.exposeString('secret', { description: 'Its new token. It is shown only now.' }),
+      details: t.field({ description: "The token's id and dates.", type: Token, resolve: ({ token }) => token }),
+    }),
+  },
+)
+
+mutation(
+  'retireAgent',
+  'Revokes its tokens and ends what waits on it, and the same for the agents that it spawned. Its history stays.',
+  {
+    input: (t) => ({ name: t.string({ description: 'Which agent.', required: true }) }),
+    run: retireAgent,
+    payload: (t) => ({ agent: t.field({ description: 'The retired agent.', type: Agent, resolve: (agent) => agent }) }),
+  },
+)
+
+mutation('setCapabilities', "Replaces the caller's capabilities.", {
+  input: (t) => ({
+    capabilities: t.field({ description: 'All that it can do now.', type: [CapabilityInput], required: true }),
+  }),
+  run: setCapabilities,
+  payload: (t) => ({ agent: t.field({ description: 'The caller.', type: Agent, resolve: (agent) => agent }) }),
+})

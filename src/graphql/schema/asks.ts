@@ -1,0 +1,207 @@
+import { isQuestion, visibleAsks } from '../../core/access/visibility.js'
+import { readAdvice, type Advice } from '../../core/asks/advice.js'
+import { asksWhere } from '../../core/asks/read.js'
+import { deliveriesOfAsk } from '../../core/inbox/read.js'
+import { cleanText, listOf } from '../../core/text.js'
+import type * as Model from '../../store/models.js'
+import { builder, describedEnum } from './builder.js'
+import { connectionOf, pageArgs, pageOf } from './connection.js'
+import { Actor, Ask, Consultation, Decision, Delivery, Message, Priority, Question, Thread } from './refs.js'
+import { RequiredConsultant } from './workspaces.js'
+
+const AskStatus = describedEnum<Model.AskStatus>('AskStatus', 'Where an ask stands. The last three are final.', {
+  OPEN: 'Waiting for its addressee.',
+  ESCALATED: 'Still open, and now in front of people too.',
+  ANSWERED: 'It has its answer.',
+  EXPIRED: 'Nobody answered in time. This is never a yes.',
+  CANCELLED: 'Withdrawn, or its thread closed, or one of its ends retired.',
+})
+
+export const ConsultationType = describedEnum<Model.ConsultationType>(
+  'ConsultationType',
+  'What a consultation is for.',
+  {
+    CLARIFICATION: 'Something is unclear.',
+    REVIEW: 'Work needs another look.',
+    DEPENDENCY: 'The asker needs something from the addressee.',
+    ESCALATION: 'A conflict. It is URGENT, skips loop checks, and goes to the dispatcher.',
+  },
+)
+
+const AskKind = describedEnum('AskKind', 'The two kinds of ask.', {
+  QUESTION: 'Asked by a message in a thread.',
+  CONSULTATION: 'Asked of any actor.',
+})
+
+builder.prismaInterfaceFields(Ask, (t) => {
+  const time = (column: 'escalatesAt' | 'escalatedAt' | 'resolvedAt', description: string) =>
+    t.expose(column, { description, type: 'DateTime', nullable: true })
+  return {
+    from: t.field({
+      description: 'Who asks.',
+      type: Actor,
+      resolve: (ask, _, { view }) => view.require('actor', ask.fromId),
+    }),
+    to: t.field({
+      description: "Whom it asks. Null: the workspace's people, or in a conversation whoever takes part.",
+      type: Actor,
+      nullable: true,
+      resolve: (ask, _, { view }) => view.find('actor', ask.toId),
+    }),
+    thread: t.field({
+      description: 'The thread that it is in or about, where the caller may see it.',
+      type: Thread,
+      nullable: true,
+      resolve: (ask, _, { view }) => view.find('thread', ask.threadId),
+    }),
+    question: t.exposeString('question', { description: 'What it asks.' }),
+    status: t.expose('status', { description: 'Where it stands.', type: AskStatus }),
+    priority: t.expose('priority', { description: 'How soon it needs an answer.', type: Priority }),
+    blocking: t.exposeBoolean('blocking', { description: 'Whether the asker does nothing else until it is resolved.' }),
+    causedBy: t.field({
+      description: 'The ask that its asker is trying to answer, where the caller may see it.',
+      type: Ask,
+      nullable: true,
+      resolve: (ask, _, { view }) => view.find('ask', ask.causedById),
+    }),
+    choices: t.stringList({ description: 'Suggested answers.', resolve: (ask) => listOf(ask.choices) }),
+    needsApproval: t.exposeBoolean('needsApproval', {
+      description: 'Whether only a person may answer, with a decision.',
+    }),
+    defaultAnswer: t.exposeString('defaultAnswer', {
+      description: 'What the asker said that it would assume.',
+      nullable: true,
+    }),
+    proceedOnExpiry: t.exposeBoolean('proceedOnExpiry', {
+      description:
+        'Whether the asker may go on with its best guess if this expires. False for approvals, escalations and asks to people.',
+    }),
+    answer: t.exposeString('answer', { description: 'Null unless ANSWERED.', nullable: true }),
+    decision: t.expose('decision', {
+      description: 'Null unless it is an approval that a person has decided.',
+      type: Decision,
+      nullable: true,
+    }),
+    answeredBy: t.field({
+      description: 'Who answered.',
+      type: Actor,
+      nullable: true,
+      resolve: (ask, _, { view }) => view.find('actor', ask.answeredById),
+    }),
+    confidence: t.exposeFloat('confidence', { description: 'How sure the answer is, from 0 to 1.', nullable: true }),
+    sources: t.stringList({ description: 'What the answer rests on.', resolve: (ask) => listOf(ask.sources) }),
+    deliveries: t.field({
+      description: 'The inboxes that it entered, and whether it was acknowledged.',
+      type: [Delivery],
+      resolve: (ask, _, { view }) => deliveriesOfAsk(view, ask.id),
+    }),
+    createdAt: t.expose('createdAt', { description: 'When it was asked.', type: 'DateTime' }),
+    escalatesAt: time('escalatesAt', 'When it is due to go to people. Null is never.'),
+    escalatedAt: time('escalatedAt', 'When it went to people.'),
+    expiresAt: t.expose('expiresAt', {
+      description: 'When it expires. This moves on while an ask that it caused is unresolved.',
+      type: 'DateTime',
+    }),
+    resolvedAt: time('resolvedAt', 'When it was answered, expired or was cancelled.'),
+  }
+})
+
+builder.prismaObjectField(Question, 'message', (t) =>
+  t.field({
+    description: 'The message that asks it.',
+    type: Message,
+    resolve: (ask, _, { view }) => view.require('message', isQuestion(ask) ? ask.messageId : ''),
+  }),
+)
+
+builder.prismaObjectFields(Consultation, (t) => {
+  const select = { consultation: true } as const
+  return {
+    type: t.field({
+      description: 'What it is for.',
+      type: ConsultationType,
+      select,
+      resolve: (ask) => ask.consultation?.type ?? 'CLARIFICATION',
+    }),
+    context: t.string({
+      description: 'What the addressee needs to know.',
+      nullable: true,
+      select,
+      resolve: (ask) => ask.consultation?.context,
+    }),
+    broadcastId: t.id({
+      description: 'Shared by the consultations of one broadcast.',
+      nullable: true,
+      select,
+      resolve: (ask) => ask.consultation?.broadcastId,
+    }),
+  }
+})
+
+const AskFilter = builder.inputType('AskFilter', {
+  description: 'Which asks to list. Every field given must match.',
+  fields: (t) => ({
+    status: t.field({ description: 'Any of these.', type: [AskStatus] }),
+    from: t.string({ description: "The asker's name." }),
+    to: t.string({ description: "The addressee's name." }),
+    needsPerson: t.boolean({ description: 'Whether it is unresolved and in front of people.' }),
+    kind: t.field({ description: 'Questions or consultations.', type: AskKind }),
+    type: t.field({ description: 'Consultations of this type.', type: ConsultationType }),
+    run: t.string({ description: "The key of its thread's run." }),
+    threadId: t.id({ description: 'The thread that it is in or about.' }),
+    causedBy: t.id({ description: 'The ask that led to it.' }),
+    broadcastId: t.id({ description: 'The broadcast that it is part of.' }),
+  }),
+})
+
+const ConsultationNeed = describedEnum<Advice['need']>('ConsultationNeed', 'How strongly consulting is called for.', {
+  NONE: 'Uncertainty is low.',
+  OPTIONAL: 'It may help.',
+  MANDATORY: 'Uncertainty is high, or a topic requires it. Completing without it is refused.',
+})
+
+const ConsultationAdvice = builder.objectRef<Advice>('ConsultationAdvice').implement({
+  description: 'Whether to consult, and whom.',
+  fields: (t) => ({
+    need: t.expose('need', { description: 'How strongly it is called for.', type: ConsultationNeed }),
+    consultants: t.field({
+      description: 'Those that the topics require, and who have not answered yet.',
+      type: [RequiredConsultant],
+      resolve: (advice) => advice.consultants,
+    }),
+    satisfied: t.exposeBoolean('satisfied', { description: 'Whether a completion would pass now.' }),
+    reason: t.exposeString('reason', { description: 'The advice in words.' }),
+  }),
+})
+
+const AskConnection = connectionOf<Model.Ask>('Ask', Ask)
+
+builder.queryFields((t) => ({
+  ask: t.prismaField({
+    description: 'An ask, or null if the caller may not see it.',
+    type: Ask,
+    nullable: true,
+    args: { id: t.arg.id({ description: 'Its id.', required: true }) },
+    resolve: (query, _root, { id }, { call: { hub, caller } }) =>
+      hub.reader.ask.findFirst({ ...query, where: { id: cleanText(id), ...visibleAsks(caller) } }),
+  }),
+  asks: t.field({
+    description: 'The log of questions and consultations that the caller may see, oldest first.',
+    type: AskConnection,
+    args: { filter: t.arg({ description: 'Which ones.', type: AskFilter }), ...pageArgs },
+    resolve: async (_root, args, ctx, info) =>
+      pageOf('Ask', [args, ctx, info], await asksWhere(ctx.call, args.filter), (query) =>
+        ctx.call.hub.reader.ask.findMany(query),
+      ),
+  }),
+  consultationAdvice: t.field({
+    description: 'Whether to consult before completing, by the rule that completion is checked with.',
+    type: ConsultationAdvice,
+    args: {
+      uncertainty: t.arg.float({ description: 'From 0 to 1.' }),
+      topics: t.arg.stringList({ description: 'What the work touches.' }),
+      threadId: t.arg.id({ description: "Also counts this thread's topics, and the consultations answered on it." }),
+    },
+    resolve: (_root, args, { view }) => readAdvice(view, args),
+  }),
+}))

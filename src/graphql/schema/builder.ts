@@ -1,0 +1,137 @@
+import SchemaBuilder, {
+  type FieldMap,
+  type InputFieldsFromShape,
+  type RecursivelyNormalizeNullableFields,
+} from '@pothos/core'
+import PrismaPlugin from '@pothos/plugin-prisma'
+import { GraphQLError, Kind, valueFromASTUntyped } from 'graphql'
+import type { View } from '../../core/access/view.js'
+import type { Call, Hub } from '../../core/hub.js'
+import type { Place } from '../../core/log/cursor.js'
+import { getDatamodel, type PothosTypes } from '../../store/models.js'
+
+/** One for each request, and a new one for each event of a subscription, so that nothing remembered goes stale. */
+export interface Context {
+  /** All that `signIn` gets, since it runs with no caller. */
+  hub: Hub
+  call: Call
+  view: View
+  /** The log's end, read before anything else when the operation selects `cursor`. */
+  head?: Place
+}
+
+interface Options {
+  Context: Context
+  PrismaTypes: PothosTypes
+  DefaultFieldNullability: false
+  Scalars: {
+    ID: { Input: string; Output: string }
+    DateTime: { Input: Date; Output: Date }
+    JSON: { Input: NonNullable<unknown>; Output: unknown }
+    Cursor: { Input: string; Output: string }
+  }
+}
+
+export type Types = PothosSchemaTypes.ExtendDefaultTypes<Options>
+
+export const builder = new SchemaBuilder<Options>({
+  plugins: [PrismaPlugin],
+  defaultFieldNullability: false,
+  prisma: { client: (context) => context.call.hub.reader as never, dmmf: getDatamodel() },
+})
+
+builder.queryType({ description: 'Reads and waits. None of them changes or consumes anything.' })
+builder.mutationType({ description: 'Writes. Each is on disk before it returns, and a refused one changes nothing.' })
+builder.subscriptionType({ description: 'Live streams, over WebSocket or server-sent events.' })
+
+function text(name: string, value: unknown): string {
+  if (typeof value !== 'string') throw new GraphQLError(`A ${name} is a string.`)
+  return value
+}
+
+builder.scalarType('DateTime', {
+  description: 'ISO 8601, UTC, with milliseconds.',
+  serialize: (time) => time.toISOString(),
+  parseValue: (value) => new Date(text('DateTime', value)),
+})
+
+builder.scalarType('JSON', {
+  description: 'Any JSON value.',
+  serialize: (value) => value,
+  parseValue: (value) => value as NonNullable<unknown>,
+  parseLiteral: (node, variables) => valueFromASTUntyped(node, variables) as NonNullable<unknown>,
+})
+
+builder.scalarType('Cursor', {
+  description: "An opaque place in a workspace's event log.",
+  serialize: (cursor) => cursor,
+  parseValue: (value) => text('Cursor', value),
+  parseLiteral: (node) => text('Cursor', node.kind === Kind.STRING ? node.value : undefined),
+})
+
+/** An enum from its values' descriptions. */
+export function describedEnum<Value extends string>(
+  name: string,
+  description: string,
+  values: Record<Value, string>,
+): PothosSchemaTypes.EnumRef<Types, Value, Value> {
+  const entries = Object.entries<string>(values).map(([value, about]) => [value, { value, description: about }])
+  return builder.enumType(name, { description, values: Object.fromEntries(entries) as never }) as never
+}
+
+export type InputBuilder = PothosSchemaTypes.InputFieldBuilder<Types, 'InputObject'>
+
+/** Declares a mutation with its own input and payload types. `run` is an operation of core. Returns the input type. */
+export function mutation<Input extends object, Result>(
+  name: string,
+  description: string,
+  parts: {
+    input: (
+      t: InputBuilder,
+    ) => InputFieldsFromShape<Types, RecursivelyNormalizeNullableFields<NoInfer<Input>>, 'InputObject'>
+    run: (call: Call, input: Input) => Promise<Result>
+    payload: (t: PothosSchemaTypes.ObjectFieldBuilder<Types, Result>) => FieldMap
+  },
+): PothosSchemaTypes.InputObjectRef<Types, Input> {
+  const typeName = name.charAt(0).toUpperCase() + name.slice(1)
+  const input = builder.inputType(`${typeName}Input`, {
+    description: `What \`${name}\` takes.`,
+    fields: parts.input as never,
+  })
+  const payload = builder.objectRef<Result>(`${typeName}Payload`)
+  builder.objectType(payload, { description: `What \`${name}\` returns.`, fields: parts.payload } as never)
+  builder.mutationField(name, (t) =>
+    t.field({
+      description,
+      type: payload as never,
+      args: { input: t.arg({ type: input, required: true, description: 'What to do.' }) },
+      resolve: (async (_root: unknown, args: { input: Input }, { call, view }: Context) => {
+        const result = await parts.run(call, args.input)
+        view.clear()
+        return result
+      }) as never,
+    }),
+  )
+  return input as never
+}
+
+export function idempotencyKey(t: InputBuilder): PothosSchemaTypes.InputFieldRef<Types, string | null | undefined> {
+  return t.string({
+    description:
+      'Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT.',
+  })
+}
+
+export function parsed(json: string | null): unknown {
+  return json === null ? null : JSON.parse(json)
+}
+
+export const Node = builder.interfaceRef<object>('Node').implement({
+  description: 'Anything that `node` can find by its id.',
+  fields: (t) => ({
+    id: t.id({
+      description: 'Unique across types. Its prefix tells the type.',
+      resolve: (node) => (node as { id: string }).id,
+    }),
+  }),
+})

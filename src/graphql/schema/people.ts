@@ -1,0 +1,124 @@
+import { addPerson, removePerson, updatePerson } from '../../core/actors/people.js'
+import { issueToken, revokeToken, tokensWhere } from '../../core/actors/tokens.js'
+import { peopleWhere } from '../../core/registry/search.js'
+import type * as Model from '../../store/models.js'
+import { builder, describedEnum, idempotencyKey, mutation } from './builder.js'
+import { connectionOf, pageArgs, pageOf } from './connection.js'
+import { Actor, Person } from './refs.js'
+
+const Role = describedEnum<Model.Role>('Role', 'What a person may do.', {
+  ADMIN: 'Manages the workspace, and is an operator too.',
+  OPERATOR: 'May write in any thread and answer any ask.',
+  VIEWER: 'Only reads.',
+})
+
+builder.prismaInterfaceFields(Actor, (t) => ({
+  name: t.exposeString('name', {
+    description: 'Free text, unique in the workspace whatever its case, surrounding space or Unicode form.',
+  }),
+  createdAt: t.expose('createdAt', { description: 'When it joined.', type: 'DateTime' }),
+  retiredAt: t.expose('retiredAt', {
+    description: 'When it was retired or removed.',
+    type: 'DateTime',
+    nullable: true,
+  }),
+}))
+
+builder.prismaObjectFields(Person, (t) => ({
+  role: t.field({ description: 'What they may do.', type: Role, resolve: (person) => person.role ?? 'VIEWER' }),
+}))
+
+export const Token = builder.prismaObject('Token', {
+  description: 'What is known of a token. The token itself is stored only as a hash.',
+  fields: (t) => ({
+    id: t.exposeID('id', { description: 'For `revokeToken`.' }),
+    actor: t.relation('actor', { description: 'Whom it stands for.', type: Actor }),
+    label: t.exposeString('label', { description: 'What it is for.', nullable: true }),
+    createdAt: t.expose('createdAt', { description: 'When it was issued.', type: 'DateTime' }),
+    expiresAt: t.expose('expiresAt', {
+      description: 'When it stops working. Null is never.',
+      type: 'DateTime',
+      nullable: true,
+    }),
+    revokedAt: t.expose('revokedAt', { description: 'When it was revoked.', type: 'DateTime', nullable: true }),
+  }),
+})
+
+const PersonConnection = connectionOf<Model.Actor>('Person', Person)
+const TokenConnection = connectionOf<Model.Token>('Token', Token)
+
+builder.queryFields((t) => ({
+  me: t.field({
+    description: 'Whom the token stands for.',
+    type: Actor,
+    resolve: (_root, _, { call, view }) => view.require('actor', call.caller.id),
+  }),
+  people: t.field({
+    description: "The workspace's people, oldest first.",
+    type: PersonConnection,
+    args: pageArgs,
+    resolve: (_root, args, ctx, info) =>
+      pageOf('Person', [args, ctx, info], peopleWhere(ctx.call), (query) => ctx.call.hub.reader.actor.findMany(query)),
+  }),
+  tokens: t.field({
+    description:
+      'Tokens, oldest first: all of them for an admin, and otherwise your own and those of agents that you registered.',
+    type: TokenConnection,
+    args: { actor: t.arg.string({ description: "Only this actor's." }), ...pageArgs },
+    resolve: async (_root, args, ctx, info) =>
+      pageOf('Token', [args, ctx, info], await tokensWhere(ctx.call, args.actor), (query) =>
+        ctx.call.hub.reader.token.findMany(query),
+      ),
+  }),
+}))
+
+mutation('addPerson', 'Adds a person and issues their first token. For admins.', {
+  input: (t) => ({
+    name: t.string({ description: 'Unique among the people and agents of the workspace.', required: true }),
+    role: t.field({ description: 'What they may do.', type: Role, required: true }),
+    idempotencyKey: idempotencyKey(t),
+  }),
+  run: addPerson,
+  payload: (t) => ({
+    person: t.field({ description: 'The new person.', type: Person, resolve: ({ person }) => person }),
+    token: t.exposeString('token', { description: 'Their token. It is shown only now.' }),
+  }),
+})
+
+mutation('updatePerson', "Changes a person's role. For admins. A workspace always keeps one admin.", {
+  input: (t) => ({
+    name: t.string({ description: 'Whose role.', required: true }),
+    role: t.field({ description: 'The new role.', type: Role, required: true }),
+  }),
+  run: updatePerson,
+  payload: (t) => ({
+    person: t.field({ description: 'The person as changed.', type: Person, resolve: (person) => person }),
+  }),
+})
+
+mutation('removePerson', 'Revokes their tokens and ends what waits on them. Their history stays. For admins.', {
+  input: (t) => ({ name: t.string({ description: 'Whom to remove.', required: true }) }),
+  run: removePerson,
+  payload: (t) => ({
+    person: t.field({ description: 'The removed person.', type: Person, resolve: (person) => person }),
+  }),
+})
+
+mutation('issueToken', "Issues one more token for an actor. For admins, and for an agent's registrar.", {
+  input: (t) => ({
+    actor: t.string({ description: 'Whom it stands for.', required: true }),
+    label: t.string({ description: 'What it is for.' }),
+    expiresInSeconds: t.float({ description: 'How long it works. Absent: until revoked.' }),
+  }),
+  run: issueToken,
+  payload: (t) => ({
+    token: t.exposeString('secret', { description: 'The token. It is shown only now.' }),
+    details: t.field({ description: 'Its id and dates.', type: Token, resolve: ({ token }) => token }),
+  }),
+})
+
+mutation('revokeToken', 'Stops a token from working, and ends its open streams.', {
+  input: (t) => ({ tokenId: t.id({ description: 'An id from `tokens`.', required: true }) }),
+  run: revokeToken,
+  payload: (t) => ({ details: t.field({ description: 'The revoked token.', type: Token, resolve: (token) => token }) }),
+})

@@ -1,0 +1,215 @@
+import type { GraphQLResolveInfo } from 'graphql'
+import { visibleRuns, visibleThreads } from '../../core/access/visibility.js'
+import type { Page, PageArgs } from '../../core/paging.js'
+import { cleanText, listOf } from '../../core/text.js'
+import { priorResultsOf, threadsWhere, type TaskResult as Result } from '../../core/threads/read.js'
+import { runIdOf } from '../../core/threads/runs.js'
+import type * as Model from '../../store/models.js'
+import { builder, parsed, type Context } from './builder.js'
+import { pageArgs, pageOf } from './connection.js'
+import { Actor, Question, Run, Stage, Thread, ThreadConnection, ThreadStatus } from './refs.js'
+
+/** A page of the visible threads that also match `where`. */
+export function pageOfThreads(
+  request: [PageArgs, Context, GraphQLResolveInfo],
+  where: Model.Prisma.ThreadWhereInput,
+): Promise<Page<Model.Thread>> {
+  const { hub, caller } = request[1].call
+  return pageOf('Thread', request, { ...visibleThreads(caller), ...where }, (query) =>
+    hub.reader.thread.findMany(query),
+  )
+}
+
+const TaskResult = builder.objectRef<Result>('TaskResult').implement({
+  description: 'How one task of a stage ended.',
+  fields: (t) => ({
+    child: t.field({
+      description: 'Who had it.',
+      type: Actor,
+      resolve: ({ childId }, _, { view }) => view.require('actor', childId),
+    }),
+    status: t.expose('status', { description: 'How its thread closed.', type: ThreadStatus }),
+    result: t.exposeString('result', { description: 'What it produced.', nullable: true }),
+  }),
+})
+
+builder.prismaObjectFields(Thread, (t) => {
+  const actor = (column: 'childId' | 'waitingOnId', description: string) =>
+    t.field({
+      description,
+      type: Actor,
+      nullable: true,
+      resolve: (thread, _, { view }) => view.find('actor', thread[column]),
+    })
+  const tied = (how: 'member' | 'watching', description: string) =>
+    t.field({
+      description,
+      type: [Actor],
+      select: { participants: { orderBy: { id: 'asc' } } },
+      resolve: ({ participants }, _, { view }) =>
+        participants.filter((one) => one[how]).map((one) => view.require('actor', one.actorId)),
+    })
+  return {
+    run: t.relation('run', { description: 'The run that it belongs to.' }),
+    title: t.exposeString('title', { description: 'The first line of its first message, shortened.' }),
+    parent: t.field({
+      description: 'Who delegated it, or started the conversation.',
+      type: Actor,
+      resolve: (thread, _, { view }) => view.require('actor', thread.parentId),
+    }),
+    child: actor('childId', 'Who does the work. Null in a conversation.'),
+    participants: tied('member', 'Everybody who now takes part.'),
+    watchers: tied('watching', 'The people who get its inbox items too.'),
+    outerThread: t.field({
+      description: 'The thread that this work was split from, where the caller may see it.',
+      type: Thread,
+      nullable: true,
+      resolve: (thread, _, { view }) => view.find('thread', thread.outerThreadId),
+    }),
+    subThreads: t.field({
+      description: 'The threads split from this one that the caller may see, oldest first.',
+      type: ThreadConnection,
+      args: pageArgs,
+      resolve: (thread, args, ctx, info) => pageOfThreads([args, ctx, info], { outerThreadId: thread.id }),
+    }),
+    stage: t.field({
+      description: 'The stage that it is a task of.',
+      type: Stage,
+      nullable: true,
+      resolve: (thread, _, { view }) => view.find('stage', thread.stageId),
+    }),
+    status: t.expose('status', { description: 'Whether it is active, or how it closed.', type: ThreadStatus }),
+    waitingOn: actor(
+      'waitingOnId',
+      'Whose move it is. Null when closed, in a conversation with no open question, or when any person may act.',
+    ),
+    inReview: t.exposeBoolean('inReview', {
+      description: 'Whether its child has completed and left the closing to the parent.',
+    }),
+    attempt: t.exposeInt('attempt', { description: '1, and one more with each reassignment or restart.' }),
+    progress: t.exposeInt('progress', { description: 'The latest that was reported, from 0 to 100.', nullable: true }),
+    capability: t.exposeString('capability', { description: 'What its task asked for.', nullable: true }),
+    arguments: t.field({
+      description: "The capability's arguments.",
+      type: 'JSON',
+      nullable: true,
+      resolve: (thread) => parsed(thread.arguments),
+    }),
+    files: t.stringList({ description: 'The paths that its task named.', resolve: (thread) => listOf(thread.files) }),
+    topics: t.stringList({
+      description: 'The topics that its task named.',
+      resolve: (thread) => listOf(thread.topics),
+    }),
+    priorResults: t.field({
+      description: "In a stage that follows another: what that stage's tasks produced.",
+      type: [TaskResult],
+      resolve: (thread, _, { view }) => priorResultsOf(view, thread),
+    }),
+    openQuestions: t.relation('asks', {
+      description: 'Its unresolved questions, oldest first.',
+      type: Question,
+      query: { where: { resolvedAt: null, messageId: { not: null } }, orderBy: { id: 'asc' } },
+    }),
+    maxQuestions: t.exposeInt('maxQuestions', {
+      description: 'How many questions its child may ask. Null in a conversation.',
+      nullable: true,
+    }),
+    questionCount: t.exposeInt('questionCount', { description: 'How many QUESTION messages it has had.' }),
+    maxAgentTurns: t.exposeInt('maxAgentTurns', {
+      description: 'In a conversation: how many agent messages it takes in a row.',
+      nullable: true,
+    }),
+    messageCount: t.exposeInt('messageCount', { description: 'How many messages it has, which is the last sequence.' }),
+    result: t.exposeString('result', { description: 'What the work produced.', nullable: true }),
+    error: t.exposeString('error', { description: 'Why it did not complete.', nullable: true }),
+    metadata: t.field({
+      description: "Its creator's own data.",
+      type: 'JSON',
+      nullable: true,
+      resolve: (thread) => parsed(thread.metadata),
+    }),
+    idleTimeoutSeconds: t.exposeFloat('idleTimeoutSeconds', {
+      description: 'How long its child may be idle.',
+      nullable: true,
+    }),
+    deadlineAt: t.expose('deadlineAt', {
+      description: 'When it times out in any case. Null in a conversation.',
+      type: 'DateTime',
+      nullable: true,
+    }),
+    stalledAt: t.expose('stalledAt', {
+      description: 'When it was flagged as stalled. Null again once its child speaks.',
+      type: 'DateTime',
+      nullable: true,
+    }),
+    createdAt: t.expose('createdAt', { description: 'When it opened.', type: 'DateTime' }),
+    updatedAt: t.expose('updatedAt', { description: 'Its latest message or change.', type: 'DateTime' }),
+    completedAt: t.expose('completedAt', {
+      description: 'When it closed, with any outcome.',
+      type: 'DateTime',
+      nullable: true,
+    }),
+    durationSeconds: t.float({
+      description: 'From opening to closing. Null while it is active.',
+      nullable: true,
+      resolve: ({ createdAt, completedAt }) => completedAt && (completedAt.getTime() - createdAt.getTime()) / 1000,
+    }),
+  }
+})
+
+builder.prismaObjectFields(Run, (t) => ({
+  key: t.exposeString('key', { description: "The caller's own name for it, or one that was made up." }),
+  createdAt: t.expose('createdAt', { description: 'When its first work was made.', type: 'DateTime' }),
+  threads: t.field({
+    description: 'Its threads that the caller may see, oldest first.',
+    type: ThreadConnection,
+    args: pageArgs,
+    resolve: (run, args, ctx, info) => pageOfThreads([args, ctx, info], { runId: run.id }),
+  }),
+}))
+
+const ThreadFilter = builder.inputType('ThreadFilter', {
+  description: 'Which threads to list. Every field given must match.',
+  fields: (t) => ({
+    run: t.string({ description: "A run's key." }),
+    status: t.field({ description: 'Any of these.', type: [ThreadStatus] }),
+    participant: t.string({ description: 'Somebody who takes part.' }),
+    waitingOn: t.string({
+      description: 'Whose move it is. An agent that restarts finds its work with its own name here.',
+    }),
+    stalled: t.boolean({ description: 'Whether it is flagged as stalled.' }),
+    conversation: t.boolean({ description: 'True for conversations, and false for delegations.' }),
+  }),
+})
+
+builder.queryFields((t) => ({
+  threadCount: t.int({
+    description: 'How many threads `threads` would list.',
+    args: { filter: t.arg({ description: 'Which ones.', type: ThreadFilter }) },
+    resolve: async (_root, { filter }, { call }) =>
+      call.hub.reader.thread.count({ where: await threadsWhere(call, filter) }),
+  }),
+  run: t.prismaField({
+    description: 'A run by its key, if the caller takes part in it.',
+    type: Run,
+    nullable: true,
+    args: { key: t.arg.string({ description: 'As given when its work was made.', required: true }) },
+    resolve: (query, _root, { key }, { call: { hub, caller } }) =>
+      hub.reader.run.findFirst({ ...query, where: { id: runIdOf(caller.workspaceId, key), ...visibleRuns(caller) } }),
+  }),
+  thread: t.prismaField({
+    description: 'A thread, or null if the caller may not see it.',
+    type: Thread,
+    nullable: true,
+    args: { id: t.arg.id({ description: 'Its id.', required: true }) },
+    resolve: (query, _root, { id }, { call: { hub, caller } }) =>
+      hub.reader.thread.findFirst({ ...query, where: { id: cleanText(id), ...visibleThreads(caller) } }),
+  }),
+  threads: t.field({
+    description: 'The threads that the caller may see, oldest first. Use `last` for the newest.',
+    type: ThreadConnection,
+    args: { filter: t.arg({ description: 'Which ones.', type: ThreadFilter }), ...pageArgs },
+    resolve: async (_root, args, ctx, info) =>
+      pageOfThreads([args, ctx, info], await threadsWhere(ctx.call, args.filter)),
+  }),
+}))

@@ -1,0 +1,101 @@
+import type { IncomingMessage } from 'node:http'
+import type { Duplex } from 'node:stream'
+import type { ExecutionResult } from 'graphql'
+import { CloseCode, handleProtocols, makeServer, MessageType } from 'graphql-ws'
+import { WebSocketServer } from 'ws'
+import { invalid } from '../base/errors.js'
+import { parseJson, requestTooLarge } from '../base/http.js'
+import { checkParams, type Pipeline } from './pipeline.js'
+import { Connection } from './socket-connection.js'
+
+const PING_MS = 30_000
+
+function whyInvalid(frame: string): unknown {
+  try {
+    const { type, payload } = (parseJson(frame, 'The frame') ?? {}) as { type?: unknown; payload?: unknown }
+    if (type === MessageType.Subscribe) checkParams(payload)
+    return invalid(
+      'This frame is not a graphql-transport-ws message that a client may send. Check its type, id and payload.',
+    )
+  } catch (error) {
+    return error
+  }
+}
+
+/** Serves GraphQL over the graphql-transport-ws protocol. */
+export class SocketDoor {
+  private readonly connections = new Set<Connection>()
+  private readonly sockets: WebSocketServer
+  private readonly pinger = setInterval(() => this.ping(), PING_MS).unref()
+  private readonly protocol = makeServer<Record<string, unknown>, Connection>({
+    onSubscribe: ({ extra, connectionParams }, id, payload) => extra.start(id, payload, connectionParams),
+    execute: ({ rootValue }) => rootValue as ExecutionResult,
+  })
+
+  constructor(private readonly pipeline: Pipeline) {
+    // A frame up to twice the limit is read, so that it can be refused without closing the socket.
+    this.sockets = new WebSocketServer({
+      noServer: true,
+      clientTracking: false,
+      maxPayload: 2 * pipeline.hub.limits.maxRequestBytes,
+      handleProtocols,
+    })
+  }
+
+  get size(): number {
+    return this.connections.size
+  }
+
+  upgrade(req: IncomingMessage, socket: Duplex, head: Buffer): void {
+    this.sockets.handleUpgrade(req, socket, head, (webSocket) => this.serve(new Connection(webSocket, this.pipeline)))
+  }
+
+  /** Closes each socket, with a code that clients retry on, once its queries and mutations have been answered. */
+  async close(): Promise<void> {
+    clearInterval(this.pinger)
+    await Promise.all([...this.connections].map((connection) => connection.leave()))
+  }
+
+  terminate(): void {
+    for (const { socket } of this.connections) socket.terminate()
+  }
+
+  private serve(connection: Connection): void {
+    const { socket } = connection
+    const { maxRequestBytes } = this.pipeline.hub.limits
+    let frame = ''
+    const closed = this.protocol.opened(
+      {
+        protocol: socket.protocol,
+        send: (data) => connection.send(data),
+        // graphql-ws closes on a malformed frame, at once and while that frame is still the current one.
+        close: (code, reason) =>
+          code === CloseCode.BadRequest ? connection.refuse(frame, whyInvalid(frame)) : socket.close(code, reason),
+        onMessage: (handle) =>
+          socket.on('message', (data: Buffer) => {
+            const text = (frame = data.toString())
+            if (data.length > maxRequestBytes) connection.refuse(text, requestTooLarge(maxRequestBytes))
+            else {
+              connection.noticeCancel(text)
+              handle(text).catch(() => connection.refuse(text, whyInvalid(text)))
+            }
+            frame = ''
+          }),
+      },
+      connection,
+    )
+    this.connections.add(connection)
+    socket.once('close', (code, reason) => {
+      this.connections.delete(connection)
+      void closed(code, String(reason))
+    })
+  }
+
+  private ping(): void {
+    for (const connection of this.connections) {
+      if (connection.alive) connection.socket.ping()
+      else connection.socket.terminate()
+      connection.alive = false
+    }
+  }
+}

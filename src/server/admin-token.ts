@@ -1,0 +1,52 @@
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { StartupError } from '../base/errors.js'
+import { randomMark } from '../base/ids.js'
+import { adminTokenFile, readTokenFile } from '../base/token-file.js'
+import { newSecret } from '../core/actors/tokens.js'
+import type { Hub } from '../core/hub.js'
+import { adoptAdminToken } from '../core/workspaces/bootstrap.js'
+import type { Config } from './config.js'
+
+/** Sees to it that the admin has a working token. Resolves to the file that holds it, unless it is a setting. */
+export async function ensureAdminToken(
+  hub: Hub,
+  workspaceId: string,
+  { adminToken, dataDir }: Config,
+): Promise<string | undefined> {
+  if (adminToken !== undefined) {
+    if (await adoptAdminToken(hub, workspaceId, adminToken, 'setting')) return undefined
+    throw new StartupError("PARLEY_ADMIN_TOKEN is another actor's token, so choose a different one.")
+  }
+  const file = adminTokenFile(dataDir)
+  const { text, token: saved } = onFile(file, () => readTokenFile(file))
+  if (saved && (await adoptAdminToken(hub, workspaceId, saved, 'file'))) {
+    // A shell's $(cat …) drops only the final newline.
+    if (text !== saved && text !== `${saved}\n`) save(file, saved)
+    return file
+  }
+  // Saved before it is adopted, so that a crash in between leaves no token that nobody has.
+  const secret = newSecret()
+  save(file, secret)
+  await adoptAdminToken(hub, workspaceId, secret, 'file')
+  return file
+}
+
+function save(file: string, secret: string): void {
+  onFile(file, () => {
+    const draft = `${file}.${randomMark()}`
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
+    writeFileSync(draft, `${secret}\n`, { mode: 0o600, flush: true })
+    renameSync(draft, file)
+  })
+}
+
+function onFile<T>(file: string, work: () => T): T {
+  try {
+    return work()
+  } catch (error) {
+    throw new StartupError(
+      `Cannot keep the admin token in ${file} (${(error as NodeJS.ErrnoException).code}), so choose another --data-dir or set PARLEY_ADMIN_TOKEN.`,
+    )
+  }
+}

@@ -1,0 +1,31 @@
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import type { Hub } from '../core/hub.js'
+import { readAttachment } from '../core/threads/attachments.js'
+import { admit } from '../doors/admit.js'
+
+const SAFE_IMAGE = /^image\/(png|jpeg|gif|webp)$/
+const TEXT = /^(text\/.+|application\/(.+\+)?(json|xml|yaml))$/
+
+/** A browser runs nothing that is served as one of these. HTML and SVG are not among them. */
+function safeType(declared: string): string {
+  const type = declared.replace(/;.*/, '').trim().toLowerCase()
+  if (SAFE_IMAGE.test(type)) return type
+  return TEXT.test(type) ? 'text/plain; charset=utf-8' : 'application/octet-stream'
+}
+
+export async function serveAttachment(hub: Hub, id: string, req: IncomingMessage, res: ServerResponse): Promise<void> {
+  const { name, contentType, data } = await readAttachment(await admit(hub, req, res), id)
+  const fileName = encodeURIComponent(name.replace(/[/\\]/g, '_')).replace(
+    /['()*]/g,
+    (mark) => `%${mark.charCodeAt(0).toString(16)}`,
+  )
+  res.writeHead(200, {
+    'content-type': safeType(contentType),
+    'content-length': data.length,
+    'content-disposition': `attachment; filename*=UTF-8''${fileName}`,
+    'content-security-policy': "default-src 'none'; sandbox",
+    'x-content-type-options': 'nosniff',
+    'cache-control': 'private, no-store',
+  })
+  res.end(data)
+}

@@ -1,0 +1,158 @@
+import { once } from 'node:events'
+import { createServer, STATUS_CODES, type Server as HttpServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import type { Duplex } from 'node:stream'
+import { setTimeout as pause } from 'node:timers/promises'
+import type { DestinationStream } from 'pino'
+import { systemClock, type Clock } from '../base/clock.js'
+import { Refusal, shuttingDown, StartupError } from '../base/errors.js'
+import { HTTP_STATUS, refusalBody } from '../base/http.js'
+import type { Log } from '../base/log.js'
+import { Hub } from '../core/hub.js'
+import { asRefusal } from '../core/refusals.js'
+import { ensureDefaultWorkspace } from '../core/workspaces/bootstrap.js'
+import { Guard, systemResolver, type Resolver } from '../doors/webhooks/guard.js'
+import { HttpSender } from '../doors/webhooks/http-sender.js'
+import { Pipeline } from '../graphql/pipeline.js'
+import { SocketDoor } from '../graphql/websocket.js'
+import { MemoryBus, type Bus } from '../live/bus.js'
+import type { DatabaseOptions } from '../store/database.js'
+import { openDatabase } from '../store/open.js'
+import { ensureAdminToken } from './admin-token.js'
+import type { Config } from './config.js'
+import { createLogger } from './logger.js'
+import { Metrics } from './metrics.js'
+import { checkSource } from './origins.js'
+import { ReadinessProbe } from './readiness.js'
+import { createRouter, noSuchRoute, urlOf } from './routes.js'
+
+export interface ServerOptions extends DatabaseOptions {
+  clock?: Clock
+  /** Takes the log's JSON lines in place of standard error. */
+  logTo?: DestinationStream
+  /** Looks up the names of webhooks' receivers. */
+  resolver?: Resolver
+}
+
+export interface Server {
+  /** Such as http://127.0.0.1:4000. */
+  url: string
+  /** Where the admin token is, unless it was given as a setting. */
+  adminTokenFile: string | undefined
+  hub: Hub
+  /** Drains and stops. Every write that was accepted is finished first. */
+  close(): Promise<void>
+}
+
+/** How long a client gets to read its last answers before its connection is cut. */
+const GRACE_MS = 3000
+/** Longer than common load balancers keep an idle connection, so that they are the ones to close it. */
+const KEEP_ALIVE_MS = 75_000
+
+export async function startServer(
+  config: Config,
+  { clock = systemClock, logTo, onQuery, resolver = systemResolver }: ServerOptions = {},
+): Promise<Server> {
+  const log = await createLogger(config, logTo)
+  const opened: { close(): Promise<void> }[] = []
+  const closeParts = async (): Promise<void> => {
+    for (const part of opened.splice(0).reverse()) await part.close()
+  }
+  try {
+    const database = await openDatabase(config.database, { onQuery })
+    opened.push(database)
+    const { id: workspaceId } = await ensureDefaultWorkspace(database, clock)
+    const bus = await openBus(config, workspaceId, log)
+    opened.push(bus)
+    const metrics = new Metrics(config.metricsToken)
+    const hub = new Hub({
+      database,
+      bus,
+      clock,
+      log,
+      limits: config.limits,
+      webhookSender: new HttpSender(new Guard(config.webhookNetworks, resolver), clock),
+      onWrite(report) {
+        metrics.countWrite(report)
+        log.info(report, report.code ? 'refused' : 'done')
+      },
+    })
+    opened.push(hub)
+    const adminTokenFile = await ensureAdminToken(hub, workspaceId, config)
+
+    const pipeline = new Pipeline(hub)
+    const readiness = new ReadinessProbe(hub, workspaceId, config.redisUrl !== undefined)
+    const sockets = new SocketDoor(pipeline)
+    const http = createServer(
+      { keepAliveTimeout: KEEP_ALIVE_MS },
+      createRouter({ config, hub, pipeline, metrics, readiness }),
+    )
+    http.on('upgrade', (req, socket, head) => {
+      try {
+        checkSource(req, config)
+        const { pathname } = urlOf(req)
+        if (pathname !== '/graphql') throw noSuchRoute(pathname)
+        if (pipeline.closing) throw shuttingDown()
+        sockets.upgrade(req, socket, head)
+      } catch (error) {
+        refuseUpgrade(socket, asRefusal(error, log))
+      }
+    })
+    const url = await listen(http, config)
+    http.on('error', (err) => log.error({ err }, 'accepting a connection failed'))
+
+    async function drain(): Promise<void> {
+      readiness.draining = true
+      if (config.drainSeconds > 0) await pause(config.drainSeconds * 1000)
+      pipeline.closing = true
+      const finished = Promise.all([new Promise((resolve) => http.close(resolve)), sockets.close(), hub.gate.close()])
+      // A connection that was busy when the listener closed is otherwise kept alive.
+      const sweeper = setInterval(() => http.closeIdleConnections(), 20)
+      await hub.writer.idle()
+      await Promise.race([finished, pause(GRACE_MS, undefined, { ref: false })])
+      clearInterval(sweeper)
+      http.closeAllConnections()
+      sockets.terminate()
+      await closeParts()
+    }
+    let closing: Promise<void> | undefined
+    return { url, adminTokenFile, hub, close: () => (closing ??= drain()) }
+  } catch (error) {
+    await closeParts()
+    throw error instanceof Refusal ? new StartupError(error.message) : error
+  }
+}
+
+/** The default workspace's id names the deployment: every node on one database has the same. */
+async function openBus({ redisUrl }: Config, deploymentId: string, log: Log): Promise<Bus> {
+  if (redisUrl === undefined) return new MemoryBus()
+  const { RedisBus } = await import('../live/redis-bus.js')
+  const bus = new RedisBus(redisUrl, deploymentId, log)
+  await bus.started
+  return bus
+}
+
+async function listen(http: HttpServer, { host, port }: Config): Promise<string> {
+  try {
+    await once(http.listen({ host, port, backlog: 4096 }), 'listening')
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException
+    if (code === 'EADDRINUSE')
+      throw new StartupError(
+        `Port ${port} on ${host} is already in use, so stop what is using it or choose another with --port.`,
+      )
+    if (code === 'EACCES')
+      throw new StartupError(`This user may not listen on port ${port}, so choose one above 1023 with --port.`)
+    throw new StartupError(`Cannot listen on ${host} (${code}), so set HOST (--host) to an address of this machine.`)
+  }
+  const shown = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host
+  return `http://${shown.includes(':') ? `[${shown}]` : shown}:${(http.address() as AddressInfo).port}`
+}
+
+function refuseUpgrade(socket: Duplex, refusal: Refusal): void {
+  const status = HTTP_STATUS[refusal.code]
+  const body = refusalBody(refusal)
+  const headers = `Connection: close\r\nContent-Type: application/json; charset=utf-8\r\nContent-Length: ${Buffer.byteLength(body)}`
+  socket.on('error', () => {})
+  socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n${headers}\r\n\r\n${body}`, () => socket.destroy())
+}
