@@ -1,0 +1,112 @@
+// The A2A door: /a2a/<agent> in the JSON-RPC binding, and the agent's card under it.
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import { A2A_PROTOCOL_VERSION, A2A_VERSION_HEADER, AGENT_CARD_PATH } from '@a2a-js/sdk'
+import { z } from 'zod'
+import { invalid, quote, Refusal } from '../../base/errors.js'
+import { JSON_HEADERS, readJsonBody, sendRefusal, statusOf, WrongMethod } from '../../base/http.js'
+import type { Call, Hub } from '../../core/hub.js'
+import { asRefusal } from '../../core/refusals.js'
+import { admit } from '../admit.js'
+import { Delivery } from '../delivery.js'
+import { isRecord } from '../../base/json.js'
+import { checkShape } from '../shape.js'
+import { keepAlive, lastEventIdOf, serveEvents, type SseEvent } from '../sse.js'
+import { agentAt, baseUrlOf } from './address.js'
+import { fullCard, publicCard } from './card.js'
+import { httpStatusOf, ProtocolRefusal, rpcErrorOf } from './errors.js'
+import { methodNamed } from './methods.js'
+
+const Id = z.union([z.string(), z.number(), z.null()], 'must be a string or a number').default(null)
+const Envelope = z.object({ jsonrpc: z.literal('2.0'), id: Id, method: z.string(), params: z.unknown().optional() })
+
+export async function serve(hub: Hub, req: IncomingMessage, res: ServerResponse, url: URL): Promise<void> {
+  const isCard = url.pathname.endsWith(`/${AGENT_CARD_PATH}`)
+  const name = nameIn(url.pathname.slice('/a2a/'.length, isCard ? -AGENT_CARD_PATH.length : undefined))
+  if (!isCard) return serveRpc(hub, req, res, url, name)
+  if (req.method !== 'GET' && req.method !== 'HEAD') throw new WrongMethod('GET, HEAD')
+  const call = req.headers.authorization === undefined ? undefined : await admit(hub, req, res)
+  const card = call ? await fullCard(call, await agentAt(call, name), baseUrlOf(req)) : publicCard(name, baseUrlOf(req))
+  res.writeHead(200, JSON_HEADERS).end(JSON.stringify(card))
+}
+
+/** A slash inside the name may arrive bare, because some proxies decode %2F. */
+function nameIn(path: string): string {
+  if (path === '' || path === '/') {
+    throw new Refusal(
+      'NOT_FOUND',
+      `An agent is at /a2a/<name>, and its card at /a2a/<name>/${AGENT_CARD_PATH}. If your client adds the card's path, end the address that you give it with a slash.`,
+    )
+  }
+  try {
+    return decodeURIComponent(path.replace(/\/$/, ''))
+  } catch {
+    throw invalid("The agent's name in the path is not percent-encoded UTF-8. Write a % in it as %25.")
+  }
+}
+
+async function serveRpc(hub: Hub, req: IncomingMessage, res: ServerResponse, url: URL, name: string): Promise<void> {
+  if (req.method !== 'POST') throw new WrongMethod('POST')
+  let id: z.output<typeof Id> = null
+  const success = (result: unknown): object => ({ jsonrpc: '2.0', id, result })
+  const failure = (refusal: Refusal): object => ({ jsonrpc: '2.0', id, error: rpcErrorOf(refusal) })
+  let stopKeepingAlive = (): void => {}
+  try {
+    const call = await admit(hub, req, res)
+    const body = await readRequest(call, req)
+    if (isRecord(body)) id = Id.safeParse(body.id).data ?? null
+    const { method: methodName, params } = envelopeOf(body)
+    checkVersion(req, url)
+    const method = methodNamed(methodName)
+    const agent = await agentAt(call, name)
+    const delivery = new Delivery(call)
+    const request = { call, agent, delivery, baseUrl: baseUrlOf(req), lastEventId: lastEventIdOf(req) }
+    if ('stream' in method) {
+      const updates = await method.stream(request, params ?? {})
+      const events = async function* (): AsyncGenerator<SseEvent> {
+        for await (const update of updates) yield { id: update.id, data: success(update.data) }
+      }
+      return await serveEvents(hub, res, events(), delivery, (refusal) => ({ event: 'error', data: failure(refusal) }))
+    }
+    // A blocking send can take hours. JSON may start with white space, which keeps proxies and clients waiting.
+    res.setHeaders(new Map(Object.entries(JSON_HEADERS)))
+    stopKeepingAlive = keepAlive(hub, res, '\n')
+    const result = await method.call(request, params ?? {})
+    stopKeepingAlive()
+    await delivery.end(res, JSON.stringify(success(result)))
+  } catch (error) {
+    const refusal = asRefusal(error, hub.log)
+    const body = JSON.stringify(failure(refusal))
+    if (res.headersSent) res.end(body)
+    else sendRefusal(res, refusal, { body, status: httpStatusOf(refusal) })
+  } finally {
+    stopKeepingAlive()
+  }
+}
+
+function readRequest({ hub }: Call, req: IncomingMessage): Promise<unknown> {
+  return readJsonBody(req, hub.limits.maxRequestBytes).catch((refusal: Refusal) => {
+    if (statusOf(refusal) === 400) throw new ProtocolRefusal('PARSE_ERROR', refusal)
+    throw new ProtocolRefusal('INVALID_REQUEST', refusal, statusOf(refusal))
+  })
+}
+
+function envelopeOf(body: unknown): z.output<typeof Envelope> {
+  try {
+    return checkShape(Envelope, body, 'The request')
+  } catch (refusal) {
+    throw new ProtocolRefusal('INVALID_REQUEST', refusal as Refusal)
+  }
+}
+
+/** The specification has a missing version mean 0.3, and a patch number count for nothing. */
+function checkVersion(req: IncomingMessage, url: URL): void {
+  const given = req.headers[A2A_VERSION_HEADER.toLowerCase()]?.toString() || url.searchParams.get(A2A_VERSION_HEADER)
+  if (/^(\d+\.\d+)(\.\d+)?$/.exec(given ?? '')?.[1] === A2A_PROTOCOL_VERSION) return
+  const problem = given ? `not ${quote(given)}` : 'and a request that names no version is taken for 0.3'
+  throw new ProtocolRefusal(
+    'VERSION_NOT_SUPPORTED',
+    invalid(
+      `This agent speaks A2A ${A2A_PROTOCOL_VERSION}, ${problem}. Send "${A2A_VERSION_HEADER}: ${A2A_PROTOCOL_VERSION}".`,
+    ),
+  )
+}

@@ -1,0 +1,96 @@
+// A thread's log as a stream of task updates.
+import { StreamResponse, type Artifact, type TaskStatus } from '@a2a-js/sdk'
+import { View } from '../../core/access/view.js'
+import { cursorOf, type Place } from '../../core/log/cursor.js'
+import { followThread } from '../../core/log/follow.js'
+import type { Event } from '../../store/models.js'
+import type { SseEvent } from '../sse.js'
+import type { Request } from './address.js'
+import { TaskReader, type Extent } from './task.js'
+
+/** A REST child offers its result and then closes the thread itself. A send waits this long to see if it does. */
+const LINGER_MS = 3000
+
+interface Step {
+  event: Event
+  before: TaskReader
+  after: TaskReader
+}
+
+/** `settled` is a terminal or an interrupted state, which is as far as a send goes. */
+type Until = 'closed' | 'settled'
+
+/** The task at each event after the one at which `reader` stands. */
+export async function* steps(request: Request, reader: TaskReader, until: Until): AsyncGenerator<Step> {
+  if (until === 'settled' && reader.settled) return
+  const { call } = request
+  const threadId = reader.thread.id
+  const log = await followThread(call, { threadId, after: cursorOf(reader.place) })
+  let stopLingering: (() => void) | undefined
+  try {
+    for await (const event of log) {
+      const before = reader
+      reader =
+        event.detail === 'STATUS' ? reader.movedTo(request, event) : await TaskReader.at(request, threadId, event)
+      yield { event, before, after: reader }
+      if (until === 'closed') continue
+      if (reader.standing.review) {
+        stopLingering ??= call.hub.clock.after(LINGER_MS, () => log.return?.())
+        continue
+      }
+      if (reader.settled) return
+      stopLingering?.()
+      stopLingering = undefined
+    }
+  } finally {
+    stopLingering?.()
+  }
+}
+
+function encode(payload: StreamResponse['payload'], place?: Place): SseEvent {
+  return { id: place && cursorOf(place), data: StreamResponse.toJSON({ payload }) }
+}
+
+/** The task as `reader` has it, and then each change. */
+export async function* updates(
+  request: Request,
+  reader: TaskReader,
+  until: Until,
+  extent: Extent = {},
+): AsyncGenerator<SseEvent> {
+  yield encode({ $case: 'task', value: await reader.task(extent) }, reader.place)
+  const about = { taskId: reader.thread.id, contextId: reader.contextId }
+  for await (const step of steps(request, reader, until)) {
+    const change = await changeIn(request, step)
+    if (!change) continue
+    // Only an event's last update has an id, so a client that is cut off among them gets them all again.
+    for (const artifact of change.artifacts) {
+      const value = { ...about, artifact, append: false, lastChunk: true, metadata: undefined }
+      yield encode({ $case: 'artifactUpdate', value })
+    }
+    const metadata = { parley: { cursor: cursorOf(step.event) } }
+    yield encode({ $case: 'statusUpdate', value: { ...about, status: change.status, metadata } }, step.event)
+  }
+}
+
+/** What the agent says is always an update. Anything else is one only if it changes what the task waits for. */
+async function changeIn(
+  { call }: Request,
+  { event, before, after }: Step,
+): Promise<{ artifacts: Artifact[]; status: TaskStatus } | undefined> {
+  if (event.kind === 'THREAD_CLOSED')
+    return { artifacts: after.result(), status: await after.status(undefined, event.at) }
+  const message = event.kind === 'MESSAGE_SENT' ? await new View(call).require('message', event.subjectId ?? '') : null
+  if (message && after.isAgents(message)) {
+    const artifacts = [
+      ...(message.keepOpen ? after.result() : []),
+      ...(await after.artifactsOn({ messageId: message.id })),
+    ]
+    // A COMPLETION that closes the thread is about to arrive as the result, and need not come twice.
+    const isResult = message.type === 'COMPLETION' && !message.keepOpen
+    return { artifacts, status: await after.status(isResult ? undefined : message, event.at) }
+  }
+  // A closing cancels the open questions first, which is no return to work.
+  if (after.standing.phase === 'closing' || after.awaited?.id === before.awaited?.id) return undefined
+  return { artifacts: [], status: await after.status(after.awaited, event.at) }
+}

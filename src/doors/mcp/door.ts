@@ -1,0 +1,42 @@
+// MCP over Streamable HTTP. Each request gets a server of its own and there are no sessions, so any node serves any.
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import { toNodeHandler } from '@modelcontextprotocol/node'
+import { createMcpHandler } from '@modelcontextprotocol/server'
+import { invalid, quote, Refusal } from '../../base/errors.js'
+import { readJsonBody, sendRefusal, WrongMethod } from '../../base/http.js'
+import type { Hub } from '../../core/hub.js'
+import { checkList } from '../../core/input.js'
+import { asRefusal } from '../../core/refusals.js'
+import { cleanInput } from '../../core/text.js'
+import { admit } from '../admit.js'
+import { SERVER_ERROR } from '../json-rpc.js'
+import { createServer } from './server.js'
+import { callTool } from './tools.js'
+
+export async function serve(hub: Hub, req: IncomingMessage, res: ServerResponse, { pathname }: URL): Promise<void> {
+  try {
+    if (!/^\/mcp\/?$/.test(pathname))
+      throw new Refusal('NOT_FOUND', `There is nothing at ${quote(pathname)}. MCP is at /mcp, over Streamable HTTP.`)
+    if (req.method !== 'POST') throw new WrongMethod('POST')
+    const call = await admit(hub, req, res)
+    const { value: body } = cleanInput(await readJsonBody(req, hub.limits.maxRequestBytes))
+    const key = req.headers['idempotency-key']?.toString()
+    if (Array.isArray(body)) {
+      if (key !== undefined) throw invalid('An Idempotency-Key is for one call, and this is a batch. Leave it out.')
+      // Each message of a batch counts against the rate limit.
+      const { length } = checkList(hub.limits, 'The batch', body)
+      for (let admitted = 1; admitted < length; admitted++) await hub.gate.admit(req.headers.authorization)
+    }
+    // The tools never change, so a stream that listens for changes would only hold a connection.
+    const handler = createMcpHandler(() => createServer((name, input) => callTool(call, name, input, key)), {
+      maxSubscriptions: 0,
+    })
+    await toNodeHandler(handler)(req, res, body)
+  } catch (thrown) {
+    if (res.headersSent) throw thrown
+    const refusal = asRefusal(thrown, hub.log)
+    const { message, code, retryable, details } = refusal
+    const error = { code: SERVER_ERROR, message, data: { ...details, code, retryable } }
+    sendRefusal(res, refusal, { body: JSON.stringify({ jsonrpc: '2.0', id: null, error }) })
+  }
+}

@@ -1,0 +1,145 @@
+// Core's records as the entries of a result.
+import { detailsOf } from '../../client/models/history.js'
+import { profileOf } from '../../client/models/results.js'
+import type { View } from '../../core/access/view.js'
+import { isOnline } from '../../core/registry/search.js'
+import { listOf, titleOf } from '../../core/text.js'
+import { priorResultsOf } from '../../core/threads/read.js'
+import type { Actor, Ask, Message, Thread } from '../../store/models.js'
+import type { Entry, Party } from './report.js'
+
+export async function partyOf(view: View, actorId: string | null): Promise<Party | undefined> {
+  const actor = await view.find('actor', actorId)
+  return actor ? { kind: actor.kind, name: actor.name } : undefined
+}
+
+export async function messageEntry(view: View, message: Message): Promise<Entry> {
+  const { id, threadId, type, askId, progress } = message
+  const ask = await view.find('ask', askId)
+  const attachments = await view.call.hub.reader.attachment.findMany({
+    where: { messageId: id },
+    orderBy: { id: 'asc' },
+  })
+  const details = type === 'DELEGATION' ? await detailsOfTask(view, await view.require('thread', threadId)) : ''
+  const attached = attachments.map(({ id, name, size }) => `\nAttached: ${name}, ${size} bytes, id ${id}`).join('')
+  return {
+    kind: type,
+    from: await partyOf(view, message.fromId),
+    to: await partyOf(view, message.toId),
+    facts: { threadId, askId, askStatus: ask?.status, decision: ask?.decision, progress },
+    words: { text: message.content + details + (attached && `\n${attached}`), source: id },
+  }
+}
+
+async function detailsOfTask(view: View, thread: Thread): Promise<string> {
+  const priorResults = await Promise.all(
+    (await priorResultsOf(view, thread)).map(async ({ childId, ...rest }) => ({
+      child: await view.require('actor', childId),
+      ...rest,
+    })),
+  )
+  return detailsOf({
+    capability: thread.capability,
+    arguments: JSON.parse(thread.arguments ?? 'null'),
+    files: listOf(thread.files),
+    topics: listOf(thread.topics),
+    priorResults,
+  })
+}
+
+export async function questionEntry(view: View, ask: Ask): Promise<Entry> {
+  const { id, threadId, priority, defaultAnswer, needsApproval } = ask
+  const message = await view.find('message', ask.messageId)
+  const consultation = message ? null : await view.call.hub.reader.consultation.findUnique({ where: { id } })
+  const parts = [
+    message ? (await messageEntry(view, message)).words?.text : ask.question,
+    consultation?.context && `Context: ${consultation.context}`,
+    listOf(ask.choices).length > 0 && `Choices: ${ask.choices}`,
+    defaultAnswer && `If nobody answers, I will assume: ${defaultAnswer}`,
+  ]
+  const forMe = !ask.resolvedAt && ask.fromId !== view.call.caller.id
+  const todo = needsApproval
+    ? 'A person decides this approval, and no tool here can. Leave it to people.'
+    : `Call answer with askId "${id}".`
+  return {
+    kind: needsApproval ? 'APPROVAL_REQUEST' : (message?.type ?? 'CONSULTATION'),
+    from: await partyOf(view, ask.fromId),
+    to: await partyOf(view, ask.toId),
+    // The thread that a consultation is about may be hidden from its addressee.
+    facts: { askId: id, threadId: (await view.find('thread', threadId))?.id, priority },
+    words: { text: parts.filter(Boolean).join('\n\n'), source: `${id}/question` },
+    note: forMe ? todo : undefined,
+  }
+}
+
+export async function answerEntry(view: View, ask: Ask): Promise<Entry> {
+  const { id, confidence, decision } = ask
+  const message = ask.answeredById && (await answerMessageOf(view, ask))
+  const text = message ? (await messageEntry(view, message)).words?.text : ask.answer
+  const sources = listOf(ask.sources).join(', ')
+  return {
+    kind: 'ANSWER',
+    from: await partyOf(view, ask.answeredById),
+    facts: { askId: id, question: titleOf(ask.question), decision, confidence },
+    words: { text: (text ?? '') + (sources && `\n\nSources: ${sources}`), source: `${id}/answer` },
+  }
+}
+
+/** A thread's question is answered by a message, and a consultation by none. */
+export async function answerMessageOf(view: View, { id, threadId, messageId }: Ask): Promise<Message | null> {
+  if (!messageId || !threadId) return null
+  return view.call.hub.reader.message.findFirst({ where: { threadId, askId: id, type: 'ANSWER' } })
+}
+
+/** A parent or operator can close a task too, so this is not said to be from the child. */
+export async function outcomeEntry(view: View, thread: Thread): Promise<Entry> {
+  const hasResult = thread.status === 'COMPLETED' || thread.inReview
+  return {
+    ...(await threadEntry(view, thread)),
+    kind: hasResult ? 'RESULT' : 'FAILURE',
+    words: { text: (hasResult ? thread.result : thread.error) ?? '', source: `${thread.id}/result` },
+  }
+}
+
+/** The first goes without saying. */
+export function attemptShown({ attempt }: Thread): number | undefined {
+  return attempt > 1 ? attempt : undefined
+}
+
+export async function threadEntry(view: View, thread: Thread): Promise<Entry> {
+  const { id: threadId, title, status, progress } = thread
+  const name = async (actorId: string | null): Promise<string | undefined> => (await partyOf(view, actorId))?.name
+  const facts = {
+    threadId,
+    title,
+    status,
+    attempt: attemptShown(thread),
+    parent: thread.childId && (await name(thread.parentId)),
+    child: await name(thread.childId),
+    waitingOn: await name(thread.waitingOnId),
+    progress: status === 'ACTIVE' ? progress : null,
+  }
+  return { kind: thread.childId ? 'TASK' : 'CONVERSATION', facts }
+}
+
+export async function latestStatus(view: View, { id: threadId }: Thread): Promise<Entry[]> {
+  const status = await view.call.hub.reader.message.findFirst({
+    where: { threadId, type: 'STATUS' },
+    orderBy: { sequence: 'desc' },
+  })
+  return status ? [await messageEntry(view, status)] : []
+}
+
+export async function agentEntry(view: View, agent: Actor): Promise<Entry> {
+  const { hub } = view.call
+  const workspace = await view.require('workspace', agent.workspaceId)
+  const rows = await hub.reader.capability.findMany({ where: { agentId: agent.id }, orderBy: { id: 'asc' } })
+  const capabilities = rows.map((row) => ({ ...row, tags: [], inputSchema: JSON.parse(row.inputSchema ?? 'null') }))
+  const online = isOnline(workspace, agent, hub.presence.lastSeen(agent), hub.clock.now())
+  return {
+    kind: 'AGENT',
+    facts: { name: agent.name, online, activeTasks: agent.activeThreads },
+    words: { text: profileOf({ description: agent.description, capabilities }), source: agent.id },
+    note: agent.id === view.call.caller.id ? 'This is you.' : undefined,
+  }
+}

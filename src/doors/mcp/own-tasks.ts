@@ -1,0 +1,49 @@
+// A request brings no work in hand, so the caller's task is found from what is stored.
+import { invalid } from '../../base/errors.js'
+import { literal } from '../../client/models/framing.js'
+import { View } from '../../core/access/view.js'
+import type { Call } from '../../core/hub.js'
+import { NO_TASK } from './definitions.js'
+
+const MAX_LISTED = 5
+
+/** The task that a delegation or ask is part of. Left untied, it would outlive the task and escape its grants. */
+export async function taskFor(
+  call: Call,
+  field: string,
+  given: string | undefined,
+  causedBy?: string,
+): Promise<string | undefined> {
+  if (given) return given === NO_TASK ? undefined : given
+  const mine = { childId: call.caller.id, status: 'ACTIVE' } as const
+  if (causedBy) {
+    // Passing a child's question up is part of the task in which that child was given its own.
+    const view = new View(call)
+    const inner = await view.find('thread', (await view.find('ask', causedBy))?.threadId)
+    const outer = await view.find('thread', inner?.outerThreadId)
+    return outer?.childId === mine.childId && outer.status === mine.status ? outer.id : undefined
+  }
+  const tasks = await call.hub.reader.thread.findMany({
+    where: mine,
+    select: { id: true, title: true },
+    orderBy: { id: 'asc' },
+    take: MAX_LISTED,
+  })
+  if (tasks.length <= 1) return tasks[0]?.id
+  const listed = tasks.map(({ id, title }) => `${id} ${literal(title)}`).join(', ')
+  throw invalid(
+    `You have several tasks. Give as ${field} the one that this is for, or "${NO_TASK}". Among them: ${listed}.`,
+  )
+}
+
+/** Undefined for a thread that the caller cannot see, which is for core to refuse. */
+export async function isOwnTask(call: Call, threadId: string): Promise<boolean | undefined> {
+  const thread = await new View(call).find('thread', threadId)
+  return thread ? thread.childId === call.caller.id : undefined
+}
+
+/** A child that names no attempt is on the first, so that work from before a restart is shut out without its help. */
+export async function attemptIn(call: Call, threadId: string | undefined, given?: number): Promise<number | undefined> {
+  if (threadId === undefined) return undefined
+  return given ?? ((await isOwnTask(call, threadId)) ? 1 : undefined)
+}

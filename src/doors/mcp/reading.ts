@@ -1,0 +1,179 @@
+// The tools that only look: `read` and `find_agents`.
+import { invalid, notFound } from '../../base/errors.js'
+import { prefixOf } from '../../base/ids.js'
+import type { View } from '../../core/access/view.js'
+import { asksWhere } from '../../core/asks/read.js'
+import { pageById } from '../../core/paging.js'
+import { agentsWhere, searchCapabilities } from '../../core/registry/search.js'
+import { titleOf } from '../../core/text.js'
+import { readAttachment } from '../../core/threads/attachments.js'
+import { threadsWhere } from '../../core/threads/read.js'
+import type { Input } from './definitions.js'
+import { agentEntry, answerEntry, messageEntry, outcomeEntry, partyOf, questionEntry, threadEntry } from './entries.js'
+import { itemEntry, PAGE_SIZE } from './inbox.js'
+import { askReport, threadReport } from './outcomes.js'
+import { nameOf, type Entry, type Report } from './report.js'
+
+export async function read(view: View, { id, offset = 0 }: Input<'read'>): Promise<Report> {
+  if (!id) return readWork(view, offset)
+  if (/^thr_\w+$/.test(id)) return readThread(view, id, offset)
+  if (/^ask_\w+$/.test(id)) {
+    const ask = await view.require('ask', id)
+    const report = await askReport(view, ask)
+    return { ...report, entries: [await questionEntry(view, ask), ...(report.entries ?? [])] }
+  }
+  const entry = await entryAt(view, id)
+  const text = entry.words?.text ?? ''
+  if (offset > text.length) throw invalid(`offset is past the end: this text has ${text.length} characters.`)
+  const start = /[\udc00-\udfff]/.test(text.charAt(offset)) ? offset - 1 : offset
+  return {
+    summary: `This text has ${text.length} characters, and is shown from offset ${start}.`,
+    entries: [{ ...entry, words: entry.words && { ...entry.words, offset: start } }],
+  }
+}
+
+/** The entry whose words have this `source`. */
+async function entryAt(view: View, source: string): Promise<Entry> {
+  const [id = '', part = ''] = source.split('/')
+  switch (`${prefixOf(id)}/${part}`) {
+    case 'msg/':
+      return messageEntry(view, await view.require('message', id))
+    case 'ask/question':
+      return questionEntry(view, await view.require('ask', id))
+    case 'ask/answer': {
+      const ask = await view.require('ask', id)
+      if (ask.answeredById) return answerEntry(view, ask)
+      throw notFound('answer', source)
+    }
+    case 'thr/result': {
+      const thread = await view.require('thread', id)
+      if (thread.status !== 'ACTIVE' || thread.inReview) return outcomeEntry(view, thread)
+      throw notFound('result', source)
+    }
+    case 'agt/':
+      return agentEntry(view, await view.require('actor', id))
+    case 'inb/':
+      return itemEntry(view, await view.require('item', id))
+    case 'att/':
+      return attachmentEntry(view, id)
+    default:
+      throw notFound('thread, message, ask or attachment', source)
+  }
+}
+
+async function attachmentEntry(view: View, id: string): Promise<Entry> {
+  const { name, contentType, size, messageId, data } = await readAttachment(view.call, id)
+  const from = await partyOf(view, (await view.require('message', messageId)).fromId)
+  const entry = { kind: 'ATTACHMENT', from, facts: { name, contentType, bytes: size } }
+  const text = textOf(data)
+  if (text !== undefined) return { ...entry, words: { text, source: id } }
+  return {
+    ...entry,
+    note: `This is not text. It can be downloaded from the server's /attachments/${id}, with a token.`,
+  }
+}
+
+function textOf(data: Uint8Array): string | undefined {
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[Buffer.from(data.subarray(0, 2)).toString('hex')] ?? 'utf-8'
+  try {
+    const text = new TextDecoder(encoding, { fatal: true }).decode(data)
+    return text.includes('\0') ? undefined : text
+  } catch {
+    return undefined
+  }
+}
+
+/** `offset` is the number of the last message that has been read. */
+async function readThread(view: View, threadId: string, offset: number): Promise<Report> {
+  const thread = await view.require('thread', threadId)
+  const { summary, status, entries: state = [] } = await threadReport(view, thread)
+  const messages = await view.call.hub.reader.message.findMany({
+    where: { threadId, sequence: { gt: offset }, type: { not: 'STATUS' } },
+    orderBy: { sequence: 'asc' },
+    take: PAGE_SIZE + 1,
+  })
+  const entries = await Promise.all(messages.slice(0, PAGE_SIZE).map((message) => messageEntry(view, message)))
+  const told = messages.some(({ type, content }) => type === 'COMPLETION' && content === thread.result)
+  // How it stands comes after its last message, unless that message has said it.
+  if (messages.length <= PAGE_SIZE && !told) entries.push(...state.filter(({ facts }) => !facts?.askId))
+  return {
+    summary,
+    status,
+    threadId,
+    entries,
+    more: (shown) =>
+      shown < Math.max(messages.length, entries.length) && messages.length > 0
+        ? `There is more: call read with id "${threadId}" and offset ${messages.slice(0, shown).at(-1)?.sequence}.`
+        : undefined,
+  }
+}
+
+async function readWork(view: View, offset: number): Promise<Report> {
+  const { call } = view
+  const { reader } = call.hub
+  const { name } = call.caller
+  const window = { orderBy: { id: 'asc' }, take: PAGE_SIZE + 1 } as const
+  const where = await threadsWhere(call, { participant: name, status: ['ACTIVE'] })
+  const count = await reader.thread.count({ where })
+  const threads = await reader.thread.findMany({ where, skip: offset, ...window })
+  const asks = await reader.ask.findMany({
+    where: {
+      ...(await asksWhere(call, null)),
+      resolvedAt: null,
+      OR: [{ fromId: call.caller.id }, { toId: call.caller.id }],
+    },
+    skip: Math.max(0, offset - count),
+    ...window,
+  })
+  const entries = await Promise.all([
+    ...threads.map((thread) => threadEntry(view, thread)),
+    ...asks.map(async ({ id: askId, fromId, toId, question }) => ({
+      kind: 'OPEN_ASK',
+      from: await partyOf(view, fromId),
+      to: await partyOf(view, toId),
+      facts: { askId, question: titleOf(question) },
+    })),
+  ])
+  const todo =
+    entries.length > 0
+      ? 'These are your active threads and open asks. Call read or wait with the id of one.'
+      : `You have no ${offset > 0 ? 'more ' : ''}active threads or open asks.`
+  return {
+    summary: `You are ${nameOf(call.caller)}. ${todo}`,
+    entries: entries.slice(0, PAGE_SIZE),
+    more: (shown) => (shown < entries.length ? `There are more: call read with offset ${offset + shown}.` : undefined),
+  }
+}
+
+/** More holders than this of what was searched for would pass the database's limit on values. */
+const MAX_MATCHES = 900
+
+export async function findAgents(view: View, { search, capability, after }: Input<'find_agents'>): Promise<Report> {
+  const { hub, caller } = view.call
+  const where = await agentsWhere(view, { capability })
+  let capped = false
+  if (search?.trim()) {
+    const matches = await searchCapabilities(
+      search,
+      {
+        where: { AND: [{ workspaceId: caller.workspaceId, agent: where }, { id: {} }] },
+        orderBy: { id: 'asc' },
+        take: MAX_MATCHES,
+      },
+      (query) => hub.reader.capability.findMany({ ...query, select: { id: true, searchText: true, agentId: true } }),
+    )
+    capped = matches.length >= MAX_MATCHES
+    where.id = { in: [...new Set(matches.slice(0, MAX_MATCHES).map(({ agentId }) => agentId))] }
+  }
+  const page = { first: PAGE_SIZE, after }
+  const { edges, hasNextPage } = await pageById(hub.limits, page, where, (query) => hub.reader.actor.findMany(query))
+  const found = capped ? 'Too many agents match to list them all. Add words to the search.' : 'These agents match.'
+  return {
+    summary: edges.length > 0 ? found : 'No agent matches. Call find_agents with fewer words, or with none.',
+    entries: await Promise.all(edges.map(({ node }) => agentEntry(view, node))),
+    more: (shown) =>
+      hasNextPage || shown < edges.length
+        ? `There are more: call find_agents with the same search and after "${edges[shown - 1]?.cursor}".`
+        : undefined,
+  }
+}

@@ -1,0 +1,50 @@
+// A model has no idempotency keys to give, and calls again when a call seems to have failed. So the key is made from
+// the call itself.
+import { hash } from 'node:crypto'
+import { prefixOf } from '../../base/ids.js'
+import { View } from '../../core/access/view.js'
+import type { Call } from '../../core/hub.js'
+import { lastInSeries, keyInSeries, type Keyed } from '../../core/idempotency.js'
+import { outcomeItems } from './outcomes.js'
+
+/** A model that never acknowledges must not be able to use one approval for ever. */
+const APPROVAL_REPEAT_MS = 10 * 60_000
+
+/** For a write that can take effect only once in any case, such as an answer. */
+export function keyed<Input extends object>(tool: string, input: Input): Input & { idempotencyKey: string } {
+  const json = JSON.stringify(input, (_key, value: unknown) =>
+    value && typeof value === 'object' && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
+  )
+  return { ...input, idempotencyKey: `mcp${hash('sha256', tool + json, 'hex')}` }
+}
+
+/**
+ * For a task or an ask. The same call means the same one until the caller has acknowledged how that ended. After that
+ * it means a new one: "run the tests" must not get last week's result, nor "deploy" last week's approval.
+ */
+export async function keyedUntilAcknowledged<Input extends object>(
+  call: Call,
+  tool: string,
+  input: Input,
+): Promise<{ input: Input & Keyed; repeated: boolean }> {
+  const series = keyed(tool, input).idempotencyKey
+  const last = await lastInSeries(call, series)
+  const repeated = last !== undefined && (await isInHand(new View(call), last.madeId))
+  const number = last ? last.number + (repeated ? 0 : 1) : 0
+  return { input: { ...input, idempotencyKey: keyInSeries(series, number) }, repeated }
+}
+
+async function isInHand(view: View, id: string): Promise<boolean> {
+  const made =
+    prefixOf(id) === 'thr'
+      ? await view.find('thread', id)
+      : await view.find('ask', prefixOf(id) === 'msg' ? (await view.find('message', id))?.askId : id)
+  if (!made) return false
+  const ended = 'question' in made ? made.resolvedAt : made.completedAt
+  if (!ended) return true
+  const approved = 'decision' in made && made.decision === 'APPROVED'
+  if (approved && view.call.hub.clock.now() - ended.getTime() > APPROVAL_REPEAT_MS) return false
+  return (await outcomeItems(view, made)).length > 0
+}

@@ -1,0 +1,187 @@
+// What each tool does, in core's operations.
+import type { CallToolResult } from '@modelcontextprotocol/server'
+import { invalid, Refusal } from '../../base/errors.js'
+import { prefixOf } from '../../base/ids.js'
+import { ParleyError } from '../../client/errors.js'
+import { parseInput, type ToolDefinition } from '../../client/models/definitions.js'
+import { DONE } from '../../client/models/verdicts.js'
+import { View } from '../../core/access/view.js'
+import { isQuestion } from '../../core/access/visibility.js'
+import { answer } from '../../core/asks/answer.js'
+import { consult, escalate } from '../../core/asks/consult.js'
+import type { Call } from '../../core/hub.js'
+import { acknowledge } from '../../core/inbox/acknowledge.js'
+import { asRefusal } from '../../core/refusals.js'
+import { closeThread } from '../../core/threads/close.js'
+import { createThread } from '../../core/threads/delegate.js'
+import { sendMessage } from '../../core/threads/send.js'
+import { waitForInbox } from '../../core/waits/wait-for.js'
+import { MAX_WAIT_SECONDS, MCP_TOOLS, type Input, type McpToolName } from './definitions.js'
+import { inboxReport, pendingOf } from './inbox.js'
+import { awaitAsk, awaitThread } from './outcomes.js'
+import { attemptIn, isOwnTask, taskFor } from './own-tasks.js'
+import { findAgents, read } from './reading.js'
+import { keyed, keyedUntilAcknowledged } from './repeats.js'
+import { refusalReport, toResult, type Report } from './report.js'
+
+interface Context {
+  call: Call
+  /** From the request's header. It serves the writes in which the same words may rightly come twice. */
+  idempotencyKey: string | undefined
+  /** How long a wait may last, given how long the call has taken so far. */
+  secondsLeft(asked: number | undefined): number
+}
+
+const REPEATED =
+  'You made this same call before: nothing new was sent, and this is how that one stands. ' +
+  'To make it anew, acknowledge its outcome first, or change the words.'
+
+const OUTDATED =
+  'If the task is still yours, call read with its threadId, start afresh from there, and give its attempt in each call.'
+
+function annotated(report: Report, repeated: boolean, taskId?: string): Report {
+  const tie = taskId && `This is part of your task ${taskId}, and ends with it.`
+  const ended = !['ACTIVE', 'OPEN', 'ESCALATED'].includes(report.status ?? '')
+  return { ...report, summary: [report.summary, repeated && REPEATED, !ended && tie].filter(Boolean).join(' ') }
+}
+
+async function consulting(
+  { call, secondsLeft }: Context,
+  {
+    threadId: given,
+    attempt: on,
+    waitSeconds,
+    to,
+    question,
+    context,
+    ...ask
+  }: Input<'consult'> & { needsApproval?: boolean },
+): Promise<Report> {
+  const threadId = await taskFor(call, 'threadId', given, ask.causedBy)
+  const asking = { to, question, context, threadId, attempt: await attemptIn(call, threadId, on), ask }
+  const { input, repeated } = await keyedUntilAcknowledged(call, 'consult', asking)
+  return annotated(await awaitAsk(call, await consult(call, input), secondsLeft(waitSeconds)), repeated, threadId)
+}
+
+const RUN: { [Name in McpToolName]: (context: Context, input: Input<Name>) => Promise<Report> } = {
+  async inbox({ call, secondsLeft }, { waitSeconds, after }) {
+    if (waitSeconds) await waitForInbox(call, { seconds: secondsLeft(waitSeconds), first: 1 })
+    return inboxReport(call, after)
+  },
+
+  async acknowledge({ call }, { itemIds }) {
+    return { summary: `Items taken out of your inbox: ${await acknowledge(call, { ids: itemIds })}.` }
+  },
+
+  read: ({ call }, input) => read(new View(call), input),
+
+  find_agents: ({ call }, input) => findAgents(new View(call), input),
+
+  async delegate({ call, secondsLeft }, { task: content, outerThreadId: given, waitSeconds, ...rest }) {
+    const outerThreadId = await taskFor(call, 'outerThreadId', given)
+    const task = { content, ...rest }
+    const { input, repeated } = await keyedUntilAcknowledged(call, 'delegate', { task, outerThreadId })
+    const { id } = await createThread(call, input)
+    return annotated(await awaitThread(call, id, secondsLeft(waitSeconds)), repeated, outerThreadId)
+  },
+
+  async wait({ call, secondsLeft }, { id, waitSeconds }) {
+    if (prefixOf(id) !== 'ask') return awaitThread(call, id, secondsLeft(waitSeconds))
+    return awaitAsk(call, await new View(call).require('ask', id), secondsLeft(waitSeconds))
+  },
+
+  async answer({ call, secondsLeft }, { waitSeconds, ...reply }) {
+    const view = new View(call)
+    // A model can hold a person's token, and must not be able to approve its own requests with it.
+    if (call.caller.kind === 'PERSON' && (await view.find('ask', reply.askId))?.needsApproval)
+      throw new Refusal('FORBIDDEN', 'An approval cannot be decided through MCP. Leave it to a person.')
+    const ask = await answer(call, keyed('answer', reply))
+    const thread = isQuestion(ask) ? await view.find('thread', ask.threadId) : null
+    if (!thread?.childId || thread.parentId !== call.caller.id) return { summary: 'SENT.', askId: ask.id }
+    const report = await awaitThread(call, thread.id, secondsLeft(waitSeconds))
+    return { ...report, summary: `Your answer was sent. ${report.summary}` }
+  },
+
+  async send_message({ call, idempotencyKey }, { threadId, attempt: on, message, to }) {
+    const attempt = await attemptIn(call, threadId, on)
+    await sendMessage(call, { threadId, type: 'CHAT', content: message, to, attempt, idempotencyKey })
+    return { summary: 'SENT. A reply will come to your inbox.', threadId }
+  },
+
+  async close_thread({ call }, { threadId, outcome, reason }) {
+    if (await isOwnTask(call, threadId)) throw invalid('That is your own task. End it with complete or fail.')
+    const error = outcome === 'ABANDONED' ? reason : undefined
+    const { status } = await closeThread(call, { threadId, outcome, error })
+    return { summary: `Thread ${threadId} is closed as ${status}.`, status, threadId }
+  },
+
+  async ask_parent({ call, secondsLeft }, { threadId, attempt = 1, waitSeconds, question, ...ask }) {
+    const message = { threadId, type: 'QUESTION', content: question, ask, attempt, takesUp: true } as const
+    const { input, repeated } = await keyedUntilAcknowledged(call, 'ask_parent', message)
+    // The same question may be open from another door, or with other options.
+    const askId = await sendMessage(call, input).then(({ askId }) => askId ?? '', openTwin)
+    const asked = await new View(call).require('ask', askId)
+    return annotated(await awaitAsk(call, asked, secondsLeft(waitSeconds)), repeated)
+  },
+
+  async send_status({ call, idempotencyKey }, { threadId, attempt = 1, status: content, progress: exact }) {
+    const progress = exact === undefined ? undefined : Math.round(exact)
+    await sendMessage(call, { threadId, type: 'STATUS', content, progress, attempt, takesUp: true, idempotencyKey })
+    return { summary: DONE.send_status, threadId }
+  },
+
+  async complete({ call }, { threadId, attempt = 1, result: content, uncertainty }) {
+    await sendMessage(call, keyed('complete', { threadId, type: 'COMPLETION', content, uncertainty, attempt } as const))
+    return { summary: DONE.complete, status: 'COMPLETED', threadId }
+  },
+
+  async fail({ call }, { threadId, attempt = 1, error }) {
+    // Core would let a parent do this too. A model that mixed up its ids would end its child's task, and leave its own.
+    if ((await isOwnTask(call, threadId)) === false)
+      throw invalid('That is not your own task. Give its threadId, or call close_thread to call this one off.')
+    await closeThread(call, { threadId, outcome: 'FAILED', error, attempt })
+    return { summary: DONE.fail, status: 'FAILED', threadId }
+  },
+
+  consult: consulting,
+
+  async escalate({ call, secondsLeft }, { threadId: given, attempt: on, waitSeconds, conflict, context, ...ask }) {
+    const threadId = await taskFor(call, 'threadId', given, ask.causedBy)
+    const asking = { conflict, context, threadId, attempt: await attemptIn(call, threadId, on), ask }
+    const { input, repeated } = await keyedUntilAcknowledged(call, 'escalate', asking)
+    return annotated(await awaitAsk(call, await escalate(call, input), secondsLeft(waitSeconds)), repeated, threadId)
+  },
+
+  request_approval: (context, { action, ...rest }) =>
+    consulting(context, { ...rest, question: action, needsApproval: true }),
+}
+
+function openTwin(error: unknown): string {
+  const existingId = error instanceof Refusal && error.code === 'CONFLICT' && error.details.existingId
+  if (typeof existingId === 'string' && prefixOf(existingId) === 'ask') return existingId
+  throw error
+}
+
+/** A refusal is a result too, since clients show a protocol error to their user and not to the model. */
+export async function callTool(
+  call: Call,
+  name: McpToolName,
+  sent: object,
+  idempotencyKey: string | undefined,
+): Promise<CallToolResult> {
+  const { clock, log } = call.hub
+  const started = clock.now()
+  const secondsLeft = (asked = MAX_WAIT_SECONDS): number =>
+    Math.max(0, Math.min(asked, MAX_WAIT_SECONDS - (clock.now() - started) / 1000))
+  let report: Report
+  try {
+    const input = parseInput(MCP_TOOLS[name] as ToolDefinition, sent)
+    report = await RUN[name]({ call, idempotencyKey, secondsLeft }, input as never)
+  } catch (error) {
+    report = refusalReport(error instanceof ParleyError ? error : asRefusal(error, log))
+    if (error instanceof Refusal && 'attempt' in error.details) report.summary += ` ${OUTDATED}`
+  }
+  if (report.error?.code === 'UNAUTHENTICATED') return toResult(report)
+  // What was written stays written, so a fault in counting must not make the call look failed.
+  return toResult(report, await pendingOf(call).catch((error: unknown) => void asRefusal(error, log)))
+}

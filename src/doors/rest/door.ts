@@ -1,0 +1,62 @@
+// The REST door: /agent_chat/…
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import { quote, Refusal } from '../../base/errors.js'
+import { JSON_HEADERS, readJsonBody, WrongMethod } from '../../base/http.js'
+import { View } from '../../core/access/view.js'
+import type { Call, Hub } from '../../core/hub.js'
+import { pageOfMessages } from '../../core/threads/read.js'
+import { admit } from '../admit.js'
+import { Delivery } from '../delivery.js'
+import { lastEventIdOf, serveEvents, writeAndWait } from '../sse.js'
+import { showMessage, showThread } from './shapes.js'
+import { interruption, openEvents } from './stream.js'
+import { WRITES } from './writes.js'
+
+export async function serve(hub: Hub, req: IncomingMessage, res: ServerResponse, url: URL): Promise<void> {
+  const path = url.pathname.replace(/^\/agent_chat\/?|\/$/g, '')
+  const write = WRITES.get(path)
+  if (write) {
+    if (req.method !== 'POST') throw new WrongMethod('POST')
+    const call = await admit(hub, req, res)
+    const body = await readJsonBody(req, hub.limits.maxRequestBytes)
+    const answer = await write(call, body, req.headers['idempotency-key']?.toString())
+    return void res.writeHead(200, JSON_HEADERS).end(JSON.stringify(answer))
+  }
+
+  const [, kind, id, status] = /^(thread|stream)\/([^/]+)(\/status)?$/.exec(path) ?? []
+  if (!id || (kind === 'stream' && status)) {
+    throw new Refusal(
+      'NOT_FOUND',
+      `There is nothing at ${quote(url.pathname)}. Under /agent_chat are create, send, close, thread/{id}, thread/{id}/status and stream/{id}.`,
+    )
+  }
+  if (req.method !== 'GET') throw new WrongMethod('GET')
+  const call = await admit(hub, req, res)
+  if (kind === 'thread') return sendThread(call, res, id, !status)
+  const delivery = new Delivery(call)
+  return serveEvents(hub, res, await openEvents(call, delivery, id, lastEventIdOf(req)), delivery, interruption)
+}
+
+/** These callers cannot page, so a long thread is written a page at a time and is never in memory whole. */
+async function sendThread(call: Call, res: ServerResponse, id: string, withMessages: boolean): Promise<void> {
+  const view = new View(call)
+  const thread = await view.require('thread', id)
+  const head = JSON.stringify(await showThread(view, thread))
+  const delivery = new Delivery(call)
+  if (thread.status !== 'ACTIVE') delivery.note(thread.id, { ending: true })
+  res.writeHead(200, JSON_HEADERS)
+  if (!withMessages) return delivery.end(res, head)
+
+  let lead = `${head.slice(0, -1)},"messages":[`
+  for (let after = '0', more = true; more && !res.destroyed; lead = ',') {
+    const { edges, hasNextPage } = await pageOfMessages(new View(call), thread, { after })
+    const last = edges.at(-1)
+    if (!last) throw new Refusal('NOT_FOUND', 'The thread was deleted while it was being read.')
+    const messages = await Promise.all(edges.map(({ node }) => showMessage(view, thread, node)))
+    await writeAndWait(res, lead + JSON.stringify(messages).slice(1, -1))
+    for (const { node } of edges) delivery.noteMessage(node)
+    after = last.cursor
+    more = hasNextPage
+  }
+  await delivery.end(res, ']}')
+}

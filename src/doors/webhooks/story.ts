@@ -1,0 +1,147 @@
+// An event in words, for a person who reads it in a chat. It is plain text, with no service's markup.
+import type { AskFacts, EventFacts, Notification } from '../../core/webhooks/notification.js'
+import type { MessageType, ThreadStatus } from '../../store/models.js'
+
+export interface Story {
+  /** Who did what, to whom. */
+  headline: string
+  /** What they wrote. */
+  quote?: string | null
+  /** What happens next, and what else there is to know. */
+  notes: string[]
+  /** Where it happened, and the id to act on. */
+  reference: string
+}
+
+type Telling = [headline: string, quote?: string | null, ...notes: string[]]
+
+const SENDS: Record<MessageType, string> = {
+  DELEGATION: 'delegates work to',
+  QUESTION: 'asks',
+  ANSWER: 'answers',
+  STATUS: 'reports progress to',
+  COMPLETION: 'hands finished work to',
+  ERROR: 'reports an error to',
+  ESCALATION: 'escalates to',
+  ABORT: 'calls off the work of',
+  CHAT: 'writes to',
+}
+
+const ENDINGS: Record<ThreadStatus, string> = {
+  ACTIVE: 'was closed',
+  COMPLETED: 'is complete',
+  FAILED: 'failed',
+  ABANDONED: 'was abandoned',
+  TIMEOUT: 'timed out',
+}
+
+const CHANGES: Record<string, string> = {
+  EXTENDED: 'extended',
+  REASSIGNED: 'reassigned',
+  RESTARTED: 'restarted',
+  PARTICIPANT_ADDED: 'added a participant to',
+  PARTICIPANT_REMOVED: 'removed a participant from',
+}
+
+export function storyOf(notification: Notification): Story {
+  if ('test' in notification) {
+    const { actor, workspace, webhookId } = notification.test
+    return {
+      headline: `${actor} sent a test from Parley. This webhook works.`,
+      notes: [],
+      reference: `${workspace} · ${webhookId}`,
+    }
+  }
+  const { event } = notification
+  const { workspace, inbox, thread, ask, stage } = event
+  const [headline, quote, ...notes] = tell(event)
+  const reference = [
+    workspace,
+    inbox && `for ${inbox.recipient}`,
+    thread && `“${thread.title}”`,
+    ask?.priority,
+    (ask ?? thread ?? stage ?? event).id,
+  ]
+  return { headline, quote, notes, reference: reference.filter(Boolean).join(' · ') }
+}
+
+function tell({ kind, actor, detail, agent, thread, message, ask, stage, item }: EventFacts): Telling {
+  const who = actor ?? 'Parley'
+  const work = thread ? `the thread “${thread.title}”` : 'a thread'
+  const theStage = stage ? `The stage “${stage.name}”` : 'A stage'
+  switch (kind) {
+    case 'AGENT_REGISTERED':
+      return [`${who} registered the agent ${agent}.`]
+    case 'AGENT_UPDATED':
+      return [`${who} updated the agent ${agent}.`]
+    case 'AGENT_RETIRED':
+      return [`${who} retired the agent ${agent}.`]
+    case 'CAPABILITIES_CHANGED':
+      return [`The capabilities of ${agent} changed.`]
+    case 'THREAD_CREATED':
+      return [`${who} opened ${work}${thread?.child ? ` for ${thread.child}` : ''}.`]
+    case 'THREAD_UPDATED':
+      return [`${who} ${CHANGES[detail ?? ''] ?? 'changed'} ${work}.`]
+    case 'THREAD_STALLED':
+      return [
+        `${thread?.child ?? 'An agent'} has gone quiet in ${work}.`,
+        null,
+        ...(thread?.status === 'ACTIVE'
+          ? [`${thread.parent} is waiting. If it stays quiet, the thread times out.`]
+          : []),
+      ]
+    case 'THREAD_CLOSED':
+      if (!thread) return ['A thread was closed.']
+      return [
+        `${thread.child ? `${thread.child}'s work for ${thread.parent}` : 'A conversation'} ${ENDINGS[thread.status]}.`,
+        thread.error ?? thread.result,
+      ]
+    case 'THREAD_DELETED':
+      return [`${who} deleted a thread.`]
+    case 'MESSAGE_SENT':
+      if (!message) return [`${who} sent a message that can no longer be read.`]
+      return [
+        `${message.from} ${SENDS[message.type]} ${message.to ?? 'everybody in the thread'}:`,
+        message.content,
+        ...(ask && message.type !== 'ANSWER' ? prospects(ask) : []),
+      ]
+    case 'CONSULTATION_OPENED':
+    case 'ASK_ESCALATED':
+      if (!ask) return ['There was a question that can no longer be read.']
+      return [
+        `${kind === 'ASK_ESCALATED' && ask.explanation ? 'A person is needed. ' : ''}${ask.from} asks ${ask.needsApproval ? 'for an approval' : (ask.to ?? 'for an answer')}:`,
+        ask.question,
+        ...prospects(ask),
+      ]
+    case 'ASK_RESOLVED':
+      if (!ask) return ['A question that can no longer be read has ended.']
+      return [`${ask.from} asked ${ask.to ?? 'for an answer'}:`, ask.question, ending(ask)]
+    case 'STAGE_STARTED':
+      return [`${theStage} started.`]
+    case 'STAGE_FINISHED':
+      if (!stage) return ['A stage finished.']
+      return [
+        `${theStage} ${stage.status === 'CANCELLED' ? 'was cancelled' : stage.status.toLowerCase()}: ${stage.completedCount} of its ${stage.taskCount} tasks completed.`,
+        stage.reason,
+      ]
+    case 'ACCESS_DENIED':
+      return [`${who} was refused:`, detail]
+    case 'ITEM_UNDELIVERABLE':
+      return [
+        `A person is needed. The workers of ${item?.recipient ?? 'an agent'} keep failing on an inbox item, and have stopped trying.`,
+      ]
+  }
+}
+
+/** An ask is told as it is now, and may have ended while its event waited to be sent. */
+function prospects(ask: AskFacts): string[] {
+  if (!ask.explanation) return [ending(ask)]
+  return [...(ask.choices.length > 0 ? [`Choices: ${ask.choices.join(' | ')}`] : []), ask.explanation]
+}
+
+function ending({ status, from, answeredBy, answer, decision, proceedOnExpiry }: AskFacts): string {
+  if (status === 'CANCELLED') return 'It was cancelled.'
+  if (status === 'EXPIRED')
+    return `Nobody answered in time, so ${from} ${proceedOnExpiry ? 'goes on with its best guess' : 'does not proceed'}.`
+  return `${answeredBy} ${decision?.toLowerCase() ?? 'answered'}${answer ? `: “${answer}”` : '.'}`
+}
