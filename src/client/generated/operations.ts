@@ -1,0 +1,3095 @@
+import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+export type Maybe<T> = T | null;
+export type InputMaybe<T> = Maybe<T>;
+export type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
+export type MakeOptional<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]?: Maybe<T[SubKey]> };
+export type MakeMaybe<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]: Maybe<T[SubKey]> };
+export type MakeEmpty<T extends { [key: string]: unknown }, K extends keyof T> = { [_ in K]?: never };
+export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
+/** All built-in and custom scalars, mapped to their actual values */
+export type Scalars = {
+  ID: { input: string; output: string; }
+  String: { input: string; output: string; }
+  Boolean: { input: boolean; output: boolean; }
+  Int: { input: number; output: number; }
+  Float: { input: number; output: number; }
+  /** An opaque place in a workspace's event log. */
+  Cursor: { input: string; output: string; }
+  /** ISO 8601, UTC, with milliseconds. */
+  DateTime: { input: string; output: string; }
+  /** Any JSON value. */
+  JSON: { input: unknown; output: unknown; }
+};
+
+/** What `acknowledgeAbout` takes. */
+export type AcknowledgeAboutInput = {
+  /** Messages, asks, stages or threads. A thread stands for its closing and changes, not for its messages. */
+  ids: Array<Scalars['ID']['input']>;
+};
+
+/** What `acknowledge` takes. */
+export type AcknowledgeInput = {
+  /** Refuse if this claim has lapsed and another worker holds the items. */
+  claim?: InputMaybe<Scalars['ID']['input']>;
+  /** Which items. */
+  ids: Array<Scalars['ID']['input']>;
+};
+
+/** What `addParticipant` takes. */
+export type AddParticipantInput = {
+  /** Whom to invite. */
+  name: Scalars['String']['input'];
+  /** Which thread. */
+  threadId: Scalars['ID']['input'];
+};
+
+/** What `addPerson` takes. */
+export type AddPersonInput = {
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** Unique among the people and agents of the workspace. */
+  name: Scalars['String']['input'];
+  /** What they may do. */
+  role: Role;
+};
+
+/** What `answer` takes. */
+export type AnswerInput = {
+  /** The answer. */
+  answer: Scalars['String']['input'];
+  /** Which ask. */
+  askId: Scalars['ID']['input'];
+  /** From 0 to 1. */
+  confidence?: InputMaybe<Scalars['Float']['input']>;
+  /** Required for an approval, refused otherwise. */
+  decision?: InputMaybe<Decision>;
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** What it rests on. */
+  sources?: InputMaybe<Array<Scalars['String']['input']>>;
+};
+
+/** Which asks to list. Every field given must match. */
+export type AskFilter = {
+  /** The broadcast that it is part of. */
+  broadcastId?: InputMaybe<Scalars['ID']['input']>;
+  /** The ask that led to it. */
+  causedBy?: InputMaybe<Scalars['ID']['input']>;
+  /** The asker's name. */
+  from?: InputMaybe<Scalars['String']['input']>;
+  /** Questions or consultations. */
+  kind?: InputMaybe<AskKind>;
+  /** Whether it is unresolved and in front of people. */
+  needsPerson?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The key of its thread's run. */
+  run?: InputMaybe<Scalars['String']['input']>;
+  /** Any of these. */
+  status?: InputMaybe<Array<AskStatus>>;
+  /** The thread that it is in or about. */
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+  /** The addressee's name. */
+  to?: InputMaybe<Scalars['String']['input']>;
+  /** Consultations of this type. */
+  type?: InputMaybe<ConsultationType>;
+};
+
+/** The two kinds of ask. */
+export type AskKind =
+  /** Asked of any actor. */
+  | 'CONSULTATION'
+  /** Asked by a message in a thread. */
+  | 'QUESTION';
+
+/** How an ask behaves while it waits. */
+export type AskOptions = {
+  /** The asker does nothing else until this is resolved. True unless it is LOW, or from a person or a concurrent agent. */
+  blocking?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The ask that the caller is trying to answer. That one does not expire while this is unresolved. */
+  causedBy?: InputMaybe<Scalars['ID']['input']>;
+  /** Answers to suggest. */
+  choices?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** What the asker will assume if this expires. */
+  defaultAnswer?: InputMaybe<Scalars['String']['input']>;
+  /** When people see it, in place of its priority's time. */
+  escalateAfterSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** When it expires, in place of its priority's time. */
+  expireAfterSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** Only a person may answer, with a decision. */
+  needsApproval?: InputMaybe<Scalars['Boolean']['input']>;
+  /** MEDIUM unless told. An escalation is always URGENT. */
+  priority?: InputMaybe<Priority>;
+};
+
+/** Where an ask stands. The last three are final. */
+export type AskStatus =
+  /** It has its answer. */
+  | 'ANSWERED'
+  /** Withdrawn, or its thread closed, or one of its ends retired. */
+  | 'CANCELLED'
+  /** Still open, and now in front of people too. */
+  | 'ESCALATED'
+  /** Nobody answered in time. This is never a yes. */
+  | 'EXPIRED'
+  /** Waiting for its addressee. */
+  | 'OPEN';
+
+/** A file to send with a message. */
+export type AttachmentInput = {
+  /** Its bytes, 5 MiB at most. */
+  base64: Scalars['String']['input'];
+  /** Its media type, such as text/x-diff or image/png. */
+  contentType?: InputMaybe<Scalars['String']['input']>;
+  /** Its file name. */
+  name: Scalars['String']['input'];
+};
+
+/** What `broadcast` takes. */
+export type BroadcastInput = {
+  /** Its priority, cause, choices and times. */
+  ask?: InputMaybe<AskOptions>;
+  /** Refuse if that thread has moved past this attempt. */
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  /** What the addressee needs to know. */
+  context?: InputMaybe<Scalars['String']['input']>;
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** What to ask. */
+  question: Scalars['String']['input'];
+  /** The thread that the caller is working on. This gives the addressee no access to it. */
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+  /** Whom to ask, up to 500. */
+  to: Array<Scalars['String']['input']>;
+  /** REVIEW unless told. */
+  type?: InputMaybe<ConsultationType>;
+};
+
+/** What `cancelAsk` takes. */
+export type CancelAskInput = {
+  /** Which ask. */
+  askId: Scalars['ID']['input'];
+};
+
+/** What `cancelStage` takes. */
+export type CancelStageInput = {
+  /** Which stage. */
+  stageId: Scalars['ID']['input'];
+};
+
+/** A capability to publish. */
+export type CapabilityInput = {
+  /** What it does. */
+  description?: InputMaybe<Scalars['String']['input']>;
+  /** A JSON Schema for its arguments, from draft-04 to 2020-12. */
+  inputSchema?: InputMaybe<Scalars['JSON']['input']>;
+  /** What a delegation or a grant calls it. */
+  name: Scalars['String']['input'];
+  /** Words to find it by. */
+  tags?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** The tools that it uses. */
+  tools?: InputMaybe<Array<Scalars['String']['input']>>;
+};
+
+/** What `claimInbox` takes. */
+export type ClaimInboxInput = {
+  /** How many items at most: 1 unless told. */
+  first?: InputMaybe<Scalars['Int']['input']>;
+  /** How long to hold them: 60 unless told. */
+  leaseSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** How long to wait for an item: not at all unless told, and 60 at most. */
+  waitSeconds?: InputMaybe<Scalars['Float']['input']>;
+};
+
+/** What `closeThread` takes. */
+export type CloseThreadInput = {
+  /** Refuse if the thread has moved past this attempt. */
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  /** Why it did not complete. */
+  error?: InputMaybe<Scalars['String']['input']>;
+  /** How it ended. */
+  outcome: ThreadOutcome;
+  /** What the work produced. Absent: that of a COMPLETION under review. */
+  result?: InputMaybe<Scalars['String']['input']>;
+  /** Which thread. */
+  threadId: Scalars['ID']['input'];
+  /** For a child that closes as COMPLETED: 0 to 1. */
+  uncertainty?: InputMaybe<Scalars['Float']['input']>;
+};
+
+/** What `consult` takes. */
+export type ConsultInput = {
+  /** Its priority, cause, choices and times. */
+  ask?: InputMaybe<AskOptions>;
+  /** Refuse if that thread has moved past this attempt. */
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  /** What the addressee needs to know. */
+  context?: InputMaybe<Scalars['String']['input']>;
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** What to ask. */
+  question: Scalars['String']['input'];
+  /** The thread that the caller is working on. This gives the addressee no access to it. */
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+  /** Whom to ask. Absent: the workspace's people. */
+  to?: InputMaybe<Scalars['String']['input']>;
+  /** CLARIFICATION unless told. */
+  type?: InputMaybe<ConsultationType>;
+};
+
+/** How strongly consulting is called for. */
+export type ConsultationNeed =
+  /** Uncertainty is high, or a topic requires it. Completing without it is refused. */
+  | 'MANDATORY'
+  /** Uncertainty is low. */
+  | 'NONE'
+  /** It may help. */
+  | 'OPTIONAL';
+
+/** What a consultation is for. */
+export type ConsultationType =
+  /** Something is unclear. */
+  | 'CLARIFICATION'
+  /** The asker needs something from the addressee. */
+  | 'DEPENDENCY'
+  /** A conflict. It is URGENT, skips loop checks, and goes to the dispatcher. */
+  | 'ESCALATION'
+  /** Work needs another look. */
+  | 'REVIEW';
+
+/** What `createThread` takes. */
+export type CreateThreadInput = {
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** The thread of yours that this work is split from. Closing that one abandons this. */
+  outerThreadId?: InputMaybe<Scalars['ID']['input']>;
+  /** Your key for the run. Absent: the outer thread's, or a new one. */
+  run?: InputMaybe<Scalars['String']['input']>;
+  /** The work, and whom it is for. */
+  task: TaskInput;
+};
+
+/** What `createWebhook` takes. */
+export type CreateWebhookInput = {
+  /** What to send: JSON unless told. */
+  format?: InputMaybe<WebhookFormat>;
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** The name of the agent or person whose inbox items to send. */
+  inbox?: InputMaybe<Scalars['String']['input']>;
+  /** The kinds of event to send. Give this or `inbox`. */
+  kinds?: InputMaybe<Array<EventKind>>;
+  /** What it is for. */
+  label?: InputMaybe<Scalars['String']['input']>;
+  /** A public http or https address, or one that the server allows. */
+  url: Scalars['String']['input'];
+};
+
+/** What `createWorkspace` takes. */
+export type CreateWorkspaceInput = {
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** Unique on the server. */
+  name: Scalars['String']['input'];
+};
+
+/** A person's verdict on an approval. */
+export type Decision =
+  /** Go ahead. Nothing else is a yes. */
+  | 'APPROVED'
+  /** Do not. */
+  | 'REJECTED';
+
+/** What `deleteThread` takes. */
+export type DeleteThreadInput = {
+  /** Which thread. */
+  threadId: Scalars['ID']['input'];
+};
+
+/** What `deleteWebhook` takes. */
+export type DeleteWebhookInput = {
+  /** Which webhook. */
+  webhookId: Scalars['ID']['input'];
+};
+
+/** What `escalate` takes. */
+export type EscalateInput = {
+  /** Its priority, cause, choices and times. */
+  ask?: InputMaybe<AskOptions>;
+  /** Refuse if that thread has moved past this attempt. */
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  /** What cannot be settled. */
+  conflict: Scalars['String']['input'];
+  /** What the addressee needs to know. */
+  context?: InputMaybe<Scalars['String']['input']>;
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** The thread that the caller is working on. This gives the addressee no access to it. */
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+};
+
+/** Which events. Every field given must match. */
+export type EventFilter = {
+  /** Any of these. */
+  kinds?: InputMaybe<Array<EventKind>>;
+  /** A run's key. The run need not exist yet. */
+  run?: InputMaybe<Scalars['String']['input']>;
+  /** One thread. */
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+};
+
+/** What happened. More kinds may be added. */
+export type EventKind =
+  /** Somebody tried what they have no right to. Only people see this. */
+  | 'ACCESS_DENIED'
+  /** An agent joined, or returned to service. */
+  | 'AGENT_REGISTERED'
+  /** An agent was retired. */
+  | 'AGENT_RETIRED'
+  /** An agent's description or rights changed. */
+  | 'AGENT_UPDATED'
+  /** An ask went to people. */
+  | 'ASK_ESCALATED'
+  /** An ask was answered, expired or was cancelled. */
+  | 'ASK_RESOLVED'
+  /** An agent's capabilities changed. */
+  | 'CAPABILITIES_CHANGED'
+  /** Somebody was consulted. */
+  | 'CONSULTATION_OPENED'
+  /** Too many claims on an inbox item lapsed. Only people see this. */
+  | 'ITEM_UNDELIVERABLE'
+  /** A message was stored, the delegation included. */
+  | 'MESSAGE_SENT'
+  /** A stage succeeded, failed or was cancelled. */
+  | 'STAGE_FINISHED'
+  /** A stage's tasks were delegated. */
+  | 'STAGE_STARTED'
+  /** A thread ended. */
+  | 'THREAD_CLOSED'
+  /** A thread opened. Its first message follows. */
+  | 'THREAD_CREATED'
+  /** A thread's text was erased. */
+  | 'THREAD_DELETED'
+  /** A thread's child has gone quiet. */
+  | 'THREAD_STALLED'
+  /** A thread was extended, reassigned or restarted, or its participants changed. */
+  | 'THREAD_UPDATED';
+
+/** What `extendThread` takes. */
+export type ExtendThreadInput = {
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** How long its child may be idle from now on. */
+  idleTimeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** How many questions it allows in all. */
+  maxQuestions?: InputMaybe<Scalars['Int']['input']>;
+  /** Added to its deadline. */
+  seconds?: InputMaybe<Scalars['Float']['input']>;
+  /** Which thread. */
+  threadId: Scalars['ID']['input'];
+};
+
+/** Why an item is in an inbox. A watcher gets the same reason as the addressee. */
+export type InboxReason =
+  /** An ask was answered. */
+  | 'ANSWER'
+  /** A question or consultation to answer. */
+  | 'ASK'
+  /** Something was said. */
+  | 'CHAT'
+  /** A thread ended. */
+  | 'CLOSING'
+  /** Work to do: new, reassigned or restarted. */
+  | 'DELEGATION'
+  /** An ask that has gone to people. */
+  | 'ESCALATION'
+  /** You were added to a thread. */
+  | 'INVITATION'
+  /** You were taken out of a thread. Stop working on it. */
+  | 'REMOVAL'
+  /** A child has completed, and left the closing to its parent. */
+  | 'REVIEW'
+  /** A stage finished. */
+  | 'STAGE'
+  /** A child has gone quiet. */
+  | 'STALL'
+  /** An ask expired or was cancelled. */
+  | 'UNANSWERED'
+  /** An agent's workers keep failing on an item. */
+  | 'UNDELIVERABLE';
+
+/** What `issueToken` takes. */
+export type IssueTokenInput = {
+  /** Whom it stands for. */
+  actor: Scalars['String']['input'];
+  /** How long it works. Absent: until revoked. */
+  expiresInSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** What it is for. */
+  label?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** What a message does. */
+export type MessageType =
+  /** From the parent or an operator: closes the thread as ABANDONED. In a conversation, stops the current turn. */
+  | 'ABORT'
+  /** From the parent or an operator: resolves one ask. The first answer wins. */
+  | 'ANSWER'
+  /** From any participant or an operator: a free message. */
+  | 'CHAT'
+  /** From the child: closes the thread as COMPLETED, with its content as the result, unless keepOpen. */
+  | 'COMPLETION'
+  /** The task. Only ever a thread's first message. */
+  | 'DELEGATION'
+  /** From the child: opens an ask to the parent, and the thread stays active. In a conversation, a notice. */
+  | 'ERROR'
+  /** From the child: opens an URGENT ask that the parent and people see at once. Never limited. */
+  | 'ESCALATION'
+  /** From the child: opens an ask to the parent. A thread allows only so many. */
+  | 'QUESTION'
+  /** From the child: sets progress, and enters nobody's inbox. */
+  | 'STATUS';
+
+/** What happens if nobody acts. */
+export type NextStep =
+  /** The ask goes to people. */
+  | 'ESCALATE'
+  /** The ask expires. */
+  | 'EXPIRE'
+  /** The stage finishes. */
+  | 'FINISH_STAGE'
+  /** The thread is flagged as stalled. */
+  | 'STALL'
+  /** The stage starts when the one before it succeeds. */
+  | 'START_STAGE'
+  /** The thread ends as TIMEOUT. */
+  | 'TIMEOUT';
+
+/** How soon something needs attention. Inboxes sort by it. */
+export type Priority =
+  /** Escalates sooner. */
+  | 'HIGH'
+  /** Never escalates, and is not blocking by default. */
+  | 'LOW'
+  /** The default. */
+  | 'MEDIUM'
+  /** Escalates soonest. */
+  | 'URGENT';
+
+/** What `reassignThread` takes. */
+export type ReassignThreadInput = {
+  /** The new child, who must have the thread's capability. */
+  child: Scalars['String']['input'];
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** Which thread. */
+  threadId: Scalars['ID']['input'];
+};
+
+/** What `registerAgent` takes. */
+export type RegisterAgentInput = {
+  /** It may register agents of its own. */
+  canSpawn?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Replaces what it can do. */
+  capabilities?: InputMaybe<Array<CapabilityInput>>;
+  /** It goes on serving its inbox while it waits, so its asks are not blocking by default. */
+  concurrent?: InputMaybe<Scalars['Boolean']['input']>;
+  /** What it is for. */
+  description?: InputMaybe<Scalars['String']['input']>;
+  /** The capabilities that it may ask of others. For a new agent, absent means its registrar's. */
+  grants?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** Unique among the people and agents of the workspace. */
+  name: Scalars['String']['input'];
+  /** Lifts its grants, so that it may ask for anything. */
+  unrestricted?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** What `removeParticipant` takes. */
+export type RemoveParticipantInput = {
+  /** Who goes. */
+  name: Scalars['String']['input'];
+  /** Which thread. */
+  threadId: Scalars['ID']['input'];
+};
+
+/** What `removePerson` takes. */
+export type RemovePersonInput = {
+  /** Whom to remove. */
+  name: Scalars['String']['input'];
+};
+
+/** What `renewClaim` takes. */
+export type RenewClaimInput = {
+  /** From `claimInbox`. */
+  claim: Scalars['ID']['input'];
+  /** How long to hold them from now: 60 unless told. */
+  leaseSeconds?: InputMaybe<Scalars['Float']['input']>;
+};
+
+/** Requires one agent on a topic. */
+export type RequiredConsultantInput = {
+  /** The agent's name. */
+  agent: Scalars['String']['input'];
+  /** Such as security. */
+  topic: Scalars['String']['input'];
+};
+
+/** What `restartThread` takes. */
+export type RestartThreadInput = {
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** Which thread. */
+  threadId: Scalars['ID']['input'];
+};
+
+/** What `retireAgent` takes. */
+export type RetireAgentInput = {
+  /** Which agent. */
+  name: Scalars['String']['input'];
+};
+
+/** What `retryWebhook` takes. */
+export type RetryWebhookInput = {
+  /** Go back to this event, and send everything from it on again. */
+  fromEventId?: InputMaybe<Scalars['ID']['input']>;
+  /** Which webhook. */
+  webhookId: Scalars['ID']['input'];
+};
+
+/** What `revokeToken` takes. */
+export type RevokeTokenInput = {
+  /** An id from `tokens`. */
+  tokenId: Scalars['ID']['input'];
+};
+
+/** What a person may do. */
+export type Role =
+  /** Manages the workspace, and is an operator too. */
+  | 'ADMIN'
+  /** May write in any thread and answer any ask. */
+  | 'OPERATOR'
+  /** Only reads. */
+  | 'VIEWER';
+
+/** What `rotateWebhookSecret` takes. */
+export type RotateWebhookSecretInput = {
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** How long the old secret goes on signing: a day unless told. */
+  overlapSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** Which webhook. */
+  webhookId: Scalars['ID']['input'];
+};
+
+/** What `sendDraft` takes. */
+export type SendDraftInput = {
+  /** Refuse if the thread has moved past this attempt. */
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  /** The text to append. */
+  delta: Scalars['String']['input'];
+  /** How much of the reply came before this delta. */
+  offset?: InputMaybe<Scalars['Int']['input']>;
+  /** Which thread. */
+  threadId: Scalars['ID']['input'];
+};
+
+/** What `sendMessage` takes. */
+export type SendMessageInput = {
+  /** For a QUESTION, ERROR or ESCALATION. */
+  ask?: InputMaybe<AskOptions>;
+  /** For an ANSWER. May be left out while exactly one question is open. */
+  askId?: InputMaybe<Scalars['ID']['input']>;
+  /** Files to send with it. */
+  attachments?: InputMaybe<Array<AttachmentInput>>;
+  /** Refuse the message if the thread has moved past this attempt. */
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  /** For an ANSWER: from 0 to 1. */
+  confidence?: InputMaybe<Scalars['Float']['input']>;
+  /** Up to 1 MiB, stored unchanged. */
+  content: Scalars['String']['input'];
+  /** For an ANSWER to an approval. */
+  decision?: InputMaybe<Decision>;
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** For a COMPLETION: leave the closing to the parent, whose CHAT sends the work back. */
+  keepOpen?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Your own data. */
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+  /** From 0 to 100. */
+  progress?: InputMaybe<Scalars['Int']['input']>;
+  /** For an ANSWER: what it rests on. */
+  sources?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** Which thread. */
+  threadId: Scalars['ID']['input'];
+  /** For CHAT, or in a conversation: the one participant whose inbox it enters. */
+  to?: InputMaybe<Scalars['String']['input']>;
+  /** What it does, and so who may send it. */
+  type: MessageType;
+  /** For a COMPLETION: from 0 to 1. Above 0.7 the child must have consulted. */
+  uncertainty?: InputMaybe<Scalars['Float']['input']>;
+};
+
+/** What `sendMessages` takes. */
+export type SendMessagesInput = {
+  /** Each as for `sendMessage`. */
+  messages: Array<SendMessageInput>;
+};
+
+/** What `setCapabilities` takes. */
+export type SetCapabilitiesInput = {
+  /** All that it can do now. */
+  capabilities: Array<CapabilityInput>;
+};
+
+/** What `signIn` takes. */
+export type SignInInput = {
+  /** From the fragment of a sign-in link. */
+  code: Scalars['String']['input'];
+};
+
+/** What `skipWebhookEvent` takes. */
+export type SkipWebhookEventInput = {
+  /** Which webhook. */
+  webhookId: Scalars['ID']['input'];
+};
+
+/** Where a stage stands. It reaches one of the last three exactly once. */
+export type StageStatus =
+  /** It was cancelled, or the stage before it did not succeed. */
+  | 'CANCELLED'
+  /** Its quorum went out of reach, or its time ran out short of it. */
+  | 'FAILED'
+  /** Waiting for the stage that it follows. */
+  | 'PENDING'
+  /** Its tasks are delegated. */
+  | 'RUNNING'
+  /** Its quorum was met, and its tasks have ended or its grace or time ran out. */
+  | 'SUCCEEDED';
+
+/** What `startConversation` takes. */
+export type StartConversationInput = {
+  /** Files for the first message. */
+  attachments?: InputMaybe<Array<AttachmentInput>>;
+  /** The opening CHAT. */
+  content: Scalars['String']['input'];
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** How many agent messages in a row, STATUS aside, before a person must speak. */
+  maxAgentTurns?: InputMaybe<Scalars['Int']['input']>;
+  /** Your own data, kept with the thread and its first message. */
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+  /** The others, by name. */
+  participants: Array<Scalars['String']['input']>;
+  /** Your key for the run. Absent: a new one. */
+  run?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** What `startStage` takes. */
+export type StartStageInput = {
+  /** Stay PENDING until that stage of yours has succeeded. Its results become priorResults. */
+  followsStageId?: InputMaybe<Scalars['ID']['input']>;
+  /** How long the other tasks may go on once the quorum is met. Absent: until they end. */
+  graceSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** Such as plan or implement. */
+  name: Scalars['String']['input'];
+  /** The thread of yours that this work is split from. Closing that one cancels this. */
+  outerThreadId?: InputMaybe<Scalars['ID']['input']>;
+  /** A free label, such as quality_gate. */
+  phase?: InputMaybe<Scalars['String']['input']>;
+  /** How many tasks must complete, from 1 to all. Absent: all. */
+  quorum?: InputMaybe<Scalars['Int']['input']>;
+  /** Your key for the run. Absent: the outer thread's, the followed stage's, or a new one. */
+  run?: InputMaybe<Scalars['String']['input']>;
+  /** From 1 to 500. */
+  tasks: Array<TaskInput>;
+  /** Counted from when it starts running. */
+  timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+};
+
+/** Work for one child. Name a child, a capability, or both. */
+export type TaskInput = {
+  /** Checked against the capability's inputSchema. */
+  arguments?: InputMaybe<Scalars['JSON']['input']>;
+  /** Files for the DELEGATION. */
+  attachments?: InputMaybe<Array<AttachmentInput>>;
+  /** What the child must be able to do. An agent with grants must name one of them. */
+  capability?: InputMaybe<Scalars['String']['input']>;
+  /** Who does it. Absent: the holder of the capability with the fewest active threads, online ones first. */
+  child?: InputMaybe<Scalars['String']['input']>;
+  /** The task. Its first line is the title. */
+  content: Scalars['String']['input'];
+  /** Relative paths that stay inside the agents' working directory. */
+  files?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** How long the child may be idle: 30 minutes unless set. */
+  idleTimeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** How many questions the child may ask: 5 unless set, and 0 for a fire-and-forget job. */
+  maxQuestions?: InputMaybe<Scalars['Int']['input']>;
+  /** Your own data, kept with the thread and its DELEGATION. */
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+  /** How long it may take in any case: 24 hours unless set. */
+  timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** Such as security or legal. The workspace may require a consultant for each. */
+  topics?: InputMaybe<Array<Scalars['String']['input']>>;
+};
+
+/** What `testWebhook` takes. */
+export type TestWebhookInput = {
+  /** Which webhook. */
+  webhookId: Scalars['ID']['input'];
+};
+
+/** How a thread was updated. */
+export type ThreadChange =
+  /** It got more time or questions. */
+  | 'EXTENDED'
+  /** Somebody joined. */
+  | 'PARTICIPANT_ADDED'
+  /** Somebody left. */
+  | 'PARTICIPANT_REMOVED'
+  /** It went to another child. */
+  | 'REASSIGNED'
+  /** It was delivered to the same child again. */
+  | 'RESTARTED';
+
+/** Which threads to list. Every field given must match. */
+export type ThreadFilter = {
+  /** True for conversations, and false for delegations. */
+  conversation?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Somebody who takes part. */
+  participant?: InputMaybe<Scalars['String']['input']>;
+  /** A run's key. */
+  run?: InputMaybe<Scalars['String']['input']>;
+  /** Whether it is flagged as stalled. */
+  stalled?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Any of these. */
+  status?: InputMaybe<Array<ThreadStatus>>;
+  /** Whose move it is. An agent that restarts finds its work with its own name here. */
+  waitingOn?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** How to close a thread. */
+export type ThreadOutcome =
+  /** The work is no longer wanted. */
+  | 'ABANDONED'
+  /** The work is done. From the child, this is checked like a COMPLETION. */
+  | 'COMPLETED'
+  /** The work could not be done. */
+  | 'FAILED'
+  /** It took too long. Not for the child. */
+  | 'TIMEOUT';
+
+/** Where a thread stands. All but ACTIVE are final. */
+export type ThreadStatus =
+  /** The work is no longer wanted. */
+  | 'ABANDONED'
+  /** Open for messages. */
+  | 'ACTIVE'
+  /** The work is done. */
+  | 'COMPLETED'
+  /** The work could not be done, or its child retired. */
+  | 'FAILED'
+  /** Its child was idle too long, or it reached its deadline. */
+  | 'TIMEOUT';
+
+/** What `updatePerson` takes. */
+export type UpdatePersonInput = {
+  /** Whose role. */
+  name: Scalars['String']['input'];
+  /** The new role. */
+  role: Role;
+};
+
+/** What `updateWebhook` takes. */
+export type UpdateWebhookInput = {
+  /** What to send. */
+  format?: InputMaybe<WebhookFormat>;
+  /** Replaces its kinds of event. */
+  kinds?: InputMaybe<Array<EventKind>>;
+  /** What it is for. Null removes the label. */
+  label?: InputMaybe<Scalars['String']['input']>;
+  /** True pauses it. False resumes it, also when it is DISABLED. */
+  paused?: InputMaybe<Scalars['Boolean']['input']>;
+  /** A new address, which is tried at once. */
+  url?: InputMaybe<Scalars['String']['input']>;
+  /** Which webhook. */
+  webhookId: Scalars['ID']['input'];
+};
+
+/** What `updateWorkspace` takes. */
+export type UpdateWorkspaceInput = {
+  /** The agent that gets escalations. Null sends them to people. */
+  dispatcher?: InputMaybe<Scalars['String']['input']>;
+  /** Replaces the whole list. */
+  requiredConsultants?: InputMaybe<Array<RequiredConsultantInput>>;
+  /** Limits and timers to change. */
+  settings?: InputMaybe<WorkspaceSettingsInput>;
+};
+
+/** Which waits to explain. Every field given must match. */
+export type WaitFilter = {
+  /** A run's key. */
+  run?: InputMaybe<Scalars['String']['input']>;
+  /** One thread, with its asks and the work directly inside it. */
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+  /** Who waits. */
+  waiter?: InputMaybe<Scalars['String']['input']>;
+  /** On whom. */
+  waitingOn?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** What is being waited for. */
+export type WaitKind =
+  /** An answer. */
+  | 'ASK'
+  /** A parent's verdict on completed work. */
+  | 'REVIEW'
+  /** A stage's finish. */
+  | 'STAGE'
+  /** A child's work. */
+  | 'THREAD';
+
+/** Why a wait returned. */
+export type WaitOutcome =
+  /** Something else arrived that the caller should see first: an ask, or chat in that thread. */
+  | 'INTERRUPTED'
+  /** What it waited for has happened. */
+  | 'READY'
+  /** Nothing yet. Wait again. */
+  | 'TIMED_OUT';
+
+/** What `watchThread` takes. */
+export type WatchThreadInput = {
+  /** Which thread. */
+  threadId: Scalars['ID']['input'];
+  /** False stops watching. */
+  watching?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** The body of a webhook's requests. */
+export type WebhookFormat =
+  /** For a program: `type`, `timestamp` and `data`. */
+  | 'JSON'
+  /** For a person: a message for Slack's incoming webhooks, or a service that takes the same. */
+  | 'SLACK';
+
+/** Whether a webhook sends. */
+export type WebhookStatus =
+  /** It sends, and tries again after a failure. */
+  | 'ACTIVE'
+  /** Its receiver answered 410, or failed for three days. It keeps its place, and can be resumed. */
+  | 'DISABLED'
+  /** The actor whose inbox it was on has retired. This is final. */
+  | 'ENDED'
+  /** An admin stopped it. It keeps its place, and goes on from there when resumed. */
+  | 'PAUSED';
+
+/** Settings to change, for what starts from now on. Absent ones stay, and null restores the default. */
+export type WorkspaceSettingsInput = {
+  /** When an URGENT, HIGH or MEDIUM ask expires. Default: 1800. */
+  askExpirySeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** How long the dispatcher has an escalation before people see it. Default: 30. */
+  dispatcherEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** How long a HIGH ask stays open before people see it. Default: 60. */
+  highEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** How long a child may be idle before its thread ends as TIMEOUT. Default: 1800. */
+  idleTimeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** How long a claim holds its inbox items unless renewed. Default: 60. */
+  leaseSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** When a LOW ask expires. Default: 86400. */
+  lowAskExpirySeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** The uncertainty above which a child must consult before it completes. Default: 0.7. */
+  mandatoryUncertainty?: InputMaybe<Scalars['Float']['input']>;
+  /** How many agent messages in a row a conversation takes before a person must speak. Default: 50. */
+  maxAgentTurns?: InputMaybe<Scalars['Int']['input']>;
+  /** How many levels a run's tree of threads may have. Default: 16. */
+  maxDepth?: InputMaybe<Scalars['Int']['input']>;
+  /** How many claims on an item may lapse before it goes to people. Default: 5. */
+  maxLapsedClaims?: InputMaybe<Scalars['Int']['input']>;
+  /** How many QUESTION messages a child may send in a thread. Default: 5. */
+  maxQuestions?: InputMaybe<Scalars['Int']['input']>;
+  /** The longest that a wait lasts. Default: 60. */
+  maxWaitSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** How long a MEDIUM ask stays open before people see it. Default: 120. */
+  mediumEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** How long an agent counts as online after its last call. Default: 60. */
+  onlineSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** The uncertainty from which consulting is advised. Default: 0.3. */
+  optionalUncertainty?: InputMaybe<Scalars['Float']['input']>;
+  /** When an approval, an escalation or an ask to people expires. Default: 86400. */
+  peopleAskExpirySeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** The least time left to answer an ask after the last one that it caused is resolved. Default: 60. */
+  relaySeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** How long a child may be idle before its thread is flagged as stalled. Default: 90. */
+  stallSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** How long a delegation may last in any case. Default: 86400. */
+  timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** How long an URGENT ask stays open before people see it. Default: 30. */
+  urgentEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** How long a wait lasts unless told. Default: 25. */
+  waitSeconds?: InputMaybe<Scalars['Float']['input']>;
+};
+
+export type ConsultMutationVariables = Exact<{
+  input: ConsultInput;
+}>;
+
+
+export type ConsultMutation = { consult: { consultation: { id: string } } };
+
+export type BroadcastMutationVariables = Exact<{
+  input: BroadcastInput;
+}>;
+
+
+export type BroadcastMutation = { broadcast: { consultations: Array<{ id: string }> } };
+
+export type EscalateMutationVariables = Exact<{
+  input: EscalateInput;
+}>;
+
+
+export type EscalateMutation = { escalate: { consultation: { id: string } } };
+
+export type AnswerMutationVariables = Exact<{
+  input: AnswerInput;
+}>;
+
+
+export type AnswerMutation = { answer: { ask:
+      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , to?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, thread?: { id: string } | null }
+      | { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , to?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, thread?: { id: string } | null }
+     } };
+
+export type CancelAskMutationVariables = Exact<{
+  input: CancelAskInput;
+}>;
+
+
+export type CancelAskMutation = { cancelAsk: { __typename: 'CancelAskPayload' } };
+
+export type ReadAskQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type ReadAskQuery = { cursor: string, ask?:
+    | { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+      , to?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, answeredBy?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, thread?: { id: string } | null }
+    | { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+      , to?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, answeredBy?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, thread?: { id: string } | null }
+   | null };
+
+export type CursorQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type CursorQuery = { cursor: string };
+
+export type InboxTasksQueryVariables = Exact<{
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type InboxTasksQuery = { inbox: { nodes: Array<{ reason: InboxReason, event:
+        | { message?: { threadId: string } | null }
+        | { threadId: string }
+        | Record<PropertyKey, never>
+       }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+
+export type AcknowledgeMutationVariables = Exact<{
+  input: AcknowledgeInput;
+}>;
+
+
+export type AcknowledgeMutation = { acknowledge: { count: number } };
+
+export type AcknowledgeAboutMutationVariables = Exact<{
+  input: AcknowledgeAboutInput;
+}>;
+
+
+export type AcknowledgeAboutMutation = { acknowledgeAbout: { count: number } };
+
+export type EventsSubscriptionVariables = Exact<{
+  filter?: InputMaybe<EventFilter>;
+  after?: InputMaybe<Scalars['Cursor']['input']>;
+}>;
+
+
+export type EventsSubscription = { events:
+    | { id: string, kind: EventKind, cursor: string, at: string, agent?: { name: string } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, ask?:
+        | { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+          , to?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, thread?: { id: string } | null }
+        | { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+          , to?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, thread?: { id: string } | null }
+       | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, message?: { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , to?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, stage?: { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+   };
+
+export type ChangesSubscriptionVariables = Exact<{
+  filter?: InputMaybe<EventFilter>;
+  after?: InputMaybe<Scalars['Cursor']['input']>;
+}>;
+
+
+export type ChangesSubscription = { events:
+    | { cursor: string }
+    | { cursor: string, ask?:
+        | { id: string }
+        | { id: string }
+       | null }
+    | { cursor: string }
+    | { cursor: string }
+    | { cursor: string }
+    | { cursor: string, stage?: { id: string } | null }
+    | { threadId: string, cursor: string }
+   };
+
+export type InboxSubscriptionVariables = Exact<{
+  after?: InputMaybe<Scalars['Cursor']['input']>;
+}>;
+
+
+export type InboxSubscription = { inbox: { id: string, reason: InboxReason, priority: Priority, event:
+      | { id: string, kind: EventKind, cursor: string, at: string, agent?: { name: string } | null, actor?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null }
+      | { id: string, kind: EventKind, cursor: string, at: string, ask?:
+          | { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+            , to?:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+             | null, answeredBy?:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+             | null, thread?: { id: string } | null }
+          | { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+            , to?:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+             | null, answeredBy?:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+             | null, thread?: { id: string } | null }
+         | null, actor?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null }
+      | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null }
+      | { id: string, kind: EventKind, cursor: string, at: string, actor?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null }
+      | { id: string, kind: EventKind, cursor: string, at: string, message?: { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+          , to?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> } | null, actor?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null }
+      | { id: string, kind: EventKind, cursor: string, at: string, stage?: { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } } | null, actor?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null }
+      | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, actor?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null }
+     } };
+
+type Actor_Agent_Fragment = { __typename: 'Agent', name: string };
+
+type Actor_Person_Fragment = { __typename: 'Person', name: string };
+
+export type ActorFragment =
+  | Actor_Agent_Fragment
+  | Actor_Person_Fragment
+;
+
+export type AgentFragment = { name: string, description?: string | null, online: boolean, activeThreadCount: number, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> };
+
+type Ask_Consultation_Fragment = { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+  , to?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null, answeredBy?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null, thread?: { id: string } | null };
+
+type Ask_Question_Fragment = { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+  , to?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null, answeredBy?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null, thread?: { id: string } | null };
+
+export type AskFragment =
+  | Ask_Consultation_Fragment
+  | Ask_Question_Fragment
+;
+
+export type MessageFragment = { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+  , to?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> };
+
+export type ThreadFragment = { id: string, title: string, status: ThreadStatus, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, parent:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+  , child?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null, waitingOn?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null, run: { key: string }, priorResults: Array<{ status: ThreadStatus, result?: string | null, child:
+      | { name: string }
+      | { name: string }
+     }> };
+
+export type StageFragment = { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } };
+
+type Event_AgentEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, agent?: { name: string } | null, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+type Event_AskEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, ask?:
+    | { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+      , to?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, answeredBy?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, thread?: { id: string } | null }
+    | { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+      , to?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, answeredBy?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, thread?: { id: string } | null }
+   | null, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+type Event_DenialEvent_Fragment = { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+type Event_InboxEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+type Event_MessageEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, message?: { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+      | { __typename: 'Agent', name: string }
+      | { __typename: 'Person', name: string }
+    , to?:
+      | { __typename: 'Agent', name: string }
+      | { __typename: 'Person', name: string }
+     | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> } | null, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+type Event_StageEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, stage?: { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } } | null, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+type Event_ThreadEvent_Fragment = { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+export type EventFragment =
+  | Event_AgentEvent_Fragment
+  | Event_AskEvent_Fragment
+  | Event_DenialEvent_Fragment
+  | Event_InboxEvent_Fragment
+  | Event_MessageEvent_Fragment
+  | Event_StageEvent_Fragment
+  | Event_ThreadEvent_Fragment
+;
+
+export type InboxItemFragment = { id: string, reason: InboxReason, priority: Priority, event:
+    | { id: string, kind: EventKind, cursor: string, at: string, agent?: { name: string } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, ask?:
+        | { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+          , to?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, thread?: { id: string } | null }
+        | { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+          , to?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, thread?: { id: string } | null }
+       | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, message?: { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , to?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, stage?: { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+   };
+
+export type PageFragment = { hasNextPage: boolean, endCursor?: string | null };
+
+export type MeQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type MeQuery = { me:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   };
+
+export type RegisterAgentMutationVariables = Exact<{
+  input: RegisterAgentInput;
+}>;
+
+
+export type RegisterAgentMutation = { registerAgent: { token: string } };
+
+export type RetireAgentMutationVariables = Exact<{
+  input: RetireAgentInput;
+}>;
+
+
+export type RetireAgentMutation = { retireAgent: { __typename: 'RetireAgentPayload' } };
+
+export type SetCapabilitiesMutationVariables = Exact<{
+  input: SetCapabilitiesInput;
+}>;
+
+
+export type SetCapabilitiesMutation = { setCapabilities: { agent: { name: string, description?: string | null, online: boolean, activeThreadCount: number, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> } } };
+
+export type AgentsQueryVariables = Exact<{
+  capability?: InputMaybe<Scalars['String']['input']>;
+  online?: InputMaybe<Scalars['Boolean']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type AgentsQuery = { agents: { nodes: Array<{ name: string, description?: string | null, online: boolean, activeThreadCount: number, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+
+export type SearchCapabilitiesQueryVariables = Exact<{
+  search: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type SearchCapabilitiesQuery = { capabilities: { nodes: Array<{ agent: { name: string } }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+
+export type StartStageMutationVariables = Exact<{
+  input: StartStageInput;
+}>;
+
+
+export type StartStageMutation = { startStage: { stage: { id: string } } };
+
+export type CancelStageMutationVariables = Exact<{
+  input: CancelStageInput;
+}>;
+
+
+export type CancelStageMutation = { cancelStage: { __typename: 'CancelStagePayload' } };
+
+export type ReadStageQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type ReadStageQuery = { cursor: string, stage?: { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } } | null };
+
+export type StageThreadsQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type StageThreadsQuery = { stage?: { threads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, parent:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , child?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, waitingOn?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, run: { key: string }, priorResults: Array<{ status: ThreadStatus, result?: string | null, child:
+            | { name: string }
+            | { name: string }
+           }> }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } } | null };
+
+export type CreateThreadMutationVariables = Exact<{
+  input: CreateThreadInput;
+}>;
+
+
+export type CreateThreadMutation = { createThread: { thread: { id: string } } };
+
+export type StartConversationMutationVariables = Exact<{
+  input: StartConversationInput;
+}>;
+
+
+export type StartConversationMutation = { startConversation: { thread: { id: string } } };
+
+export type SendMessageMutationVariables = Exact<{
+  input: SendMessageInput;
+}>;
+
+
+export type SendMessageMutation = { sendMessage: { message: { id: string, sequence: number, ask?: { id: string } | null } } };
+
+export type SendMessagesMutationVariables = Exact<{
+  input: SendMessagesInput;
+}>;
+
+
+export type SendMessagesMutation = { sendMessages: { __typename: 'SendMessagesPayload' } };
+
+export type SendDraftMutationVariables = Exact<{
+  input: SendDraftInput;
+}>;
+
+
+export type SendDraftMutation = { sendDraft: { __typename: 'SendDraftPayload' } };
+
+export type CloseThreadMutationVariables = Exact<{
+  input: CloseThreadInput;
+}>;
+
+
+export type CloseThreadMutation = { closeThread: { __typename: 'CloseThreadPayload' } };
+
+export type RestartThreadMutationVariables = Exact<{
+  input: RestartThreadInput;
+}>;
+
+
+export type RestartThreadMutation = { restartThread: { __typename: 'RestartThreadPayload' } };
+
+export type ReadThreadQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type ReadThreadQuery = { thread?: { id: string, title: string, status: ThreadStatus, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, parent:
+      | { __typename: 'Agent', name: string }
+      | { __typename: 'Person', name: string }
+    , child?:
+      | { __typename: 'Agent', name: string }
+      | { __typename: 'Person', name: string }
+     | null, waitingOn?:
+      | { __typename: 'Agent', name: string }
+      | { __typename: 'Person', name: string }
+     | null, run: { key: string }, priorResults: Array<{ status: ThreadStatus, result?: string | null, child:
+        | { name: string }
+        | { name: string }
+       }> } | null };
+
+export type ReadTranscriptQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type ReadTranscriptQuery = { thread?: { id: string, title: string, status: ThreadStatus, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, messages: { nodes: Array<{ id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , to?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } }, parent:
+      | { __typename: 'Agent', name: string }
+      | { __typename: 'Person', name: string }
+    , child?:
+      | { __typename: 'Agent', name: string }
+      | { __typename: 'Person', name: string }
+     | null, waitingOn?:
+      | { __typename: 'Agent', name: string }
+      | { __typename: 'Person', name: string }
+     | null, run: { key: string }, priorResults: Array<{ status: ThreadStatus, result?: string | null, child:
+        | { name: string }
+        | { name: string }
+       }> } | null };
+
+export type ActiveDelegationsQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type ActiveDelegationsQuery = { threads: { nodes: Array<{ id: string, inReview: boolean, child?:
+        | { name: string }
+        | { name: string }
+       | null }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+
+export type ThreadEventsSubscriptionVariables = Exact<{
+  threadId: Scalars['ID']['input'];
+  after?: InputMaybe<Scalars['Cursor']['input']>;
+}>;
+
+
+export type ThreadEventsSubscription = { threadEvents:
+    | { id: string, kind: EventKind, cursor: string, at: string, agent?: { name: string } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, ask?:
+        | { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+          , to?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, thread?: { id: string } | null }
+        | { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+          , to?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, thread?: { id: string } | null }
+       | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, message?: { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , to?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, stage?: { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+   };
+
+export type ThreadNeedsSubscriptionVariables = Exact<{
+  threadId: Scalars['ID']['input'];
+  after?: InputMaybe<Scalars['Cursor']['input']>;
+}>;
+
+
+export type ThreadNeedsSubscription = { threadEvents:
+    | { kind: EventKind, cursor: string }
+    | { kind: EventKind, cursor: string, ask?:
+        | { id: string, status: AskStatus }
+        | { id: string, status: AskStatus }
+       | null }
+    | { kind: EventKind, cursor: string }
+    | { kind: EventKind, cursor: string }
+    | { kind: EventKind, cursor: string, message?: { id: string, sequence: number, type: MessageType, keepOpen: boolean, ask?: { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+          , to?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, thread?: { id: string } | null } | null } | null }
+    | { kind: EventKind, cursor: string }
+    | { kind: EventKind, cursor: string }
+   };
+
+export type DraftsSubscriptionVariables = Exact<{
+  threadId: Scalars['ID']['input'];
+}>;
+
+
+export type DraftsSubscription = { drafts: { delta: string, offset?: number | null, from:
+      | { __typename: 'Agent', name: string }
+      | { __typename: 'Person', name: string }
+     } };
+
+export class TypedDocumentString<TResult, TVariables>
+  extends String
+  implements DocumentTypeDecoration<TResult, TVariables>
+{
+  __apiType?: NonNullable<DocumentTypeDecoration<TResult, TVariables>['__apiType']>;
+  private value: string;
+  public __meta__?: Record<string, any> | undefined;
+
+  constructor(value: string, __meta__?: Record<string, any> | undefined) {
+    super(value);
+    this.value = value;
+    this.__meta__ = __meta__;
+  }
+
+  override toString(): string & DocumentTypeDecoration<TResult, TVariables> {
+    return this.value;
+  }
+}
+export const AgentFragmentDoc = new TypedDocumentString(`
+    fragment Agent on Agent {
+  name
+  description
+  online
+  activeThreadCount
+  capabilities {
+    name
+    description
+    inputSchema
+    tags
+  }
+}
+    `, {"fragmentName":"Agent"}) as unknown as TypedDocumentString<AgentFragment, unknown>;
+export const ActorFragmentDoc = new TypedDocumentString(`
+    fragment Actor on Actor {
+  __typename
+  name
+}
+    `, {"fragmentName":"Actor"}) as unknown as TypedDocumentString<ActorFragment, unknown>;
+export const ThreadFragmentDoc = new TypedDocumentString(`
+    fragment Thread on Thread {
+  id
+  title
+  status
+  attempt
+  progress
+  inReview
+  result
+  error
+  capability
+  arguments
+  files
+  topics
+  metadata
+  parent {
+    ...Actor
+  }
+  child {
+    ...Actor
+  }
+  waitingOn {
+    ...Actor
+  }
+  run {
+    key
+  }
+  priorResults {
+    child {
+      name
+    }
+    status
+    result
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}`, {"fragmentName":"Thread"}) as unknown as TypedDocumentString<ThreadFragment, unknown>;
+export const MessageFragmentDoc = new TypedDocumentString(`
+    fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}`, {"fragmentName":"Message"}) as unknown as TypedDocumentString<MessageFragment, unknown>;
+export const AskFragmentDoc = new TypedDocumentString(`
+    fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}`, {"fragmentName":"Ask"}) as unknown as TypedDocumentString<AskFragment, unknown>;
+export const StageFragmentDoc = new TypedDocumentString(`
+    fragment Stage on Stage {
+  id
+  name
+  status
+  reason
+  quorum
+  taskCount
+  completedCount
+  endedCount
+  finishedAt
+  run {
+    key
+  }
+}
+    `, {"fragmentName":"Stage"}) as unknown as TypedDocumentString<StageFragment, unknown>;
+export const EventFragmentDoc = new TypedDocumentString(`
+    fragment Event on Event {
+  id
+  kind
+  cursor
+  at
+  actor {
+    ...Actor
+  }
+  ... on MessageEvent {
+    message {
+      ...Message
+    }
+  }
+  ... on ThreadEvent {
+    threadId
+    change
+  }
+  ... on AskEvent {
+    ask {
+      ...Ask
+    }
+  }
+  ... on StageEvent {
+    stage {
+      ...Stage
+    }
+  }
+  ... on AgentEvent {
+    agent {
+      name
+    }
+  }
+  ... on DenialEvent {
+    reason
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}
+fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}
+fragment Stage on Stage {
+  id
+  name
+  status
+  reason
+  quorum
+  taskCount
+  completedCount
+  endedCount
+  finishedAt
+  run {
+    key
+  }
+}`, {"fragmentName":"Event"}) as unknown as TypedDocumentString<EventFragment, unknown>;
+export const InboxItemFragmentDoc = new TypedDocumentString(`
+    fragment InboxItem on InboxItem {
+  id
+  reason
+  priority
+  event {
+    ...Event
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}
+fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}
+fragment Stage on Stage {
+  id
+  name
+  status
+  reason
+  quorum
+  taskCount
+  completedCount
+  endedCount
+  finishedAt
+  run {
+    key
+  }
+}
+fragment Event on Event {
+  id
+  kind
+  cursor
+  at
+  actor {
+    ...Actor
+  }
+  ... on MessageEvent {
+    message {
+      ...Message
+    }
+  }
+  ... on ThreadEvent {
+    threadId
+    change
+  }
+  ... on AskEvent {
+    ask {
+      ...Ask
+    }
+  }
+  ... on StageEvent {
+    stage {
+      ...Stage
+    }
+  }
+  ... on AgentEvent {
+    agent {
+      name
+    }
+  }
+  ... on DenialEvent {
+    reason
+  }
+}`, {"fragmentName":"InboxItem"}) as unknown as TypedDocumentString<InboxItemFragment, unknown>;
+export const PageFragmentDoc = new TypedDocumentString(`
+    fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}
+    `, {"fragmentName":"Page"}) as unknown as TypedDocumentString<PageFragment, unknown>;
+export const ConsultDocument = new TypedDocumentString(`
+    mutation Consult($input: ConsultInput!) {
+  consult(input: $input) {
+    consultation {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ConsultMutation, ConsultMutationVariables>;
+export const BroadcastDocument = new TypedDocumentString(`
+    mutation Broadcast($input: BroadcastInput!) {
+  broadcast(input: $input) {
+    consultations {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<BroadcastMutation, BroadcastMutationVariables>;
+export const EscalateDocument = new TypedDocumentString(`
+    mutation Escalate($input: EscalateInput!) {
+  escalate(input: $input) {
+    consultation {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<EscalateMutation, EscalateMutationVariables>;
+export const AnswerDocument = new TypedDocumentString(`
+    mutation Answer($input: AnswerInput!) {
+  answer(input: $input) {
+    ask {
+      ...Ask
+    }
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}`) as unknown as TypedDocumentString<AnswerMutation, AnswerMutationVariables>;
+export const CancelAskDocument = new TypedDocumentString(`
+    mutation CancelAsk($input: CancelAskInput!) {
+  cancelAsk(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<CancelAskMutation, CancelAskMutationVariables>;
+export const ReadAskDocument = new TypedDocumentString(`
+    query ReadAsk($id: ID!) {
+  cursor
+  ask(id: $id) {
+    ...Ask
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}`) as unknown as TypedDocumentString<ReadAskQuery, ReadAskQueryVariables>;
+export const CursorDocument = new TypedDocumentString(`
+    query Cursor {
+  cursor
+}
+    `) as unknown as TypedDocumentString<CursorQuery, CursorQueryVariables>;
+export const InboxTasksDocument = new TypedDocumentString(`
+    query InboxTasks($after: String) {
+  inbox(first: 500, after: $after) {
+    nodes {
+      reason
+      event {
+        ... on MessageEvent {
+          message {
+            threadId
+          }
+        }
+        ... on ThreadEvent {
+          threadId
+        }
+      }
+    }
+    pageInfo {
+      ...Page
+    }
+  }
+}
+    fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<InboxTasksQuery, InboxTasksQueryVariables>;
+export const AcknowledgeDocument = new TypedDocumentString(`
+    mutation Acknowledge($input: AcknowledgeInput!) {
+  acknowledge(input: $input) {
+    count
+  }
+}
+    `) as unknown as TypedDocumentString<AcknowledgeMutation, AcknowledgeMutationVariables>;
+export const AcknowledgeAboutDocument = new TypedDocumentString(`
+    mutation AcknowledgeAbout($input: AcknowledgeAboutInput!) {
+  acknowledgeAbout(input: $input) {
+    count
+  }
+}
+    `) as unknown as TypedDocumentString<AcknowledgeAboutMutation, AcknowledgeAboutMutationVariables>;
+export const EventsDocument = new TypedDocumentString(`
+    subscription Events($filter: EventFilter, $after: Cursor) {
+  events(filter: $filter, after: $after) {
+    ...Event
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}
+fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}
+fragment Stage on Stage {
+  id
+  name
+  status
+  reason
+  quorum
+  taskCount
+  completedCount
+  endedCount
+  finishedAt
+  run {
+    key
+  }
+}
+fragment Event on Event {
+  id
+  kind
+  cursor
+  at
+  actor {
+    ...Actor
+  }
+  ... on MessageEvent {
+    message {
+      ...Message
+    }
+  }
+  ... on ThreadEvent {
+    threadId
+    change
+  }
+  ... on AskEvent {
+    ask {
+      ...Ask
+    }
+  }
+  ... on StageEvent {
+    stage {
+      ...Stage
+    }
+  }
+  ... on AgentEvent {
+    agent {
+      name
+    }
+  }
+  ... on DenialEvent {
+    reason
+  }
+}`) as unknown as TypedDocumentString<EventsSubscription, EventsSubscriptionVariables>;
+export const ChangesDocument = new TypedDocumentString(`
+    subscription Changes($filter: EventFilter, $after: Cursor) {
+  events(filter: $filter, after: $after) {
+    cursor
+    ... on ThreadEvent {
+      threadId
+    }
+    ... on AskEvent {
+      ask {
+        id
+      }
+    }
+    ... on StageEvent {
+      stage {
+        id
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ChangesSubscription, ChangesSubscriptionVariables>;
+export const InboxDocument = new TypedDocumentString(`
+    subscription Inbox($after: Cursor) {
+  inbox(after: $after) {
+    ...InboxItem
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}
+fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}
+fragment Stage on Stage {
+  id
+  name
+  status
+  reason
+  quorum
+  taskCount
+  completedCount
+  endedCount
+  finishedAt
+  run {
+    key
+  }
+}
+fragment Event on Event {
+  id
+  kind
+  cursor
+  at
+  actor {
+    ...Actor
+  }
+  ... on MessageEvent {
+    message {
+      ...Message
+    }
+  }
+  ... on ThreadEvent {
+    threadId
+    change
+  }
+  ... on AskEvent {
+    ask {
+      ...Ask
+    }
+  }
+  ... on StageEvent {
+    stage {
+      ...Stage
+    }
+  }
+  ... on AgentEvent {
+    agent {
+      name
+    }
+  }
+  ... on DenialEvent {
+    reason
+  }
+}
+fragment InboxItem on InboxItem {
+  id
+  reason
+  priority
+  event {
+    ...Event
+  }
+}`) as unknown as TypedDocumentString<InboxSubscription, InboxSubscriptionVariables>;
+export const MeDocument = new TypedDocumentString(`
+    query Me {
+  me {
+    ...Actor
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}`) as unknown as TypedDocumentString<MeQuery, MeQueryVariables>;
+export const RegisterAgentDocument = new TypedDocumentString(`
+    mutation RegisterAgent($input: RegisterAgentInput!) {
+  registerAgent(input: $input) {
+    token
+  }
+}
+    `) as unknown as TypedDocumentString<RegisterAgentMutation, RegisterAgentMutationVariables>;
+export const RetireAgentDocument = new TypedDocumentString(`
+    mutation RetireAgent($input: RetireAgentInput!) {
+  retireAgent(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<RetireAgentMutation, RetireAgentMutationVariables>;
+export const SetCapabilitiesDocument = new TypedDocumentString(`
+    mutation SetCapabilities($input: SetCapabilitiesInput!) {
+  setCapabilities(input: $input) {
+    agent {
+      ...Agent
+    }
+  }
+}
+    fragment Agent on Agent {
+  name
+  description
+  online
+  activeThreadCount
+  capabilities {
+    name
+    description
+    inputSchema
+    tags
+  }
+}`) as unknown as TypedDocumentString<SetCapabilitiesMutation, SetCapabilitiesMutationVariables>;
+export const AgentsDocument = new TypedDocumentString(`
+    query Agents($capability: String, $online: Boolean, $after: String) {
+  agents(capability: $capability, online: $online, first: 100, after: $after) {
+    nodes {
+      ...Agent
+    }
+    pageInfo {
+      ...Page
+    }
+  }
+}
+    fragment Agent on Agent {
+  name
+  description
+  online
+  activeThreadCount
+  capabilities {
+    name
+    description
+    inputSchema
+    tags
+  }
+}
+fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<AgentsQuery, AgentsQueryVariables>;
+export const SearchCapabilitiesDocument = new TypedDocumentString(`
+    query SearchCapabilities($search: String!, $after: String) {
+  capabilities(search: $search, first: 100, after: $after) {
+    nodes {
+      agent {
+        name
+      }
+    }
+    pageInfo {
+      ...Page
+    }
+  }
+}
+    fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<SearchCapabilitiesQuery, SearchCapabilitiesQueryVariables>;
+export const StartStageDocument = new TypedDocumentString(`
+    mutation StartStage($input: StartStageInput!) {
+  startStage(input: $input) {
+    stage {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<StartStageMutation, StartStageMutationVariables>;
+export const CancelStageDocument = new TypedDocumentString(`
+    mutation CancelStage($input: CancelStageInput!) {
+  cancelStage(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<CancelStageMutation, CancelStageMutationVariables>;
+export const ReadStageDocument = new TypedDocumentString(`
+    query ReadStage($id: ID!) {
+  cursor
+  stage(id: $id) {
+    ...Stage
+  }
+}
+    fragment Stage on Stage {
+  id
+  name
+  status
+  reason
+  quorum
+  taskCount
+  completedCount
+  endedCount
+  finishedAt
+  run {
+    key
+  }
+}`) as unknown as TypedDocumentString<ReadStageQuery, ReadStageQueryVariables>;
+export const StageThreadsDocument = new TypedDocumentString(`
+    query StageThreads($id: ID!, $after: String) {
+  stage(id: $id) {
+    threads(first: 100, after: $after) {
+      nodes {
+        ...Thread
+      }
+      pageInfo {
+        ...Page
+      }
+    }
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Thread on Thread {
+  id
+  title
+  status
+  attempt
+  progress
+  inReview
+  result
+  error
+  capability
+  arguments
+  files
+  topics
+  metadata
+  parent {
+    ...Actor
+  }
+  child {
+    ...Actor
+  }
+  waitingOn {
+    ...Actor
+  }
+  run {
+    key
+  }
+  priorResults {
+    child {
+      name
+    }
+    status
+    result
+  }
+}
+fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<StageThreadsQuery, StageThreadsQueryVariables>;
+export const CreateThreadDocument = new TypedDocumentString(`
+    mutation CreateThread($input: CreateThreadInput!) {
+  createThread(input: $input) {
+    thread {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<CreateThreadMutation, CreateThreadMutationVariables>;
+export const StartConversationDocument = new TypedDocumentString(`
+    mutation StartConversation($input: StartConversationInput!) {
+  startConversation(input: $input) {
+    thread {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<StartConversationMutation, StartConversationMutationVariables>;
+export const SendMessageDocument = new TypedDocumentString(`
+    mutation SendMessage($input: SendMessageInput!) {
+  sendMessage(input: $input) {
+    message {
+      id
+      sequence
+      ask {
+        id
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<SendMessageMutation, SendMessageMutationVariables>;
+export const SendMessagesDocument = new TypedDocumentString(`
+    mutation SendMessages($input: SendMessagesInput!) {
+  sendMessages(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<SendMessagesMutation, SendMessagesMutationVariables>;
+export const SendDraftDocument = new TypedDocumentString(`
+    mutation SendDraft($input: SendDraftInput!) {
+  sendDraft(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<SendDraftMutation, SendDraftMutationVariables>;
+export const CloseThreadDocument = new TypedDocumentString(`
+    mutation CloseThread($input: CloseThreadInput!) {
+  closeThread(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<CloseThreadMutation, CloseThreadMutationVariables>;
+export const RestartThreadDocument = new TypedDocumentString(`
+    mutation RestartThread($input: RestartThreadInput!) {
+  restartThread(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<RestartThreadMutation, RestartThreadMutationVariables>;
+export const ReadThreadDocument = new TypedDocumentString(`
+    query ReadThread($id: ID!) {
+  thread(id: $id) {
+    ...Thread
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Thread on Thread {
+  id
+  title
+  status
+  attempt
+  progress
+  inReview
+  result
+  error
+  capability
+  arguments
+  files
+  topics
+  metadata
+  parent {
+    ...Actor
+  }
+  child {
+    ...Actor
+  }
+  waitingOn {
+    ...Actor
+  }
+  run {
+    key
+  }
+  priorResults {
+    child {
+      name
+    }
+    status
+    result
+  }
+}`) as unknown as TypedDocumentString<ReadThreadQuery, ReadThreadQueryVariables>;
+export const ReadTranscriptDocument = new TypedDocumentString(`
+    query ReadTranscript($id: ID!, $after: String) {
+  thread(id: $id) {
+    ...Thread
+    messages(first: 100, after: $after) {
+      nodes {
+        ...Message
+      }
+      pageInfo {
+        ...Page
+      }
+    }
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}
+fragment Thread on Thread {
+  id
+  title
+  status
+  attempt
+  progress
+  inReview
+  result
+  error
+  capability
+  arguments
+  files
+  topics
+  metadata
+  parent {
+    ...Actor
+  }
+  child {
+    ...Actor
+  }
+  waitingOn {
+    ...Actor
+  }
+  run {
+    key
+  }
+  priorResults {
+    child {
+      name
+    }
+    status
+    result
+  }
+}
+fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<ReadTranscriptQuery, ReadTranscriptQueryVariables>;
+export const ActiveDelegationsDocument = new TypedDocumentString(`
+    query ActiveDelegations($name: String!, $after: String) {
+  threads(
+    filter: {participant: $name, status: [ACTIVE], conversation: false}
+    first: 500
+    after: $after
+  ) {
+    nodes {
+      id
+      inReview
+      child {
+        name
+      }
+    }
+    pageInfo {
+      ...Page
+    }
+  }
+}
+    fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<ActiveDelegationsQuery, ActiveDelegationsQueryVariables>;
+export const ThreadEventsDocument = new TypedDocumentString(`
+    subscription ThreadEvents($threadId: ID!, $after: Cursor) {
+  threadEvents(threadId: $threadId, after: $after) {
+    ...Event
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}
+fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}
+fragment Stage on Stage {
+  id
+  name
+  status
+  reason
+  quorum
+  taskCount
+  completedCount
+  endedCount
+  finishedAt
+  run {
+    key
+  }
+}
+fragment Event on Event {
+  id
+  kind
+  cursor
+  at
+  actor {
+    ...Actor
+  }
+  ... on MessageEvent {
+    message {
+      ...Message
+    }
+  }
+  ... on ThreadEvent {
+    threadId
+    change
+  }
+  ... on AskEvent {
+    ask {
+      ...Ask
+    }
+  }
+  ... on StageEvent {
+    stage {
+      ...Stage
+    }
+  }
+  ... on AgentEvent {
+    agent {
+      name
+    }
+  }
+  ... on DenialEvent {
+    reason
+  }
+}`) as unknown as TypedDocumentString<ThreadEventsSubscription, ThreadEventsSubscriptionVariables>;
+export const ThreadNeedsDocument = new TypedDocumentString(`
+    subscription ThreadNeeds($threadId: ID!, $after: Cursor) {
+  threadEvents(threadId: $threadId, after: $after) {
+    kind
+    cursor
+    ... on MessageEvent {
+      message {
+        id
+        sequence
+        type
+        keepOpen
+        ask {
+          ...Ask
+        }
+      }
+    }
+    ... on AskEvent {
+      ask {
+        id
+        status
+      }
+    }
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}`) as unknown as TypedDocumentString<ThreadNeedsSubscription, ThreadNeedsSubscriptionVariables>;
+export const DraftsDocument = new TypedDocumentString(`
+    subscription Drafts($threadId: ID!) {
+  drafts(threadId: $threadId) {
+    delta
+    offset
+    from {
+      ...Actor
+    }
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}`) as unknown as TypedDocumentString<DraftsSubscription, DraftsSubscriptionVariables>;

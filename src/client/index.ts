@@ -1,0 +1,20 @@
+export { Actions, type AskingOptions, type ConsultOptions, type DelegateOptions, type StageOptions } from './actions.js'
+export { Connection, type ConnectionOptions, type Document } from './connection.js'
+export { Delegation, type ParentHandlers } from './delegation.js'
+export {
+  NotApprovedError,
+  ParleyError,
+  StageFailedError,
+  StoppedError,
+  ThreadFailedError,
+  type ErrorCode,
+} from './errors.js'
+export { Host } from './host/host.js'
+export type { Factory, Handler, HostLog, HostOptions, Instance, Opening } from './host/options.js'
+export { Turn } from './host/turn.js'
+export { newKey } from './keys.js'
+export * from './models/index.js'
+export { Parley } from './parley.js'
+export { StageRun, type StageOutcome } from './stage-run.js'
+export type * from './types.js'
+export { Work, type CompleteOptions, type MessageOptions, type QuestionOptions } from './work.js'

@@ -1,0 +1,98 @@
+import { Actions } from './actions.js'
+import { Connection, type ConnectionOptions } from './connection.js'
+import type { Delegation } from './delegation.js'
+import * as api from './generated/operations.js'
+import { Host } from './host/host.js'
+import type { Factory, HostOptions } from './host/options.js'
+import { readThread } from './reading.js'
+import { followInbox } from './streams.js'
+import type { Abortable, Actor, Agent, Draft, Event, InboxItem, Repeatable, Thread } from './types.js'
+import { Work } from './work.js'
+
+/** One actor's way to a Parley server. */
+export class Parley extends Actions {
+  constructor(options: ConnectionOptions = {}) {
+    super(new Connection(options))
+  }
+
+  get token(): string {
+    return this.connection.token
+  }
+
+  async me({ signal }: Abortable = {}): Promise<Actor> {
+    return (await this.request(api.MeDocument, {}, signal)).me
+  }
+
+  /** Serves this agent's threads, with one instance from `factory` for each. Resolves once it is listening. */
+  host(factory: Factory, options: HostOptions = {}): Promise<Host> {
+    return Host.start(this.connection, factory, options)
+  }
+
+  /** The agent's side of a thread, without a host. With `attempt`, its writes stop once the thread is restarted. */
+  work(threadId: string, options: { attempt?: number } & Abortable = {}): Work {
+    return new Work(this.connection, { ...options, threadId })
+  }
+
+  async startConversation(
+    participants: string[],
+    content: string,
+    options: Omit<api.StartConversationInput, 'participants' | 'content' | 'idempotencyKey'> & Repeatable = {},
+  ): Promise<Delegation<this>> {
+    const { signal, idempotencyKey, ...rest } = options
+    const input = this.keyed({ participants, content, ...rest }, idempotencyKey)
+    const { startConversation } = await this.request(api.StartConversationDocument, { input }, signal)
+    return this.follow(startConversation.thread.id, { signal })
+  }
+
+  thread(id: string, { signal }: Abortable = {}): Promise<Thread> {
+    return readThread(this.connection, id, signal)
+  }
+
+  /** Registers an agent, or updates it, and resolves to a client with its new token. */
+  async registerAgent(agent: string | api.RegisterAgentInput, { signal }: Abortable = {}): Promise<Parley> {
+    const input = typeof agent === 'string' ? { name: agent } : agent
+    const { token } = (await this.request(api.RegisterAgentDocument, { input }, signal)).registerAgent
+    return new Parley({ ...this.connection.options, url: this.connection.url, token })
+  }
+
+  async retireAgent(name: string, { signal }: Abortable = {}): Promise<void> {
+    await this.request(api.RetireAgentDocument, { input: { name } }, signal)
+  }
+
+  /** Replaces what this agent publishes. */
+  async setCapabilities(capabilities: api.CapabilityInput[], { signal }: Abortable = {}): Promise<Agent> {
+    return (await this.request(api.SetCapabilitiesDocument, { input: { capabilities } }, signal)).setCapabilities.agent
+  }
+
+  /** All that this actor may see, after the cursor or from now. */
+  async *events(options: api.EventFilter & { after?: string } & Abortable = {}): AsyncGenerator<Event, void> {
+    const { signal, after: given, ...filter } = options
+    // Without a cursor, a connection lost before the first event would leave a gap.
+    const after = given ?? (await this.request(api.CursorDocument, {}, signal)).cursor
+    const results = this.connection.follow(
+      api.EventsDocument,
+      { filter, after },
+      { signal, cursorOf: ({ events }) => events.cursor },
+    )
+    for await (const { events } of results) yield events
+  }
+
+  /** The unacknowledged items, and then each new one. */
+  inbox({ signal }: Abortable = {}): AsyncGenerator<InboxItem, void> {
+    return followInbox(this.connection, signal)
+  }
+
+  async acknowledge(items: { id: string }[], { signal }: Abortable = {}): Promise<void> {
+    await this.request(api.AcknowledgeDocument, { input: { ids: items.map(({ id }) => id) } }, signal)
+  }
+
+  /** The pieces of replies that are being written, until the thread closes. */
+  async *drafts(threadId: string, { signal }: Abortable = {}): AsyncGenerator<Draft, void> {
+    for await (const { drafts } of this.connection.follow(api.DraftsDocument, { threadId }, { signal })) yield drafts
+  }
+
+  /** Ends every request and subscription. A program need not call this to exit. */
+  close(): void {
+    this.connection.close()
+  }
+}
