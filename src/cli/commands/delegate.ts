@@ -1,0 +1,135 @@
+import type { Command } from 'commander'
+import { Actions } from '../../client/actions.js'
+import type { Delegation } from '../../client/delegation.js'
+import { linked } from '../../client/signals.js'
+import type { Thread } from '../../client/types.js'
+import { usage } from '../exit.js'
+import { examples, json, seconds, texts, whole } from '../flags.js'
+import { attachmentsFrom, textFrom } from '../input.js'
+import type { Io } from '../io.js'
+import { reportThread } from '../outcomes.js'
+import { act, type Session } from '../session.js'
+import { printAttachments, printEvent } from '../terminal/events.js'
+import { Prompter } from '../terminal/prompter.js'
+
+interface Flags {
+  wait?: boolean
+  input: boolean
+  any?: boolean
+  capability?: string
+  arguments?: unknown
+  file?: string[]
+  attach?: string[]
+  topic?: string[]
+  metadata?: unknown
+  maxQuestions?: number
+  timeout?: number
+  idleTimeout?: number
+  run?: string
+  thread?: string
+  key?: string
+}
+
+const BAR_WIDTH = 20
+
+export function addDelegate(program: Command, io: Io): void {
+  const command = program
+    .command('delegate')
+    .description('give an agent a task')
+    .argument('<child>', "the agent's name; with --any, a capability's")
+    .argument('[text...]', 'the task (default: standard input)')
+    .option('-w, --wait', "show progress, ask the child's questions here, and print the result")
+    .option('--no-input', 'with --wait: leave questions to "parley answer"')
+    .option('--any', 'give it to the least busy agent that has this capability')
+    .option('--capability <name>', 'which of its capabilities the child is to use')
+    .option('--arguments <json>', "the capability's arguments", json)
+    .option('--file <path>', "a path in the agents' working directory (repeatable)", texts)
+    .option('--attach <file>', 'a file to send along (repeatable)', texts)
+    .option('--topic <topic>', 'a topic that may require a consultant (repeatable)', texts)
+    .option('--metadata <json>', 'anything else that the child should have', json)
+    .option('--max-questions <count>', 'how many questions the child may ask', whole(0))
+    .option('--timeout <time>', 'when the task times out in any case', seconds)
+    .option('--idle-timeout <time>', 'how long the child may be silent', seconds)
+    .option('--run <key>', 'the run that it belongs to')
+    .option('--thread <id>', 'the thread that it is part of (default: PARLEY_THREAD_ID)')
+    .option('--key <key>', 'an idempotency key: the same command then finds the same thread')
+    .addHelpText(
+      'after',
+      examples(
+        'parley delegate Dir-Code "Add a login page" --wait',
+        'git diff | parley delegate --any review --wait',
+        'id=$(parley delegate Tester "Run the suite" --timeout 10m)',
+      ),
+    )
+  act(command, io, async (session, flags: Flags, name: string, words: string[]) => {
+    if (flags.any && flags.capability)
+      throw usage('With --any the first argument is the capability, so leave --capability out.')
+    const scope = session.scope(flags.thread)
+    const me = new Actions(session.parley.connection, scope)
+    const { id } = await me.delegate({
+      ...(flags.any ? { capability: name } : { child: name, capability: flags.capability }),
+      attachments: attachmentsFrom(session, flags.attach),
+      content: await textFrom(session, words, 'the task'),
+      arguments: flags.arguments,
+      files: flags.file,
+      topics: flags.topic,
+      metadata: flags.metadata,
+      maxQuestions: flags.maxQuestions,
+      timeoutSeconds: flags.timeout,
+      idleTimeoutSeconds: flags.idleTimeout,
+      run: flags.run,
+      idempotencyKey: flags.key,
+    })
+    if (!flags.wait) return session.print(await session.parley.thread(id, scope), (out) => out.line(id))
+    // Inside `parley work`, standard input holds the outer task, whose lines are no answers.
+    reportThread(session, await seeThrough(session, me, id, flags.input && !io.env.PARLEY_THREAD_ID))
+  })
+}
+
+async function seeThrough(session: Session, me: Actions, id: string, input: boolean): Promise<Thread> {
+  const prompter = new Prompter(session.io, session.err, { input })
+  session.remark(`Delegated as ${id}.`)
+  try {
+    return await linked([], async (both) => {
+      const delegation = me.follow(id, {
+        signal: both.signal,
+        onQuestion: (question, asked) => prompter.ask(question, asked.scope.signal),
+      })
+      const [thread] = await Promise.all([
+        delegation.ended(),
+        session.json || showProgress(session, delegation, prompter),
+      ]).finally(() => both.abort())
+      return thread
+    })
+  } catch (error) {
+    if (session.signal.aborted)
+      session.remark(`The task goes on. Follow it with "parley wait ${id}", or "parley abort" it.`)
+    throw error
+  } finally {
+    session.err.transient('')
+    prompter.close()
+  }
+}
+
+/** A bar on a terminal, and a line for each status elsewhere. */
+async function showProgress({ err }: Session, delegation: Delegation, prompter: Prompter): Promise<void> {
+  let percent: number | null = null
+  let note = 'Waiting for the child'
+  for await (const event of delegation) {
+    const { kind, message } = event
+    percent = message?.progress ?? percent
+    if (message?.type === 'STATUS') note = message.content
+    if (kind === 'THREAD_STALLED') note = 'The child has gone quiet'
+    const news = message
+      ? message.type === 'CHAT' || (message.type === 'STATUS' && !err.live)
+      : kind === 'THREAD_STALLED'
+    if (news) printEvent(err, event, { ids: false })
+    if (message?.type === 'COMPLETION') printAttachments(err, message.attachments)
+    if (err.live && !prompter.busy) err.transient(`${bar(percent)} ${note}`)
+  }
+}
+
+function bar(percent: number | null): string {
+  const filled = Math.round(((percent ?? 0) / 100) * BAR_WIDTH)
+  return `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)}${percent === null ? '' : ` ${percent}%`}`
+}

@@ -1,0 +1,89 @@
+import type { Command } from 'commander'
+import { AcknowledgeDocument } from '../../client/generated/operations.js'
+import { allPages, isOpen } from '../../client/reading.js'
+import type { Ask, InboxItem } from '../../client/types.js'
+import { usage } from '../exit.js'
+import { examples } from '../flags.js'
+import { InboxDocument } from '../generated/operations.js'
+import { kindOf } from '../input.js'
+import type { Io } from '../io.js'
+import { act, type Session } from '../session.js'
+import { happening, printAttachments, tag, type Event } from '../terminal/events.js'
+import { styled, type Output } from '../terminal/output.js'
+import { howToAnswer } from '../terminal/prompter.js'
+import { oneLine, relative } from '../terminal/text.js'
+
+type Item = Omit<InboxItem, 'event'> & { event: Event & { message?: { ask?: Ask | null } | null } }
+
+const BATCH = 100
+
+export function addInbox(program: Command, io: Io): void {
+  const inbox = program
+    .command('inbox')
+    .description('print what needs you')
+    .option('--ack', 'acknowledge what was printed')
+    .addHelpText('after', examples('parley inbox', 'parley inbox --ack'))
+  act(inbox, io, async (session, { ack }: { ack?: boolean }) => {
+    const items = await readInbox(session)
+    await showInbox(session, items, ack)
+    if (items.length === 0) session.remark('Your inbox is empty.')
+  })
+
+  const ack = program
+    .command('ack')
+    .description('take items out of your inbox')
+    .argument('[id...]', 'inbox items, or the threads, asks or stages that they are about')
+    .option('--all', 'every item')
+    .addHelpText('after', examples('parley ack inb_…', 'parley ack --all'))
+  act(ack, io, async (session, { all = false }: { all?: boolean }, ids: string[]) => {
+    if (all === ids.length > 0) throw usage('Give either the ids of items or --all.')
+    const others = ids.filter((id) => !id.startsWith('inb_') && kindOf(id))
+    const about = (item: Item): boolean => subjectsOf(item.event).some((id) => others.includes(id ?? ''))
+    const listed = all || others.length > 0 ? await readInbox(session) : []
+    const chosen = listed.filter((item) => all || about(item)).map(({ id }) => id)
+    const count = await acknowledge(session, [...ids.filter((id) => id.startsWith('inb_')), ...chosen])
+    session.done({ count }, `Acknowledged ${count} ${count === 1 ? 'item' : 'items'}.`)
+  })
+}
+
+function subjectsOf({ threadId, message, ask, stage }: Event): (string | undefined)[] {
+  return [threadId, message?.threadId, message?.ask?.id, ask?.id, stage?.id]
+}
+
+export function readInbox(session: Session): Promise<Item[]> {
+  return allPages<Item>(async (after) => (await session.request(InboxDocument, { after })).inbox)
+}
+
+/** With `ack`, only what has really been written out leaves the inbox. */
+export async function showInbox(session: Session, items: Item[], ack = false): Promise<void> {
+  session.print(items, (out) => items.forEach((item) => printItem(out, item)))
+  const ids = items.map(({ id }) => id)
+  if (ack && (await session.out.flushed())) await acknowledge(session, ids)
+}
+
+async function acknowledge(session: Session, ids: string[]): Promise<number> {
+  let count = 0
+  for (let start = 0; start < ids.length; start += BATCH) {
+    const input = { ids: ids.slice(start, start + BATCH) }
+    count += (await session.request(AcknowledgeDocument, { input })).acknowledge.count
+  }
+  return count
+}
+
+function printItem(out: Output, { id, reason, priority, event }: Item): void {
+  const { who, what, text, id: subject } = happening(event)
+  const ask: Ask | null | undefined = event.ask ?? event.message?.ask
+  const urgency = priority === 'URGENT' || priority === 'HIGH' ? [tag(priority)] : []
+  const heading = [styled('dim', id), tag(what), ...urgency, styled('bold', who), styled('dim', relative(event.at))]
+  out.row([...heading, styled('dim', subject)], [], { cut: false })
+  out.quote(text)
+  if (reason === 'CLOSING') out.quote(event.thread?.result ?? '')
+  printAttachments(out, event.message?.attachments ?? [])
+  const hint = (words: string): void => out.line(styled('dim', `  ${oneLine(words)}`))
+  if (ask && isOpen(ask)) {
+    out.quote(ask.context ?? '')
+    if (ask.choices.length > 0) hint(`Choices: ${ask.choices.join(' | ')}`)
+    hint(`Next: ${howToAnswer(ask)}`)
+  } else if (reason === 'DELEGATION') hint(`Next: parley complete --thread ${subject} TEXT`)
+  else if (reason === 'REVIEW') hint(`Next: parley close ${subject} (or "parley send" to send it back)`)
+}

@@ -1,0 +1,140 @@
+import { writeFileSync } from 'node:fs'
+import { resolve } from 'node:path'
+import type { Command } from 'commander'
+import { found } from '../../client/errors.js'
+import { isOpen, readAsk } from '../../client/reading.js'
+import { Transcript } from '../../client/transcript.js'
+import type { Ask } from '../../client/types.js'
+import { decode } from '../encoding.js'
+import { EXIT, Exit, usage } from '../exit.js'
+import { examples } from '../flags.js'
+import { ThreadDetailsDocument } from '../generated/operations.js'
+import { kindOf } from '../input.js'
+import type { Io } from '../io.js'
+import { printTasks, readStage } from '../outcomes.js'
+import { act, type Session } from '../session.js'
+import { printMessage, tag } from '../terminal/events.js'
+import { styled, type Output } from '../terminal/output.js'
+import { howToAnswer } from '../terminal/prompter.js'
+import { duration, oneLine, relative } from '../terminal/text.js'
+
+export function addShow(program: Command, io: Io): void {
+  const show = program
+    .command('show')
+    .description('print a thread with its messages, or an ask or stage')
+    .argument('[id]', 'the thread, ask or stage (default: PARLEY_THREAD_ID)')
+    .addHelpText('after', examples('parley show thr_…', 'parley show thr_… --json | jq -r .result'))
+  act(show, io, async (session, _flags, given: string | undefined) => {
+    const id = session.scope(given).threadId
+    if (id === undefined)
+      throw usage('Give the id of a thread, ask or stage, as "parley threads" and "parley why" list them.')
+    const kind = kindOf(id)
+    if (kind === 'thread') await showThread(session, id)
+    else if (kind === 'stage') await showStage(session, id)
+    else session.print(await readAsk(session.parley.connection, id, session.signal), printAsk)
+  })
+
+  const download = program
+    .command('download')
+    .description("fetch a message's attachment")
+    .argument('<id>', 'the attachment\'s id, as "parley show" gives it')
+    .option('-o, --output <file>', 'a new file to save it in (default: standard output)')
+    .addHelpText('after', examples('parley download att_… | git apply', 'parley download att_… -o screenshot.png'))
+  act(download, io, async (session, { output }: { output?: string }, id: string) => {
+    const bytes = Buffer.from(await session.parley.connection.download({ url: id }, session))
+    if (output !== undefined) {
+      try {
+        writeFileSync(resolve(io.cwd, output), bytes, { flag: 'wx' })
+      } catch (error) {
+        const { code } = error as NodeJS.ErrnoException
+        throw new Exit(
+          EXIT.refused,
+          `Cannot save ${JSON.stringify(output)} (${code === 'EEXIST' ? 'it exists already' : code}).`,
+        )
+      }
+      return session.done({ id, size: bytes.length, file: output }, `Saved ${bytes.length} bytes in ${output}.`)
+    }
+    if (session.json) return session.out.json({ id, size: bytes.length, base64: bytes.toString('base64') })
+    // A file is of no use unless it is exact, so only a terminal gets it cleaned.
+    if (!io.stdout.isTTY) return void io.stdout.write(bytes)
+    const text = decode(bytes)
+    if (text === undefined) throw usage('The attachment is not text, so save it with --output.')
+    session.out.text(text)
+  })
+}
+
+async function showThread(session: Session, id: string): Promise<void> {
+  const { thread, messages } = await new Transcript(session.parley.connection, id).read(session.signal)
+  const details = found((await session.request(ThreadDetailsDocument, { id })).thread, 'thread', id)
+  session.print({ ...thread, ...details, messages }, (out) => {
+    const active = thread.status === 'ACTIVE'
+    out.line(styled('bold', oneLine(thread.title)))
+    out.fields({
+      Thread: id,
+      Status: tag(thread.inReview ? 'REVIEW' : thread.status),
+      Progress: active && thread.progress != null && `${thread.progress}%`,
+      Parent: thread.child && thread.parent.name,
+      Child: thread.child?.name,
+      Among:
+        (!thread.child || details.participants.length > 2) && details.participants.map(({ name }) => name).join(', '),
+      'Waits on': thread.waitingOn?.name,
+      Attempt: thread.attempt > 1 && String(thread.attempt),
+      Capability: thread.capability,
+      Arguments: thread.arguments != null && JSON.stringify(thread.arguments),
+      Files: thread.files.join(', '),
+      Topics: thread.topics.join(', '),
+      'Part of': details.outerThread?.id,
+      Run: thread.run.key,
+      Started: relative(details.createdAt),
+      Deadline: active && details.deadlineAt && relative(details.deadlineAt),
+      Took: details.durationSeconds != null && duration(details.durationSeconds * 1000),
+    })
+    out.line()
+    for (const message of messages) printMessage(out, message)
+    const ending = thread.error ?? thread.result
+    if (ending && ending !== messages.at(-1)?.content) {
+      out.line(tag(thread.status))
+      out.quote(ending)
+    }
+    for (const ask of details.openQuestions) out.line(styled('yellow', `Open: ${howToAnswer(ask)}`))
+  })
+}
+
+async function showStage(session: Session, id: string): Promise<void> {
+  const { stage, threads } = await readStage(session, id)
+  session.print({ ...stage, threads }, (out) => {
+    out.line(styled('bold', oneLine(stage.name)))
+    out.fields({
+      Stage: id,
+      Status: tag(stage.status),
+      Tasks: `${stage.completedCount} of ${stage.taskCount} completed, ${stage.quorum} needed`,
+      Reason: stage.reason,
+      Run: stage.run.key,
+    })
+    out.line()
+    printTasks(out, threads)
+  })
+}
+
+function printAsk(out: Output, ask: Ask): void {
+  out.fields({
+    [ask.needsApproval ? 'Approval' : ask.__typename]: ask.id,
+    Status: tag(ask.decision ?? ask.status),
+    From: ask.from.name,
+    To: ask.to?.name ?? 'people',
+    Priority: tag(ask.priority),
+    Thread: ask.thread?.id,
+    Choices: ask.choices.join(' | '),
+    Default: ask.defaultAnswer,
+    Expires: isOpen(ask) && relative(ask.expiresAt),
+    Confidence: ask.confidence != null && String(ask.confidence),
+    Sources: ask.sources.join(', '),
+  })
+  const parts = { Question: ask.question, Context: ask.context, [`Answer from ${ask.answeredBy?.name}`]: ask.answer }
+  for (const [heading, text] of Object.entries(parts)) {
+    if (!text) continue
+    out.line('\n', styled('bold', oneLine(heading)))
+    out.quote(text)
+  }
+  if (isOpen(ask)) out.line('\n', styled('yellow', `Open: ${howToAnswer(ask)}`))
+}

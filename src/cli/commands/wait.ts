@@ -1,0 +1,138 @@
+import type { Command } from 'commander'
+import { acknowledgeAbout, isOpen, readAsk, threadNeeds, waitForAsk, waitForStage } from '../../client/reading.js'
+import { linked, pause } from '../../client/signals.js'
+import { EXIT, Exit, usage } from '../exit.js'
+import { examples, seconds } from '../flags.js'
+import * as api from '../generated/operations.js'
+import { kindOf } from '../input.js'
+import type { Io } from '../io.js'
+import { readStage, reportAsk, reportStage, reportThread } from '../outcomes.js'
+import { act, type Session } from '../session.js'
+import { readInbox, showInbox } from './inbox.js'
+
+interface Flags {
+  timeout?: number
+  untilEnd?: boolean
+  ack?: boolean
+}
+
+/** One request's share of a long wait. */
+const ROUND_SECONDS = 25
+/** How long after the time-out the server's last word is still awaited. */
+const LATE_SECONDS = 2
+/** A server that is stopping, or whose waits are set to no time at all, answers at once. */
+const REST_MS = 100
+const MAX_TIMER_MS = 2 ** 31 - 1
+
+const DOCUMENTS = { thread: api.WaitForThreadDocument, ask: api.WaitForAskDocument, stage: api.WaitForStageDocument }
+
+export function addWait(program: Command, io: Io): void {
+  const command = program
+    .command('wait')
+    .description('block until your inbox has something, or a thread, ask or stage ends')
+    .argument('[id]', 'the thread, ask or stage (default: your inbox)')
+    .option('--timeout <time>', 'give up with exit code 124; 0 looks once', seconds)
+    .option('--until-end', 'with an id: do not stop, with exit code 6, when something needs you')
+    .option('--ack', 'acknowledge the inbox items that are printed')
+    .addHelpText('after', examples('parley wait --timeout 10m', 'parley wait thr_… > result.md'))
+  act(command, io, async (session, flags: Flags, id: string | undefined) => {
+    if (id === undefined && flags.untilEnd) throw usage('--until-end needs the id of a thread, ask or stage.')
+    if (id !== undefined) kindOf(id)
+    // Only a server that has answered once is waited for when it goes away.
+    await session.parley.me(session)
+    await linked([session.signal], async (waiting) => {
+      const { signal } = waiting
+      const { timeout = Infinity } = flags
+      const deadline = Date.now() + timeout * 1000
+      const late = (timeout + LATE_SECONDS) * 1000
+      const timer = late > MAX_TIMER_MS ? undefined : setTimeout(() => waiting.abort(timedOut()), late)
+      try {
+        if (id === undefined) return await waitForInbox(session, flags, deadline, signal)
+        await waitForEnd(session, id, flags, deadline, signal)
+      } finally {
+        clearTimeout(timer)
+      }
+    })
+  })
+}
+
+function timedOut(): Exit {
+  return new Exit(EXIT.timedOut, 'Nothing came before the time-out.')
+}
+
+/** Repeats one of the server's waits until it has something to say. */
+async function rounds(
+  deadline: number,
+  round: (seconds: number) => Promise<{ wait: { outcome: api.WaitOutcome } }>,
+): Promise<void> {
+  for (;;) {
+    const { wait } = await round(Math.min(ROUND_SECONDS, Math.max(0, deadline - Date.now()) / 1000))
+    if (wait.outcome !== 'TIMED_OUT') return
+    if (Date.now() >= deadline) throw timedOut()
+    await pause(REST_MS, undefined)
+  }
+}
+
+async function waitForInbox(session: Session, { ack }: Flags, deadline: number, signal: AbortSignal): Promise<void> {
+  const { connection } = session.parley
+  for (;;) {
+    await rounds(deadline, (seconds) => connection.request(api.WaitForInboxDocument, { seconds }, { signal }))
+    // Somebody else may have answered in between.
+    const items = await readInbox(session)
+    if (items.length > 0) return showInbox(session, items, ack)
+  }
+}
+
+async function waitForEnd(
+  session: Session,
+  id: string,
+  flags: Flags,
+  deadline: number,
+  signal: AbortSignal,
+): Promise<void> {
+  const { connection } = session.parley
+  const kind = kindOf(id)
+  if (flags.untilEnd) await followToEnd(session, id, signal)
+  else await rounds(deadline, (seconds) => connection.request(DOCUMENTS[kind], { id, seconds }, { signal }))
+
+  const report = await outcomeOf(session, id)
+  if (!report) {
+    await showInbox(session, await readInbox(session), flags.ack)
+    throw new Exit(
+      EXIT.needed,
+      `The ${kind} has not ended, but something needs you first. Deal with it, and wait again.`,
+    )
+  }
+  // Its end is known now, and must not wake the next wait.
+  await acknowledgeAbout(connection, [id], session.signal)
+  report()
+}
+
+async function followToEnd({ parley: { connection } }: Session, id: string, signal: AbortSignal): Promise<void> {
+  const kind = kindOf(id)
+  if (kind === 'ask') await waitForAsk(connection, id, signal)
+  else if (kind === 'stage') await waitForStage(connection, id, ({ finishedAt }) => finishedAt != null, signal)
+  // Not `follow`, which would accept a review on the parent's behalf.
+  else
+    for await (const { threadEvents } of threadNeeds(connection, { threadId: id }, signal))
+      if (threadEvents.kind === 'THREAD_CLOSED') return
+}
+
+/** The way to report its end, if it has ended. */
+async function outcomeOf(session: Session, id: string): Promise<(() => void) | false> {
+  const { parley, signal } = session
+  switch (kindOf(id)) {
+    case 'thread': {
+      const thread = await parley.thread(id, { signal })
+      return thread.status !== 'ACTIVE' && (() => reportThread(session, thread))
+    }
+    case 'ask': {
+      const ask = await readAsk(parley.connection, id, signal)
+      return !isOpen(ask) && (() => reportAsk(session, ask))
+    }
+    case 'stage': {
+      const outcome = await readStage(session, id)
+      return outcome.stage.finishedAt != null && (() => reportStage(session, outcome))
+    }
+  }
+}

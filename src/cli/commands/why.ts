@@ -1,0 +1,95 @@
+import type { Command } from 'commander'
+import { allPages } from '../../client/reading.js'
+import { examples } from '../flags.js'
+import * as api from '../generated/operations.js'
+import type { Io } from '../io.js'
+import { act, type Session } from '../session.js'
+import { styled, type Output } from '../terminal/output.js'
+import { duration, oneLine, relative, shorten } from '../terminal/text.js'
+
+type Wait = api.WaitsQuery['waits']['nodes'][number]
+/** A wait, with those that hold it up in their turn. */
+type Chain = Wait & { id: string; because: Chain[] }
+
+const NEXT: Record<Wait['next'], string> = {
+  ESCALATE: 'goes to people',
+  EXPIRE: 'expires',
+  STALL: 'is flagged as stalled',
+  TIMEOUT: 'times out',
+  START_STAGE: 'starts',
+  FINISH_STAGE: 'finishes',
+}
+
+export function addWhy(program: Command, io: Io): void {
+  const command = program
+    .command('why')
+    .description('print who waits on whom, since when, and what happens next')
+    .argument('[subject]', 'a thread, or the name of whoever is waiting (default: everything)')
+    .option('--on <name>', 'only what waits on this agent or person')
+    .option('--run <key>', "one run's")
+    .addHelpText('after', examples('parley why', 'parley why Architect', 'parley why --on Security'))
+  act(command, io, async (session, { on, run }: { on?: string; run?: string }, subject: string | undefined) => {
+    const threadId = subject?.startsWith('thr_') ? (await session.parley.thread(subject, session)).id : undefined
+    const picked = await readWaits(session, { threadId, waiter: threadId ? undefined : subject, waitingOn: on, run })
+    const all = picked.length > 0 && (subject ?? on) !== undefined ? await readWaits(session, { run }) : picked
+    const chains = chainsOf(all, new Set(picked.map(idOf)))
+    session.print(chains, (out) => {
+      if (chains.length === 0) out.line('Nobody is waiting.')
+      for (const chain of chains) printChain(out, chain, '', '')
+    })
+  })
+}
+
+function readWaits(session: Session, filter: api.WaitFilter): Promise<Wait[]> {
+  return allPages(async (after) => (await session.request(api.WaitsDocument, { filter, after })).waits)
+}
+
+function idOf({ ask, stage, thread }: Wait): string {
+  return (ask ?? stage ?? thread)?.id ?? ''
+}
+
+/** Starts at the picked waits. Each wait hangs under the nearest one that it serves. */
+function chainsOf(waits: Wait[], picked: Set<string>): Chain[] {
+  const chains = new Map(waits.map((wait): [string, Chain] => [idOf(wait), { id: idOf(wait), ...wait, because: [] }]))
+  const roots: Chain[] = []
+  for (const chain of chains.values()) {
+    const { ask, stage, thread } = chain
+    const served = ask ? [ask.causedBy, thread] : stage ? [stage.outerThread] : [thread?.stage, thread?.outerThread]
+    const above = served.map((one) => one && chains.get(one.id)).find(Boolean)
+    ;(above?.because ?? roots).push(chain)
+  }
+  const topmost = (chain: Chain): Chain[] => (picked.has(chain.id) ? [chain] : chain.because.flatMap(topmost))
+  return roots.flatMap(topmost)
+}
+
+function printChain(out: Output, chain: Chain, branch: string, trunk: string): void {
+  const { id, kind, ask, stage, thread, waiter, waitingOn, because } = chain
+  const whom = stage
+    ? `the stage ${stage.name}`
+    : (waitingOn?.name ?? (ask?.status === 'OPEN' ? 'any participant' : 'a person'))
+  const purpose = {
+    ASK: ask?.needsApproval ? ' to approve' : ' to answer',
+    THREAD: ' to finish',
+    REVIEW: ' to review',
+    STAGE: '',
+  }[kind]
+  const subject = stage
+    ? `Tasks completed: ${stage.completedCount}, of ${stage.quorum} needed`
+    : (ask?.question ?? thread?.title ?? '')
+  const seen = stage ? '' : chain.seenAt ? ', seen' : ', not yet seen'
+  const next = `${NEXT[chain.next]} ${chain.nextAt ? relative(chain.nextAt) : 'after the work that it depends on'}`
+  const margin = `${trunk}${because.length > 0 ? '│' : ' '}  `
+
+  out.line(
+    styled('dim', branch),
+    styled('bold', oneLine(`${waiter.name} waits for ${whom}${purpose}`)),
+    '  ',
+    styled('dim', id),
+  )
+  out.line(styled('dim', margin), shorten(oneLine(subject), Math.max(24, Math.min(200, out.columns - margin.length))))
+  out.line(styled('dim', `${margin}For ${duration(Date.now() - Date.parse(chain.since))}${seen}. It ${next}.`))
+  because.forEach((cause, i) => {
+    const last = i === because.length - 1
+    printChain(out, cause, trunk + (last ? '└─ ' : '├─ '), trunk + (last ? '   ' : '│  '))
+  })
+}

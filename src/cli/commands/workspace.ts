@@ -1,0 +1,87 @@
+import type { Command } from 'commander'
+import { newKey } from '../../client/keys.js'
+import { usage } from '../exit.js'
+import { number, seconds } from '../flags.js'
+import * as api from '../generated/operations.js'
+import type { Io } from '../io.js'
+import { act, commandGroup } from '../session.js'
+import type { Output } from '../terminal/output.js'
+
+type Workspace = api.WorkspaceDetailsFragment
+
+const CONSULTANT = 'consultant.'
+
+export function addWorkspace(program: Command, io: Io): void {
+  const workspace = commandGroup(
+    program,
+    'workspace',
+    "print or change your workspace's settings, or create another",
+    'parley workspace set maxQuestions=10 idleTimeoutSeconds=2h',
+    'parley workspace set dispatcher=Architect consultant.security=Security',
+    'parley workspace set maxQuestions=    # back to the default',
+    'token=$(parley workspace create staging)',
+  )
+
+  const show = workspace.command('show', { isDefault: true }).description('print the settings (the default)')
+  act(show, io, async (session) => {
+    session.print((await session.request(api.ReadWorkspaceDocument, {})).workspace, printWorkspace)
+  })
+
+  const set = workspace
+    .command('set <name=value...>')
+    .description('change settings, the dispatcher, or consultant.TOPIC; an empty value resets')
+  act(set, io, async (session, _flags, pairs: string[]) => {
+    const input = changesTo((await session.request(api.ReadWorkspaceDocument, {})).workspace, pairs)
+    session.print(
+      (await session.request(api.UpdateWorkspaceDocument, { input })).updateWorkspace.workspace,
+      printWorkspace,
+    )
+  })
+
+  const create = workspace.command('create <name>').description("create a workspace, and print its admin's token")
+  act(create, io, async (session, _flags, name: string) => {
+    const input = { name, idempotencyKey: newKey() }
+    const { createWorkspace } = await session.request(api.CreateWorkspaceDocument, { input })
+    session.issued(createWorkspace, `The workspace ${createWorkspace.workspace.name} has its own admin.`)
+  })
+}
+
+function changesTo(current: Workspace, pairs: string[]): api.UpdateWorkspaceInput {
+  const settings: Record<string, number | null> = {}
+  const input: api.UpdateWorkspaceInput = { settings }
+  for (const pair of pairs) {
+    const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? []
+    if (name === undefined || value === undefined) throw usage(`Write ${JSON.stringify(pair)} as NAME=VALUE.`)
+    if (name === 'dispatcher') {
+      input.dispatcher = value || null
+    } else if (name.startsWith(CONSULTANT)) {
+      const topic = name.slice(CONSULTANT.length)
+      const before =
+        input.requiredConsultants ?? current.requiredConsultants.map((one) => ({ ...one, agent: one.agent.name }))
+      const others = before.filter((one) => one.topic.toLowerCase() !== topic.toLowerCase())
+      input.requiredConsultants = value ? [...others, { topic, agent: value }] : others
+    } else if (Object.hasOwn(current.settings, name)) {
+      settings[name] = value ? settingFrom(name, value) : null
+    } else {
+      throw usage(`There is no setting ${JSON.stringify(name)}; "parley workspace" lists them.`)
+    }
+  }
+  return input
+}
+
+function settingFrom(name: string, value: string): number {
+  try {
+    return name.endsWith('Seconds') ? seconds(value) : number(0)(value)
+  } catch (error) {
+    throw usage(`${name} cannot be ${JSON.stringify(value)}. ${(error as Error).message}`)
+  }
+}
+
+function printWorkspace(out: Output, { name, dispatcher, requiredConsultants, settings }: Workspace): void {
+  out.fields({
+    name,
+    dispatcher: dispatcher?.name ?? '(none: escalations go to people)',
+    ...Object.fromEntries(requiredConsultants.map(({ topic, agent }) => [CONSULTANT + topic, agent.name])),
+    ...Object.fromEntries(Object.entries(settings).map(([setting, value]) => [setting, String(value)])),
+  })
+}

@@ -1,0 +1,3216 @@
+import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+export type Maybe<T> = T | null;
+export type InputMaybe<T> = Maybe<T>;
+export type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
+export type MakeOptional<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]?: Maybe<T[SubKey]> };
+export type MakeMaybe<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]: Maybe<T[SubKey]> };
+export type MakeEmpty<T extends { [key: string]: unknown }, K extends keyof T> = { [_ in K]?: never };
+export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
+/** All built-in and custom scalars, mapped to their actual values */
+export type Scalars = {
+  ID: { input: string; output: string; }
+  String: { input: string; output: string; }
+  Boolean: { input: boolean; output: boolean; }
+  Int: { input: number; output: number; }
+  Float: { input: number; output: number; }
+  Cursor: { input: string; output: string; }
+  DateTime: { input: string; output: string; }
+  JSON: { input: unknown; output: unknown; }
+};
+
+export type AcknowledgeAboutInput = {
+  ids: Array<Scalars['ID']['input']>;
+};
+
+export type AcknowledgeInput = {
+  claim?: InputMaybe<Scalars['ID']['input']>;
+  ids: Array<Scalars['ID']['input']>;
+};
+
+export type AddParticipantInput = {
+  name: Scalars['String']['input'];
+  threadId: Scalars['ID']['input'];
+};
+
+export type AddPersonInput = {
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+  role: Role;
+};
+
+export type AnswerInput = {
+  answer: Scalars['String']['input'];
+  askId: Scalars['ID']['input'];
+  confidence?: InputMaybe<Scalars['Float']['input']>;
+  decision?: InputMaybe<Decision>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  sources?: InputMaybe<Array<Scalars['String']['input']>>;
+};
+
+export type AskFilter = {
+  broadcastId?: InputMaybe<Scalars['ID']['input']>;
+  causedBy?: InputMaybe<Scalars['ID']['input']>;
+  from?: InputMaybe<Scalars['String']['input']>;
+  kind?: InputMaybe<AskKind>;
+  needsPerson?: InputMaybe<Scalars['Boolean']['input']>;
+  run?: InputMaybe<Scalars['String']['input']>;
+  status?: InputMaybe<Array<AskStatus>>;
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+  to?: InputMaybe<Scalars['String']['input']>;
+  type?: InputMaybe<ConsultationType>;
+};
+
+export type AskKind =
+  | 'CONSULTATION'
+  | 'QUESTION';
+
+export type AskOptions = {
+  blocking?: InputMaybe<Scalars['Boolean']['input']>;
+  causedBy?: InputMaybe<Scalars['ID']['input']>;
+  choices?: InputMaybe<Array<Scalars['String']['input']>>;
+  defaultAnswer?: InputMaybe<Scalars['String']['input']>;
+  escalateAfterSeconds?: InputMaybe<Scalars['Float']['input']>;
+  expireAfterSeconds?: InputMaybe<Scalars['Float']['input']>;
+  needsApproval?: InputMaybe<Scalars['Boolean']['input']>;
+  priority?: InputMaybe<Priority>;
+};
+
+export type AskStatus =
+  | 'ANSWERED'
+  | 'CANCELLED'
+  | 'ESCALATED'
+  | 'EXPIRED'
+  | 'OPEN';
+
+export type AttachmentInput = {
+  base64: Scalars['String']['input'];
+  contentType?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+};
+
+export type BroadcastInput = {
+  ask?: InputMaybe<AskOptions>;
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  context?: InputMaybe<Scalars['String']['input']>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  question: Scalars['String']['input'];
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+  to: Array<Scalars['String']['input']>;
+  type?: InputMaybe<ConsultationType>;
+};
+
+export type CancelAskInput = {
+  askId: Scalars['ID']['input'];
+};
+
+export type CancelStageInput = {
+  stageId: Scalars['ID']['input'];
+};
+
+export type CapabilityInput = {
+  description?: InputMaybe<Scalars['String']['input']>;
+  inputSchema?: InputMaybe<Scalars['JSON']['input']>;
+  name: Scalars['String']['input'];
+  tags?: InputMaybe<Array<Scalars['String']['input']>>;
+  tools?: InputMaybe<Array<Scalars['String']['input']>>;
+};
+
+export type ClaimInboxInput = {
+  first?: InputMaybe<Scalars['Int']['input']>;
+  leaseSeconds?: InputMaybe<Scalars['Float']['input']>;
+  waitSeconds?: InputMaybe<Scalars['Float']['input']>;
+};
+
+export type CloseThreadInput = {
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  error?: InputMaybe<Scalars['String']['input']>;
+  outcome: ThreadOutcome;
+  result?: InputMaybe<Scalars['String']['input']>;
+  threadId: Scalars['ID']['input'];
+  uncertainty?: InputMaybe<Scalars['Float']['input']>;
+};
+
+export type ConsultInput = {
+  ask?: InputMaybe<AskOptions>;
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  context?: InputMaybe<Scalars['String']['input']>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  question: Scalars['String']['input'];
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+  to?: InputMaybe<Scalars['String']['input']>;
+  type?: InputMaybe<ConsultationType>;
+};
+
+export type ConsultationNeed =
+  | 'MANDATORY'
+  | 'NONE'
+  | 'OPTIONAL';
+
+export type ConsultationType =
+  | 'CLARIFICATION'
+  | 'DEPENDENCY'
+  | 'ESCALATION'
+  | 'REVIEW';
+
+export type CreateThreadInput = {
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  outerThreadId?: InputMaybe<Scalars['ID']['input']>;
+  run?: InputMaybe<Scalars['String']['input']>;
+  task: TaskInput;
+};
+
+export type CreateWebhookInput = {
+  format?: InputMaybe<WebhookFormat>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  inbox?: InputMaybe<Scalars['String']['input']>;
+  kinds?: InputMaybe<Array<EventKind>>;
+  label?: InputMaybe<Scalars['String']['input']>;
+  url: Scalars['String']['input'];
+};
+
+export type CreateWorkspaceInput = {
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+};
+
+export type Decision =
+  | 'APPROVED'
+  | 'REJECTED';
+
+export type DeleteThreadInput = {
+  threadId: Scalars['ID']['input'];
+};
+
+export type DeleteWebhookInput = {
+  webhookId: Scalars['ID']['input'];
+};
+
+export type EscalateInput = {
+  ask?: InputMaybe<AskOptions>;
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  conflict: Scalars['String']['input'];
+  context?: InputMaybe<Scalars['String']['input']>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+};
+
+export type EventFilter = {
+  kinds?: InputMaybe<Array<EventKind>>;
+  run?: InputMaybe<Scalars['String']['input']>;
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+};
+
+export type EventKind =
+  | 'ACCESS_DENIED'
+  | 'AGENT_REGISTERED'
+  | 'AGENT_RETIRED'
+  | 'AGENT_UPDATED'
+  | 'ASK_ESCALATED'
+  | 'ASK_RESOLVED'
+  | 'CAPABILITIES_CHANGED'
+  | 'CONSULTATION_OPENED'
+  | 'ITEM_UNDELIVERABLE'
+  | 'MESSAGE_SENT'
+  | 'STAGE_FINISHED'
+  | 'STAGE_STARTED'
+  | 'THREAD_CLOSED'
+  | 'THREAD_CREATED'
+  | 'THREAD_DELETED'
+  | 'THREAD_STALLED'
+  | 'THREAD_UPDATED';
+
+export type ExtendThreadInput = {
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  idleTimeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+  maxQuestions?: InputMaybe<Scalars['Int']['input']>;
+  seconds?: InputMaybe<Scalars['Float']['input']>;
+  threadId: Scalars['ID']['input'];
+};
+
+export type InboxReason =
+  | 'ANSWER'
+  | 'ASK'
+  | 'CHAT'
+  | 'CLOSING'
+  | 'DELEGATION'
+  | 'ESCALATION'
+  | 'INVITATION'
+  | 'REMOVAL'
+  | 'REVIEW'
+  | 'STAGE'
+  | 'STALL'
+  | 'UNANSWERED'
+  | 'UNDELIVERABLE';
+
+export type IssueTokenInput = {
+  actor: Scalars['String']['input'];
+  expiresInSeconds?: InputMaybe<Scalars['Float']['input']>;
+  label?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type MessageType =
+  | 'ABORT'
+  | 'ANSWER'
+  | 'CHAT'
+  | 'COMPLETION'
+  | 'DELEGATION'
+  | 'ERROR'
+  | 'ESCALATION'
+  | 'QUESTION'
+  | 'STATUS';
+
+export type NextStep =
+  | 'ESCALATE'
+  | 'EXPIRE'
+  | 'FINISH_STAGE'
+  | 'STALL'
+  | 'START_STAGE'
+  | 'TIMEOUT';
+
+export type Priority =
+  | 'HIGH'
+  | 'LOW'
+  | 'MEDIUM'
+  | 'URGENT';
+
+export type ReassignThreadInput = {
+  child: Scalars['String']['input'];
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  threadId: Scalars['ID']['input'];
+};
+
+export type RegisterAgentInput = {
+  canSpawn?: InputMaybe<Scalars['Boolean']['input']>;
+  capabilities?: InputMaybe<Array<CapabilityInput>>;
+  concurrent?: InputMaybe<Scalars['Boolean']['input']>;
+  description?: InputMaybe<Scalars['String']['input']>;
+  grants?: InputMaybe<Array<Scalars['String']['input']>>;
+  name: Scalars['String']['input'];
+  unrestricted?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+export type RemoveParticipantInput = {
+  name: Scalars['String']['input'];
+  threadId: Scalars['ID']['input'];
+};
+
+export type RemovePersonInput = {
+  name: Scalars['String']['input'];
+};
+
+export type RenewClaimInput = {
+  claim: Scalars['ID']['input'];
+  leaseSeconds?: InputMaybe<Scalars['Float']['input']>;
+};
+
+export type RequiredConsultantInput = {
+  agent: Scalars['String']['input'];
+  topic: Scalars['String']['input'];
+};
+
+export type RestartThreadInput = {
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  threadId: Scalars['ID']['input'];
+};
+
+export type RetireAgentInput = {
+  name: Scalars['String']['input'];
+};
+
+export type RetryWebhookInput = {
+  fromEventId?: InputMaybe<Scalars['ID']['input']>;
+  webhookId: Scalars['ID']['input'];
+};
+
+export type RevokeTokenInput = {
+  tokenId: Scalars['ID']['input'];
+};
+
+export type Role =
+  | 'ADMIN'
+  | 'OPERATOR'
+  | 'VIEWER';
+
+export type RotateWebhookSecretInput = {
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  overlapSeconds?: InputMaybe<Scalars['Float']['input']>;
+  webhookId: Scalars['ID']['input'];
+};
+
+export type SendDraftInput = {
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  delta: Scalars['String']['input'];
+  offset?: InputMaybe<Scalars['Int']['input']>;
+  threadId: Scalars['ID']['input'];
+};
+
+export type SendMessageInput = {
+  ask?: InputMaybe<AskOptions>;
+  askId?: InputMaybe<Scalars['ID']['input']>;
+  attachments?: InputMaybe<Array<AttachmentInput>>;
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  confidence?: InputMaybe<Scalars['Float']['input']>;
+  content: Scalars['String']['input'];
+  decision?: InputMaybe<Decision>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  keepOpen?: InputMaybe<Scalars['Boolean']['input']>;
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+  progress?: InputMaybe<Scalars['Int']['input']>;
+  sources?: InputMaybe<Array<Scalars['String']['input']>>;
+  threadId: Scalars['ID']['input'];
+  to?: InputMaybe<Scalars['String']['input']>;
+  type: MessageType;
+  uncertainty?: InputMaybe<Scalars['Float']['input']>;
+};
+
+export type SendMessagesInput = {
+  messages: Array<SendMessageInput>;
+};
+
+export type SetCapabilitiesInput = {
+  capabilities: Array<CapabilityInput>;
+};
+
+export type SignInInput = {
+  code: Scalars['String']['input'];
+};
+
+export type SkipWebhookEventInput = {
+  webhookId: Scalars['ID']['input'];
+};
+
+export type StageStatus =
+  | 'CANCELLED'
+  | 'FAILED'
+  | 'PENDING'
+  | 'RUNNING'
+  | 'SUCCEEDED';
+
+export type StartConversationInput = {
+  attachments?: InputMaybe<Array<AttachmentInput>>;
+  content: Scalars['String']['input'];
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  maxAgentTurns?: InputMaybe<Scalars['Int']['input']>;
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+  participants: Array<Scalars['String']['input']>;
+  run?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type StartStageInput = {
+  followsStageId?: InputMaybe<Scalars['ID']['input']>;
+  graceSeconds?: InputMaybe<Scalars['Float']['input']>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+  outerThreadId?: InputMaybe<Scalars['ID']['input']>;
+  phase?: InputMaybe<Scalars['String']['input']>;
+  quorum?: InputMaybe<Scalars['Int']['input']>;
+  run?: InputMaybe<Scalars['String']['input']>;
+  tasks: Array<TaskInput>;
+  timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+};
+
+export type TaskInput = {
+  arguments?: InputMaybe<Scalars['JSON']['input']>;
+  attachments?: InputMaybe<Array<AttachmentInput>>;
+  capability?: InputMaybe<Scalars['String']['input']>;
+  child?: InputMaybe<Scalars['String']['input']>;
+  content: Scalars['String']['input'];
+  files?: InputMaybe<Array<Scalars['String']['input']>>;
+  idleTimeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+  maxQuestions?: InputMaybe<Scalars['Int']['input']>;
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+  timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+  topics?: InputMaybe<Array<Scalars['String']['input']>>;
+};
+
+export type TestWebhookInput = {
+  webhookId: Scalars['ID']['input'];
+};
+
+export type ThreadChange =
+  | 'EXTENDED'
+  | 'PARTICIPANT_ADDED'
+  | 'PARTICIPANT_REMOVED'
+  | 'REASSIGNED'
+  | 'RESTARTED';
+
+export type ThreadFilter = {
+  conversation?: InputMaybe<Scalars['Boolean']['input']>;
+  participant?: InputMaybe<Scalars['String']['input']>;
+  run?: InputMaybe<Scalars['String']['input']>;
+  stalled?: InputMaybe<Scalars['Boolean']['input']>;
+  status?: InputMaybe<Array<ThreadStatus>>;
+  waitingOn?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type ThreadOutcome =
+  | 'ABANDONED'
+  | 'COMPLETED'
+  | 'FAILED'
+  | 'TIMEOUT';
+
+export type ThreadStatus =
+  | 'ABANDONED'
+  | 'ACTIVE'
+  | 'COMPLETED'
+  | 'FAILED'
+  | 'TIMEOUT';
+
+export type UpdatePersonInput = {
+  name: Scalars['String']['input'];
+  role: Role;
+};
+
+export type UpdateWebhookInput = {
+  format?: InputMaybe<WebhookFormat>;
+  kinds?: InputMaybe<Array<EventKind>>;
+  label?: InputMaybe<Scalars['String']['input']>;
+  paused?: InputMaybe<Scalars['Boolean']['input']>;
+  url?: InputMaybe<Scalars['String']['input']>;
+  webhookId: Scalars['ID']['input'];
+};
+
+export type UpdateWorkspaceInput = {
+  dispatcher?: InputMaybe<Scalars['String']['input']>;
+  requiredConsultants?: InputMaybe<Array<RequiredConsultantInput>>;
+  settings?: InputMaybe<WorkspaceSettingsInput>;
+};
+
+export type WaitFilter = {
+  run?: InputMaybe<Scalars['String']['input']>;
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+  waiter?: InputMaybe<Scalars['String']['input']>;
+  waitingOn?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type WaitKind =
+  | 'ASK'
+  | 'REVIEW'
+  | 'STAGE'
+  | 'THREAD';
+
+export type WaitOutcome =
+  | 'INTERRUPTED'
+  | 'READY'
+  | 'TIMED_OUT';
+
+export type WatchThreadInput = {
+  threadId: Scalars['ID']['input'];
+  watching?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+export type WebhookFormat =
+  | 'JSON'
+  | 'SLACK';
+
+export type WebhookStatus =
+  | 'ACTIVE'
+  | 'DISABLED'
+  | 'ENDED'
+  | 'PAUSED';
+
+export type WorkspaceSettingsInput = {
+  askExpirySeconds?: InputMaybe<Scalars['Float']['input']>;
+  dispatcherEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
+  highEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
+  idleTimeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+  leaseSeconds?: InputMaybe<Scalars['Float']['input']>;
+  lowAskExpirySeconds?: InputMaybe<Scalars['Float']['input']>;
+  mandatoryUncertainty?: InputMaybe<Scalars['Float']['input']>;
+  maxAgentTurns?: InputMaybe<Scalars['Int']['input']>;
+  maxDepth?: InputMaybe<Scalars['Int']['input']>;
+  maxLapsedClaims?: InputMaybe<Scalars['Int']['input']>;
+  maxQuestions?: InputMaybe<Scalars['Int']['input']>;
+  maxWaitSeconds?: InputMaybe<Scalars['Float']['input']>;
+  mediumEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
+  onlineSeconds?: InputMaybe<Scalars['Float']['input']>;
+  optionalUncertainty?: InputMaybe<Scalars['Float']['input']>;
+  peopleAskExpirySeconds?: InputMaybe<Scalars['Float']['input']>;
+  relaySeconds?: InputMaybe<Scalars['Float']['input']>;
+  stallSeconds?: InputMaybe<Scalars['Float']['input']>;
+  timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+  urgentEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
+  waitSeconds?: InputMaybe<Scalars['Float']['input']>;
+};
+
+export type WaitForInboxQueryVariables = Exact<{
+  seconds: Scalars['Float']['input'];
+}>;
+
+
+export type WaitForInboxQuery = { wait: { outcome: WaitOutcome } };
+
+export type WaitForThreadQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  seconds: Scalars['Float']['input'];
+}>;
+
+
+export type WaitForThreadQuery = { wait: { outcome: WaitOutcome } };
+
+export type WaitForAskQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  seconds: Scalars['Float']['input'];
+}>;
+
+
+export type WaitForAskQuery = { wait: { outcome: WaitOutcome } };
+
+export type WaitForStageQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  seconds: Scalars['Float']['input'];
+}>;
+
+
+export type WaitForStageQuery = { wait: { outcome: WaitOutcome } };
+
+export type ReassignThreadMutationVariables = Exact<{
+  input: ReassignThreadInput;
+}>;
+
+
+export type ReassignThreadMutation = { reassignThread: { __typename: 'ReassignThreadPayload' } };
+
+export type ExtendThreadMutationVariables = Exact<{
+  input: ExtendThreadInput;
+}>;
+
+
+export type ExtendThreadMutation = { extendThread: { thread: { id: string, deadlineAt?: string | null, maxQuestions?: number | null } } };
+
+type EventInFull_AgentEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, agent?: { name: string } | null, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+type EventInFull_AskEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, ask?:
+    | { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+      , to?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, answeredBy?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, thread?: { id: string } | null }
+    | { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+      , to?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, answeredBy?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, thread?: { id: string } | null }
+   | null, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+type EventInFull_DenialEvent_Fragment = { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+type EventInFull_InboxEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+type EventInFull_MessageEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, message?: { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+      | { __typename: 'Agent', name: string }
+      | { __typename: 'Person', name: string }
+    , to?:
+      | { __typename: 'Agent', name: string }
+      | { __typename: 'Person', name: string }
+     | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> } | null, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+type EventInFull_StageEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, stage?: { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } } | null, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+type EventInFull_ThreadEvent_Fragment = { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+export type EventInFullFragment =
+  | EventInFull_AgentEvent_Fragment
+  | EventInFull_AskEvent_Fragment
+  | EventInFull_DenialEvent_Fragment
+  | EventInFull_InboxEvent_Fragment
+  | EventInFull_MessageEvent_Fragment
+  | EventInFull_StageEvent_Fragment
+  | EventInFull_ThreadEvent_Fragment
+;
+
+export type ThreadsQueryVariables = Exact<{
+  filter?: InputMaybe<ThreadFilter>;
+  last: Scalars['Int']['input'];
+  before?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type ThreadsQuery = { threads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, progress?: number | null, inReview: boolean, stalledAt?: string | null, createdAt: string, updatedAt: string, parent:
+        | { name: string }
+        | { name: string }
+      , child?:
+        | { name: string }
+        | { name: string }
+       | null, waitingOn?:
+        | { name: string }
+        | { name: string }
+       | null, run: { key: string } }>, pageInfo: { hasPreviousPage: boolean, startCursor?: string | null } } };
+
+export type ThreadDetailsQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type ThreadDetailsQuery = { thread?: { createdAt: string, deadlineAt?: string | null, durationSeconds?: number | null, outerThread?: { id: string } | null, participants: Array<
+      | { name: string }
+      | { name: string }
+    >, openQuestions: Array<{ __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+      , to?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, answeredBy?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, thread?: { id: string } | null }> } | null };
+
+export type InboxQueryVariables = Exact<{
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type InboxQuery = { inbox: { nodes: Array<{ id: string, reason: InboxReason, priority: Priority, event:
+        | { id: string, kind: EventKind, cursor: string, at: string, agent?: { name: string } | null, actor?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null }
+        | { id: string, kind: EventKind, cursor: string, at: string, ask?:
+            | { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+                | { __typename: 'Agent', name: string }
+                | { __typename: 'Person', name: string }
+              , to?:
+                | { __typename: 'Agent', name: string }
+                | { __typename: 'Person', name: string }
+               | null, answeredBy?:
+                | { __typename: 'Agent', name: string }
+                | { __typename: 'Person', name: string }
+               | null, thread?: { id: string } | null }
+            | { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+                | { __typename: 'Agent', name: string }
+                | { __typename: 'Person', name: string }
+              , to?:
+                | { __typename: 'Agent', name: string }
+                | { __typename: 'Person', name: string }
+               | null, answeredBy?:
+                | { __typename: 'Agent', name: string }
+                | { __typename: 'Person', name: string }
+               | null, thread?: { id: string } | null }
+           | null, actor?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null }
+        | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null }
+        | { id: string, kind: EventKind, cursor: string, at: string, actor?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null }
+        | { id: string, kind: EventKind, cursor: string, at: string, message?: { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, ask?: { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+                | { __typename: 'Agent', name: string }
+                | { __typename: 'Person', name: string }
+              , to?:
+                | { __typename: 'Agent', name: string }
+                | { __typename: 'Person', name: string }
+               | null, answeredBy?:
+                | { __typename: 'Agent', name: string }
+                | { __typename: 'Person', name: string }
+               | null, thread?: { id: string } | null } | null, from:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+            , to?:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+             | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> } | null, actor?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null }
+        | { id: string, kind: EventKind, cursor: string, at: string, stage?: { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } } | null, actor?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null }
+        | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, actor?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null }
+       }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+
+export type WaitsQueryVariables = Exact<{
+  filter?: InputMaybe<WaitFilter>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type WaitsQuery = { waits: { nodes: Array<{ kind: WaitKind, since: string, seenAt?: string | null, next: NextStep, nextAt?: string | null, explanation: string, waiter:
+        | { name: string }
+        | { name: string }
+      , waitingOn?:
+        | { name: string }
+        | { name: string }
+       | null, ask?:
+        | { id: string, question: string, needsApproval: boolean, status: AskStatus, causedBy?:
+            | { id: string }
+            | { id: string }
+           | null }
+        | { id: string, question: string, needsApproval: boolean, status: AskStatus, causedBy?:
+            | { id: string }
+            | { id: string }
+           | null }
+       | null, thread?: { id: string, title: string, outerThread?: { id: string } | null, stage?: { id: string } | null } | null, stage?: { id: string, name: string, quorum: number, completedCount: number, outerThread?: { id: string } | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+
+export type TailSubscriptionVariables = Exact<{
+  filter?: InputMaybe<EventFilter>;
+  after?: InputMaybe<Scalars['Cursor']['input']>;
+}>;
+
+
+export type TailSubscription = { events:
+    | { id: string, kind: EventKind, cursor: string, at: string, agent?: { name: string } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, ask?:
+        | { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+          , to?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, thread?: { id: string } | null }
+        | { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+          , to?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, thread?: { id: string } | null }
+       | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, message?: { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , to?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, stage?: { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+   };
+
+export type TailThreadSubscriptionVariables = Exact<{
+  threadId: Scalars['ID']['input'];
+  after?: InputMaybe<Scalars['Cursor']['input']>;
+}>;
+
+
+export type TailThreadSubscription = { events:
+    | { id: string, kind: EventKind, cursor: string, at: string, agent?: { name: string } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, ask?:
+        | { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+          , to?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, thread?: { id: string } | null }
+        | { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+          , to?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, thread?: { id: string } | null }
+       | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, message?: { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , to?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, stage?: { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+   };
+
+export type AgentDetailsFragment = { grants?: Array<string> | null, canSpawn: boolean, concurrent: boolean, lastSeenAt?: string | null, retiredAt?: string | null, name: string, description?: string | null, online: boolean, activeThreadCount: number, registrar?:
+    | { name: string }
+    | { name: string }
+   | null, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> };
+
+export type PersonDetailsFragment = { name: string, role: Role, createdAt: string, retiredAt?: string | null };
+
+export type TokenDetailsFragment = { id: string, label?: string | null, createdAt: string, expiresAt?: string | null, revokedAt?: string | null, actor:
+    | { name: string }
+    | { name: string }
+   };
+
+export type WorkspaceDetailsFragment = { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } };
+
+export type WhoAmIQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type WhoAmIQuery = { me:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', role: Role, name: string }
+  , workspace: { name: string } };
+
+export type ReadAgentQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type ReadAgentQuery = { agent?: { grants?: Array<string> | null, canSpawn: boolean, concurrent: boolean, lastSeenAt?: string | null, retiredAt?: string | null, name: string, description?: string | null, online: boolean, activeThreadCount: number, registrar?:
+      | { name: string }
+      | { name: string }
+     | null, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> } | null };
+
+export type AddAgentMutationVariables = Exact<{
+  input: RegisterAgentInput;
+}>;
+
+
+export type AddAgentMutation = { registerAgent: { token: string, details: { id: string, label?: string | null, createdAt: string, expiresAt?: string | null, revokedAt?: string | null, actor:
+        | { name: string }
+        | { name: string }
+       }, agent: { grants?: Array<string> | null, canSpawn: boolean, concurrent: boolean, lastSeenAt?: string | null, retiredAt?: string | null, name: string, description?: string | null, online: boolean, activeThreadCount: number, registrar?:
+        | { name: string }
+        | { name: string }
+       | null, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> } } };
+
+export type RetireAgentMutationVariables = Exact<{
+  input: RetireAgentInput;
+}>;
+
+
+export type RetireAgentMutation = { retireAgent: { agent: { grants?: Array<string> | null, canSpawn: boolean, concurrent: boolean, lastSeenAt?: string | null, retiredAt?: string | null, name: string, description?: string | null, online: boolean, activeThreadCount: number, registrar?:
+        | { name: string }
+        | { name: string }
+       | null, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> } } };
+
+export type PeopleQueryVariables = Exact<{
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type PeopleQuery = { people: { nodes: Array<{ name: string, role: Role, createdAt: string, retiredAt?: string | null }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+
+export type AddPersonMutationVariables = Exact<{
+  input: AddPersonInput;
+}>;
+
+
+export type AddPersonMutation = { addPerson: { token: string, person: { name: string, role: Role, createdAt: string, retiredAt?: string | null } } };
+
+export type UpdatePersonMutationVariables = Exact<{
+  input: UpdatePersonInput;
+}>;
+
+
+export type UpdatePersonMutation = { updatePerson: { person: { name: string, role: Role, createdAt: string, retiredAt?: string | null } } };
+
+export type RemovePersonMutationVariables = Exact<{
+  input: RemovePersonInput;
+}>;
+
+
+export type RemovePersonMutation = { removePerson: { person: { name: string, role: Role, createdAt: string, retiredAt?: string | null } } };
+
+export type TokensQueryVariables = Exact<{
+  actor?: InputMaybe<Scalars['String']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type TokensQuery = { tokens: { nodes: Array<{ id: string, label?: string | null, createdAt: string, expiresAt?: string | null, revokedAt?: string | null, actor:
+        | { name: string }
+        | { name: string }
+       }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+
+export type IssueTokenMutationVariables = Exact<{
+  input: IssueTokenInput;
+}>;
+
+
+export type IssueTokenMutation = { issueToken: { token: string, details: { id: string, label?: string | null, createdAt: string, expiresAt?: string | null, revokedAt?: string | null, actor:
+        | { name: string }
+        | { name: string }
+       } } };
+
+export type RevokeTokenMutationVariables = Exact<{
+  input: RevokeTokenInput;
+}>;
+
+
+export type RevokeTokenMutation = { revokeToken: { details: { id: string, label?: string | null, createdAt: string, expiresAt?: string | null, revokedAt?: string | null, actor:
+        | { name: string }
+        | { name: string }
+       } } };
+
+export type ReadWorkspaceQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ReadWorkspaceQuery = { workspace: { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } } };
+
+export type CreateWorkspaceMutationVariables = Exact<{
+  input: CreateWorkspaceInput;
+}>;
+
+
+export type CreateWorkspaceMutation = { createWorkspace: { token: string, workspace: { name: string } } };
+
+export type UpdateWorkspaceMutationVariables = Exact<{
+  input: UpdateWorkspaceInput;
+}>;
+
+
+export type UpdateWorkspaceMutation = { updateWorkspace: { workspace: { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } } } };
+
+export type WebhookDetailsFragment = { id: string, label?: string | null, url: string, format: WebhookFormat, kinds?: Array<EventKind> | null, status: WebhookStatus, pendingCount: number, lagSeconds: number, failureCount: number, failingSince?: string | null, nextAttemptAt?: string | null, lastError?: string | null, lastErrorAt?: string | null, lastDeliveredAt?: string | null, skippedCount: number, previousSecretEndsAt?: string | null, createdAt: string, inbox?:
+    | { name: string }
+    | { name: string }
+   | null, lastSkippedEvent?:
+    | { id: string }
+    | { id: string }
+    | { id: string }
+    | { id: string }
+    | { id: string }
+    | { id: string }
+    | { id: string }
+   | null };
+
+export type WebhooksQueryVariables = Exact<{
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type WebhooksQuery = { webhooks: { nodes: Array<{ id: string, label?: string | null, url: string, format: WebhookFormat, kinds?: Array<EventKind> | null, status: WebhookStatus, pendingCount: number, lagSeconds: number, failureCount: number, failingSince?: string | null, nextAttemptAt?: string | null, lastError?: string | null, lastErrorAt?: string | null, lastDeliveredAt?: string | null, skippedCount: number, previousSecretEndsAt?: string | null, createdAt: string, inbox?:
+        | { name: string }
+        | { name: string }
+       | null, lastSkippedEvent?:
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+       | null }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+
+export type WebhookQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type WebhookQuery = { webhook?: { id: string, label?: string | null, url: string, format: WebhookFormat, kinds?: Array<EventKind> | null, status: WebhookStatus, pendingCount: number, lagSeconds: number, failureCount: number, failingSince?: string | null, nextAttemptAt?: string | null, lastError?: string | null, lastErrorAt?: string | null, lastDeliveredAt?: string | null, skippedCount: number, previousSecretEndsAt?: string | null, createdAt: string, inbox?:
+      | { name: string }
+      | { name: string }
+     | null, lastSkippedEvent?:
+      | { id: string }
+      | { id: string }
+      | { id: string }
+      | { id: string }
+      | { id: string }
+      | { id: string }
+      | { id: string }
+     | null } | null };
+
+export type CreateWebhookMutationVariables = Exact<{
+  input: CreateWebhookInput;
+}>;
+
+
+export type CreateWebhookMutation = { createWebhook: { secret: string, webhook: { id: string, label?: string | null, url: string, format: WebhookFormat, kinds?: Array<EventKind> | null, status: WebhookStatus, pendingCount: number, lagSeconds: number, failureCount: number, failingSince?: string | null, nextAttemptAt?: string | null, lastError?: string | null, lastErrorAt?: string | null, lastDeliveredAt?: string | null, skippedCount: number, previousSecretEndsAt?: string | null, createdAt: string, inbox?:
+        | { name: string }
+        | { name: string }
+       | null, lastSkippedEvent?:
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+       | null } } };
+
+export type UpdateWebhookMutationVariables = Exact<{
+  input: UpdateWebhookInput;
+}>;
+
+
+export type UpdateWebhookMutation = { updateWebhook: { webhook: { id: string, label?: string | null, url: string, format: WebhookFormat, kinds?: Array<EventKind> | null, status: WebhookStatus, pendingCount: number, lagSeconds: number, failureCount: number, failingSince?: string | null, nextAttemptAt?: string | null, lastError?: string | null, lastErrorAt?: string | null, lastDeliveredAt?: string | null, skippedCount: number, previousSecretEndsAt?: string | null, createdAt: string, inbox?:
+        | { name: string }
+        | { name: string }
+       | null, lastSkippedEvent?:
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+       | null } } };
+
+export type RotateWebhookSecretMutationVariables = Exact<{
+  input: RotateWebhookSecretInput;
+}>;
+
+
+export type RotateWebhookSecretMutation = { rotateWebhookSecret: { secret: string, webhook: { id: string, label?: string | null, url: string, format: WebhookFormat, kinds?: Array<EventKind> | null, status: WebhookStatus, pendingCount: number, lagSeconds: number, failureCount: number, failingSince?: string | null, nextAttemptAt?: string | null, lastError?: string | null, lastErrorAt?: string | null, lastDeliveredAt?: string | null, skippedCount: number, previousSecretEndsAt?: string | null, createdAt: string, inbox?:
+        | { name: string }
+        | { name: string }
+       | null, lastSkippedEvent?:
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+       | null } } };
+
+export type RetryWebhookMutationVariables = Exact<{
+  input: RetryWebhookInput;
+}>;
+
+
+export type RetryWebhookMutation = { retryWebhook: { webhook: { id: string, label?: string | null, url: string, format: WebhookFormat, kinds?: Array<EventKind> | null, status: WebhookStatus, pendingCount: number, lagSeconds: number, failureCount: number, failingSince?: string | null, nextAttemptAt?: string | null, lastError?: string | null, lastErrorAt?: string | null, lastDeliveredAt?: string | null, skippedCount: number, previousSecretEndsAt?: string | null, createdAt: string, inbox?:
+        | { name: string }
+        | { name: string }
+       | null, lastSkippedEvent?:
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+       | null } } };
+
+export type SkipWebhookEventMutationVariables = Exact<{
+  input: SkipWebhookEventInput;
+}>;
+
+
+export type SkipWebhookEventMutation = { skipWebhookEvent: { webhook: { id: string, label?: string | null, url: string, format: WebhookFormat, kinds?: Array<EventKind> | null, status: WebhookStatus, pendingCount: number, lagSeconds: number, failureCount: number, failingSince?: string | null, nextAttemptAt?: string | null, lastError?: string | null, lastErrorAt?: string | null, lastDeliveredAt?: string | null, skippedCount: number, previousSecretEndsAt?: string | null, createdAt: string, inbox?:
+        | { name: string }
+        | { name: string }
+       | null, lastSkippedEvent?:
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+        | { id: string }
+       | null } } };
+
+export type TestWebhookMutationVariables = Exact<{
+  input: TestWebhookInput;
+}>;
+
+
+export type TestWebhookMutation = { testWebhook: { delivered: boolean, error?: string | null } };
+
+export type DeleteWebhookMutationVariables = Exact<{
+  input: DeleteWebhookInput;
+}>;
+
+
+export type DeleteWebhookMutation = { deleteWebhook: { webhookId: string } };
+
+type Actor_Agent_Fragment = { __typename: 'Agent', name: string };
+
+type Actor_Person_Fragment = { __typename: 'Person', name: string };
+
+export type ActorFragment =
+  | Actor_Agent_Fragment
+  | Actor_Person_Fragment
+;
+
+export type AgentFragment = { name: string, description?: string | null, online: boolean, activeThreadCount: number, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> };
+
+type Ask_Consultation_Fragment = { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+  , to?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null, answeredBy?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null, thread?: { id: string } | null };
+
+type Ask_Question_Fragment = { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+  , to?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null, answeredBy?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null, thread?: { id: string } | null };
+
+export type AskFragment =
+  | Ask_Consultation_Fragment
+  | Ask_Question_Fragment
+;
+
+export type MessageFragment = { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+  , to?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> };
+
+export type ThreadFragment = { id: string, title: string, status: ThreadStatus, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, parent:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+  , child?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null, waitingOn?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null, run: { key: string }, priorResults: Array<{ status: ThreadStatus, result?: string | null, child:
+      | { name: string }
+      | { name: string }
+     }> };
+
+export type StageFragment = { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } };
+
+type Event_AgentEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, agent?: { name: string } | null, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+type Event_AskEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, ask?:
+    | { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+      , to?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, answeredBy?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, thread?: { id: string } | null }
+    | { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+      , to?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, answeredBy?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, thread?: { id: string } | null }
+   | null, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+type Event_DenialEvent_Fragment = { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+type Event_InboxEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+type Event_MessageEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, message?: { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+      | { __typename: 'Agent', name: string }
+      | { __typename: 'Person', name: string }
+    , to?:
+      | { __typename: 'Agent', name: string }
+      | { __typename: 'Person', name: string }
+     | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> } | null, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+type Event_StageEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, stage?: { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } } | null, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+type Event_ThreadEvent_Fragment = { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
+export type EventFragment =
+  | Event_AgentEvent_Fragment
+  | Event_AskEvent_Fragment
+  | Event_DenialEvent_Fragment
+  | Event_InboxEvent_Fragment
+  | Event_MessageEvent_Fragment
+  | Event_StageEvent_Fragment
+  | Event_ThreadEvent_Fragment
+;
+
+export type InboxItemFragment = { id: string, reason: InboxReason, priority: Priority, event:
+    | { id: string, kind: EventKind, cursor: string, at: string, agent?: { name: string } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, ask?:
+        | { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+          , to?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, thread?: { id: string } | null }
+        | { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+          , to?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, thread?: { id: string } | null }
+       | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, message?: { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , to?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { id: string, kind: EventKind, cursor: string, at: string, stage?: { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+   };
+
+export type PageFragment = { hasNextPage: boolean, endCursor?: string | null };
+
+export class TypedDocumentString<TResult, TVariables>
+  extends String
+  implements DocumentTypeDecoration<TResult, TVariables>
+{
+  __apiType?: NonNullable<DocumentTypeDecoration<TResult, TVariables>['__apiType']>;
+  private value: string;
+  public __meta__?: Record<string, any> | undefined;
+
+  constructor(value: string, __meta__?: Record<string, any> | undefined) {
+    super(value);
+    this.value = value;
+    this.__meta__ = __meta__;
+  }
+
+  override toString(): string & DocumentTypeDecoration<TResult, TVariables> {
+    return this.value;
+  }
+}
+export const ActorFragmentDoc = new TypedDocumentString(`
+    fragment Actor on Actor {
+  __typename
+  name
+}
+    `, {"fragmentName":"Actor"}) as unknown as TypedDocumentString<ActorFragment, unknown>;
+export const MessageFragmentDoc = new TypedDocumentString(`
+    fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}`, {"fragmentName":"Message"}) as unknown as TypedDocumentString<MessageFragment, unknown>;
+export const AskFragmentDoc = new TypedDocumentString(`
+    fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}`, {"fragmentName":"Ask"}) as unknown as TypedDocumentString<AskFragment, unknown>;
+export const StageFragmentDoc = new TypedDocumentString(`
+    fragment Stage on Stage {
+  id
+  name
+  status
+  reason
+  quorum
+  taskCount
+  completedCount
+  endedCount
+  finishedAt
+  run {
+    key
+  }
+}
+    `, {"fragmentName":"Stage"}) as unknown as TypedDocumentString<StageFragment, unknown>;
+export const EventFragmentDoc = new TypedDocumentString(`
+    fragment Event on Event {
+  id
+  kind
+  cursor
+  at
+  actor {
+    ...Actor
+  }
+  ... on MessageEvent {
+    message {
+      ...Message
+    }
+  }
+  ... on ThreadEvent {
+    threadId
+    change
+  }
+  ... on AskEvent {
+    ask {
+      ...Ask
+    }
+  }
+  ... on StageEvent {
+    stage {
+      ...Stage
+    }
+  }
+  ... on AgentEvent {
+    agent {
+      name
+    }
+  }
+  ... on DenialEvent {
+    reason
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}
+fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}
+fragment Stage on Stage {
+  id
+  name
+  status
+  reason
+  quorum
+  taskCount
+  completedCount
+  endedCount
+  finishedAt
+  run {
+    key
+  }
+}`, {"fragmentName":"Event"}) as unknown as TypedDocumentString<EventFragment, unknown>;
+export const EventInFullFragmentDoc = new TypedDocumentString(`
+    fragment EventInFull on Event {
+  ...Event
+  ... on ThreadEvent {
+    thread {
+      title
+      status
+      result
+      error
+    }
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}
+fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}
+fragment Stage on Stage {
+  id
+  name
+  status
+  reason
+  quorum
+  taskCount
+  completedCount
+  endedCount
+  finishedAt
+  run {
+    key
+  }
+}
+fragment Event on Event {
+  id
+  kind
+  cursor
+  at
+  actor {
+    ...Actor
+  }
+  ... on MessageEvent {
+    message {
+      ...Message
+    }
+  }
+  ... on ThreadEvent {
+    threadId
+    change
+  }
+  ... on AskEvent {
+    ask {
+      ...Ask
+    }
+  }
+  ... on StageEvent {
+    stage {
+      ...Stage
+    }
+  }
+  ... on AgentEvent {
+    agent {
+      name
+    }
+  }
+  ... on DenialEvent {
+    reason
+  }
+}`, {"fragmentName":"EventInFull"}) as unknown as TypedDocumentString<EventInFullFragment, unknown>;
+export const AgentFragmentDoc = new TypedDocumentString(`
+    fragment Agent on Agent {
+  name
+  description
+  online
+  activeThreadCount
+  capabilities {
+    name
+    description
+    inputSchema
+    tags
+  }
+}
+    `, {"fragmentName":"Agent"}) as unknown as TypedDocumentString<AgentFragment, unknown>;
+export const AgentDetailsFragmentDoc = new TypedDocumentString(`
+    fragment AgentDetails on Agent {
+  ...Agent
+  grants
+  canSpawn
+  concurrent
+  lastSeenAt
+  retiredAt
+  registrar {
+    name
+  }
+}
+    fragment Agent on Agent {
+  name
+  description
+  online
+  activeThreadCount
+  capabilities {
+    name
+    description
+    inputSchema
+    tags
+  }
+}`, {"fragmentName":"AgentDetails"}) as unknown as TypedDocumentString<AgentDetailsFragment, unknown>;
+export const PersonDetailsFragmentDoc = new TypedDocumentString(`
+    fragment PersonDetails on Person {
+  name
+  role
+  createdAt
+  retiredAt
+}
+    `, {"fragmentName":"PersonDetails"}) as unknown as TypedDocumentString<PersonDetailsFragment, unknown>;
+export const TokenDetailsFragmentDoc = new TypedDocumentString(`
+    fragment TokenDetails on Token {
+  id
+  label
+  createdAt
+  expiresAt
+  revokedAt
+  actor {
+    name
+  }
+}
+    `, {"fragmentName":"TokenDetails"}) as unknown as TypedDocumentString<TokenDetailsFragment, unknown>;
+export const WorkspaceDetailsFragmentDoc = new TypedDocumentString(`
+    fragment WorkspaceDetails on Workspace {
+  name
+  dispatcher {
+    name
+  }
+  requiredConsultants {
+    topic
+    agent {
+      name
+    }
+  }
+  settings {
+    askExpirySeconds
+    dispatcherEscalationSeconds
+    highEscalationSeconds
+    idleTimeoutSeconds
+    leaseSeconds
+    lowAskExpirySeconds
+    mandatoryUncertainty
+    maxAgentTurns
+    maxDepth
+    maxLapsedClaims
+    maxQuestions
+    maxWaitSeconds
+    mediumEscalationSeconds
+    onlineSeconds
+    optionalUncertainty
+    peopleAskExpirySeconds
+    relaySeconds
+    stallSeconds
+    timeoutSeconds
+    urgentEscalationSeconds
+    waitSeconds
+  }
+}
+    `, {"fragmentName":"WorkspaceDetails"}) as unknown as TypedDocumentString<WorkspaceDetailsFragment, unknown>;
+export const WebhookDetailsFragmentDoc = new TypedDocumentString(`
+    fragment WebhookDetails on Webhook {
+  id
+  label
+  url
+  format
+  kinds
+  inbox {
+    name
+  }
+  status
+  pendingCount
+  lagSeconds
+  failureCount
+  failingSince
+  nextAttemptAt
+  lastError
+  lastErrorAt
+  lastDeliveredAt
+  skippedCount
+  lastSkippedEvent {
+    id
+  }
+  previousSecretEndsAt
+  createdAt
+}
+    `, {"fragmentName":"WebhookDetails"}) as unknown as TypedDocumentString<WebhookDetailsFragment, unknown>;
+export const ThreadFragmentDoc = new TypedDocumentString(`
+    fragment Thread on Thread {
+  id
+  title
+  status
+  attempt
+  progress
+  inReview
+  result
+  error
+  capability
+  arguments
+  files
+  topics
+  metadata
+  parent {
+    ...Actor
+  }
+  child {
+    ...Actor
+  }
+  waitingOn {
+    ...Actor
+  }
+  run {
+    key
+  }
+  priorResults {
+    child {
+      name
+    }
+    status
+    result
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}`, {"fragmentName":"Thread"}) as unknown as TypedDocumentString<ThreadFragment, unknown>;
+export const InboxItemFragmentDoc = new TypedDocumentString(`
+    fragment InboxItem on InboxItem {
+  id
+  reason
+  priority
+  event {
+    ...Event
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}
+fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}
+fragment Stage on Stage {
+  id
+  name
+  status
+  reason
+  quorum
+  taskCount
+  completedCount
+  endedCount
+  finishedAt
+  run {
+    key
+  }
+}
+fragment Event on Event {
+  id
+  kind
+  cursor
+  at
+  actor {
+    ...Actor
+  }
+  ... on MessageEvent {
+    message {
+      ...Message
+    }
+  }
+  ... on ThreadEvent {
+    threadId
+    change
+  }
+  ... on AskEvent {
+    ask {
+      ...Ask
+    }
+  }
+  ... on StageEvent {
+    stage {
+      ...Stage
+    }
+  }
+  ... on AgentEvent {
+    agent {
+      name
+    }
+  }
+  ... on DenialEvent {
+    reason
+  }
+}`, {"fragmentName":"InboxItem"}) as unknown as TypedDocumentString<InboxItemFragment, unknown>;
+export const PageFragmentDoc = new TypedDocumentString(`
+    fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}
+    `, {"fragmentName":"Page"}) as unknown as TypedDocumentString<PageFragment, unknown>;
+export const WaitForInboxDocument = new TypedDocumentString(`
+    query WaitForInbox($seconds: Float!) {
+  wait: waitForInbox(seconds: $seconds, first: 1) {
+    outcome
+  }
+}
+    `) as unknown as TypedDocumentString<WaitForInboxQuery, WaitForInboxQueryVariables>;
+export const WaitForThreadDocument = new TypedDocumentString(`
+    query WaitForThread($id: ID!, $seconds: Float!) {
+  wait: waitForThread(id: $id, seconds: $seconds) {
+    outcome
+  }
+}
+    `) as unknown as TypedDocumentString<WaitForThreadQuery, WaitForThreadQueryVariables>;
+export const WaitForAskDocument = new TypedDocumentString(`
+    query WaitForAsk($id: ID!, $seconds: Float!) {
+  wait: waitForAsk(id: $id, seconds: $seconds) {
+    outcome
+  }
+}
+    `) as unknown as TypedDocumentString<WaitForAskQuery, WaitForAskQueryVariables>;
+export const WaitForStageDocument = new TypedDocumentString(`
+    query WaitForStage($id: ID!, $seconds: Float!) {
+  wait: waitForStage(id: $id, seconds: $seconds) {
+    outcome
+  }
+}
+    `) as unknown as TypedDocumentString<WaitForStageQuery, WaitForStageQueryVariables>;
+export const ReassignThreadDocument = new TypedDocumentString(`
+    mutation ReassignThread($input: ReassignThreadInput!) {
+  reassignThread(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<ReassignThreadMutation, ReassignThreadMutationVariables>;
+export const ExtendThreadDocument = new TypedDocumentString(`
+    mutation ExtendThread($input: ExtendThreadInput!) {
+  extendThread(input: $input) {
+    thread {
+      id
+      deadlineAt
+      maxQuestions
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ExtendThreadMutation, ExtendThreadMutationVariables>;
+export const ThreadsDocument = new TypedDocumentString(`
+    query Threads($filter: ThreadFilter, $last: Int!, $before: String) {
+  threads(filter: $filter, last: $last, before: $before) {
+    nodes {
+      id
+      title
+      status
+      progress
+      inReview
+      stalledAt
+      createdAt
+      updatedAt
+      parent {
+        name
+      }
+      child {
+        name
+      }
+      waitingOn {
+        name
+      }
+      run {
+        key
+      }
+    }
+    pageInfo {
+      hasPreviousPage
+      startCursor
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ThreadsQuery, ThreadsQueryVariables>;
+export const ThreadDetailsDocument = new TypedDocumentString(`
+    query ThreadDetails($id: ID!) {
+  thread(id: $id) {
+    createdAt
+    deadlineAt
+    durationSeconds
+    outerThread {
+      id
+    }
+    participants {
+      name
+    }
+    openQuestions {
+      ...Ask
+    }
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}`) as unknown as TypedDocumentString<ThreadDetailsQuery, ThreadDetailsQueryVariables>;
+export const InboxDocument = new TypedDocumentString(`
+    query Inbox($after: String) {
+  inbox(first: 100, after: $after) {
+    nodes {
+      id
+      reason
+      priority
+      event {
+        ...EventInFull
+        ... on MessageEvent {
+          message {
+            ask {
+              ...Ask
+            }
+          }
+        }
+      }
+    }
+    pageInfo {
+      ...Page
+    }
+  }
+}
+    fragment EventInFull on Event {
+  ...Event
+  ... on ThreadEvent {
+    thread {
+      title
+      status
+      result
+      error
+    }
+  }
+}
+fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}
+fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}
+fragment Stage on Stage {
+  id
+  name
+  status
+  reason
+  quorum
+  taskCount
+  completedCount
+  endedCount
+  finishedAt
+  run {
+    key
+  }
+}
+fragment Event on Event {
+  id
+  kind
+  cursor
+  at
+  actor {
+    ...Actor
+  }
+  ... on MessageEvent {
+    message {
+      ...Message
+    }
+  }
+  ... on ThreadEvent {
+    threadId
+    change
+  }
+  ... on AskEvent {
+    ask {
+      ...Ask
+    }
+  }
+  ... on StageEvent {
+    stage {
+      ...Stage
+    }
+  }
+  ... on AgentEvent {
+    agent {
+      name
+    }
+  }
+  ... on DenialEvent {
+    reason
+  }
+}
+fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<InboxQuery, InboxQueryVariables>;
+export const WaitsDocument = new TypedDocumentString(`
+    query Waits($filter: WaitFilter, $after: String) {
+  waits(filter: $filter, first: 500, after: $after) {
+    nodes {
+      kind
+      since
+      seenAt
+      next
+      nextAt
+      explanation
+      waiter {
+        name
+      }
+      waitingOn {
+        name
+      }
+      ask {
+        id
+        question
+        needsApproval
+        status
+        causedBy {
+          id
+        }
+      }
+      thread {
+        id
+        title
+        outerThread {
+          id
+        }
+        stage {
+          id
+        }
+      }
+      stage {
+        id
+        name
+        quorum
+        completedCount
+        outerThread {
+          id
+        }
+      }
+    }
+    pageInfo {
+      ...Page
+    }
+  }
+}
+    fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<WaitsQuery, WaitsQueryVariables>;
+export const TailDocument = new TypedDocumentString(`
+    subscription Tail($filter: EventFilter, $after: Cursor) {
+  events(filter: $filter, after: $after) {
+    ...EventInFull
+  }
+}
+    fragment EventInFull on Event {
+  ...Event
+  ... on ThreadEvent {
+    thread {
+      title
+      status
+      result
+      error
+    }
+  }
+}
+fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}
+fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}
+fragment Stage on Stage {
+  id
+  name
+  status
+  reason
+  quorum
+  taskCount
+  completedCount
+  endedCount
+  finishedAt
+  run {
+    key
+  }
+}
+fragment Event on Event {
+  id
+  kind
+  cursor
+  at
+  actor {
+    ...Actor
+  }
+  ... on MessageEvent {
+    message {
+      ...Message
+    }
+  }
+  ... on ThreadEvent {
+    threadId
+    change
+  }
+  ... on AskEvent {
+    ask {
+      ...Ask
+    }
+  }
+  ... on StageEvent {
+    stage {
+      ...Stage
+    }
+  }
+  ... on AgentEvent {
+    agent {
+      name
+    }
+  }
+  ... on DenialEvent {
+    reason
+  }
+}`) as unknown as TypedDocumentString<TailSubscription, TailSubscriptionVariables>;
+export const TailThreadDocument = new TypedDocumentString(`
+    subscription TailThread($threadId: ID!, $after: Cursor) {
+  events: threadEvents(threadId: $threadId, after: $after) {
+    ...EventInFull
+  }
+}
+    fragment EventInFull on Event {
+  ...Event
+  ... on ThreadEvent {
+    thread {
+      title
+      status
+      result
+      error
+    }
+  }
+}
+fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}
+fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}
+fragment Stage on Stage {
+  id
+  name
+  status
+  reason
+  quorum
+  taskCount
+  completedCount
+  endedCount
+  finishedAt
+  run {
+    key
+  }
+}
+fragment Event on Event {
+  id
+  kind
+  cursor
+  at
+  actor {
+    ...Actor
+  }
+  ... on MessageEvent {
+    message {
+      ...Message
+    }
+  }
+  ... on ThreadEvent {
+    threadId
+    change
+  }
+  ... on AskEvent {
+    ask {
+      ...Ask
+    }
+  }
+  ... on StageEvent {
+    stage {
+      ...Stage
+    }
+  }
+  ... on AgentEvent {
+    agent {
+      name
+    }
+  }
+  ... on DenialEvent {
+    reason
+  }
+}`) as unknown as TypedDocumentString<TailThreadSubscription, TailThreadSubscriptionVariables>;
+export const WhoAmIDocument = new TypedDocumentString(`
+    query WhoAmI {
+  me {
+    ...Actor
+    ... on Person {
+      role
+    }
+  }
+  workspace {
+    name
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}`) as unknown as TypedDocumentString<WhoAmIQuery, WhoAmIQueryVariables>;
+export const ReadAgentDocument = new TypedDocumentString(`
+    query ReadAgent($name: String!) {
+  agent(name: $name) {
+    ...AgentDetails
+  }
+}
+    fragment AgentDetails on Agent {
+  ...Agent
+  grants
+  canSpawn
+  concurrent
+  lastSeenAt
+  retiredAt
+  registrar {
+    name
+  }
+}
+fragment Agent on Agent {
+  name
+  description
+  online
+  activeThreadCount
+  capabilities {
+    name
+    description
+    inputSchema
+    tags
+  }
+}`) as unknown as TypedDocumentString<ReadAgentQuery, ReadAgentQueryVariables>;
+export const AddAgentDocument = new TypedDocumentString(`
+    mutation AddAgent($input: RegisterAgentInput!) {
+  registerAgent(input: $input) {
+    token
+    details {
+      ...TokenDetails
+    }
+    agent {
+      ...AgentDetails
+    }
+  }
+}
+    fragment AgentDetails on Agent {
+  ...Agent
+  grants
+  canSpawn
+  concurrent
+  lastSeenAt
+  retiredAt
+  registrar {
+    name
+  }
+}
+fragment TokenDetails on Token {
+  id
+  label
+  createdAt
+  expiresAt
+  revokedAt
+  actor {
+    name
+  }
+}
+fragment Agent on Agent {
+  name
+  description
+  online
+  activeThreadCount
+  capabilities {
+    name
+    description
+    inputSchema
+    tags
+  }
+}`) as unknown as TypedDocumentString<AddAgentMutation, AddAgentMutationVariables>;
+export const RetireAgentDocument = new TypedDocumentString(`
+    mutation RetireAgent($input: RetireAgentInput!) {
+  retireAgent(input: $input) {
+    agent {
+      ...AgentDetails
+    }
+  }
+}
+    fragment AgentDetails on Agent {
+  ...Agent
+  grants
+  canSpawn
+  concurrent
+  lastSeenAt
+  retiredAt
+  registrar {
+    name
+  }
+}
+fragment Agent on Agent {
+  name
+  description
+  online
+  activeThreadCount
+  capabilities {
+    name
+    description
+    inputSchema
+    tags
+  }
+}`) as unknown as TypedDocumentString<RetireAgentMutation, RetireAgentMutationVariables>;
+export const PeopleDocument = new TypedDocumentString(`
+    query People($after: String) {
+  people(first: 500, after: $after) {
+    nodes {
+      ...PersonDetails
+    }
+    pageInfo {
+      ...Page
+    }
+  }
+}
+    fragment PersonDetails on Person {
+  name
+  role
+  createdAt
+  retiredAt
+}
+fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<PeopleQuery, PeopleQueryVariables>;
+export const AddPersonDocument = new TypedDocumentString(`
+    mutation AddPerson($input: AddPersonInput!) {
+  addPerson(input: $input) {
+    token
+    person {
+      ...PersonDetails
+    }
+  }
+}
+    fragment PersonDetails on Person {
+  name
+  role
+  createdAt
+  retiredAt
+}`) as unknown as TypedDocumentString<AddPersonMutation, AddPersonMutationVariables>;
+export const UpdatePersonDocument = new TypedDocumentString(`
+    mutation UpdatePerson($input: UpdatePersonInput!) {
+  updatePerson(input: $input) {
+    person {
+      ...PersonDetails
+    }
+  }
+}
+    fragment PersonDetails on Person {
+  name
+  role
+  createdAt
+  retiredAt
+}`) as unknown as TypedDocumentString<UpdatePersonMutation, UpdatePersonMutationVariables>;
+export const RemovePersonDocument = new TypedDocumentString(`
+    mutation RemovePerson($input: RemovePersonInput!) {
+  removePerson(input: $input) {
+    person {
+      ...PersonDetails
+    }
+  }
+}
+    fragment PersonDetails on Person {
+  name
+  role
+  createdAt
+  retiredAt
+}`) as unknown as TypedDocumentString<RemovePersonMutation, RemovePersonMutationVariables>;
+export const TokensDocument = new TypedDocumentString(`
+    query Tokens($actor: String, $after: String) {
+  tokens(actor: $actor, first: 500, after: $after) {
+    nodes {
+      ...TokenDetails
+    }
+    pageInfo {
+      ...Page
+    }
+  }
+}
+    fragment TokenDetails on Token {
+  id
+  label
+  createdAt
+  expiresAt
+  revokedAt
+  actor {
+    name
+  }
+}
+fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<TokensQuery, TokensQueryVariables>;
+export const IssueTokenDocument = new TypedDocumentString(`
+    mutation IssueToken($input: IssueTokenInput!) {
+  issueToken(input: $input) {
+    token
+    details {
+      ...TokenDetails
+    }
+  }
+}
+    fragment TokenDetails on Token {
+  id
+  label
+  createdAt
+  expiresAt
+  revokedAt
+  actor {
+    name
+  }
+}`) as unknown as TypedDocumentString<IssueTokenMutation, IssueTokenMutationVariables>;
+export const RevokeTokenDocument = new TypedDocumentString(`
+    mutation RevokeToken($input: RevokeTokenInput!) {
+  revokeToken(input: $input) {
+    details {
+      ...TokenDetails
+    }
+  }
+}
+    fragment TokenDetails on Token {
+  id
+  label
+  createdAt
+  expiresAt
+  revokedAt
+  actor {
+    name
+  }
+}`) as unknown as TypedDocumentString<RevokeTokenMutation, RevokeTokenMutationVariables>;
+export const ReadWorkspaceDocument = new TypedDocumentString(`
+    query ReadWorkspace {
+  workspace {
+    ...WorkspaceDetails
+  }
+}
+    fragment WorkspaceDetails on Workspace {
+  name
+  dispatcher {
+    name
+  }
+  requiredConsultants {
+    topic
+    agent {
+      name
+    }
+  }
+  settings {
+    askExpirySeconds
+    dispatcherEscalationSeconds
+    highEscalationSeconds
+    idleTimeoutSeconds
+    leaseSeconds
+    lowAskExpirySeconds
+    mandatoryUncertainty
+    maxAgentTurns
+    maxDepth
+    maxLapsedClaims
+    maxQuestions
+    maxWaitSeconds
+    mediumEscalationSeconds
+    onlineSeconds
+    optionalUncertainty
+    peopleAskExpirySeconds
+    relaySeconds
+    stallSeconds
+    timeoutSeconds
+    urgentEscalationSeconds
+    waitSeconds
+  }
+}`) as unknown as TypedDocumentString<ReadWorkspaceQuery, ReadWorkspaceQueryVariables>;
+export const CreateWorkspaceDocument = new TypedDocumentString(`
+    mutation CreateWorkspace($input: CreateWorkspaceInput!) {
+  createWorkspace(input: $input) {
+    token
+    workspace {
+      name
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<CreateWorkspaceMutation, CreateWorkspaceMutationVariables>;
+export const UpdateWorkspaceDocument = new TypedDocumentString(`
+    mutation UpdateWorkspace($input: UpdateWorkspaceInput!) {
+  updateWorkspace(input: $input) {
+    workspace {
+      ...WorkspaceDetails
+    }
+  }
+}
+    fragment WorkspaceDetails on Workspace {
+  name
+  dispatcher {
+    name
+  }
+  requiredConsultants {
+    topic
+    agent {
+      name
+    }
+  }
+  settings {
+    askExpirySeconds
+    dispatcherEscalationSeconds
+    highEscalationSeconds
+    idleTimeoutSeconds
+    leaseSeconds
+    lowAskExpirySeconds
+    mandatoryUncertainty
+    maxAgentTurns
+    maxDepth
+    maxLapsedClaims
+    maxQuestions
+    maxWaitSeconds
+    mediumEscalationSeconds
+    onlineSeconds
+    optionalUncertainty
+    peopleAskExpirySeconds
+    relaySeconds
+    stallSeconds
+    timeoutSeconds
+    urgentEscalationSeconds
+    waitSeconds
+  }
+}`) as unknown as TypedDocumentString<UpdateWorkspaceMutation, UpdateWorkspaceMutationVariables>;
+export const WebhooksDocument = new TypedDocumentString(`
+    query Webhooks($after: String) {
+  webhooks(after: $after) {
+    nodes {
+      ...WebhookDetails
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    fragment WebhookDetails on Webhook {
+  id
+  label
+  url
+  format
+  kinds
+  inbox {
+    name
+  }
+  status
+  pendingCount
+  lagSeconds
+  failureCount
+  failingSince
+  nextAttemptAt
+  lastError
+  lastErrorAt
+  lastDeliveredAt
+  skippedCount
+  lastSkippedEvent {
+    id
+  }
+  previousSecretEndsAt
+  createdAt
+}`) as unknown as TypedDocumentString<WebhooksQuery, WebhooksQueryVariables>;
+export const WebhookDocument = new TypedDocumentString(`
+    query Webhook($id: ID!) {
+  webhook(id: $id) {
+    ...WebhookDetails
+  }
+}
+    fragment WebhookDetails on Webhook {
+  id
+  label
+  url
+  format
+  kinds
+  inbox {
+    name
+  }
+  status
+  pendingCount
+  lagSeconds
+  failureCount
+  failingSince
+  nextAttemptAt
+  lastError
+  lastErrorAt
+  lastDeliveredAt
+  skippedCount
+  lastSkippedEvent {
+    id
+  }
+  previousSecretEndsAt
+  createdAt
+}`) as unknown as TypedDocumentString<WebhookQuery, WebhookQueryVariables>;
+export const CreateWebhookDocument = new TypedDocumentString(`
+    mutation CreateWebhook($input: CreateWebhookInput!) {
+  createWebhook(input: $input) {
+    secret
+    webhook {
+      ...WebhookDetails
+    }
+  }
+}
+    fragment WebhookDetails on Webhook {
+  id
+  label
+  url
+  format
+  kinds
+  inbox {
+    name
+  }
+  status
+  pendingCount
+  lagSeconds
+  failureCount
+  failingSince
+  nextAttemptAt
+  lastError
+  lastErrorAt
+  lastDeliveredAt
+  skippedCount
+  lastSkippedEvent {
+    id
+  }
+  previousSecretEndsAt
+  createdAt
+}`) as unknown as TypedDocumentString<CreateWebhookMutation, CreateWebhookMutationVariables>;
+export const UpdateWebhookDocument = new TypedDocumentString(`
+    mutation UpdateWebhook($input: UpdateWebhookInput!) {
+  updateWebhook(input: $input) {
+    webhook {
+      ...WebhookDetails
+    }
+  }
+}
+    fragment WebhookDetails on Webhook {
+  id
+  label
+  url
+  format
+  kinds
+  inbox {
+    name
+  }
+  status
+  pendingCount
+  lagSeconds
+  failureCount
+  failingSince
+  nextAttemptAt
+  lastError
+  lastErrorAt
+  lastDeliveredAt
+  skippedCount
+  lastSkippedEvent {
+    id
+  }
+  previousSecretEndsAt
+  createdAt
+}`) as unknown as TypedDocumentString<UpdateWebhookMutation, UpdateWebhookMutationVariables>;
+export const RotateWebhookSecretDocument = new TypedDocumentString(`
+    mutation RotateWebhookSecret($input: RotateWebhookSecretInput!) {
+  rotateWebhookSecret(input: $input) {
+    secret
+    webhook {
+      ...WebhookDetails
+    }
+  }
+}
+    fragment WebhookDetails on Webhook {
+  id
+  label
+  url
+  format
+  kinds
+  inbox {
+    name
+  }
+  status
+  pendingCount
+  lagSeconds
+  failureCount
+  failingSince
+  nextAttemptAt
+  lastError
+  lastErrorAt
+  lastDeliveredAt
+  skippedCount
+  lastSkippedEvent {
+    id
+  }
+  previousSecretEndsAt
+  createdAt
+}`) as unknown as TypedDocumentString<RotateWebhookSecretMutation, RotateWebhookSecretMutationVariables>;
+export const RetryWebhookDocument = new TypedDocumentString(`
+    mutation RetryWebhook($input: RetryWebhookInput!) {
+  retryWebhook(input: $input) {
+    webhook {
+      ...WebhookDetails
+    }
+  }
+}
+    fragment WebhookDetails on Webhook {
+  id
+  label
+  url
+  format
+  kinds
+  inbox {
+    name
+  }
+  status
+  pendingCount
+  lagSeconds
+  failureCount
+  failingSince
+  nextAttemptAt
+  lastError
+  lastErrorAt
+  lastDeliveredAt
+  skippedCount
+  lastSkippedEvent {
+    id
+  }
+  previousSecretEndsAt
+  createdAt
+}`) as unknown as TypedDocumentString<RetryWebhookMutation, RetryWebhookMutationVariables>;
+export const SkipWebhookEventDocument = new TypedDocumentString(`
+    mutation SkipWebhookEvent($input: SkipWebhookEventInput!) {
+  skipWebhookEvent(input: $input) {
+    webhook {
+      ...WebhookDetails
+    }
+  }
+}
+    fragment WebhookDetails on Webhook {
+  id
+  label
+  url
+  format
+  kinds
+  inbox {
+    name
+  }
+  status
+  pendingCount
+  lagSeconds
+  failureCount
+  failingSince
+  nextAttemptAt
+  lastError
+  lastErrorAt
+  lastDeliveredAt
+  skippedCount
+  lastSkippedEvent {
+    id
+  }
+  previousSecretEndsAt
+  createdAt
+}`) as unknown as TypedDocumentString<SkipWebhookEventMutation, SkipWebhookEventMutationVariables>;
+export const TestWebhookDocument = new TypedDocumentString(`
+    mutation TestWebhook($input: TestWebhookInput!) {
+  testWebhook(input: $input) {
+    delivered
+    error
+  }
+}
+    `) as unknown as TypedDocumentString<TestWebhookMutation, TestWebhookMutationVariables>;
+export const DeleteWebhookDocument = new TypedDocumentString(`
+    mutation DeleteWebhook($input: DeleteWebhookInput!) {
+  deleteWebhook(input: $input) {
+    webhookId
+  }
+}
+    `) as unknown as TypedDocumentString<DeleteWebhookMutation, DeleteWebhookMutationVariables>;

@@ -1,0 +1,46 @@
+import { constants } from 'node:os'
+import type { Readable, Writable } from 'node:stream'
+import { Exit } from './exit.js'
+
+export type Environment = Readonly<Record<string, string | undefined>>
+export type Sink = Writable & { isTTY?: boolean; columns?: number }
+
+/** All that a command has of its process, so that it can also run inside another. */
+export interface Io {
+  readonly stdin: Readable & { isTTY?: boolean }
+  readonly stdout: Sink
+  readonly stderr: Sink
+  readonly env: Environment
+  readonly cwd: string
+  /** Takes over Ctrl-C and its like. The signal aborts with an Exit at the first of them, or when output is not read any more. */
+  interruption(): AbortSignal
+}
+
+export function processIo(): Io {
+  const interrupted = new AbortController()
+  process.stderr.on('error', () => {})
+  process.stdout.on('error', ({ code }: NodeJS.ErrnoException) => {
+    // A reader such as `head` has all that it wants. Any other fault can come after the command has returned.
+    const exit = code === 'EPIPE' ? new Exit(0) : new Exit(1)
+    if (exit.code && !interrupted.signal.aborted) {
+      process.stderr.write(`Cannot write the output (${code}).\n`)
+      process.once('exit', () => (process.exitCode = exit.code))
+    }
+    interrupted.abort(exit)
+  })
+  return {
+    get stdin() {
+      return process.stdin
+    },
+    stdout: process.stdout,
+    stderr: process.stderr,
+    env: process.env,
+    cwd: process.cwd(),
+    interruption() {
+      // Kept for the whole run: npm passes a terminal's Ctrl-C on, so one key press can arrive as two signals.
+      for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+        process.on(name, () => interrupted.abort(new Exit(128 + constants.signals[name])))
+      return interrupted.signal
+    },
+  }
+}

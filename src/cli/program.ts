@@ -1,0 +1,95 @@
+import { createRequire } from 'node:module'
+import { Command, CommanderError } from 'commander'
+import { addAgents } from './commands/agents.js'
+import { addAnswer, addAsk, addConsulting } from './commands/asks.js'
+import { addDelegate } from './commands/delegate.js'
+import { addInbox } from './commands/inbox.js'
+import { addPeople } from './commands/people.js'
+import { addReporting } from './commands/reporting.js'
+import { addShow } from './commands/show.js'
+import { addSteering } from './commands/steering.js'
+import { addTail, addThreads } from './commands/threads.js'
+import { addTokens } from './commands/tokens.js'
+import { addWait } from './commands/wait.js'
+import { addWebhooks } from './commands/webhooks.js'
+import { addWhy } from './commands/why.js'
+import { addWorkspace } from './commands/workspace.js'
+import { addDemo } from './demo/command.js'
+import { failureOf } from './exit.js'
+import type { Io } from './io.js'
+import { addMcp } from './mcp.js'
+import { examples } from './flags.js'
+import { acceptClientFlags } from './session.js'
+import { addWork } from './work/command.js'
+import { Output } from './terminal/output.js'
+
+const { version, description } = createRequire(import.meta.url)('../../package.json') as {
+  version: string
+  description: string
+}
+
+const GROUPS = {
+  'Give work:': [addDelegate, addConsulting, addSteering],
+  'Look:': [addThreads, addShow, addTail, addWhy],
+  'Respond:': [addInbox, addWait, addAnswer],
+  'Inside a task:': [addAsk, addReporting],
+  'Manage:': [addAgents, addPeople, addTokens, addWebhooks, addWorkspace],
+}
+
+const EPILOGUE = `${examples(
+  'parley serve',
+  'parley work --as Shouter -- tr a-z A-Z',
+  'parley delegate Shouter "hello there" --wait',
+)}
+
+Exit codes:
+  0 done   1 refused   2 bad usage   3 no server   4 bad token, or not allowed
+  5 the task, ask or stage did not succeed   6 something needs you first
+  124 timed out   127 no such program   130 interrupted`
+
+/** Runs the `parley` command with these arguments, and resolves to its exit code. */
+export async function run(args: string[], io: Io): Promise<number> {
+  const err = new Output(io.stderr, io.env)
+  const program = new Command('parley')
+    .description(description)
+    .version(version)
+    .exitOverride()
+    .enablePositionalOptions()
+    .configureHelp({ subcommandTerm: (command) => command.name() })
+    .configureOutput({
+      writeOut: (text) => io.stdout.write(text),
+      writeErr: (text) => err.write(text),
+      // It is thrown too, and printed below like any other.
+      outputError() {},
+    })
+
+  // Its flags are the server's settings, which no other command should have to load.
+  const serve = args.includes('serve')
+    ? (await import('./serve.js')).serveCommand()
+    : new Command('serve').description('run the server')
+  program.commandsGroup('Run:').addCommand(serve.copyInheritedSettings(program))
+  addDemo(program, io)
+  addMcp(program, io)
+  addWork(program, io)
+  for (const [heading, additions] of Object.entries(GROUPS)) {
+    program.commandsGroup(heading)
+    for (const add of additions) add(program, io)
+  }
+  acceptClientFlags(program, { except: '--data-dir' }).helpCommand(true).addHelpText('after', EPILOGUE)
+
+  try {
+    await program.parseAsync(args, { from: 'user' })
+    return 0
+  } catch (error) {
+    const { exitCode, message, code, details } = failureOf(error)
+    const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args
+    if (message && own.includes('--json')) err.json({ error: { code, message, ...details } }, { compact: true })
+    else err.text(error instanceof CommanderError && message ? `${message}\n${adviceFor(error)}` : message)
+    return exitCode
+  }
+}
+
+function adviceFor({ code, message }: CommanderError): string {
+  const mayBeText = code === 'commander.unknownOption' && !message.includes('Did you mean')
+  return `See --help for the usage${mayBeText ? ', or put -- before a name or text that starts with a dash' : ''}.`
+}
