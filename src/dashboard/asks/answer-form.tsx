@@ -1,0 +1,127 @@
+import { Check, X } from 'lucide-react'
+import type { MouseEvent, ReactNode } from 'react'
+import { useAction } from '../api/hooks'
+import { useMe } from '../api/session'
+import { useUnsent } from '../api/stored'
+import { AnswerDocument, CancelAskDocument, type AskStateFragment, type Decision } from '../generated/operations'
+import { FormDialog, Opener } from '../ui/dialog'
+import { Form, Problem, TextArea } from '../ui/form'
+import { Until } from '../ui/time'
+import { excerpt } from '../ui/words'
+
+function CancelAsk({ ask, onClose }: { ask: AskStateFragment; onClose(): void }): ReactNode {
+  const action = useAction(CancelAskDocument)
+  return (
+    <FormDialog
+      title="Withdraw this question?"
+      verb="Withdraw"
+      danger
+      action={action}
+      onClose={onClose}
+      onSend={() => action.run({ askId: ask.id }, onClose)}
+    >
+      <p>
+        <bdi>{ask.from.name}</bdi> stops waiting, and is told that no answer will come.
+      </p>
+    </FormDialog>
+  )
+}
+
+/** By the second click of a double one, the next ask's buttons may have moved under the pointer. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail < 2 || !(event.target as Element).closest('button')) return
+  event.preventDefault()
+  event.stopPropagation()
+}
+
+function Controls({ ask }: { ask: AskStateFragment }): ReactNode {
+  const [text, setText] = useUnsent(ask.id)
+  const action = useAction(AnswerDocument, { keyed: true })
+  const send = (answer: string, decision?: Decision): void =>
+    action.run({ askId: ask.id, answer, decision }, () => setText(''))
+  return (
+    <Form className="answer-form" aria-busy={action.busy} onSend={() => send(text)} onClickCapture={ignoreSecondClick}>
+      {ask.choices.length > 0 && (
+        <div className="row wrap" role="group" aria-label="Choices">
+          {ask.choices.map((choice, i) => (
+            <button
+              key={i}
+              type="button"
+              className="button choice"
+              onClick={() => (ask.needsApproval ? setText(choice) : send(choice))}
+            >
+              {choice}
+            </button>
+          ))}
+        </div>
+      )}
+      <div className="reply">
+        <TextArea
+          rows={1}
+          data-reply
+          aria-label={ask.needsApproval ? 'Reason' : 'Your answer'}
+          placeholder={
+            ask.needsApproval
+              ? 'Give a reason (optional)'
+              : ask.choices.length > 0
+                ? 'Or write your own answer'
+                : 'Write an answer'
+          }
+          value={text}
+          onChange={({ target }) => setText(target.value)}
+        />
+        {ask.needsApproval ? (
+          <>
+            <button type="button" className="button" onClick={() => send(text.trim() ? text : 'Rejected.', 'REJECTED')}>
+              <X /> Reject
+            </button>
+            <button
+              type="button"
+              className="button primary"
+              onClick={() => send(text.trim() ? text : 'Approved.', 'APPROVED')}
+            >
+              <Check /> Approve
+            </button>
+          </>
+        ) : (
+          <button type="submit" className="button primary" disabled={text.trim() === ''}>
+            Answer
+          </button>
+        )}
+      </div>
+      <Problem error={action.error} />
+    </Form>
+  )
+}
+
+/** For an unresolved ask: the way to answer it, and what happens if nobody does. */
+export function AnswerForm({ ask }: { ask: AskStateFragment }): ReactNode {
+  const { canWrite, id } = useMe()
+  const answerable = canWrite && (ask.from.id !== id || ask.needsApproval)
+  const fallback = ask.defaultAnswer == null ? 'its best guess' : `“${excerpt(ask.defaultAnswer)}”`
+  return (
+    <>
+      {answerable ? (
+        <Controls ask={ask} />
+      ) : (
+        ask.choices.length > 0 && <p className="muted">Choices: {ask.choices.join(' · ')}</p>
+      )}
+      <div className="row small muted">
+        <span>
+          {ask.status === 'OPEN' && ask.escalatesAt && (
+            <>
+              Goes to people <Until at={ask.escalatesAt} />.{' '}
+            </>
+          )}
+          Unanswered, it expires <Until at={ask.expiresAt} /> and <bdi>{ask.from.name}</bdi>{' '}
+          {ask.proceedOnExpiry ? `goes on with ${fallback}` : 'does not proceed'}.
+        </span>
+        {canWrite && (
+          <Opener className="link quiet push" dialog={(onClose) => <CancelAsk ask={ask} onClose={onClose} />}>
+            Withdraw
+          </Opener>
+        )}
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,137 @@
+import { Hourglass, MessagesSquare } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { Link } from 'wouter'
+import { Attachments } from '../content/attachments'
+import { Text } from '../content/text'
+import type { AskDetailFragment, AskStateFragment, Priority } from '../generated/operations'
+import { Actor, Between } from '../ui/actor'
+import { askState, Badge, StateBadge } from '../ui/status'
+import { Ago, duration, Until } from '../ui/time'
+import { label, titleOf } from '../ui/words'
+import { AnswerForm } from './answer-form'
+
+export function kindOfAsk(ask: AskDetailFragment): string {
+  return ask.needsApproval ? 'Approval' : label(ask.__typename === 'Question' ? ask.message.type : ask.type)
+}
+
+export function PriorityBadge({ priority }: { priority: Priority }): ReactNode {
+  if (priority === 'MEDIUM') return null
+  return (
+    <Badge tone={priority === 'URGENT' ? 'bad' : priority === 'HIGH' ? 'warn' : 'neutral'}>{label(priority)}</Badge>
+  )
+}
+
+export function Grounds({ ask }: { ask: AskStateFragment }): ReactNode {
+  if (ask.confidence == null && ask.sources.length === 0) return null
+  return (
+    <div className="row wrap small muted">
+      {ask.confidence != null && <span>{Math.round(ask.confidence * 100)}% confident</span>}
+      {ask.sources.map((source, i) => (
+        <bdi key={i} className="chip source">
+          {source}
+        </bdi>
+      ))}
+    </div>
+  )
+}
+
+/** The answer, or else the way to give one, or why there will be none. */
+export function Outcome({ ask }: { ask: AskStateFragment }): ReactNode {
+  if (!ask.resolvedAt) return <AnswerForm ask={ask} />
+  if (!ask.answeredBy)
+    return (
+      <p className="muted">
+        {label(ask.status)} <Ago at={ask.resolvedAt} />, with no answer.
+      </p>
+    )
+  return (
+    <div className="outcome stack tight">
+      <div className="row wrap small muted">
+        {ask.answeredBy.id === ask.to?.id ? (
+          'Answered'
+        ) : (
+          <>
+            <Actor who={ask.answeredBy} /> answered
+          </>
+        )}{' '}
+        after {duration(Date.parse(ask.resolvedAt) - Date.parse(ask.createdAt))}
+      </div>
+      <Text text={ask.answer ?? ''} />
+      <Grounds ask={ask} />
+    </div>
+  )
+}
+
+export function AskBody({ ask }: { ask: AskDetailFragment }): ReactNode {
+  return (
+    <>
+      <Text text={ask.question} />
+      {ask.__typename === 'Question' ? (
+        <Attachments files={ask.message.attachments} />
+      ) : (
+        ask.context && (
+          <div className="context">
+            <Text text={ask.context} />
+          </div>
+        )
+      )}
+    </>
+  )
+}
+
+export function AskThread({ ask }: { ask: AskDetailFragment }): ReactNode {
+  const at = ask.__typename === 'Question' ? `?at=${ask.message.sequence}` : ''
+  return (
+    ask.thread && (
+      <Link href={`/threads/${ask.thread.id}${at}`} className="about small">
+        <MessagesSquare /> <bdi className="clip">{titleOf(ask.thread)}</bdi>
+      </Link>
+    )
+  )
+}
+
+export function AskCard({
+  ask,
+  showState = true,
+  current = false,
+}: {
+  ask: AskDetailFragment
+  showState?: boolean
+  current?: boolean
+}): ReactNode {
+  return (
+    <article
+      className="card stack tight"
+      data-row
+      tabIndex={-1}
+      aria-current={current || undefined}
+      aria-label={`${kindOfAsk(ask)} from ${ask.from.name}`}
+    >
+      <div className="row wrap">
+        <Between from={ask.from} to={ask.to} otherwise="people" />
+        <Badge tone={ask.needsApproval ? 'accent' : 'neutral'}>{kindOfAsk(ask)}</Badge>
+        <PriorityBadge priority={ask.priority} />
+        <span className="row push small muted">
+          {showState && <StateBadge state={askState(ask)} />}
+          {ask.resolvedAt ? (
+            <Ago at={ask.createdAt} />
+          ) : (
+            <>
+              <Hourglass /> <Until at={ask.expiresAt} left />
+            </>
+          )}
+        </span>
+      </div>
+      <div className="row">
+        <AskThread ask={ask} />
+        {!showState && ask.causedBy && (
+          <Link href={`/consultations/${ask.id}`} className="about small nowrap">
+            See what led to this
+          </Link>
+        )}
+      </div>
+      <AskBody ask={ask} />
+      <Outcome ask={ask} />
+    </article>
+  )
+}

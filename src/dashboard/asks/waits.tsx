@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react'
+import { useLive } from '../api/hooks'
+import { WaitsDocument, type NextStep, type WaitFilter, type WaitFragment } from '../generated/operations'
+import { Ago, Until } from '../ui/time'
+
+const NEXT: Record<NextStep, string> = {
+  ESCALATE: 'goes to people',
+  EXPIRE: 'expires',
+  FINISH_STAGE: 'stage finishes',
+  STALL: 'flagged as stalled',
+  START_STAGE: 'stage starts',
+  TIMEOUT: 'times out',
+}
+
+export function useWaits(filter: WaitFilter): WaitFragment[] | undefined {
+  // Seeing an item is no event.
+  const waits = useLive(WaitsDocument, { filter }, { on: 'any', pollSeconds: 5 }).data?.waits.nodes
+  // Asks come first, as what a person can do something about.
+  return waits?.toSorted((a, b) => Number(!a.ask) - Number(!b.ask))
+}
+
+export function keyOfWait({ kind, ask, stage, thread }: WaitFragment): string {
+  return `${kind} ${ask?.id ?? stage?.id} ${thread?.id}`
+}
+
+export function awaited({ kind, ask, stage, waitingOn }: WaitFragment): string {
+  const whom = waitingOn?.name ?? 'a person'
+  if (kind === 'STAGE') return `the stage ${stage?.name} to ${stage?.status === 'PENDING' ? 'start' : 'finish'}`
+  if (kind === 'ASK') return ask?.needsApproval ? 'a person to approve' : `${whom} to answer`
+  return kind === 'REVIEW' ? `${whom} to review` : `${whom} to finish`
+}
+
+export function WaitFacts({ wait }: { wait: WaitFragment }): ReactNode {
+  return (
+    <span className="small muted">
+      Began <Ago at={wait.since} />
+      {wait.kind !== 'STAGE' && (wait.seenAt ? ' · seen' : ' · not seen yet')}
+      {wait.nextAt && (
+        <>
+          {' · '}
+          {NEXT[wait.next]} <Until at={wait.nextAt} />
+        </>
+      )}
+    </span>
+  )
+}

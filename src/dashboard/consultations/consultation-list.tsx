@@ -1,0 +1,111 @@
+import { CornerDownRight, ListFilter, MessageCircleQuestionMark } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { Link } from 'wouter'
+import { useLiveList } from '../api/hooks'
+import { kindOfAsk, PriorityBadge } from '../asks/ask-card'
+import { ConsultationsDocument, type AskDetailFragment, type EventKind } from '../generated/operations'
+import { Between } from '../ui/actor'
+import { ActorFilter, ClearFilters, SelectFilter, useFilters } from '../ui/filters'
+import { Empty, Loaded, More, Page } from '../ui/page'
+import { askState, Badge, StateIcon } from '../ui/status'
+import { Ago } from '../ui/time'
+import { excerpt, label } from '../ui/words'
+
+export const ASK_EVENTS: EventKind[] = ['CONSULTATION_OPENED', 'ASK_ESCALATED', 'ASK_RESOLVED', 'THREAD_DELETED']
+
+const STATUSES = ['OPEN', 'ESCALATED', 'ANSWERED', 'EXPIRED', 'CANCELLED'] as const
+const TYPES = ['CLARIFICATION', 'REVIEW', 'DEPENDENCY', 'ESCALATION'] as const
+
+const optionsOf = (values: readonly string[]): Record<string, string> =>
+  Object.fromEntries([['', 'any'], ...values.map((value) => [value.toLowerCase(), label(value)])])
+
+export function broadcastOf(ask: AskDetailFragment): string | undefined {
+  return (ask.__typename === 'Consultation' && ask.broadcastId) || undefined
+}
+
+/** Each broadcast's consultations together, and every other ask alone. */
+export function byBroadcast(asks: AskDetailFragment[]): AskDetailFragment[][] {
+  return [...Map.groupBy(asks, (ask) => broadcastOf(ask) ?? ask.id).values()]
+}
+
+function Row({ asks }: { asks: AskDetailFragment[] }): ReactNode {
+  const ask = asks.find(({ resolvedAt }) => !resolvedAt) ?? asks[0]!
+  const several = asks.length > 1
+  return (
+    <Link href={`/consultations/${ask.id}`} className="line ask-line" data-row>
+      <StateIcon state={askState(ask)} />
+      <span className="row">
+        <bdi className="clip strong">{excerpt(ask.question)}</bdi>
+        {ask.causedBy && (
+          <Badge>
+            <CornerDownRight /> Chain
+          </Badge>
+        )}
+        {broadcastOf(ask) && <Badge>Broadcast</Badge>}
+        {!ask.resolvedAt && <PriorityBadge priority={ask.priority} />}
+      </span>
+      <span className="who">
+        <Between
+          from={ask.from}
+          to={several ? null : ask.to}
+          otherwise={several ? `${asks.length} consultants` : 'people'}
+        />
+      </span>
+      <span className="muted meter">{kindOfAsk(ask)}</span>
+      <span className="muted waiting">
+        {several
+          ? `${asks.filter(({ status }) => status === 'ANSWERED').length} of ${asks.length} answered`
+          : askState(ask).text}
+      </span>
+      <span className="muted when">
+        <Ago at={ask.createdAt} />
+      </span>
+    </Link>
+  )
+}
+
+export function ConsultationList(): ReactNode {
+  const filters = useFilters()
+  const status = filters.oneOf('status', STATUSES)
+  const filter = {
+    status: status && [status],
+    type: filters.oneOf('type', TYPES),
+    from: filters.get('from'),
+    to: filters.get('to'),
+  }
+  const log = useLiveList(
+    ConsultationsDocument,
+    { filter: { kind: 'CONSULTATION', ...filter } },
+    { on: ASK_EVENTS, keep: true },
+  )
+  return (
+    <Page title="Consultations">
+      <div className="toolbar">
+        <SelectFilter name="status" label="Status" options={optionsOf(STATUSES)} />
+        <SelectFilter name="type" label="Type" options={optionsOf(TYPES)} />
+        <ActorFilter name="from" label="From" />
+        <ActorFilter name="to" label="To" />
+        <ClearFilters quiet />
+      </div>
+      <Loaded from={log}>
+        {(asks) =>
+          asks.length > 0 ? (
+            <div className="scroll">
+              {byBroadcast(asks).map((group) => (
+                <Row key={group[0]!.id} asks={group} />
+              ))}
+              <More more={log.more} />
+            </div>
+          ) : filters.clear ? (
+            <Empty Icon={ListFilter} title="No consultation matches" actions={<ClearFilters />} />
+          ) : (
+            <Empty Icon={MessageCircleQuestionMark} title="No consultations yet">
+              When an agent asks another for advice with <code>consult</code>, or several at once with{' '}
+              <code>broadcast</code>, the question and its answers are logged here.
+            </Empty>
+          )
+        }
+      </Loaded>
+    </Page>
+  )
+}

@@ -1,0 +1,99 @@
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { Download, FileText, Image, Paperclip } from 'lucide-react'
+import { useCallback, useState, type ReactNode } from 'react'
+import { download } from '../api/request'
+import type { FileFragment } from '../generated/operations'
+import { Problem } from '../ui/form'
+import { fileSize } from '../ui/words'
+import { Code } from './code'
+
+const IMAGE = /^image\/(png|jpeg|gif|webp)\b/i
+const TEXT_TYPE = /^text\/|json|xml|yaml/i
+const TEXT_NAME = /\.(diff|patch|txt|log|md|json|csv|ya?ml)$/i
+const DIFF = /\b(diff|patch)\b/i
+const SHOWN_UNASKED_BYTES = 20_000
+const MAX_PREVIEW = 200_000
+
+/** By its byte order mark, and otherwise as UTF-8. */
+function decode(bytes: Uint8Array): string {
+  const mark = (bytes[0] ?? 0) * 256 + (bytes[1] ?? 0)
+  return new TextDecoder(mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8').decode(bytes)
+}
+
+async function readPreview({ url, contentType }: FileFragment): Promise<Blob | string> {
+  const blob = await download(url)
+  // A blob has this page's origin, so only what the server serves as an image may become one.
+  return IMAGE.test(contentType) && IMAGE.test(blob.type) ? blob : decode(new Uint8Array(await blob.arrayBuffer()))
+}
+
+function Picture({ blob, name }: { blob: Blob; name: string }): ReactNode {
+  const show = useCallback(
+    (image: HTMLImageElement) => {
+      const url = (image.src = URL.createObjectURL(blob))
+      return () => URL.revokeObjectURL(url)
+    },
+    [blob],
+  )
+  return <img ref={show} alt={name} />
+}
+
+function Preview({ file }: { file: FileFragment }): ReactNode {
+  const { data, error } = useQuery({
+    queryKey: ['File', file.id],
+    queryFn: () => readPreview(file),
+    staleTime: Infinity,
+  })
+  if (data === undefined) return <Problem error={error} />
+  if (typeof data !== 'string') return <Picture blob={data} name={file.name} />
+  return (
+    <>
+      <Code text={data.slice(0, MAX_PREVIEW).trimEnd()} language={/\.(\w+)$/.exec(file.name)?.[1]?.toLowerCase()} />
+      {data.length > MAX_PREVIEW && <p className="muted note">This is the start. Download it for the rest.</p>}
+    </>
+  )
+}
+
+async function save({ url, name }: FileFragment): Promise<void> {
+  const href = URL.createObjectURL(new Blob([await download(url)], { type: 'application/octet-stream' }))
+  Object.assign(document.createElement('a'), { href, download: name }).click()
+  setTimeout(() => URL.revokeObjectURL(href), 10_000)
+}
+
+function Attachment({ file }: { file: FileFragment }): ReactNode {
+  const image = IMAGE.test(file.contentType)
+  const readable = image || TEXT_TYPE.test(file.contentType) || TEXT_NAME.test(file.name)
+  const [open, setOpen] = useState(
+    image || (readable && file.size < SHOWN_UNASKED_BYTES && DIFF.test(`${file.name} ${file.contentType}`)),
+  )
+  const saving = useMutation({ mutationFn: () => save(file) })
+  return (
+    <div className="attachment">
+      <div className="row">
+        {image ? <Image /> : readable ? <FileText /> : <Paperclip />}
+        <bdi className="clip">{file.name}</bdi>
+        <span className="muted nowrap">{fileSize(file.size)}</span>
+        <span className="push" />
+        {readable && (
+          <button type="button" className="button quiet" aria-expanded={open} onClick={() => setOpen(!open)}>
+            {open ? 'Hide' : 'Preview'}
+          </button>
+        )}
+        <button
+          type="button"
+          className="button icon"
+          aria-label={`Download ${file.name}`}
+          title="Download"
+          onClick={() => saving.mutate()}
+        >
+          <Download />
+        </button>
+      </div>
+      <Problem error={saving.error} />
+      {open && <Preview file={file} />}
+    </div>
+  )
+}
+
+export function Attachments({ files }: { files: readonly FileFragment[] }): ReactNode {
+  return files.map((file) => <Attachment key={file.id} file={file} />)
+}

@@ -1,0 +1,3321 @@
+import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+export type Maybe<T> = T | null;
+export type InputMaybe<T> = Maybe<T>;
+export type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
+export type MakeOptional<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]?: Maybe<T[SubKey]> };
+export type MakeMaybe<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]: Maybe<T[SubKey]> };
+export type MakeEmpty<T extends { [key: string]: unknown }, K extends keyof T> = { [_ in K]?: never };
+export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
+/** All built-in and custom scalars, mapped to their actual values */
+export type Scalars = {
+  ID: { input: string; output: string; }
+  String: { input: string; output: string; }
+  Boolean: { input: boolean; output: boolean; }
+  Int: { input: number; output: number; }
+  Float: { input: number; output: number; }
+  Cursor: { input: string; output: string; }
+  DateTime: { input: string; output: string; }
+  JSON: { input: unknown; output: unknown; }
+};
+
+export type AcknowledgeAboutInput = {
+  ids: Array<Scalars['ID']['input']>;
+};
+
+export type AcknowledgeInput = {
+  claim?: InputMaybe<Scalars['ID']['input']>;
+  ids: Array<Scalars['ID']['input']>;
+};
+
+export type AddParticipantInput = {
+  name: Scalars['String']['input'];
+  threadId: Scalars['ID']['input'];
+};
+
+export type AddPersonInput = {
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+  role: Role;
+};
+
+export type AnswerInput = {
+  answer: Scalars['String']['input'];
+  askId: Scalars['ID']['input'];
+  confidence?: InputMaybe<Scalars['Float']['input']>;
+  decision?: InputMaybe<Decision>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  sources?: InputMaybe<Array<Scalars['String']['input']>>;
+};
+
+export type AskFilter = {
+  broadcastId?: InputMaybe<Scalars['ID']['input']>;
+  causedBy?: InputMaybe<Scalars['ID']['input']>;
+  from?: InputMaybe<Scalars['String']['input']>;
+  kind?: InputMaybe<AskKind>;
+  needsPerson?: InputMaybe<Scalars['Boolean']['input']>;
+  run?: InputMaybe<Scalars['String']['input']>;
+  status?: InputMaybe<Array<AskStatus>>;
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+  to?: InputMaybe<Scalars['String']['input']>;
+  type?: InputMaybe<ConsultationType>;
+};
+
+export type AskKind =
+  | 'CONSULTATION'
+  | 'QUESTION';
+
+export type AskOptions = {
+  blocking?: InputMaybe<Scalars['Boolean']['input']>;
+  causedBy?: InputMaybe<Scalars['ID']['input']>;
+  choices?: InputMaybe<Array<Scalars['String']['input']>>;
+  defaultAnswer?: InputMaybe<Scalars['String']['input']>;
+  escalateAfterSeconds?: InputMaybe<Scalars['Float']['input']>;
+  expireAfterSeconds?: InputMaybe<Scalars['Float']['input']>;
+  needsApproval?: InputMaybe<Scalars['Boolean']['input']>;
+  priority?: InputMaybe<Priority>;
+};
+
+export type AskStatus =
+  | 'ANSWERED'
+  | 'CANCELLED'
+  | 'ESCALATED'
+  | 'EXPIRED'
+  | 'OPEN';
+
+export type AttachmentInput = {
+  base64: Scalars['String']['input'];
+  contentType?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+};
+
+export type BroadcastInput = {
+  ask?: InputMaybe<AskOptions>;
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  context?: InputMaybe<Scalars['String']['input']>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  question: Scalars['String']['input'];
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+  to: Array<Scalars['String']['input']>;
+  type?: InputMaybe<ConsultationType>;
+};
+
+export type CancelAskInput = {
+  askId: Scalars['ID']['input'];
+};
+
+export type CancelStageInput = {
+  stageId: Scalars['ID']['input'];
+};
+
+export type CapabilityInput = {
+  description?: InputMaybe<Scalars['String']['input']>;
+  inputSchema?: InputMaybe<Scalars['JSON']['input']>;
+  name: Scalars['String']['input'];
+  tags?: InputMaybe<Array<Scalars['String']['input']>>;
+  tools?: InputMaybe<Array<Scalars['String']['input']>>;
+};
+
+export type ClaimInboxInput = {
+  first?: InputMaybe<Scalars['Int']['input']>;
+  leaseSeconds?: InputMaybe<Scalars['Float']['input']>;
+  waitSeconds?: InputMaybe<Scalars['Float']['input']>;
+};
+
+export type CloseThreadInput = {
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  error?: InputMaybe<Scalars['String']['input']>;
+  outcome: ThreadOutcome;
+  result?: InputMaybe<Scalars['String']['input']>;
+  threadId: Scalars['ID']['input'];
+  uncertainty?: InputMaybe<Scalars['Float']['input']>;
+};
+
+export type ConsultInput = {
+  ask?: InputMaybe<AskOptions>;
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  context?: InputMaybe<Scalars['String']['input']>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  question: Scalars['String']['input'];
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+  to?: InputMaybe<Scalars['String']['input']>;
+  type?: InputMaybe<ConsultationType>;
+};
+
+export type ConsultationNeed =
+  | 'MANDATORY'
+  | 'NONE'
+  | 'OPTIONAL';
+
+export type ConsultationType =
+  | 'CLARIFICATION'
+  | 'DEPENDENCY'
+  | 'ESCALATION'
+  | 'REVIEW';
+
+export type CreateThreadInput = {
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  outerThreadId?: InputMaybe<Scalars['ID']['input']>;
+  run?: InputMaybe<Scalars['String']['input']>;
+  task: TaskInput;
+};
+
+export type CreateWebhookInput = {
+  format?: InputMaybe<WebhookFormat>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  inbox?: InputMaybe<Scalars['String']['input']>;
+  kinds?: InputMaybe<Array<EventKind>>;
+  label?: InputMaybe<Scalars['String']['input']>;
+  url: Scalars['String']['input'];
+};
+
+export type CreateWorkspaceInput = {
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+};
+
+export type Decision =
+  | 'APPROVED'
+  | 'REJECTED';
+
+export type DeleteThreadInput = {
+  threadId: Scalars['ID']['input'];
+};
+
+export type DeleteWebhookInput = {
+  webhookId: Scalars['ID']['input'];
+};
+
+export type EscalateInput = {
+  ask?: InputMaybe<AskOptions>;
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  conflict: Scalars['String']['input'];
+  context?: InputMaybe<Scalars['String']['input']>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+};
+
+export type EventFilter = {
+  kinds?: InputMaybe<Array<EventKind>>;
+  run?: InputMaybe<Scalars['String']['input']>;
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+};
+
+export type EventKind =
+  | 'ACCESS_DENIED'
+  | 'AGENT_REGISTERED'
+  | 'AGENT_RETIRED'
+  | 'AGENT_UPDATED'
+  | 'ASK_ESCALATED'
+  | 'ASK_RESOLVED'
+  | 'CAPABILITIES_CHANGED'
+  | 'CONSULTATION_OPENED'
+  | 'ITEM_UNDELIVERABLE'
+  | 'MESSAGE_SENT'
+  | 'STAGE_FINISHED'
+  | 'STAGE_STARTED'
+  | 'THREAD_CLOSED'
+  | 'THREAD_CREATED'
+  | 'THREAD_DELETED'
+  | 'THREAD_STALLED'
+  | 'THREAD_UPDATED';
+
+export type ExtendThreadInput = {
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  idleTimeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+  maxQuestions?: InputMaybe<Scalars['Int']['input']>;
+  seconds?: InputMaybe<Scalars['Float']['input']>;
+  threadId: Scalars['ID']['input'];
+};
+
+export type InboxReason =
+  | 'ANSWER'
+  | 'ASK'
+  | 'CHAT'
+  | 'CLOSING'
+  | 'DELEGATION'
+  | 'ESCALATION'
+  | 'INVITATION'
+  | 'REMOVAL'
+  | 'REVIEW'
+  | 'STAGE'
+  | 'STALL'
+  | 'UNANSWERED'
+  | 'UNDELIVERABLE';
+
+export type IssueTokenInput = {
+  actor: Scalars['String']['input'];
+  expiresInSeconds?: InputMaybe<Scalars['Float']['input']>;
+  label?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type MessageType =
+  | 'ABORT'
+  | 'ANSWER'
+  | 'CHAT'
+  | 'COMPLETION'
+  | 'DELEGATION'
+  | 'ERROR'
+  | 'ESCALATION'
+  | 'QUESTION'
+  | 'STATUS';
+
+export type NextStep =
+  | 'ESCALATE'
+  | 'EXPIRE'
+  | 'FINISH_STAGE'
+  | 'STALL'
+  | 'START_STAGE'
+  | 'TIMEOUT';
+
+export type Priority =
+  | 'HIGH'
+  | 'LOW'
+  | 'MEDIUM'
+  | 'URGENT';
+
+export type ReassignThreadInput = {
+  child: Scalars['String']['input'];
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  threadId: Scalars['ID']['input'];
+};
+
+export type RegisterAgentInput = {
+  canSpawn?: InputMaybe<Scalars['Boolean']['input']>;
+  capabilities?: InputMaybe<Array<CapabilityInput>>;
+  concurrent?: InputMaybe<Scalars['Boolean']['input']>;
+  description?: InputMaybe<Scalars['String']['input']>;
+  grants?: InputMaybe<Array<Scalars['String']['input']>>;
+  name: Scalars['String']['input'];
+  unrestricted?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+export type RemoveParticipantInput = {
+  name: Scalars['String']['input'];
+  threadId: Scalars['ID']['input'];
+};
+
+export type RemovePersonInput = {
+  name: Scalars['String']['input'];
+};
+
+export type RenewClaimInput = {
+  claim: Scalars['ID']['input'];
+  leaseSeconds?: InputMaybe<Scalars['Float']['input']>;
+};
+
+export type RequiredConsultantInput = {
+  agent: Scalars['String']['input'];
+  topic: Scalars['String']['input'];
+};
+
+export type RestartThreadInput = {
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  threadId: Scalars['ID']['input'];
+};
+
+export type RetireAgentInput = {
+  name: Scalars['String']['input'];
+};
+
+export type RetryWebhookInput = {
+  fromEventId?: InputMaybe<Scalars['ID']['input']>;
+  webhookId: Scalars['ID']['input'];
+};
+
+export type RevokeTokenInput = {
+  tokenId: Scalars['ID']['input'];
+};
+
+export type Role =
+  | 'ADMIN'
+  | 'OPERATOR'
+  | 'VIEWER';
+
+export type RotateWebhookSecretInput = {
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  overlapSeconds?: InputMaybe<Scalars['Float']['input']>;
+  webhookId: Scalars['ID']['input'];
+};
+
+export type SendDraftInput = {
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  delta: Scalars['String']['input'];
+  offset?: InputMaybe<Scalars['Int']['input']>;
+  threadId: Scalars['ID']['input'];
+};
+
+export type SendMessageInput = {
+  ask?: InputMaybe<AskOptions>;
+  askId?: InputMaybe<Scalars['ID']['input']>;
+  attachments?: InputMaybe<Array<AttachmentInput>>;
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  confidence?: InputMaybe<Scalars['Float']['input']>;
+  content: Scalars['String']['input'];
+  decision?: InputMaybe<Decision>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  keepOpen?: InputMaybe<Scalars['Boolean']['input']>;
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+  progress?: InputMaybe<Scalars['Int']['input']>;
+  sources?: InputMaybe<Array<Scalars['String']['input']>>;
+  threadId: Scalars['ID']['input'];
+  to?: InputMaybe<Scalars['String']['input']>;
+  type: MessageType;
+  uncertainty?: InputMaybe<Scalars['Float']['input']>;
+};
+
+export type SendMessagesInput = {
+  messages: Array<SendMessageInput>;
+};
+
+export type SetCapabilitiesInput = {
+  capabilities: Array<CapabilityInput>;
+};
+
+export type SignInInput = {
+  code: Scalars['String']['input'];
+};
+
+export type SkipWebhookEventInput = {
+  webhookId: Scalars['ID']['input'];
+};
+
+export type StageStatus =
+  | 'CANCELLED'
+  | 'FAILED'
+  | 'PENDING'
+  | 'RUNNING'
+  | 'SUCCEEDED';
+
+export type StartConversationInput = {
+  attachments?: InputMaybe<Array<AttachmentInput>>;
+  content: Scalars['String']['input'];
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  maxAgentTurns?: InputMaybe<Scalars['Int']['input']>;
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+  participants: Array<Scalars['String']['input']>;
+  run?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type StartStageInput = {
+  followsStageId?: InputMaybe<Scalars['ID']['input']>;
+  graceSeconds?: InputMaybe<Scalars['Float']['input']>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+  outerThreadId?: InputMaybe<Scalars['ID']['input']>;
+  phase?: InputMaybe<Scalars['String']['input']>;
+  quorum?: InputMaybe<Scalars['Int']['input']>;
+  run?: InputMaybe<Scalars['String']['input']>;
+  tasks: Array<TaskInput>;
+  timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+};
+
+export type TaskInput = {
+  arguments?: InputMaybe<Scalars['JSON']['input']>;
+  attachments?: InputMaybe<Array<AttachmentInput>>;
+  capability?: InputMaybe<Scalars['String']['input']>;
+  child?: InputMaybe<Scalars['String']['input']>;
+  content: Scalars['String']['input'];
+  files?: InputMaybe<Array<Scalars['String']['input']>>;
+  idleTimeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+  maxQuestions?: InputMaybe<Scalars['Int']['input']>;
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+  timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+  topics?: InputMaybe<Array<Scalars['String']['input']>>;
+};
+
+export type TestWebhookInput = {
+  webhookId: Scalars['ID']['input'];
+};
+
+export type ThreadChange =
+  | 'EXTENDED'
+  | 'PARTICIPANT_ADDED'
+  | 'PARTICIPANT_REMOVED'
+  | 'REASSIGNED'
+  | 'RESTARTED';
+
+export type ThreadFilter = {
+  conversation?: InputMaybe<Scalars['Boolean']['input']>;
+  participant?: InputMaybe<Scalars['String']['input']>;
+  run?: InputMaybe<Scalars['String']['input']>;
+  stalled?: InputMaybe<Scalars['Boolean']['input']>;
+  status?: InputMaybe<Array<ThreadStatus>>;
+  waitingOn?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type ThreadOutcome =
+  | 'ABANDONED'
+  | 'COMPLETED'
+  | 'FAILED'
+  | 'TIMEOUT';
+
+export type ThreadStatus =
+  | 'ABANDONED'
+  | 'ACTIVE'
+  | 'COMPLETED'
+  | 'FAILED'
+  | 'TIMEOUT';
+
+export type UpdatePersonInput = {
+  name: Scalars['String']['input'];
+  role: Role;
+};
+
+export type UpdateWebhookInput = {
+  format?: InputMaybe<WebhookFormat>;
+  kinds?: InputMaybe<Array<EventKind>>;
+  label?: InputMaybe<Scalars['String']['input']>;
+  paused?: InputMaybe<Scalars['Boolean']['input']>;
+  url?: InputMaybe<Scalars['String']['input']>;
+  webhookId: Scalars['ID']['input'];
+};
+
+export type UpdateWorkspaceInput = {
+  dispatcher?: InputMaybe<Scalars['String']['input']>;
+  requiredConsultants?: InputMaybe<Array<RequiredConsultantInput>>;
+  settings?: InputMaybe<WorkspaceSettingsInput>;
+};
+
+export type WaitFilter = {
+  run?: InputMaybe<Scalars['String']['input']>;
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+  waiter?: InputMaybe<Scalars['String']['input']>;
+  waitingOn?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type WaitKind =
+  | 'ASK'
+  | 'REVIEW'
+  | 'STAGE'
+  | 'THREAD';
+
+export type WaitOutcome =
+  | 'INTERRUPTED'
+  | 'READY'
+  | 'TIMED_OUT';
+
+export type WatchThreadInput = {
+  threadId: Scalars['ID']['input'];
+  watching?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+export type WebhookFormat =
+  | 'JSON'
+  | 'SLACK';
+
+export type WebhookStatus =
+  | 'ACTIVE'
+  | 'DISABLED'
+  | 'ENDED'
+  | 'PAUSED';
+
+export type WorkspaceSettingsInput = {
+  askExpirySeconds?: InputMaybe<Scalars['Float']['input']>;
+  dispatcherEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
+  highEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
+  idleTimeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+  leaseSeconds?: InputMaybe<Scalars['Float']['input']>;
+  lowAskExpirySeconds?: InputMaybe<Scalars['Float']['input']>;
+  mandatoryUncertainty?: InputMaybe<Scalars['Float']['input']>;
+  maxAgentTurns?: InputMaybe<Scalars['Int']['input']>;
+  maxDepth?: InputMaybe<Scalars['Int']['input']>;
+  maxLapsedClaims?: InputMaybe<Scalars['Int']['input']>;
+  maxQuestions?: InputMaybe<Scalars['Int']['input']>;
+  maxWaitSeconds?: InputMaybe<Scalars['Float']['input']>;
+  mediumEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
+  onlineSeconds?: InputMaybe<Scalars['Float']['input']>;
+  optionalUncertainty?: InputMaybe<Scalars['Float']['input']>;
+  peopleAskExpirySeconds?: InputMaybe<Scalars['Float']['input']>;
+  relaySeconds?: InputMaybe<Scalars['Float']['input']>;
+  stallSeconds?: InputMaybe<Scalars['Float']['input']>;
+  timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+  urgentEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
+  waitSeconds?: InputMaybe<Scalars['Float']['input']>;
+};
+
+/** An enum describing what kind of type a given `__Type` is. */
+export type __TypeKind =
+  /** Indicates this type is a scalar. */
+  | 'SCALAR'
+  /** Indicates this type is an object. `fields` and `interfaces` are valid fields. */
+  | 'OBJECT'
+  /** Indicates this type is an interface. `fields`, `interfaces`, and `possibleTypes` are valid fields. */
+  | 'INTERFACE'
+  /** Indicates this type is a union. `possibleTypes` is a valid field. */
+  | 'UNION'
+  /** Indicates this type is an enum. `enumValues` is a valid field. */
+  | 'ENUM'
+  /** Indicates this type is an input object. `inputFields` is a valid field. */
+  | 'INPUT_OBJECT'
+  /** Indicates this type is a list. `ofType` is a valid field. */
+  | 'LIST'
+  /** Indicates this type is a non-null. `ofType` is a valid field. */
+  | 'NON_NULL';
+
+export type AgentProfileFragment = { __typename: 'Agent', description?: string | null, online: boolean, lastSeenAt?: string | null, activeThreadCount: number, canSpawn: boolean, concurrent: boolean, grants?: Array<string> | null, id: string, name: string, registrar?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null, capabilities: Array<{ id: string, name: string, description?: string | null, tags: Array<string>, tools: Array<string>, inputSchema?: unknown | null }> };
+
+export type PersonFragment = { __typename: 'Person', role: Role, createdAt: string, id: string, name: string };
+
+export type TokenFragment = { id: string, label?: string | null, createdAt: string, expiresAt?: string | null, revokedAt?: string | null, actor:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   };
+
+export type AgentsQueryVariables = Exact<{
+  before?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type AgentsQuery = { page: { nodes: Array<{ __typename: 'Agent', description?: string | null, online: boolean, lastSeenAt?: string | null, activeThreadCount: number, canSpawn: boolean, concurrent: boolean, grants?: Array<string> | null, id: string, name: string, registrar?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null, capabilities: Array<{ id: string, name: string, description?: string | null, tags: Array<string>, tools: Array<string>, inputSchema?: unknown | null }> }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
+
+export type PeopleQueryVariables = Exact<{
+  before?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type PeopleQuery = { page: { nodes: Array<{ __typename: 'Person', role: Role, createdAt: string, id: string, name: string }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
+
+export type TokensQueryVariables = Exact<{
+  actor?: InputMaybe<Scalars['String']['input']>;
+  before?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type TokensQuery = { page: { nodes: Array<{ id: string, label?: string | null, createdAt: string, expiresAt?: string | null, revokedAt?: string | null, actor:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
+
+export type WorkspaceQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type WorkspaceQuery = { workspace: { dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }> }, settings?: { fields?: Array<{ name: string, description?: string | null, type: { name?: string | null, ofType?: { name?: string | null } | null } }> | null } | null };
+
+export type RegisterAgentMutationVariables = Exact<{
+  input: RegisterAgentInput;
+}>;
+
+
+export type RegisterAgentMutation = { registerAgent: { token: string, agent: { __typename: 'Agent', id: string, name: string } } };
+
+export type RetireAgentMutationVariables = Exact<{
+  input: RetireAgentInput;
+}>;
+
+
+export type RetireAgentMutation = { retireAgent: { __typename: 'RetireAgentPayload' } };
+
+export type AddPersonMutationVariables = Exact<{
+  input: AddPersonInput;
+}>;
+
+
+export type AddPersonMutation = { addPerson: { token: string, person: { __typename: 'Person', id: string, name: string } } };
+
+export type UpdatePersonMutationVariables = Exact<{
+  input: UpdatePersonInput;
+}>;
+
+
+export type UpdatePersonMutation = { updatePerson: { __typename: 'UpdatePersonPayload' } };
+
+export type RemovePersonMutationVariables = Exact<{
+  input: RemovePersonInput;
+}>;
+
+
+export type RemovePersonMutation = { removePerson: { __typename: 'RemovePersonPayload' } };
+
+export type IssueTokenMutationVariables = Exact<{
+  input: IssueTokenInput;
+}>;
+
+
+export type IssueTokenMutation = { issueToken: { token: string, details: { actor:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       } } };
+
+export type RevokeTokenMutationVariables = Exact<{
+  input: RevokeTokenInput;
+}>;
+
+
+export type RevokeTokenMutation = { revokeToken: { __typename: 'RevokeTokenPayload' } };
+
+export type UpdateWorkspaceMutationVariables = Exact<{
+  input: UpdateWorkspaceInput;
+}>;
+
+
+export type UpdateWorkspaceMutation = { updateWorkspace: { __typename: 'UpdateWorkspacePayload' } };
+
+export type FileFragment = { id: string, name: string, contentType: string, size: number, url: string };
+
+type AskState_Consultation_Fragment = { __typename: 'Consultation', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, from:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+  , to?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null, answeredBy?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null };
+
+type AskState_Question_Fragment = { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, from:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+  , to?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null, answeredBy?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null };
+
+export type AskStateFragment =
+  | AskState_Consultation_Fragment
+  | AskState_Question_Fragment
+;
+
+type AskDetail_Consultation_Fragment = { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
+    | { id: string }
+    | { id: string }
+   | null, from:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+  , to?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null, answeredBy?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null };
+
+type AskDetail_Question_Fragment = { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
+    | { id: string }
+    | { id: string }
+   | null, from:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+  , to?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null, answeredBy?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null };
+
+export type AskDetailFragment =
+  | AskDetail_Consultation_Fragment
+  | AskDetail_Question_Fragment
+;
+
+export type EscalatedAsksQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type EscalatedAsksQuery = { now: string, asks: { nodes: Array<
+      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
+          | { id: string }
+          | { id: string }
+         | null, from:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+        , to?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null }
+      | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
+          | { id: string }
+          | { id: string }
+         | null, from:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+        , to?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null }
+    >, pageInfo: { hasNextPage: boolean } } };
+
+export type NoticeFragment = { id: string, reason: InboxReason, event:
+    | { __typename: 'AgentEvent', at: string, actor?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+    | { __typename: 'AskEvent', at: string, ask?:
+        | { __typename: 'Consultation', id: string, from:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+          , thread?: { id: string, title: string } | null }
+        | { __typename: 'Question', id: string, from:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+          , thread?: { id: string, title: string } | null }
+       | null, actor?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+    | { __typename: 'DenialEvent', at: string, actor?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+    | { __typename: 'InboxEvent', at: string, item?: { reason: InboxReason, lapsedClaims: number, recipient:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+        , event:
+          | { __typename: 'AgentEvent' }
+          | { __typename: 'AskEvent' }
+          | { __typename: 'DenialEvent' }
+          | { __typename: 'InboxEvent' }
+          | { __typename: 'MessageEvent', message?: { thread: { id: string, title: string } } | null }
+          | { __typename: 'StageEvent' }
+          | { __typename: 'ThreadEvent', thread?: { id: string, title: string } | null }
+         } | null, actor?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+    | { __typename: 'MessageEvent', at: string, message?: { thread: { id: string, title: string } } | null, actor?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+    | { __typename: 'StageEvent', at: string, stage?: { name: string, run: { id: string } } | null, actor?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+    | { __typename: 'ThreadEvent', at: string, thread?: { id: string, title: string } | null, actor?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+   };
+
+export type AttentionQueryVariables = Exact<{
+  me: Scalars['String']['input'];
+}>;
+
+
+export type AttentionQuery = { stalled: { nodes: Array<{ stalledAt?: string | null, id: string, title: string, deadlineAt?: string | null, updatedAt: string, parent:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+      , child?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }> }, mine: { nodes: Array<{ inReview: boolean, id: string, title: string, deadlineAt?: string | null, updatedAt: string, openQuestions: Array<{ id: string }>, parent:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+      , child?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }> }, inbox: { nodes: Array<{ id: string, reason: InboxReason, event:
+        | { __typename: 'AgentEvent', at: string, actor?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null }
+        | { __typename: 'AskEvent', at: string, ask?:
+            | { __typename: 'Consultation', id: string, from:
+                | { __typename: 'Agent', id: string, name: string }
+                | { __typename: 'Person', id: string, name: string }
+              , thread?: { id: string, title: string } | null }
+            | { __typename: 'Question', id: string, from:
+                | { __typename: 'Agent', id: string, name: string }
+                | { __typename: 'Person', id: string, name: string }
+              , thread?: { id: string, title: string } | null }
+           | null, actor?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null }
+        | { __typename: 'DenialEvent', at: string, actor?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null }
+        | { __typename: 'InboxEvent', at: string, item?: { reason: InboxReason, lapsedClaims: number, recipient:
+              | { __typename: 'Agent', id: string, name: string }
+              | { __typename: 'Person', id: string, name: string }
+            , event:
+              | { __typename: 'AgentEvent' }
+              | { __typename: 'AskEvent' }
+              | { __typename: 'DenialEvent' }
+              | { __typename: 'InboxEvent' }
+              | { __typename: 'MessageEvent', message?: { thread: { id: string, title: string } } | null }
+              | { __typename: 'StageEvent' }
+              | { __typename: 'ThreadEvent', thread?: { id: string, title: string } | null }
+             } | null, actor?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null }
+        | { __typename: 'MessageEvent', at: string, message?: { thread: { id: string, title: string } } | null, actor?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null }
+        | { __typename: 'StageEvent', at: string, stage?: { name: string, run: { id: string } } | null, actor?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null }
+        | { __typename: 'ThreadEvent', at: string, thread?: { id: string, title: string } | null, actor?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null }
+       }> }, conversations: { nodes: Array<{ id: string, title: string }> } };
+
+export type DenialsQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type DenialsQuery = { recentEvents: Array<
+    | { __typename: 'AgentEvent', id: string, at: string, actor?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+    | { __typename: 'AskEvent', id: string, at: string, actor?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+    | { __typename: 'DenialEvent', reason: string, id: string, at: string, actor?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+    | { __typename: 'InboxEvent', id: string, at: string, actor?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+    | { __typename: 'MessageEvent', id: string, at: string, actor?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+    | { __typename: 'StageEvent', id: string, at: string, actor?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+    | { __typename: 'ThreadEvent', id: string, at: string, actor?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+  > };
+
+export type OverviewQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type OverviewQuery = { active: number, all: number, agents: { nodes: Array<{ id: string }> } };
+
+export type ConsultationsQueryVariables = Exact<{
+  filter?: InputMaybe<AskFilter>;
+  before?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type ConsultationsQuery = { page: { nodes: Array<
+      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
+          | { id: string }
+          | { id: string }
+         | null, from:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+        , to?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null }
+      | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
+          | { id: string }
+          | { id: string }
+         | null, from:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+        , to?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null }
+    >, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
+
+export type AskQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type AskQuery = { ask?:
+    | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
+        | { id: string }
+        | { id: string }
+       | null, from:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+      , to?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null, answeredBy?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+    | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
+        | { id: string }
+        | { id: string }
+       | null, from:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+      , to?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null, answeredBy?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+   | null };
+
+export type RelatedAsksQueryVariables = Exact<{
+  filter: AskFilter;
+}>;
+
+
+export type RelatedAsksQuery = { asks: { nodes: Array<
+      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
+          | { id: string }
+          | { id: string }
+         | null, from:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+        , to?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null }
+      | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
+          | { id: string }
+          | { id: string }
+         | null, from:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+        , to?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null }
+    > } };
+
+export type AnswerMutationVariables = Exact<{
+  input: AnswerInput;
+}>;
+
+
+export type AnswerMutation = { answer: { __typename: 'AnswerPayload' } };
+
+export type CancelAskMutationVariables = Exact<{
+  input: CancelAskInput;
+}>;
+
+
+export type CancelAskMutation = { cancelAsk: { __typename: 'CancelAskPayload' } };
+
+export type AcknowledgeMutationVariables = Exact<{
+  input: AcknowledgeInput;
+}>;
+
+
+export type AcknowledgeMutation = { acknowledge: { count: number } };
+
+export type RunsQueryVariables = Exact<{
+  active?: InputMaybe<Scalars['Boolean']['input']>;
+  before?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type RunsQuery = { page: { nodes: Array<{ id: string, key: string, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, threads: { nodes: Array<{ title: string }> } }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
+
+export type RunThreadFragment = { createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, stalledAt?: string | null, inReview: boolean, progress?: number | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+  , child?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null, waitingOn?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null };
+
+export type RunStageFragment = { id: string, name: string, status: StageStatus, reason?: string | null, taskCount: number, quorum: number, completedCount: number, createdAt: string, startedAt?: string | null, finishedAt?: string | null, follows?: { id: string } | null, outerThread?: { id: string } | null, skippedTasks: Array<{ index: number, reason: string }> };
+
+export type RunQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type RunQuery = { node?:
+    | { __typename: 'Agent' }
+    | { __typename: 'AgentEvent' }
+    | { __typename: 'AskEvent' }
+    | { __typename: 'Attachment' }
+    | { __typename: 'Capability' }
+    | { __typename: 'Consultation' }
+    | { __typename: 'DenialEvent' }
+    | { __typename: 'InboxEvent' }
+    | { __typename: 'InboxItem' }
+    | { __typename: 'Message' }
+    | { __typename: 'MessageEvent' }
+    | { __typename: 'Person' }
+    | { __typename: 'Question' }
+    | { __typename: 'Run', id: string, key: string, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, threads: { nodes: Array<{ createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, stalledAt?: string | null, inReview: boolean, progress?: number | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+          , child?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null, waitingOn?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null }>, pageInfo: { hasNextPage: boolean } }, stages: { nodes: Array<{ id: string, name: string, status: StageStatus, reason?: string | null, taskCount: number, quorum: number, completedCount: number, createdAt: string, startedAt?: string | null, finishedAt?: string | null, follows?: { id: string } | null, outerThread?: { id: string } | null, skippedTasks: Array<{ index: number, reason: string }> }>, pageInfo: { hasNextPage: boolean } } }
+    | { __typename: 'Stage' }
+    | { __typename: 'StageEvent' }
+    | { __typename: 'Thread' }
+    | { __typename: 'ThreadEvent' }
+    | { __typename: 'Webhook' }
+    | { __typename: 'Workspace' }
+   | null };
+
+type RunAsk_Consultation_Fragment = { id: string, createdAt: string, resolvedAt?: string | null, thread?: { id: string } | null, from:
+    | { name: string }
+    | { name: string }
+  , to?:
+    | { name: string }
+    | { name: string }
+   | null };
+
+type RunAsk_Question_Fragment = { id: string, createdAt: string, resolvedAt?: string | null, thread?: { id: string } | null, from:
+    | { name: string }
+    | { name: string }
+  , to?:
+    | { name: string }
+    | { name: string }
+   | null };
+
+export type RunAskFragment =
+  | RunAsk_Consultation_Fragment
+  | RunAsk_Question_Fragment
+;
+
+export type RunAsksQueryVariables = Exact<{
+  key: Scalars['String']['input'];
+}>;
+
+
+export type RunAsksQuery = { asks: { nodes: Array<
+      | { id: string, createdAt: string, resolvedAt?: string | null, thread?: { id: string } | null, from:
+          | { name: string }
+          | { name: string }
+        , to?:
+          | { name: string }
+          | { name: string }
+         | null }
+      | { id: string, createdAt: string, resolvedAt?: string | null, thread?: { id: string } | null, from:
+          | { name: string }
+          | { name: string }
+        , to?:
+          | { name: string }
+          | { name: string }
+         | null }
+    > } };
+
+export type CancelStageMutationVariables = Exact<{
+  input: CancelStageInput;
+}>;
+
+
+export type CancelStageMutation = { cancelStage: { __typename: 'CancelStagePayload' } };
+
+type Who_Agent_Fragment = { __typename: 'Agent', id: string, name: string };
+
+type Who_Person_Fragment = { __typename: 'Person', id: string, name: string };
+
+export type WhoFragment =
+  | Who_Agent_Fragment
+  | Who_Person_Fragment
+;
+
+export type MeQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type MeQuery = { now: string, me:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', role: Role, id: string, name: string }
+  , workspace: { name: string } };
+
+export type HeadQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type HeadQuery = { cursor: string };
+
+export type SignInMutationVariables = Exact<{
+  input: SignInInput;
+}>;
+
+
+export type SignInMutation = { signIn: { token: string, tokenId: string } };
+
+export type ChangesSubscriptionVariables = Exact<{
+  after?: InputMaybe<Scalars['Cursor']['input']>;
+}>;
+
+
+export type ChangesSubscription = { events:
+    | { cursor: string, kind: EventKind }
+    | { cursor: string, kind: EventKind }
+    | { cursor: string, kind: EventKind }
+    | { cursor: string, kind: EventKind }
+    | { cursor: string, kind: EventKind }
+    | { cursor: string, kind: EventKind }
+    | { cursor: string, kind: EventKind }
+   };
+
+export type ThreadBriefFragment = { id: string, title: string, deadlineAt?: string | null, updatedAt: string, parent:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+  , child?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null };
+
+export type ThreadStateFragment = { status: ThreadStatus, stalledAt?: string | null, inReview: boolean, progress?: number | null, child?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null, waitingOn?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null };
+
+export type ThreadRowFragment = { messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, stalledAt?: string | null, inReview: boolean, progress?: number | null, parent:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+  , child?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null, waitingOn?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null };
+
+export type ThreadsQueryVariables = Exact<{
+  filter?: InputMaybe<ThreadFilter>;
+  before?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type ThreadsQuery = { total: number, page: { nodes: Array<{ messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, stalledAt?: string | null, inReview: boolean, progress?: number | null, parent:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+      , child?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null, waitingOn?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
+
+export type MessageDetailFragment = { id: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, metadata?: unknown | null, createdAt: string, from:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+  , to?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null, ask?: { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, message: { sequence: number }, from:
+      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Person', id: string, name: string }
+    , to?:
+      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Person', id: string, name: string }
+     | null, answeredBy?:
+      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Person', id: string, name: string }
+     | null } | null, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }>, deliveries: Array<{ acknowledgedAt?: string | null, to:
+      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Person', id: string, name: string }
+     }> };
+
+export type ThreadDetailFragment = { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, stalledAt?: string | null, inReview: boolean, progress?: number | null, run: { id: string, key: string }, stage?: { name: string } | null, outerThread?: { id: string, title: string } | null, participants: Array<
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+  >, watchers: Array<
+    | { id: string }
+    | { id: string }
+  >, openQuestions: Array<{ id: string, question: string, from:
+      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Person', id: string, name: string }
+    , message: { sequence: number } }>, parent:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+  , child?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null, waitingOn?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null };
+
+export type ThreadQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  last?: InputMaybe<Scalars['Int']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type ThreadQuery = { thread?: { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, stalledAt?: string | null, inReview: boolean, progress?: number | null, messages: { nodes: Array<{ id: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, metadata?: unknown | null, createdAt: string, from:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+        , to?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null, ask?: { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, message: { sequence: number }, from:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+          , to?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null } | null, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }>, deliveries: Array<{ acknowledgedAt?: string | null, to:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           }> }> }, run: { id: string, key: string }, stage?: { name: string } | null, outerThread?: { id: string, title: string } | null, participants: Array<
+      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Person', id: string, name: string }
+    >, watchers: Array<
+      | { id: string }
+      | { id: string }
+    >, openQuestions: Array<{ id: string, question: string, from:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+      , message: { sequence: number } }>, parent:
+      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Person', id: string, name: string }
+    , child?:
+      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Person', id: string, name: string }
+     | null, waitingOn?:
+      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Person', id: string, name: string }
+     | null } | null };
+
+export type ThreadLinksQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type ThreadLinksQuery = { thread?: { subThreads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, stalledAt?: string | null, inReview: boolean, progress?: number | null, child?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null, waitingOn?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null }> } } | null, asks: { nodes: Array<
+      | { id: string, question: string, status: AskStatus, decision?: Decision | null, from:
+          | { name: string }
+          | { name: string }
+         }
+      | { id: string, question: string, status: AskStatus, decision?: Decision | null, from:
+          | { name: string }
+          | { name: string }
+         }
+    > } };
+
+export type WaitFragment = { kind: WaitKind, since: string, seenAt?: string | null, next: NextStep, nextAt?: string | null, waiter:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+  , waitingOn?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null, ask?:
+    | { __typename: 'Consultation', id: string, question: string, needsApproval: boolean }
+    | { __typename: 'Question', id: string, question: string, needsApproval: boolean }
+   | null, thread?: { id: string, title: string } | null, stage?: { id: string, name: string, status: StageStatus } | null };
+
+export type WaitsQueryVariables = Exact<{
+  filter: WaitFilter;
+}>;
+
+
+export type WaitsQuery = { waits: { nodes: Array<{ kind: WaitKind, since: string, seenAt?: string | null, next: NextStep, nextAt?: string | null, waiter:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+      , waitingOn?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null, ask?:
+        | { __typename: 'Consultation', id: string, question: string, needsApproval: boolean }
+        | { __typename: 'Question', id: string, question: string, needsApproval: boolean }
+       | null, thread?: { id: string, title: string } | null, stage?: { id: string, name: string, status: StageStatus } | null }> } };
+
+export type ThreadChangesSubscriptionVariables = Exact<{
+  id: Scalars['ID']['input'];
+  after?: InputMaybe<Scalars['Cursor']['input']>;
+}>;
+
+
+export type ThreadChangesSubscription = { events:
+    | { __typename: 'AgentEvent', cursor: string }
+    | { __typename: 'AskEvent', cursor: string }
+    | { __typename: 'DenialEvent', cursor: string }
+    | { __typename: 'InboxEvent', cursor: string }
+    | { __typename: 'MessageEvent', cursor: string, message?: { type: MessageType, sequence: number, from:
+          | { id: string }
+          | { id: string }
+         } | null }
+    | { __typename: 'StageEvent', cursor: string }
+    | { __typename: 'ThreadEvent', cursor: string }
+   };
+
+export type DraftsSubscriptionVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type DraftsSubscription = { drafts: { delta: string, offset?: number | null, from:
+      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Person', id: string, name: string }
+     } };
+
+export type CreateThreadMutationVariables = Exact<{
+  input: CreateThreadInput;
+}>;
+
+
+export type CreateThreadMutation = { createThread: { thread: { id: string } } };
+
+export type StartConversationMutationVariables = Exact<{
+  input: StartConversationInput;
+}>;
+
+
+export type StartConversationMutation = { startConversation: { thread: { id: string } } };
+
+export type SendMessageMutationVariables = Exact<{
+  input: SendMessageInput;
+}>;
+
+
+export type SendMessageMutation = { sendMessage: { __typename: 'SendMessagePayload' } };
+
+export type CloseThreadMutationVariables = Exact<{
+  input: CloseThreadInput;
+}>;
+
+
+export type CloseThreadMutation = { closeThread: { __typename: 'CloseThreadPayload' } };
+
+export type ExtendThreadMutationVariables = Exact<{
+  input: ExtendThreadInput;
+}>;
+
+
+export type ExtendThreadMutation = { extendThread: { __typename: 'ExtendThreadPayload' } };
+
+export type ReassignThreadMutationVariables = Exact<{
+  input: ReassignThreadInput;
+}>;
+
+
+export type ReassignThreadMutation = { reassignThread: { __typename: 'ReassignThreadPayload' } };
+
+export type RestartThreadMutationVariables = Exact<{
+  input: RestartThreadInput;
+}>;
+
+
+export type RestartThreadMutation = { restartThread: { __typename: 'RestartThreadPayload' } };
+
+export type WatchThreadMutationVariables = Exact<{
+  input: WatchThreadInput;
+}>;
+
+
+export type WatchThreadMutation = { watchThread: { __typename: 'WatchThreadPayload' } };
+
+export type DeleteThreadMutationVariables = Exact<{
+  input: DeleteThreadInput;
+}>;
+
+
+export type DeleteThreadMutation = { deleteThread: { __typename: 'DeleteThreadPayload' } };
+
+export type AddParticipantMutationVariables = Exact<{
+  input: AddParticipantInput;
+}>;
+
+
+export type AddParticipantMutation = { addParticipant: { __typename: 'AddParticipantPayload' } };
+
+export type RemoveParticipantMutationVariables = Exact<{
+  input: RemoveParticipantInput;
+}>;
+
+
+export type RemoveParticipantMutation = { removeParticipant: { __typename: 'RemoveParticipantPayload' } };
+
+export class TypedDocumentString<TResult, TVariables>
+  extends String
+  implements DocumentTypeDecoration<TResult, TVariables>
+{
+  __apiType?: NonNullable<DocumentTypeDecoration<TResult, TVariables>['__apiType']>;
+  private value: string;
+  public __meta__?: Record<string, any> | undefined;
+
+  constructor(value: string, __meta__?: Record<string, any> | undefined) {
+    super(value);
+    this.value = value;
+    this.__meta__ = __meta__;
+  }
+
+  override toString(): string & DocumentTypeDecoration<TResult, TVariables> {
+    return this.value;
+  }
+}
+export const WhoFragmentDoc = new TypedDocumentString(`
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}
+    `, {"fragmentName":"Who"}) as unknown as TypedDocumentString<WhoFragment, unknown>;
+export const AgentProfileFragmentDoc = new TypedDocumentString(`
+    fragment AgentProfile on Agent {
+  ...Who
+  description
+  online
+  lastSeenAt
+  activeThreadCount
+  canSpawn
+  concurrent
+  grants
+  registrar {
+    ...Who
+  }
+  capabilities {
+    id
+    name
+    description
+    tags
+    tools
+    inputSchema
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}`, {"fragmentName":"AgentProfile"}) as unknown as TypedDocumentString<AgentProfileFragment, unknown>;
+export const PersonFragmentDoc = new TypedDocumentString(`
+    fragment Person on Person {
+  ...Who
+  role
+  createdAt
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}`, {"fragmentName":"Person"}) as unknown as TypedDocumentString<PersonFragment, unknown>;
+export const TokenFragmentDoc = new TypedDocumentString(`
+    fragment Token on Token {
+  id
+  label
+  createdAt
+  expiresAt
+  revokedAt
+  actor {
+    ...Who
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}`, {"fragmentName":"Token"}) as unknown as TypedDocumentString<TokenFragment, unknown>;
+export const AskStateFragmentDoc = new TypedDocumentString(`
+    fragment AskState on Ask {
+  __typename
+  id
+  status
+  priority
+  question
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  answer
+  decision
+  confidence
+  sources
+  createdAt
+  escalatesAt
+  expiresAt
+  resolvedAt
+  from {
+    ...Who
+  }
+  to {
+    ...Who
+  }
+  answeredBy {
+    ...Who
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}`, {"fragmentName":"AskState"}) as unknown as TypedDocumentString<AskStateFragment, unknown>;
+export const FileFragmentDoc = new TypedDocumentString(`
+    fragment File on Attachment {
+  id
+  name
+  contentType
+  size
+  url
+}
+    `, {"fragmentName":"File"}) as unknown as TypedDocumentString<FileFragment, unknown>;
+export const AskDetailFragmentDoc = new TypedDocumentString(`
+    fragment AskDetail on Ask {
+  ...AskState
+  thread {
+    id
+    title
+  }
+  causedBy {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+    broadcastId
+  }
+  ... on Question {
+    message {
+      type
+      sequence
+      attachments {
+        ...File
+      }
+    }
+  }
+}
+    fragment File on Attachment {
+  id
+  name
+  contentType
+  size
+  url
+}
+fragment AskState on Ask {
+  __typename
+  id
+  status
+  priority
+  question
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  answer
+  decision
+  confidence
+  sources
+  createdAt
+  escalatesAt
+  expiresAt
+  resolvedAt
+  from {
+    ...Who
+  }
+  to {
+    ...Who
+  }
+  answeredBy {
+    ...Who
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+}`, {"fragmentName":"AskDetail"}) as unknown as TypedDocumentString<AskDetailFragment, unknown>;
+export const NoticeFragmentDoc = new TypedDocumentString(`
+    fragment Notice on InboxItem {
+  id
+  reason
+  event {
+    __typename
+    at
+    actor {
+      ...Who
+    }
+    ... on MessageEvent {
+      message {
+        thread {
+          id
+          title
+        }
+      }
+    }
+    ... on ThreadEvent {
+      thread {
+        id
+        title
+      }
+    }
+    ... on AskEvent {
+      ask {
+        __typename
+        id
+        from {
+          ...Who
+        }
+        thread {
+          id
+          title
+        }
+      }
+    }
+    ... on StageEvent {
+      stage {
+        name
+        run {
+          id
+        }
+      }
+    }
+    ... on InboxEvent {
+      item {
+        reason
+        lapsedClaims
+        recipient {
+          ...Who
+        }
+        event {
+          __typename
+          ... on MessageEvent {
+            message {
+              thread {
+                id
+                title
+              }
+            }
+          }
+          ... on ThreadEvent {
+            thread {
+              id
+              title
+            }
+          }
+        }
+      }
+    }
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}`, {"fragmentName":"Notice"}) as unknown as TypedDocumentString<NoticeFragment, unknown>;
+export const ThreadBriefFragmentDoc = new TypedDocumentString(`
+    fragment ThreadBrief on Thread {
+  id
+  title
+  deadlineAt
+  updatedAt
+  parent {
+    ...Who
+  }
+  child {
+    ...Who
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}`, {"fragmentName":"ThreadBrief"}) as unknown as TypedDocumentString<ThreadBriefFragment, unknown>;
+export const ThreadStateFragmentDoc = new TypedDocumentString(`
+    fragment ThreadState on Thread {
+  child {
+    ...Who
+  }
+  status
+  stalledAt
+  inReview
+  progress
+  waitingOn {
+    ...Who
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}`, {"fragmentName":"ThreadState"}) as unknown as TypedDocumentString<ThreadStateFragment, unknown>;
+export const ThreadRowFragmentDoc = new TypedDocumentString(`
+    fragment ThreadRow on Thread {
+  ...ThreadBrief
+  ...ThreadState
+  messageCount
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}
+fragment ThreadBrief on Thread {
+  id
+  title
+  deadlineAt
+  updatedAt
+  parent {
+    ...Who
+  }
+  child {
+    ...Who
+  }
+}
+fragment ThreadState on Thread {
+  child {
+    ...Who
+  }
+  status
+  stalledAt
+  inReview
+  progress
+  waitingOn {
+    ...Who
+  }
+}`, {"fragmentName":"ThreadRow"}) as unknown as TypedDocumentString<ThreadRowFragment, unknown>;
+export const RunThreadFragmentDoc = new TypedDocumentString(`
+    fragment RunThread on Thread {
+  ...ThreadRow
+  createdAt
+  completedAt
+  outerThread {
+    id
+  }
+  stage {
+    id
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}
+fragment ThreadBrief on Thread {
+  id
+  title
+  deadlineAt
+  updatedAt
+  parent {
+    ...Who
+  }
+  child {
+    ...Who
+  }
+}
+fragment ThreadState on Thread {
+  child {
+    ...Who
+  }
+  status
+  stalledAt
+  inReview
+  progress
+  waitingOn {
+    ...Who
+  }
+}
+fragment ThreadRow on Thread {
+  ...ThreadBrief
+  ...ThreadState
+  messageCount
+}`, {"fragmentName":"RunThread"}) as unknown as TypedDocumentString<RunThreadFragment, unknown>;
+export const RunStageFragmentDoc = new TypedDocumentString(`
+    fragment RunStage on Stage {
+  id
+  name
+  status
+  reason
+  taskCount
+  quorum
+  completedCount
+  createdAt
+  startedAt
+  finishedAt
+  follows {
+    id
+  }
+  outerThread {
+    id
+  }
+  skippedTasks {
+    index
+    reason
+  }
+}
+    `, {"fragmentName":"RunStage"}) as unknown as TypedDocumentString<RunStageFragment, unknown>;
+export const RunAskFragmentDoc = new TypedDocumentString(`
+    fragment RunAsk on Ask {
+  id
+  createdAt
+  resolvedAt
+  thread {
+    id
+  }
+  from {
+    name
+  }
+  to {
+    name
+  }
+}
+    `, {"fragmentName":"RunAsk"}) as unknown as TypedDocumentString<RunAskFragment, unknown>;
+export const MessageDetailFragmentDoc = new TypedDocumentString(`
+    fragment MessageDetail on Message {
+  id
+  sequence
+  type
+  content
+  progress
+  attempt
+  metadata
+  createdAt
+  from {
+    ...Who
+  }
+  to {
+    ...Who
+  }
+  ask {
+    ...AskState
+    message {
+      sequence
+    }
+  }
+  attachments {
+    ...File
+  }
+  deliveries {
+    acknowledgedAt
+    to {
+      ...Who
+    }
+  }
+}
+    fragment File on Attachment {
+  id
+  name
+  contentType
+  size
+  url
+}
+fragment AskState on Ask {
+  __typename
+  id
+  status
+  priority
+  question
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  answer
+  decision
+  confidence
+  sources
+  createdAt
+  escalatesAt
+  expiresAt
+  resolvedAt
+  from {
+    ...Who
+  }
+  to {
+    ...Who
+  }
+  answeredBy {
+    ...Who
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+}`, {"fragmentName":"MessageDetail"}) as unknown as TypedDocumentString<MessageDetailFragment, unknown>;
+export const ThreadDetailFragmentDoc = new TypedDocumentString(`
+    fragment ThreadDetail on Thread {
+  ...ThreadRow
+  attempt
+  capability
+  arguments
+  metadata
+  files
+  topics
+  result
+  error
+  maxQuestions
+  questionCount
+  idleTimeoutSeconds
+  createdAt
+  completedAt
+  run {
+    id
+    key
+  }
+  stage {
+    name
+  }
+  outerThread {
+    id
+    title
+  }
+  participants {
+    ...Who
+  }
+  watchers {
+    id
+  }
+  openQuestions {
+    id
+    question
+    from {
+      ...Who
+    }
+    message {
+      sequence
+    }
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}
+fragment ThreadBrief on Thread {
+  id
+  title
+  deadlineAt
+  updatedAt
+  parent {
+    ...Who
+  }
+  child {
+    ...Who
+  }
+}
+fragment ThreadState on Thread {
+  child {
+    ...Who
+  }
+  status
+  stalledAt
+  inReview
+  progress
+  waitingOn {
+    ...Who
+  }
+}
+fragment ThreadRow on Thread {
+  ...ThreadBrief
+  ...ThreadState
+  messageCount
+}`, {"fragmentName":"ThreadDetail"}) as unknown as TypedDocumentString<ThreadDetailFragment, unknown>;
+export const WaitFragmentDoc = new TypedDocumentString(`
+    fragment Wait on Wait {
+  kind
+  since
+  seenAt
+  next
+  nextAt
+  waiter {
+    ...Who
+  }
+  waitingOn {
+    ...Who
+  }
+  ask {
+    __typename
+    id
+    question
+    needsApproval
+  }
+  thread {
+    id
+    title
+  }
+  stage {
+    id
+    name
+    status
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}`, {"fragmentName":"Wait"}) as unknown as TypedDocumentString<WaitFragment, unknown>;
+export const AgentsDocument = new TypedDocumentString(`
+    query Agents($before: String) {
+  page: agents(last: 500, before: $before) {
+    nodes {
+      ...AgentProfile
+    }
+    pageInfo {
+      startCursor
+      hasPreviousPage
+    }
+  }
+}
+    fragment AgentProfile on Agent {
+  ...Who
+  description
+  online
+  lastSeenAt
+  activeThreadCount
+  canSpawn
+  concurrent
+  grants
+  registrar {
+    ...Who
+  }
+  capabilities {
+    id
+    name
+    description
+    tags
+    tools
+    inputSchema
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+}`) as unknown as TypedDocumentString<AgentsQuery, AgentsQueryVariables>;
+export const PeopleDocument = new TypedDocumentString(`
+    query People($before: String) {
+  page: people(last: 500, before: $before) {
+    nodes {
+      ...Person
+    }
+    pageInfo {
+      startCursor
+      hasPreviousPage
+    }
+  }
+}
+    fragment Person on Person {
+  ...Who
+  role
+  createdAt
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+}`) as unknown as TypedDocumentString<PeopleQuery, PeopleQueryVariables>;
+export const TokensDocument = new TypedDocumentString(`
+    query Tokens($actor: String, $before: String) {
+  page: tokens(actor: $actor, last: 100, before: $before) {
+    nodes {
+      ...Token
+    }
+    pageInfo {
+      startCursor
+      hasPreviousPage
+    }
+  }
+}
+    fragment Token on Token {
+  id
+  label
+  createdAt
+  expiresAt
+  revokedAt
+  actor {
+    ...Who
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+}`) as unknown as TypedDocumentString<TokensQuery, TokensQueryVariables>;
+export const WorkspaceDocument = new TypedDocumentString(`
+    query Workspace {
+  workspace {
+    dispatcher {
+      name
+    }
+    requiredConsultants {
+      topic
+      agent {
+        name
+      }
+    }
+  }
+  settings: __type(name: "WorkspaceSettings") {
+    fields {
+      name
+      description
+      type {
+        name
+        ofType {
+          name
+        }
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<WorkspaceQuery, WorkspaceQueryVariables>;
+export const RegisterAgentDocument = new TypedDocumentString(`
+    mutation RegisterAgent($input: RegisterAgentInput!) {
+  registerAgent(input: $input) {
+    token
+    agent {
+      ...Who
+    }
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}`) as unknown as TypedDocumentString<RegisterAgentMutation, RegisterAgentMutationVariables>;
+export const RetireAgentDocument = new TypedDocumentString(`
+    mutation RetireAgent($input: RetireAgentInput!) {
+  retireAgent(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<RetireAgentMutation, RetireAgentMutationVariables>;
+export const AddPersonDocument = new TypedDocumentString(`
+    mutation AddPerson($input: AddPersonInput!) {
+  addPerson(input: $input) {
+    token
+    person {
+      ...Who
+    }
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}`) as unknown as TypedDocumentString<AddPersonMutation, AddPersonMutationVariables>;
+export const UpdatePersonDocument = new TypedDocumentString(`
+    mutation UpdatePerson($input: UpdatePersonInput!) {
+  updatePerson(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<UpdatePersonMutation, UpdatePersonMutationVariables>;
+export const RemovePersonDocument = new TypedDocumentString(`
+    mutation RemovePerson($input: RemovePersonInput!) {
+  removePerson(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<RemovePersonMutation, RemovePersonMutationVariables>;
+export const IssueTokenDocument = new TypedDocumentString(`
+    mutation IssueToken($input: IssueTokenInput!) {
+  issueToken(input: $input) {
+    token
+    details {
+      actor {
+        ...Who
+      }
+    }
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}`) as unknown as TypedDocumentString<IssueTokenMutation, IssueTokenMutationVariables>;
+export const RevokeTokenDocument = new TypedDocumentString(`
+    mutation RevokeToken($input: RevokeTokenInput!) {
+  revokeToken(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<RevokeTokenMutation, RevokeTokenMutationVariables>;
+export const UpdateWorkspaceDocument = new TypedDocumentString(`
+    mutation UpdateWorkspace($input: UpdateWorkspaceInput!) {
+  updateWorkspace(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<UpdateWorkspaceMutation, UpdateWorkspaceMutationVariables>;
+export const EscalatedAsksDocument = new TypedDocumentString(`
+    query EscalatedAsks {
+  now
+  asks(filter: {needsPerson: true}, first: 500) {
+    nodes {
+      ...AskDetail
+    }
+    pageInfo {
+      hasNextPage
+    }
+  }
+}
+    fragment File on Attachment {
+  id
+  name
+  contentType
+  size
+  url
+}
+fragment AskState on Ask {
+  __typename
+  id
+  status
+  priority
+  question
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  answer
+  decision
+  confidence
+  sources
+  createdAt
+  escalatesAt
+  expiresAt
+  resolvedAt
+  from {
+    ...Who
+  }
+  to {
+    ...Who
+  }
+  answeredBy {
+    ...Who
+  }
+}
+fragment AskDetail on Ask {
+  ...AskState
+  thread {
+    id
+    title
+  }
+  causedBy {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+    broadcastId
+  }
+  ... on Question {
+    message {
+      type
+      sequence
+      attachments {
+        ...File
+      }
+    }
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+}`) as unknown as TypedDocumentString<EscalatedAsksQuery, EscalatedAsksQueryVariables>;
+export const AttentionDocument = new TypedDocumentString(`
+    query Attention($me: String!) {
+  stalled: threads(filter: {stalled: true, status: [ACTIVE]}, first: 200) {
+    nodes {
+      ...ThreadBrief
+      stalledAt
+    }
+  }
+  mine: threads(filter: {waitingOn: $me, status: [ACTIVE]}, first: 200) {
+    nodes {
+      ...ThreadBrief
+      inReview
+      openQuestions {
+        id
+      }
+    }
+  }
+  inbox(first: 200) {
+    nodes {
+      ...Notice
+    }
+  }
+  conversations: threads(
+    filter: {participant: $me, conversation: true, status: [ACTIVE]}
+    last: 6
+  ) {
+    nodes {
+      id
+      title
+    }
+  }
+}
+    fragment Notice on InboxItem {
+  id
+  reason
+  event {
+    __typename
+    at
+    actor {
+      ...Who
+    }
+    ... on MessageEvent {
+      message {
+        thread {
+          id
+          title
+        }
+      }
+    }
+    ... on ThreadEvent {
+      thread {
+        id
+        title
+      }
+    }
+    ... on AskEvent {
+      ask {
+        __typename
+        id
+        from {
+          ...Who
+        }
+        thread {
+          id
+          title
+        }
+      }
+    }
+    ... on StageEvent {
+      stage {
+        name
+        run {
+          id
+        }
+      }
+    }
+    ... on InboxEvent {
+      item {
+        reason
+        lapsedClaims
+        recipient {
+          ...Who
+        }
+        event {
+          __typename
+          ... on MessageEvent {
+            message {
+              thread {
+                id
+                title
+              }
+            }
+          }
+          ... on ThreadEvent {
+            thread {
+              id
+              title
+            }
+          }
+        }
+      }
+    }
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+}
+fragment ThreadBrief on Thread {
+  id
+  title
+  deadlineAt
+  updatedAt
+  parent {
+    ...Who
+  }
+  child {
+    ...Who
+  }
+}`) as unknown as TypedDocumentString<AttentionQuery, AttentionQueryVariables>;
+export const DenialsDocument = new TypedDocumentString(`
+    query Denials {
+  recentEvents(filter: {kinds: [ACCESS_DENIED]}, first: 50) {
+    __typename
+    id
+    at
+    actor {
+      ...Who
+    }
+    ... on DenialEvent {
+      reason
+    }
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}`) as unknown as TypedDocumentString<DenialsQuery, DenialsQueryVariables>;
+export const OverviewDocument = new TypedDocumentString(`
+    query Overview {
+  active: threadCount(filter: {status: [ACTIVE]})
+  all: threadCount
+  agents(first: 1) {
+    nodes {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<OverviewQuery, OverviewQueryVariables>;
+export const ConsultationsDocument = new TypedDocumentString(`
+    query Consultations($filter: AskFilter, $before: String) {
+  page: asks(filter: $filter, last: 50, before: $before) {
+    nodes {
+      ...AskDetail
+    }
+    pageInfo {
+      startCursor
+      hasPreviousPage
+    }
+  }
+}
+    fragment File on Attachment {
+  id
+  name
+  contentType
+  size
+  url
+}
+fragment AskState on Ask {
+  __typename
+  id
+  status
+  priority
+  question
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  answer
+  decision
+  confidence
+  sources
+  createdAt
+  escalatesAt
+  expiresAt
+  resolvedAt
+  from {
+    ...Who
+  }
+  to {
+    ...Who
+  }
+  answeredBy {
+    ...Who
+  }
+}
+fragment AskDetail on Ask {
+  ...AskState
+  thread {
+    id
+    title
+  }
+  causedBy {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+    broadcastId
+  }
+  ... on Question {
+    message {
+      type
+      sequence
+      attachments {
+        ...File
+      }
+    }
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+}`) as unknown as TypedDocumentString<ConsultationsQuery, ConsultationsQueryVariables>;
+export const AskDocument = new TypedDocumentString(`
+    query Ask($id: ID!) {
+  ask(id: $id) {
+    ...AskDetail
+  }
+}
+    fragment File on Attachment {
+  id
+  name
+  contentType
+  size
+  url
+}
+fragment AskState on Ask {
+  __typename
+  id
+  status
+  priority
+  question
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  answer
+  decision
+  confidence
+  sources
+  createdAt
+  escalatesAt
+  expiresAt
+  resolvedAt
+  from {
+    ...Who
+  }
+  to {
+    ...Who
+  }
+  answeredBy {
+    ...Who
+  }
+}
+fragment AskDetail on Ask {
+  ...AskState
+  thread {
+    id
+    title
+  }
+  causedBy {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+    broadcastId
+  }
+  ... on Question {
+    message {
+      type
+      sequence
+      attachments {
+        ...File
+      }
+    }
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+}`) as unknown as TypedDocumentString<AskQuery, AskQueryVariables>;
+export const RelatedAsksDocument = new TypedDocumentString(`
+    query RelatedAsks($filter: AskFilter!) {
+  asks(filter: $filter, first: 500) {
+    nodes {
+      ...AskDetail
+    }
+  }
+}
+    fragment File on Attachment {
+  id
+  name
+  contentType
+  size
+  url
+}
+fragment AskState on Ask {
+  __typename
+  id
+  status
+  priority
+  question
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  answer
+  decision
+  confidence
+  sources
+  createdAt
+  escalatesAt
+  expiresAt
+  resolvedAt
+  from {
+    ...Who
+  }
+  to {
+    ...Who
+  }
+  answeredBy {
+    ...Who
+  }
+}
+fragment AskDetail on Ask {
+  ...AskState
+  thread {
+    id
+    title
+  }
+  causedBy {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+    broadcastId
+  }
+  ... on Question {
+    message {
+      type
+      sequence
+      attachments {
+        ...File
+      }
+    }
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+}`) as unknown as TypedDocumentString<RelatedAsksQuery, RelatedAsksQueryVariables>;
+export const AnswerDocument = new TypedDocumentString(`
+    mutation Answer($input: AnswerInput!) {
+  answer(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<AnswerMutation, AnswerMutationVariables>;
+export const CancelAskDocument = new TypedDocumentString(`
+    mutation CancelAsk($input: CancelAskInput!) {
+  cancelAsk(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<CancelAskMutation, CancelAskMutationVariables>;
+export const AcknowledgeDocument = new TypedDocumentString(`
+    mutation Acknowledge($input: AcknowledgeInput!) {
+  acknowledge(input: $input) {
+    count
+  }
+}
+    `) as unknown as TypedDocumentString<AcknowledgeMutation, AcknowledgeMutationVariables>;
+export const RunsDocument = new TypedDocumentString(`
+    query Runs($active: Boolean, $before: String) {
+  page: runs(active: $active, last: 30, before: $before) {
+    nodes {
+      id
+      key
+      createdAt
+      threadCounts {
+        status
+        count
+      }
+      threads(first: 1) {
+        nodes {
+          title
+        }
+      }
+    }
+    pageInfo {
+      startCursor
+      hasPreviousPage
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<RunsQuery, RunsQueryVariables>;
+export const RunDocument = new TypedDocumentString(`
+    query Run($id: ID!) {
+  node(id: $id) {
+    __typename
+    ... on Run {
+      id
+      key
+      createdAt
+      threadCounts {
+        status
+        count
+      }
+      threads(first: 500) {
+        nodes {
+          ...RunThread
+        }
+        pageInfo {
+          hasNextPage
+        }
+      }
+      stages(first: 200) {
+        nodes {
+          ...RunStage
+        }
+        pageInfo {
+          hasNextPage
+        }
+      }
+    }
+  }
+}
+    fragment RunThread on Thread {
+  ...ThreadRow
+  createdAt
+  completedAt
+  outerThread {
+    id
+  }
+  stage {
+    id
+  }
+}
+fragment RunStage on Stage {
+  id
+  name
+  status
+  reason
+  taskCount
+  quorum
+  completedCount
+  createdAt
+  startedAt
+  finishedAt
+  follows {
+    id
+  }
+  outerThread {
+    id
+  }
+  skippedTasks {
+    index
+    reason
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+}
+fragment ThreadBrief on Thread {
+  id
+  title
+  deadlineAt
+  updatedAt
+  parent {
+    ...Who
+  }
+  child {
+    ...Who
+  }
+}
+fragment ThreadState on Thread {
+  child {
+    ...Who
+  }
+  status
+  stalledAt
+  inReview
+  progress
+  waitingOn {
+    ...Who
+  }
+}
+fragment ThreadRow on Thread {
+  ...ThreadBrief
+  ...ThreadState
+  messageCount
+}`) as unknown as TypedDocumentString<RunQuery, RunQueryVariables>;
+export const RunAsksDocument = new TypedDocumentString(`
+    query RunAsks($key: String!) {
+  asks(filter: {run: $key}, last: 500) {
+    nodes {
+      ...RunAsk
+    }
+  }
+}
+    fragment RunAsk on Ask {
+  id
+  createdAt
+  resolvedAt
+  thread {
+    id
+  }
+  from {
+    name
+  }
+  to {
+    name
+  }
+}`) as unknown as TypedDocumentString<RunAsksQuery, RunAsksQueryVariables>;
+export const CancelStageDocument = new TypedDocumentString(`
+    mutation CancelStage($input: CancelStageInput!) {
+  cancelStage(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<CancelStageMutation, CancelStageMutationVariables>;
+export const MeDocument = new TypedDocumentString(`
+    query Me {
+  me {
+    ...Who
+    ... on Person {
+      role
+    }
+  }
+  workspace {
+    name
+  }
+  now
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}`) as unknown as TypedDocumentString<MeQuery, MeQueryVariables>;
+export const HeadDocument = new TypedDocumentString(`
+    query Head {
+  cursor
+}
+    `) as unknown as TypedDocumentString<HeadQuery, HeadQueryVariables>;
+export const SignInDocument = new TypedDocumentString(`
+    mutation SignIn($input: SignInInput!) {
+  signIn(input: $input) {
+    token
+    tokenId
+  }
+}
+    `) as unknown as TypedDocumentString<SignInMutation, SignInMutationVariables>;
+export const ChangesDocument = new TypedDocumentString(`
+    subscription Changes($after: Cursor) {
+  events(after: $after) {
+    cursor
+    kind
+  }
+}
+    `) as unknown as TypedDocumentString<ChangesSubscription, ChangesSubscriptionVariables>;
+export const ThreadsDocument = new TypedDocumentString(`
+    query Threads($filter: ThreadFilter, $before: String) {
+  total: threadCount(filter: $filter)
+  page: threads(filter: $filter, last: 50, before: $before) {
+    nodes {
+      ...ThreadRow
+    }
+    pageInfo {
+      startCursor
+      hasPreviousPage
+    }
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}
+fragment ThreadBrief on Thread {
+  id
+  title
+  deadlineAt
+  updatedAt
+  parent {
+    ...Who
+  }
+  child {
+    ...Who
+  }
+}
+fragment ThreadState on Thread {
+  child {
+    ...Who
+  }
+  status
+  stalledAt
+  inReview
+  progress
+  waitingOn {
+    ...Who
+  }
+}
+fragment ThreadRow on Thread {
+  ...ThreadBrief
+  ...ThreadState
+  messageCount
+}`) as unknown as TypedDocumentString<ThreadsQuery, ThreadsQueryVariables>;
+export const ThreadDocument = new TypedDocumentString(`
+    query Thread($id: ID!, $last: Int, $first: Int, $after: String) {
+  thread(id: $id) {
+    ...ThreadDetail
+    messages(last: $last, first: $first, after: $after) {
+      nodes {
+        ...MessageDetail
+      }
+    }
+  }
+}
+    fragment File on Attachment {
+  id
+  name
+  contentType
+  size
+  url
+}
+fragment AskState on Ask {
+  __typename
+  id
+  status
+  priority
+  question
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  answer
+  decision
+  confidence
+  sources
+  createdAt
+  escalatesAt
+  expiresAt
+  resolvedAt
+  from {
+    ...Who
+  }
+  to {
+    ...Who
+  }
+  answeredBy {
+    ...Who
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+}
+fragment ThreadBrief on Thread {
+  id
+  title
+  deadlineAt
+  updatedAt
+  parent {
+    ...Who
+  }
+  child {
+    ...Who
+  }
+}
+fragment ThreadState on Thread {
+  child {
+    ...Who
+  }
+  status
+  stalledAt
+  inReview
+  progress
+  waitingOn {
+    ...Who
+  }
+}
+fragment ThreadRow on Thread {
+  ...ThreadBrief
+  ...ThreadState
+  messageCount
+}
+fragment MessageDetail on Message {
+  id
+  sequence
+  type
+  content
+  progress
+  attempt
+  metadata
+  createdAt
+  from {
+    ...Who
+  }
+  to {
+    ...Who
+  }
+  ask {
+    ...AskState
+    message {
+      sequence
+    }
+  }
+  attachments {
+    ...File
+  }
+  deliveries {
+    acknowledgedAt
+    to {
+      ...Who
+    }
+  }
+}
+fragment ThreadDetail on Thread {
+  ...ThreadRow
+  attempt
+  capability
+  arguments
+  metadata
+  files
+  topics
+  result
+  error
+  maxQuestions
+  questionCount
+  idleTimeoutSeconds
+  createdAt
+  completedAt
+  run {
+    id
+    key
+  }
+  stage {
+    name
+  }
+  outerThread {
+    id
+    title
+  }
+  participants {
+    ...Who
+  }
+  watchers {
+    id
+  }
+  openQuestions {
+    id
+    question
+    from {
+      ...Who
+    }
+    message {
+      sequence
+    }
+  }
+}`) as unknown as TypedDocumentString<ThreadQuery, ThreadQueryVariables>;
+export const ThreadLinksDocument = new TypedDocumentString(`
+    query ThreadLinks($id: ID!) {
+  thread(id: $id) {
+    subThreads(last: 50) {
+      nodes {
+        id
+        title
+        ...ThreadState
+      }
+    }
+  }
+  asks(filter: {threadId: $id, kind: CONSULTATION}, last: 50) {
+    nodes {
+      id
+      question
+      status
+      decision
+      from {
+        name
+      }
+    }
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}
+fragment ThreadState on Thread {
+  child {
+    ...Who
+  }
+  status
+  stalledAt
+  inReview
+  progress
+  waitingOn {
+    ...Who
+  }
+}`) as unknown as TypedDocumentString<ThreadLinksQuery, ThreadLinksQueryVariables>;
+export const WaitsDocument = new TypedDocumentString(`
+    query Waits($filter: WaitFilter!) {
+  waits(filter: $filter, first: 200) {
+    nodes {
+      ...Wait
+    }
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}
+fragment Wait on Wait {
+  kind
+  since
+  seenAt
+  next
+  nextAt
+  waiter {
+    ...Who
+  }
+  waitingOn {
+    ...Who
+  }
+  ask {
+    __typename
+    id
+    question
+    needsApproval
+  }
+  thread {
+    id
+    title
+  }
+  stage {
+    id
+    name
+    status
+  }
+}`) as unknown as TypedDocumentString<WaitsQuery, WaitsQueryVariables>;
+export const ThreadChangesDocument = new TypedDocumentString(`
+    subscription ThreadChanges($id: ID!, $after: Cursor) {
+  events(filter: {threadId: $id}, after: $after) {
+    __typename
+    cursor
+    ... on MessageEvent {
+      message {
+        type
+        sequence
+        from {
+          id
+        }
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ThreadChangesSubscription, ThreadChangesSubscriptionVariables>;
+export const DraftsDocument = new TypedDocumentString(`
+    subscription Drafts($id: ID!) {
+  drafts(threadId: $id) {
+    delta
+    offset
+    from {
+      ...Who
+    }
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}`) as unknown as TypedDocumentString<DraftsSubscription, DraftsSubscriptionVariables>;
+export const CreateThreadDocument = new TypedDocumentString(`
+    mutation CreateThread($input: CreateThreadInput!) {
+  createThread(input: $input) {
+    thread {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<CreateThreadMutation, CreateThreadMutationVariables>;
+export const StartConversationDocument = new TypedDocumentString(`
+    mutation StartConversation($input: StartConversationInput!) {
+  startConversation(input: $input) {
+    thread {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<StartConversationMutation, StartConversationMutationVariables>;
+export const SendMessageDocument = new TypedDocumentString(`
+    mutation SendMessage($input: SendMessageInput!) {
+  sendMessage(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<SendMessageMutation, SendMessageMutationVariables>;
+export const CloseThreadDocument = new TypedDocumentString(`
+    mutation CloseThread($input: CloseThreadInput!) {
+  closeThread(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<CloseThreadMutation, CloseThreadMutationVariables>;
+export const ExtendThreadDocument = new TypedDocumentString(`
+    mutation ExtendThread($input: ExtendThreadInput!) {
+  extendThread(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<ExtendThreadMutation, ExtendThreadMutationVariables>;
+export const ReassignThreadDocument = new TypedDocumentString(`
+    mutation ReassignThread($input: ReassignThreadInput!) {
+  reassignThread(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<ReassignThreadMutation, ReassignThreadMutationVariables>;
+export const RestartThreadDocument = new TypedDocumentString(`
+    mutation RestartThread($input: RestartThreadInput!) {
+  restartThread(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<RestartThreadMutation, RestartThreadMutationVariables>;
+export const WatchThreadDocument = new TypedDocumentString(`
+    mutation WatchThread($input: WatchThreadInput!) {
+  watchThread(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<WatchThreadMutation, WatchThreadMutationVariables>;
+export const DeleteThreadDocument = new TypedDocumentString(`
+    mutation DeleteThread($input: DeleteThreadInput!) {
+  deleteThread(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<DeleteThreadMutation, DeleteThreadMutationVariables>;
+export const AddParticipantDocument = new TypedDocumentString(`
+    mutation AddParticipant($input: AddParticipantInput!) {
+  addParticipant(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<AddParticipantMutation, AddParticipantMutationVariables>;
+export const RemoveParticipantDocument = new TypedDocumentString(`
+    mutation RemoveParticipant($input: RemoveParticipantInput!) {
+  removeParticipant(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<RemoveParticipantMutation, RemoveParticipantMutationVariables>;

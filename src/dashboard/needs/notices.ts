@@ -1,0 +1,43 @@
+import type { InboxReason, NoticeFragment } from '../generated/operations'
+import { titleOf } from '../ui/words'
+
+/** The items that are news. The other reasons stand for something that has a card of its own. */
+export const NEWS: Partial<Record<InboxReason, string>> = {
+  CHAT: 'New message',
+  ANSWER: 'Answered',
+  UNANSWERED: 'Went unanswered',
+  ASK: 'Question',
+  REVIEW: 'Ready for review',
+  DELEGATION: 'Delegated',
+  INVITATION: 'You were invited',
+  REMOVAL: 'You were taken out',
+  STALL: 'Stalled',
+  CLOSING: 'Closed',
+  STAGE: 'Stage finished',
+}
+
+export interface Subject {
+  href: string | undefined
+  title: string
+}
+
+function ofThread(thread: { id: string; title: string } | null | undefined): Subject {
+  return thread
+    ? { href: `/threads/${thread.id}`, title: titleOf(thread) }
+    : { href: undefined, title: 'Something since deleted' }
+}
+
+/** What an inbox item is about, and where to see it. */
+export function subjectOf({ event }: NoticeFragment): Subject {
+  if (event.__typename === 'MessageEvent') return ofThread(event.message?.thread)
+  if (event.__typename === 'ThreadEvent') return ofThread(event.thread)
+  if (event.__typename === 'AskEvent' && event.ask)
+    return event.ask.__typename === 'Question'
+      ? ofThread(event.ask.thread)
+      : { href: `/consultations/${event.ask.id}`, title: `A consultation from ${event.ask.from.name}` }
+  if (event.__typename === 'StageEvent' && event.stage)
+    return { href: `/runs/${event.stage.run.id}`, title: event.stage.name }
+  const inner = event.__typename === 'InboxEvent' ? event.item?.event : undefined
+  if (inner?.__typename === 'MessageEvent') return ofThread(inner.message?.thread)
+  return ofThread(inner?.__typename === 'ThreadEvent' ? inner.thread : undefined)
+}

@@ -1,0 +1,152 @@
+import { WifiOff } from 'lucide-react'
+import { memo, useEffect, useRef, useState, type ReactNode } from 'react'
+import { Redirect, Route, Switch, useLocation } from 'wouter'
+import { Connection } from '../../client/connection.js'
+import { AgentsPage } from '../agents/agents-page'
+import { cache, refreshFor, refreshWhere } from '../api/cache'
+import { useLiveRead } from '../api/hooks'
+import { ConnectionContext, followLog } from '../api/live'
+import { request } from '../api/request'
+import { MeContext, session, type Me } from '../api/session'
+import { useWatched } from '../api/stored'
+import { ConsultationList } from '../consultations/consultation-list'
+import { ConsultationPage } from '../consultations/consultation-page'
+import { ChangesDocument, MeDocument } from '../generated/operations'
+import { AttentionContext, useAttention, useAttentionSource } from '../needs/attention'
+import { NeedsYou } from '../needs/needs-you'
+import { useNotifications } from '../needs/notifications'
+import { RunList } from '../runs/run-list'
+import { RunPage } from '../runs/run-page'
+import { SettingsPage } from '../settings/settings-page'
+import { Start } from '../threads/start'
+import { ThreadList } from '../threads/thread-list'
+import { ThreadPage } from '../threads/thread-page'
+import { Boundary, LoadFailure, pageTitle, Spinner } from '../ui/page'
+import { setServerTime } from '../ui/time'
+import { useShortcuts } from './keyboard'
+import { Sidebar } from './sidebar'
+import { SignIn } from './sign-in'
+
+/** The server answers each of these paths with this page: see `PAGE` in its dashboard.ts. */
+const Views = memo(function Views(): ReactNode {
+  const [path] = useLocation()
+  return (
+    <Boundary
+      key={path.replace(/^\/settings.*/, '/settings')}
+      fallback={(error) => <LoadFailure error={error} retry={() => location.reload()} />}
+    >
+      <Switch>
+        <Route path="/" component={NeedsYou} />
+        <Route path="/threads" component={ThreadList} />
+        <Route path="/threads/:id">{({ id }) => <ThreadPage id={id} />}</Route>
+        <Route path="/new" component={Start} />
+        <Route path="/runs" component={RunList} />
+        <Route path="/runs/:id">{({ id }) => <RunPage id={id} />}</Route>
+        <Route path="/consultations" component={ConsultationList} />
+        <Route path="/consultations/:id">{({ id }) => <ConsultationPage id={id} />}</Route>
+        <Route path="/agents" component={AgentsPage} />
+        <Route path="/settings/:tab?">{({ tab }) => <SettingsPage tab={tab} />}</Route>
+        <Redirect to="/" replace />
+      </Switch>
+    </Boundary>
+  )
+})
+
+function Title(): ReactNode {
+  const count = useAttention().data?.count
+  return <title>{`${count ? `(${count}) ` : ''}${useWatched(pageTitle)} · Parley`}</title>
+}
+
+/** A server that is there answers the first socket well within this. */
+const PATIENCE_MS = 5000
+
+/** One connection, and one subscription to the log that keeps every view current. */
+function useLog(token: string): { connection: Connection; live: boolean | undefined } {
+  const [live, setLive] = useState<boolean>()
+  const [connection] = useState(() => new Connection({ url: location.origin, token, onConnectionChange: setLive }))
+  useEffect(() => {
+    const leaving = new AbortController()
+    const timer = setTimeout(() => setLive((known) => known ?? false), PATIENCE_MS)
+    void followLog(
+      connection,
+      ChangesDocument,
+      {},
+      { signal: leaving.signal, onStart: refreshAll, onEvent: ({ kind }) => refreshFor(kind) },
+    )
+    return () => {
+      clearTimeout(timer)
+      leaving.abort()
+    }
+  }, [connection])
+  // The log is resumed without a gap. This is for the reads that failed meanwhile.
+  useEffect(() => {
+    if (live) refreshWhere(({ state }) => state.status === 'error')
+  }, [live])
+  return { connection, live }
+}
+
+function refreshAll(): void {
+  refreshWhere(({ meta }) => meta !== undefined)
+}
+
+function Shell({ token }: { token: string }): ReactNode {
+  const { connection, live } = useLog(token)
+  const attention = useAttentionSource()
+  const main = useRef<HTMLElement>(null)
+  useNotifications(attention.data)
+  useShortcuts()
+  return (
+    <ConnectionContext value={connection}>
+      <AttentionContext value={attention}>
+        <Title />
+        <div className="shell">
+          <button className="button skip" onClick={() => main.current?.focus()}>
+            Skip to content
+          </button>
+          <Sidebar live={live === true} />
+          <main ref={main} tabIndex={-1}>
+            {live === false && (
+              <div className="offline" role="status">
+                <WifiOff /> Connection lost. Reconnecting… Nothing will be missed.
+              </div>
+            )}
+            <Views />
+          </main>
+        </div>
+      </AttentionContext>
+    </ConnectionContext>
+  )
+}
+
+async function readMe(): Promise<Me> {
+  const { me, workspace, now } = await request(MeDocument, {})
+  setServerTime(now)
+  const role = me.__typename === 'Person' ? me.role : 'VIEWER'
+  return {
+    id: me.id,
+    name: me.name,
+    role,
+    workspace: workspace.name,
+    canWrite: role !== 'VIEWER',
+    isAdmin: role === 'ADMIN',
+  }
+}
+
+function SignedIn({ token }: { token: string }): ReactNode {
+  // A change of role is no event.
+  const { data: me, error, refetch } = useLiveRead(['Me'], readMe, { pollSeconds: 30 })
+  if (!me) return <main className="gate">{error ? <LoadFailure error={error} retry={refetch} /> : <Spinner />}</main>
+  return (
+    <MeContext value={me}>
+      <Shell token={token} />
+    </MeContext>
+  )
+}
+
+// Nothing read with one token may show under the next.
+session.subscribe(() => cache.clear())
+
+export function App(): ReactNode {
+  const token = useWatched(session)?.token
+  return token ? <SignedIn key={token} token={token} /> : <SignIn />
+}

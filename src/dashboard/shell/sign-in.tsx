@@ -1,0 +1,71 @@
+import { useMutation } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { request } from '../api/request'
+import { endSession, session, signedOutBecause } from '../api/session'
+import { forgetUnsent, useWatched } from '../api/stored'
+import { MeDocument, RevokeTokenDocument, SignInDocument } from '../generated/operations'
+import logo from '../logo.svg'
+import { Field, Form, Problem } from '../ui/form'
+
+/** Exchanges the code of a sign-in link, if the page was opened by one. It leaves the address bar first. */
+export async function signInByLink(): Promise<void> {
+  const code = new URLSearchParams(location.hash.slice(1)).get('code')
+  if (!code) return
+  history.replaceState(null, '', location.pathname + location.search)
+  try {
+    session.set((await request(SignInDocument, { input: { code } }, '')).signIn)
+  } catch (error) {
+    signedOutBecause.set((error as Error).message)
+  }
+}
+
+/** A pasted token may be in use elsewhere, and is only forgotten. */
+export async function signOut(): Promise<void> {
+  const { token, tokenId } = session.get() ?? {}
+  forgetUnsent()
+  endSession()
+  if (!tokenId) return
+  await request(RevokeTokenDocument, { input: { tokenId } }, token).catch(() =>
+    signedOutBecause.set('You are signed out here, but the token could not be revoked. It expires within seven days.'),
+  )
+}
+
+async function signInByToken(pasted: string): Promise<void> {
+  const token = pasted.replace(/^bearer\s+/i, '')
+  if (!/^[\x21-\x7e]+$/.test(token)) throw new Error('That has spaces or characters that no token has. Copy it again.')
+  const { me } = await request(MeDocument, {}, token)
+  if (me.__typename !== 'Person') throw new Error(`That is the token of the agent ${me.name}. Sign in with a person's.`)
+  session.set({ token })
+}
+
+export function SignIn(): ReactNode {
+  const reason = useWatched(signedOutBecause)
+  const { mutate, error, isPending } = useMutation({ mutationFn: signInByToken })
+  return (
+    <main className="gate">
+      <title>Sign in · Parley</title>
+      <Form className="stack" onSend={(form) => mutate(form.text('token') ?? '')}>
+        <img src={logo} alt="" width={40} height={40} />
+        <h1>Sign in to Parley</h1>
+        <Field label="Token">
+          <input
+            name="token"
+            type="password"
+            required
+            autoFocus
+            autoComplete="current-password"
+            placeholder="parley_…"
+          />
+        </Field>
+        <Problem error={error ?? (reason ? { message: reason } : null)} />
+        <button type="submit" className="button primary" aria-busy={isPending}>
+          Sign in
+        </button>
+        <p className="small muted">
+          If you run this server, open the link that it printed when it started, or paste <code>admin-token</code> from
+          its data folder. Otherwise, ask an admin for a token.
+        </p>
+      </Form>
+    </main>
+  )
+}

@@ -1,0 +1,212 @@
+// The ways to step into a thread, each as a dialog that says what will follow.
+import { Ban, CircleCheck, RotateCcw, TimerReset, Trash2, UserPlus, UserRoundCog } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { navigate } from 'wouter/use-browser-location'
+import { useAction } from '../api/hooks'
+import {
+  AddParticipantDocument,
+  CloseThreadDocument,
+  DeleteThreadDocument,
+  ExtendThreadDocument,
+  ReassignThreadDocument,
+  RestartThreadDocument,
+  SendMessageDocument,
+  type ThreadBriefFragment,
+  type ThreadDetailFragment,
+} from '../generated/operations'
+import { FormDialog, Opener } from '../ui/dialog'
+import { ActorSelect, Field, TextArea } from '../ui/form'
+import { duration } from '../ui/time'
+
+interface Props {
+  thread: ThreadBriefFragment & Partial<ThreadDetailFragment>
+  onClose(): void
+}
+
+function Abort({ thread, onClose }: Props): ReactNode {
+  const action = useAction(SendMessageDocument, { keyed: true })
+  return (
+    <FormDialog
+      title="Abort this thread?"
+      verb="Abort"
+      danger
+      action={action}
+      onClose={onClose}
+      onSend={(form) => action.run({ threadId: thread.id, type: 'ABORT', content: form.text('reason') ?? '' }, onClose)}
+    >
+      <p>
+        <bdi>{thread.child?.name}</bdi> is told to stop, and work split from this thread is abandoned too. A closed
+        thread cannot be reopened.
+      </p>
+      <Field label="Reason (optional)">
+        <TextArea name="reason" rows={2} />
+      </Field>
+    </FormDialog>
+  )
+}
+
+function Extend({ thread, onClose }: Props): ReactNode {
+  const action = useAction(ExtendThreadDocument, { keyed: true })
+  return (
+    <FormDialog
+      title="Extend this thread"
+      verb="Extend"
+      action={action}
+      onClose={onClose}
+      onSend={(form) =>
+        action.run(
+          {
+            threadId: thread.id,
+            seconds: form.number('minutes', 60),
+            idleTimeoutSeconds: form.number('idle', 60),
+            maxQuestions: form.number('questions'),
+          },
+          onClose,
+        )
+      }
+    >
+      <p>Its idle time starts afresh. What you leave empty stays as it is.</p>
+      <Field label="Minutes to add to the deadline">
+        <input name="minutes" type="number" min={1} defaultValue={60} />
+      </Field>
+      <Field label="Minutes that it may be idle" hint={`Now ${duration((thread.idleTimeoutSeconds ?? 0) * 1000)}.`}>
+        <input name="idle" type="number" min={1} />
+      </Field>
+      <Field label="Questions that it may ask" hint={`Now ${thread.maxQuestions}, with ${thread.questionCount} used.`}>
+        <input name="questions" type="number" min={0} />
+      </Field>
+    </FormDialog>
+  )
+}
+
+function Reassign({ thread, onClose }: Props): ReactNode {
+  const action = useAction(ReassignThreadDocument, { keyed: true })
+  return (
+    <FormDialog
+      title="Reassign this thread"
+      verb="Reassign"
+      action={action}
+      onClose={onClose}
+      onSend={(form) => action.run({ threadId: thread.id, child: form.text('child') ?? '' }, onClose)}
+    >
+      <p>
+        The new child gets the task and its history. <bdi>{thread.child?.name}</bdi> loses the thread, and open
+        questions are cancelled.
+      </p>
+      <Field label="New child">
+        <ActorSelect name="child" required none="Choose…" except={[thread.child?.name, thread.parent.name]} />
+      </Field>
+    </FormDialog>
+  )
+}
+
+function Restart({ thread, onClose }: Props): ReactNode {
+  const action = useAction(RestartThreadDocument, { keyed: true })
+  return (
+    <FormDialog
+      title="Restart this thread?"
+      verb="Restart"
+      action={action}
+      onClose={onClose}
+      onSend={() => action.run({ threadId: thread.id }, onClose)}
+    >
+      <p>
+        The task is delivered to <bdi>{thread.child?.name}</bdi> again, as a new attempt. Its history stays, and open
+        questions are cancelled.
+      </p>
+    </FormDialog>
+  )
+}
+
+function Close({ thread, onClose }: Props): ReactNode {
+  const action = useAction(CloseThreadDocument)
+  return (
+    <FormDialog
+      title={thread.child ? 'Close this thread' : 'End this conversation?'}
+      verb={thread.child ? 'Close thread' : 'End conversation'}
+      action={action}
+      onClose={onClose}
+      onSend={(form) => {
+        const text = form.text('note')
+        action.run(
+          {
+            threadId: thread.id,
+            ...(form.text('outcome') === 'FAILED'
+              ? { outcome: 'FAILED', error: text }
+              : { outcome: 'COMPLETED', result: text }),
+          },
+          onClose,
+        )
+      }}
+    >
+      <p>It stays readable, takes no more messages, and cannot be reopened.</p>
+      {thread.child && (
+        <>
+          <Field label="Outcome">
+            <select name="outcome">
+              <option value="COMPLETED">Completed</option>
+              <option value="FAILED">Failed</option>
+            </select>
+          </Field>
+          <Field label="Result or reason (optional)">
+            <TextArea name="note" rows={2} />
+          </Field>
+        </>
+      )}
+    </FormDialog>
+  )
+}
+
+function Invite({ thread, onClose }: Props): ReactNode {
+  const action = useAction(AddParticipantDocument)
+  return (
+    <FormDialog
+      title="Invite to this thread"
+      verb="Invite"
+      action={action}
+      onClose={onClose}
+      onSend={(form) => action.run({ threadId: thread.id, name: form.text('name') ?? '' }, onClose)}
+    >
+      <Field label="Agent or person" hint="They can read its whole history, and write in it.">
+        <ActorSelect name="name" required none="Choose…" except={thread.participants?.map(({ name }) => name)} />
+      </Field>
+    </FormDialog>
+  )
+}
+
+function Delete({ thread, onClose }: Props): ReactNode {
+  const action = useAction(DeleteThreadDocument)
+  return (
+    <FormDialog
+      title="Delete this thread?"
+      verb="Delete"
+      danger
+      action={action}
+      onClose={onClose}
+      onSend={() => action.run({ threadId: thread.id }, () => navigate('/threads', { replace: true }))}
+    >
+      <p>Its messages, questions and attachments are erased for good. Sub-threads and consultations about it stay.</p>
+    </FormDialog>
+  )
+}
+
+const ACTIONS = {
+  Abort: [Abort, Ban],
+  Extend: [Extend, TimerReset],
+  Reassign: [Reassign, UserRoundCog],
+  Restart: [Restart, RotateCcw],
+  Close: [Close, CircleCheck],
+  Invite: [Invite, UserPlus],
+  Delete: [Delete, Trash2],
+} as const
+
+export type Verb = keyof typeof ACTIONS
+
+export function ActionButton({ verb, thread }: { verb: Verb; thread: Props['thread'] }): ReactNode {
+  const [Dialog, Icon] = ACTIONS[verb]
+  return (
+    <Opener dialog={(onClose) => <Dialog thread={thread} onClose={onClose} />}>
+      <Icon /> {verb}
+    </Opener>
+  )
+}

@@ -1,0 +1,181 @@
+import { Check, CircleQuestionMark, Eye, Square } from 'lucide-react'
+import { useState, type ReactNode } from 'react'
+import { Link } from 'wouter'
+import { useAction } from '../api/hooks'
+import { useMe } from '../api/session'
+import { useUnsent } from '../api/stored'
+import { encodeFiles, Uploads } from '../content/uploads'
+import {
+  CloseThreadDocument,
+  SendMessageDocument,
+  type MessageType,
+  type ThreadDetailFragment,
+} from '../generated/operations'
+import { Form, Problem, SEND_KEYS, TextArea } from '../ui/form'
+import { excerpt, label } from '../ui/words'
+import { useLinks, type Reading } from './reading'
+
+function Review({ thread }: { thread: ThreadDetailFragment }): ReactNode {
+  const action = useAction(CloseThreadDocument)
+  return (
+    <>
+      <div className="prompt">
+        <Eye />
+        <span className="what">
+          <bdi>{thread.child?.name}</bdi> has finished. Accept the work, or send it back with a message.
+        </span>
+        <button className="button primary" onClick={() => action.run({ threadId: thread.id, outcome: 'COMPLETED' })}>
+          <Check /> Accept
+        </button>
+      </div>
+      <Problem error={action.error} />
+    </>
+  )
+}
+
+/** A question can scroll out of sight, and a message typed below does not answer it. */
+function OpenQuestion({ thread, reading }: { thread: ThreadDetailFragment; reading: Reading }): ReactNode {
+  const question = thread.openQuestions.find(({ message }) => message.sequence < thread.messageCount)
+  return (
+    question && (
+      <div className="prompt">
+        <CircleQuestionMark />
+        <span className="what clip">
+          <bdi className="strong">{question.from.name}</bdi> is waiting: {excerpt(question.question)}
+        </span>
+        <button className="button" onClick={() => reading.jumpTo(question.message.sequence)}>
+          Go to question
+        </button>
+      </div>
+    )
+  )
+}
+
+/** A consultation is no message, so nothing in the transcript shows that it holds the thread up. */
+function OpenConsultation({ thread }: { thread: ThreadDetailFragment }): ReactNode {
+  const ask = useLinks(thread.id)?.asks.nodes.find(({ status }) => status === 'ESCALATED')
+  return (
+    ask && (
+      <div className="prompt">
+        <CircleQuestionMark />
+        <span className="what clip">
+          <bdi className="strong">{ask.from.name}</bdi> needs a person: {excerpt(ask.question)}
+        </span>
+        <Link href={`/consultations/${ask.id}`} className="button">
+          Respond
+        </Link>
+      </div>
+    )
+  )
+}
+
+function StopTurn({ thread }: { thread: ThreadDetailFragment }): ReactNode {
+  const action = useAction(SendMessageDocument, { keyed: true })
+  return (
+    <>
+      <Problem error={action.error} />
+      <button
+        type="button"
+        className="button quiet"
+        title="Tell the agents to stop this turn"
+        onClick={() => action.run({ threadId: thread.id, type: 'ABORT', content: '' })}
+      >
+        <Square /> Stop
+      </button>
+    </>
+  )
+}
+
+export function Composer({ thread, reading }: { thread: ThreadDetailFragment; reading: Reading }): ReactNode {
+  const me = useMe()
+  const [text, setText] = useUnsent(thread.id)
+  const [files, setFiles] = useState<File[]>([])
+  const action = useAction(SendMessageDocument, { keyed: true })
+  const active = thread.status === 'ACTIVE'
+  // What was being typed when the thread closed stays, to be copied.
+  if (!active && text === '') return null
+  const others = thread.participants.filter(({ id }) => id !== me.id)
+  const types: MessageType[] = !thread.child
+    ? ['CHAT', 'QUESTION']
+    : thread.child.id === me.id
+      ? ['CHAT', 'QUESTION', 'COMPLETION']
+      : ['CHAT']
+  return (
+    <div className="dock">
+      <div className="column stack tight">
+        {active && thread.inReview && thread.child?.id !== me.id && <Review thread={thread} />}
+        <OpenConsultation thread={thread} />
+        <OpenQuestion thread={thread} reading={reading} />
+        <Form
+          className="composer"
+          onSend={(form) =>
+            action.run(
+              async () => ({
+                threadId: thread.id,
+                type: (form.text('type') ?? 'CHAT') as MessageType,
+                to: form.text('to'),
+                content: text,
+                attachments: await encodeFiles(files),
+              }),
+              () => {
+                setText('')
+                setFiles([])
+                reading.toEnd()
+              },
+            )
+          }
+        >
+          <TextArea
+            rows={2}
+            data-reply
+            aria-label="Message"
+            placeholder={thread.child ? 'Step in with guidance or a correction' : 'Write a message'}
+            value={text}
+            readOnly={action.busy}
+            onChange={({ target }) => setText(target.value)}
+            onPaste={({ clipboardData }) => setFiles([...files, ...clipboardData.files])}
+          />
+          <div className="row wrap">
+            <Uploads files={files} onChange={setFiles} />
+            {types.length > 1 && (
+              <label className="filter bare">
+                As
+                <select name="type">
+                  {types.map((type) => (
+                    <option key={type} value={type}>
+                      {type === 'CHAT' ? 'Message' : label(type)}
+                    </option>
+                  ))}
+                </select>
+              </label>
+            )}
+            {others.length > 1 && (
+              <label className="filter bare">
+                To
+                <select name="to">
+                  <option value="">everyone</option>
+                  {others.map(({ id, name }) => (
+                    <option key={id} value={name}>
+                      {name}
+                    </option>
+                  ))}
+                </select>
+              </label>
+            )}
+            <span className="push" />
+            {!thread.child && active && <StopTurn thread={thread} />}
+            <button
+              type="submit"
+              className="button primary"
+              aria-busy={action.busy}
+              disabled={!active || (text.trim() === '' && files.length === 0)}
+            >
+              Send <kbd aria-hidden>{SEND_KEYS}</kbd>
+            </button>
+          </div>
+        </Form>
+        <Problem error={active ? action.error : { message: 'This thread has closed, and takes no more messages.' }} />
+      </div>
+    </div>
+  )
+}

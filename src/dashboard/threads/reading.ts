@@ -1,0 +1,111 @@
+// However long a thread is, only a window of it is read and drawn: its end, or a stretch that the reader chose.
+import { useCallback, useEffect, useMemo, useState } from 'react'
+import { refreshWhere } from '../api/cache'
+import { useLive, type Loading } from '../api/hooks'
+import { followLog, useConnection } from '../api/live'
+import {
+  ThreadChangesDocument,
+  ThreadDocument,
+  ThreadLinksDocument,
+  type ThreadLinksQuery,
+  type ThreadQuery,
+} from '../generated/operations'
+import { Drafts } from './drafts'
+
+const TAIL = 50
+const STRETCH = 200
+const STEP = 100
+
+interface Place {
+  /** The window starts after this sequence. Absent, it follows the end. */
+  after?: number
+  /** What to scroll to, once. */
+  target?: { sequence: number | 'end'; mark?: boolean }
+}
+
+export interface Reading extends Pick<Place, 'target'> {
+  /** The window has moved, and what shows is still the old one. */
+  moving: boolean
+  jumpTo(sequence: number): void
+  toEnd(): void
+  earlier(first: number, shown: number): void
+  later(first: number, last: number): void
+  /** Keeps what is being read from sliding out of the window. */
+  hold(first: number): void
+  follow(): void
+}
+
+function around(sequence: number, after?: number): Place {
+  const inside = after !== undefined && sequence > after && sequence <= after + STRETCH
+  return { after: inside ? after : Math.max(0, sequence - TAIL), target: { sequence, mark: true } }
+}
+
+const CHARACTERS_A_SECOND = 50_000
+
+/** That a message was seen is no event, so it is polled for: less often in a heavy thread, and not once all are. */
+function secondsToLookAgain({ thread }: ThreadQuery): number {
+  const messages = thread?.messages.nodes ?? []
+  if (messages.every(({ deliveries }) => deliveries.every(({ acknowledgedAt }) => acknowledgedAt))) return 0
+  return Math.max(3, messages.reduce((sum, { content }) => sum + content.length, 0) / CHARACTERS_A_SECOND)
+}
+
+export function useThread(
+  id: string,
+  at: number | undefined,
+): { query: Loading<ThreadQuery>; reading: Reading; drafts: Drafts } {
+  const [{ after, target }, setPlace] = useState<Place>(() => (at ? around(at) : {}))
+  const [drafts] = useState(() => new Drafts())
+  const span = after === undefined ? { last: TAIL } : { first: STRETCH, after: String(after) }
+  const query = useLive(ThreadDocument, { id, ...span }, { keep: true, pollSeconds: secondsToLookAgain })
+
+  const connection = useConnection()
+  const loaded = query.data !== undefined
+  useEffect(() => {
+    // Following reads the thread once more, which should not compete with the first time.
+    if (!loaded) return
+    const leaving = new AbortController()
+    const refresh = (): void => refreshWhere(({ queryKey }) => queryKey[0] === 'Thread')
+    void followLog(
+      connection,
+      ThreadChangesDocument,
+      { id },
+      {
+        signal: leaving.signal,
+        onStart: refresh,
+        onEvent(event) {
+          const message = event.__typename === 'MessageEvent' ? event.message : undefined
+          if (message && message.type !== 'STATUS') drafts.sent(message.from.id, message.sequence)
+          refresh()
+        },
+      },
+    )
+    return () => leaving.abort()
+  }, [connection, id, drafts, loaded])
+
+  const jumpTo = useCallback((sequence: number) => setPlace((place) => around(sequence, place.after)), [])
+  const moves = useMemo(
+    () => ({
+      toEnd: () => setPlace({ target: { sequence: 'end' } }),
+      earlier: (first: number, shown: number) =>
+        setPlace({ after: Math.max(0, first - 1 - Math.min(STEP, shown)), target: { sequence: first } }),
+      later: (first: number, last: number) =>
+        setPlace({ after: Math.min(last, first - 1 + STEP), target: { sequence: last } }),
+      hold: (first: number) =>
+        setPlace((place) => (place.after === undefined ? { ...place, after: first - 1 } : place)),
+      follow: () => setPlace((place) => (place.after === undefined ? place : { ...place, after: undefined })),
+    }),
+    [],
+  )
+  return { query, drafts, reading: { ...moves, jumpTo, target, moving: query.isPlaceholderData } }
+}
+
+/** A thread's sub-threads, and the consultations about it. */
+export function useLinks(id: string): ThreadLinksQuery | undefined {
+  return useLive(
+    ThreadLinksDocument,
+    { id },
+    {
+      on: ['THREAD_CREATED', 'THREAD_CLOSED', 'THREAD_DELETED', 'CONSULTATION_OPENED', 'ASK_ESCALATED', 'ASK_RESOLVED'],
+    },
+  ).data
+}

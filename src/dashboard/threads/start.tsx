@@ -1,0 +1,251 @@
+import { Bot, Lock } from 'lucide-react'
+import { useState, type ReactNode } from 'react'
+import { Link } from 'wouter'
+import { navigate } from 'wouter/use-browser-location'
+import { useAgents, usePeople } from '../api/directory'
+import { useAction } from '../api/hooks'
+import { useMe } from '../api/session'
+import { useUnsent } from '../api/stored'
+import { Json } from '../content/code'
+import { encodeFiles, Uploads } from '../content/uploads'
+import {
+  CreateThreadDocument,
+  StartConversationDocument,
+  type AgentProfileFragment,
+  type WhoFragment,
+} from '../generated/operations'
+import { Actor } from '../ui/actor'
+import { TabFilter, useFilters } from '../ui/filters'
+import { ActorSelect, Field, Form, Problem, SEND_KEYS, TextArea, type Entries } from '../ui/form'
+import { Empty, Loaded, Page } from '../ui/page'
+
+function parseArguments(text: string | undefined): unknown {
+  try {
+    return text && JSON.parse(text)
+  } catch (error) {
+    throw new Error(`The arguments are not valid JSON: ${(error as Error).message}`, { cause: error })
+  }
+}
+
+function Assignee({ agents }: { agents: AgentProfileFragment[] }): ReactNode {
+  const me = useMe()
+  const [child, setChild] = useState(useFilters().get('to') ?? '')
+  const [wanted, setWanted] = useState('')
+  const offered = agents.filter(({ name }) => !child || name === child).flatMap(({ capabilities }) => capabilities)
+  const capability = offered.find(({ name }) => name === wanted)
+  return (
+    <>
+      <div className="pair">
+        <Field label="To">
+          <ActorSelect
+            name="child"
+            required={!capability}
+            none={capability ? 'Whoever is least busy' : 'Choose…'}
+            except={[me.name]}
+            value={child}
+            onChange={({ target }) => setChild(target.value)}
+          />
+        </Field>
+        <Field label="Capability (optional)" hint={capability?.description}>
+          <select
+            name="capability"
+            disabled={offered.length === 0}
+            value={capability?.name ?? ''}
+            onChange={({ target }) => setWanted(target.value)}
+          >
+            <option value="">None</option>
+            {[...new Set(offered.map(({ name }) => name))].sort().map((name) => (
+              <option key={name} value={name}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </Field>
+      </div>
+      {capability?.inputSchema != null && (
+        <>
+          <Field label="Arguments, as JSON">
+            <TextArea name="arguments" className="mono" rows={3} placeholder="{}" spellCheck={false} />
+          </Field>
+          <Json title="What the capability takes" value={capability.inputSchema} />
+        </>
+      )}
+    </>
+  )
+}
+
+const SEARCH_FROM = 12
+
+function Guests({
+  actors,
+  chosen,
+  onChange,
+}: {
+  actors: WhoFragment[]
+  chosen: string[]
+  onChange(names: string[]): void
+}): ReactNode {
+  const [search, setSearch] = useState('')
+  const shown = actors.filter(
+    ({ name }) => chosen.includes(name) || name.toLowerCase().includes(search.trim().toLowerCase()),
+  )
+  return (
+    <fieldset className="field">
+      <legend>With</legend>
+      {actors.length > SEARCH_FROM && (
+        <input
+          type="search"
+          aria-label="Find by name"
+          placeholder="Find by name"
+          value={search}
+          onChange={({ target }) => setSearch(target.value)}
+        />
+      )}
+      <div className="row wrap guests">
+        {shown.map((who) => (
+          <label key={who.id} className="guest">
+            <input
+              type="checkbox"
+              checked={chosen.includes(who.name)}
+              onChange={({ target }) =>
+                onChange(target.checked ? [...chosen, who.name] : chosen.filter((name) => name !== who.name))
+              }
+            />
+            <Actor who={who} />
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  )
+}
+
+function StartForm({ agents, people }: { agents: AgentProfileFragment[]; people: WhoFragment[] }): ReactNode {
+  const filters = useFilters()
+  const conversation = filters.get('kind') === 'conversation'
+  const [content, setContent] = useUnsent('new')
+  const [files, setFiles] = useState<File[]>([])
+  const [participants, setParticipants] = useState(() => [filters.get('to') ?? []].flat())
+  const delegating = useAction(CreateThreadDocument, { keyed: true })
+  const talking = useAction(StartConversationDocument, { keyed: true })
+  const action = conversation ? talking : delegating
+
+  function open({ id }: { id: string }): void {
+    setContent('')
+    navigate(`/threads/${id}`)
+  }
+  function send(form: Entries): void {
+    const run = form.text('run')
+    if (conversation)
+      return talking.run(
+        async () => {
+          if (participants.length === 0) throw new Error('Choose at least one agent or person to talk with.')
+          return { participants, content, run, attachments: await encodeFiles(files) }
+        },
+        ({ startConversation }) => open(startConversation.thread),
+      )
+    const task = {
+      content,
+      child: form.text('child'),
+      capability: form.text('capability'),
+      timeoutSeconds: form.number('minutes', 60),
+      maxQuestions: form.number('questions'),
+    }
+    delegating.run(
+      async () => ({
+        run,
+        task: { ...task, arguments: parseArguments(form.text('arguments')), attachments: await encodeFiles(files) },
+      }),
+      ({ createThread }) => open(createThread.thread),
+    )
+  }
+
+  return (
+    <Form className="stack" onSend={send}>
+      <div className="stack tight">
+        <TabFilter name="kind" label="What to start" options={{ '': 'Delegation', conversation: 'Conversation' }} />
+        <p className="muted">
+          {conversation
+            ? 'An open-ended talk with no deadline. It stays in your sidebar until you close it.'
+            : 'One agent does the task, asks you when it is unsure, and reports back.'}
+        </p>
+      </div>
+      {conversation ? (
+        <Guests actors={[...agents, ...people]} chosen={participants} onChange={setParticipants} />
+      ) : (
+        <Assignee agents={agents} />
+      )}
+      <Field label={conversation ? 'First message' : 'Task'} hint="Markdown. The first line becomes the title.">
+        <TextArea
+          className="tall"
+          required
+          autoFocus
+          rows={7}
+          value={content}
+          onChange={({ target }) => setContent(target.value)}
+        />
+      </Field>
+      <details className="fold">
+        <summary>Options</summary>
+        <div className="pair">
+          <Field label="Run" hint="Groups threads. Empty makes a new one.">
+            <input name="run" />
+          </Field>
+          {!conversation && (
+            <>
+              <Field label="Deadline in minutes">
+                <input name="minutes" type="number" min={1} />
+              </Field>
+              <Field label="Questions allowed">
+                <input name="questions" type="number" min={0} />
+              </Field>
+            </>
+          )}
+        </div>
+      </details>
+      <Problem error={action.error} />
+      <div className="row">
+        <Uploads files={files} onChange={setFiles} />
+        <button type="submit" className="button primary push" aria-busy={action.busy}>
+          {conversation ? 'Start conversation' : 'Delegate'} <kbd aria-hidden>{SEND_KEYS}</kbd>
+        </button>
+      </div>
+    </Form>
+  )
+}
+
+export function Start(): ReactNode {
+  const me = useMe()
+  const agents = useAgents()
+  const people = usePeople().data?.filter(({ id }) => id !== me.id) ?? []
+  return (
+    <Page title="New thread" up={{ href: '/threads', text: 'Threads' }}>
+      <div className="scroll">
+        <div className="column">
+          <Loaded from={agents}>
+            {(all) =>
+              !me.canWrite ? (
+                <Empty Icon={Lock} title="A viewer only reads">
+                  Ask an admin for the operator role.
+                </Empty>
+              ) : all.length + people.length === 0 ? (
+                <Empty
+                  Icon={Bot}
+                  title="There is nobody to ask yet"
+                  actions={
+                    <Link href="/agents" className="button primary">
+                      Go to agents
+                    </Link>
+                  }
+                >
+                  Register an agent first, and then give it work.
+                </Empty>
+              ) : (
+                <StartForm agents={all} people={people} />
+              )
+            }
+          </Loaded>
+        </div>
+      </div>
+    </Page>
+  )
+}

@@ -1,0 +1,170 @@
+import { ArrowDown } from 'lucide-react'
+import { Fragment, useDeferredValue, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react'
+import { Text } from '../content/text'
+import type { MessageDetailFragment, ThreadDetailFragment } from '../generated/operations'
+import { StateBadge, threadState } from '../ui/status'
+import { Ago, duration } from '../ui/time'
+import { counted } from '../ui/words'
+import { LiveDrafts, type Drafts } from './drafts'
+import { Message, StatusFold } from './message'
+import type { Reading } from './reading'
+
+/** One message, or one sender's STATUS messages in a row. */
+function entriesOf(messages: MessageDetailFragment[]): MessageDetailFragment[][] {
+  const entries: MessageDetailFragment[][] = []
+  for (const message of messages) {
+    const last = entries.at(-1)?.[0]
+    const folds =
+      message.type === 'STATUS' &&
+      last?.type === 'STATUS' &&
+      last.from.id === message.from.id &&
+      last.attempt === message.attempt
+    if (folds) entries.at(-1)!.push(message)
+    else entries.push([message])
+  }
+  return entries
+}
+
+function Ending({
+  thread,
+  last,
+}: {
+  thread: ThreadDetailFragment
+  last: MessageDetailFragment | undefined
+}): ReactNode {
+  if (!thread.completedAt) return null
+  const note = thread.error ?? thread.result
+  return (
+    <div className="ending stack tight">
+      <div className="row small muted">
+        <StateBadge state={threadState(thread)} />
+        <span>
+          <Ago at={thread.completedAt} />, after{' '}
+          {duration(Date.parse(thread.completedAt) - Date.parse(thread.createdAt))}
+        </span>
+      </div>
+      {note && note !== last?.content && <Text text={note} />}
+    </div>
+  )
+}
+
+const AT_END_PX = 40
+/** About a screenful, which is drawn before the rest. */
+const FIRST_DRAWN = 6
+
+interface TranscriptProps {
+  thread: ThreadDetailFragment
+  messages: MessageDetailFragment[]
+  reading: Reading
+  drafts: Drafts
+}
+
+/** Laid out from the bottom, so the browser itself keeps the newest in view until the reader scrolls away. */
+export function Transcript({ reading, drafts, ...given }: TranscriptProps): ReactNode {
+  const { jumpTo } = reading
+  const current = useMemo(
+    () => ({ thread: given.thread, messages: given.messages, target: reading.target, moving: reading.moving }),
+    [given.thread, given.messages, reading.target, reading.moving],
+  )
+  // Drawn in the background, so that a flood of messages never holds up a key press.
+  const { thread, messages, target, moving } = useDeferredValue(
+    current,
+    current.target ? current : { ...current, messages: current.messages.slice(-FIRST_DRAWN), moving: true },
+  )
+  const scroller = useRef<HTMLDivElement>(null)
+  const reached = useRef<typeof target>(undefined)
+  const [away, setAway] = useState(false)
+  const first = messages[0]?.sequence ?? 1
+  const last = messages.at(-1)?.sequence ?? thread.messageCount
+  const later = thread.messageCount - last
+  const entries = entriesOf(messages)
+  const answers = new Map(
+    messages.flatMap(({ type, ask, sequence }) => (type === 'ANSWER' && ask ? [[ask.id, sequence] as const] : [])),
+  )
+
+  useLayoutEffect(() => {
+    if (!target || reached.current === target || moving) return
+    reached.current = target
+    if (target.sequence === 'end') return void scroller.current!.scrollTo({ top: 0 })
+    const { sequence } = target
+    const entry = [...scroller.current!.querySelectorAll<HTMLElement>('[data-sequence]')].findLast(
+      ({ dataset }) => Number(dataset.sequence) <= sequence,
+    )
+    entry?.scrollIntoView({ block: 'center' })
+    if (target.mark) (entry?.querySelector<HTMLElement>('[data-reply]') ?? entry)?.focus({ preventScroll: true })
+  })
+
+  return (
+    <div className="transcript-frame">
+      <div
+        ref={scroller}
+        className="transcript"
+        role="log"
+        aria-label="Messages"
+        tabIndex={0}
+        onScroll={({ currentTarget }) => {
+          const above = currentTarget.scrollTop < -AT_END_PX
+          setAway(above)
+          // Until a jump has landed, this is the old window scrolling, and says nothing of where the reader wants to be.
+          if (moving || reading.moving || reading.target !== reached.current) return
+          if (above) reading.hold(first)
+          else if (later === 0) reading.follow()
+        }}
+      >
+        <div className="column">
+          {first > 1 && given.messages[0]?.sequence !== 1 && (
+            <div className="more row">
+              <button className="button" onClick={() => reading.earlier(first, messages.length)}>
+                Show earlier ({(first - 1).toLocaleString()})
+              </button>
+              <button className="button quiet" onClick={() => jumpTo(1)}>
+                Go to the start
+              </button>
+            </div>
+          )}
+          {entries.map((entry, i) => {
+            const message = entry[0]!
+            return (
+              // The window's first fold loses messages as it slides, and must not close for that.
+              <Fragment key={i === 0 && message.type === 'STATUS' ? 'first' : message.id}>
+                {i > 0 && entries[i - 1]![0]!.attempt !== message.attempt && (
+                  <div className="divider">Attempt {message.attempt}</div>
+                )}
+                {message.type === 'STATUS' ? (
+                  <StatusFold messages={entry} />
+                ) : (
+                  <Message
+                    message={message}
+                    answerAt={answers.get(message.ask?.id ?? '')}
+                    marked={target?.mark === true && target.sequence === message.sequence}
+                    jumpTo={jumpTo}
+                  />
+                )}
+              </Fragment>
+            )
+          })}
+          {later > 0 ? (
+            <div className="more">
+              <button className="button" onClick={() => reading.later(first, last)}>
+                Show later ({later.toLocaleString()})
+              </button>
+            </div>
+          ) : (
+            <>
+              {thread.attempt > (messages.at(-1)?.attempt ?? thread.attempt) && (
+                <div className="divider">Attempt {thread.attempt}</div>
+              )}
+              {thread.status === 'ACTIVE' && <LiveDrafts threadId={thread.id} drafts={drafts} shownUpTo={last} />}
+              <Ending thread={thread} last={messages.at(-1)} />
+            </>
+          )}
+        </div>
+      </div>
+      {(later > 0 || away) && (
+        <button className="button to-end" onClick={reading.toEnd}>
+          <ArrowDown /> {later > 0 ? counted(later, 'later message') : 'Latest'}
+        </button>
+      )}
+    </div>
+  )
+}

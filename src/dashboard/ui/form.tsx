@@ -1,0 +1,159 @@
+import { Check, CircleAlert, Copy } from 'lucide-react'
+import { cloneElement, useEffect, useId, useState, type ComponentProps, type ReactElement, type ReactNode } from 'react'
+import { useAgents, usePeople } from '../api/directory'
+
+export function Problem({ error }: { error: { message: string } | null | undefined }): ReactNode {
+  return (
+    error && (
+      <p className="problem" role="alert">
+        <CircleAlert /> {error.message}
+      </p>
+    )
+  )
+}
+
+export function Field({
+  label,
+  hint,
+  children,
+}: {
+  label: string
+  hint?: ReactNode
+  children: ReactElement<ComponentProps<'input'>>
+}): ReactNode {
+  const id = useId()
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      {cloneElement(children, { id, 'aria-describedby': hint ? `${id}-hint` : undefined })}
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
+  )
+}
+
+/** A form's fields by name. An empty one is absent. */
+export class Entries {
+  private readonly data: FormData
+
+  constructor(form: HTMLFormElement) {
+    this.data = new FormData(form)
+  }
+
+  text(name: string): string | undefined {
+    return (this.data.get(name) as string | null)?.trim() || undefined
+  }
+
+  number(name: string, times = 1): number | undefined {
+    const text = this.text(name)
+    return text === undefined ? undefined : Number(text) * times
+  }
+
+  /** From text with commas between. */
+  list(name: string): string[] | undefined {
+    return this.text(name)
+      ?.split(',')
+      .map((part) => part.trim())
+      .filter(Boolean)
+  }
+}
+
+export function Form({ onSend, ...rest }: { onSend(entries: Entries): void } & ComponentProps<'form'>): ReactNode {
+  return (
+    <form
+      {...rest}
+      onSubmit={(event) => {
+        event.preventDefault()
+        onSend(new Entries(event.currentTarget))
+      }}
+    />
+  )
+}
+
+export const SEND_KEYS = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘ ↵' : 'Ctrl ↵'
+
+/** Enter makes a new line, and Ctrl or ⌘ with Enter sends the form. */
+export function TextArea(props: ComponentProps<'textarea'>): ReactNode {
+  return (
+    <textarea
+      dir="auto"
+      {...props}
+      onKeyDown={(event) => {
+        if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || event.nativeEvent.isComposing) return
+        event.preventDefault()
+        event.currentTarget.form?.querySelector<HTMLButtonElement>('button[type=submit]')?.click()
+      }}
+    />
+  )
+}
+
+interface ActorSelectProps extends ComponentProps<'select'> {
+  /** What choosing nobody is called. */
+  none: string
+  agentsOnly?: boolean
+  except?: readonly (string | undefined)[]
+}
+
+export function ActorSelect({ none, agentsOnly = false, except = [], ...rest }: ActorSelectProps): ReactNode {
+  const agents = useAgents().data ?? []
+  const people = usePeople().data ?? []
+  const names = (actors: { name: string }[]): string[] =>
+    actors.map(({ name }) => name).filter((name) => !except.includes(name))
+  const groups = Object.entries({ Agents: names(agents), People: agentsOnly ? [] : names(people) })
+  const chosen = rest.value as string | undefined
+  return (
+    <select {...rest}>
+      <option value="">{none}</option>
+      {chosen && !groups.some(([, group]) => group.includes(chosen)) && <option value={chosen}>{chosen}</option>}
+      {groups.map(
+        ([title, group]) =>
+          group.length > 0 && (
+            <optgroup key={title} label={title}>
+              {group.map((name) => (
+                <option key={name} value={name}>
+                  {name}
+                </option>
+              ))}
+            </optgroup>
+          ),
+      )}
+    </select>
+  )
+}
+
+/** The clipboard API exists only on HTTPS and localhost. */
+async function copy(text: string): Promise<void> {
+  if (navigator.clipboard) return navigator.clipboard.writeText(text)
+  const fill = (event: ClipboardEvent): void => {
+    event.clipboardData?.setData('text/plain', text)
+    event.preventDefault()
+  }
+  document.addEventListener('copy', fill)
+  const copied = document.execCommand('copy')
+  document.removeEventListener('copy', fill)
+  if (!copied) throw new Error('The browser refused.')
+}
+
+export function CopyButton({ text, what }: { text: string; what: string }): ReactNode {
+  const [outcome, setOutcome] = useState<'Copied' | 'Could not copy'>()
+  useEffect(() => {
+    const timer = outcome && setTimeout(() => setOutcome(undefined), 1500)
+    return () => clearTimeout(timer)
+  }, [outcome])
+  const name = outcome ?? `Copy ${what}`
+  return (
+    <button
+      type="button"
+      className="button icon"
+      aria-label={name}
+      title={name}
+      onClick={() =>
+        copy(text).then(
+          () => setOutcome('Copied'),
+          () => setOutcome('Could not copy'),
+        )
+      }
+    >
+      {outcome === 'Copied' ? <Check /> : outcome ? <CircleAlert /> : <Copy />}
+    </button>
+  )
+}
