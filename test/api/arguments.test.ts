@@ -1,0 +1,137 @@
+import { expect, test, vi } from 'vitest'
+import { refusal } from '../support/client.js'
+import { startParley } from '../support/parley.js'
+import { publish } from '../support/registry.js'
+import { startStage } from '../support/stages.js'
+
+const DRAFT_04 = 'http://json-schema.org/draft-04/schema#'
+const DRAFT_06 = 'http://json-schema.org/draft-06/schema#'
+const DRAFT_07 = 'http://json-schema.org/draft-07/schema#'
+const DRAFT_2019 = 'https://json-schema.org/draft/2019-09/schema'
+const DRAFT_2020 = 'https://json-schema.org/draft/2020-12/schema'
+
+const BACKTRACKING = { properties: { word: { pattern: '^(a+)+$' } } }
+const ENDLESS_WORD = { word: `${'a'.repeat(60)}!` }
+
+async function team(inputSchema = {}) {
+  const parley = await startParley()
+  const planner = await parley.admin.agent('Planner')
+  const tool = await parley.admin.agent('Tool', { capabilities: [{ name: 'run', inputSchema }] })
+  const call = (args, input = {}) => planner.delegate(tool, 'Run it', { capability: 'run', arguments: args }, input)
+  return { ...parley, planner, tool, call }
+}
+
+test('arguments are checked by the draft that the schema names, and a refusal says what is wrong', async () => {
+  const { tool, call } = await team()
+  const positive = { properties: { n: { minimum: 0, exclusiveMinimum: true } } }
+  const pair = { properties: { pair: { items: [{ type: 'string' }, { type: 'number' }] } } }
+  const pair2020 = { properties: { pair: { prefixItems: [{ type: 'string' }, { type: 'number' }] } } }
+  const pairs = [{ pair: ['a', 1] }, { pair: ['a', 'b'] }, 'arguments/pair/1 must be number']
+  const tree = { properties: { name: { type: 'string' }, children: { items: { $ref: '#' } } } }
+
+  for (const [inputSchema, good, bad, problem] of [
+    [{ $schema: DRAFT_04, ...positive }, { n: 1 }, { n: 0 }, 'arguments/n must be > 0'],
+    [{ $schema: DRAFT_06, properties: { mode: { const: 'fast' } } }, { mode: 'fast' }, { mode: 'slow' }, '"fast"'],
+    [{ $schema: DRAFT_07, ...pair }, ...pairs],
+    [{ $schema: DRAFT_07, if: { required: ['a'] }, then: { required: ['b'] } }, { b: 1 }, { a: 1 }, "'b'"],
+    [{ $schema: DRAFT_2019, dependentRequired: { user: ['host'] } }, {}, { user: 'me' }, 'host'],
+    [{ $schema: DRAFT_2020, ...pair2020 }, ...pairs],
+    [{ $schema: DRAFT_2020, unevaluatedProperties: false }, {}, { stray: 1 }, 'stray'],
+    [{ $schema: 'http://json-schema.org/schema#', ...pair }, ...pairs],
+    [pair2020, ...pairs],
+    [pair, ...pairs],
+    [positive, { n: 1 }, { n: 0 }, 'must be > 0'],
+    [tree, { children: [{ name: 'a' }] }, { children: [{ name: 1 }] }, 'arguments/children/0/name'],
+    [{ properties: { price: { multipleOf: 0.01 } } }, { price: 19.99 }, { price: 19.995 }, 'multiple of 0.01'],
+    [{ properties: { id: { pattern: '^\\w\\-\\_$' } } }, { id: 'a-_' }, { id: 'a' }, 'must match pattern'],
+    [{ properties: { url: { type: 'string', format: 'uri', 'x-ui': 1 } } }, { url: '?' }, { url: 1 }, 'string'],
+    [{ required: ['constructor'] }, { constructor: 1 }, undefined, 'constructor'],
+    [{ $async: true, additionalProperties: false }, {}, { stray: 1 }, 'stray'],
+  ]) {
+    await publish(tool, { name: 'run', inputSchema })
+    expect(await tool.thread(await call(good), 'arguments')).toEqual({ arguments: good })
+    expect(await refusal(call(bad))).toMatchObject({ code: 'INVALID_INPUT', message: expect.stringContaining(problem) })
+  }
+})
+
+test('a broken schema is refused with its cause, and nothing beside it is published', async () => {
+  const { admin, tool, url } = await team()
+  const doubling = Array.from({ length: 50 }, (_, i) => [i, { allOf: Array(2).fill({ $ref: `#/$defs/${i + 1}` }) }])
+
+  for (const [inputSchema, cause] of [
+    [{ type: 'strnig' }, 'type'],
+    [{ required: 'path' }, 'required must be array'],
+    [{ pattern: '(' }, 'Invalid regular expression'],
+    [{ $ref: '#/$defs/gone' }, '#/$defs/gone'],
+    [{ $ref: `${url}/healthz` }, "can't resolve reference"],
+    [{ $schema: 'http://json-schema.org/draft-03/schema#' }, '$schema'],
+    ['object', 'must be an object'],
+    [[], 'must be an object'],
+    [{ $ref: '#' }, 'without end'],
+    [
+      { $defs: { ...Object.fromEntries(doubling), 50: { required: [], maxProperties: 9 } }, $ref: '#/$defs/0' },
+      'took more',
+    ],
+  ]) {
+    const { code, message } = await refusal(publish(tool, { name: 'fine' }, { name: 'broken', inputSchema }))
+    expect(code).toBe('INVALID_INPUT')
+    expect(message).toContain('"broken"')
+    expect(message).toContain(cause)
+  }
+  expect((await admin.query('{ capabilities { nodes { name } } }')).capabilities.nodes).toEqual([{ name: 'run' }])
+})
+
+test("one agent's $id can be neither reached nor taken over by another's schema", async () => {
+  const $id = 'urn:example:arguments'
+  const { admin, call } = await team({ $id, required: ['path'] })
+  const rival = await admin.agent('Rival', { capabilities: [{ name: 'run', inputSchema: { $id, required: ['x'] } }] })
+
+  expect(await call({ path: 'a' })).toMatchObject({ status: 'ACTIVE' })
+  expect(await refusal(publish(rival, { name: 'run', inputSchema: { $ref: $id } }))).toMatchObject({
+    code: 'INVALID_INPUT',
+  })
+})
+
+test('a runaway check is stopped, and a flood of them holds up neither writes nor the checks of others', async () => {
+  const { admin, hub, planner, tool, call } = await team(BACKTRACKING)
+  const check = vi.spyOn(hub.schemas, 'check')
+  const order = []
+  const flood = [1, 2, 3].map(() => refusal(call(ENDLESS_WORD)).finally(() => order.push('runaway')))
+  await expect.poll(() => check.mock.calls.length).toBe(3)
+
+  await Promise.all([
+    planner.delegate(tool).then(() => order.push('write')),
+    admin.delegate(tool, 'Run it', { capability: 'run', arguments: { word: 'aa' } }).then(() => order.push('check')),
+  ])
+  for (const error of await Promise.all(flood))
+    expect(error).toMatchObject({ code: 'INVALID_INPUT', message: expect.stringContaining('took more than') })
+  expect(order.at(-1)).toBe('runaway')
+  expect(await call({ word: 'aaa' })).toMatchObject({ status: 'ACTIVE' })
+})
+
+test('a stage tries a runaway schema once, and not once for each task', async () => {
+  const { hub, planner } = await team(BACKTRACKING)
+  const check = vi.spyOn(hub.schemas, 'check')
+  const tasks = Array(20).fill({ capability: 'run', arguments: ENDLESS_WORD })
+
+  expect((await refusal(startStage(planner, 'run', tasks))).message).toMatch(/^tasks\[0\].*took more than/)
+  expect(check).toHaveBeenCalledOnce()
+})
+
+test('routing passes over a holder whose schema the arguments do not fit', async () => {
+  const { admin, planner } = await team({ required: ['path'] })
+  await admin.agent('Fetcher', { capabilities: [{ name: 'run', inputSchema: { required: ['url'] } }] })
+  const route = (args) => planner.delegate(null, 'Run it', { capability: 'run', arguments: args })
+
+  for (let i = 0; i < 2; i++) expect((await route({ url: 'x' })).child.name).toBe('Fetcher')
+  expect(await refusal(route({}))).toMatchObject({ code: 'INVALID_INPUT' })
+})
+
+test('a repeated delegation finds its thread although the schema has changed', async () => {
+  const { tool, call } = await team({ required: ['path'] })
+  const first = await call({ path: 'a' }, { idempotencyKey: 'once' })
+  await publish(tool, { name: 'run', inputSchema: false })
+
+  expect((await call({ path: 'a' }, { idempotencyKey: 'once' })).id).toBe(first.id)
+  expect(await refusal(call({ path: 'a' }))).toMatchObject({ code: 'INVALID_INPUT' })
+})

@@ -1,0 +1,41 @@
+import { join } from 'node:path'
+import { expect, inject, test } from 'vitest'
+import { refusal } from '../support/client.js'
+import { contents, onPostgres, openSql } from '../support/faults.js'
+import { scratchFolder, startParley } from '../support/parley.js'
+
+/** Copies a node's database, and resolves to the settings of a node that runs on the copy. */
+async function backUp(parley) {
+  if (!onPostgres()) {
+    const folder = scratchFolder()
+    const sql = await openSql(parley)
+    await sql(`VACUUM INTO '${join(folder, 'parley.db')}'`)
+    return { PARLEY_DATA_DIR: folder }
+  }
+  const { DATABASE_URL } = parley.settings
+  const name = new URL(DATABASE_URL).pathname.slice(1)
+  const sql = await openSql({ settings: { DATABASE_URL: inject('postgresUrl') } })
+  await parley.restart(() => sql(`CREATE DATABASE ${name}_copy TEMPLATE ${name}`))
+  return { DATABASE_URL: `${DATABASE_URL}_copy` }
+}
+
+test('after a restore, tokens and cursors from before the backup work, and later cursors never do', async () => {
+  const parley = await startParley()
+  const [architect, dirCode] = await parley.admin.agents('Architect', 'Dir-Code')
+  const thread = await architect.delegate(dirCode)
+  const early = await architect.cursor()
+  await dirCode.send(thread, 'CHAT', 'backed up')
+  const backup = await backUp(parley)
+  await dirCode.send(thread, 'CHAT', 'lost')
+  const late = await architect.cursor()
+  await parley.stop()
+
+  const restored = await startParley(backup)
+  const reader = architect.via(restored)
+  expect(await refusal(reader.events({}, late))).toMatchObject({ code: 'CURSOR_EXPIRED' })
+  // The new history now has an event at the lost one's position.
+  await dirCode.via(restored).send(thread, 'CHAT', 'new')
+  expect(await refusal(reader.events({}, late))).toMatchObject({ code: 'CURSOR_EXPIRED' })
+  expect((await reader.events({}, early)).map(({ message }) => message.content)).toEqual(['backed up', 'new'])
+  expect(await contents(reader, thread)).toEqual(['backed up', 'new'])
+})

@@ -1,0 +1,12 @@
+// One test file, so that one Chromium serves every story.
+import { afterAll } from 'vitest'
+import { closeBrowser } from '../support/browser.js'
+import './signing-in.js'
+import './needs-you.js'
+import './threads.js'
+import './outages.js'
+import './safety.js'
+import './views.js'
+import './accessibility.js'
+
+afterAll(closeBrowser)

@@ -1,0 +1,141 @@
+import { exec } from 'node:child_process'
+import { promisify } from 'node:util'
+import { expect, test } from 'vitest'
+import { button, confirm, openAs, sees, seesNo, startTeam } from '../support/browser.js'
+import { Client, refusal } from '../support/client.js'
+
+test("a run's graph, timeline and waits follow its pipeline", async () => {
+  const { admin, architect, coder, thread } = await startTeam()
+  const tester = await admin.agent('Tester')
+  const start = async (name, input) =>
+    (
+      await coder.mutate(
+        'startStage',
+        { name, outerThreadId: thread.id, tasks: [{ child: 'Tester', content: `Do the ${name}` }], ...input },
+        'stage { id threads { nodes { id } } }',
+      )
+    ).stage
+  const build = await start('build')
+  await start('check', { followsStageId: build.id })
+  const [task] = build.threads.nodes
+  await tester.delegate(architect, 'A piece of the build', {}, { outerThreadId: task.id })
+  await tester.send(task, 'QUESTION', 'Which compiler?')
+
+  const page = await openAs(admin, '/runs')
+  await page.getByRole('link', { name: /release-42.*3 active/ }).click()
+  const [graph, timeline, waits] = ['Graph', 'Timeline', 'Who waits on whom'].map((name) =>
+    page.getByRole('region', { name }),
+  )
+  await expect
+    .poll(() => timeline.locator('bdi').allTextContents())
+    .toEqual(['Add a login page', 'build', 'Do the build', 'A piece of the build', 'check'])
+  await expect
+    .poll(() => waits.getByRole('listitem').first().innerText())
+    .toMatch(/Tester.*Dir-Code.*Which compiler\?.*not seen yet · goes to people in/s)
+  const [root, first, second, piece] = await Promise.all(
+    ['Add a login page', 'build', 'check', 'A piece of the build'].map((text) =>
+      graph.getByText(text, { exact: true }).boundingBox(),
+    ),
+  )
+  expect([
+    root.x < first.x,
+    first.x < second.x,
+    first.y === second.y,
+    piece.x === second.x,
+    piece.y > second.y,
+  ]).not.toContain(false)
+
+  await tester.send(task, 'COMPLETION', 'Built')
+  await sees(graph, 'Do the check')
+  await seesNo(waits, 'Which compiler?')
+  await confirm(page, button(graph, 'Cancel the stage check'), 'Cancel stage')
+  await graph.getByRole('img', { name: 'Cancelled' }).waitFor()
+})
+
+test("the log of consultations leads to a chain, and to a broadcast's answers side by side", async () => {
+  const { admin, architect, coder, thread } = await startTeam()
+  const [security, legal] = await admin.agents('Security', 'Legal')
+  const { ask } = await coder.send(thread, 'QUESTION', 'Which provider?')
+  const middle = await architect.consult(security, 'Is this one safe?', { ask: { causedBy: ask.id } })
+  await security.consult(legal, 'Is it licensed?', { ask: { causedBy: middle.id } })
+  const { consultations } = await admin.mutate(
+    'broadcast',
+    { to: ['Security', 'Legal'], question: 'Ship on Friday?' },
+    'consultations { id }',
+  )
+  await security.answer(consultations[0], 'Ship it', { confidence: 0.9 })
+
+  const page = await openAs(admin, '/consultations')
+  await page.getByRole('link', { name: /Is this one safe/ }).click()
+  await expect
+    .poll(() => page.locator('.prose').allInnerTexts())
+    .toEqual(['Which provider?', 'Is this one safe?', 'Is it licensed?'])
+  await page.goBack()
+  await page.getByRole('link', { name: /Ship on Friday.*1 of 2 answered/ }).click()
+  const [left, right] = ['Security', 'Legal'].map((name) => page.getByRole('article', { name: `Answer of ${name}` }))
+  await sees(left, '90% confident')
+  await legal.answer(consultations[1], 'Wait a week')
+  await sees(right, 'Wait a week')
+  expect((await left.boundingBox()).y).toBe((await right.boundingBox()).y)
+})
+
+test('an admin registers an agent, whose snippet works as copied, and finds it by capability', async () => {
+  const { admin } = await startTeam()
+  const page = await openAs(admin, '/agents', { permissions: ['clipboard-read', 'clipboard-write'] })
+  await sees(page.locator('summary', { hasText: 'Dir-Code' }), '1 thread')
+  await confirm(page, button(page, 'Register agent'), 'Register', {
+    Name: "O'Brien $(x)",
+    Capabilities: 'translate, proofread',
+  })
+  await button(page, 'Copy code').click()
+  await button(page, 'Copied').waitFor()
+  const snippet = await page.evaluate(() => globalThis.navigator.clipboard.readText())
+  const { stdout } = await promisify(exec)(snippet, { env: { PATH: process.env.PATH } })
+  expect(JSON.parse(stdout).data.me).toEqual({ name: "O'Brien $(x)" })
+  await button(page, 'Program').click()
+  const echoed = await promisify(exec)(`parley() { echo "$2"; }\n${await page.locator('dialog pre').innerText()}`)
+  expect(echoed.stdout).toBe("--as=O'Brien $(x)\n")
+  await button(page, 'Done').click()
+
+  await page.getByRole('searchbox').fill('PROOF')
+  await expect.poll(() => page.locator('summary .strong').allInnerTexts()).toEqual(["O'Brien $(x)"])
+  await page.reload()
+  await page.locator('summary').getByText('Online').click()
+  await confirm(page, button(page, 'Retire'), 'Retire')
+  await sees(page, 'No agent matches')
+})
+
+test("an admin manages people, tokens and the workspace's settings", async () => {
+  const { parley, admin } = await startTeam()
+  const page = await openAs(admin, '/settings')
+  await confirm(page, button(page, 'Add person'), 'Add', { Name: 'Dana', Role: ['Viewer'] })
+  const dana = new Client(() => parley.url, await page.getByRole('textbox', { name: 'Token' }).inputValue())
+  await page.keyboard.press('Escape')
+  await page.getByLabel('Role of Dana').selectOption('Operator')
+  await expect.poll(() => dana.query('{ me { ... on Person { role } } }')).toEqual({ me: { role: 'OPERATOR' } })
+
+  await button(page, 'Tokens').click()
+  await confirm(page, button(page.getByRole('listitem').filter({ hasText: 'Dana' }), 'Revoke'), 'Revoke')
+  await sees(page, 'Revoked')
+  expect(await refusal(dana.query('{ me { name } }'))).toMatchObject({ code: 'UNAUTHENTICATED' })
+
+  await button(page, 'Workspace').click()
+  await page.getByLabel('Dispatcher', { exact: true }).selectOption('Architect')
+  await button(page, 'Add topic').click()
+  await page.getByLabel('Topic', { exact: true }).fill('security')
+  await page.getByLabel('Consultant', { exact: true }).selectOption('Dir-Code')
+  await page.getByLabel('Stall seconds').fill('0')
+  await button(page, 'Save changes').click()
+  await sees(page.getByRole('alert'), 'stallSeconds')
+  await page.getByLabel('Stall seconds').fill('300')
+  await button(page, 'Save changes').click()
+  await sees(page, 'Saved.')
+  const { workspace } = await admin.query(
+    '{ workspace { dispatcher { name } requiredConsultants { topic } settings { stallSeconds } } }',
+  )
+  expect(workspace).toEqual({
+    dispatcher: { name: 'Architect' },
+    requiredConsultants: [{ topic: 'security' }],
+    settings: { stallSeconds: 300 },
+  })
+})

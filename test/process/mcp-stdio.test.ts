@@ -1,0 +1,124 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import { resolve } from 'node:path'
+import { buffer, text } from 'node:stream/consumers'
+import { StdioClientTransport as NewStdio } from '@modelcontextprotocol/client/stdio'
+import { StdioClientTransport as OldStdio } from '@modelcontextprotocol/sdk/client/stdio.js'
+import { expect, onTestFinished, test } from 'vitest'
+import { refusal } from '../support/client.js'
+import { mcp, MCP_CLIENTS, reportOf } from '../support/mcp.js'
+import { scratchFolder, startParley } from '../support/parley.js'
+import { runParley } from '../support/process.js'
+
+const ARGS = [resolve('dist/cli/main.js'), 'mcp']
+
+async function overStdio(url, token, kind = 'sdk 1') {
+  const client = MCP_CLIENTS[kind]()
+  const env = { PARLEY_URL: url, PARLEY_TOKEN: token }
+  await client.connect(new (kind === 'sdk 1' ? OldStdio : NewStdio)({ command: process.execPath, args: ARGS, env }))
+  onTestFinished(() => client.close())
+  const call = async (name, input = {}, options?) =>
+    reportOf(
+      await client.callTool({ name, arguments: input }, ...(kind === 'sdk 1' ? [undefined, options] : [options])),
+    )
+  return { client, call }
+}
+
+/** A load balancer's address for the server, which outlasts a restart. It can lose an answer on the way back. */
+async function frontOf(server) {
+  const front = { url: '', faults: 0, loseNextAnswer: false }
+  const http = createServer(async (req, res) => {
+    const { host: _host, connection: _connection, ...headers } = req.headers
+    try {
+      const answer = await fetch(server.url + req.url, { method: 'POST', headers, body: await buffer(req) })
+      const body = await answer.text()
+      if (front.loseNextAnswer) res.destroy()
+      else res.writeHead(answer.status).end(body)
+      front.loseNextAnswer = false
+    } catch {
+      front.faults++
+      res.writeHead(502).end('<h1>Bad gateway</h1>')
+    }
+  }).listen(0, '127.0.0.1')
+  await once(http, 'listening')
+  onTestFinished(() => void http.close().closeAllConnections())
+  return Object.assign(front, { url: `http://127.0.0.1:${http.address().port}` })
+}
+
+test.each(Object.keys(MCP_CLIENTS))('%s gets the same tools and results on stdio as at /mcp', async (kind) => {
+  const { url, admin, clock } = await startParley()
+  const [editor, writer] = await admin.agents('Editor', 'Writer')
+  const { client, call } = await overStdio(url, writer.token, kind)
+  const overHttp = mcp(writer, kind)
+  expect((await client.listTools()).tools).toEqual((await (await overHttp.connected()).listTools()).tools)
+
+  const cancelling = new AbortController()
+  call('inbox', { waitSeconds: 24 }, { signal: cancelling.signal }).catch(() => {})
+  await expect.poll(() => clock.hasTimerIn(24)).toBe(true)
+  cancelling.abort()
+  await expect.poll(() => clock.hasTimerIn(24)).toBe(false)
+
+  const { id: threadId } = await editor.delegate(writer, 'Write a slogan 😀')
+  expect(await call('inbox')).toEqual(await overHttp.call('inbox'))
+  await call('complete', { threadId, result: 'Rye not?' })
+  expect((await editor.thread({ id: threadId })).result).toBe('Rye not?')
+  await admin.mutate('retireAgent', { name: 'Writer' })
+  await expect.poll(() => call('inbox').catch(({ text }) => text)).toMatch(/^REFUSED \(UNAUTHENTICATED\)/)
+})
+
+test('a call outlasts a restart of the server, and one whose answer was lost takes effect once', async () => {
+  const server = await startParley()
+  const front = await frontOf(server)
+  const [editor, writer] = await server.admin.agents('Editor', 'Writer')
+  const thread = await editor.delegate(writer)
+  const { call } = await overStdio(front.url, writer.token)
+
+  front.loseNextAnswer = true
+  await call('send_message', { threadId: thread.id, message: 'I have begun' })
+  let asking
+  await server.restart(async () => {
+    asking = call('ask_parent', { threadId: thread.id, question: 'Which bread?' })
+    await expect.poll(() => front.faults).toBeGreaterThan(0)
+  })
+  const { askId: id } = await asking
+  await editor.answer({ id }, 'Rye')
+  expect((await call('wait', { id })).entries).toMatchObject([{ text: 'Rye' }])
+  expect((await editor.thread(thread)).messageCount).toBe(4)
+})
+
+test('with the server stopped it still starts, and tells the model what is wrong', async () => {
+  const server = await startParley()
+  const front = await frontOf(server)
+  await server.stop()
+  const { call } = await overStdio(front.url, 'any')
+  expect((await refusal(call('inbox'))).text).toMatch(/^REFUSED \(UNREACHABLE\): No Parley server answers at http/)
+})
+
+test('standard output holds only messages, bad lines are skipped, and it ends with its input, even in a wait', async () => {
+  const { url, admin, clock } = await startParley()
+  const env = { PARLEY_URL: url, PARLEY_ADMIN_TOKEN: admin.token }
+  const child = spawn(process.execPath, ARGS, { env, cwd: scratchFolder() })
+  onTestFinished(() => void child.kill())
+  const ended = Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)])
+  const params = { name: 'inbox', arguments: { waitSeconds: 24 } }
+  const messages = [
+    { secret: 'words' },
+    { jsonrpc: '2.0', id: 1, method: 'ping' },
+    { jsonrpc: '2.0', id: 2, method: 'tools/call', params },
+  ]
+  child.stdin.write(`not JSON\n${messages.map((message) => `${JSON.stringify(message)}\r\n`).join('')}`)
+  await expect.poll(() => clock.hasTimerIn(24)).toBe(true)
+  child.stdin.end()
+
+  const [[code], stdout, stderr] = await ended
+  expect([code, JSON.parse(stdout)]).toEqual([0, { jsonrpc: '2.0', id: 1, result: {} }])
+  expect(stderr).toMatch(/^The model will act as the admin.*\nA line of input .* skipped\.\n$/)
+})
+
+test('with no token it says so in one sentence', async () => {
+  const env = { PARLEY_TOKEN: undefined, PARLEY_URL: undefined }
+  const { code, stdout, stderr } = await runParley(['mcp'], { env }).ended
+  expect([code, stdout]).toEqual([4, ''])
+  expect(stderr).toMatch(/^There is no token .*\n$/)
+})

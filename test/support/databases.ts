@@ -1,0 +1,44 @@
+// Creating and migrating a PostgreSQL database costs more than most tests do, so a worker empties one and lends it again.
+import pg from 'pg'
+import { inject, onTestFinished } from 'vitest'
+import { openDatabase } from '../../src/store/open.js'
+import { createDatabaseOn } from './services.js'
+
+/** Changes if a test adds a trigger, a setting or anything else that emptying the tables would not undo. */
+const SHAPE = `SELECT ARRAY[
+  (SELECT count(*) FROM pg_class), (SELECT count(*) FROM pg_proc), (SELECT count(*) FROM pg_trigger),
+  (SELECT count(*) FROM pg_constraint), (SELECT count(*) FROM "_parley_migrations"),
+  (SELECT count(*) FROM pg_db_role_setting JOIN pg_database ON oid = setdatabase WHERE datname = current_database())
+]::text AS shape`
+const TABLES = `SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename != '_parley_migrations'`
+
+const spare = []
+
+async function createMigrated() {
+  const url = await createDatabaseOn(inject('postgresUrl'))
+  await (await openDatabase({ provider: 'postgresql', url })).close()
+  return connected(url, async (query) => {
+    const emptying = (await query(TABLES)).map(({ tablename }) => `DELETE FROM "${tablename}"`).join(';')
+    return { url, emptying, shape: (await query(SHAPE))[0].shape }
+  })
+}
+
+async function connected(url: string, work) {
+  const client = new pg.Client(url)
+  await client.connect()
+  return work(async (sql) => (await client.query(sql)).rows).finally(() => client.end())
+}
+
+/** The address of a migrated database without rows, which is this test's alone until it ends. */
+export async function borrowDatabase(): Promise<string> {
+  const database = spare.pop() ?? (await createMigrated())
+  // These hooks run last to first, so the servers that use it have stopped by then.
+  onTestFinished(async () => {
+    await connected(database.url, async (query) => {
+      if ((await query(SHAPE))[0].shape !== database.shape) return
+      await query(database.emptying)
+      spare.push(database)
+    })
+  })
+  return database.url
+}

@@ -1,0 +1,44 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { onTestFinished } from 'vitest'
+import { SETTINGS } from '../../src/server/config.js'
+import { Client } from './client.js'
+import { scratchFolder } from './parley.js'
+
+const MAIN = resolve(import.meta.dirname, '../../dist/cli/main.js')
+const NO_SETTINGS = Object.fromEntries(SETTINGS.map(({ variable }) => [variable, undefined]))
+
+/** The built `parley` command, in a folder of its own unless told. It is killed when the test ends. */
+export function runParley(args: string[], { cwd = scratchFolder(), env = {} } = {}) {
+  const child = spawn(process.execPath, [MAIN, ...args], {
+    cwd,
+    env: { ...process.env, ...NO_SETTINGS, PORT: '0', ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  })
+  const output = { stdout: '', stderr: '' }
+  for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text))
+  const ended = once(child, 'close').then(([code, signal]) => ({ code, signal, ...output }))
+  const kill = (signal: NodeJS.Signals) => {
+    child.kill(signal)
+    return ended
+  }
+  onTestFinished(async () => void (await kill('SIGKILL')))
+  return { child, cwd, output, ended, kill }
+}
+
+/** `parley serve` on a free port, once it is ready. To restart, pass the last one's `cwd`. */
+export async function spawnParley({ args = [], cwd = scratchFolder(), env = {} } = {}) {
+  const run = runParley(['serve', ...args], { cwd, env })
+  const url: string = await new Promise((resolve, reject) => {
+    run.child.stdout.on('data', () => {
+      const address = /ready at (\S+)\n/.exec(run.output.stdout)?.[1]
+      if (address) resolve(address)
+    })
+    run.ended.then(({ stderr }) => reject(new Error(`Parley ended before it was ready:\n${stderr}`)))
+  })
+  const tokenFile = resolve(cwd, /Admin token +in (.+)/.exec(run.output.stdout)?.[1] ?? join('.parley', 'admin-token'))
+  const token = env.PARLEY_ADMIN_TOKEN ?? readFileSync(tokenFile, 'utf8').trim()
+  return { ...run, url, tokenFile, admin: new Client(() => url, token, 'admin') }
+}

@@ -1,0 +1,34 @@
+import { expect } from 'vitest'
+
+/** Subscribes, and resolves once the server is listening on the subscriber's behalf. */
+export async function listen({ hub }, client, query, variables, transport) {
+  const before = hub.tail.listeners
+  const stream = client.subscribe(query, variables, transport)
+  await expect.poll(() => hub.tail.listeners).toBeGreaterThan(before)
+  return stream
+}
+
+/** The stream's values, once there are at least this many. */
+export async function received(stream, count: number) {
+  await expect.poll(() => stream.errors ?? stream.values.length >= count, { timeout: 40_000 }).toBe(true)
+  return stream.values
+}
+
+/** The code of the error that a stream ends with. */
+export async function endingOf(stream) {
+  await stream.finished
+  return stream.errors?.[0].extensions.code
+}
+
+export function expectNothingRegistered({ hub }) {
+  return expect
+    .poll(() => ({ staying: hub.gate.staying, listeners: hub.tail.listeners }))
+    .toEqual({ staying: 0, listeners: 0 })
+}
+
+/** Sends many CHAT messages in one request. */
+export function chat(sender, thread, count: number, content = 'More') {
+  return sender.mutate('sendMessages', {
+    messages: Array.from({ length: count }, () => ({ threadId: thread.id, type: 'CHAT', content })),
+  })
+}
