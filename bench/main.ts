@@ -5,7 +5,9 @@ import { createDatabaseOn, startPostgres, startRedis } from '../test/support/ser
 import { asks } from './asks.js'
 import { dashboard } from './dashboard.js'
 import { host } from './host.js'
+import { imports } from './imports.js'
 import type { Backend, Finding } from './measure.js'
+import { search } from './search.js'
 import { sends } from './sends.js'
 
 const { values, positionals } = parseArgs({ options: { postgresql: { type: 'boolean' } }, allowPositionals: true })
@@ -14,6 +16,8 @@ const BENCHMARKS: Record<string, (backend: Backend) => Promise<Finding[]>> = {
   asks,
   host,
   dashboard,
+  imports,
+  search,
 }
 const chosen = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)
 if (!chosen.every((name) => Object.hasOwn(BENCHMARKS, name))) {

@@ -1,13 +1,20 @@
 import { createRequire } from 'node:module'
 import { Command, CommanderError } from 'commander'
 import { addAgents } from './commands/agents.js'
+import { addAnalytics } from './commands/analytics.js'
 import { addAnswer, addAsk, addConsulting } from './commands/asks.js'
+import { addBackup } from './commands/backup.js'
 import { addDelegate } from './commands/delegate.js'
+import { addExport } from './commands/export.js'
+import { addImport } from './commands/import.js'
 import { addInbox } from './commands/inbox.js'
+import { addMove } from './commands/move.js'
 import { addPeople } from './commands/people.js'
 import { addReporting } from './commands/reporting.js'
+import { addSearch } from './commands/search.js'
 import { addShow } from './commands/show.js'
 import { addSteering } from './commands/steering.js'
+import { addStorage } from './commands/storage.js'
 import { addTail, addThreads } from './commands/threads.js'
 import { addTokens } from './commands/tokens.js'
 import { addWait } from './commands/wait.js'
@@ -33,6 +40,7 @@ const GROUPS = {
   'Look:': [addThreads, addShow, addTail, addWhy],
   'Respond:': [addInbox, addWait, addAnswer],
   'Inside a task:': [addAsk, addReporting],
+  'Records:': [addSearch, addAnalytics, addImport, addExport, addStorage, addBackup, addMove],
   'Manage:': [addAgents, addPeople, addTokens, addWebhooks, addWorkspace],
 }
 

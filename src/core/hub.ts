@@ -35,6 +35,8 @@ export interface HubOptions {
   log: Log
   limits: Limits
   webhookSender: Sender
+  /** Where retention puts what it prunes. */
+  archiveDir: string
   onWrite(report: WriteReport): void
 }
 
@@ -48,6 +50,8 @@ export interface Call {
 
 /** The parts of one running node that core's operations use. */
 export class Hub {
+  /** For the store's own queries. Core holds no SQL. */
+  readonly database: Database
   readonly reader: Reader
   readonly bus: Bus
   readonly clock: Clock
@@ -62,10 +66,13 @@ export class Hub {
   readonly watchdog: Watchdog
   readonly couriers: Couriers
   readonly schemas = new SchemaChecker()
+  /** Each says up to which position it has read a workspace's log. Retention leaves what comes later. */
+  readonly logReaders = new Set<(workspaceId: string) => bigint>()
   /** By thread id. */
   readonly drafts = new Topics<Draft>()
 
   constructor({ database, bus, clock, log, limits, webhookSender, onWrite }: HubOptions) {
+    this.database = database
     this.reader = database.reader
     this.bus = bus
     this.clock = clock

@@ -10,6 +10,10 @@ export interface Config {
   host: string
   port: number
   dataDir: string
+  archiveDir: string
+  auditLogs: string
+  auditFileBytes: number
+  auditFiles: number
   database: DatabaseLocation
   redisUrl: string | undefined
   adminToken: string | undefined
@@ -44,7 +48,15 @@ export const SETTINGS: Setting[] = [
   {
     variable: 'PARLEY_DATA_DIR',
     default: DEFAULT_DATA_DIR,
-    description: 'the folder for the SQLite database and the admin token',
+    description: 'the folder for the SQLite database, the admin token and the audit logs',
+  },
+  { variable: 'PARLEY_ARCHIVE_DIR', description: 'where retention archives; unset: archive in the data folder' },
+  { variable: 'PARLEY_AUDIT_LOGS', default: 'auto', description: 'on, off, or auto for on with SQLite' },
+  { variable: 'PARLEY_AUDIT_FILE_BYTES', default: '67108864', description: 'the size at which an audit log rotates' },
+  {
+    variable: 'PARLEY_AUDIT_FILES',
+    default: '0',
+    description: 'how many rotated files to keep of each audit log; 0 keeps all',
   },
   {
     variable: 'DATABASE_URL',
@@ -127,6 +139,10 @@ export function readConfig(values: Readonly<Record<string, string | undefined>>)
     host: text('HOST').replace(/^\[(.*)\]$/, '$1'),
     port: whole('PORT', 0, 65_535),
     dataDir,
+    archiveDir: resolve(optional('PARLEY_ARCHIVE_DIR') ?? join(dataDir, 'archive')),
+    auditLogs: oneOf('PARLEY_AUDIT_LOGS', ['auto', 'on', 'off']),
+    auditFileBytes: whole('PARLEY_AUDIT_FILE_BYTES', 1024, 2 ** 40),
+    auditFiles: whole('PARLEY_AUDIT_FILES', 0, 100_000),
     database: locate(optional('DATABASE_URL'), dataDir),
     redisUrl,
     adminToken: token('PARLEY_ADMIN_TOKEN'),

@@ -71,6 +71,7 @@ export async function startServer(
       clock,
       log,
       limits: config.limits,
+      archiveDir: config.archiveDir,
       webhookSender: new HttpSender(new Guard(config.webhookNetworks, resolver), clock),
       onWrite(report) {
         metrics.countWrite(report)

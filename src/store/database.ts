@@ -25,10 +25,16 @@ export interface Session {
 
 /** All that differs between SQLite and PostgreSQL. */
 export interface Database {
+  readonly provider: 'sqlite' | 'postgresql'
   /** Whether other nodes may write to it. */
   readonly shared: boolean
   /** Sees committed rows only. */
   readonly reader: Reader
+  /**
+   * Committed rows, for reads that Prisma cannot express or makes too slowly. Placeholders are $1, $2 … Values come as
+   * the driver has them: from SQLite, times and booleans are numbers; from PostgreSQL, 64-bit integers are bigints.
+   */
+  select<T>(sql: string, values: readonly unknown[]): Promise<T[]>
   /** Resolves once the commit is on disk. */
   transaction<T>(work: (session: Session) => Promise<T>): Promise<T>
   close(): Promise<void>

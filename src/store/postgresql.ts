@@ -44,11 +44,13 @@ export async function openPostgresql(url: string, options: DatabaseOptions): Pro
   const node = randomMark()
 
   return {
+    provider: 'postgresql',
     shared: true,
     // Both clients are generated from one model file.
     reader: reader.$extends({
       query: { $allOperations: ({ args, query }) => retrying(() => query(args)) },
     }) as unknown as Reader,
+    select: (sql, values) => retrying(() => reader.$queryRawUnsafe(sql, ...values)),
     async transaction(work) {
       try {
         return await writer.$transaction((prisma) => work(session(prisma as unknown as Reader, node)), {

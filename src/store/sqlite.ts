@@ -44,8 +44,13 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
     didCommit: async (workspaceId, revision) => revisionOf.get(workspaceId) === revision,
   }
   return {
+    provider: 'sqlite',
     shared: false,
     reader,
+    async select<T>(sql: string, values: readonly unknown[]) {
+      options.onQuery?.(sql)
+      return statements.memo(sql).all(Object.fromEntries(values.map((value, i) => [i + 1, encode(value)]))) as T[]
+    },
     transaction: (work) => work(session),
     async close() {
       await Promise.all([reader.$disconnect(), writersReader.$disconnect()])

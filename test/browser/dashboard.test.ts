@@ -7,6 +7,10 @@ import './threads.js'
 import './outages.js'
 import './safety.js'
 import './views.js'
+import './records.js'
+import './storage.js'
+import './analytics.js'
+import './search.js'
 import './accessibility.js'
 
 afterAll(closeBrowser)

@@ -99,6 +99,8 @@ export async function openAsk(
     expiresAt,
     resolvedAt: null,
     dueAt: earliest(expiresAt, escalatesAt),
+    sourceId: null,
+    importedAt: null,
   })
   tx.openItemsAbout.startEmpty(ask.id)
   return ask

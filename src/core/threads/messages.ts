@@ -58,6 +58,7 @@ export async function post(tx: Tx, thread: Thread, from: Actor, body: Body, post
     askId,
     metadata: body.metadata,
     createdAt: tx.now,
+    sourceId: null,
   })
   attach(tx, message, body.attachments)
   await record(tx, {

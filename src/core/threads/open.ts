@@ -52,6 +52,8 @@ export async function openThread(
     updatedAt: tx.now,
     completedAt: null,
     deletedAt: null,
+    sourceId: null,
+    importedAt: null,
     ...own,
   })
   for (const lookup of [tx.participantsOf, tx.openAsksOn, tx.openItemsIn, tx.activeThreadsInside, tx.openStagesInside])

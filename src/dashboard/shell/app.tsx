@@ -3,6 +3,7 @@ import { memo, useEffect, useRef, useState, type ReactNode } from 'react'
 import { Redirect, Route, Switch, useLocation } from 'wouter'
 import { Connection } from '../../client/connection.js'
 import { AgentsPage } from '../agents/agents-page'
+import { AnalyticsPage } from '../analytics/analytics-page'
 import { cache, refreshFor, refreshWhere } from '../api/cache'
 import { useLiveRead } from '../api/hooks'
 import { ConnectionContext, followLog } from '../api/live'
@@ -17,6 +18,7 @@ import { NeedsYou } from '../needs/needs-you'
 import { useNotifications } from '../needs/notifications'
 import { RunList } from '../runs/run-list'
 import { RunPage } from '../runs/run-page'
+import { SearchPage } from '../search/search-page'
 import { SettingsPage } from '../settings/settings-page'
 import { Start } from '../threads/start'
 import { ThreadList } from '../threads/thread-list'
@@ -45,6 +47,8 @@ const Views = memo(function Views(): ReactNode {
         <Route path="/consultations" component={ConsultationList} />
         <Route path="/consultations/:id">{({ id }) => <ConsultationPage id={id} />}</Route>
         <Route path="/agents" component={AgentsPage} />
+        <Route path="/search" component={SearchPage} />
+        <Route path="/analytics" component={AnalyticsPage} />
         <Route path="/settings/:tab?">{({ tab }) => <SettingsPage tab={tab} />}</Route>
         <Redirect to="/" replace />
       </Switch>

@@ -1,5 +1,6 @@
 import {
   Bot,
+  ChartColumn,
   Inbox,
   Keyboard,
   LogOut,
@@ -7,6 +8,7 @@ import {
   MessageCircle,
   MessageCircleQuestionMark,
   MessagesSquare,
+  Search,
   Settings,
   SquarePen,
   Workflow,
@@ -82,6 +84,12 @@ export function Sidebar({ live }: { live: boolean }): ReactNode {
         </Place>
         <Place href="/agents" Icon={Bot}>
           Agents
+        </Place>
+        <Place href="/search" Icon={Search}>
+          Search
+        </Place>
+        <Place href="/analytics" Icon={ChartColumn}>
+          Analytics
         </Place>
         {me.isAdmin && (
           <Place href="/settings" Icon={Settings}>

@@ -166,6 +166,8 @@ CREATE TABLE "Thread" (
     "updatedAt" TIMESTAMP(3) NOT NULL,
     "completedAt" TIMESTAMP(3),
     "deletedAt" TIMESTAMP(3),
+    "sourceId" TEXT,
+    "importedAt" TIMESTAMP(3),
 
     CONSTRAINT "Thread_pkey" PRIMARY KEY ("id")
 );
@@ -200,6 +202,7 @@ CREATE TABLE "Message" (
     "askId" TEXT,
     "metadata" TEXT,
     "createdAt" TIMESTAMP(3) NOT NULL,
+    "sourceId" TEXT,
 
     CONSTRAINT "Message_pkey" PRIMARY KEY ("id")
 );
@@ -258,6 +261,8 @@ CREATE TABLE "Ask" (
     "expiresAt" TIMESTAMP(3) NOT NULL,
     "resolvedAt" TIMESTAMP(3),
     "dueAt" TIMESTAMP(3),
+    "sourceId" TEXT,
+    "importedAt" TIMESTAMP(3),
 
     CONSTRAINT "Ask_pkey" PRIMARY KEY ("id")
 );

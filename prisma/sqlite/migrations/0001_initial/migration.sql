@@ -108,7 +108,9 @@ CREATE TABLE "Thread" (
     "createdAt" DATETIME NOT NULL,
     "updatedAt" DATETIME NOT NULL,
     "completedAt" DATETIME,
-    "deletedAt" DATETIME
+    "deletedAt" DATETIME,
+    "sourceId" TEXT,
+    "importedAt" DATETIME
 );
 
 -- CreateTable
@@ -138,7 +140,8 @@ CREATE TABLE "Message" (
     "attempt" INTEGER NOT NULL,
     "askId" TEXT,
     "metadata" TEXT,
-    "createdAt" DATETIME NOT NULL
+    "createdAt" DATETIME NOT NULL,
+    "sourceId" TEXT
 );
 
 -- CreateTable
@@ -190,7 +193,9 @@ CREATE TABLE "Ask" (
     "escalatedAt" DATETIME,
     "expiresAt" DATETIME NOT NULL,
     "resolvedAt" DATETIME,
-    "dueAt" DATETIME
+    "dueAt" DATETIME,
+    "sourceId" TEXT,
+    "importedAt" DATETIME
 );
 
 -- CreateTable
