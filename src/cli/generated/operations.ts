@@ -227,6 +227,16 @@ export type ExtendThreadInput = {
   threadId: Scalars['ID']['input'];
 };
 
+export type ImportRecordsInput = {
+  dryRun?: InputMaybe<Scalars['Boolean']['input']>;
+  records: Array<Scalars['JSON']['input']>;
+};
+
+export type ImportStatus =
+  | 'LOADED'
+  | 'PRESENT'
+  | 'SKIPPED';
+
 export type InboxReason =
   | 'ANSWER'
   | 'ASK'

@@ -387,6 +387,23 @@ export type ExtendThreadInput = {
   threadId: Scalars['ID']['input'];
 };
 
+/** What `importRecords` takes. */
+export type ImportRecordsInput = {
+  /** Says what would happen, and stores nothing. */
+  dryRun?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Up to 500 records in the format of an export, each after the one that it belongs to. */
+  records: Array<Scalars['JSON']['input']>;
+};
+
+/** What became of a record. */
+export type ImportStatus =
+  /** It was stored, or it brought an earlier import up to date. */
+  | 'LOADED'
+  /** The workspace has it already, or it holds nothing to store. */
+  | 'PRESENT'
+  /** It was left out, for the `reason` given. */
+  | 'SKIPPED';
+
 /** Why an item is in an inbox. A watcher gets the same reason as the addressee. */
 export type InboxReason =
   /** An ask was answered. */
@@ -1675,6 +1692,20 @@ export type DraftsSubscription = { drafts: { delta: string, offset?: number | nu
       | { __typename: 'Agent', name: string }
       | { __typename: 'Person', name: string }
      } };
+
+export type ImportRecordsMutationVariables = Exact<{
+  input: ImportRecordsInput;
+}>;
+
+
+export type ImportRecordsMutation = { importRecords: { outcomes: Array<{ status: ImportStatus, reason?: string | null, createdActors: Array<string> }> } };
+
+export type RehearseImportMutationVariables = Exact<{
+  records: Array<Scalars['JSON']['input']> | Scalars['JSON']['input'];
+}>;
+
+
+export type RehearseImportMutation = { importRecords: { outcomes: Array<{ status: ImportStatus, reason?: string | null, createdActors: Array<string>, provides: Array<string>, needs?: string | null }> } };
 
 export class TypedDocumentString<TResult, TVariables>
   extends String
@@ -3093,3 +3124,27 @@ export const DraftsDocument = new TypedDocumentString(`
   __typename
   name
 }`) as unknown as TypedDocumentString<DraftsSubscription, DraftsSubscriptionVariables>;
+export const ImportRecordsDocument = new TypedDocumentString(`
+    mutation ImportRecords($input: ImportRecordsInput!) {
+  importRecords(input: $input) {
+    outcomes {
+      status
+      reason
+      createdActors
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ImportRecordsMutation, ImportRecordsMutationVariables>;
+export const RehearseImportDocument = new TypedDocumentString(`
+    mutation RehearseImport($records: [JSON!]!) {
+  importRecords(input: {records: $records, dryRun: true}) {
+    outcomes {
+      status
+      reason
+      createdActors
+      provides
+      needs
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<RehearseImportMutation, RehearseImportMutationVariables>;

@@ -1,0 +1,235 @@
+/**
+ * Parley's own records: the lines of an export, and what `importRecords` takes.
+ *
+ * A record comes after the one that it belongs to: a thread before its messages and asks, and a message before its
+ * attachments. Other references may point forwards, or at nothing. Whatever is optional may also be null.
+ */
+export type ParleyRecord =
+  | HeaderRecord
+  | SettingsRecord
+  | ActorRecord
+  | CapabilityRecord
+  | RunRecord
+  | StageRecord
+  | ThreadRecord
+  | MessageRecord
+  | AttachmentRecord
+  | AskRecord
+  | ConsultationRecord
+  | EndRecord
+
+export const FORMAT_VERSION = 1
+
+/** ISO 8601 with a zone, from 1970 on. It is kept to the millisecond. */
+export type Time = string
+
+/** A name. An actor that the workspace lacks is created, as an agent unless `kind` says otherwise, with no token. */
+export type ActorName = string | { name: string; kind: 'AGENT' | 'PERSON' }
+
+/**
+ * What makes a record the same one when it comes again. Both parts count, because other systems' ids are often
+ * short, so neither may depend on when or where the source is read.
+ */
+export interface Identity {
+  /** Its id where it was first made, up to 200 characters. */
+  sourceId: string
+  createdAt: Time
+}
+
+/** Another record. An id that Parley made holds its time, and is enough alone. */
+export type Reference = Identity | string
+
+/** The first line of an export. A version above the server's fails the whole call. */
+export interface HeaderRecord {
+  record: 'header'
+  format: 'parley'
+  version: number
+  scope?: 'workspace' | 'run' | 'thread' | 'archive'
+  /** The name of the workspace that it came from. */
+  workspace?: string
+  exportedAt?: Time
+}
+
+/** The last line of an export. A file that has a header and lacks this was cut off. */
+export interface EndRecord {
+  record: 'end'
+  /** How many lines lie between the header and this one. */
+  count: number
+}
+
+/** Taken only by a workspace that has no threads or consultations yet, and whose own settings are untouched. */
+export interface SettingsRecord {
+  record: 'settings'
+  settings?: Record<string, unknown>
+  dispatcher?: string
+  requiredConsultants?: { topic: string; agent: string }[]
+}
+
+/** Needed only to say more than a name. An actor that already has the name is left as it is. */
+export interface ActorRecord {
+  record: 'actor'
+  name: string
+  /** AGENT by default. */
+  kind?: 'AGENT' | 'PERSON'
+  /** A person's. VIEWER by default. */
+  role?: 'ADMIN' | 'OPERATOR' | 'VIEWER'
+  description?: string
+  grants?: string[]
+  canSpawn?: boolean
+  concurrent?: boolean
+  /** Who registered it. */
+  registrar?: string
+  createdAt?: Time
+  retiredAt?: Time
+}
+
+/** Added to the agent, unless it has one of this name. */
+export interface CapabilityRecord {
+  record: 'capability'
+  agent: string
+  name: string
+  description?: string
+  tags?: string[]
+  tools?: string[]
+  inputSchema?: unknown
+}
+
+/** Optional: a run is also made by the first record that names it. */
+export interface RunRecord {
+  record: 'run'
+  key: string
+  createdAt: Time
+}
+
+export interface StageRecord extends Identity {
+  record: 'stage'
+  run: string
+  name: string
+  owner: ActorName
+  status: 'PENDING' | 'RUNNING' | 'SUCCEEDED' | 'FAILED' | 'CANCELLED'
+  phase?: string
+  outerThread?: Reference
+  follows?: Reference
+  skipped?: { index: number; child?: string | null; capability?: string | null; reason: string }[]
+  taskCount: number
+  quorum: number
+  completedCount?: number
+  endedCount?: number
+  graceSeconds?: number
+  timeoutSeconds?: number
+  reason?: string
+  startedAt?: Time
+  finishedAt?: Time
+}
+
+/** A delegation or, with no child, a conversation. Its first message is a record like the others. */
+export interface ThreadRecord extends Identity {
+  record: 'thread'
+  /** The run's key. By default the thread has a run of its own. */
+  run?: string
+  /** Any text: its first line is taken, shortened. */
+  title: string
+  parent: ActorName
+  child?: ActorName
+  /** Those who take part besides the parent and the child. Sending a message does not make one a participant. */
+  participants?: ActorName[]
+  watchers?: ActorName[]
+  /** ACTIVE by default. */
+  status?: 'ACTIVE' | 'COMPLETED' | 'FAILED' | 'ABANDONED' | 'TIMEOUT'
+  result?: string
+  error?: string
+  metadata?: unknown
+  /** By default, the time of its last message. */
+  updatedAt?: Time
+  /** For a closed thread. By default `updatedAt`, or else `createdAt`. */
+  completedAt?: Time
+  outerThread?: Reference
+  stage?: Reference
+  depth?: number
+  attempt?: number
+  progress?: number
+  capability?: string
+  arguments?: unknown
+  files?: string[]
+  topics?: string[]
+  maxQuestions?: number
+  maxAgentTurns?: number
+  idleTimeoutSeconds?: number
+  inReview?: boolean
+}
+
+/** Joins the end of its thread, whatever its time. Its `sourceId` need only be unique there: a number will do. */
+export interface MessageRecord extends Identity {
+  record: 'message'
+  thread: Reference
+  from: ActorName
+  to?: ActorName
+  /** CHAT by default. */
+  type?: 'DELEGATION' | 'QUESTION' | 'ANSWER' | 'STATUS' | 'COMPLETION' | 'ERROR' | 'ESCALATION' | 'ABORT' | 'CHAT'
+  content: string
+  metadata?: unknown
+  /** The ask that it opens or answers. A QUESTION has no ask unless an `ask` record gives it one. */
+  ask?: Reference
+  progress?: number
+  uncertainty?: number
+  keepOpen?: boolean
+  attempt?: number
+}
+
+export interface AttachmentRecord {
+  record: 'attachment'
+  thread: Reference
+  message: Reference
+  /** Its place among the message's attachments, from 0. */
+  index: number
+  name: string
+  contentType?: string
+  base64: string
+}
+
+/** What a thread's question and a consultation share. */
+interface Asked extends Identity {
+  from: ActorName
+  /** Absent for an ask to people. */
+  to?: ActorName
+  question: string
+  /** By default ANSWERED if there is an `answer`, and otherwise OPEN. */
+  status?: 'OPEN' | 'ESCALATED' | 'ANSWERED' | 'EXPIRED' | 'CANCELLED'
+  /** MEDIUM by default. */
+  priority?: 'LOW' | 'MEDIUM' | 'HIGH' | 'URGENT'
+  answer?: string
+  /** By default `to`, if it was answered. */
+  answeredBy?: ActorName
+  /** When it was answered, expired or was cancelled. By default `createdAt`. */
+  resolvedAt?: Time
+  /** From 0 to 1. */
+  confidence?: number
+  sources?: string[]
+  decision?: 'APPROVED' | 'REJECTED'
+  blocking?: boolean
+  causedBy?: Reference
+  choices?: string[]
+  needsApproval?: boolean
+  defaultAnswer?: string
+  proceedOnExpiry?: boolean
+  escalatedAt?: Time
+  expiresAt?: Time
+}
+
+/** A question in a thread. It may share its identity with the message that asks it. */
+export interface AskRecord extends Asked {
+  record: 'ask'
+  thread: Reference
+  message: Reference
+}
+
+/** A request with its response, if that is known. Sent again with an answer, one that had none gains it. */
+export interface ConsultationRecord extends Asked {
+  record: 'consultation'
+  /** CLARIFICATION by default. */
+  type?: 'CLARIFICATION' | 'REVIEW' | 'DEPENDENCY' | 'ESCALATION'
+  context?: string
+  run?: string
+  thread?: Reference
+  broadcast?: Reference
+}
