@@ -1,0 +1,83 @@
+// The audit logs' format. The files and the export both get their lines from here.
+import type { ConsultationRow, MessageRow, Time } from '../../store/audit.js'
+
+export const AUDIT_LOGS = ['agent_chat', 'consultations'] as const
+export type AuditLogName = (typeof AUDIT_LOGS)[number]
+
+/** JSON leaves these bare, but some readers end a line at them, and terminals obey the controls. */
+const UNSAFE = /[\x7f-\x9f\u2028\u2029]/g
+
+function lineOf(fields: object): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
+  return `${JSON.stringify(fields).replace(UNSAFE, escape)}\n`
+}
+
+let latest = { ms: NaN, text: '' }
+
+/** With an offset, because Python takes no "Z" before 3.11. A batch's messages share one time, so the last is kept. */
+function timestampOf(time: Time): string {
+  const ms = Number(time)
+  if (ms !== latest.ms) latest = { ms, text: new Date(ms).toISOString().replace('Z', '+00:00') }
+  return latest.text
+}
+
+function parsed(json: string | null): unknown {
+  return json === null ? undefined : JSON.parse(json)
+}
+
+export function messageLine(workspace: string, row: MessageRow): string {
+  return lineOf({
+    type: row.type,
+    message_id: row.id,
+    thread_id: row.threadId,
+    run_id: row.run,
+    sequence: row.sequence,
+    from_agent: row.from,
+    to_agent: row.to,
+    content: row.content,
+    progress: row.progress ?? undefined,
+    ask_id: row.askId ?? undefined,
+    metadata: parsed(row.metadata),
+    attachments: parsed(row.attachments),
+    deleted: row.content === null || undefined,
+    timestamp: timestampOf(row.at),
+    workspace,
+  })
+}
+
+export function requestLine(workspace: string, row: ConsultationRow): string {
+  return lineOf({
+    type: 'REQUEST',
+    from_agent: row.from,
+    to_agent: row.to,
+    question: row.question,
+    context: row.context ?? '',
+    priority: row.priority,
+    consultation_type: row.type,
+    request_id: row.id,
+    deleted: row.question === null || undefined,
+    timestamp: timestampOf(row.at),
+    ...whereOf(workspace, row),
+  })
+}
+
+/** Empty unless somebody answered: a consultation that expired or was cancelled has no response. */
+export function responseLine(workspace: string, row: ConsultationRow): string {
+  if (row.status !== 'ANSWERED') return ''
+  return lineOf({
+    type: 'RESPONSE',
+    request_id: row.id,
+    from_agent: row.answeredBy,
+    to_agent: row.from,
+    answer: row.answer,
+    decision: row.decision ?? undefined,
+    confidence: row.confidence,
+    sources: parsed(row.sources) ?? [],
+    timestamp: timestampOf(row.resolvedAt ?? row.at),
+    ...whereOf(workspace, row),
+  })
+}
+
+function whereOf(workspace: string, { threadId, run }: ConsultationRow): object {
+  return { thread_id: threadId ?? undefined, run_id: run ?? undefined, workspace }
+}
