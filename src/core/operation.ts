@@ -4,6 +4,7 @@ import type { Tx } from '../store/tx.js'
 import { Denial } from './access/denials.js'
 import { confirmCaller } from './access/gate.js'
 import type { Call, WriteReport } from './hub.js'
+import { withinQuota } from './retention/quota.js'
 import { cleanInput } from './text.js'
 
 /** The part of a write that runs under the workspace's lock. */
@@ -38,7 +39,7 @@ export function operation<Input, Result>(
         size,
         alone,
         prefetch: (tx) => Promise.all([tx.tokens.get(caller.tokenId), tx.actors.get(caller.id), prefetch?.(tx)]),
-        run: async (tx) => run(tx, await confirmCaller(tx, caller)),
+        run: async (tx) => withinQuota(tx, await confirmCaller(tx, caller), run),
       })
       return result
     } catch (error) {

@@ -1,5 +1,6 @@
 import DataLoader from 'dataloader'
-import type { Change } from './database.js'
+import type { Change, Row } from './database.js'
+import type { Meter, Scale } from './meter.js'
 import type { Table } from './models.js'
 
 /** SQLite takes at most 999 values in a statement. */
@@ -17,6 +18,7 @@ export interface Ledger {
   undo: (() => void)[]
   /** Roughly how many bytes are remembered. */
   weight: number
+  readonly meter: Meter
   existing(table: Table, ids: string[]): Promise<string[]>
   findMany<T>(table: Table, query: object): Promise<T[]>
 }
@@ -32,6 +34,7 @@ export class Rows<T extends Stored> {
   private readonly updated = new Map<T, Set<string>>()
   private readonly removed = new Set<T>()
   private readonly lookups: Lookup<T>[] = []
+  private readonly scale: Scale | undefined
   private readonly loader = new DataLoader<string, T | undefined>((ids) => this.load(ids), {
     cache: false,
     maxBatchSize: MAX_KEYS,
@@ -42,7 +45,14 @@ export class Rows<T extends Stored> {
     private readonly ledger: Ledger,
     private readonly table: Table,
     private readonly keep = true,
-  ) {}
+  ) {
+    this.scale = ledger.meter.scaleOf(table)
+  }
+
+  /** Only what has been read or inserted already. */
+  peek(id: string): T | undefined {
+    return this.known.get(id) ?? undefined
+  }
 
   /** Calls made side by side share one query. */
   async get(id: string): Promise<T | undefined> {
@@ -73,8 +83,15 @@ export class Rows<T extends Stored> {
     return this.updated.size
   }
 
+  /** Returns the way to list the rows inserted from now on, within this command. */
+  watchInserts(): () => T[] {
+    const before = this.inserted.size
+    return () => (this.inserted.size > before ? [...this.inserted].slice(before) : [])
+  }
+
   insert(row: T): T {
     this.inserted.add(row)
+    this.scale?.count(row as Row, 1)
     // A new workspace's first rows are written by the workspace that creates it, which must not find them.
     if (row.workspaceId === this.ledger.workspaceId) this.remember(row)
     this.ledger.undo.push(() => {
@@ -90,11 +107,14 @@ export class Rows<T extends Stored> {
       (column) => patch[column] !== undefined && patch[column] !== row[column],
     )
     if (columns.length === 0) return
+    const scale = this.scale && columns.some((column) => this.scale?.columns.has(column)) ? this.scale : undefined
+    scale?.count(row as Row, -1)
     for (const column of columns) {
       before[column] = row[column]
       row[column] = patch[column] as T[keyof T & string]
       if (typeof row[column] === 'string') this.ledger.weight += row[column].length
     }
+    scale?.count(row as Row, 1)
     const earlier = this.updated.get(row)
     if (!this.inserted.has(row)) this.updated.set(row, new Set([...(earlier ?? []), ...columns]))
     this.index(row)
@@ -108,6 +128,7 @@ export class Rows<T extends Stored> {
 
   remove(row: T): void {
     this.removed.add(row)
+    this.scale?.count(row as Row, -1)
     this.known.set(row.id, null)
     this.ledger.undo.push(() => {
       this.removed.delete(row)

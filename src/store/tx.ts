@@ -1,6 +1,7 @@
 import { randomMark } from '../base/ids.js'
 import type { Change, Session } from './database.js'
 import { DatabaseFault } from './faults.js'
+import { Meter } from './meter.js'
 import type * as Model from './models.js'
 import { Rows, type Ledger, type Lookup } from './rows.js'
 
@@ -22,6 +23,7 @@ export interface Batch {
 export class Tx implements Ledger {
   undo: (() => void)[] = []
   weight = 1
+  readonly meter: Meter = new Meter(this)
   /** One time for the whole batch. */
   now!: Date
   workspace!: Model.Workspace
@@ -99,6 +101,16 @@ export class Tx implements Ledger {
     return this.workspace.position + BigInt(this.events.length + 1)
   }
 
+  /** What the workspace's history counts for, with this batch's changes. */
+  get storedBytes(): number {
+    return this.workspace.storedBytes + this.meter.total
+  }
+
+  /** Gives back all that a thread counts for. The caller purges its rows. */
+  release(thread: Model.Thread): void {
+    this.meter.add(thread.id, -thread.storedBytes - (this.meter.byThread.get(thread.id) ?? 0))
+  }
+
   append(event: NewEvent): Model.Event {
     const row = { workspaceId: this.workspaceId, position: this.nextPosition, mark: this.mark, at: this.now, ...event }
     this.events.push(row)
@@ -106,7 +118,7 @@ export class Tx implements Ledger {
     return row
   }
 
-  /** Deletes rows without reading them. Only for a command that is submitted `alone`. */
+  /** Deletes rows without reading or counting them. Only for a command that is submitted `alone`. */
   purge(table: Model.Table, column: string, values: string[]): void {
     this.purges.push({ kind: 'delete', table, column, values })
     this.undo.push(() => this.purges.pop())
@@ -140,7 +152,9 @@ export class Tx implements Ledger {
   async attempt<T>(command: (tx: Tx) => Promise<T>): Promise<T> {
     this.undo = []
     try {
-      return await command(this)
+      const result = await command(this)
+      for (let id; (id = this.meter.touched.pop());) if (!this.threads.peek(id)) await this.threads.get(id)
+      return result
     } catch (error) {
       for (const step of this.undo.reverse()) step()
       throw error
@@ -152,6 +166,7 @@ export class Tx implements Ledger {
 
   finish(): Batch {
     const { events, purges, accessChanged, mark } = this
+    this.saveCounts()
     const others = this.tables.filter((rows) => rows !== this.workspaces)
     const changes = [...others.flatMap((rows) => rows.takeChanges()), ...purges]
     if (events[0]) {
@@ -167,6 +182,15 @@ export class Tx implements Ledger {
     this.undo = []
     this.accessChanged = false
     return { revision: mark, changes, events: events.length, accessChanged }
+  }
+
+  private saveCounts(): void {
+    for (const [id, bytes] of this.meter.byThread) {
+      const thread = this.threads.peek(id)
+      if (thread) this.threads.update(thread, { storedBytes: thread.storedBytes + bytes })
+    }
+    this.workspaces.update(this.workspace, { storedBytes: this.storedBytes })
+    this.meter.reset()
   }
 
   private rows<T extends { id: string }>(table: Model.Table, keep = true): Rows<T> {

@@ -33,6 +33,9 @@ const KINDS = Object.keys({
   STAGE_FINISHED: true,
   ACCESS_DENIED: true,
   ITEM_UNDELIVERABLE: true,
+  QUOTA_NEARED: true,
+  QUOTA_REACHED: true,
+  RETENTION_FAILED: true,
 } satisfies Record<api.EventKind, true>) as api.EventKind[]
 
 interface Described {

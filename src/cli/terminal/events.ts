@@ -30,6 +30,7 @@ const STYLE_OF: Record<string, Style> = {
   REJECTED: 'red',
   TIMEOUT: 'red',
   UNDELIVERABLE: 'red',
+  STORAGE: 'yellow',
   ABANDONED: 'dim',
   STATUS: 'dim',
 }
@@ -65,6 +66,8 @@ export function happening(event: Event): Happening {
     return { who: type === 'STATUS' ? who : parties(message), what: type, text, id }
   }
   if (ask) return { ...aboutAsk(kind, ask, who), id: ask.id }
+  if (kind.startsWith('QUOTA_') || kind === 'RETENTION_FAILED')
+    return { who, what: 'STORAGE', text: event.reason ?? '', id: '' }
   const what = kind.slice(kind.lastIndexOf('_') + 1)
   if (stage && kind === 'STAGE_FINISHED')
     return { who, what: stage.status, text: `Stage ${stage.name}. ${stage.reason ?? ''}`, id: stage.id }

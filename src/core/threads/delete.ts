@@ -35,6 +35,7 @@ export const deleteThread = operation<{ threadId: string }, string>('deleteThrea
       error: null,
       metadata: null,
     })
+    tx.release(thread)
 
     const consultations = await tx.read((db) =>
       db.ask.findMany({ where: { threadId, messageId: null }, select: { id: true } }),

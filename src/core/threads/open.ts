@@ -39,6 +39,7 @@ export async function openThread(
     maxAgentTurns: null,
     agentTurns: 0,
     messageCount: 0,
+    storedBytes: 0,
     inReview: false,
     idleTimeoutSeconds: null,
     idleSince: null,

@@ -69,6 +69,20 @@ export const SETTINGS = {
   waitSeconds: range(25, 0, 3600, false, 'How long a wait lasts unless told.'),
   maxWaitSeconds: range(MINUTE, 0, 3600, false, 'The longest that a wait lasts.'),
   onlineSeconds: duration(MINUTE, 'How long an agent counts as online after its last call.'),
+  retentionSeconds: {
+    ...delay(0, 'How long finished work is kept before it is archived and pruned. 0 keeps it for ever.'),
+    check(field, seconds) {
+      checkDelay(field, seconds)
+      if (seconds && seconds < 1) throw invalid(`${field} must be 0, for off, or at least 1, not ${seconds}.`)
+    },
+  },
+  quotaBytes: range(
+    0,
+    0,
+    Number.MAX_SAFE_INTEGER,
+    false,
+    'How much history the workspace may hold before it refuses new work. 0 is no limit.',
+  ),
 } satisfies Record<string, Setting>
 
 export type Settings = Readonly<Record<keyof typeof SETTINGS, number>>

@@ -12,8 +12,10 @@ import { Once, type Keyed } from '../idempotency.js'
 import { checkList, checkName, type Maybe } from '../input.js'
 import { startOf } from '../log/cursor.js'
 import { operation } from '../operation.js'
+import { withdraw } from '../retention/alerts.js'
+import { reviewQuota } from '../retention/quota.js'
 import { keyOf } from '../text.js'
-import { patchSettings, type SettingsPatch } from './settings.js'
+import { patchSettings, settingsOf, type SettingsPatch } from './settings.js'
 
 export const DEFAULT_WORKSPACE = 'default'
 export const ADMIN_NAME = 'admin'
@@ -35,7 +37,13 @@ export function newWorkspace(name: string, now: Date): { workspace: Workspace; a
       settings: '{}',
       consultants: '[]',
       ...startOf(id),
+      prunedPosition: 0n,
+      prunedMark: startOf(id).mark,
       revision: randomMark(),
+      storedBytes: 0,
+      quotaLevel: 0,
+      retentionDueAt: null,
+      lastRetention: null,
       createdAt: now,
     },
     admin: newActor(id, ADMIN_NAME, 'ADMIN', now),
@@ -99,6 +107,7 @@ export const updateWorkspace = operation<UpdateWorkspaceInput, Workspace>('updat
   async run(tx, me) {
     requireAdmin(me, "change the workspace's settings")
     const { dispatcher, requiredConsultants, settings } = input
+    const before = settingsOf(tx.workspace)
     tx.workspaces.update(tx.workspace, {
       dispatcherId: dispatcher == null ? dispatcher : (await findAgent(tx, dispatcher)).id,
       consultants: requiredConsultants
@@ -106,6 +115,12 @@ export const updateWorkspace = operation<UpdateWorkspaceInput, Workspace>('updat
         : undefined,
       settings: settings ? patchSettings(tx.workspace, settings) : undefined,
     })
+    const { retentionSeconds } = settingsOf(tx.workspace)
+    if (retentionSeconds !== before.retentionSeconds) {
+      tx.workspaces.update(tx.workspace, { retentionDueAt: retentionSeconds ? tx.now : null, lastRetention: null })
+      await withdraw(tx, 'retention')
+    }
+    await reviewQuota(tx)
     return tx.workspace
   },
 }))

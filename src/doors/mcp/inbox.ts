@@ -105,6 +105,8 @@ async function subjectEntry(view: View, item: InboxItem): Promise<Entry | null> 
       const stage = await view.find('stage', subjectId)
       return stage && { kind, facts: { stageId: stage.id, name: stage.name, status: stage.status } }
     }
+    case 'STORAGE':
+      return { kind, note: (await eventOfItem(view, item)).detail ?? undefined }
     case 'UNDELIVERABLE': {
       const stuck = await view.find('item', (await eventOfItem(view, item)).subjectId)
       const agent = (await view.find('actor', stuck?.actorId))?.name

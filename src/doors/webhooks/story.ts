@@ -130,6 +130,10 @@ function tell({ kind, actor, detail, agent, thread, message, ask, stage, item }:
       return [
         `A person is needed. The workers of ${item?.recipient ?? 'an agent'} keep failing on an inbox item, and have stopped trying.`,
       ]
+    case 'QUOTA_NEARED':
+    case 'QUOTA_REACHED':
+    case 'RETENTION_FAILED':
+      return [`A person is needed. ${detail}`]
   }
 }
 

@@ -27,6 +27,9 @@ const KINDS: Record<Model.EventKind, [type: string, description: string]> = {
   STAGE_FINISHED: ['StageEvent', 'A stage succeeded, failed or was cancelled.'],
   ACCESS_DENIED: ['DenialEvent', 'Somebody tried what they have no right to. Only people see this.'],
   ITEM_UNDELIVERABLE: ['InboxEvent', 'Too many claims on an inbox item lapsed. Only people see this.'],
+  QUOTA_NEARED: ['StorageEvent', 'The workspace has used 80% of its quota. Only people see this.'],
+  QUOTA_REACHED: ['StorageEvent', 'The workspace is full, and refuses new work. Only people see this.'],
+  RETENTION_FAILED: ['StorageEvent', 'Retention stopped, as when it cannot write an archive. Only people see this.'],
 }
 
 export function typeOfEvent(event: Model.Event): string {
@@ -136,6 +139,10 @@ eventType('DenialEvent', 'A refusal of access. Repeats within a minute are recor
   reason: t.string({ description: 'What the actor was told.', resolve: (event) => event.detail ?? '' }),
 }))
 
+eventType('StorageEvent', "Something about the workspace's storage that needs a person.", (t) => ({
+  reason: t.string({ description: 'What is the matter, and what to do.', resolve: (event) => event.detail ?? '' }),
+}))
+
 const EventPage = builder.objectRef<Page>('EventPage').implement({
   description: 'A stretch of the log.',
   fields: (t) => ({
@@ -167,7 +174,7 @@ builder.queryFields((t) => ({
     resolve: async (_root, _, { call, head }) => cursorOf(head ?? (await readHead(call))),
   }),
   events: t.field({
-    description: 'The visible log after the cursor, or from its start.',
+    description: 'The visible log after the cursor, or from the start of what retention has left.',
     type: EventPage,
     args: {
       ...filtered,

@@ -27,6 +27,7 @@ const InboxReason = describedEnum<Model.InboxReason>(
     CLOSING: 'A thread ended.',
     STAGE: 'A stage finished.',
     UNDELIVERABLE: "An agent's workers keep failing on an item.",
+    STORAGE: 'The workspace is nearly full or full, or retention has failed.',
   },
 )
 

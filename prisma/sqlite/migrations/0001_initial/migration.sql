@@ -8,7 +8,13 @@ CREATE TABLE "Workspace" (
     "consultants" TEXT NOT NULL,
     "position" BIGINT NOT NULL,
     "mark" TEXT NOT NULL,
+    "prunedPosition" BIGINT NOT NULL,
+    "prunedMark" TEXT NOT NULL,
     "revision" TEXT NOT NULL,
+    "storedBytes" REAL NOT NULL,
+    "quotaLevel" INTEGER NOT NULL,
+    "retentionDueAt" DATETIME,
+    "lastRetention" TEXT,
     "createdAt" DATETIME NOT NULL
 );
 
@@ -96,6 +102,7 @@ CREATE TABLE "Thread" (
     "maxAgentTurns" INTEGER,
     "agentTurns" INTEGER NOT NULL,
     "messageCount" INTEGER NOT NULL,
+    "storedBytes" REAL NOT NULL,
     "inReview" BOOLEAN NOT NULL,
     "idleTimeoutSeconds" REAL,
     "idleSince" DATETIME,
