@@ -211,6 +211,9 @@ export type EventKind =
   | 'CONSULTATION_OPENED'
   | 'ITEM_UNDELIVERABLE'
   | 'MESSAGE_SENT'
+  | 'QUOTA_NEARED'
+  | 'QUOTA_REACHED'
+  | 'RETENTION_FAILED'
   | 'STAGE_FINISHED'
   | 'STAGE_STARTED'
   | 'THREAD_CLOSED'
@@ -249,6 +252,7 @@ export type InboxReason =
   | 'REVIEW'
   | 'STAGE'
   | 'STALL'
+  | 'STORAGE'
   | 'UNANSWERED'
   | 'UNDELIVERABLE';
 
@@ -536,7 +540,9 @@ export type WorkspaceSettingsInput = {
   onlineSeconds?: InputMaybe<Scalars['Float']['input']>;
   optionalUncertainty?: InputMaybe<Scalars['Float']['input']>;
   peopleAskExpirySeconds?: InputMaybe<Scalars['Float']['input']>;
+  quotaBytes?: InputMaybe<Scalars['Float']['input']>;
   relaySeconds?: InputMaybe<Scalars['Float']['input']>;
+  retentionSeconds?: InputMaybe<Scalars['Float']['input']>;
   stallSeconds?: InputMaybe<Scalars['Float']['input']>;
   timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
   urgentEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
@@ -645,6 +651,11 @@ type EventInFull_StageEvent_Fragment = { id: string, kind: EventKind, cursor: st
     | { __typename: 'Person', name: string }
    | null };
 
+type EventInFull_StorageEvent_Fragment = { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
 type EventInFull_ThreadEvent_Fragment = { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, actor?:
     | { __typename: 'Agent', name: string }
     | { __typename: 'Person', name: string }
@@ -657,6 +668,7 @@ export type EventInFullFragment =
   | EventInFull_InboxEvent_Fragment
   | EventInFull_MessageEvent_Fragment
   | EventInFull_StageEvent_Fragment
+  | EventInFull_StorageEvent_Fragment
   | EventInFull_ThreadEvent_Fragment
 ;
 
@@ -763,6 +775,10 @@ export type InboxQuery = { inbox: { nodes: Array<{ id: string, reason: InboxReas
             | { __typename: 'Agent', name: string }
             | { __typename: 'Person', name: string }
            | null }
+        | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null }
         | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, actor?:
             | { __typename: 'Agent', name: string }
             | { __typename: 'Person', name: string }
@@ -850,6 +866,10 @@ export type TailSubscription = { events:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
+    | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
     | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, actor?:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
@@ -914,6 +934,10 @@ export type TailThreadSubscription = { events:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
+    | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
     | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, actor?:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
@@ -932,7 +956,7 @@ export type TokenDetailsFragment = { id: string, label?: string | null, createdA
     | { name: string }
    };
 
-export type WorkspaceDetailsFragment = { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } };
+export type WorkspaceDetailsFragment = { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, retentionSeconds: number, quotaBytes: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } };
 
 export type WhoAmIQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1037,7 +1061,7 @@ export type RevokeTokenMutation = { revokeToken: { details: { id: string, label?
 export type ReadWorkspaceQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ReadWorkspaceQuery = { workspace: { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } } };
+export type ReadWorkspaceQuery = { workspace: { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, retentionSeconds: number, quotaBytes: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } } };
 
 export type CreateWorkspaceMutationVariables = Exact<{
   input: CreateWorkspaceInput;
@@ -1051,12 +1075,13 @@ export type UpdateWorkspaceMutationVariables = Exact<{
 }>;
 
 
-export type UpdateWorkspaceMutation = { updateWorkspace: { workspace: { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } } } };
+export type UpdateWorkspaceMutation = { updateWorkspace: { workspace: { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, retentionSeconds: number, quotaBytes: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } } } };
 
 export type WebhookDetailsFragment = { id: string, label?: string | null, url: string, format: WebhookFormat, kinds?: Array<EventKind> | null, status: WebhookStatus, pendingCount: number, lagSeconds: number, failureCount: number, failingSince?: string | null, nextAttemptAt?: string | null, lastError?: string | null, lastErrorAt?: string | null, lastDeliveredAt?: string | null, skippedCount: number, previousSecretEndsAt?: string | null, createdAt: string, inbox?:
     | { name: string }
     | { name: string }
    | null, lastSkippedEvent?:
+    | { id: string }
     | { id: string }
     | { id: string }
     | { id: string }
@@ -1082,6 +1107,7 @@ export type WebhooksQuery = { webhooks: { nodes: Array<{ id: string, label?: str
         | { id: string }
         | { id: string }
         | { id: string }
+        | { id: string }
        | null }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
 
 export type WebhookQueryVariables = Exact<{
@@ -1093,6 +1119,7 @@ export type WebhookQuery = { webhook?: { id: string, label?: string | null, url:
       | { name: string }
       | { name: string }
      | null, lastSkippedEvent?:
+      | { id: string }
       | { id: string }
       | { id: string }
       | { id: string }
@@ -1118,6 +1145,7 @@ export type CreateWebhookMutation = { createWebhook: { secret: string, webhook: 
         | { id: string }
         | { id: string }
         | { id: string }
+        | { id: string }
        | null } } };
 
 export type UpdateWebhookMutationVariables = Exact<{
@@ -1129,6 +1157,7 @@ export type UpdateWebhookMutation = { updateWebhook: { webhook: { id: string, la
         | { name: string }
         | { name: string }
        | null, lastSkippedEvent?:
+        | { id: string }
         | { id: string }
         | { id: string }
         | { id: string }
@@ -1154,6 +1183,7 @@ export type RotateWebhookSecretMutation = { rotateWebhookSecret: { secret: strin
         | { id: string }
         | { id: string }
         | { id: string }
+        | { id: string }
        | null } } };
 
 export type RetryWebhookMutationVariables = Exact<{
@@ -1172,6 +1202,7 @@ export type RetryWebhookMutation = { retryWebhook: { webhook: { id: string, labe
         | { id: string }
         | { id: string }
         | { id: string }
+        | { id: string }
        | null } } };
 
 export type SkipWebhookEventMutationVariables = Exact<{
@@ -1183,6 +1214,7 @@ export type SkipWebhookEventMutation = { skipWebhookEvent: { webhook: { id: stri
         | { name: string }
         | { name: string }
        | null, lastSkippedEvent?:
+        | { id: string }
         | { id: string }
         | { id: string }
         | { id: string }
@@ -1325,6 +1357,11 @@ type Event_StageEvent_Fragment = { id: string, kind: EventKind, cursor: string, 
     | { __typename: 'Person', name: string }
    | null };
 
+type Event_StorageEvent_Fragment = { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
 type Event_ThreadEvent_Fragment = { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, actor?:
     | { __typename: 'Agent', name: string }
     | { __typename: 'Person', name: string }
@@ -1337,6 +1374,7 @@ export type EventFragment =
   | Event_InboxEvent_Fragment
   | Event_MessageEvent_Fragment
   | Event_StageEvent_Fragment
+  | Event_StorageEvent_Fragment
   | Event_ThreadEvent_Fragment
 ;
 
@@ -1389,6 +1427,10 @@ export type InboxItemFragment = { id: string, reason: InboxReason, priority: Pri
         | { __typename: 'Person', name: string }
        | null }
     | { id: string, kind: EventKind, cursor: string, at: string, stage?: { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
@@ -1543,6 +1585,9 @@ export const EventFragmentDoc = new TypedDocumentString(`
     }
   }
   ... on DenialEvent {
+    reason
+  }
+  ... on StorageEvent {
     reason
   }
 }
@@ -1747,6 +1792,9 @@ fragment Event on Event {
   ... on DenialEvent {
     reason
   }
+  ... on StorageEvent {
+    reason
+  }
 }`, {"fragmentName":"EventInFull"}) as unknown as TypedDocumentString<EventInFullFragment, unknown>;
 export const AgentFragmentDoc = new TypedDocumentString(`
     fragment Agent on Agent {
@@ -1833,6 +1881,8 @@ export const WorkspaceDetailsFragmentDoc = new TypedDocumentString(`
     maxWaitSeconds
     mediumEscalationSeconds
     onlineSeconds
+    retentionSeconds
+    quotaBytes
     optionalUncertainty
     peopleAskExpirySeconds
     relaySeconds
@@ -2028,6 +2078,9 @@ fragment Event on Event {
     }
   }
   ... on DenialEvent {
+    reason
+  }
+  ... on StorageEvent {
     reason
   }
 }`, {"fragmentName":"InboxItem"}) as unknown as TypedDocumentString<InboxItemFragment, unknown>;
@@ -2314,6 +2367,9 @@ fragment Event on Event {
   ... on DenialEvent {
     reason
   }
+  ... on StorageEvent {
+    reason
+  }
 }
 fragment Page on PageInfo {
   hasNextPage
@@ -2502,6 +2558,9 @@ fragment Event on Event {
   ... on DenialEvent {
     reason
   }
+  ... on StorageEvent {
+    reason
+  }
 }`) as unknown as TypedDocumentString<TailSubscription, TailSubscriptionVariables>;
 export const TailThreadDocument = new TypedDocumentString(`
     subscription TailThread($threadId: ID!, $after: Cursor) {
@@ -2630,6 +2689,9 @@ fragment Event on Event {
     }
   }
   ... on DenialEvent {
+    reason
+  }
+  ... on StorageEvent {
     reason
   }
 }`) as unknown as TypedDocumentString<TailThreadSubscription, TailThreadSubscriptionVariables>;
@@ -2912,6 +2974,8 @@ export const ReadWorkspaceDocument = new TypedDocumentString(`
     maxWaitSeconds
     mediumEscalationSeconds
     onlineSeconds
+    retentionSeconds
+    quotaBytes
     optionalUncertainty
     peopleAskExpirySeconds
     relaySeconds
@@ -2965,6 +3029,8 @@ export const UpdateWorkspaceDocument = new TypedDocumentString(`
     maxWaitSeconds
     mediumEscalationSeconds
     onlineSeconds
+    retentionSeconds
+    quotaBytes
     optionalUncertainty
     peopleAskExpirySeconds
     relaySeconds

@@ -358,6 +358,12 @@ export type EventKind =
   | 'ITEM_UNDELIVERABLE'
   /** A message was stored, the delegation included. */
   | 'MESSAGE_SENT'
+  /** The workspace has used 80% of its quota. Only people see this. */
+  | 'QUOTA_NEARED'
+  /** The workspace is full, and refuses new work. Only people see this. */
+  | 'QUOTA_REACHED'
+  /** Retention stopped, as when it cannot write an archive. Only people see this. */
+  | 'RETENTION_FAILED'
   /** A stage succeeded, failed or was cancelled. */
   | 'STAGE_FINISHED'
   /** A stage's tasks were delegated. */
@@ -428,6 +434,8 @@ export type InboxReason =
   | 'STAGE'
   /** A child has gone quiet. */
   | 'STALL'
+  /** The workspace is nearly full or full, or retention has failed. */
+  | 'STORAGE'
   /** An ask expired or was cancelled. */
   | 'UNANSWERED'
   /** An agent's workers keep failing on an item. */
@@ -933,8 +941,12 @@ export type WorkspaceSettingsInput = {
   optionalUncertainty?: InputMaybe<Scalars['Float']['input']>;
   /** When an approval, an escalation or an ask to people expires. Default: 86400. */
   peopleAskExpirySeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** How much history the workspace may hold before it refuses new work. 0 is no limit. Default: 0. */
+  quotaBytes?: InputMaybe<Scalars['Float']['input']>;
   /** The least time left to answer an ask after the last one that it caused is resolved. Default: 60. */
   relaySeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** How long finished work is kept before it is archived and pruned. 0 keeps it for ever. Default: 0. */
+  retentionSeconds?: InputMaybe<Scalars['Float']['input']>;
   /** How long a child may be idle before its thread is flagged as stalled. Default: 90. */
   stallSeconds?: InputMaybe<Scalars['Float']['input']>;
   /** How long a delegation may last in any case. Default: 86400. */
@@ -1117,6 +1129,10 @@ export type EventsSubscription = { events:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
+    | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
     | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, actor?:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
@@ -1139,6 +1155,7 @@ export type ChangesSubscription = { events:
     | { cursor: string }
     | { cursor: string }
     | { cursor: string, stage?: { id: string } | null }
+    | { cursor: string }
     | { threadId: string, cursor: string }
    };
 
@@ -1196,6 +1213,10 @@ export type InboxSubscription = { inbox: { id: string, reason: InboxReason, prio
           | { __typename: 'Person', name: string }
          | null }
       | { id: string, kind: EventKind, cursor: string, at: string, stage?: { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } } | null, actor?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null }
+      | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
           | { __typename: 'Agent', name: string }
           | { __typename: 'Person', name: string }
          | null }
@@ -1324,6 +1345,11 @@ type Event_StageEvent_Fragment = { id: string, kind: EventKind, cursor: string, 
     | { __typename: 'Person', name: string }
    | null };
 
+type Event_StorageEvent_Fragment = { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
 type Event_ThreadEvent_Fragment = { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, actor?:
     | { __typename: 'Agent', name: string }
     | { __typename: 'Person', name: string }
@@ -1336,6 +1362,7 @@ export type EventFragment =
   | Event_InboxEvent_Fragment
   | Event_MessageEvent_Fragment
   | Event_StageEvent_Fragment
+  | Event_StorageEvent_Fragment
   | Event_ThreadEvent_Fragment
 ;
 
@@ -1388,6 +1415,10 @@ export type InboxItemFragment = { id: string, reason: InboxReason, priority: Pri
         | { __typename: 'Person', name: string }
        | null }
     | { id: string, kind: EventKind, cursor: string, at: string, stage?: { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
@@ -1649,6 +1680,10 @@ export type ThreadEventsSubscription = { threadEvents:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
+    | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
     | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, actor?:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
@@ -1679,6 +1714,7 @@ export type ThreadNeedsSubscription = { threadEvents:
             | { __typename: 'Agent', name: string }
             | { __typename: 'Person', name: string }
            | null, thread?: { id: string } | null } | null } | null }
+    | { kind: EventKind, cursor: string }
     | { kind: EventKind, cursor: string }
     | { kind: EventKind, cursor: string }
    };
@@ -1905,6 +1941,9 @@ export const EventFragmentDoc = new TypedDocumentString(`
   ... on DenialEvent {
     reason
   }
+  ... on StorageEvent {
+    reason
+  }
 }
     fragment Actor on Actor {
   __typename
@@ -2102,6 +2141,9 @@ fragment Event on Event {
     }
   }
   ... on DenialEvent {
+    reason
+  }
+  ... on StorageEvent {
     reason
   }
 }`, {"fragmentName":"InboxItem"}) as unknown as TypedDocumentString<InboxItemFragment, unknown>;
@@ -2394,6 +2436,9 @@ fragment Event on Event {
   ... on DenialEvent {
     reason
   }
+  ... on StorageEvent {
+    reason
+  }
 }`) as unknown as TypedDocumentString<EventsSubscription, EventsSubscriptionVariables>;
 export const ChangesDocument = new TypedDocumentString(`
     subscription Changes($filter: EventFilter, $after: Cursor) {
@@ -2531,6 +2576,9 @@ fragment Event on Event {
     }
   }
   ... on DenialEvent {
+    reason
+  }
+  ... on StorageEvent {
     reason
   }
 }
@@ -3047,6 +3095,9 @@ fragment Event on Event {
     }
   }
   ... on DenialEvent {
+    reason
+  }
+  ... on StorageEvent {
     reason
   }
 }`) as unknown as TypedDocumentString<ThreadEventsSubscription, ThreadEventsSubscriptionVariables>;

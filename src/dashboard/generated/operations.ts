@@ -211,6 +211,9 @@ export type EventKind =
   | 'CONSULTATION_OPENED'
   | 'ITEM_UNDELIVERABLE'
   | 'MESSAGE_SENT'
+  | 'QUOTA_NEARED'
+  | 'QUOTA_REACHED'
+  | 'RETENTION_FAILED'
   | 'STAGE_FINISHED'
   | 'STAGE_STARTED'
   | 'THREAD_CLOSED'
@@ -249,6 +252,7 @@ export type InboxReason =
   | 'REVIEW'
   | 'STAGE'
   | 'STALL'
+  | 'STORAGE'
   | 'UNANSWERED'
   | 'UNDELIVERABLE';
 
@@ -536,7 +540,9 @@ export type WorkspaceSettingsInput = {
   onlineSeconds?: InputMaybe<Scalars['Float']['input']>;
   optionalUncertainty?: InputMaybe<Scalars['Float']['input']>;
   peopleAskExpirySeconds?: InputMaybe<Scalars['Float']['input']>;
+  quotaBytes?: InputMaybe<Scalars['Float']['input']>;
   relaySeconds?: InputMaybe<Scalars['Float']['input']>;
+  retentionSeconds?: InputMaybe<Scalars['Float']['input']>;
   stallSeconds?: InputMaybe<Scalars['Float']['input']>;
   timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
   urgentEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
@@ -792,6 +798,7 @@ export type NoticeFragment = { id: string, reason: InboxReason, event:
           | { __typename: 'InboxEvent' }
           | { __typename: 'MessageEvent', message?: { thread: { id: string, title: string } } | null }
           | { __typename: 'StageEvent' }
+          | { __typename: 'StorageEvent' }
           | { __typename: 'ThreadEvent', thread?: { id: string, title: string } | null }
          } | null, actor?:
         | { __typename: 'Agent', id: string, name: string }
@@ -802,6 +809,10 @@ export type NoticeFragment = { id: string, reason: InboxReason, event:
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'StageEvent', at: string, stage?: { name: string, run: { id: string } } | null, actor?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+    | { __typename: 'StorageEvent', kind: EventKind, reason: string, at: string, actor?:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
@@ -860,6 +871,7 @@ export type AttentionQuery = { stalled: { nodes: Array<{ stalledAt?: string | nu
               | { __typename: 'InboxEvent' }
               | { __typename: 'MessageEvent', message?: { thread: { id: string, title: string } } | null }
               | { __typename: 'StageEvent' }
+              | { __typename: 'StorageEvent' }
               | { __typename: 'ThreadEvent', thread?: { id: string, title: string } | null }
              } | null, actor?:
             | { __typename: 'Agent', id: string, name: string }
@@ -870,6 +882,10 @@ export type AttentionQuery = { stalled: { nodes: Array<{ stalledAt?: string | nu
             | { __typename: 'Person', id: string, name: string }
            | null }
         | { __typename: 'StageEvent', at: string, stage?: { name: string, run: { id: string } } | null, actor?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null }
+        | { __typename: 'StorageEvent', kind: EventKind, reason: string, at: string, actor?:
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
@@ -904,6 +920,10 @@ export type DenialsQuery = { recentEvents: Array<
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'StageEvent', id: string, at: string, actor?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+    | { __typename: 'StorageEvent', id: string, at: string, actor?:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
@@ -1094,6 +1114,7 @@ export type RunQuery = { node?:
            | null }>, pageInfo: { hasNextPage: boolean } }, stages: { nodes: Array<{ id: string, name: string, status: StageStatus, reason?: string | null, taskCount: number, quorum: number, completedCount: number, createdAt: string, startedAt?: string | null, finishedAt?: string | null, follows?: { id: string } | null, outerThread?: { id: string } | null, skippedTasks: Array<{ index: number, reason: string }> }>, pageInfo: { hasNextPage: boolean } } }
     | { __typename: 'Stage' }
     | { __typename: 'StageEvent' }
+    | { __typename: 'StorageEvent' }
     | { __typename: 'Thread' }
     | { __typename: 'ThreadEvent' }
     | { __typename: 'Webhook' }
@@ -1185,6 +1206,7 @@ export type ChangesSubscriptionVariables = Exact<{
 
 
 export type ChangesSubscription = { events:
+    | { cursor: string, kind: EventKind }
     | { cursor: string, kind: EventKind }
     | { cursor: string, kind: EventKind }
     | { cursor: string, kind: EventKind }
@@ -1389,6 +1411,7 @@ export type ThreadChangesSubscription = { events:
           | { id: string }
          } | null }
     | { __typename: 'StageEvent', cursor: string }
+    | { __typename: 'StorageEvent', cursor: string }
     | { __typename: 'ThreadEvent', cursor: string }
    };
 
@@ -1710,6 +1733,10 @@ export const NoticeFragmentDoc = new TypedDocumentString(`
           id
         }
       }
+    }
+    ... on StorageEvent {
+      kind
+      reason
     }
     ... on InboxEvent {
       item {
@@ -2429,6 +2456,10 @@ export const AttentionDocument = new TypedDocumentString(`
           id
         }
       }
+    }
+    ... on StorageEvent {
+      kind
+      reason
     }
     ... on InboxEvent {
       item {
