@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { quote, StartupError } from '../base/errors.js'
 import { DEFAULT_DATA_DIR } from '../base/token-file.js'
+import type { Rotation } from '../core/audit/log-file.js'
 import { LIMITS, type Limits } from '../core/limits.js'
 import { parseNetworks, type Network } from '../doors/webhooks/guard.js'
 import type { DatabaseLocation } from '../store/open.js'
@@ -11,9 +12,8 @@ export interface Config {
   port: number
   dataDir: string
   archiveDir: string
-  auditLogs: string
-  auditFileBytes: number
-  auditFiles: number
+  /** Undefined when they are off. */
+  auditLogs: Rotation | undefined
   database: DatabaseLocation
   redisUrl: string | undefined
   adminToken: string | undefined
@@ -132,6 +132,12 @@ export function readConfig(values: Readonly<Record<string, string | undefined>>)
   }
 
   const dataDir = resolve(text('PARLEY_DATA_DIR'))
+  const database = locate(optional('DATABASE_URL'), dataDir)
+  const audit = oneOf('PARLEY_AUDIT_LOGS', ['auto', 'on', 'off'])
+  const rotation = {
+    fileBytes: whole('PARLEY_AUDIT_FILE_BYTES', 1024, 2 ** 40),
+    files: whole('PARLEY_AUDIT_FILES', 0, 100_000),
+  }
   const redisUrl = optional('REDIS_URL')
   if (redisUrl && !(/^rediss?:\/\//.test(redisUrl) && URL.canParse(redisUrl)))
     throw bad('REDIS_URL', 'must be a redis:// or rediss:// address')
@@ -140,10 +146,8 @@ export function readConfig(values: Readonly<Record<string, string | undefined>>)
     port: whole('PORT', 0, 65_535),
     dataDir,
     archiveDir: resolve(optional('PARLEY_ARCHIVE_DIR') ?? join(dataDir, 'archive')),
-    auditLogs: oneOf('PARLEY_AUDIT_LOGS', ['auto', 'on', 'off']),
-    auditFileBytes: whole('PARLEY_AUDIT_FILE_BYTES', 1024, 2 ** 40),
-    auditFiles: whole('PARLEY_AUDIT_FILES', 0, 100_000),
-    database: locate(optional('DATABASE_URL'), dataDir),
+    auditLogs: audit === 'on' || (audit === 'auto' && database.provider === 'sqlite') ? rotation : undefined,
+    database,
     redisUrl,
     adminToken: token('PARLEY_ADMIN_TOKEN'),
     metricsToken: token('PARLEY_METRICS_TOKEN'),
@@ -168,11 +172,11 @@ function bad(variable: string, problem: string): StartupError {
 }
 
 /** The address is never quoted back, since it may hold a password. */
-function locate(url: string | undefined, dataDir: string): DatabaseLocation {
+export function locate(url: string | undefined, dataDir: string, cwd = '.'): DatabaseLocation {
   if (url === undefined) return { provider: 'sqlite', path: join(dataDir, 'parley.db') }
   if (/^postgres(ql)?:\/\//.test(url)) return { provider: 'postgresql', url }
   const path = url.startsWith('file:///') ? pathOf(url) : /^file:(?!:memory:)(.+)$/.exec(url)?.[1]
-  if (path) return { provider: 'sqlite', path: resolve(path) }
+  if (path) return { provider: 'sqlite', path: resolve(cwd, path) }
   throw bad('DATABASE_URL', 'must be a postgresql:// address, or file: and the path of a SQLite file')
 }
 

@@ -12,6 +12,8 @@ const BACKLOG_MS = 3000
 
 /** Prometheus metrics. No label holds a name or any other text of a user's. */
 export class Metrics {
+  /** Set on a node that keeps audit logs. */
+  audit: { failing: boolean } | undefined
   private readonly registry = new Registry()
   private readonly writes = new Counter({
     name: 'parley_writes_total',
@@ -49,6 +51,7 @@ export class Metrics {
     gauge('parley_subscribers', 'Subscriptions and waits open on this node.', hub.gate.staying)
     gauge('parley_queued_writes', 'Writes waiting for their transaction on this node.', hub.writer.queued)
     gauge('parley_redis_connected', "Whether this node's signals are reaching Redis.", Number(hub.bus.connected))
+    gauge('parley_audit_logs_failing', 'Whether this node cannot write its audit logs.', this.audit?.failing ? 1 : 0)
     gauge('process_resident_memory_bytes', 'Resident memory of this node.', process.memoryUsage.rss())
     const attempts = new Counter({
       name: 'parley_webhook_attempts_total',

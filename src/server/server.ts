@@ -8,6 +8,7 @@ import { systemClock, type Clock } from '../base/clock.js'
 import { Refusal, shuttingDown, StartupError } from '../base/errors.js'
 import { HTTP_STATUS, refusalBody } from '../base/http.js'
 import type { Log } from '../base/log.js'
+import { AuditLogs } from '../core/audit/audit-logs.js'
 import { Hub } from '../core/hub.js'
 import { asRefusal } from '../core/refusals.js'
 import { ensureDefaultWorkspace } from '../core/workspaces/bootstrap.js'
@@ -78,6 +79,9 @@ export async function startServer(
         log.info(report, report.code ? 'refused' : 'done')
       },
     })
+    // It closes after the hub, so that it has every write.
+    const audit = config.auditLogs && new AuditLogs(hub, config.dataDir, config.auditLogs)
+    if (audit) opened.push((metrics.audit = audit))
     opened.push(hub)
     const adminTokenFile = await ensureAdminToken(hub, workspaceId, config)
 

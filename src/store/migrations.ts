@@ -8,9 +8,15 @@ export interface Migration {
 
 export const CREATE_LEDGER = 'CREATE TABLE IF NOT EXISTS "_parley_migrations" ("name" TEXT PRIMARY KEY)'
 export const READ_LEDGER = 'SELECT "name" FROM "_parley_migrations"'
+/** In the ledger from before a move copies its first row until it has counted its last. */
+export const UNFINISHED_MOVE = 'unfinished move'
 
 /** The committed migrations that a database lacks, in order. One that has others is from a newer release. */
 export function pendingMigrations(provider: 'sqlite' | 'postgresql', applied: string[]): Migration[] {
+  if (applied.includes(UNFINISHED_MOVE))
+    throw new StartupError(
+      'A move into this database has not finished, so wait for "parley move" to end, or run it again if it has stopped.',
+    )
   const folder = new URL(`../../prisma/${provider}/migrations/`, import.meta.url)
   const known = readdirSync(folder)
     .filter((name) => /^\d+_/.test(name))

@@ -1,5 +1,6 @@
 // The audit logs' format. The files and the export both get their lines from here.
 import type { ConsultationRow, MessageRow, Time } from '../../store/audit.js'
+import type { EventKind } from '../../store/models.js'
 
 export const AUDIT_LOGS = ['agent_chat', 'consultations'] as const
 export type AuditLogName = (typeof AUDIT_LOGS)[number]
@@ -80,4 +81,17 @@ export function responseLine(workspace: string, row: ConsultationRow): string {
 
 function whereOf(workspace: string, { threadId, run }: ConsultationRow): object {
   return { thread_id: threadId ?? undefined, run_id: run ?? undefined, workspace }
+}
+
+/** The event that a line was written for. Undefined for anything that is not one of these lines. */
+export function originOf(line: string): { workspace: string; kind: EventKind; subjectId: string } | undefined {
+  try {
+    const { type, workspace, message_id, request_id } = JSON.parse(line) as Record<string, unknown>
+    const subjectId = message_id ?? request_id
+    if (typeof workspace !== 'string' || typeof subjectId !== 'string') return undefined
+    const kind = type === 'REQUEST' ? 'CONSULTATION_OPENED' : type === 'RESPONSE' ? 'ASK_RESOLVED' : 'MESSAGE_SENT'
+    return { workspace, kind, subjectId }
+  } catch {
+    return undefined
+  }
 }
