@@ -1,4 +1,5 @@
 import { Refusal } from '../base/errors.js'
+import { foldCase } from '../base/words.js'
 
 /** Far past any limit on JSON, and far short of the stack's. */
 const MAX_NESTING = 200
@@ -26,15 +27,7 @@ export function cleanInput<T>(input: T): { value: T; size: number } {
 
 /** What names are compared by: case, surrounding space and Unicode form make no difference. */
 export function keyOf(name: string): string {
-  // Going through upper case also folds ß with ss, and the two forms of sigma.
-  return cleanText(name)
-    .normalize('NFKC')
-    .trim()
-    .toLowerCase()
-    .toUpperCase()
-    .toLowerCase()
-    .replaceAll('ς', 'σ')
-    .normalize('NFKC')
+  return foldCase(cleanText(name).normalize('NFKC').trim()).normalize('NFKC')
 }
 
 const TITLE_LENGTH = 80

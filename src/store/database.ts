@@ -1,4 +1,5 @@
 import type { Reader, Table } from './models.js'
+import type { Candidate, Lookup } from './search/entries.js'
 
 export type Row = Readonly<Record<string, unknown>>
 
@@ -35,6 +36,8 @@ export interface Database {
    * the driver has them: from SQLite, times and booleans are numbers; from PostgreSQL, 64-bit integers are bigints.
    */
   select<T>(sql: string, values: readonly unknown[]): Promise<T[]>
+  /** Asks the full-text index. Fewer candidates than the limit are the last. */
+  search(lookup: Lookup): Promise<Candidate[]>
   /** Resolves once the commit is on disk. */
   transaction<T>(work: (session: Session) => Promise<T>): Promise<T>
   close(): Promise<void>

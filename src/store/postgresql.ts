@@ -7,6 +7,7 @@ import { codesOf, retrying } from './faults.js'
 import { PrismaClient } from './generated/postgresql/client.js'
 import { CREATE_LEDGER, pendingMigrations, READ_LEDGER } from './migrations.js'
 import type { Reader } from './models.js'
+import { consultationParts, findCandidates, indexingParts, type Part } from './search/postgresql.js'
 
 /** An arbitrary number that every node takes as its advisory lock while it migrates. */
 const MIGRATION_LOCK = 7_061_726_579
@@ -42,6 +43,7 @@ export async function openPostgresql(url: string, options: DatabaseOptions): Pro
   const reader = observed(options, (log) => new PrismaClient({ adapter: adapter(url, 10), log }))
   const writer = new PrismaClient({ adapter: adapter(url, 5) })
   const node = randomMark()
+  const select: Database['select'] = (sql, values) => retrying(() => reader.$queryRawUnsafe(sql, ...values))
 
   return {
     provider: 'postgresql',
@@ -50,7 +52,8 @@ export async function openPostgresql(url: string, options: DatabaseOptions): Pro
     reader: reader.$extends({
       query: { $allOperations: ({ args, query }) => retrying(() => query(args)) },
     }) as unknown as Reader,
-    select: (sql, values) => retrying(() => reader.$queryRawUnsafe(sql, ...values)),
+    select,
+    search: (lookup) => findCandidates(select, lookup),
     async transaction(work) {
       try {
         return await writer.$transaction((prisma) => work(session(prisma as unknown as Reader, node)), {
@@ -86,10 +89,16 @@ function adapter(connectionString: string, max: number): PrismaPg {
 }
 
 function session(prisma: Reader, node: string): Session {
-  /** Every change as one statement, and so one round trip. No two of them touch the same row. */
-  async function write(changes: Change[], last = 'SELECT 1', lastValues: string[] = []): Promise<void> {
-    const parts = changes.map((change, i) => `c${i} AS (${statement(change, `$${lastValues.length + i + 1}::json`)})`)
-    await prisma.$executeRawUnsafe(`WITH ${parts.join(',')} ${last}`, ...lastValues, ...changes.map(parameter))
+  /** All the parts as one statement, and so one round trip. No two of them touch the same row. */
+  async function run(parts: Part[], last = 'SELECT 1', lastValues: string[] = []): Promise<void> {
+    const named = parts.map(({ sql }, i) => `c${i} AS (${sql(`$${lastValues.length + i + 1}::json`)})`)
+    await prisma.$executeRawUnsafe(`WITH ${named.join(',')} ${last}`, ...lastValues, ...parts.map(({ json }) => json))
+  }
+  async function write(changes: Change[], last?: string, lastValues?: string[]): Promise<void> {
+    const own = changes.map((change): Part => ({ sql: (json) => statement(change, json), json: parameter(change) }))
+    await run([...own, ...indexingParts(changes)], last, lastValues)
+    const later = await consultationParts(changes, (sql, values) => prisma.$queryRawUnsafe(sql, ...values))
+    if (later.length > 0) await run(later)
   }
   return {
     prisma,

@@ -7,6 +7,7 @@ import { StartupError } from '../base/errors.js'
 import { observed, quoted, type Change, type Database, type DatabaseOptions, type Session } from './database.js'
 import { PrismaClient } from './generated/sqlite/client.js'
 import { CREATE_LEDGER, pendingMigrations, READ_LEDGER } from './migrations.js'
+import { SqliteIndex } from './search/sqlite.js'
 
 /**
  * Prisma reads, and one connection of our own writes. The adapter has a single connection, on which any
@@ -22,12 +23,15 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
 
   const statements = new LRUCache<string, Sqlite.Statement>({ max: 200, memoMethod: (sql) => db.prepare(sql) })
   const revisionOf = db.prepare<[string], string>('SELECT "revision" FROM "Workspace" WHERE "id" = ?').pluck()
-  const commit = db.transaction((changes: Change[]) => {
-    for (const change of changes) {
-      const statement = statements.memo(sqlFor(change))
-      for (const values of valuesFor(change)) statement.run(values)
-    }
-  })
+  const index = new SqliteIndex(db)
+  const commit = db.transaction((changes: Change[]) =>
+    index.follow(changes, () => {
+      for (const change of changes) {
+        const statement = statements.memo(sqlFor(change))
+        for (const values of valuesFor(change)) statement.run(values)
+      }
+    }),
+  )
 
   // No other process writes, and a workspace has one batch under way at a time. That is the lock, so the
   // transaction itself need only span the write, which runs to its end without yielding.
@@ -51,6 +55,7 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
       options.onQuery?.(sql)
       return statements.memo(sql).all(Object.fromEntries(values.map((value, i) => [i + 1, encode(value)]))) as T[]
     },
+    search: async (lookup) => index.find(lookup),
     transaction: (work) => work(session),
     async close() {
       await Promise.all([reader.$disconnect(), writersReader.$disconnect()])

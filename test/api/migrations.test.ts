@@ -35,7 +35,10 @@ test('the committed migrations build exactly what the model file describes', asy
   const shapeOf = async (models) => SHAPE_OF[provider](await diffModels(provider, '', models, inject('postgresUrl')))
   const models = readFileSync('prisma/models.prisma', 'utf8')
   const migrations = pendingMigrations(provider, []).map(({ sql }) => sql)
-  const migrated = await SHAPE_OF[provider](migrations.join('\n'))
+  // The full-text index is written by hand, and is in no model.
+  const migrated = (await SHAPE_OF[provider](migrations.join('\n'))).filter(
+    (line) => !/\bSearch(Entry|Terms)/.test(line),
+  )
 
   expect(migrated).toEqual(await shapeOf(models))
   expect(migrated).not.toEqual(await shapeOf(models.replace('model Run {', 'model Run {\n  drifted String?')))

@@ -1,4 +1,61 @@
 import type { Command } from 'commander'
+import { examples, listed, oneOf, whole } from '../flags.js'
+import * as api from '../generated/operations.js'
 import type { Io } from '../io.js'
+import { act } from '../session.js'
+import { parties, tag } from '../terminal/events.js'
+import { styled, type Output } from '../terminal/output.js'
+import { oneLine, relative } from '../terminal/text.js'
 
-export function addSearch(_program: Command, _io: Io): void {}
+const KINDS = ['MESSAGE', 'CONSULTATION'] as const
+
+type Hit = api.SearchQuery['search']['nodes'][number]
+
+interface Flags extends Omit<api.SearchFilter, 'threadId'> {
+  thread?: string
+  limit: number
+}
+
+export function addSearch(program: Command, io: Io): void {
+  const command = program
+    .command('search')
+    .description('find messages and consultations by their text, newest first')
+    .argument('<words...>', 'all must be there; "double quotes" keep words together, and deploy* finds a start')
+    .option('--kind <kind>', listed(KINDS), oneOf(KINDS))
+    .option('--from <name>', 'what this agent or person wrote')
+    .option('--run <key>', "one run's")
+    .option('--thread <id>', "one thread's")
+    .option('-n, --limit <count>', 'how many at most', whole(1), 20)
+    .addHelpText(
+      'after',
+      examples('parley search price cache', `parley search '"timed out"' --from Dir-Code`, 'parley search 배송 --json'),
+    )
+  act(command, io, async (session, { kind, from, run, thread, since, until, limit }: Flags, words: string[]) => {
+    const variables = { text: words.join(' '), filter: { kind, from, run, threadId: thread, since, until } }
+    const hits: Hit[] = []
+    let page: api.SearchQuery['search']['pageInfo'] = { hasNextPage: true, endCursor: null }
+    while (page.hasNextPage && hits.length < limit) {
+      const { search }: api.SearchQuery = await session.request(api.SearchDocument, {
+        ...variables,
+        first: limit - hits.length,
+        after: page.endCursor,
+      })
+      hits.push(...search.nodes)
+      page = search.pageInfo
+    }
+    session.print(hits, (out) => hits.forEach((hit) => printHit(out, hit)))
+    if (hits.length === 0) session.remark('Nothing has all of these words.')
+    if (page.hasNextPage) session.remark(`These are the latest ${limit}. Raise --limit for more.`)
+  })
+}
+
+function printHit(out: Output, { message, consultation, excerpt }: Hit): void {
+  const found = (message ?? consultation)!
+  out.line(
+    styled('bold', oneLine(parties(found))),
+    '  ',
+    tag(message?.type ?? 'CONSULTATION'),
+    styled('dim', `  ${relative(found.createdAt)}  ${message?.threadId ?? found.id}`),
+  )
+  out.line('    ', ...excerpt.map(({ text, matched }) => styled(matched ? 'yellow' : undefined, text)))
+}

@@ -9,6 +9,8 @@ const PLACES: Record<string, [path: string, name: string]> = {
   r: ['/runs', 'Runs'],
   c: ['/consultations', 'Consultations'],
   a: ['/agents', 'Agents'],
+  s: ['/search', 'Search'],
+  y: ['/analytics', 'Analytics'],
 }
 
 const HELP = [

@@ -1,0 +1,14 @@
+-- Written by hand, since the model file cannot describe a full-text index.
+-- An entry's key is its time in milliseconds.
+CREATE TABLE "SearchEntry" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "key" BIGINT NOT NULL,
+    "id" TEXT COLLATE "C" NOT NULL,
+    "threadId" TEXT,
+    "terms" TSVECTOR NOT NULL,
+
+    CONSTRAINT "SearchEntry_pkey" PRIMARY KEY ("workspaceId", "key", "id")
+);
+
+-- Every search reads the whole pending list, and the write that fills it empties it. A short one keeps both quick.
+CREATE INDEX "SearchEntry_terms_idx" ON "SearchEntry" USING GIN ("terms") WITH (gin_pending_list_limit = 1024);

@@ -1,0 +1,77 @@
+// How text becomes search terms. The databases' own tokenizers differ from each other, and neither splits Korean,
+// Chinese or Japanese usefully. Stored indexes depend on this file: a change of result needs them rebuilt.
+
+/** Scripts whose words are not reliably set apart by spaces, or that join endings to them. */
+const JOINED = String.raw`[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]`
+const LETTER = String.raw`[\p{L}\p{N}]`
+const UNIT = new RegExp(
+  String.raw`([${JOINED}&&${LETTER}][\p{M}\uFF9E\uFF9F]*)|([${LETTER}--${JOINED}][[${LETTER}--${JOINED}]\p{M}]*)|\p{Extended_Pictographic}`,
+  'gv',
+)
+const NOT_ASCII = /[^\0-\x7f]/
+const LONGEST_TERM = 64
+const OVERLONG = new RegExp(`(?<![^ ])([^ ]{${LONGEST_TERM}})[^ ]+`, 'g')
+/** Keeps an entry under PostgreSQL's megabyte, and the time to index it short. */
+const MAX_TERM_CHARACTERS = 200_000
+
+/** A word, an emoji, or one character of a joined script. */
+export interface Unit {
+  /** Without case, accents or differences of Unicode form. */
+  text: string
+  start: number
+  end: number
+  /** It is a character of a joined script, and so is the one that it touches before it. */
+  joins: boolean
+}
+
+/** Going through upper case also folds ß with ss, and the two forms of sigma. */
+export function foldCase(text: string): string {
+  return text.toLowerCase().toUpperCase().toLowerCase().replaceAll('ς', 'σ')
+}
+
+function fold(word: string): string {
+  if (!NOT_ASCII.test(word)) return word.toLowerCase()
+  return foldCase(word.normalize('NFKD'))
+    .replace(/[\u0300-\u036f\ufe00-\ufe0f]|[^\p{L}\p{N}\p{M}]/gu, '')
+    .normalize('NFC')
+}
+
+/** The units of a text that is in NFC. */
+export function* unitsOf(text: string): Generator<Unit> {
+  let joinedEnd = -1
+  for (const { 0: found, 1: character, 2: word, index: start } of text.matchAll(UNIT)) {
+    const end = start + found.length
+    const folded = (character ?? word) ? (/^[가-힣一-鿿]$/.test(found) ? found : fold(found)) : found
+    if (folded) yield { text: folded, start, end, joins: character !== undefined && start === joinedEnd }
+    if (character && folded) joinedEnd = end
+  }
+}
+
+export function termOf(text: string): string {
+  return text.length > LONGEST_TERM ? text.slice(0, LONGEST_TERM).toWellFormed() : text
+}
+
+/** Every unit, and every pair that joins, separated by spaces. No term has an underscore or a quote. */
+export function termsOf(text: string): string {
+  const terms = NOT_ASCII.test(text)
+    ? [...termsIn(text.normalize('NFC'))].join(' ')
+    : text
+        .toLowerCase()
+        .replace(/[^a-z0-9]+/g, ' ')
+        .trim()
+        .replace(OVERLONG, '$1')
+  if (terms.length <= MAX_TERM_CHARACTERS) return terms
+  const distinct = [...new Set(terms.split(' '))].join(' ')
+  return distinct.slice(0, `${distinct} `.lastIndexOf(' ', MAX_TERM_CHARACTERS))
+}
+
+function termsIn(text: string): Set<string> {
+  const terms = new Set<string>()
+  let previous = ''
+  for (const unit of unitsOf(text)) {
+    terms.add(termOf(unit.text))
+    if (unit.joins) terms.add(termOf(previous + unit.text))
+    previous = unit.text
+  }
+  return terms
+}

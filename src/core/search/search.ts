@@ -1,0 +1,169 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { prefixOf } from '../../base/ids.js'
+import type { Ask, Message, Prisma } from '../../store/models.js'
+import { MAX_KEYS } from '../../store/rows.js'
+import { TAGS, type Candidate, type Lookup } from '../../store/search/entries.js'
+import { visibleAsks, visibleThreads } from '../access/visibility.js'
+import { idOfName } from '../actors/directory.js'
+import type { Call } from '../hub.js'
+import type { Maybe } from '../input.js'
+import { checkPage, toPage, type Page, type PageArgs } from '../paging.js'
+import { cleanText } from '../text.js'
+import { runIdOf } from '../threads/runs.js'
+import { excerptOf, type ExcerptPart } from './excerpt.js'
+import { phrasesOf, spansOf, termsFor, type Phrase } from './phrases.js'
+
+export interface SearchFilter {
+  kind?: Maybe<'MESSAGE' | 'CONSULTATION'>
+  run?: Maybe<string>
+  threadId?: Maybe<string>
+  from?: Maybe<string>
+  since?: Maybe<Date>
+  until?: Maybe<Date>
+}
+
+export interface Hit {
+  message?: Message
+  consultation?: Ask
+  excerpt: ExcerptPart[]
+  cursor: string
+}
+
+/** What the caller may see and has asked for. The index's tags only narrow the candidates: this decides. */
+interface Scope {
+  threads: Prisma.ThreadWhereInput
+  consultations: Prisma.AskWhereInput
+  createdAt: { gte?: Date; lt?: Date }
+  /** By thread id, as far as they have been looked up. Absent when every thread of the workspace is in scope. */
+  verdicts?: Map<string, boolean>
+}
+
+const CURSOR = /^-?\d{1,16}\.[a-z]{3}_[0-9a-z]{22}$/
+/** Up to this many threads in scope are named to the index. More are likely to turn up among its candidates anyway. */
+const FEW_THREADS = 300
+const MAX_CANDIDATES = 4000
+const TEXTS_A_READ = 64
+
+/** The messages and consultations that have every phrase of the text, newest first. */
+export async function search(
+  call: Call,
+  args: Pick<PageArgs, 'first' | 'after'> & { text: string; filter?: Maybe<SearchFilter> },
+): Promise<Page<Hit>> {
+  const plan = checkPage(call.hub.limits, args, CURSOR)
+  const phrases = phrasesOf(cleanText(args.text))
+  const { scope, lookup } = await prepare(call, phrases, args.filter ?? {})
+  const [key, id] = args.after?.split('.') ?? []
+  if (id) lookup.after = { key: Number(key), id }
+
+  const wanted = plan.size + 1
+  const hits: Hit[] = []
+  let over = phrases.length === 0
+  const leave = call.onGone(() => (over = true))
+  try {
+    for (let limit = wanted; !over && hits.length < wanted; limit = Math.min(MAX_CANDIDATES, limit * 4)) {
+      const candidates = await call.hub.database.search({ ...lookup, limit })
+      const left = await inScope(call, scope, candidates)
+      while (left.length > 0 && hits.length < wanted) {
+        hits.push(...(await readHits(call, scope, phrases, left.splice(0, TEXTS_A_READ))))
+        await nextTurn()
+      }
+      over ||= candidates.length < limit
+      lookup.after = candidates.at(-1)
+      await nextTurn()
+    }
+  } finally {
+    leave()
+  }
+  return toPage(hits, args, plan, (hit) => hit.cursor)
+}
+
+async function prepare(
+  call: Call,
+  phrases: Phrase[],
+  { kind, run, from, since, until, ...filter }: SearchFilter,
+): Promise<{ scope: Scope; lookup: Omit<Lookup, 'limit'> }> {
+  const { hub, caller } = call
+  const runId = run == null ? undefined : runIdOf(caller.workspaceId, run)
+  const threadId = filter.threadId == null ? undefined : cleanText(filter.threadId)
+  const fromId = await idOfName(call, from)
+  const scope: Scope = {
+    threads: { ...visibleThreads(caller), runId },
+    consultations: { ...visibleAsks(caller), runId, threadId },
+    createdAt: { gte: since ?? undefined, lt: until ?? undefined },
+  }
+  const { terms, prefixes } = termsFor(phrases)
+  if (kind) terms.push(kind === 'MESSAGE' ? TAGS.message : TAGS.consultation)
+  if (fromId) terms.push(TAGS.writtenBy(fromId))
+  // Only something with an id's form may go into the index's own query language.
+  if (threadId !== undefined) terms.push(TAGS.within(/^thr_[0-9a-z]{22}$/.test(threadId) ? threadId : 'nothing'))
+
+  let anyOf: string[] = []
+  if (caller.kind === 'AGENT' || runId) {
+    scope.verdicts = new Map()
+    const take = FEW_THREADS + 1
+    const threadIds = runId
+      ? (await hub.reader.thread.findMany({ where: { runId }, select: { id: true }, take })).map(({ id }) => id)
+      : (
+          await hub.reader.participant.findMany({ where: { actorId: caller.id }, select: { threadId: true }, take })
+        ).map((one) => one.threadId)
+    if (threadIds.length < take) anyOf = [runId ?? caller.id, ...threadIds].map(TAGS.within)
+  }
+  const range = { since: since?.getTime(), until: until?.getTime(), after: undefined }
+  return { scope, lookup: { workspaceId: caller.workspaceId, terms, prefixes, anyOf, ...range } }
+}
+
+function isMessage({ id }: Candidate): boolean {
+  return prefixOf(id) === 'msg'
+}
+
+/** Drops the messages of other threads, without reading them. */
+async function inScope({ hub }: Call, { threads, verdicts }: Scope, candidates: Candidate[]): Promise<Candidate[]> {
+  if (!verdicts) return [...candidates]
+  const unknown = [...new Set(candidates.filter(isMessage).map(({ threadId }) => threadId!))].filter(
+    (id) => !verdicts.has(id),
+  )
+  while (unknown.length > 0) {
+    const ids = unknown.splice(0, MAX_KEYS)
+    for (const id of ids) verdicts.set(id, false)
+    for (const { id } of await hub.reader.thread.findMany({
+      where: { ...threads, id: { in: ids } },
+      select: { id: true },
+    }))
+      verdicts.set(id, true)
+  }
+  return candidates.filter((candidate) => !isMessage(candidate) || verdicts.get(candidate.threadId!))
+}
+
+async function readHits(
+  { hub, caller }: Call,
+  scope: Scope,
+  phrases: Phrase[],
+  candidates: Candidate[],
+): Promise<Hit[]> {
+  const { createdAt } = scope
+  const messageIds = candidates.filter(isMessage).map(({ id }) => id)
+  const askIds = candidates.filter((candidate) => !isMessage(candidate)).map(({ id }) => id)
+  const [messages, consultations] = await Promise.all([
+    messageIds.length > 0
+      ? hub.reader.message.findMany({ where: { id: { in: messageIds }, workspaceId: caller.workspaceId, createdAt } })
+      : [],
+    askIds.length > 0
+      ? hub.reader.ask.findMany({
+          where: { ...scope.consultations, id: { in: askIds }, createdAt },
+          include: { consultation: true },
+        })
+      : [],
+  ])
+  const hits: Hit[] = []
+  for (const { id, key } of candidates) {
+    const message = messages.find((one) => one.id === id)
+    const consultation = consultations.find((one) => one.id === id)
+    const parts = [message?.content, consultation?.question, consultation?.consultation?.context, consultation?.answer]
+    const text = parts.filter(Boolean).join('\n').normalize('NFC')
+    const spans = spansOf(phrases, text)
+    if (spans.every((found) => found.length > 0))
+      hits.push({ message, consultation, excerpt: excerptOf(text, spans.flat()), cursor: `${key}.${id}` })
+    if (text.length > 10_000) await nextTurn()
+  }
+  return hits
+}

@@ -1,0 +1,111 @@
+// The search index has one entry for each message and each consultation. It follows the changes of a
+// transaction, inside that transaction, so no rule has to think of it and it is never behind.
+import { termsOf } from '../../base/words.js'
+import type { Change } from '../database.js'
+import type { Message } from '../models.js'
+
+export interface Entry {
+  id: string
+  workspaceId: string
+  threadId: string | null
+  /** Milliseconds since the epoch. */
+  time: number
+  terms: string
+}
+
+/** An entry that has the terms. Candidates come in descending order of `key` and `id`. */
+export interface Candidate {
+  id: string
+  threadId: string | null
+  key: number
+}
+
+export interface Lookup {
+  workspaceId: string
+  /** An entry must have all of these, … */
+  terms: string[]
+  /** … a term that starts with each of these, … */
+  prefixes: string[]
+  /** … and one of these, if there are any. */
+  anyOf: string[]
+  /** In milliseconds: from `since`, and before `until`. It may give a few more. */
+  since: number | undefined
+  until: number | undefined
+  after: Omit<Candidate, 'threadId'> | undefined
+  limit: number
+}
+
+/** Terms that say where an entry belongs. Their underscore keeps them apart from any text's. */
+export const TAGS = {
+  /** Of a workspace, a thread, a consultation's run, or either end of a consultation. */
+  within: (id: string): string => `_${id}`,
+  writtenBy: (actorId: string): string => `_by_${actorId}`,
+  message: '_message',
+  consultation: '_consultation',
+}
+
+function entryOf(about: Omit<Entry, 'terms'>, tags: (string | null)[], text: string): Entry {
+  const own = [TAGS.within(about.workspaceId), about.threadId && TAGS.within(about.threadId), ...tags, termsOf(text)]
+  return { ...about, terms: own.filter(Boolean).join(' ') }
+}
+
+export function entriesOfNewMessages(changes: Change[]): Entry[] {
+  return changes
+    .flatMap((change) => (change.table === 'Message' && change.kind === 'insert' ? (change.rows as Message[]) : []))
+    .map(({ id, workspaceId, threadId, fromId, createdAt, content }) =>
+      entryOf(
+        { id, workspaceId, threadId, time: createdAt.getTime() },
+        [TAGS.message, TAGS.writtenBy(fromId)],
+        content,
+      ),
+    )
+}
+
+/** A consultation's text is in two tables and comes in two steps, so its entry is made from what has been written. */
+export function changedConsultations(changes: Change[]): string[] {
+  const ids = new Set<string>()
+  for (const change of changes) {
+    if (change.kind === 'delete' || (change.table !== 'Ask' && change.table !== 'Consultation')) continue
+    if (change.kind === 'update' && !change.columns.includes('answer')) continue
+    for (const row of change.rows) if (row.messageId == null) ids.add(row.id as string)
+  }
+  return [...ids]
+}
+
+export interface ConsultationText {
+  id: string
+  workspaceId: string
+  threadId: string | null
+  runId: string | null
+  fromId: string
+  toId: string | null
+  answeredById: string | null
+  question: string
+  context: string | null
+  answer: string | null
+  createdAt: Date | number
+}
+
+/** Needs a condition on `a."id"`. */
+export const READ_CONSULTATIONS = `SELECT a."id", a."workspaceId", a."threadId", a."runId", a."fromId", a."toId",
+  a."answeredById", a."question", c."context", a."answer", a."createdAt" FROM "Ask" a JOIN "Consultation" c ON c."id" = a."id"`
+
+export function entryOfConsultation(row: ConsultationText): Entry {
+  const { id, workspaceId, threadId, runId, fromId, toId, answeredById } = row
+  return entryOf(
+    { id, workspaceId, threadId, time: Number(row.createdAt) },
+    [
+      TAGS.consultation,
+      ...[runId, fromId, toId].map((other) => other && TAGS.within(other)),
+      ...[fromId, answeredById].map((writer) => writer && TAGS.writtenBy(writer)),
+    ],
+    [row.question, row.context, row.answer].join('\n'),
+  )
+}
+
+/** The deletions that take entries with them. */
+export function removals(changes: Change[]): (Change & { kind: 'delete' })[] {
+  return changes
+    .filter((change) => change.kind === 'delete')
+    .filter(({ table }) => table === 'Message' || table === 'Ask')
+}

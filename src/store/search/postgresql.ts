@@ -1,0 +1,84 @@
+// The search index on a tsvector column with a GIN index.
+import type { Change, Database } from '../database.js'
+import {
+  changedConsultations,
+  entriesOfNewMessages,
+  entryOfConsultation,
+  READ_CONSULTATIONS,
+  removals,
+  TAGS,
+  type Candidate,
+  type ConsultationText,
+  type Entry,
+  type Lookup,
+} from './entries.js'
+
+/** A statement with one JSON parameter, whose placeholder it is given. */
+export interface Part {
+  sql(json: string): string
+  json: string
+}
+
+/** How many of the newest entries are tried one by one, before the GIN index is asked. */
+const RECENT = 10_000
+
+function adding(entries: Entry[], otherwise = ''): Part {
+  return {
+    json: JSON.stringify(entries),
+    sql: (json) => `INSERT INTO "SearchEntry"
+      SELECT "workspaceId", "time", "id", "threadId", array_to_tsvector(string_to_array("terms", ' '))
+      FROM json_to_recordset(${json}) AS j("workspaceId" text, "time" bigint, "id" text, "threadId" text, "terms" text) ${otherwise}`,
+  }
+}
+
+/** What goes into the same statement as the changes, and so sees the rows as they were before. */
+export function indexingParts(changes: Change[]): Part[] {
+  const entries = entriesOfNewMessages(changes)
+  const removing = removals(changes).map(({ table, column, values }): Part => ({
+    json: JSON.stringify(values),
+    sql: (json) => `DELETE FROM "SearchEntry" e USING "${table}" t
+        WHERE t."${column}" = ANY(ARRAY(SELECT json_array_elements_text(${json}))) AND e."workspaceId" = t."workspaceId"
+        AND e."key" = (extract(epoch FROM t."createdAt") * 1000)::bigint AND e."id" = t."id"`,
+  }))
+  return entries.length > 0 ? [...removing, adding(entries)] : removing
+}
+
+/** What follows once the changes have been written. */
+export async function consultationParts(changes: Change[], select: Database['select']): Promise<Part[]> {
+  const ids = changedConsultations(changes)
+  if (ids.length === 0) return []
+  const rows = await select<ConsultationText>(`${READ_CONSULTATIONS} WHERE a."id" = ANY($1::text[])`, [ids])
+  const replace = 'ON CONFLICT ON CONSTRAINT "SearchEntry_pkey" DO UPDATE SET "terms" = excluded."terms"'
+  return [adding(rows.map(entryOfConsultation), replace)]
+}
+
+/**
+ * Common terms are found soonest by reading back from the newest entry, and rare ones through the GIN index. The
+ * planner cannot tell an absent term from a fairly common one, and would read every entry, so the choice is made here.
+ */
+export async function findCandidates(select: Database['select'], lookup: Lookup): Promise<Candidate[]> {
+  const { workspaceId, terms, prefixes, anyOf, since, until, after, limit } = lookup
+  const quoted = (term: string): string => `'${term}'`
+  const query = [
+    ...[...terms, TAGS.within(workspaceId)].map(quoted),
+    ...prefixes.map((prefix) => `${quoted(prefix)}:*`),
+    ...(anyOf.length > 0 ? [`(${anyOf.map(quoted).join(' | ')})`] : []),
+  ].join(' & ')
+  const end = after ?? { key: until ?? Number.MAX_SAFE_INTEGER, id: '' }
+  const values = [query, workspaceId, String(since ?? Number.MIN_SAFE_INTEGER), String(end.key), end.id]
+  const inRange = '"workspaceId" = $2 AND "key" >= $3::bigint AND ("key", "id") < ($4::bigint, $5)'
+  const newest = (count: number): string => `ORDER BY "key" DESC, "id" DESC LIMIT ${count}`
+
+  let rows = await select<Candidate>(
+    `SELECT "key", "id", "threadId" FROM (SELECT * FROM "SearchEntry" WHERE ${inRange} ${newest(RECENT)}) recent
+     WHERE "terms" @@ $1::tsquery ${newest(limit)}`,
+    values,
+  )
+  if (rows.length < limit)
+    rows = await select<Candidate>(
+      `WITH found AS MATERIALIZED (SELECT "workspaceId", "key", "id", "threadId" FROM "SearchEntry" WHERE "terms" @@ $1::tsquery)
+       SELECT "key", "id", "threadId" FROM found WHERE ${inRange} ${newest(limit)}`,
+      values,
+    )
+  return rows.map((row) => ({ ...row, key: Number(row.key) }))
+}

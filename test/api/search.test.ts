@@ -1,0 +1,188 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { refusal } from '../support/client.js'
+import { startParley } from '../support/parley.js'
+
+const SEARCH = `query ($text: String!, $filter: SearchFilter, $first: Int, $after: String) {
+  search(text: $text, filter: $filter, first: $first, after: $after) {
+    nodes { message { content attachments { id } } consultation { question type } excerpt { text matched } }
+    pageInfo { hasNextPage endCursor }
+  }
+}`
+
+const page = async (client, text, variables = {}) => (await client.query(SEARCH, { text, ...variables })).search
+const textOf = (hit) => hit.message?.content ?? hit.consultation.question
+const found = async (client, text, filter = {}) => (await page(client, text, { filter })).nodes.map(textOf)
+const marked = ({ excerpt }) => excerpt.map(({ text, matched }) => (matched ? `[${text}]` : text)).join('')
+
+async function startPair(content = 'Begin') {
+  const parley = await startParley()
+  const [architect, coder] = await parley.admin.agents('Architect', 'Coder')
+  const thread = await architect.delegate(coder, content, {}, { run: 'release' })
+  const sendAll = (contents) =>
+    coder.mutate('sendMessages', {
+      messages: contents.map((text) => ({ threadId: thread.id, type: 'STATUS', content: text })),
+    })
+  return { parley, admin: parley.admin, architect, coder, thread, sendAll }
+}
+
+test('any text is a valid query, in any script', async () => {
+  const { admin, sendAll } = await startPair()
+  const texts = {
+    korean: '배송 시장의 규모는 얼마입니까? API는 느립니다',
+    spaced: '다시 장비를 확인',
+    japanese: '東京都でサーバーを再起動しました',
+    thai: 'การจัดส่งล่าช้า',
+    french: 'Le CAFÉ de la Straße',
+    code: 'Can list() return Promise<Order[]> && stay paged? See user_id AND "x" NEAR(y)',
+    apart: 'The id of a user is deployed 🚀',
+    hash: `commit ${'9f8e7d6c'.repeat(12)}`,
+  }
+  await sendAll(Object.values(texts))
+  const expected = {
+    시장: ['korean'],
+    ['시장'.normalize('NFD')]: ['korean'],
+    '규모 배송': ['korean'],
+    '"배송 시장"': ['korean'],
+    장: ['spaced', 'korean'],
+    api: ['korean'],
+    京都: ['japanese'],
+    ｻｰﾊﾞｰ: ['japanese'],
+    再起動: ['japanese'],
+    จัดส่ง: ['thai'],
+    'cafe STRASSE': ['french'],
+    'ｃａｆｅ\u0301': ['french'],
+    'Promise<Order[]>': ['code'],
+    user_id: ['code'],
+    'user id': ['apart', 'code'],
+    '"user id': ['apart', 'code'],
+    '“id of a”': ['apart'],
+    'AND NEAR(': ['code'],
+    'deploy*': ['apart'],
+    deploy: [],
+    '🚀': ['apart'],
+    '9f8e7d*': ['hash'],
+    [texts.hash]: ['hash'],
+    [`${texts.hash}0`]: [],
+    _message: [],
+    "' | ! & :* \\": [],
+    '\0': [],
+    '': [],
+    ['word '.repeat(50_000)]: [],
+  }
+  for (const [query, names] of Object.entries(expected))
+    expect(await found(admin, query), query.slice(0, 40)).toEqual(names.map((name) => texts[name]))
+})
+
+test('a text is found by itself, whatever it holds', async () => {
+  const { admin, sendAll } = await startPair()
+  const unit = fc.oneof(fc.string({ unit: 'binary', maxLength: 2 }), fc.constantFrom(...'"\'*_\\ 가é漢ก\u0301İß½a1'))
+  const texts = fc
+    .sample(fc.string({ unit, maxLength: 12 }), { seed: 8, numRuns: 40 })
+    .map((text, i) => `${text} x${i}`)
+  await sendAll(texts)
+  for (const text of texts) expect(await found(admin, text), JSON.stringify(text)).toContain(text.replaceAll('\0', '�'))
+})
+
+test('an excerpt shows the match in its place, even at the end of the longest text', async () => {
+  const { admin, sendAll } = await startPair('Add a <b>cache</b>,\n\nthen test the Cache')
+  expect((await page(admin, 'cache')).nodes.map(marked)).toEqual(['Add a <b>[cache]</b>, then test the [Cache]'])
+
+  const distinct = Array.from({ length: 140_000 }, (_, i) => `w${i}`).join(' ')
+  await sendAll([`${'the same words '.repeat(60_000)}needle at last`, `first ${distinct}`])
+  expect((await page(admin, 'needle')).nodes.map(marked)).toEqual([
+    expect.stringMatching(/^… [a-z ]{30,50} \[needle\] at last$/),
+  ])
+  expect((await page(admin, 'first w20000')).nodes.map(marked)).toEqual([expect.stringMatching(/^\[first\] w0 .*…$/)])
+})
+
+test('a consultation is found by its question, context and answer, and filters narrow the search', async () => {
+  const { parley, admin, architect, coder, thread } = await startPair('Plan the cache')
+  const security = await admin.agent('Security')
+  await parley.clock.advance(1)
+  const middle = new Date(parley.clock.now()).toISOString()
+  const ask = await coder.consult(security, 'Is the cache safe?', { context: 'It holds prices', threadId: thread.id })
+  await parley.clock.advance(1)
+  const other = await architect.delegate(security, 'Audit the cache', {}, { run: 'audit' })
+  expect(await found(admin, 'encrypt')).toEqual([])
+  await security.answer(ask, 'Only if you encrypt it')
+
+  expect((await page(admin, 'safe prices encrypt')).nodes.map(marked)).toEqual([
+    'Is the cache [safe]? It holds [prices] Only if you [encrypt] it',
+  ])
+  const [audit, safe, plan] = ['Audit the cache', 'Is the cache safe?', 'Plan the cache']
+  for (const [filter, texts] of [
+    [{}, [audit, safe, plan]],
+    [{ kind: 'MESSAGE' }, [audit, plan]],
+    [{ kind: 'CONSULTATION' }, [safe]],
+    [{ run: 'release' }, [safe, plan]],
+    [{ run: 'unknown' }, []],
+    [{ threadId: other.id }, [audit]],
+    [{ threadId: `" OR '` }, []],
+    [{ from: 'architect' }, [audit, plan]],
+    [{ from: 'Security' }, [safe]],
+    [{ since: middle }, [audit, safe]],
+    [{ until: middle }, [plan]],
+  ])
+    expect(await found(admin, 'cache', filter), JSON.stringify(filter)).toEqual(texts)
+  expect(await refusal(found(admin, 'cache', { from: 'Archtect' }))).toMatchObject({
+    message: expect.stringContaining('Architect'),
+  })
+  expect(await refusal(page(admin, 'cache', { after: 'x' }))).toMatchObject({ code: 'INVALID_INPUT' })
+})
+
+test('a search finds only what the caller may see now, and nothing of a deleted thread', async () => {
+  const { parley, admin, architect, coder, thread } = await startPair('The secret plan')
+  const [security, successor] = await admin.agents('Security', 'Successor')
+  const stranger = await admin.workspace('other')
+  await parley.clock.advance(1)
+  await coder.consult(security, 'Is the secret safe?', { threadId: thread.id })
+  const [plan, safe] = ['The secret plan', 'Is the secret safe?']
+  const seenBy = (...clients) => Promise.all(clients.map((client) => found(client, 'secret')))
+
+  expect(await seenBy(admin, architect, coder, security, successor, stranger)).toEqual([
+    [safe, plan],
+    [plan],
+    [safe, plan],
+    [safe],
+    [],
+    [],
+  ])
+  expect(await found(successor, 'secret', { threadId: thread.id, run: 'release' })).toEqual([])
+  await architect.mutate('reassignThread', { threadId: thread.id, child: 'Successor' })
+  expect(await seenBy(coder, successor)).toEqual([[safe], [plan]])
+
+  await architect.close(thread, 'ABANDONED')
+  await architect.mutate('deleteThread', { threadId: thread.id })
+  expect(await seenBy(admin, successor)).toEqual([[safe], []])
+  const { workspace } = await admin.query('{ workspace { id } }')
+  const lookup = { workspaceId: workspace.id, terms: ['secret'], prefixes: [], anyOf: [], limit: 10 }
+  expect(await parley.hub.database.search(lookup)).toEqual([
+    expect.objectContaining({ id: expect.stringMatching(/^ask_/) }),
+  ])
+})
+
+test('pages hold every match once, for an agent with many threads among those of others', async () => {
+  const { parley, admin, architect, coder, sendAll } = await startPair()
+  const busy = await admin.agent('Busy')
+  const tasks = Array.from({ length: 320 }, (_, i) => ({ child: 'Busy', content: `common task ${i}` }))
+  await architect.mutate('startStage', { name: 'many', tasks })
+  await sendAll(Array.from({ length: 500 }, (_, i) => `common status ${i}`))
+  await parley.clock.advance(1)
+  await sendAll(['common at last'])
+
+  async function everything(client, first) {
+    const texts = []
+    for (let after, more = true; more;) {
+      const { nodes, pageInfo } = await page(client, 'common', { first, after })
+      expect(nodes).toHaveLength(pageInfo.hasNextPage ? first : nodes.length)
+      texts.push(...nodes.map(textOf))
+      ;({ endCursor: after, hasNextPage: more } = pageInfo)
+    }
+    return texts
+  }
+  expect((await everything(busy, 150)).sort()).toEqual(tasks.map(({ content }) => content).sort())
+  const all = await everything(admin, 300)
+  expect([all[0], all.length, new Set(all).size]).toEqual(['common at last', 821, 821])
+  expect(await found(coder, '"task common"')).toEqual([])
+})
