@@ -351,6 +351,19 @@ export type RotateWebhookSecretInput = {
   webhookId: Scalars['ID']['input'];
 };
 
+export type SearchFilter = {
+  from?: InputMaybe<Scalars['String']['input']>;
+  kind?: InputMaybe<SearchKind>;
+  run?: InputMaybe<Scalars['String']['input']>;
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+};
+
+export type SearchKind =
+  | 'CONSULTATION'
+  | 'MESSAGE';
+
 export type SendDraftInput = {
   attempt?: InputMaybe<Scalars['Int']['input']>;
   delta: Scalars['String']['input'];
@@ -1076,6 +1089,31 @@ export type UpdateWorkspaceMutationVariables = Exact<{
 
 
 export type UpdateWorkspaceMutation = { updateWorkspace: { workspace: { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, retentionSeconds: number, quotaBytes: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } } } };
+
+export type SearchQueryVariables = Exact<{
+  text: Scalars['String']['input'];
+  filter?: InputMaybe<SearchFilter>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type SearchQuery = { search: { nodes: Array<{ message?: { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , to?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> } | null, consultation?: { __typename: 'Consultation', createdAt: string, type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , to?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, thread?: { id: string } | null } | null, excerpt: Array<{ text: string, matched: boolean }> }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
 
 export type WebhookDetailsFragment = { id: string, label?: string | null, url: string, format: WebhookFormat, kinds?: Array<EventKind> | null, status: WebhookStatus, pendingCount: number, lagSeconds: number, failureCount: number, failingSince?: string | null, nextAttemptAt?: string | null, lastError?: string | null, lastErrorAt?: string | null, lastDeliveredAt?: string | null, skippedCount: number, previousSecretEndsAt?: string | null, createdAt: string, inbox?:
     | { name: string }
@@ -3040,6 +3078,91 @@ export const UpdateWorkspaceDocument = new TypedDocumentString(`
     waitSeconds
   }
 }`) as unknown as TypedDocumentString<UpdateWorkspaceMutation, UpdateWorkspaceMutationVariables>;
+export const SearchDocument = new TypedDocumentString(`
+    query Search($text: String!, $filter: SearchFilter, $first: Int, $after: String) {
+  search(text: $text, filter: $filter, first: $first, after: $after) {
+    nodes {
+      message {
+        ...Message
+      }
+      consultation {
+        ...Ask
+        createdAt
+      }
+      excerpt {
+        text
+        matched
+      }
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}
+fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}`) as unknown as TypedDocumentString<SearchQuery, SearchQueryVariables>;
 export const WebhooksDocument = new TypedDocumentString(`
     query Webhooks($after: String) {
   webhooks(after: $after) {

@@ -603,6 +603,29 @@ export type RotateWebhookSecretInput = {
   webhookId: Scalars['ID']['input'];
 };
 
+/** Narrows a search. Every field that is given must hold. */
+export type SearchFilter = {
+  /** Sent, asked or answered by the actor with this name. */
+  from?: InputMaybe<Scalars['String']['input']>;
+  /** Only messages, or only consultations. */
+  kind?: InputMaybe<SearchKind>;
+  /** In the run with this key. */
+  run?: InputMaybe<Scalars['String']['input']>;
+  /** Sent or asked at this time or later. */
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  /** In this thread, or a consultation about it. */
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+  /** Sent or asked before this time. */
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+};
+
+/** What a search can find. */
+export type SearchKind =
+  /** A consultation's question, context and answer, taken together. */
+  | 'CONSULTATION'
+  /** A message in a thread, of any type. */
+  | 'MESSAGE';
+
 /** What `sendDraft` takes. */
 export type SendDraftInput = {
   /** Refuse if the thread has moved past this attempt. */

@@ -351,6 +351,19 @@ export type RotateWebhookSecretInput = {
   webhookId: Scalars['ID']['input'];
 };
 
+export type SearchFilter = {
+  from?: InputMaybe<Scalars['String']['input']>;
+  kind?: InputMaybe<SearchKind>;
+  run?: InputMaybe<Scalars['String']['input']>;
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+};
+
+export type SearchKind =
+  | 'CONSULTATION'
+  | 'MESSAGE';
+
 export type SendDraftInput = {
   attempt?: InputMaybe<Scalars['Int']['input']>;
   delta: Scalars['String']['input'];
@@ -1170,6 +1183,27 @@ export type CancelStageMutationVariables = Exact<{
 
 
 export type CancelStageMutation = { cancelStage: { __typename: 'CancelStagePayload' } };
+
+export type SearchQueryVariables = Exact<{
+  text: Scalars['String']['input'];
+  filter?: InputMaybe<SearchFilter>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type SearchQuery = { search: { nodes: Array<{ message?: { id: string, sequence: number, type: MessageType, createdAt: string, from:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+        , to?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null, thread: { id: string, title: string } } | null, consultation?: { id: string, question: string, createdAt: string, from:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+        , to?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null } | null, excerpt: Array<{ text: string, matched: boolean }> }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
 
 type Who_Agent_Fragment = { __typename: 'Agent', id: string, name: string };
 
@@ -2926,6 +2960,53 @@ export const CancelStageDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<CancelStageMutation, CancelStageMutationVariables>;
+export const SearchDocument = new TypedDocumentString(`
+    query Search($text: String!, $filter: SearchFilter, $after: String) {
+  search(text: $text, filter: $filter, first: 30, after: $after) {
+    nodes {
+      message {
+        id
+        sequence
+        type
+        createdAt
+        from {
+          ...Who
+        }
+        to {
+          ...Who
+        }
+        thread {
+          id
+          title
+        }
+      }
+      consultation {
+        id
+        question
+        createdAt
+        from {
+          ...Who
+        }
+        to {
+          ...Who
+        }
+      }
+      excerpt {
+        text
+        matched
+      }
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}`) as unknown as TypedDocumentString<SearchQuery, SearchQueryVariables>;
 export const MeDocument = new TypedDocumentString(`
     query Me {
   me {
