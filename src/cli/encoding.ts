@@ -1,10 +1,10 @@
-// What counts as text: UTF-8, or UTF-16 with a byte order mark.
+// What counts as text: UTF-8, or UTF-16 with a byte order mark. Only a file known to be JSON allows more guesses.
 import { Transform } from 'node:stream'
 import { TextDecoder } from 'node:util'
+import { encodingOf } from '../client/records/encoding.js'
 
 function decoderFor(start: Buffer): TextDecoder {
-  const mark = start.subarray(0, 2).toString('hex')
-  return new TextDecoder(mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8', { fatal: true })
+  return new TextDecoder(encodingOf(start), { fatal: true })
 }
 
 function textOf(decoder: TextDecoder, bytes: Buffer | undefined, stream: boolean): string | undefined {

@@ -1249,6 +1249,11 @@ export type InboxSubscription = { inbox: { id: string, reason: InboxReason, prio
          | null }
      } };
 
+export type WorkspaceNameQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type WorkspaceNameQuery = { workspace: { name: string } };
+
 type Actor_Agent_Fragment = { __typename: 'Agent', name: string };
 
 type Actor_Person_Fragment = { __typename: 'Person', name: string };
@@ -2613,6 +2618,13 @@ fragment InboxItem on InboxItem {
     ...Event
   }
 }`) as unknown as TypedDocumentString<InboxSubscription, InboxSubscriptionVariables>;
+export const WorkspaceNameDocument = new TypedDocumentString(`
+    query WorkspaceName {
+  workspace {
+    name
+  }
+}
+    `) as unknown as TypedDocumentString<WorkspaceNameQuery, WorkspaceNameQueryVariables>;
 export const MeDocument = new TypedDocumentString(`
     query Me {
   me {

@@ -1,0 +1,64 @@
+// What an import has to say for itself.
+import type { Counts, Entry, FileReport, Format } from './entries.js'
+import type { RecordOutcome } from './loader.js'
+
+/** How many problems and new actors a report lists. */
+const MAX_LISTED = 1000
+
+export const FORMAT_NAMES: Record<Format, string> = {
+  parley: 'Parley export',
+  consultations: 'consultation log',
+  registry: 'registry database',
+  personaut: 'Personaut conversations',
+  'agent-card': 'A2A agent card',
+  'mcp-tools': 'MCP tool list',
+}
+
+/** A record that was skipped. */
+export interface ImportProblem {
+  file: string
+  /** A line, a JSON path, or a table and a row's id. */
+  at: string
+  reason: string
+}
+
+export interface ImportReport extends Counts {
+  dryRun: boolean
+  /** By kind of record, such as "thread" or "message". */
+  records: Record<string, Omit<Counts, 'skipped'>>
+  /** The first 1,000. */
+  createdActors: string[]
+  files: FileReport[]
+  /** The first 1,000. */
+  problems: ImportProblem[]
+}
+
+export function emptyReport(dryRun: boolean): ImportReport {
+  return { dryRun, loaded: 0, present: 0, skipped: 0, records: {}, createdActors: [], files: [], problems: [] }
+}
+
+/** Counts a batch in, and gives its problems. */
+export function tally(report: ImportReport, entries: Entry[], outcomes: RecordOutcome[]): ImportProblem[] {
+  const problems: ImportProblem[] = []
+  const skip = ({ file, at }: Entry, reason: string): void => {
+    report.skipped++
+    file.skipped++
+    problems.push({ file: file.name, at, reason })
+  }
+  const count = ({ file }: Entry, kind: string, how: 'loaded' | 'present'): void => {
+    for (const counts of [report, file, (report.records[kind] ??= { loaded: 0, present: 0 })]) counts[how]++
+  }
+  let next = 0
+  for (const entry of entries) {
+    if ('reason' in entry) skip(entry, entry.reason)
+    else if ('repeats' in entry) count(entry, entry.repeats, 'present')
+    else {
+      const { status, reason, createdActors } = outcomes[next++]!
+      report.createdActors.push(...createdActors.slice(0, MAX_LISTED - report.createdActors.length))
+      if (status === 'SKIPPED') skip(entry, reason ?? 'The server left it out.')
+      else if (!entry.implied) count(entry, entry.record.record, status === 'LOADED' ? 'loaded' : 'present')
+    }
+  }
+  report.problems.push(...problems.slice(0, MAX_LISTED - report.problems.length))
+  return problems
+}
