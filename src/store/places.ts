@@ -6,6 +6,8 @@ export interface Head {
   name: string
   position: number
   mark: string
+  /** Up to here, retention has left only some events. */
+  prunedPosition: number
 }
 
 /** One event, with the time in milliseconds. */
@@ -16,8 +18,11 @@ export interface Landmark {
 }
 
 export async function readHeads(database: Database): Promise<Head[]> {
-  const rows = await database.select<Head>('SELECT "id", "name", "position", "mark" FROM "Workspace"', [])
-  return rows.map((row) => ({ ...row, position: Number(row.position) }))
+  const rows = await database.select<Head>(
+    'SELECT "id", "name", "position", "mark", "prunedPosition" FROM "Workspace"',
+    [],
+  )
+  return rows.map((row) => ({ ...row, position: Number(row.position), prunedPosition: Number(row.prunedPosition) }))
 }
 
 async function first(

@@ -44,7 +44,7 @@ test('the audit logs hold each message and consultation, and an export gives the
   const { parley, architect, coder, thread, dataDir, chatFile } = await startAudited()
   const { admin, clock } = parley
   const odd = 'two\nlines\u2028and \u009b31m "quotes"'
-  const long = '긴 글 '.repeat(90_000)
+  const long = `긴 글${' '.repeat(750_000)}`
   const attachments = [{ name: 'a.txt', contentType: 'text/plain', base64: 'aGk=' }]
   const status = await coder.send(thread, 'STATUS', odd, { progress: 40, metadata: { z: 1, a: [2] }, attachments })
   for (let i = 0; i < 3; i++) await coder.send(thread, 'CHAT', long + i)
@@ -229,7 +229,8 @@ test('audit logs turned on late start at the oldest event left, and a stopping s
     PARLEY_AUDIT_LOGS: onPostgres() ? 'auto' : 'off',
   })
   const sql = await openSql(parley)
-  const prune = async () => sql(`DELETE FROM "Event" WHERE "position" <= ${parseInt(await coder.cursor())}`)
+  const prune = () =>
+    sql('DELETE FROM "Event"; UPDATE "Workspace" SET "prunedPosition" = "position", "prunedMark" = "mark"')
   const turn = (value: string) => parley.restart(async () => void (parley.settings.PARLEY_AUDIT_LOGS = value))
   await prune()
   await say('kept')

@@ -1,4 +1,37 @@
+import { resolve } from 'node:path'
 import type { Command } from 'commander'
+import { EXIT, Exit, usage } from '../exit.js'
+import { examples } from '../flags.js'
 import type { Io } from '../io.js'
+import { addLocalFlags, counted, findDatabase, type LocalFlags } from '../local-database.js'
+import { Output } from '../terminal/output.js'
 
-export function addBackup(_program: Command, _io: Io): void {}
+const USE_PG_DUMP =
+  'This command copies SQLite, and the database is PostgreSQL, so use: pg_dump --format=custom --file=backup.dump "$DATABASE_URL"'
+
+export function addBackup(program: Command, io: Io): void {
+  const command = program
+    .command('backup')
+    .description("copy this machine's SQLite database, also while its server runs")
+    .argument('<file>', 'the file to write')
+    .option('--force', 'replace that file if it exists')
+    .addHelpText(
+      'after',
+      examples('parley backup backup.db', 'parley backup --data-dir /srv/parley --force nightly.db'),
+    )
+  addLocalFlags(command).action(async (name: string) => {
+    const { force = false, json } = command.optsWithGlobals<LocalFlags & { force?: boolean }>()
+    if (name === '' || name === '-' || /[\\/]$/.test(name)) throw usage('Give the name of the file to write.')
+    const database = await findDatabase(command, io)
+    if (database.provider !== 'sqlite') throw new Exit(EXIT.refused, USE_PG_DUMP)
+    const file = resolve(io.cwd, name)
+    const { backUp } = await import('../../store/backup.js')
+    const backup = await backUp(database.path, file, { overwrite: force, signal: io.interruption() })
+
+    const out = new Output(io.stdout, io.env)
+    if (json) return out.json({ from: database.path, to: file, ...backup })
+    const { workspaces, messages, bytes } = backup
+    const contents = `${counted(workspaces, 'workspace')}, ${counted(messages, 'message')}, ${(bytes / 2 ** 20).toFixed(1)} MiB`
+    out.line(`Backed up ${database.path} to ${file}, and checked the copy: ${contents}.`)
+  })
+}

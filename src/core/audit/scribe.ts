@@ -31,6 +31,9 @@ const FAR_BEHIND_PAGE_EVENTS = 6000
  * recorded end, where `recover` finds it.
  */
 export class Scribe {
+  /** By workspace id: the end of the last pruned stretch that was met. */
+  private readonly gaps = new Map<string, number>()
+
   /** `save` syncs the files and writes the checkpoint, of which `progress` is a part. */
   constructor(
     private readonly hub: Hub,
@@ -62,18 +65,14 @@ export class Scribe {
 
   /** Deals with the next page of a workspace's events, and resolves to how many there were. */
   async step(head: Head): Promise<number> {
-    const { database, log } = this.hub
+    const { database } = this.hub
     const place = this.placeIn(head)
     const first = await firstEventFrom(database, head.id, place.position)
     const known = first?.position === place.position ? first : place.position === head.position ? head : undefined
     if (place.position > head.position || (known && known.mark !== place.mark)) return this.rewind(head, place)
 
+    this.reportGap(head, place)
     const after = Math.max(place.position, Math.min(first?.position ?? Infinity, head.position + 1) - 1)
-    if (after > place.position && place.position > 0)
-      log.warn(
-        { workspace: head.name, log: this.name, events: after - place.position },
-        'events were pruned before the audit log had them',
-      )
     const page = head.position - after > FAR_BEHIND ? FAR_BEHIND_PAGE_EVENTS : PAGE_EVENTS
     const through = Math.min(head.position, after + page)
     const end = await lastEventUpTo(database, head.id, through)
@@ -91,6 +90,14 @@ export class Scribe {
 
   private placeIn({ id }: Head): Landmark {
     return this.progress.places[id] ?? { position: 0, mark: startOf(id).mark, at: 0 }
+  }
+
+  /** Retention waits for a node that keeps audit logs, so this follows a time when none did. A late start is no gap. */
+  private reportGap({ id, name, prunedPosition }: Head, { position }: Landmark): void {
+    if (prunedPosition <= position || this.gaps.get(id) === prunedPosition) return
+    this.gaps.set(id, prunedPosition)
+    const gap = { workspace: name, log: this.name, events: prunedPosition - position }
+    if (position > 0) this.hub.log.warn(gap, 'events were pruned before the audit log had them')
   }
 
   /** The log never passed through the place, so it was restored. What it holds from before that time has been written. */

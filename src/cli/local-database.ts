@@ -1,0 +1,38 @@
+// What the commands share that open the server's database themselves. They span workspaces, which no token may do.
+import { resolve } from 'node:path'
+import type { Command } from 'commander'
+import { DEFAULT_DATA_DIR } from '../base/token-file.js'
+import type { DatabaseLocation } from '../store/open.js'
+import { usage } from './exit.js'
+import type { Io } from './io.js'
+
+export interface LocalFlags {
+  dataDir?: string
+  databaseUrl?: string
+  json?: boolean
+}
+
+export function addLocalFlags(command: Command): Command {
+  return command
+    .option('--data-dir <folder>', `the server's data folder (default: PARLEY_DATA_DIR, or ${DEFAULT_DATA_DIR})`)
+    .option('--database-url <address>', 'file:PATH, if its database is elsewhere (default: DATABASE_URL)')
+    .option('--json', 'print JSON')
+}
+
+/** Where `parley serve` would find its database, given the same flags and variables. */
+export async function findDatabase(command: Command, { env, cwd }: Pick<Io, 'env' | 'cwd'>): Promise<DatabaseLocation> {
+  const { url, dataDir, databaseUrl } = command.optsWithGlobals<LocalFlags & { url?: string }>()
+  if (url !== undefined)
+    throw usage(
+      `"parley ${command.name()}" opens the database itself, so run it on the server's machine, without --url.`,
+    )
+  // An unset shell variable must not turn into another database.
+  if (dataDir?.trim() === '') throw usage('--data-dir is empty.')
+  const { locate } = await import('../server/config.js')
+  const folder = resolve(cwd, dataDir ?? (env.PARLEY_DATA_DIR?.trim() || DEFAULT_DATA_DIR))
+  return locate(databaseUrl?.trim() ?? (env.DATABASE_URL?.trim() || undefined), folder, cwd)
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`
+}

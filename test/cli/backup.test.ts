@@ -1,0 +1,83 @@
+import { copyFileSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { auditLines } from '../support/audit.js'
+import { parley as cli } from '../support/cli.js'
+import { contents } from '../support/faults.js'
+import { scratchFolder, startParley } from '../support/parley.js'
+import { runParley } from '../support/process.js'
+
+test('a backup taken while writes go on is whole, and a server restored from it carries on', async () => {
+  const parley = await startParley()
+  const dataDir = parley.settings.PARLEY_DATA_DIR
+  const [architect, coder] = await parley.admin.agents('Architect', 'Coder')
+  const erased = await architect.delegate(coder, 'a-deleted-secret '.repeat(2000))
+  await architect.close(erased, 'ABANDONED')
+  await architect.mutate('deleteThread', { threadId: erased.id })
+  const thread = await architect.delegate(coder)
+  const sent = []
+  const send = async () => sent.push((await coder.send(thread, 'STATUS', `step ${sent.length}`)).content)
+  await send()
+
+  const backup = runParley(['backup', "it's.db", '--data-dir', dataDir, '--json'])
+  while (backup.child.exitCode === null && sent.length < 450) await send()
+  const { code, stdout, stderr } = await backup.ended
+  expect([code, stderr]).toEqual([0, ''])
+  const file = join(backup.cwd, "it's.db")
+  expect(readdirSync(backup.cwd)).toEqual(["it's.db"])
+  expect(statSync(file).mode & 0o777).toBe(0o600)
+  expect(readFileSync(file).includes('a-deleted-secret')).toBe(false)
+  await parley.clock.advance(1)
+  await send()
+
+  await parley.restart(async () => {
+    copyFileSync(file, join(dataDir, 'parley.db'))
+    await parley.clock.advance(60)
+  })
+  const { messages, bytes } = JSON.parse(stdout)
+  expect(bytes).toBe(statSync(file).size)
+  expect(messages).toBeGreaterThan(1)
+  expect(await contents(architect, thread)).toEqual(sent.slice(0, messages - 1))
+  expect((await coder.inbox()).map(({ reason }) => reason)).toContain('DELEGATION')
+
+  // The audit log keeps what the restore lost, and misses nothing that takes the same positions.
+  const fresh = sent.slice(messages - 2).map((text) => `new ${text}`)
+  await coder.mutate('sendMessages', {
+    messages: fresh.map((content) => ({ threadId: thread.id, type: 'STATUS', content })),
+  })
+  await parley.stop()
+  expect(auditLines(dataDir).map(({ content }) => content)).toEqual([null, 'Build it', ...sent, ...fresh])
+})
+
+test('a backup replaces nothing unasked, and says why it cannot be made', async () => {
+  const parley = await startParley()
+  const dataDir = parley.settings.PARLEY_DATA_DIR
+  const cwd = scratchFolder()
+  const backUp = (args: string[], env = {}) =>
+    cli(['backup', ...args], { cwd, env: { PARLEY_DATA_DIR: dataDir, ...env } })
+  writeFileSync(join(cwd, 'old.db'), 'an earlier backup')
+  symlinkSync(dataDir, join(cwd, 'link'))
+  const refusals = [
+    [['old.db'], 'pass --force'],
+    [['link/parley.db', '--force'], 'belongs to the database itself'],
+    [['link/parley.db-wal', '--force'], 'belongs to the database itself'],
+    [['link', '--force'], 'is not a file'],
+    [['missing/new.db'], 'its folder does not exist'],
+    [['new.db', '--data-dir', 'nowhere'], 'There is no database at'],
+    [['new.db', '--database-url', 'file:old.db'], 'file is not a database'],
+    [['new.db', '--database-url', 'postgresql://me:hush@127.0.0.1:1/parley'], 'pg_dump'],
+  ]
+  for (const [args, advice] of refusals) {
+    const ended = await backUp(args)
+    expect(ended).toEqual({ code: 1, stdout: '', stderr: expect.stringContaining(advice) })
+    expect(ended.stderr).not.toContain('hush')
+  }
+  expect((await cli(['--url', parley.url, 'backup', 'new.db'], { cwd })).stderr).toContain('without --url')
+  expect((await backUp(['old.db', '--force']).interrupt()).code).toBe(130)
+  expect(readdirSync(cwd)).toEqual(['link', 'old.db'])
+  expect(readFileSync(join(cwd, 'old.db'), 'utf8')).toBe('an earlier backup')
+
+  await parley.stop()
+  expect((await backUp(['old.db', '--force'])).stdout).toContain('checked the copy: 1 workspace, 0 messages')
+  expect(readFileSync(join(cwd, 'old.db'), 'latin1')).toMatch(/^SQLite format 3/)
+})
