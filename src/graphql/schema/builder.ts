@@ -5,6 +5,7 @@ import SchemaBuilder, {
 } from '@pothos/core'
 import PrismaPlugin from '@pothos/plugin-prisma'
 import { GraphQLError, Kind, valueFromASTUntyped } from 'graphql'
+import { readIsoTime } from '../../base/iso-time.js'
 import type { View } from '../../core/access/view.js'
 import type { Call, Hub } from '../../core/hub.js'
 import type { Place } from '../../core/log/cursor.js'
@@ -49,10 +50,20 @@ function text(name: string, value: unknown): string {
   return value
 }
 
+function dateTime(value: unknown): Date {
+  const time = readIsoTime(text('DateTime', value))
+  if (!time)
+    throw new GraphQLError('A DateTime is a real date and time in ISO 8601, such as "2030-01-31T09:30:00Z".')
+  if (time.offset === undefined && !time.dateOnly)
+    throw new GraphQLError('A DateTime must say its zone. End it with Z for UTC, or with an offset such as +09:00.')
+  return new Date(time.wall - (time.offset ?? 0))
+}
+
 builder.scalarType('DateTime', {
-  description: 'ISO 8601, UTC, with milliseconds.',
+  description:
+    'ISO 8601, UTC, with milliseconds. As input it may have any offset, or be a date alone, which is midnight in UTC.',
   serialize: (time) => time.toISOString(),
-  parseValue: (value) => new Date(text('DateTime', value)),
+  parseValue: dateTime,
 })
 
 builder.scalarType('JSON', {

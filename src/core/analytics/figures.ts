@@ -1,0 +1,123 @@
+// The arithmetic. A rate or a time with nothing to go on is null.
+import type { AskStatus, Decision, ThreadStatus } from '../../store/models.js'
+import { ASK_TYPES, type AskFact, type AskType, type ThreadFact } from './facts.js'
+
+export interface Completion {
+  closed: number
+  completed: number
+  rate: number | null
+}
+
+export interface ThreadFigures {
+  total: number
+  conversations: number
+  statuses: Record<ThreadStatus, number>
+  completion: Completion
+  withQuestions: Completion
+  withoutQuestions: Completion
+}
+
+export interface AskFigures {
+  total: number
+  outcomes: Record<AskStatus | Decision, number>
+  reachedPeople: number
+  escalations: number
+  escalationRate: number | null
+  medianAnswerSeconds: number | null
+  p95AnswerSeconds: number | null
+}
+
+export interface AskTypeFigures extends AskFigures {
+  type: AskType
+}
+
+export interface AllAskFigures extends AskFigures {
+  byType(): AskTypeFigures[]
+}
+
+/** Each part is worked out when it is first wanted, and once. */
+export interface Figures {
+  threads(): ThreadFigures | Promise<ThreadFigures>
+  asks(): AllAskFigures | Promise<AllAskFigures>
+}
+
+export function once<Value>(make: () => Value): () => Value {
+  let made: { value: Value } | undefined
+  return () => (made ??= { value: make() }).value
+}
+
+export function figuresOf(threads: ThreadFact[], asks: AskFact[]): Figures {
+  return { threads: once(() => threadFigures(threads)), asks: once(() => allAskFigures(asks)) }
+}
+
+export function threadFigures(facts: ThreadFact[]): ThreadFigures {
+  const statuses = { ACTIVE: 0, COMPLETED: 0, FAILED: 0, ABANDONED: 0, TIMEOUT: 0 }
+  const asking = { closed: 0, completed: 0 }
+  const silent = { closed: 0, completed: 0 }
+  let conversations = 0
+  for (const { status, toId, hasQuestions } of facts) {
+    statuses[status]++
+    if (toId === null) conversations++
+    else if (status !== 'ACTIVE') {
+      const counts = hasQuestions ? asking : silent
+      counts.closed++
+      if (status === 'COMPLETED') counts.completed++
+    }
+  }
+  return {
+    total: facts.length,
+    conversations,
+    statuses,
+    completion: completionOf(asking.completed + silent.completed, asking.closed + silent.closed),
+    withQuestions: completionOf(asking.completed, asking.closed),
+    withoutQuestions: completionOf(silent.completed, silent.closed),
+  }
+}
+
+function completionOf(completed: number, closed: number): Completion {
+  return { closed, completed, rate: share(completed, closed) }
+}
+
+export function allAskFigures(facts: AskFact[]): AllAskFigures {
+  const ofType = (type: AskType): AskTypeFigures => ({
+    type,
+    ...askFigures(facts.filter((fact) => fact.type === type)),
+  })
+  return { ...askFigures(facts), byType: once(() => ASK_TYPES.map(ofType)) }
+}
+
+function askFigures(facts: AskFact[]): AskFigures {
+  const outcomes = { OPEN: 0, ESCALATED: 0, ANSWERED: 0, EXPIRED: 0, CANCELLED: 0, APPROVED: 0, REJECTED: 0 }
+  const times: number[] = []
+  let escalations = 0
+  let reachedPeople = 0
+  for (const fact of facts) {
+    outcomes[fact.status]++
+    if (fact.decision) outcomes[fact.decision]++
+    if (fact.isEscalation) escalations++
+    if (fact.reachedPeople) reachedPeople++
+    if (fact.answerMs !== null) times.push(fact.answerMs)
+  }
+  const sorted = Float64Array.from(times).sort()
+  return {
+    total: facts.length,
+    outcomes,
+    reachedPeople,
+    escalations,
+    escalationRate: share(escalations, facts.length),
+    medianAnswerSeconds: percentileSeconds(sorted, 0.5),
+    p95AnswerSeconds: percentileSeconds(sorted, 0.95),
+  }
+}
+
+function share(part: number, whole: number): number | null {
+  return whole === 0 ? null : part / whole
+}
+
+/** Interpolates between the two nearest, as SQL's percentile_cont and a spreadsheet's PERCENTILE do. */
+function percentileSeconds(sortedMs: Float64Array, fraction: number): number | null {
+  const rank = (sortedMs.length - 1) * fraction
+  const [below, above] = [sortedMs[Math.floor(rank)], sortedMs[Math.ceil(rank)]]
+  if (below === undefined || above === undefined) return null
+  return Math.round(below + (above - below) * (rank % 1)) / 1000
+}

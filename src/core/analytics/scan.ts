@@ -1,0 +1,82 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { Refusal } from '../../base/errors.js'
+import { spansOf, type Selection, type Span } from '../../store/analytics.js'
+import type { Database } from '../../store/database.js'
+import { visibleAsks, visibleThreads } from '../access/visibility.js'
+import type { Call, Hub } from '../hub.js'
+
+/** What is kept of a row takes about 100 bytes. */
+const MAX_ROWS = 2_000_000
+
+/** The last scan in line for each workspace. */
+const queues = new WeakMap<Hub, Map<string, Promise<unknown>>>()
+
+type Read<Row> = (database: Database, selection: Selection, span: Span) => Promise<Row[]>
+
+/**
+ * Hands `take` the selected rows that the caller may see, some at a time, and lets the node do other work in between.
+ * A workspace's scans take turns, so a crowd of them costs no more memory or connections than one.
+ */
+export function scan<Row extends { id: string }>(
+  call: Call,
+  table: 'Thread' | 'Ask',
+  selection: Selection,
+  read: Read<Row>,
+  take: (rows: Row[]) => void | Promise<void>,
+): Promise<void> {
+  const { hub, caller } = call
+  let gone = false
+  const unregister = call.onGone(() => (gone = true))
+
+  async function run(): Promise<void> {
+    let count = 0
+    for await (const span of spansOf(hub.database, table, selection)) {
+      if (gone) throw new Refusal('UNAVAILABLE', 'The request was cut off before its figures were ready. Try again.')
+      const rows = await visibleAmong(call, table, await read(hub.database, selection, span))
+      if ((count += rows.length) > MAX_ROWS)
+        throw new Refusal(
+          'TOO_LARGE',
+          `Analytics covers at most ${MAX_ROWS} ${table.toLowerCase()}s at once. Narrow it with since and until.`,
+        )
+      await take(rows)
+      await nextTurn()
+    }
+  }
+
+  const queue = queues.get(hub) ?? new Map<string, Promise<unknown>>()
+  const done = (queue.get(caller.workspaceId) ?? Promise.resolve()).then(run).finally(unregister)
+  queues.set(
+    hub,
+    queue.set(
+      caller.workspaceId,
+      done.catch(() => {}),
+    ),
+  )
+  return done
+}
+
+async function visibleAmong<Row extends { id: string }>(
+  { hub: { reader }, caller }: Call,
+  table: 'Thread' | 'Ask',
+  rows: Row[],
+): Promise<Row[]> {
+  if (caller.kind === 'PERSON' || rows.length === 0) return rows
+  const id = { gte: rows[0]?.id, lte: rows.at(-1)?.id }
+  const select = { id: true }
+  const visible = await (table === 'Thread'
+    ? reader.thread.findMany({ where: { ...visibleThreads(caller), id }, select })
+    : reader.ask.findMany({ where: { ...visibleAsks(caller), id }, select }))
+  const ids = new Set(visible.map((row) => row.id))
+  return rows.filter((row) => ids.has(row.id))
+}
+
+const STRIDE = 20_000
+
+/** A loop that lets the node do other work now and then. */
+export async function visitAll<Item>(items: Iterable<Item>, visit: (item: Item) => void): Promise<void> {
+  let count = 0
+  for (const item of items) {
+    visit(item)
+    if (++count % STRIDE === 0) await nextTurn()
+  }
+}
