@@ -65,7 +65,7 @@ const MESSAGE_TYPE = `(SELECT CAST("type" AS text) FROM "Message" WHERE "id" = t
 export async function* spansOf(database: Database, table: Table, selection: Selection): AsyncGenerator<Span> {
   const [column, value] = indexFor(table, selection)
   const sql = `SELECT "id" FROM "${table}" WHERE "${column}" = $1 AND "id" > $2 ORDER BY "id" LIMIT 1 OFFSET ${SPAN_ROWS - 1}`
-  for (let gt: string | undefined = ''; gt !== undefined; ) {
+  for (let gt: string | undefined = ''; gt !== undefined;) {
     const [last]: { id: string }[] = await database.select<{ id: string }>(sql, [value, gt])
     yield { gt, lte: last?.id }
     gt = last?.id

@@ -48,7 +48,9 @@ test('analytics counts each thread and ask by the stated rules', async () => {
   await coder.send(login, 'COMPLETION', 'Done')
 
   const failing = await delegate(coder, 'login')
-  await coder.send(failing, 'QUESTION', 'Where are the keys?', { ask: { defaultAnswer: 'Here', expireAfterSeconds: 5 } })
+  await coder.send(failing, 'QUESTION', 'Where are the keys?', {
+    ask: { defaultAnswer: 'Here', expireAfterSeconds: 5 },
+  })
   await clock.advance(5)
   await coder.send(failing, 'ERROR', 'No keys')
   await coder.close(failing, 'FAILED')
@@ -60,7 +62,11 @@ test('analytics counts each thread and ask by the stated rules', async () => {
   await tester.send(await delegate(tester, 'tests'), 'ESCALATION', 'Stuck')
   await tester.consult(olga, 'Lunch?')
   await tester.consult(null, 'Anybody?')
-  const chat = await olga.mutate('startConversation', { participants: ['Coder'], content: 'Hi', run: 'chat' }, 'thread { id }')
+  const chat = await olga.mutate(
+    'startConversation',
+    { participants: ['Coder'], content: 'Hi', run: 'chat' },
+    'thread { id }',
+  )
   await olga.close(chat.thread, 'COMPLETED')
   const deleted = await delegate(coder, 'gone')
   await coder.send(deleted, 'QUESTION', 'Which provider?')
@@ -129,7 +135,9 @@ test('analytics shows an agent only what it takes part in, and nothing of anothe
     repeatedQuestions: { nodes: [] },
   })
   expect(JSON.stringify(seen)).not.toMatch(/merger|Architect|Tester/)
-  expect((await analytics(security, 'byRun(first: 0) { pageInfo { hasNextPage } }')).byRun.pageInfo.hasNextPage).toBe(false)
+  expect((await analytics(security, 'byRun(first: 0) { pageInfo { hasNextPage } }')).byRun.pageInfo.hasNextPage).toBe(
+    false,
+  )
   expect(await sizes(security, { agent: 'Architect' })).toEqual([0, 0])
   expect((await overview(coder)).repeatedQuestions.nodes).toMatchObject([{ count: 2 }])
   expect(await sizes(await admin.person('Vera', 'VIEWER'))).toEqual([1, 3])
@@ -170,22 +178,37 @@ test("buckets follow the named zone's clocks, and empty ones are there", async (
     (await buckets(admin, `interval: DAY, timeZone: "${zone}"`, { since, until })).map(
       ({ label, start, end }) => `${label}: ${(Date.parse(end) - Date.parse(start)) / 3_600_000}`,
     )
-  expect(await hours('America/New_York', '2030-03-10T12:00Z', '2030-03-11T12:00Z')).toEqual(['2030-03-10: 23', '2030-03-11: 24'])
+  expect(await hours('America/New_York', '2030-03-10T12:00Z', '2030-03-11T12:00Z')).toEqual([
+    '2030-03-10: 23',
+    '2030-03-11: 24',
+  ])
   expect(await hours('America/New_York', '2030-11-03T12:00Z', '2030-11-03T13:00Z')).toEqual(['2030-11-03: 25'])
   // One day that had no midnight, and one that never was.
-  expect(await hours('America/Sao_Paulo', '2018-11-03T12:00Z', '2018-11-04T12:00Z')).toEqual(['2018-11-03: 24', '2018-11-04: 23'])
-  expect(await hours('Pacific/Apia', '2011-12-30T00:00Z', '2011-12-31T00:00Z')).toEqual(['2011-12-29: 24', '2011-12-31: 24'])
-  expect(await counts('timeZone: "America/New_York"', { since: '2030-11-03T05:00Z', until: '2030-11-03T07:00Z' })).toEqual([
-    '2030-11-03 01:00: 0',
-    '2030-11-03 01:00: 0',
+  expect(await hours('America/Sao_Paulo', '2018-11-03T12:00Z', '2018-11-04T12:00Z')).toEqual([
+    '2018-11-03: 24',
+    '2018-11-04: 23',
   ])
+  expect(await hours('Pacific/Apia', '2011-12-30T00:00Z', '2011-12-31T00:00Z')).toEqual([
+    '2011-12-29: 24',
+    '2011-12-31: 24',
+  ])
+  expect(
+    await counts('timeZone: "America/New_York"', { since: '2030-11-03T05:00Z', until: '2030-11-03T07:00Z' }),
+  ).toEqual(['2030-11-03 01:00: 0', '2030-11-03 01:00: 0'])
 })
 
 test('a question is repeated whatever its case, spacing, closing punctuation and Unicode form', async () => {
   const { admin, clock, architect, coder, tester, security, at } = await startTeam()
   const long = 'Look at this log. '.repeat(200)
   const korean = '어떤 DB를 쓸까요?'
-  const spellings = [korean, korean.normalize('NFD'), '어떤DB를  쓸까요？', '어떤 ｄｂ를\n쓸까요…', '어떤 db를 쓸까요~ ', `${korean}!`]
+  const spellings = [
+    korean,
+    korean.normalize('NFD'),
+    '어떤DB를  쓸까요？',
+    '어떤 ｄｂ를\n쓸까요…',
+    '어떤 db를 쓸까요~ ',
+    `${korean}!`,
+  ]
   for (const question of [...spellings, `${long}Why?`, `${long}WHY`, `${long}How?`, 'Is it C#?', 'Is it C?']) {
     await clock.advance(1)
     await coder.consult(architect, question)
@@ -211,7 +234,10 @@ test('a question is repeated whatever its case, spacing, closing punctuation and
       .repeatedQuestions
   const { pageInfo } = await page('first: 2')
   expect(pageInfo.hasNextPage).toBe(true)
-  expect(await page(`after: "${pageInfo.endCursor}"`)).toMatchObject({ nodes: [{ count: 2 }], pageInfo: { hasNextPage: false } })
+  expect(await page(`after: "${pageInfo.endCursor}"`)).toMatchObject({
+    nodes: [{ count: 2 }],
+    pageInfo: { hasNextPage: false },
+  })
 })
 
 test('analytics names what is wrong with a request, and bounds its work', async () => {
@@ -221,14 +247,27 @@ test('analytics names what is wrong with a request, and bounds its work', async 
     return `${code} ${message}`
   }
   const total = 'totals { threads { total } }'
-  for (const since of ['soon', '', '1', '2030-02-30', '2030-01-01T24:00Z', '01/02/2030', '0000-01-01', '2030-01-01T00:00+25:00'])
+  for (const since of [
+    'soon',
+    '',
+    '1',
+    '2030-02-30',
+    '2030-01-01T24:00Z',
+    '01/02/2030',
+    '0000-01-01',
+    '2030-01-01T00:00+25:00',
+  ])
     expect(await refused(total, { since }), since).toMatch(/^INVALID_INPUT.*filter\.since.*real date and time/)
   expect(await refused(total, { until: '2030-01-01T09:00' })).toMatch(/^INVALID_INPUT.*must say its zone/)
   expect(await refused(total, { until: 1893456000000 })).toMatch(/^INVALID_INPUT.*is a string/)
-  expect(await refused(total, { since: '2030-01-02', until: '2030-01-01' })).toMatch(/^INVALID_INPUT.*earlier than until/)
+  expect(await refused(total, { since: '2030-01-02', until: '2030-01-01' })).toMatch(
+    /^INVALID_INPUT.*earlier than until/,
+  )
   expect(await refused(total, { agent: 'Codr' })).toMatch(/^NOT_FOUND.*"Coder"/)
   expect(await refused('byTime(timeZone: "Seoul") { interval }')).toMatch(/^INVALID_INPUT.*no time zone "Seoul"/)
-  expect(await refused('byTime(interval: HOUR) { interval }', { since: '2020-01-01' })).toMatch(/^TOO_LARGE.*1000 hours/)
+  expect(await refused('byTime(interval: HOUR) { interval }', { since: '2020-01-01' })).toMatch(
+    /^TOO_LARGE.*1000 hours/,
+  )
   expect(await refused('byRun(after: "x") { nodes { run { key } } }')).toMatch(/^INVALID_INPUT.*not a cursor/)
   expect(await sizes(admin, { since: '0001-01-01', until: '9999-12-31T23:59:59.999Z' })).toEqual([0, 0])
 
@@ -239,9 +278,21 @@ test('analytics names what is wrong with a request, and bounds its work', async 
   expect(await refused(wide, { since: '2028-01-01' })).toMatch(/^TOO_LARGE.*Select fewer fields/)
 
   // More threads than one statement reads.
-  for (const [child, count] of [[coder, 500], [tester, 499], [coder, 3]] as const)
-    await architect.mutate('startStage', { name: 'all', run: 'big', tasks: Array(count).fill({ child: child.name, content: 'Go' }) })
-  expect([await sizes(admin), await sizes(admin, { run: 'big' }), await sizes(coder)]).toEqual([[1002, 0], [1002, 0], [503, 0]])
+  for (const [child, count] of [
+    [coder, 500],
+    [tester, 499],
+    [coder, 3],
+  ] as const)
+    await architect.mutate('startStage', {
+      name: 'all',
+      run: 'big',
+      tasks: Array(count).fill({ child: child.name, content: 'Go' }),
+    })
+  expect([await sizes(admin), await sizes(admin, { run: 'big' }), await sizes(coder)]).toEqual([
+    [1002, 0],
+    [1002, 0],
+    [503, 0],
+  ])
   const reads = async (selection) => {
     parley.queries.length = 0
     await analytics(admin, selection)

@@ -16,7 +16,11 @@ test('a person reads the charts by keyboard, narrows them, saves CSV and follows
   await architect.close(later, 'FAILED')
   await coder.consult(architect, question)
 
-  const page = await openAs(admin, '/analytics', { timezoneId: 'America/New_York', locale: 'en-US', reducedMotion: 'reduce' })
+  const page = await openAs(admin, '/analytics', {
+    timezoneId: 'America/New_York',
+    locale: 'en-US',
+    reducedMotion: 'reduce',
+  })
   await sees(page, '1 of 2 closed')
   const chart = page.getByRole('slider', { name: 'Threads by status' })
   await chart.press('Home')
@@ -27,7 +31,10 @@ test('a person reads the charts by keyboard, narrows them, saves CSV and follows
   await page.getByText(question).click()
   await page.evaluate(axe.source)
   const findings = (runOnly?) =>
-    page.evaluate(async (only) => (await globalThis.axe.run('main', { runOnly: only, preload: false })).violations, runOnly)
+    page.evaluate(
+      async (only) => (await globalThis.axe.run('main', { runOnly: only, preload: false })).violations,
+      runOnly,
+    )
   expect(await findings()).toEqual([])
   await page.emulateMedia({ colorScheme: 'dark' })
   await page.setViewportSize({ width: 360, height: 740 })

@@ -9,7 +9,10 @@ test('parley analytics prints tables, JSON, and CSV in which no text is a formul
 
   const analyst = await admin.agent('분석가')
   const question = '\x1b=HYPERLINK("x"), 어느\n쪽?'
-  for (const [child, run] of [[coder, '@old'], [analyst, '-new; "2"']] as const) {
+  for (const [child, run] of [
+    [coder, '@old'],
+    [analyst, '-new; "2"'],
+  ] as const) {
     const thread = await architect.delegate(child, 'Build it', {}, { run })
     const { ask } = await child.send(thread, 'QUESTION', question)
     await clock.advance(child === coder ? 10 : 80)
@@ -58,5 +61,8 @@ test('parley analytics prints tables, JSON, and CSV in which no text is a formul
     '--csv --json': 'not both',
   }
   for (const [flags, advice] of Object.entries(mistakes))
-    expect(await cli(['analytics', ...flags.split(' ')])).toMatchObject({ code: 2, stderr: expect.stringContaining(advice) })
+    expect(await cli(['analytics', ...flags.split(' ')])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(advice),
+    })
 })

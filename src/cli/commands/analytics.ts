@@ -69,13 +69,21 @@ export function addAnalytics(program: Command, io: Io): void {
   const command = program
     .command('analytics')
     .description('count threads and asks, and see how they ended')
-    .option('--since <time>', 'from this time on: 12h, 7d, 4w, today, yesterday, 2030-01-31, "2030-01-31 09:30"', moment)
+    .option(
+      '--since <time>',
+      'from this time on: 12h, 7d, 4w, today, yesterday, 2030-01-31, "2030-01-31 09:30"',
+      moment,
+    )
     .option('--until <time>', 'up to this time, or to the end of this day', moment)
     .option('--run <key>', "one run's")
     .option('--agent <name>', 'what this agent or person sent or received')
     .option('--by <grouping>', listed(GROUPINGS), oneOf(GROUPINGS))
     .option('--time-zone <name>', "for dates and groupings (default: this machine's)", timeZone)
-    .option('-n, --limit <count>', 'how many runs, agents or questions (default: all, in CSV or JSON with --by)', whole(1))
+    .option(
+      '-n, --limit <count>',
+      'how many runs, agents or questions (default: all, in CSV or JSON with --by)',
+      whole(1),
+    )
     .option('--csv', 'print CSV, for a spreadsheet')
     .addHelpText(
       'after',
@@ -97,9 +105,15 @@ export function addAnalytics(program: Command, io: Io): void {
     if (!by && !csv) {
       const rows = flags.limit ?? OVERVIEW_ROWS
       const variables = { filter, overTime: false, agents: rows, runs: rows, questions: rows }
-      const { totals, byAgent, byRun, repeatedQuestions } = (await session.request(AnalyticsOverviewDocument, variables))
-        .analytics
-      const overview = { totals, byAgent: byAgent.nodes, byRun: byRun.nodes, repeatedQuestions: repeatedQuestions.nodes }
+      const { totals, byAgent, byRun, repeatedQuestions } = (
+        await session.request(AnalyticsOverviewDocument, variables)
+      ).analytics
+      const overview = {
+        totals,
+        byAgent: byAgent.nodes,
+        byRun: byRun.nodes,
+        repeatedQuestions: repeatedQuestions.nodes,
+      }
       session.print(overview, printOverview)
       if (totals.threads.total + totals.asks.total === 0) session.remark('There are no such threads or asks.')
       const cut = Object.entries({ agent: byAgent, run: byRun, question: repeatedQuestions })

@@ -38,6 +38,13 @@ export type AddPersonInput = {
   role: Role;
 };
 
+export type AnalyticsFilter = {
+  agent?: InputMaybe<Scalars['String']['input']>;
+  run?: InputMaybe<Scalars['String']['input']>;
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+};
+
 export type AnswerInput = {
   answer: Scalars['String']['input'];
   askId: Scalars['ID']['input'];
@@ -81,6 +88,15 @@ export type AskStatus =
   | 'ESCALATED'
   | 'EXPIRED'
   | 'OPEN';
+
+export type AskType =
+  | 'APPROVAL'
+  | 'CLARIFICATION'
+  | 'DEPENDENCY'
+  | 'ERROR'
+  | 'ESCALATION'
+  | 'QUESTION'
+  | 'REVIEW';
 
 export type AttachmentInput = {
   base64: Scalars['String']['input'];
@@ -483,6 +499,12 @@ export type ThreadStatus =
   | 'FAILED'
   | 'TIMEOUT';
 
+export type TimeInterval =
+  | 'DAY'
+  | 'HOUR'
+  | 'MONTH'
+  | 'WEEK';
+
 export type UpdatePersonInput = {
   name: Scalars['String']['input'];
   role: Role;
@@ -606,6 +628,11 @@ export type ExtendThreadMutationVariables = Exact<{
 
 
 export type ExtendThreadMutation = { extendThread: { thread: { id: string, deadlineAt?: string | null, maxQuestions?: number | null } } };
+
+export type ServerTimeQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ServerTimeQuery = { now: string };
 
 type EventInFull_AgentEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, agent?: { name: string } | null, actor?:
     | { __typename: 'Agent', name: string }
@@ -2174,6 +2201,11 @@ export const ExtendThreadDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<ExtendThreadMutation, ExtendThreadMutationVariables>;
+export const ServerTimeDocument = new TypedDocumentString(`
+    query ServerTime {
+  now
+}
+    `) as unknown as TypedDocumentString<ServerTimeQuery, ServerTimeQueryVariables>;
 export const ThreadsDocument = new TypedDocumentString(`
     query Threads($filter: ThreadFilter, $last: Int!, $before: String) {
   threads(filter: $filter, last: $last, before: $before) {

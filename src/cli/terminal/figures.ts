@@ -24,7 +24,14 @@ function timesOf(asks: api.AskCountsFragment): string[] {
 
 function cellsOf({ threads, asks }: api.CountsFragment): string[] {
   const { total, active, completion } = threads
-  return [count(total), count(active), percent(completion.rate), count(asks.total), count(asks.answered), ...timesOf(asks)]
+  return [
+    count(total),
+    count(active),
+    percent(completion.rate),
+    count(asks.total),
+    count(asks.answered),
+    ...timesOf(asks),
+  ]
 }
 
 /** The first `names` columns are text. The rest are figures, which line up on the right. */
@@ -52,7 +59,13 @@ function printTotals(out: Output, { threads, asks }: api.TotalsFragment): void {
   const { active, failed, abandoned } = threads
   const { answered, unresolved, expired, cancelled, escalations } = asks
   out.fields({
-    Threads: parts(threads.total, { active, completed: threads.completed, failed, abandoned, 'timed out': threads.timedOut }),
+    Threads: parts(threads.total, {
+      active,
+      completed: threads.completed,
+      failed,
+      abandoned,
+      'timed out': threads.timedOut,
+    }),
     Conversations: threads.conversations > 0 && `${count(threads.conversations)} of those`,
     'Completion rate': completed(threads.completion),
     'With questions': completed(threads.withQuestions),
@@ -62,7 +75,8 @@ function printTotals(out: Output, { threads, asks }: api.TotalsFragment): void {
       answered > 0
         ? `median ${timeSpan(asks.medianAnswerSeconds)}, 95th percentile ${timeSpan(asks.p95AnswerSeconds)}`
         : timeSpan(null),
-    'Escalation rate': percent(asks.escalationRate) + (asks.total > 0 ? ` (${count(escalations)} of ${count(asks.total)})` : ''),
+    'Escalation rate':
+      percent(asks.escalationRate) + (asks.total > 0 ? ` (${count(escalations)} of ${count(asks.total)})` : ''),
   })
 }
 

@@ -15,7 +15,7 @@ export type Scalars = {
   Float: { input: number; output: number; }
   /** An opaque place in a workspace's event log. */
   Cursor: { input: string; output: string; }
-  /** ISO 8601, UTC, with milliseconds. */
+  /** ISO 8601, UTC, with milliseconds. As input it may have any offset, or be a date alone, which is midnight in UTC. */
   DateTime: { input: string; output: string; }
   /** Any JSON value. */
   JSON: { input: unknown; output: unknown; }
@@ -51,6 +51,18 @@ export type AddPersonInput = {
   name: Scalars['String']['input'];
   /** What they may do. */
   role: Role;
+};
+
+/** Which threads and asks to count. Each belongs to the time at which it was created. */
+export type AnalyticsFilter = {
+  /** Those that this agent or person sent or received. */
+  agent?: InputMaybe<Scalars['String']['input']>;
+  /** Those of one run, by its key. A consultation is in its thread's run, or in none. */
+  run?: InputMaybe<Scalars['String']['input']>;
+  /** Those created at or after this time. */
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Those created before this time. */
+  until?: InputMaybe<Scalars['DateTime']['input']>;
 };
 
 /** What `answer` takes. */
@@ -132,6 +144,23 @@ export type AskStatus =
   | 'EXPIRED'
   /** Waiting for its addressee. */
   | 'OPEN';
+
+/** What an ask is for. Each ask has one type. */
+export type AskType =
+  /** Any ask with needsApproval, however it was sent. */
+  | 'APPROVAL'
+  /** A consultation of that type. */
+  | 'CLARIFICATION'
+  /** A consultation of that type. */
+  | 'DEPENDENCY'
+  /** Opened by a child's ERROR. */
+  | 'ERROR'
+  /** A consultation of that type, or opened by a child's ESCALATION. */
+  | 'ESCALATION'
+  /** Opened by a QUESTION in a thread or conversation. */
+  | 'QUESTION'
+  /** A consultation of that type. */
+  | 'REVIEW';
 
 /** A file to send with a message. */
 export type AttachmentInput = {
@@ -838,6 +867,17 @@ export type ThreadStatus =
   /** Its child was idle too long, or it reached its deadline. */
   | 'TIMEOUT';
 
+/** The length of a bucket, by the clocks of a time zone. */
+export type TimeInterval =
+  /** From midnight to midnight. */
+  | 'DAY'
+  /** From one full hour to the next. */
+  | 'HOUR'
+  /** A calendar month. */
+  | 'MONTH'
+  /** From Monday to Monday. */
+  | 'WEEK';
+
 /** What `updatePerson` takes. */
 export type UpdatePersonInput = {
   /** Whose role. */
@@ -979,6 +1019,134 @@ export type WorkspaceSettingsInput = {
   /** How long a wait lasts unless told. Default: 25. */
   waitSeconds?: InputMaybe<Scalars['Float']['input']>;
 };
+
+export type CompletedFragment = { closed: number, completed: number, rate?: number | null };
+
+export type ThreadCountsFragment = { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } };
+
+export type AskCountsFragment = { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null };
+
+export type CountsFragment = { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } };
+
+export type TotalsFragment = { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null, byType: Array<{ type: AskType, total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }> } };
+
+export type SeriesFragment = { interval: TimeInterval, timeZone: string, buckets: Array<{ label: string, start: string, end: string, threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } }> };
+
+export type RunCountsFragment = { run: { id: string, key: string }, threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } };
+
+export type AgentCountsFragment = { actor:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+  , received: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } }, sent: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } } };
+
+export type RepeatFragment = { question: string, count: number, lastAskedAt: string, asks: Array<
+    | { __typename: 'Consultation', id: string, status: AskStatus, decision?: Decision | null, createdAt: string, from:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+      , to?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { __typename: 'Question', id: string, status: AskStatus, decision?: Decision | null, createdAt: string, thread?: { id: string } | null, from:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+      , to?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+  > };
+
+export type AnalyticsTotalsQueryVariables = Exact<{
+  filter?: InputMaybe<AnalyticsFilter>;
+}>;
+
+
+export type AnalyticsTotalsQuery = { analytics: { totals: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null, byType: Array<{ type: AskType, total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }> } } } };
+
+export type AnalyticsByTimeQueryVariables = Exact<{
+  filter?: InputMaybe<AnalyticsFilter>;
+  interval?: InputMaybe<TimeInterval>;
+  timeZone?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type AnalyticsByTimeQuery = { analytics: { byTime: { interval: TimeInterval, timeZone: string, buckets: Array<{ label: string, start: string, end: string, threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } }> } } };
+
+export type AnalyticsByRunQueryVariables = Exact<{
+  filter?: InputMaybe<AnalyticsFilter>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type AnalyticsByRunQuery = { analytics: { page: { nodes: Array<{ run: { id: string, key: string }, threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } } };
+
+export type AnalyticsByAgentQueryVariables = Exact<{
+  filter?: InputMaybe<AnalyticsFilter>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type AnalyticsByAgentQuery = { analytics: { page: { nodes: Array<{ actor:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+        , received: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } }, sent: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } } }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } } };
+
+export type RepeatedQuestionsQueryVariables = Exact<{
+  filter?: InputMaybe<AnalyticsFilter>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type RepeatedQuestionsQuery = { analytics: { page: { nodes: Array<{ question: string, count: number, lastAskedAt: string, asks: Array<
+          | { __typename: 'Consultation', id: string, status: AskStatus, decision?: Decision | null, createdAt: string, from:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+            , to?:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+             | null }
+          | { __typename: 'Question', id: string, status: AskStatus, decision?: Decision | null, createdAt: string, thread?: { id: string } | null, from:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+            , to?:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+             | null }
+        > }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } } };
+
+export type AnalyticsOverviewQueryVariables = Exact<{
+  filter?: InputMaybe<AnalyticsFilter>;
+  interval?: InputMaybe<TimeInterval>;
+  timeZone?: InputMaybe<Scalars['String']['input']>;
+  overTime: Scalars['Boolean']['input'];
+  agents?: InputMaybe<Scalars['Int']['input']>;
+  runs?: InputMaybe<Scalars['Int']['input']>;
+  questions?: InputMaybe<Scalars['Int']['input']>;
+}>;
+
+
+export type AnalyticsOverviewQuery = { analytics: { totals: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null, byType: Array<{ type: AskType, total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }> } }, byTime?: { interval: TimeInterval, timeZone: string, buckets: Array<{ label: string, start: string, end: string, threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } }> }, byAgent: { nodes: Array<{ actor:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+        , received: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } }, sent: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } } }>, pageInfo: { hasNextPage: boolean } }, byRun: { nodes: Array<{ run: { id: string, key: string }, threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } }>, pageInfo: { hasNextPage: boolean } }, repeatedQuestions: { nodes: Array<{ question: string, count: number, lastAskedAt: string, asks: Array<
+          | { __typename: 'Consultation', id: string, status: AskStatus, decision?: Decision | null, createdAt: string, from:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+            , to?:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+             | null }
+          | { __typename: 'Question', id: string, status: AskStatus, decision?: Decision | null, createdAt: string, thread?: { id: string } | null, from:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+            , to?:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+             | null }
+        > }>, pageInfo: { hasNextPage: boolean } } } };
 
 export type ConsultMutationVariables = Exact<{
   input: ConsultInput;
@@ -1789,6 +1957,349 @@ export class TypedDocumentString<TResult, TVariables>
     return this.value;
   }
 }
+export const CompletedFragmentDoc = new TypedDocumentString(`
+    fragment Completed on Completion {
+  closed
+  completed
+  rate
+}
+    `, {"fragmentName":"Completed"}) as unknown as TypedDocumentString<CompletedFragment, unknown>;
+export const ThreadCountsFragmentDoc = new TypedDocumentString(`
+    fragment ThreadCounts on ThreadFigures {
+  total
+  conversations
+  active
+  completed
+  failed
+  abandoned
+  timedOut
+  completion {
+    ...Completed
+  }
+  withQuestions {
+    ...Completed
+  }
+  withoutQuestions {
+    ...Completed
+  }
+}
+    fragment Completed on Completion {
+  closed
+  completed
+  rate
+}`, {"fragmentName":"ThreadCounts"}) as unknown as TypedDocumentString<ThreadCountsFragment, unknown>;
+export const AskCountsFragmentDoc = new TypedDocumentString(`
+    fragment AskCounts on AskFigures {
+  total
+  unresolved
+  answered
+  expired
+  cancelled
+  approved
+  rejected
+  reachedPeople
+  escalations
+  escalationRate
+  medianAnswerSeconds
+  p95AnswerSeconds
+}
+    `, {"fragmentName":"AskCounts"}) as unknown as TypedDocumentString<AskCountsFragment, unknown>;
+export const TotalsFragmentDoc = new TypedDocumentString(`
+    fragment Totals on Figures {
+  threads {
+    ...ThreadCounts
+  }
+  asks {
+    ...AskCounts
+    byType {
+      type
+      total
+      unresolved
+      answered
+      expired
+      cancelled
+      approved
+      rejected
+      reachedPeople
+      escalations
+      escalationRate
+      medianAnswerSeconds
+      p95AnswerSeconds
+    }
+  }
+}
+    fragment Completed on Completion {
+  closed
+  completed
+  rate
+}
+fragment ThreadCounts on ThreadFigures {
+  total
+  conversations
+  active
+  completed
+  failed
+  abandoned
+  timedOut
+  completion {
+    ...Completed
+  }
+  withQuestions {
+    ...Completed
+  }
+  withoutQuestions {
+    ...Completed
+  }
+}
+fragment AskCounts on AskFigures {
+  total
+  unresolved
+  answered
+  expired
+  cancelled
+  approved
+  rejected
+  reachedPeople
+  escalations
+  escalationRate
+  medianAnswerSeconds
+  p95AnswerSeconds
+}`, {"fragmentName":"Totals"}) as unknown as TypedDocumentString<TotalsFragment, unknown>;
+export const SeriesFragmentDoc = new TypedDocumentString(`
+    fragment Series on TimeSeries {
+  interval
+  timeZone
+  buckets {
+    label
+    start
+    end
+    threads {
+      ...ThreadCounts
+    }
+    asks {
+      ...AskCounts
+    }
+  }
+}
+    fragment Completed on Completion {
+  closed
+  completed
+  rate
+}
+fragment ThreadCounts on ThreadFigures {
+  total
+  conversations
+  active
+  completed
+  failed
+  abandoned
+  timedOut
+  completion {
+    ...Completed
+  }
+  withQuestions {
+    ...Completed
+  }
+  withoutQuestions {
+    ...Completed
+  }
+}
+fragment AskCounts on AskFigures {
+  total
+  unresolved
+  answered
+  expired
+  cancelled
+  approved
+  rejected
+  reachedPeople
+  escalations
+  escalationRate
+  medianAnswerSeconds
+  p95AnswerSeconds
+}`, {"fragmentName":"Series"}) as unknown as TypedDocumentString<SeriesFragment, unknown>;
+export const RunCountsFragmentDoc = new TypedDocumentString(`
+    fragment RunCounts on RunFigures {
+  run {
+    id
+    key
+  }
+  threads {
+    ...ThreadCounts
+  }
+  asks {
+    ...AskCounts
+  }
+}
+    fragment Completed on Completion {
+  closed
+  completed
+  rate
+}
+fragment ThreadCounts on ThreadFigures {
+  total
+  conversations
+  active
+  completed
+  failed
+  abandoned
+  timedOut
+  completion {
+    ...Completed
+  }
+  withQuestions {
+    ...Completed
+  }
+  withoutQuestions {
+    ...Completed
+  }
+}
+fragment AskCounts on AskFigures {
+  total
+  unresolved
+  answered
+  expired
+  cancelled
+  approved
+  rejected
+  reachedPeople
+  escalations
+  escalationRate
+  medianAnswerSeconds
+  p95AnswerSeconds
+}`, {"fragmentName":"RunCounts"}) as unknown as TypedDocumentString<RunCountsFragment, unknown>;
+export const CountsFragmentDoc = new TypedDocumentString(`
+    fragment Counts on Figures {
+  threads {
+    ...ThreadCounts
+  }
+  asks {
+    ...AskCounts
+  }
+}
+    fragment Completed on Completion {
+  closed
+  completed
+  rate
+}
+fragment ThreadCounts on ThreadFigures {
+  total
+  conversations
+  active
+  completed
+  failed
+  abandoned
+  timedOut
+  completion {
+    ...Completed
+  }
+  withQuestions {
+    ...Completed
+  }
+  withoutQuestions {
+    ...Completed
+  }
+}
+fragment AskCounts on AskFigures {
+  total
+  unresolved
+  answered
+  expired
+  cancelled
+  approved
+  rejected
+  reachedPeople
+  escalations
+  escalationRate
+  medianAnswerSeconds
+  p95AnswerSeconds
+}`, {"fragmentName":"Counts"}) as unknown as TypedDocumentString<CountsFragment, unknown>;
+export const AgentCountsFragmentDoc = new TypedDocumentString(`
+    fragment AgentCounts on AgentFigures {
+  actor {
+    __typename
+    id
+    name
+  }
+  received {
+    ...Counts
+  }
+  sent {
+    ...Counts
+  }
+}
+    fragment Completed on Completion {
+  closed
+  completed
+  rate
+}
+fragment ThreadCounts on ThreadFigures {
+  total
+  conversations
+  active
+  completed
+  failed
+  abandoned
+  timedOut
+  completion {
+    ...Completed
+  }
+  withQuestions {
+    ...Completed
+  }
+  withoutQuestions {
+    ...Completed
+  }
+}
+fragment AskCounts on AskFigures {
+  total
+  unresolved
+  answered
+  expired
+  cancelled
+  approved
+  rejected
+  reachedPeople
+  escalations
+  escalationRate
+  medianAnswerSeconds
+  p95AnswerSeconds
+}
+fragment Counts on Figures {
+  threads {
+    ...ThreadCounts
+  }
+  asks {
+    ...AskCounts
+  }
+}`, {"fragmentName":"AgentCounts"}) as unknown as TypedDocumentString<AgentCountsFragment, unknown>;
+export const RepeatFragmentDoc = new TypedDocumentString(`
+    fragment Repeat on RepeatedQuestion {
+  question
+  count
+  lastAskedAt
+  asks {
+    __typename
+    id
+    status
+    decision
+    createdAt
+    from {
+      __typename
+      name
+    }
+    to {
+      __typename
+      name
+    }
+    ... on Question {
+      thread {
+        id
+      }
+    }
+  }
+}
+    `, {"fragmentName":"Repeat"}) as unknown as TypedDocumentString<RepeatFragment, unknown>;
 export const AgentFragmentDoc = new TypedDocumentString(`
     fragment Agent on Agent {
   name
@@ -2181,6 +2692,476 @@ export const PageFragmentDoc = new TypedDocumentString(`
   endCursor
 }
     `, {"fragmentName":"Page"}) as unknown as TypedDocumentString<PageFragment, unknown>;
+export const AnalyticsTotalsDocument = new TypedDocumentString(`
+    query AnalyticsTotals($filter: AnalyticsFilter) {
+  analytics(filter: $filter) {
+    totals {
+      ...Totals
+    }
+  }
+}
+    fragment Completed on Completion {
+  closed
+  completed
+  rate
+}
+fragment ThreadCounts on ThreadFigures {
+  total
+  conversations
+  active
+  completed
+  failed
+  abandoned
+  timedOut
+  completion {
+    ...Completed
+  }
+  withQuestions {
+    ...Completed
+  }
+  withoutQuestions {
+    ...Completed
+  }
+}
+fragment AskCounts on AskFigures {
+  total
+  unresolved
+  answered
+  expired
+  cancelled
+  approved
+  rejected
+  reachedPeople
+  escalations
+  escalationRate
+  medianAnswerSeconds
+  p95AnswerSeconds
+}
+fragment Totals on Figures {
+  threads {
+    ...ThreadCounts
+  }
+  asks {
+    ...AskCounts
+    byType {
+      type
+      total
+      unresolved
+      answered
+      expired
+      cancelled
+      approved
+      rejected
+      reachedPeople
+      escalations
+      escalationRate
+      medianAnswerSeconds
+      p95AnswerSeconds
+    }
+  }
+}`) as unknown as TypedDocumentString<AnalyticsTotalsQuery, AnalyticsTotalsQueryVariables>;
+export const AnalyticsByTimeDocument = new TypedDocumentString(`
+    query AnalyticsByTime($filter: AnalyticsFilter, $interval: TimeInterval, $timeZone: String) {
+  analytics(filter: $filter) {
+    byTime(interval: $interval, timeZone: $timeZone) {
+      ...Series
+    }
+  }
+}
+    fragment Completed on Completion {
+  closed
+  completed
+  rate
+}
+fragment ThreadCounts on ThreadFigures {
+  total
+  conversations
+  active
+  completed
+  failed
+  abandoned
+  timedOut
+  completion {
+    ...Completed
+  }
+  withQuestions {
+    ...Completed
+  }
+  withoutQuestions {
+    ...Completed
+  }
+}
+fragment AskCounts on AskFigures {
+  total
+  unresolved
+  answered
+  expired
+  cancelled
+  approved
+  rejected
+  reachedPeople
+  escalations
+  escalationRate
+  medianAnswerSeconds
+  p95AnswerSeconds
+}
+fragment Series on TimeSeries {
+  interval
+  timeZone
+  buckets {
+    label
+    start
+    end
+    threads {
+      ...ThreadCounts
+    }
+    asks {
+      ...AskCounts
+    }
+  }
+}`) as unknown as TypedDocumentString<AnalyticsByTimeQuery, AnalyticsByTimeQueryVariables>;
+export const AnalyticsByRunDocument = new TypedDocumentString(`
+    query AnalyticsByRun($filter: AnalyticsFilter, $first: Int, $after: String) {
+  analytics(filter: $filter) {
+    page: byRun(first: $first, after: $after) {
+      nodes {
+        ...RunCounts
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+}
+    fragment Completed on Completion {
+  closed
+  completed
+  rate
+}
+fragment ThreadCounts on ThreadFigures {
+  total
+  conversations
+  active
+  completed
+  failed
+  abandoned
+  timedOut
+  completion {
+    ...Completed
+  }
+  withQuestions {
+    ...Completed
+  }
+  withoutQuestions {
+    ...Completed
+  }
+}
+fragment AskCounts on AskFigures {
+  total
+  unresolved
+  answered
+  expired
+  cancelled
+  approved
+  rejected
+  reachedPeople
+  escalations
+  escalationRate
+  medianAnswerSeconds
+  p95AnswerSeconds
+}
+fragment RunCounts on RunFigures {
+  run {
+    id
+    key
+  }
+  threads {
+    ...ThreadCounts
+  }
+  asks {
+    ...AskCounts
+  }
+}`) as unknown as TypedDocumentString<AnalyticsByRunQuery, AnalyticsByRunQueryVariables>;
+export const AnalyticsByAgentDocument = new TypedDocumentString(`
+    query AnalyticsByAgent($filter: AnalyticsFilter, $first: Int, $after: String) {
+  analytics(filter: $filter) {
+    page: byAgent(first: $first, after: $after) {
+      nodes {
+        ...AgentCounts
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+}
+    fragment Completed on Completion {
+  closed
+  completed
+  rate
+}
+fragment ThreadCounts on ThreadFigures {
+  total
+  conversations
+  active
+  completed
+  failed
+  abandoned
+  timedOut
+  completion {
+    ...Completed
+  }
+  withQuestions {
+    ...Completed
+  }
+  withoutQuestions {
+    ...Completed
+  }
+}
+fragment AskCounts on AskFigures {
+  total
+  unresolved
+  answered
+  expired
+  cancelled
+  approved
+  rejected
+  reachedPeople
+  escalations
+  escalationRate
+  medianAnswerSeconds
+  p95AnswerSeconds
+}
+fragment Counts on Figures {
+  threads {
+    ...ThreadCounts
+  }
+  asks {
+    ...AskCounts
+  }
+}
+fragment AgentCounts on AgentFigures {
+  actor {
+    __typename
+    id
+    name
+  }
+  received {
+    ...Counts
+  }
+  sent {
+    ...Counts
+  }
+}`) as unknown as TypedDocumentString<AnalyticsByAgentQuery, AnalyticsByAgentQueryVariables>;
+export const RepeatedQuestionsDocument = new TypedDocumentString(`
+    query RepeatedQuestions($filter: AnalyticsFilter, $first: Int, $after: String) {
+  analytics(filter: $filter) {
+    page: repeatedQuestions(first: $first, after: $after) {
+      nodes {
+        ...Repeat
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+}
+    fragment Repeat on RepeatedQuestion {
+  question
+  count
+  lastAskedAt
+  asks {
+    __typename
+    id
+    status
+    decision
+    createdAt
+    from {
+      __typename
+      name
+    }
+    to {
+      __typename
+      name
+    }
+    ... on Question {
+      thread {
+        id
+      }
+    }
+  }
+}`) as unknown as TypedDocumentString<RepeatedQuestionsQuery, RepeatedQuestionsQueryVariables>;
+export const AnalyticsOverviewDocument = new TypedDocumentString(`
+    query AnalyticsOverview($filter: AnalyticsFilter, $interval: TimeInterval, $timeZone: String, $overTime: Boolean!, $agents: Int, $runs: Int, $questions: Int) {
+  analytics(filter: $filter) {
+    totals {
+      ...Totals
+    }
+    byTime(interval: $interval, timeZone: $timeZone) @include(if: $overTime) {
+      ...Series
+    }
+    byAgent(first: $agents) {
+      nodes {
+        ...AgentCounts
+      }
+      pageInfo {
+        hasNextPage
+      }
+    }
+    byRun(first: $runs) {
+      nodes {
+        ...RunCounts
+      }
+      pageInfo {
+        hasNextPage
+      }
+    }
+    repeatedQuestions(first: $questions) {
+      nodes {
+        ...Repeat
+      }
+      pageInfo {
+        hasNextPage
+      }
+    }
+  }
+}
+    fragment Completed on Completion {
+  closed
+  completed
+  rate
+}
+fragment ThreadCounts on ThreadFigures {
+  total
+  conversations
+  active
+  completed
+  failed
+  abandoned
+  timedOut
+  completion {
+    ...Completed
+  }
+  withQuestions {
+    ...Completed
+  }
+  withoutQuestions {
+    ...Completed
+  }
+}
+fragment AskCounts on AskFigures {
+  total
+  unresolved
+  answered
+  expired
+  cancelled
+  approved
+  rejected
+  reachedPeople
+  escalations
+  escalationRate
+  medianAnswerSeconds
+  p95AnswerSeconds
+}
+fragment Counts on Figures {
+  threads {
+    ...ThreadCounts
+  }
+  asks {
+    ...AskCounts
+  }
+}
+fragment Totals on Figures {
+  threads {
+    ...ThreadCounts
+  }
+  asks {
+    ...AskCounts
+    byType {
+      type
+      total
+      unresolved
+      answered
+      expired
+      cancelled
+      approved
+      rejected
+      reachedPeople
+      escalations
+      escalationRate
+      medianAnswerSeconds
+      p95AnswerSeconds
+    }
+  }
+}
+fragment Series on TimeSeries {
+  interval
+  timeZone
+  buckets {
+    label
+    start
+    end
+    threads {
+      ...ThreadCounts
+    }
+    asks {
+      ...AskCounts
+    }
+  }
+}
+fragment RunCounts on RunFigures {
+  run {
+    id
+    key
+  }
+  threads {
+    ...ThreadCounts
+  }
+  asks {
+    ...AskCounts
+  }
+}
+fragment AgentCounts on AgentFigures {
+  actor {
+    __typename
+    id
+    name
+  }
+  received {
+    ...Counts
+  }
+  sent {
+    ...Counts
+  }
+}
+fragment Repeat on RepeatedQuestion {
+  question
+  count
+  lastAskedAt
+  asks {
+    __typename
+    id
+    status
+    decision
+    createdAt
+    from {
+      __typename
+      name
+    }
+    to {
+      __typename
+      name
+    }
+    ... on Question {
+      thread {
+        id
+      }
+    }
+  }
+}`) as unknown as TypedDocumentString<AnalyticsOverviewQuery, AnalyticsOverviewQueryVariables>;
 export const ConsultDocument = new TypedDocumentString(`
     mutation Consult($input: ConsultInput!) {
   consult(input: $input) {

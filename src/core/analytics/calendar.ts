@@ -24,7 +24,7 @@ export function intervalFor(length: number): Interval {
 /** From the period that holds `first` to the one that holds `last`. */
 export function periodsOver(first: number, last: number, interval: Interval, zone: TimeZone): Period[] {
   const periods: Period[] = []
-  for (let start = startOf(first, 0, interval, zone); start <= last; ) {
+  for (let start = startOf(first, 0, interval, zone); start <= last;) {
     if (periods.length === MAX_PERIODS)
       throw new Refusal(
         'TOO_LARGE',

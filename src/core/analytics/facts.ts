@@ -4,7 +4,15 @@ import type { AskStatus, Decision, ThreadStatus } from '../../store/models.js'
 import type { Call } from '../hub.js'
 import { scan } from './scan.js'
 
-export const ASK_TYPES = ['QUESTION', 'ERROR', 'CLARIFICATION', 'REVIEW', 'DEPENDENCY', 'ESCALATION', 'APPROVAL'] as const
+export const ASK_TYPES = [
+  'QUESTION',
+  'ERROR',
+  'CLARIFICATION',
+  'REVIEW',
+  'DEPENDENCY',
+  'ESCALATION',
+  'APPROVAL',
+] as const
 export type AskType = (typeof ASK_TYPES)[number]
 
 export interface Fact {

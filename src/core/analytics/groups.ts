@@ -68,7 +68,10 @@ async function dropHiddenRuns({ hub, caller }: Call, groups: Map<string, Group>)
   const doubtful = [...groups.values()].filter(({ threads }) => threads.length === 0).map(({ id }) => id)
   for (let i = 0; i < doubtful.length; i += MAX_KEYS) {
     const ids = doubtful.slice(i, i + MAX_KEYS)
-    const runs = await hub.reader.run.findMany({ where: { ...visibleRuns(caller), id: { in: ids } }, select: { id: true } })
+    const runs = await hub.reader.run.findMany({
+      where: { ...visibleRuns(caller), id: { in: ids } },
+      select: { id: true },
+    })
     const visible = new Set(runs.map(({ id }) => id))
     for (const id of ids) if (!visible.has(id)) groups.delete(id)
     await nextTurn()

@@ -39,7 +39,10 @@ function fingerprintOf(question: string): string {
   return hash('sha1', key.slice(0, end))
 }
 
-export async function repeatedQuestions({ view, selection }: Analysis, args: RankArgs): Promise<Page<RepeatedQuestion>> {
+export async function repeatedQuestions(
+  { view, selection }: Analysis,
+  args: RankArgs,
+): Promise<Page<RepeatedQuestion>> {
   const { call } = view
   useOneOf(view, 'breakdowns of analytics')
   const plan = checkRankArgs(call.hub.limits, args)

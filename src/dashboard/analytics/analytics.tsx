@@ -2,7 +2,11 @@ import { ChartColumn, ListFilter } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
 import { percent, timeSpan } from '../../client/analytics/format.js'
-import { AnalyticsOverviewDocument, type AnalyticsOverviewQuery, type CountsFragment } from '../../client/generated/operations.js'
+import {
+  AnalyticsOverviewDocument,
+  type AnalyticsOverviewQuery,
+  type CountsFragment,
+} from '../../client/generated/operations.js'
 import { useLiveRead } from '../api/hooks'
 import { request } from '../api/request'
 import { useMe } from '../api/session'
@@ -80,11 +84,16 @@ function Breakdowns({ overview, more }: { overview: Overview; more(list: List): 
           <TypeTable types={types} />
         </Section>
       )}
-      <Section title="Most repeated questions" actions={repeatedQuestions.nodes.length > 0 && <CsvButton by="question" />}>
+      <Section
+        title="Most repeated questions"
+        actions={repeatedQuestions.nodes.length > 0 && <CsvButton by="question" />}
+      >
         {repeatedQuestions.nodes.length > 0 ? (
           <Repeats repeats={repeatedQuestions.nodes} />
         ) : (
-          <p className="card muted">No question was asked twice. One that is will show here: its answer belongs in the task.</p>
+          <p className="card muted">
+            No question was asked twice. One that is will show here: its answer belongs in the task.
+          </p>
         )}
         {repeatedQuestions.pageInfo.hasNextPage && <More more={more('questions')} />}
       </Section>

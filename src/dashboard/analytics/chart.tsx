@@ -146,7 +146,10 @@ export function Chart({ title, kind, periods, lines, scale: { format, steps }, e
                 ),
             )}
             {active !== undefined && (
-              <div className={`readout ${active > last / 2 ? 'before' : ''}`} style={{ '--at': across(active) } as object}>
+              <div
+                className={`readout ${active > last / 2 ? 'before' : ''}`}
+                style={{ '--at': across(active) } as object}
+              >
                 <div className="strong">{periods[active]?.long}</div>
                 {lines.map(({ name, tone, values }) => (
                   <div key={name} className="row">

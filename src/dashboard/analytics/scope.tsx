@@ -44,7 +44,9 @@ export function useScope(): ReportOptions {
   const range = useRange()
   const since = useNow((now) => startOfRange(range, now)) || undefined
   const times =
-    range === 'dates' ? { since: midnightOf(filters.get('since')), until: midnightOf(filters.get('until'), 1) } : { since }
+    range === 'dates'
+      ? { since: midnightOf(filters.get('since')), until: midnightOf(filters.get('until'), 1) }
+      : { since }
   return {
     filter: { ...times, run: filters.get('run'), agent: filters.get('agent') },
     interval: filters.oneOf('by', INTERVALS),

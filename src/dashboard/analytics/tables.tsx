@@ -79,7 +79,13 @@ export function TypeTable({ types }: { types: api.TotalsFragment['asks']['byType
   return <Table name="Figures of each type" headings={headings} rows={rows} />
 }
 
-export function AgentTable({ agents, side }: { agents: api.AgentCountsFragment[]; side: 'received' | 'sent' }): ReactNode {
+export function AgentTable({
+  agents,
+  side,
+}: {
+  agents: api.AgentCountsFragment[]
+  side: 'received' | 'sent'
+}): ReactNode {
   const narrowed = useNarrowed()
   const rows = agents.map(({ actor, [side]: figures }) => ({
     key: actor.id,
@@ -102,7 +108,12 @@ export function RunTable({ runs }: { runs: api.RunCountsFragment[] }): ReactNode
         <Link href={narrowed('run', run.key)} className="clip" title={run.key} data-row>
           <bdi>{run.key}</bdi>
         </Link>
-        <Link href={`/runs/${run.id}`} className="button icon" aria-label={`Open the run ${run.key}`} title="Open the run">
+        <Link
+          href={`/runs/${run.id}`}
+          className="button icon"
+          aria-label={`Open the run ${run.key}`}
+          title="Open the run"
+        >
           <ArrowUpRight />
         </Link>
       </span>
@@ -125,7 +136,10 @@ export function Repeats({ repeats }: { repeats: api.RepeatFragment[] }): ReactNo
             </span>
           </summary>
           {asks.map((ask) => (
-            <Link key={ask.id} href={ask.__typename === 'Question' ? `/threads/${ask.thread.id}` : `/consultations/${ask.id}`}>
+            <Link
+              key={ask.id}
+              href={ask.__typename === 'Question' ? `/threads/${ask.thread?.id}` : `/consultations/${ask.id}`}
+            >
               <StateIcon state={askState(ask)} />
               <Between from={ask.from} to={ask.to} otherwise={ask.__typename === 'Question' ? 'everyone' : 'people'} />
               <span className="muted when push">

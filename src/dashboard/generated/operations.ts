@@ -38,6 +38,13 @@ export type AddPersonInput = {
   role: Role;
 };
 
+export type AnalyticsFilter = {
+  agent?: InputMaybe<Scalars['String']['input']>;
+  run?: InputMaybe<Scalars['String']['input']>;
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+};
+
 export type AnswerInput = {
   answer: Scalars['String']['input'];
   askId: Scalars['ID']['input'];
@@ -81,6 +88,15 @@ export type AskStatus =
   | 'ESCALATED'
   | 'EXPIRED'
   | 'OPEN';
+
+export type AskType =
+  | 'APPROVAL'
+  | 'CLARIFICATION'
+  | 'DEPENDENCY'
+  | 'ERROR'
+  | 'ESCALATION'
+  | 'QUESTION'
+  | 'REVIEW';
 
 export type AttachmentInput = {
   base64: Scalars['String']['input'];
@@ -482,6 +498,12 @@ export type ThreadStatus =
   | 'COMPLETED'
   | 'FAILED'
   | 'TIMEOUT';
+
+export type TimeInterval =
+  | 'DAY'
+  | 'HOUR'
+  | 'MONTH'
+  | 'WEEK';
 
 export type UpdatePersonInput = {
   name: Scalars['String']['input'];

@@ -67,7 +67,10 @@ function checkValues(view: View, buckets: number, { fieldNodes, fragments }: Gra
       const times = node.kind === Kind.FIELD && node.name.value === 'byType' ? ASK_TYPES.length : 1
       return sum + 1 + times * valuesIn(node.selectionSet)
     }, 0)
-  const values = fieldNodes.reduce((sum, node) => sum + buckets * valuesIn(node.selectionSet), bucketValues.get(view) ?? 0)
+  const values = fieldNodes.reduce(
+    (sum, node) => sum + buckets * valuesIn(node.selectionSet),
+    bucketValues.get(view) ?? 0,
+  )
   bucketValues.set(view, values)
   const limit = view.call.hub.limits.maxQueryCost
   if (values > limit)

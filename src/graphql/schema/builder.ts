@@ -52,8 +52,7 @@ function text(name: string, value: unknown): string {
 
 function dateTime(value: unknown): Date {
   const time = readIsoTime(text('DateTime', value))
-  if (!time)
-    throw new GraphQLError('A DateTime is a real date and time in ISO 8601, such as "2030-01-31T09:30:00Z".')
+  if (!time) throw new GraphQLError('A DateTime is a real date and time in ISO 8601, such as "2030-01-31T09:30:00Z".')
   if (time.offset === undefined && !time.dateOnly)
     throw new GraphQLError('A DateTime must say its zone. End it with Z for UTC, or with an offset such as +09:00.')
   return new Date(time.wall - (time.offset ?? 0))
