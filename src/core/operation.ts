@@ -12,6 +12,8 @@ export interface Plan<Result> {
   run(tx: Tx, me: Actor): Promise<Result>
   prefetch?(tx: Tx): Promise<unknown>
   alone?: boolean
+  /** Roughly how many bytes it holds, if that is not the size of its input. */
+  size?: number
   /** The thread and message type to log, given the result if there is one. */
   about?(result: Result | undefined): Pick<WriteReport, 'thread' | 'type'>
 }
@@ -36,7 +38,7 @@ export function operation<Input, Result>(
       const { value, size } = cleanInput(input)
       const { run, prefetch, alone } = (planned = await plan(value, call))
       result = await hub.writer.submit(caller.workspaceId, {
-        size,
+        size: planned.size ?? size,
         alone,
         prefetch: (tx) => Promise.all([tx.tokens.get(caller.tokenId), tx.actors.get(caller.id), prefetch?.(tx)]),
         run: async (tx) => withinQuota(tx, await confirmCaller(tx, caller), run),

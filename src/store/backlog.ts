@@ -11,9 +11,9 @@ export interface Backlog {
 export async function readBacklog(reader: Reader): Promise<Backlog> {
   const [counts] = await reader.$queryRaw<Record<'open' | 'escalated' | 'active', bigint | number>[]>`
     SELECT
-      (SELECT count(*) FROM "Ask" WHERE "status" = 'OPEN' AND "workspaceId" IN (SELECT "id" FROM "Workspace")) AS "open",
-      (SELECT count(*) FROM "Ask" WHERE "status" = 'ESCALATED' AND "workspaceId" IN (SELECT "id" FROM "Workspace")) AS "escalated",
-      (SELECT count(*) FROM "Thread" WHERE "status" = 'ACTIVE' AND "workspaceId" IN (SELECT "id" FROM "Workspace")) AS "active"`
+      (SELECT count(*) FROM "Ask" WHERE "status" = 'OPEN' AND "importedAt" IS NULL AND "workspaceId" IN (SELECT "id" FROM "Workspace")) AS "open",
+      (SELECT count(*) FROM "Ask" WHERE "status" = 'ESCALATED' AND "importedAt" IS NULL AND "workspaceId" IN (SELECT "id" FROM "Workspace")) AS "escalated",
+      (SELECT count(*) FROM "Thread" WHERE "status" = 'ACTIVE' AND "importedAt" IS NULL AND "workspaceId" IN (SELECT "id" FROM "Workspace")) AS "active"`
   // Nobody waits for a child to learn that its task has closed, and one with no inbox has no reason to look.
   const [oldest] = await reader.$queryRaw<{ createdAt: Date }[]>`
     SELECT "createdAt" FROM "InboxItem"

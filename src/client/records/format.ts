@@ -2,20 +2,21 @@
  * Parley's own records: the lines of an export, and what `importRecords` takes.
  *
  * A record comes after the one that it belongs to: a thread before its messages and asks, and a message before its
- * attachments. Other references may point forwards, or at nothing. Whatever is optional may also be null.
+ * attachments. Other references may point forwards or at nothing, but `outerThread`, `follows` and `causedBy` count only
+ * if they point at something older. Whatever is optional may also be null.
  */
 export type ParleyRecord =
   | HeaderRecord
   | SettingsRecord
   | ActorRecord
   | CapabilityRecord
-  | RunRecord
   | StageRecord
   | ThreadRecord
   | MessageRecord
   | AttachmentRecord
   | AskRecord
   | ConsultationRecord
+  | PackedRecord
   | EndRecord
 
 export const FORMAT_VERSION = 1
@@ -57,7 +58,14 @@ export interface EndRecord {
   count: number
 }
 
-/** Taken only by a workspace that has no threads or consultations yet, and whose own settings are untouched. */
+/** Another record, whose own line would not fit in a request. */
+export interface PackedRecord {
+  record: 'packed'
+  /** Its JSON, compressed with gzip and then encoded as base64. */
+  gzip: string
+}
+
+/** Taken only by a workspace that has no threads yet, and whose own settings are untouched. */
 export interface SettingsRecord {
   record: 'settings'
   settings?: Record<string, unknown>
@@ -94,13 +102,6 @@ export interface CapabilityRecord {
   inputSchema?: unknown
 }
 
-/** Optional: a run is also made by the first record that names it. */
-export interface RunRecord {
-  record: 'run'
-  key: string
-  createdAt: Time
-}
-
 export interface StageRecord extends Identity {
   record: 'stage'
   run: string
@@ -125,7 +126,7 @@ export interface StageRecord extends Identity {
 /** A delegation or, with no child, a conversation. Its first message is a record like the others. */
 export interface ThreadRecord extends Identity {
   record: 'thread'
-  /** The run's key. By default the thread has a run of its own. */
+  /** The run's key. A run is made by the first record that names it. By default the thread has a run of its own. */
   run?: string
   /** Any text: its first line is taken, shortened. */
   title: string

@@ -2,6 +2,7 @@
 import { notFound, Refusal } from '../../base/errors.js'
 import type { Actor, Ask, Stage, Thread } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
+import { resume } from '../threads/resume.js'
 import { isQuestion } from './visibility.js'
 
 export async function isMember(tx: Tx, thread: Thread, actorId: string): Promise<boolean> {
@@ -28,9 +29,11 @@ export function requireActive(thread: Thread): void {
   )
 }
 
+/** For a command that acts in the thread, which makes an imported one live. */
 export async function reachActiveThread(tx: Tx, me: Actor, id: string): Promise<Thread> {
   const thread = await reachThread(tx, me, id)
   requireActive(thread)
+  if (thread.importedAt) await resume(tx, thread)
   return thread
 }
 

@@ -3,7 +3,7 @@ import type { Tx } from '../../store/tx.js'
 import { cancel } from '../asks/resolve.js'
 import { settle } from '../inbox/acknowledge.js'
 import { replaceCapabilities } from '../registry/capabilities.js'
-import { finishStage } from '../stages/progress.js'
+import { finishStage, isImported } from '../stages/progress.js'
 import { endThread } from '../threads/close.js'
 import { endWebhooksOf } from '../webhooks/progress.js'
 import { announce } from './agents.js'
@@ -26,7 +26,7 @@ export async function retire(tx: Tx, actor: Actor, by: Actor): Promise<void> {
   }
   for (const one of leaving) {
     for (const stage of await tx.openStagesOwnedBy.get(one.id))
-      await finishStage(tx, stage, 'CANCELLED', `${one.name} retired.`, by.id)
+      if (!isImported(stage)) await finishStage(tx, stage, 'CANCELLED', `${one.name} retired.`, by.id)
   }
   for (const one of leaving) await endWork(tx, one, by)
 }
@@ -34,12 +34,12 @@ export async function retire(tx: Tx, actor: Actor, by: Actor): Promise<void> {
 async function endWork(tx: Tx, actor: Actor, by: Actor): Promise<void> {
   const error = `${actor.name} retired.`
   for (const thread of await tx.activeThreadsOfChild.get(actor.id))
-    await endThread(tx, thread, { outcome: 'FAILED', byId: by.id, error })
+    if (!thread.importedAt) await endThread(tx, thread, { outcome: 'FAILED', byId: by.id, error })
   for (const thread of await tx.activeThreadsOfParent.get(actor.id)) {
     // A conversation belongs to all who take part, and outlives whoever started it.
-    if (thread.childId) await endThread(tx, thread, { outcome: 'ABANDONED', byId: by.id, error })
+    if (thread.childId && !thread.importedAt) await endThread(tx, thread, { outcome: 'ABANDONED', byId: by.id, error })
   }
   for (const ask of [...(await tx.openAsksFrom.get(actor.id)), ...(await tx.openAsksTo.get(actor.id))])
-    await cancel(tx, ask, by.id)
+    if (!ask.importedAt) await cancel(tx, ask, by.id)
   await settle(tx, await tx.openItemsOf.get(actor.id))
 }

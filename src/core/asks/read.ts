@@ -34,7 +34,8 @@ export async function asksWhere(call: Call, filter: Maybe<AskFilter>): Promise<P
     causedById: id(causedBy),
   }
   // Whatever only a person can answer is escalated from the start.
+  const escalated = { status: 'ESCALATED', importedAt: null } as const
   const attention: Prisma.AskWhereInput =
-    needsPerson == null ? {} : { status: needsPerson ? 'ESCALATED' : { not: 'ESCALATED' } }
+    needsPerson == null ? {} : needsPerson ? escalated : { NOT: escalated }
   return { AND: [visibleAsks(call.caller), own, attention] }
 }

@@ -62,7 +62,7 @@ export async function resolve(
   notices: Notice[],
 ): Promise<void> {
   if (ask.resolvedAt) return
-  tx.asks.update(ask, { ...resolution, resolvedAt: tx.now, dueAt: null })
+  tx.asks.update(ask, { ...resolution, resolvedAt: tx.now, dueAt: null, importedAt: null })
   if (isQuestion(ask)) tx.threads.update(await tx.threads.require(ask.threadId), { updatedAt: tx.now })
   await settle(tx, await tx.openItemsAbout.get(ask.id))
   await record(tx, { ...aboutAsk(ask), kind: 'ASK_RESOLVED', actorId, notices })
@@ -107,7 +107,7 @@ function setExpiry(tx: Tx, ask: Ask, expiresAt: Date): void {
 
 /** Once the last ask that it caused has ended, an ask has its own time left, or else just enough to pass the answer down. */
 async function leaveTimeToRelay(tx: Tx, cause: Ask | undefined): Promise<void> {
-  if (!cause || cause.resolvedAt || (await tx.openAsksCausedBy.get(cause.id)).length > 0) return
+  if (!cause || cause.resolvedAt || cause.importedAt || (await tx.openAsksCausedBy.get(cause.id)).length > 0) return
   const own = addSeconds(cause.createdAt, cause.expirySeconds)
   const relay = addSeconds(tx.now, Math.min(cause.expirySeconds, settingsOf(tx.workspace).relaySeconds))
   setExpiry(tx, cause, own > relay ? own : relay)
@@ -117,7 +117,7 @@ async function leaveTimeToRelay(tx: Tx, cause: Ask | undefined): Promise<void> {
 export async function fireAskDeadline(tx: Tx, ask: Ask): Promise<void> {
   if (ask.resolvedAt) return
   if (ask.expiresAt <= tx.now) {
-    const effects = await tx.openAsksCausedBy.get(ask.id)
+    const effects = (await tx.openAsksCausedBy.get(ask.id)).filter(({ importedAt }) => !importedAt)
     if (effects.length === 0) return expire(tx, ask)
     setExpiry(
       tx,

@@ -28,7 +28,7 @@ export function followThread(
   args: { threadId: string; after?: Maybe<string> },
 ): Promise<AsyncIterableIterator<Event>> {
   return openStream(call, async (vigil) => {
-    const { id: threadId, status } = await watchAccess(call, vigil, args.threadId)
+    const { id: threadId, status, importedAt } = await watchAccess(call, vigil, args.threadId)
     const after = args.after == null ? 0n : (await checkCursor(call, args.after)).position
     const closing = {
       workspaceId: call.caller.workspaceId,
@@ -38,7 +38,8 @@ export function followThread(
     } as const
     const sawClosing = status !== 'ACTIVE' && after > 0n && (await call.hub.reader.event.count({ where: closing })) > 0
     return (async function* () {
-      if (sawClosing) return
+      // A thread that was imported closed has no events, and will have none.
+      if (sawClosing || (importedAt && status !== 'ACTIVE')) return
       for await (const event of follow(call, vigil, { threadId }, after)) {
         yield event
         if (event.kind === 'THREAD_CLOSED') return

@@ -19,6 +19,14 @@ export interface SkippedTask {
   reason: string
 }
 
+/** What an unfinished stage that was imported has for tasks. No other stage has an empty list. */
+export const IMPORTED_TASKS = '[]'
+
+/** Whether it is unfinished history, on which nobody waits. */
+export function isImported(stage: Stage): boolean {
+  return stage.tasks === IMPORTED_TASKS
+}
+
 function aboutStage(stage: Stage): Pick<Happening, 'scope' | 'subjectId' | 'runId'> {
   return { scope: 'STAGE', subjectId: stage.id, runId: stage.runId }
 }
@@ -73,7 +81,7 @@ export async function taskEnded(tx: Tx, stage: Stage, outcome: Outcome): Promise
     endedCount: stage.endedCount + 1,
     completedCount: stage.completedCount + Number(outcome === 'COMPLETED'),
   })
-  if (stage.status !== 'RUNNING') return
+  if (stage.status !== 'RUNNING' || isImported(stage)) return
   const { completedCount, quorum, graceSeconds } = stage
   const running = stage.taskCount - stage.endedCount
   if (completedCount + running < quorum)
@@ -130,6 +138,7 @@ export async function follow(tx: Tx, stage: Stage, prior: Stage, byId: string | 
   if (stage.status !== 'PENDING') return
   if (prior.status !== 'SUCCEEDED')
     return finishStage(tx, stage, 'CANCELLED', `The stage before it finished as ${prior.status}.`, byId)
+  if (isImported(stage)) return finishStage(tx, stage, 'CANCELLED', 'It was imported without its tasks.', byId)
   // A cascade that is closing the outer thread may get here before it gets to this stage.
   if (stage.outerThreadId && (await tx.threads.require(stage.outerThreadId)).status !== 'ACTIVE') {
     return finishStage(tx, stage, 'CANCELLED', 'Its outer thread closed.', byId)

@@ -13,7 +13,7 @@ import { operation } from '../operation.js'
 import { authorize, checkTask, type Task, type TaskInput } from '../threads/delegate.js'
 import { place, runIdOf, type PlacementInput } from '../threads/runs.js'
 import { refresh } from '../threads/state.js'
-import { finishStage, follow, runStage } from './progress.js'
+import { finishStage, follow, isImported, runStage } from './progress.js'
 
 export interface StartStageInput extends PlacementInput, Keyed {
   name: string
@@ -42,6 +42,8 @@ export const startStage = operation<StartStageInput, Stage>('startStage', async 
     requireWriter(me)
     // Following a stage hands on its results, which only its owner has the right to do.
     const prior = input.followsStageId == null ? undefined : await reachOwnStage(tx, me, input.followsStageId, 'follow')
+    if (prior && isImported(prior))
+      throw new Refusal('CONFLICT', 'That stage was imported unfinished, and will not finish. Leave followsStageId out.')
     const { runId, outer } = await place(tx, me, input, prior?.runId)
     if (prior && prior.runId !== runId)
       throw invalid('A stage must be in the same run as the one that it follows. Leave run out.')

@@ -12,6 +12,7 @@ import { operation } from '../operation.js'
 import { finishStage, taskEnded } from '../stages/progress.js'
 import { addLoad } from './delegate.js'
 import { tellThread } from './membership.js'
+import { resume } from './resume.js'
 import { checkAttempt, requireParent, speaksForParent } from './senders.js'
 import { refresh } from './state.js'
 
@@ -31,6 +32,7 @@ const MOOT: ReadonlySet<InboxReason> = new Set(['DELEGATION', 'REVIEW', 'STALL',
 /** The one way in which a thread ends. THREAD_CLOSED is its last event. */
 export async function endThread(tx: Tx, thread: Thread, { outcome, byId, result, error }: Ending): Promise<void> {
   if (thread.status !== 'ACTIVE') return
+  if (thread.importedAt) await resume(tx, thread)
   tx.threads.update(thread, {
     status: outcome,
     result: result ?? undefined,

@@ -14,10 +14,11 @@ export interface ThreadFilter {
   waitingOn?: Maybe<string>
   stalled?: Maybe<boolean>
   conversation?: Maybe<boolean>
+  imported?: Maybe<boolean>
 }
 
 export async function threadsWhere(call: Call, filter: Maybe<ThreadFilter>): Promise<Prisma.ThreadWhereInput> {
-  const { run, status, participant, waitingOn, stalled, conversation } = filter ?? {}
+  const { run, status, participant, waitingOn, stalled, conversation, imported } = filter ?? {}
   const actorId = await idOfName(call, participant)
   const own: Prisma.ThreadWhereInput = {
     runId: run == null ? undefined : runIdOf(call.caller.workspaceId, run),
@@ -26,6 +27,7 @@ export async function threadsWhere(call: Call, filter: Maybe<ThreadFilter>): Pro
     waitingOnId: await idOfName(call, waitingOn),
     stalledAt: stalled == null ? undefined : stalled ? { not: null } : null,
     childId: conversation == null ? undefined : conversation ? null : { not: null },
+    importedAt: imported == null ? undefined : imported ? { not: null } : null,
   }
   return { AND: [visibleThreads(call.caller), own] }
 }

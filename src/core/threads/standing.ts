@@ -25,7 +25,9 @@ export async function standingAt(view: View, thread: Thread, place: Place): Prom
     orderBy: { position: 'asc' },
   })
   const past = events.filter((event) => event.position <= place.position)
-  if (past.at(-1)?.kind === 'THREAD_CLOSED') return { phase: 'closed', questions: [], review: undefined }
+  // One that was imported closed has no events.
+  const unlogged = thread.status !== 'ACTIVE' && !events.some(({ kind }) => kind === 'THREAD_CLOSED')
+  if (unlogged || past.at(-1)?.kind === 'THREAD_CLOSED') return { phase: 'closed', questions: [], review: undefined }
 
   const resolved = new Set(past.map((event) => event.subjectId))
   const raised = await reader.message.findMany({
@@ -33,20 +35,21 @@ export async function standingAt(view: View, thread: Thread, place: Place): Prom
     select: { id: true, askId: true, keepOpen: true, position: true },
     orderBy: { sequence: 'asc' },
   })
-  const questions = await Promise.all(
+  const asked = await Promise.all(
     raised
       .flatMap(({ id, askId }) => (askId && !resolved.has(askId) ? [{ id, askId }] : []))
       .map(async ({ id, askId }) => {
-        const [ask, message] = await Promise.all([view.require('ask', askId), view.require('message', id)])
-        return { ask, message }
+        const [ask, message] = await Promise.all([view.find('ask', askId), view.require('message', id)])
+        // An imported one may have been resolved without an event, or have been skipped.
+        return ask && !(ask.importedAt && ask.resolvedAt) ? [{ ask, message }] : []
       }),
   )
   const handedOver = past.findLast(({ detail }) => detail === 'REASSIGNED' || detail === 'RESTARTED')?.position ?? 0n
-  const offered = raised.findLast((message) => message.keepOpen && message.position > handedOver)
+  const offered = raised.findLast((message) => message.keepOpen && (message.position > handedOver || (message.position === 0n && thread.inReview)))
   const inReview = offered && !(await sentBack(view, thread, { gt: offered.position, ...position }))
   return {
     phase: events.some(({ kind, mark }) => kind === 'THREAD_CLOSED' && mark === place.mark) ? 'closing' : 'active',
-    questions: questions.sort(byTurn),
+    questions: asked.flat().sort(byTurn),
     review: inReview ? await view.require('message', offered.id) : undefined,
   }
 }

@@ -4,6 +4,7 @@ import type { Ask, Thread } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 import { isQuestion } from '../access/visibility.js'
 import { settle } from '../inbox/acknowledge.js'
+import { isImported } from '../stages/progress.js'
 import { settingsOf, type Settings } from '../workspaces/settings.js'
 
 export interface ThreadDeadline {
@@ -51,7 +52,7 @@ export async function openQuestionsOf(tx: Tx, thread: Thread): Promise<Ask[]> {
 /** Works out `waitingOn` and idleness again. Call it whenever an ask, sub-thread, stage or review begins or ends. */
 export async function refresh(tx: Tx, threadId: string | null): Promise<void> {
   const thread = threadId === null ? undefined : await tx.threads.get(threadId)
-  if (thread?.status !== 'ACTIVE') return
+  if (thread?.status !== 'ACTIVE' || thread.importedAt) return
   const questions = await openQuestionsOf(tx, thread)
   // Any person may decide an approval, so it is no one actor's move.
   const addressee = questions.find((question) => !question.needsApproval)?.toId ?? null
@@ -64,7 +65,7 @@ export async function refresh(tx: Tx, threadId: string | null): Promise<void> {
   const waiting =
     thread.inReview ||
     (await tx.openAsksOn.get(thread.id)).some((ask) => ask.fromId === childId) ||
-    (await tx.activeThreadsInside.get(thread.id)).some((inner) => inner.parentId === childId) ||
-    (await tx.openStagesInside.get(thread.id)).some((stage) => stage.ownerId === childId)
+    (await tx.activeThreadsInside.get(thread.id)).some((inner) => inner.parentId === childId && !inner.importedAt) ||
+    (await tx.openStagesInside.get(thread.id)).some((stage) => stage.ownerId === childId && !isImported(stage))
   if (waiting === (thread.idleSince !== null)) await setIdleSince(tx, thread, waiting ? null : tx.now)
 }

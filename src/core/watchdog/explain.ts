@@ -6,6 +6,7 @@ import { idOfName } from '../actors/directory.js'
 import { deliveriesOfAsk } from '../inbox/read.js'
 import type { Maybe } from '../input.js'
 import { checkPage, toPage, type Page, type PageArgs } from '../paging.js'
+import { IMPORTED_TASKS } from '../stages/progress.js'
 import { cleanText } from '../text.js'
 import { runIdOf } from '../threads/runs.js'
 import { nextDeadline } from '../threads/state.js'
@@ -67,6 +68,7 @@ export async function explainWaits(
     hub.reader.ask.findMany(
       query('ask_', visibleAsks(caller), {
         status: { in: ['OPEN', 'ESCALATED'] },
+        importedAt: null,
         threadId,
         fromId: waiter,
         toId: waitee,
@@ -78,7 +80,7 @@ export async function explainWaits(
       query(
         'thr_',
         visibleThreads(caller),
-        { status: 'ACTIVE', OR: sides },
+        { status: 'ACTIVE', importedAt: null, OR: sides },
         threadId ? { OR: [{ id: threadId }, { outerThreadId: threadId }] } : {},
       ),
     ),
@@ -87,6 +89,7 @@ export async function explainWaits(
       : hub.reader.stage.findMany(
           query('stg_', visibleStages(caller), {
             status: { in: ['PENDING', 'RUNNING'] },
+            OR: [{ tasks: null }, { tasks: { not: IMPORTED_TASKS } }],
             outerThreadId: threadId,
             ownerId: waiter,
           }),
@@ -161,7 +164,7 @@ async function nextStepOf(view: View, ask: Ask): Promise<Pick<Explanation, 'next
 /** For each ask, somebody who holds it open with an unresolved ask that it caused. */
 async function loadRelayers({ hub }: View['call'], ids: readonly string[]): Promise<(string | undefined)[]> {
   const effects = await hub.reader.ask.findMany({
-    where: { causedById: { in: [...ids] }, resolvedAt: null },
+    where: { causedById: { in: [...ids] }, resolvedAt: null, importedAt: null },
     select: { causedById: true, fromId: true },
   })
   const relayers = new Map(effects.map(({ causedById, fromId }) => [causedById, fromId]))

@@ -125,7 +125,7 @@ export const updateWorkspace = operation<UpdateWorkspaceInput, Workspace>('updat
   },
 }))
 
-async function checkConsultants(tx: Tx, list: readonly { topic: string; agent: string }[]): Promise<string> {
+export async function checkConsultants(tx: Tx, list: readonly { topic: string; agent: string }[]): Promise<string> {
   const consultants = new Map<string, Consultant>()
   for (const entry of list) {
     const topic = checkName('topic', entry.topic)

@@ -24,7 +24,7 @@ export async function taskFor(
     return outer?.childId === mine.childId && outer.status === mine.status ? outer.id : undefined
   }
   const tasks = await call.hub.reader.thread.findMany({
-    where: mine,
+    where: { ...mine, importedAt: null },
     select: { id: true, title: true },
     orderBy: { id: 'asc' },
     take: MAX_LISTED,

@@ -113,13 +113,14 @@ async function readWork(view: View, offset: number): Promise<Report> {
   const { reader } = call.hub
   const { name } = call.caller
   const window = { orderBy: { id: 'asc' }, take: PAGE_SIZE + 1 } as const
-  const where = await threadsWhere(call, { participant: name, status: ['ACTIVE'] })
+  const where = await threadsWhere(call, { participant: name, status: ['ACTIVE'], imported: false })
   const count = await reader.thread.count({ where })
   const threads = await reader.thread.findMany({ where, skip: offset, ...window })
   const asks = await reader.ask.findMany({
     where: {
       ...(await asksWhere(call, null)),
       resolvedAt: null,
+      importedAt: null,
       OR: [{ fromId: call.caller.id }, { toId: call.caller.id }],
     },
     skip: Math.max(0, offset - count),

@@ -34,7 +34,7 @@ const AskKind = describedEnum('AskKind', 'The two kinds of ask.', {
 })
 
 builder.prismaInterfaceFields(Ask, (t) => {
-  const time = (column: 'escalatesAt' | 'escalatedAt' | 'resolvedAt', description: string) =>
+  const time = (column: 'escalatesAt' | 'escalatedAt' | 'resolvedAt' | 'importedAt', description: string) =>
     t.expose(column, { description, type: 'DateTime', nullable: true })
   return {
     from: t.field({
@@ -103,6 +103,8 @@ builder.prismaInterfaceFields(Ask, (t) => {
       type: 'DateTime',
     }),
     resolvedAt: time('resolvedAt', 'When it was answered, expired or was cancelled.'),
+    sourceId: t.exposeString('sourceId', { description: 'If it was imported: its id where it was first made.', nullable: true }),
+    importedAt: time('importedAt', 'When it was imported. While this is set it neither escalates nor expires. Null once it is acted on.'),
   }
 })
 

@@ -82,7 +82,8 @@ builder.prismaObjectFields(Message, (t) => ({
     nullable: true,
     resolve: (message) => parsed(message.metadata),
   }),
-  createdAt: t.expose('createdAt', { description: 'When it was stored.', type: 'DateTime' }),
+  createdAt: t.expose('createdAt', { description: 'When it was sent.', type: 'DateTime' }),
+    sourceId: t.exposeString('sourceId', { description: 'If it was imported: its id where it was first made.', nullable: true }),
 }))
 
 const MessageConnection = connectionOf<Model.Message>('Message', Message)

@@ -81,7 +81,7 @@ builder.prismaObjectFields(Thread, (t) => {
     status: t.expose('status', { description: 'Whether it is active, or how it closed.', type: ThreadStatus }),
     waitingOn: actor(
       'waitingOnId',
-      'Whose move it is. Null when closed, in a conversation with no open question, or when any person may act.',
+      'Whose move it is. Null when closed or imported, in a conversation with no open question, or when any person may act.',
     ),
     inReview: t.exposeBoolean('inReview', {
       description: 'Whether its child has completed and left the closing to the parent.',
@@ -133,7 +133,7 @@ builder.prismaObjectFields(Thread, (t) => {
       nullable: true,
     }),
     deadlineAt: t.expose('deadlineAt', {
-      description: 'When it times out in any case. Null in a conversation.',
+      description: 'When it times out in any case. Null in a conversation, and in imported history.',
       type: 'DateTime',
       nullable: true,
     }),
@@ -146,6 +146,12 @@ builder.prismaObjectFields(Thread, (t) => {
     updatedAt: t.expose('updatedAt', { description: 'Its latest message or change.', type: 'DateTime' }),
     completedAt: t.expose('completedAt', {
       description: 'When it closed, with any outcome.',
+      type: 'DateTime',
+      nullable: true,
+    }),
+    sourceId: t.exposeString('sourceId', { description: 'If it was imported: its id where it was first made.', nullable: true }),
+    importedAt: t.expose('importedAt', {
+      description: 'When it was imported. Nobody waits on it while this is set. Acting in it makes it live, and this null.',
       type: 'DateTime',
       nullable: true,
     }),
@@ -179,6 +185,7 @@ const ThreadFilter = builder.inputType('ThreadFilter', {
     }),
     stalled: t.boolean({ description: 'Whether it is flagged as stalled.' }),
     conversation: t.boolean({ description: 'True for conversations, and false for delegations.' }),
+    imported: t.boolean({ description: 'True for imported history, and false for live work.' }),
   }),
 })
 
