@@ -101,6 +101,31 @@ export class Connection {
     })
   }
 
+  /** The body of a GET, as it is read. It is retried until it begins. One that breaks off after that throws. */
+  async *stream(path: string, { signal }: Abortable = {}): AsyncGenerator<Uint8Array, void> {
+    const reading = new AbortController()
+    const releases = [signal, this.closing.signal].map((one) => onAbort(one, () => reading.abort(one?.reason)))
+    try {
+      const response = await this.retrying({ signal: reading.signal, retry: true }, WAIT_MS, async (attempt) => {
+        const answer = await this.fetch(path, AbortSignal.any([attempt, reading.signal]))
+        if (!answer.ok) this.dataOf(answer, await answer.text())
+        return answer
+      })
+      const body = response.body?.getReader()
+      for (;;) {
+        const step = await body?.read().catch(() => {
+          reading.signal.throwIfAborted()
+          throw new ParleyError('UNREACHABLE', `The download from ${this.url} broke off. Start it again.`, {}, true)
+        })
+        if (!step || step.done) return
+        yield step.value
+      }
+    } finally {
+      for (const release of releases) release()
+      reading.abort()
+    }
+  }
+
   /** Subscribes, and after any passing fault subscribes again from the last result that was read. */
   async *follow<Data = unknown, Variables = Record<string, unknown>>(
     document: Document<Data, Variables>,

@@ -5,6 +5,7 @@ import * as api from './generated/operations.js'
 import { Host } from './host/host.js'
 import type { Factory, HostOptions } from './host/options.js'
 import { readThread } from './reading.js'
+import { readExport, type ExportOptions } from './records/export.js'
 import { followInbox } from './streams.js'
 import type { Abortable, Actor, Agent, Draft, Event, InboxItem, Repeatable, Thread } from './types.js'
 import { Work } from './work.js'
@@ -89,6 +90,11 @@ export class Parley extends Actions {
   /** The pieces of replies that are being written, until the thread closes. */
   async *drafts(threadId: string, { signal }: Abortable = {}): AsyncGenerator<Draft, void> {
     for await (const { drafts } of this.connection.follow(api.DraftsDocument, { threadId }, { signal })) yield drafts
+  }
+
+  /** The bytes of an export, as they are read. If it breaks off, this throws, and what came before is not whole. */
+  export(options: ExportOptions = {}): AsyncGenerator<Uint8Array, void> {
+    return readExport(this.connection, options)
   }
 
   /** Ends every request and subscription. A program need not call this to exit. */

@@ -36,6 +36,8 @@ const DOORS = new Map<string | undefined, () => Promise<Door>>([
   ['a2a', once(() => import('../doors/a2a/door.js'))],
 ])
 
+const exporting = once<Door>(() => import('./export.js'))
+
 export function urlOf(req: IncomingMessage): URL {
   try {
     return new URL(req.url ?? '/', 'http://localhost')
@@ -79,6 +81,7 @@ export function createRouter({
     if (path === '/graphql') return graphql(req, res, url)
     const door = await DOORS.get(path.split('/')[1])?.()
     if (door) return door.serve(hub, req, res, url)
+    if (path === '/export') return (await exporting()).serve(hub, req, res, url)
     if (isDashboardPath(path)) return serveDashboard(req, res, path)
 
     const attachment = /^\/attachments\/([^/]+)$/.exec(path)?.[1]

@@ -8,6 +8,7 @@ import { keyOf } from '../text.js'
 import { patchSettings } from '../workspaces/settings.js'
 import { checkConsultants } from '../workspaces/workspaces.js'
 import type { CheckedCapability } from './check.js'
+import { portableSettings } from './describe.js'
 import { loaded, present, type Loaded, type Loading } from './loading.js'
 import type { Shaped } from './shapes.js'
 
@@ -55,7 +56,7 @@ export async function loadSettings(loading: Loading, record: Shaped<'settings'>)
   const consultants = record.requiredConsultants ?? []
   for (const name of [record.dispatcher, ...consultants.map(({ agent }) => agent)]) await loading.actorId(name)
   const wanted = {
-    settings: patchSettings(workspace, record.settings ?? {}),
+    settings: patchSettings(workspace, portableSettings(record.settings ?? {})),
     dispatcherId: record.dispatcher ? (await findAgent(tx, record.dispatcher)).id : workspace.dispatcherId,
     consultants: consultants.length > 0 ? await checkConsultants(tx, consultants) : workspace.consultants,
   }
@@ -63,7 +64,7 @@ export async function loadSettings(loading: Loading, record: Shaped<'settings'>)
   if (settings === wanted.settings && dispatcherId === wanted.dispatcherId && required === wanted.consultants)
     return present(workspaceId)
   const used =
-    settings !== '{}' ||
+    Object.keys(portableSettings(JSON.parse(settings) as Record<string, unknown>)).length > 0 ||
     dispatcherId !== null ||
     required !== '[]' ||
     (await tx.read((db) => db.thread.findFirst({ where: { workspaceId }, select: { id: true } }))) !== null

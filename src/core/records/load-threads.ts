@@ -59,6 +59,7 @@ export async function loadThread(loading: Loading, record: Shaped<'thread'>): Pr
       dueAt: null,
       createdAt: record.createdAt,
       deletedAt: null,
+      storedBytes: 0,
       sourceId: record.sourceId,
       importedAt: tx.now,
       ...state,

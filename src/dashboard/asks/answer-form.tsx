@@ -113,8 +113,14 @@ export function AnswerForm({ ask }: { ask: AskStateFragment }): ReactNode {
               Goes to people <Until at={ask.escalatesAt} />.{' '}
             </>
           )}
-          Unanswered, it expires <Until at={ask.expiresAt} /> and <bdi>{ask.from.name}</bdi>{' '}
-          {ask.proceedOnExpiry ? `goes on with ${fallback}` : 'does not proceed'}.
+          {ask.importedAt ? (
+            'It was imported unanswered, and nobody waits for it.'
+          ) : (
+            <>
+              Unanswered, it expires <Until at={ask.expiresAt} /> and <bdi>{ask.from.name}</bdi>{' '}
+              {ask.proceedOnExpiry ? `goes on with ${fallback}` : 'does not proceed'}.
+            </>
+          )}
         </span>
         {canWrite && (
           <Opener className="link quiet push" dialog={(onClose) => <CancelAsk ask={ask} onClose={onClose} />}>

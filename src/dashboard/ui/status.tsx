@@ -49,16 +49,18 @@ export const STATES: Record<ThreadStatus | AskStatus | StageStatus, State> = {
 export const STALLED = state('Stalled', 'warn', CirclePause)
 export const IN_REVIEW = state('In review', 'warn', Eye)
 
+const IMPORTED = state('Imported', 'neutral', CirclePause)
 const ASKING = state('Asking', 'warn', CircleQuestionMark)
 
-export function threadState({ status, stalledAt, inReview, child, waitingOn }: ThreadStateFragment): State {
+export function threadState({ status, stalledAt, inReview, child, waitingOn, importedAt }: ThreadStateFragment): State {
   if (status !== 'ACTIVE') return STATES[status]
+  if (importedAt) return IMPORTED
   return stalledAt ? STALLED : inReview ? IN_REVIEW : child && waitingOn?.id !== child.id ? ASKING : STATES.ACTIVE
 }
 
-/** An active delegation always waits on somebody. If that is nobody in particular, any person may act. */
-export function waitsOnPeople({ status, child, waitingOn }: ThreadStateFragment): boolean {
-  return status === 'ACTIVE' && !!child && !waitingOn
+/** A live delegation always waits on somebody. If that is nobody in particular, any person may act. */
+export function waitsOnPeople({ status, child, waitingOn, importedAt }: ThreadStateFragment): boolean {
+  return status === 'ACTIVE' && !!child && !waitingOn && !importedAt
 }
 
 export function askState({ status, decision }: Pick<AskStateFragment, 'status' | 'decision'>): State {
