@@ -25,7 +25,11 @@ export function addExport(program: Command, io: Io): void {
     .description('write a thread, a run or the whole workspace as records that import again, or as a transcript')
     .addOption(new Option('--thread <id>', 'only this thread').conflicts('run'))
     .option('--run <key>', 'only this run')
-    .option('--format <name>', `${listed(EXPORT_FORMATS)} (default: jsonl, or markdown for a .md file)`, oneOf(EXPORT_FORMATS))
+    .option(
+      '--format <name>',
+      `${listed(EXPORT_FORMATS)} (default: jsonl, or markdown for a .md file)`,
+      oneOf(EXPORT_FORMATS),
+    )
     .option('--since <time>', 'for an audit log: from this date or time, or this long ago', timeOrAgo)
     .option('-o, --output <file>', 'a new file to save it in (default: standard output)')
     .option('--force', 'replace the file if it exists')

@@ -35,7 +35,6 @@ export async function asksWhere(call: Call, filter: Maybe<AskFilter>): Promise<P
   }
   // Whatever only a person can answer is escalated from the start.
   const escalated = { status: 'ESCALATED', importedAt: null } as const
-  const attention: Prisma.AskWhereInput =
-    needsPerson == null ? {} : needsPerson ? escalated : { NOT: escalated }
+  const attention: Prisma.AskWhereInput = needsPerson == null ? {} : needsPerson ? escalated : { NOT: escalated }
   return { AND: [visibleAsks(call.caller), own, attention] }
 }

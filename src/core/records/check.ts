@@ -23,7 +23,10 @@ const EXPANSION = 8
 const made = new WeakMap<Limits, Shapes>()
 
 /** Each record in the form in which it is loaded, or the reason to skip it, and roughly their size in bytes. */
-export async function checkRecords(hub: Hub, records: readonly unknown[]): Promise<{ checked: (Checked | Refusal)[]; size: number }> {
+export async function checkRecords(
+  hub: Hub,
+  records: readonly unknown[],
+): Promise<{ checked: (Checked | Refusal)[]; size: number }> {
   const { limits } = hub
   if (!made.has(limits)) made.set(limits, shapesFor(limits))
   const room = { bytes: EXPANSION * limits.maxRequestBytes }

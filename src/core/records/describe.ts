@@ -24,7 +24,9 @@ function identityOf(row: { id: string; sourceId?: string | null; createdAt: Date
 
 /** Retention and the quota stay behind: either would act on the very history that is being imported. */
 export function portableSettings(settings: Record<string, unknown>): Record<string, unknown> {
-  return Object.fromEntries(Object.entries(settings).filter(([name]) => !['retentionSeconds', 'quotaBytes'].includes(name)))
+  return Object.fromEntries(
+    Object.entries(settings).filter(([name]) => !['retentionSeconds', 'quotaBytes'].includes(name)),
+  )
 }
 
 export function settingsRecord(workspace: Model.Workspace, links: Links): Format.SettingsRecord | undefined {
@@ -92,7 +94,9 @@ export function stageRecord(stage: Model.Stage, links: Links): Format.StageRecor
 }
 
 export function threadRecord(thread: Model.Thread, tied: Model.Participant[], links: Links): Format.ThreadRecord {
-  const guests = tied.filter(({ member, actorId }) => member && actorId !== thread.parentId && actorId !== thread.childId)
+  const guests = tied.filter(
+    ({ member, actorId }) => member && actorId !== thread.parentId && actorId !== thread.childId,
+  )
   const names = (list: Model.Participant[]): string[] => list.map(({ actorId }) => links.name(actorId))
   return {
     record: 'thread',

@@ -120,7 +120,10 @@ async function* linesOf({ limits }: Hub, records: AsyncIterable<ParleyRecord>): 
   let count = -1
   for await (const record of records) {
     count++
-    const json = JSON.stringify(record).replace(UNSAFE, (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, '0')}`)
+    const json = JSON.stringify(record).replace(
+      UNSAFE,
+      (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    )
     // A row's texts came in separate requests, and escaping can make each six times as long.
     if (json.length * 3 <= maxBytes || Buffer.byteLength(json) <= maxBytes) yield `${json}\n`
     else yield `${JSON.stringify({ record: 'packed', gzip: gzipSync(json, { level: 1 }).toString('base64') })}\n`

@@ -58,7 +58,13 @@ export async function loadAttachment(loading: Loading, record: Shaped<'attachmen
 
   const data = Buffer.from(record.base64, 'base64')
   const shared = { id, workspaceId: tx.workspaceId, threadId }
-  tx.attachments.insert({ ...shared, messageId, name: record.name, contentType: record.contentType!, size: data.length })
+  tx.attachments.insert({
+    ...shared,
+    messageId,
+    name: record.name,
+    contentType: record.contentType!,
+    size: data.length,
+  })
   tx.attachmentBodies.insert({ ...shared, data })
   loading.stored.add(id)
   return loaded(id)

@@ -45,7 +45,12 @@ export async function loadCapability(
   const existing = held.find(({ nameKey }) => nameKey === columns.nameKey)
   if (existing) return present(existing.id)
   if (held.length >= maxBatchSize) throw invalid(`${quote(agent.name)} has the most capabilities that an agent may.`)
-  const { id } = tx.capabilities.insert({ id: newId('cap'), workspaceId: tx.workspaceId, agentId: agent.id, ...columns })
+  const { id } = tx.capabilities.insert({
+    id: newId('cap'),
+    workspaceId: tx.workspaceId,
+    agentId: agent.id,
+    ...columns,
+  })
   onChange(agent)
   return loaded(id, [JSON.stringify([keyOf(name), columns.nameKey])])
 }
@@ -68,7 +73,8 @@ export async function loadSettings(loading: Loading, record: Shaped<'settings'>)
     dispatcherId !== null ||
     required !== '[]' ||
     (await tx.read((db) => db.thread.findFirst({ where: { workspaceId }, select: { id: true } }))) !== null
-  if (used) throw invalid('This workspace is in use, so it keeps its own settings. Change them with "parley workspace".')
+  if (used)
+    throw invalid('This workspace is in use, so it keeps its own settings. Change them with "parley workspace".')
   tx.workspaces.update(workspace, wanted)
   return loaded(workspaceId)
 }

@@ -76,7 +76,12 @@ export class Loading {
 
   private async prepareMessages(records: Checked[]): Promise<void> {
     const { tx } = this
-    const wanted = { messages: [] as string[], attachments: [] as string[], own: [] as string[], asking: [] as string[] }
+    const wanted = {
+      messages: [] as string[],
+      attachments: [] as string[],
+      own: [] as string[],
+      asking: [] as string[],
+    }
     for (const record of records) {
       if (record.record !== 'message' && record.record !== 'attachment' && record.record !== 'ask') continue
       const thread = await this.find('thr', record.thread)
@@ -104,7 +109,8 @@ export class Loading {
   async find<Kind extends Findable>(kind: Kind, source: Source): Promise<Found<RowOf<Kind>>> {
     const rows = this.tx[TABLES[kind]]
     const own = ownIdOf(kind, source)
-    const key = own ?? (typeof source === 'string' ? source : `${kind} ${source.createdAt.getTime()} ${source.sourceId}`)
+    const key =
+      own ?? (typeof source === 'string' ? source : `${kind} ${source.createdAt.getTime()} ${source.sourceId}`)
     let id = this.derived.get(key)
     if (!id) this.derived.set(key, (id = derivedId(kind, this.tx.workspaceId, source)))
     const [original, copy] = await Promise.all([own && rows.get(own), rows.get(id)])

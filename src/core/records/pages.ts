@@ -24,12 +24,14 @@ export async function pagesOf<Row extends { id: string }>(
   const select = { id: true } as const
   const [last] = await rows.findMany({ where, select, orderBy: { id: 'desc' }, take: 1 })
   return (async function* () {
-    for (let after: string | undefined = ''; last && after !== undefined; ) {
+    for (let after: string | undefined = ''; last && after !== undefined;) {
       const range = { AND: [where, { id: { gt: after, lte: last.id } }] }
       const found: Row[] = await rows.findMany({ where: range, select, orderBy: oldestFirst, take: PAGE_ROWS })
       const sizes = await sizesOf(hub.database, table, idsOf(found))
       for (const batch of inBatches(sizes, PAGE_BYTES)) {
-        const inBatch = { AND: [where, { id: { gte: batch[0]!.id, lte: batch.at(-1)!.id } }, { id: { in: idsOf(batch) } }] }
+        const inBatch = {
+          AND: [where, { id: { gte: batch[0]!.id, lte: batch.at(-1)!.id } }, { id: { in: idsOf(batch) } }],
+        }
         yield await rows.findMany({ where: inBatch, orderBy: oldestFirst })
         await nextTurn()
       }
@@ -57,7 +59,10 @@ export async function* messagesOf(hub: Hub, threads: Thread[]): AsyncGenerator<S
       for (let start = 0; start < batch.length; start += 2 * PAGE_ROWS) {
         const ids = idsOf(batch.slice(start, start + 2 * PAGE_ROWS))
         // Deleting a thread takes all at once, so whatever was read before its messages is whole if they are.
-        const attachments = await reader.attachment.findMany({ where: { messageId: { in: ids } }, orderBy: { id: 'asc' } })
+        const attachments = await reader.attachment.findMany({
+          where: { messageId: { in: ids } },
+          orderBy: { id: 'asc' },
+        })
         const messages = byId(await reader.message.findMany({ where: { id: { in: ids } } }))
         const askIds = [...messages.values()].flatMap(({ askId }) => askId ?? [])
         const asks = byId(askIds.length > 0 ? await reader.ask.findMany({ where: { id: { in: askIds } } }) : [])

@@ -81,7 +81,9 @@ export function shapesFor(limits: Limits) {
     header: z.object({ format: z.literal('parley'), version: z.int().min(1) }),
     end: z.object({}),
     settings: z.object({
-      settings: z.object(Object.fromEntries(settings) as Record<string, z.ZodType<number | null | undefined>>).nullish(),
+      settings: z
+        .object(Object.fromEntries(settings) as Record<string, z.ZodType<number | null | undefined>>)
+        .nullish(),
       dispatcher: name.nullish(),
       requiredConsultants: list(z.object({ topic: name, agent: name })),
     }),

@@ -11,7 +11,10 @@ function plain(text: string): string {
 }
 
 function span(value: Format.ActorName): string {
-  const text = plain(typeof value === 'string' ? value : value.name).replace(/\s+/g, ' ').trim() || '…'
+  const text =
+    plain(typeof value === 'string' ? value : value.name)
+      .replace(/\s+/g, ' ')
+      .trim() || '…'
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0)
   const ticks = '`'.repeat(longest + 1)
   return longest > 0 ? `${ticks} ${text} ${ticks}` : ticks + text + ticks
@@ -46,7 +49,13 @@ function opening(thread: Format.ThreadRecord): string {
   )
 }
 
-function outcome({ status, decision, answeredBy, resolvedAt, confidence }: Format.AskRecord | Format.ConsultationRecord) {
+function outcome({
+  status,
+  decision,
+  answeredBy,
+  resolvedAt,
+  confidence,
+}: Format.AskRecord | Format.ConsultationRecord) {
   const how = `${decision ?? status}${answeredBy ? ` by ${span(answeredBy)}` : ''}${resolvedAt ? ` at ${resolvedAt}` : ''}`
   return line('Outcome: ', how, confidence !== undefined && `confidence ${confidence}`)
 }

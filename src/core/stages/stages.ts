@@ -43,7 +43,10 @@ export const startStage = operation<StartStageInput, Stage>('startStage', async 
     // Following a stage hands on its results, which only its owner has the right to do.
     const prior = input.followsStageId == null ? undefined : await reachOwnStage(tx, me, input.followsStageId, 'follow')
     if (prior && isImported(prior))
-      throw new Refusal('CONFLICT', 'That stage was imported unfinished, and will not finish. Leave followsStageId out.')
+      throw new Refusal(
+        'CONFLICT',
+        'That stage was imported unfinished, and will not finish. Leave followsStageId out.',
+      )
     const { runId, outer } = await place(tx, me, input, prior?.runId)
     if (prior && prior.runId !== runId)
       throw invalid('A stage must be in the same run as the one that it follows. Leave run out.')

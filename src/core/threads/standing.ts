@@ -45,7 +45,9 @@ export async function standingAt(view: View, thread: Thread, place: Place): Prom
       }),
   )
   const handedOver = past.findLast(({ detail }) => detail === 'REASSIGNED' || detail === 'RESTARTED')?.position ?? 0n
-  const offered = raised.findLast((message) => message.keepOpen && (message.position > handedOver || (message.position === 0n && thread.inReview)))
+  const offered = raised.findLast(
+    (message) => message.keepOpen && (message.position > handedOver || (message.position === 0n && thread.inReview)),
+  )
   const inReview = offered && !(await sentBack(view, thread, { gt: offered.position, ...position }))
   return {
     phase: events.some(({ kind, mark }) => kind === 'THREAD_CLOSED' && mark === place.mark) ? 'closing' : 'active',

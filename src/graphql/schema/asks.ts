@@ -103,8 +103,14 @@ builder.prismaInterfaceFields(Ask, (t) => {
       type: 'DateTime',
     }),
     resolvedAt: time('resolvedAt', 'When it was answered, expired or was cancelled.'),
-    sourceId: t.exposeString('sourceId', { description: 'If it was imported: its id where it was first made.', nullable: true }),
-    importedAt: time('importedAt', 'When it was imported. While this is set it neither escalates nor expires. Null once it is acted on.'),
+    sourceId: t.exposeString('sourceId', {
+      description: 'If it was imported: its id where it was first made.',
+      nullable: true,
+    }),
+    importedAt: time(
+      'importedAt',
+      'When it was imported. While this is set it neither escalates nor expires. Null once it is acted on.',
+    ),
   }
 })
 

@@ -83,7 +83,10 @@ builder.prismaObjectFields(Message, (t) => ({
     resolve: (message) => parsed(message.metadata),
   }),
   createdAt: t.expose('createdAt', { description: 'When it was sent.', type: 'DateTime' }),
-    sourceId: t.exposeString('sourceId', { description: 'If it was imported: its id where it was first made.', nullable: true }),
+  sourceId: t.exposeString('sourceId', {
+    description: 'If it was imported: its id where it was first made.',
+    nullable: true,
+  }),
 }))
 
 const MessageConnection = connectionOf<Model.Message>('Message', Message)

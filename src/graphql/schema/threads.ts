@@ -149,9 +149,13 @@ builder.prismaObjectFields(Thread, (t) => {
       type: 'DateTime',
       nullable: true,
     }),
-    sourceId: t.exposeString('sourceId', { description: 'If it was imported: its id where it was first made.', nullable: true }),
+    sourceId: t.exposeString('sourceId', {
+      description: 'If it was imported: its id where it was first made.',
+      nullable: true,
+    }),
     importedAt: t.expose('importedAt', {
-      description: 'When it was imported. Nobody waits on it while this is set. Acting in it makes it live, and this null.',
+      description:
+        'When it was imported. Nobody waits on it while this is set. Acting in it makes it live, and this null.',
       type: 'DateTime',
       nullable: true,
     }),
