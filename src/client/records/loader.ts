@@ -4,7 +4,7 @@ import type { Abortable } from '../types.js'
 
 export interface RecordOutcome {
   status: api.ImportStatus
-  reason: string | null
+  reason?: string | null
   createdActors: string[]
 }
 
@@ -32,7 +32,7 @@ export class RecordLoader {
     }
     const { importRecords } = await this.connection.request(api.RehearseImportDocument, { records }, { signal })
     return importRecords.outcomes.map(({ status, reason, createdActors, provides, needs }) => {
-      const loads = needs === null ? status === 'LOADED' : this.provided.has(needs)
+      const loads = needs == null ? status === 'LOADED' : this.provided.has(needs)
       if (!loads) return { status, reason, createdActors: [] }
       if (provides.every((key) => this.provided.has(key))) return { status: 'PRESENT', reason: null, createdActors: [] }
       for (const key of provides) this.provided.add(key)
