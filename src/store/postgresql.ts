@@ -7,7 +7,8 @@ import { codesOf, retrying } from './faults.js'
 import { PrismaClient } from './generated/postgresql/client.js'
 import { CREATE_LEDGER, pendingMigrations, READ_LEDGER } from './migrations.js'
 import type { Reader } from './models.js'
-import { consultationParts, findCandidates, indexingParts, type Part } from './search/postgresql.js'
+import type { Candidate } from './search/entries.js'
+import { consultationParts, findCandidates, indexingParts, type Part, type SteeredSelect } from './search/postgresql.js'
 
 /** An arbitrary number that every node takes as its advisory lock while it migrates. */
 const MIGRATION_LOCK = 7_061_726_579
@@ -43,7 +44,11 @@ export async function openPostgresql(url: string, options: DatabaseOptions): Pro
   const reader = observed(options, (log) => new PrismaClient({ adapter: adapter(url, 10), log }))
   const writer = new PrismaClient({ adapter: adapter(url, 5) })
   const node = randomMark()
-  const select: Database['select'] = (sql, values) => retrying(() => reader.$queryRawUnsafe(sql, ...values))
+  const steered: SteeredSelect = (off, sql, values) =>
+    retrying(async () => {
+      const setting = reader.$executeRawUnsafe(`SET LOCAL ${off} = off`)
+      return (await reader.$transaction([setting, reader.$queryRawUnsafe<Candidate[]>(sql, ...values)]))[1]
+    })
 
   return {
     provider: 'postgresql',
@@ -52,8 +57,8 @@ export async function openPostgresql(url: string, options: DatabaseOptions): Pro
     reader: reader.$extends({
       query: { $allOperations: ({ args, query }) => retrying(() => query(args)) },
     }) as unknown as Reader,
-    select,
-    search: (lookup) => findCandidates(select, lookup),
+    select: (sql, values) => retrying(() => reader.$queryRawUnsafe(sql, ...values)),
+    search: (lookup) => findCandidates(steered, lookup),
     async transaction(work) {
       try {
         return await writer.$transaction((prisma) => work(session(prisma as unknown as Reader, node)), {

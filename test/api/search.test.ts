@@ -156,7 +156,7 @@ test('a search finds only what the caller may see now, and nothing of a deleted 
   await architect.mutate('deleteThread', { threadId: thread.id })
   expect(await seenBy(admin, successor)).toEqual([[safe], []])
   const { workspace } = await admin.query('{ workspace { id } }')
-  const lookup = { workspaceId: workspace.id, terms: ['secret'], prefixes: [], anyOf: [], limit: 10 }
+  const lookup = { workspaceId: workspace.id, terms: ['secret'], prefixes: [], limit: 10 }
   expect(await parley.hub.database.search(lookup)).toEqual([
     expect.objectContaining({ id: expect.stringMatching(/^ask_/) }),
   ])

@@ -97,7 +97,7 @@ async function prepare(
   // Only something with an id's form may go into the index's own query language.
   if (threadId !== undefined) terms.push(TAGS.within(/^thr_[0-9a-z]{22}$/.test(threadId) ? threadId : 'nothing'))
 
-  let anyOf: string[] = []
+  let among: Lookup['among']
   if (caller.kind === 'AGENT' || runId) {
     scope.verdicts = new Map()
     const take = FEW_THREADS + 1
@@ -106,10 +106,10 @@ async function prepare(
       : (
           await hub.reader.participant.findMany({ where: { actorId: caller.id }, select: { threadId: true }, take })
         ).map((one) => one.threadId)
-    if (threadIds.length < take) anyOf = [runId ?? caller.id, ...threadIds].map(TAGS.within)
+    if (threadIds.length < take) among = { threadIds, tag: TAGS.within(runId ?? caller.id) }
   }
   const range = { since: since?.getTime(), until: until?.getTime(), after: undefined }
-  return { scope, lookup: { workspaceId: caller.workspaceId, terms, prefixes, anyOf, ...range } }
+  return { scope, lookup: { workspaceId: caller.workspaceId, terms, prefixes, among, ...range } }
 }
 
 function isMessage({ id }: Candidate): boolean {

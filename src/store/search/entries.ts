@@ -26,8 +26,8 @@ export interface Lookup {
   terms: string[]
   /** … a term that starts with each of these, … */
   prefixes: string[]
-  /** … and one of these, if there are any. */
-  anyOf: string[]
+  /** … and be in one of these threads, or else have this tag. */
+  among: { threadIds: string[]; tag: string } | undefined
   /** In milliseconds: from `since`, and before `until`. It may give a few more. */
   since: number | undefined
   until: number | undefined
@@ -108,4 +108,17 @@ export function removals(changes: Change[]): (Change & { kind: 'delete' })[] {
   return changes
     .filter((change) => change.kind === 'delete')
     .filter(({ table }) => table === 'Message' || table === 'Ask')
+}
+
+/** A lookup in one of the two query languages, which differ only in their signs. */
+export function queryOf(
+  { workspaceId, terms, prefixes, among }: Lookup,
+  signs: { quote: string; prefix: string; and: string; or: string },
+): string {
+  const quoted = (term: string): string => signs.quote + term + signs.quote
+  return [
+    ...[...terms, TAGS.within(workspaceId)].map(quoted),
+    ...prefixes.map((prefix) => quoted(prefix) + signs.prefix),
+    ...(among ? [`(${[among.tag, ...among.threadIds.map(TAGS.within)].map(quoted).join(signs.or)})`] : []),
+  ].join(signs.and)
 }

@@ -4,9 +4,9 @@ import {
   changedConsultations,
   entriesOfNewMessages,
   entryOfConsultation,
+  queryOf,
   READ_CONSULTATIONS,
   removals,
-  TAGS,
   type Candidate,
   type ConsultationText,
   type Entry,
@@ -19,8 +19,16 @@ export interface Part {
   json: string
 }
 
+/** Reads with one of the planner's methods turned off. */
+export type SteeredSelect = (
+  off: 'enable_sort' | 'enable_seqscan',
+  sql: string,
+  values: unknown[],
+) => Promise<Candidate[]>
+
 /** How many of the newest entries are tried one by one, before the GIN index is asked. */
 const RECENT = 10_000
+const SIGNS = { quote: "'", prefix: ':*', and: ' & ', or: ' | ' }
 
 function adding(entries: Entry[], otherwise = ''): Part {
   return {
@@ -54,31 +62,30 @@ export async function consultationParts(changes: Change[], select: Database['sel
 
 /**
  * Common terms are found soonest by reading back from the newest entry, and rare ones through the GIN index. The
- * planner cannot tell an absent term from a fairly common one, and would read every entry, so the choice is made here.
+ * planner cannot tell an absent term from a fairly common one, and knows nothing of a fresh import, so
+ * the choice is made here.
  */
-export async function findCandidates(select: Database['select'], lookup: Lookup): Promise<Candidate[]> {
-  const { workspaceId, terms, prefixes, anyOf, since, until, after, limit } = lookup
-  const quoted = (term: string): string => `'${term}'`
-  const query = [
-    ...[...terms, TAGS.within(workspaceId)].map(quoted),
-    ...prefixes.map((prefix) => `${quoted(prefix)}:*`),
-    ...(anyOf.length > 0 ? [`(${anyOf.map(quoted).join(' | ')})`] : []),
-  ].join(' & ')
+export async function findCandidates(select: SteeredSelect, lookup: Lookup): Promise<Candidate[]> {
+  const { workspaceId, among, since, until, after, limit } = lookup
   const end = after ?? { key: until ?? Number.MAX_SAFE_INTEGER, id: '' }
-  const values = [query, workspaceId, String(since ?? Number.MIN_SAFE_INTEGER), String(end.key), end.id]
-  const inRange = '"workspaceId" = $2 AND "key" >= $3::bigint AND ("key", "id") < ($4::bigint, $5)'
+  const range = [workspaceId, String(since ?? Number.MIN_SAFE_INTEGER), String(end.key), end.id]
+  const inRange = '"workspaceId" = $1 AND "key" >= $2::bigint AND ("key", "id") < ($3::bigint, $4)'
   const newest = (count: number): string => `ORDER BY "key" DESC, "id" DESC LIMIT ${count}`
 
-  let rows = await select<Candidate>(
+  // Row by row, a list of threads is much cheaper as a set than as terms.
+  let rows = await select(
+    'enable_sort',
     `SELECT "key", "id", "threadId" FROM (SELECT * FROM "SearchEntry" WHERE ${inRange} ${newest(RECENT)}) recent
-     WHERE "terms" @@ $1::tsquery ${newest(limit)}`,
-    values,
+     WHERE "terms" @@ $5::tsquery ${among ? 'AND ("threadId" = ANY($6::text[]) OR "terms" @@ $7::tsquery)' : ''} ${newest(limit)}`,
+    [...range, queryOf({ ...lookup, among: undefined }, SIGNS), ...(among ? [among.threadIds, `'${among.tag}'`] : [])],
   )
   if (rows.length < limit)
-    rows = await select<Candidate>(
-      `WITH found AS MATERIALIZED (SELECT "workspaceId", "key", "id", "threadId" FROM "SearchEntry" WHERE "terms" @@ $1::tsquery)
+    rows = await select(
+      'enable_seqscan',
+      `WITH found AS MATERIALIZED (
+         SELECT "workspaceId", "key", "id", "threadId" FROM "SearchEntry" WHERE "terms" @@ $5::tsquery)
        SELECT "key", "id", "threadId" FROM found WHERE ${inRange} ${newest(limit)}`,
-      values,
+      [...range, queryOf(lookup, SIGNS)],
     )
   return rows.map((row) => ({ ...row, key: Number(row.key) }))
 }

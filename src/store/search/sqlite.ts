@@ -4,9 +4,9 @@ import {
   changedConsultations,
   entriesOfNewMessages,
   entryOfConsultation,
+  queryOf,
   READ_CONSULTATIONS,
   removals,
-  TAGS,
   type Candidate,
   type ConsultationText,
   type Entry,
@@ -67,13 +67,9 @@ export class SqliteIndex {
     this.add([...entriesOfNewMessages(changes), ...this.consultations(changed).map(entryOfConsultation)])
   }
 
-  find({ workspaceId, terms, prefixes, anyOf, since, until, after, limit }: Lookup): Candidate[] {
-    const quoted = (term: string): string => `"${term}"`
-    const match = [
-      ...[...terms, TAGS.within(workspaceId)].map(quoted),
-      ...prefixes.map((prefix) => `${quoted(prefix)}*`),
-      ...(anyOf.length > 0 ? [`(${anyOf.map(quoted).join(' OR ')})`] : []),
-    ].join(' AND ')
+  find(lookup: Lookup): Candidate[] {
+    const { since, until, after, limit } = lookup
+    const match = queryOf(lookup, { quote: '"', prefix: '*', and: ' AND ', or: ' OR ' })
     // A crowded millisecond spills into those after it.
     const end = Math.min(keyAt(until ?? LATEST) + 2 ** 16, after?.key ?? Infinity)
     return this.statements.find.all(match, BigInt(keyAt(since ?? -LATEST)), BigInt(end), limit)
