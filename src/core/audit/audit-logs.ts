@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import { readHeads } from '../../store/places.js'
+import { readHeads } from '../../store/audit/places.js'
 import type { Hub } from '../hub.js'
 import { emptyCheckpoint, readCheckpoint, writeCheckpoint, type Checkpoint } from './checkpoint.js'
 import { AUDIT_LOGS } from './lines.js'

@@ -1,6 +1,8 @@
 // The audit logs' lines from stored rows, which need neither the files nor events that retention has pruned.
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { storedConsultations, storedMessages, type Span, type Time } from '../../store/audit.js'
+import { storedConsultations } from '../../store/audit/consultations.js'
+import { storedMessages, type Span } from '../../store/audit/messages.js'
+import type { Time } from '../../store/audit/texts.js'
 import { visibleAsks, visibleThreads } from '../access/visibility.js'
 import type { Call } from '../hub.js'
 import type { Maybe } from '../input.js'

@@ -1,5 +1,7 @@
 // The audit logs' format. The files and the export both get their lines from here.
-import type { ConsultationRow, MessageRow, Time } from '../../store/audit.js'
+import type { ConsultationRow } from '../../store/audit/consultations.js'
+import type { MessageRow } from '../../store/audit/messages.js'
+import type { Time } from '../../store/audit/texts.js'
 import type { EventKind } from '../../store/models.js'
 
 export const AUDIT_LOGS = ['agent_chat', 'consultations'] as const
@@ -8,9 +10,12 @@ export type AuditLogName = (typeof AUDIT_LOGS)[number]
 /** JSON leaves these bare, but some readers end a line at them, and terminals obey the controls. */
 const UNSAFE = /[\x7f-\x9f\u2028\u2029]/g
 
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
+}
+
 function lineOf(fields: object): string {
-  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
-  return `${JSON.stringify(fields).replace(UNSAFE, escape)}\n`
+  return `${JSON.stringify(fields).replace(UNSAFE, escaped)}\n`
 }
 
 let latest = { ms: NaN, text: '' }

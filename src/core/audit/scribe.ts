@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { loggedConsultations, loggedMessages, type Stretch } from '../../store/audit.js'
-import type { Database } from '../../store/database.js'
+import { loggedConsultations } from '../../store/audit/consultations.js'
+import { loggedMessages } from '../../store/audit/messages.js'
 import {
   firstEventFrom,
   lastEventBefore,
@@ -8,7 +8,9 @@ import {
   nextEventAbout,
   type Head,
   type Landmark,
-} from '../../store/places.js'
+} from '../../store/audit/places.js'
+import type { Stretch } from '../../store/audit/texts.js'
+import type { Database } from '../../store/database.js'
 import type { Hub } from '../hub.js'
 import { startOf } from '../log/cursor.js'
 import type { Progress } from './checkpoint.js'

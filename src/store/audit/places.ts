@@ -1,5 +1,5 @@
 // Finding one's place in a workspace's log, whose start may have been pruned and whose end may have been restored.
-import type { Database } from './database.js'
+import type { Database } from '../database.js'
 
 export interface Head {
   id: string
