@@ -11,6 +11,7 @@ import { Denials } from './access/denials.js'
 import { Gate, type Caller } from './access/gate.js'
 import type { Limits } from './limits.js'
 import { routeEvents } from './log/routing.js'
+import { Retention } from './retention/retention.js'
 import { SchemaChecker } from './registry/schema-checker.js'
 import { Watchdog } from './watchdog/watchdog.js'
 import { Couriers } from './webhooks/couriers.js'
@@ -57,6 +58,7 @@ export class Hub {
   readonly clock: Clock
   readonly log: Log
   readonly limits: Limits
+  readonly archiveDir: string
   readonly onWrite: HubOptions['onWrite']
   readonly writer: Writer
   readonly tail: LogTail
@@ -65,19 +67,21 @@ export class Hub {
   readonly denials: Denials
   readonly watchdog: Watchdog
   readonly couriers: Couriers
+  readonly retention: Retention
   readonly schemas = new SchemaChecker()
   /** Each says up to which position it has read a workspace's log. Retention leaves what comes later. */
   readonly logReaders = new Set<(workspaceId: string) => bigint>()
   /** By thread id. */
   readonly drafts = new Topics<Draft>()
 
-  constructor({ database, bus, clock, log, limits, webhookSender, onWrite }: HubOptions) {
+  constructor({ database, bus, clock, log, limits, webhookSender, archiveDir, onWrite }: HubOptions) {
     this.database = database
     this.reader = database.reader
     this.bus = bus
     this.clock = clock
     this.log = log
     this.limits = limits
+    this.archiveDir = archiveDir
     this.onWrite = onWrite
     this.writer = new Writer({
       database,
@@ -91,12 +95,13 @@ export class Hub {
         if (batch.events > 0) bus.publish({ kind: 'log', workspaceId })
       },
     })
-    this.tail = new LogTail(database, bus, routeEvents, log)
+    this.tail = new LogTail(database, bus, routeEvents, clock, log)
     this.presence = new Presence(this.writer, bus, clock, log)
     this.gate = new Gate(this)
     this.denials = new Denials(this)
     this.watchdog = new Watchdog(this)
     this.couriers = new Couriers(this, webhookSender, database.shared)
+    this.retention = new Retention(this)
     bus.listen((signal) => {
       if (signal.kind === 'draft') this.drafts.emit([signal.draft.threadId], signal.draft)
     })
@@ -108,6 +113,7 @@ export class Hub {
       this.gate.close(),
       this.couriers.close(),
       this.watchdog.close(),
+      this.retention.close(),
       this.tail.close(),
       this.presence.close(),
     ])

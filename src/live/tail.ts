@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { repeat, systemClock } from '../base/clock.js'
+import { repeat, systemClock, type Clock } from '../base/clock.js'
 import type { Log } from '../base/log.js'
 import type { Database } from '../store/database.js'
 import type { Event, Reader } from '../store/models.js'
@@ -10,7 +10,7 @@ import { Topics } from './topics.js'
 export type Router = (reader: Reader, events: Event[]) => Promise<string[][]>
 
 interface Follower {
-  topics: Topics<Event>
+  topics: Topics<Event | null>
   /** The last position handed on. Undefined until the log's end has been read. */
   position?: bigint
   ready: Promise<void>
@@ -22,6 +22,9 @@ interface Follower {
 const PAGE = 400
 /** Backs up the bus, and retries a failed read. It bounds delivery when Redis is away. */
 const POLL_MS = 250
+/** Retention keeps an event for at least twice this long. */
+const FRESH_MS = 500
+const GAP = 'gap'
 
 /** Reads each workspace's log once for this node, while anybody listens, and hands the events on in order. */
 export class LogTail {
@@ -33,6 +36,7 @@ export class LogTail {
     private readonly database: Database,
     bus: Bus,
     private readonly route: Router,
+    private readonly clock: Clock,
     private readonly log: Log,
   ) {
     this.stopListening = bus.listen((signal) => {
@@ -53,10 +57,17 @@ export class LogTail {
     return count
   }
 
-  /** Once this resolves, the listener hears every later commit on its topics. Resolves to the way to stop. */
-  async listen(workspaceId: string, topics: readonly string[], listener: (event: Event) => void): Promise<() => void> {
+  /**
+   * Once this resolves, the listener hears every later commit on its topics, or null where some were pruned before this
+   * node had read them. Resolves to the way to stop.
+   */
+  async listen(
+    workspaceId: string,
+    topics: readonly string[],
+    listener: (event: Event | null) => void,
+  ): Promise<() => void> {
     const follower = this.followers.get(workspaceId) ?? this.follow(workspaceId)
-    const leave = follower.topics.listen(topics, listener)
+    const leave = follower.topics.listen([...topics, GAP], listener)
     const stop = (): void => {
       leave()
       if (follower.topics.size === 0 && this.followers.get(workspaceId) === follower) this.followers.delete(workspaceId)
@@ -113,6 +124,7 @@ export class LogTail {
           take: PAGE,
         })
         const topics = await this.route(reader, events)
+        if (await this.passedOver(workspaceId, follower, events[0])) continue
         events.forEach((event, i) => {
           follower.position = event.position
           follower.topics.emit(topics[i] ?? [], event)
@@ -126,6 +138,21 @@ export class LogTail {
     } finally {
       follower.reading = false
     }
+  }
+
+  /** Whether retention has overtaken the follower, which then goes on from the log's start. Fresh events show that it has not. */
+  private async passedOver(workspaceId: string, follower: Follower, first: Event | undefined): Promise<boolean> {
+    const position = follower.position ?? 0n
+    if (first?.position === position + 1n && this.clock.now() - first.at.getTime() < FRESH_MS) return false
+    const { prunedPosition } = await this.database.reader.workspace.findUniqueOrThrow({
+      where: { id: workspaceId },
+      select: { prunedPosition: true },
+    })
+    if (prunedPosition <= position) return false
+    follower.position = prunedPosition
+    follower.stale = true
+    follower.topics.emit([GAP], null)
+    return true
   }
 
   private async poll(): Promise<void> {

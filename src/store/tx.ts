@@ -120,6 +120,7 @@ export class Tx implements Ledger {
 
   /** Deletes rows without reading or counting them. Only for a command that is submitted `alone`. */
   purge(table: Model.Table, column: string, values: string[]): void {
+    if (values.length === 0) return
     this.purges.push({ kind: 'delete', table, column, values })
     this.undo.push(() => this.purges.pop())
   }

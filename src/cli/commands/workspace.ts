@@ -18,6 +18,7 @@ export function addWorkspace(program: Command, io: Io): void {
     "print or change your workspace's settings, or create another",
     'parley workspace set maxQuestions=10 idleTimeoutSeconds=2h',
     'parley workspace set dispatcher=Architect consultant.security=Security',
+    'parley workspace set retentionSeconds=90d quotaBytes=10GiB',
     'parley workspace set maxQuestions=    # back to the default',
     'token=$(parley workspace create staging)',
   )
@@ -71,10 +72,19 @@ function changesTo(current: Workspace, pairs: string[]): api.UpdateWorkspaceInpu
 
 function settingFrom(name: string, value: string): number {
   try {
+    if (name.endsWith('Bytes')) return bytes(value)
     return name.endsWith('Seconds') ? seconds(value) : number(0)(value)
   } catch (error) {
     throw usage(`${name} cannot be ${JSON.stringify(value)}. ${(error as Error).message}`)
   }
+}
+
+/** From a number that may end in a unit: KB is 1,000 bytes, and KiB or K is 1,024. */
+function bytes(text: string): number {
+  const [, amount, prefix = '', unit = ''] =
+    /^(\d+\.?\d*|\.\d+) ?(?:([kmgt])(ib|b)?|b)?$/.exec(text.trim().toLowerCase()) ?? []
+  if (amount === undefined) throw new Error('It must be a size such as 1000000 (bytes), 500MB or 10GiB.')
+  return Math.ceil(Number(amount) * (unit === 'b' ? 1000 : 1024) ** (prefix ? 'kmgt'.indexOf(prefix) + 1 : 0))
 }
 
 function printWorkspace(out: Output, { name, dispatcher, requiredConsultants, settings }: Workspace): void {

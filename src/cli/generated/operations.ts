@@ -246,6 +246,12 @@ export type ExtendThreadInput = {
   threadId: Scalars['ID']['input'];
 };
 
+export type HoldReason =
+  | 'ACTIVE_WORK'
+  | 'AUDIT_LOG'
+  | 'UNACKNOWLEDGED'
+  | 'WEBHOOK';
+
 export type ImportRecordsInput = {
   dryRun?: InputMaybe<Scalars['Boolean']['input']>;
   records: Array<Scalars['JSON']['input']>;
@@ -302,6 +308,11 @@ export type Priority =
   | 'LOW'
   | 'MEDIUM'
   | 'URGENT';
+
+export type QuotaLevel =
+  | 'FULL'
+  | 'NEAR'
+  | 'OK';
 
 export type ReassignThreadInput = {
   child: Scalars['String']['input'];
@@ -365,6 +376,11 @@ export type RotateWebhookSecretInput = {
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   overlapSeconds?: InputMaybe<Scalars['Float']['input']>;
   webhookId: Scalars['ID']['input'];
+};
+
+export type RunRetentionInput = {
+  dryRun?: InputMaybe<Scalars['Boolean']['input']>;
+  retentionSeconds?: InputMaybe<Scalars['Float']['input']>;
 };
 
 export type SearchFilter = {
@@ -479,6 +495,7 @@ export type ThreadChange =
 
 export type ThreadFilter = {
   conversation?: InputMaybe<Scalars['Boolean']['input']>;
+  imported?: InputMaybe<Scalars['Boolean']['input']>;
   participant?: InputMaybe<Scalars['String']['input']>;
   run?: InputMaybe<Scalars['String']['input']>;
   stalled?: InputMaybe<Scalars['Boolean']['input']>;
@@ -1141,6 +1158,29 @@ export type SearchQuery = { search: { nodes: Array<{ message?: { id: string, thr
           | { __typename: 'Agent', name: string }
           | { __typename: 'Person', name: string }
          | null, thread?: { id: string } | null } | null, excerpt: Array<{ text: string, matched: boolean }> }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+
+export type RetentionReportFragment = { startedAt: string, dryRun: boolean, finished: boolean, error?: string | null, threads: number, consultations: number, stages: number, events: number, idempotencyKeys: number, bytes: number, archives: Array<string>, holds: Array<{ reason: HoldReason, explanation: string, threads: number, consultations: number, bytes: number, exampleId?: string | null }> };
+
+export type RunRetentionMutationVariables = Exact<{
+  input: RunRetentionInput;
+}>;
+
+
+export type RunRetentionMutation = { runRetention: { report: { startedAt: string, dryRun: boolean, finished: boolean, error?: string | null, threads: number, consultations: number, stages: number, events: number, idempotencyKeys: number, bytes: number, archives: Array<string>, holds: Array<{ reason: HoldReason, explanation: string, threads: number, consultations: number, bytes: number, exampleId?: string | null }> } } };
+
+export type StorageQueryVariables = Exact<{
+  first?: InputMaybe<Scalars['Int']['input']>;
+}>;
+
+
+export type StorageQuery = { storage: { usedBytes: number, quotaBytes: number, level: QuotaLevel, retentionSeconds: number, nextRetentionAt?: string | null, lastRetention?: { startedAt: string, dryRun: boolean, finished: boolean, error?: string | null, threads: number, consultations: number, stages: number, events: number, idempotencyKeys: number, bytes: number, archives: Array<string>, holds: Array<{ reason: HoldReason, explanation: string, threads: number, consultations: number, bytes: number, exampleId?: string | null }> } | null, largestThreads: Array<{ id: string, title: string, status: ThreadStatus, storedBytes: number, messageCount: number, completedAt?: string | null, run: { key: string } }> } };
+
+export type DeleteThreadMutationVariables = Exact<{
+  input: DeleteThreadInput;
+}>;
+
+
+export type DeleteThreadMutation = { deleteThread: { __typename: 'DeleteThreadPayload' } };
 
 export type WebhookDetailsFragment = { id: string, label?: string | null, url: string, format: WebhookFormat, kinds?: Array<EventKind> | null, status: WebhookStatus, pendingCount: number, lagSeconds: number, failureCount: number, failingSince?: string | null, nextAttemptAt?: string | null, lastError?: string | null, lastErrorAt?: string | null, lastDeliveredAt?: string | null, skippedCount: number, previousSecretEndsAt?: string | null, createdAt: string, inbox?:
     | { name: string }
@@ -1958,6 +1998,29 @@ export const WorkspaceDetailsFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"WorkspaceDetails"}) as unknown as TypedDocumentString<WorkspaceDetailsFragment, unknown>;
+export const RetentionReportFragmentDoc = new TypedDocumentString(`
+    fragment RetentionReport on RetentionReport {
+  startedAt
+  dryRun
+  finished
+  error
+  threads
+  consultations
+  stages
+  events
+  idempotencyKeys
+  bytes
+  archives
+  holds {
+    reason
+    explanation
+    threads
+    consultations
+    bytes
+    exampleId
+  }
+}
+    `, {"fragmentName":"RetentionReport"}) as unknown as TypedDocumentString<RetentionReportFragment, unknown>;
 export const WebhookDetailsFragmentDoc = new TypedDocumentString(`
     fragment WebhookDetails on Webhook {
   id
@@ -3195,6 +3258,87 @@ fragment Message on Message {
     url
   }
 }`) as unknown as TypedDocumentString<SearchQuery, SearchQueryVariables>;
+export const RunRetentionDocument = new TypedDocumentString(`
+    mutation RunRetention($input: RunRetentionInput!) {
+  runRetention(input: $input) {
+    report {
+      ...RetentionReport
+    }
+  }
+}
+    fragment RetentionReport on RetentionReport {
+  startedAt
+  dryRun
+  finished
+  error
+  threads
+  consultations
+  stages
+  events
+  idempotencyKeys
+  bytes
+  archives
+  holds {
+    reason
+    explanation
+    threads
+    consultations
+    bytes
+    exampleId
+  }
+}`) as unknown as TypedDocumentString<RunRetentionMutation, RunRetentionMutationVariables>;
+export const StorageDocument = new TypedDocumentString(`
+    query Storage($first: Int) {
+  storage {
+    usedBytes
+    quotaBytes
+    level
+    retentionSeconds
+    nextRetentionAt
+    lastRetention {
+      ...RetentionReport
+    }
+    largestThreads(first: $first) {
+      id
+      title
+      status
+      storedBytes
+      messageCount
+      completedAt
+      run {
+        key
+      }
+    }
+  }
+}
+    fragment RetentionReport on RetentionReport {
+  startedAt
+  dryRun
+  finished
+  error
+  threads
+  consultations
+  stages
+  events
+  idempotencyKeys
+  bytes
+  archives
+  holds {
+    reason
+    explanation
+    threads
+    consultations
+    bytes
+    exampleId
+  }
+}`) as unknown as TypedDocumentString<StorageQuery, StorageQueryVariables>;
+export const DeleteThreadDocument = new TypedDocumentString(`
+    mutation DeleteThread($input: DeleteThreadInput!) {
+  deleteThread(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<DeleteThreadMutation, DeleteThreadMutationVariables>;
 export const WebhooksDocument = new TypedDocumentString(`
     query Webhooks($after: String) {
   webhooks(after: $after) {

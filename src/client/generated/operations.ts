@@ -422,6 +422,17 @@ export type ExtendThreadInput = {
   threadId: Scalars['ID']['input'];
 };
 
+/** Why retention leaves something that is old enough. */
+export type HoldReason =
+  /** It belongs with work that is active, or that ended more recently. */
+  | 'ACTIVE_WORK'
+  /** The audit logs have its events, or earlier ones, still to write. */
+  | 'AUDIT_LOG'
+  /** Somebody has an unacknowledged inbox item about it. */
+  | 'UNACKNOWLEDGED'
+  /** A webhook has its events, or earlier ones, still to send. */
+  | 'WEBHOOK';
+
 /** What `importRecords` takes. */
 export type ImportRecordsInput = {
   /** Says what would happen, and stores nothing. */
@@ -527,6 +538,15 @@ export type Priority =
   /** Escalates soonest. */
   | 'URGENT';
 
+/** How a workspace stands to its quota. */
+export type QuotaLevel =
+  /** New work is refused as STORAGE_FULL. Work under way can still end. */
+  | 'FULL'
+  /** At 80% or more. */
+  | 'NEAR'
+  /** Under 80% of it, or it has none. */
+  | 'OK';
+
 /** What `reassignThread` takes. */
 export type ReassignThreadInput = {
   /** The new child, who must have the thread's capability. */
@@ -630,6 +650,14 @@ export type RotateWebhookSecretInput = {
   overlapSeconds?: InputMaybe<Scalars['Float']['input']>;
   /** Which webhook. */
   webhookId: Scalars['ID']['input'];
+};
+
+/** What `runRetention` takes. */
+export type RunRetentionInput = {
+  /** Only report what would be pruned, and what is held back. */
+  dryRun?: InputMaybe<Scalars['Boolean']['input']>;
+  /** For a dry run: a time to try in place of the workspace's setting. */
+  retentionSeconds?: InputMaybe<Scalars['Float']['input']>;
 };
 
 /** Narrows a search. Every field that is given must hold. */
@@ -831,6 +859,8 @@ export type ThreadChange =
 export type ThreadFilter = {
   /** True for conversations, and false for delegations. */
   conversation?: InputMaybe<Scalars['Boolean']['input']>;
+  /** True for imported history, and false for live work. */
+  imported?: InputMaybe<Scalars['Boolean']['input']>;
   /** Somebody who takes part. */
   participant?: InputMaybe<Scalars['String']['input']>;
   /** A run's key. */
@@ -3975,7 +4005,7 @@ fragment Page on PageInfo {
 export const ActiveDelegationsDocument = new TypedDocumentString(`
     query ActiveDelegations($name: String!, $after: String) {
   threads(
-    filter: {participant: $name, status: [ACTIVE], conversation: false}
+    filter: {participant: $name, status: [ACTIVE], conversation: false, imported: false}
     first: 500
     after: $after
   ) {

@@ -25,12 +25,16 @@ export class Vigil {
     else this.releases.push(release)
   }
 
-  /** From when this resolves, each event on the topics is passed to `onEvent` and rings the alarm. */
-  async listen(topics: readonly string[], onEvent?: (event: Event) => void): Promise<void> {
+  /**
+   * From when this resolves, each event on the topics is passed to `onEvent` and rings the alarm. So does a gap, in
+   * which events were pruned before this node had read them.
+   */
+  async listen(topics: readonly string[], onEvent?: (event: Event) => void, onGap?: () => void): Promise<void> {
     const { hub, caller } = this.call
     this.hold(
       await hub.tail.listen(caller.workspaceId, topics, (event) => {
-        onEvent?.(event)
+        if (event) onEvent?.(event)
+        else onGap?.()
         this.alarm.ring()
       }),
     )

@@ -1,4 +1,5 @@
 import { invalid, quote, Refusal } from '../../base/errors.js'
+import type { Reader } from '../../store/models.js'
 import type { Call } from '../hub.js'
 
 /** A place in the log: just after the event at `position`, which has `mark`. */
@@ -35,8 +36,36 @@ export function readHead({ hub, caller }: Call): Promise<Place> {
   })
 }
 
-/** The cursor's place, if this log really passed through it. Anything else would skip or repeat events. */
-export async function checkCursor({ hub, caller }: Call, cursor: string): Promise<Place> {
+/** The stretch of the log that is whole: from where retention has left off, to its end. */
+export async function readSpan(reader: Reader, workspaceId: string): Promise<{ start: Place; head: Place }> {
+  const { position, mark, prunedPosition, prunedMark } = await reader.workspace.findUniqueOrThrow({
+    where: { id: workspaceId },
+    select: { position: true, mark: true, prunedPosition: true, prunedMark: true },
+  })
+  return { start: { position: prunedPosition, mark: prunedMark }, head: { position, mark } }
+}
+
+/** Whether every event after the position is still there. A thread keeps all its own for as long as it is kept. */
+export async function isWholeAfter({ hub, caller }: Call, position: bigint, threadId?: string): Promise<boolean> {
+  const { workspaceId } = caller
+  if (position >= (await readSpan(hub.reader, workspaceId)).start.position) return true
+  if (threadId === undefined) return false
+  return (await hub.reader.thread.count({ where: { id: threadId, workspaceId, deletedAt: null } })) > 0
+}
+
+export function cursorExpired(): Refusal {
+  return new Refusal(
+    'CURSOR_EXPIRED',
+    'This cursor is from another workspace or database, or from history that is gone. Read the current state with a new cursor, and go on from that.',
+  )
+}
+
+/**
+ * The cursor's place, if this log really passed through it and has all that came after, or all of one thread's.
+ * Anything else would skip or repeat events.
+ */
+export async function checkCursor(call: Call, cursor: string, threadId?: string): Promise<Place> {
+  const { hub, caller } = call
   const { workspaceId } = caller
   const place = placeOf(/^(\d{1,15})\.([0-9a-z]{10})$/.exec(cursor))
   if (!place) throw invalid(`${quote(cursor)} is not a cursor. Use one from an event, or from the cursor query.`)
@@ -48,9 +77,8 @@ export async function checkCursor({ hub, caller }: Call, cursor: string): Promis
           where: { workspaceId_position: { workspaceId, position } },
           select: { mark: true },
         })
-  if (known?.mark === place.mark) return place
-  throw new Refusal(
-    'CURSOR_EXPIRED',
-    'This cursor is from another workspace or database, or from history that is gone. Read the current state with a new cursor, and go on from that.',
-  )
+  const { start } = await readSpan(hub.reader, workspaceId)
+  if ((position === start.position ? start : known)?.mark !== place.mark) throw cursorExpired()
+  if (position < start.position && !(await isWholeAfter(call, position, threadId))) throw cursorExpired()
+  return place
 }

@@ -17,8 +17,9 @@ export function followEvents(
   args: { filter?: Maybe<EventFilter>; after?: Maybe<string> },
 ): Promise<AsyncIterableIterator<Event>> {
   return openStream(call, async (vigil) => {
-    const start = args.after == null ? await readHead(call) : await checkCursor(call, args.after)
-    return follow(call, vigil, selectionOf(call, args.filter), start.position)
+    const selection = selectionOf(call, args.filter)
+    const start = args.after == null ? await readHead(call) : await checkCursor(call, args.after, selection.threadId)
+    return follow(call, vigil, selection, start.position)
   })
 }
 
@@ -29,7 +30,7 @@ export function followThread(
 ): Promise<AsyncIterableIterator<Event>> {
   return openStream(call, async (vigil) => {
     const { id: threadId, status, importedAt } = await watchAccess(call, vigil, args.threadId)
-    const after = args.after == null ? 0n : (await checkCursor(call, args.after)).position
+    const after = args.after == null ? 0n : (await checkCursor(call, args.after, threadId)).position
     const closing = {
       workspaceId: call.caller.workspaceId,
       threadId,
@@ -66,21 +67,32 @@ export async function watchAccess(call: Call, vigil: Vigil, threadId: string): P
 async function* follow(call: Call, vigil: Vigil, selection: Selection, position: bigint): AsyncGenerator<Event> {
   let queue: Event[] = []
   let behind = true
-  await vigil.listen(topicsSeenBy(call.caller, selection.threadId), (event) => {
-    if (behind || !selects(selection, event)) return
-    if (queue.push(event) <= BACKLOG) return
+  /** Where the queue began when it was given up. A quiet subscriber's own position may have been pruned long ago. */
+  let dropped = 0n
+  const fallBehind = (): void => {
+    dropped = queue[0] ? queue[0].position - 1n : dropped
     queue = []
     behind = true
-  })
+  }
+  await vigil.listen(
+    topicsSeenBy(call.caller, selection.threadId),
+    (event) => {
+      if (!behind && selects(selection, event) && queue.push(event) > BACKLOG) fallBehind()
+    },
+    fallBehind,
+  )
 
+  let caughtUp = false
   while (!vigil.ended) {
     if (behind) {
+      if (caughtUp && dropped > position) position = dropped
       queue = []
       behind = false
       const head = await readHead(call)
       const events = await scanLog(call, selection, position, head.position, BACKLOG)
       const last = events[BACKLOG - 1]
       if (last) behind = true
+      caughtUp = !last
       if (head.position > position) position = (last ?? head).position
       yield* events
       if (last) await nextTurn()

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import { Refusal } from '../../base/errors.js'
 import type { Event, EventKind } from '../../store/models.js'
 import type { View } from '../access/view.js'
 import { visibleEvents } from '../access/visibility.js'
@@ -7,7 +8,16 @@ import type { Maybe } from '../input.js'
 import { pageSize } from '../paging.js'
 import { cleanText } from '../text.js'
 import { runIdOf } from '../threads/runs.js'
-import { checkCursor, cursorOf, placeOfEventId, readHead, startOf, type Place } from './cursor.js'
+import {
+  checkCursor,
+  cursorExpired,
+  cursorOf,
+  isWholeAfter,
+  placeOfEventId,
+  readHead,
+  readSpan,
+  type Place,
+} from './cursor.js'
 
 export interface EventFilter {
   kinds?: Maybe<readonly EventKind[]>
@@ -47,8 +57,38 @@ export function selects({ kinds, runId, threadId }: Selection, event: Event): bo
   )
 }
 
-/** The first `take` visible, selected events in (after, until]. */
+/** The first `take` visible, selected events in (after, until]. It is CURSOR_EXPIRED if any may have been pruned. */
 export async function scanLog(
+  call: Call,
+  selection: Selection,
+  after: bigint,
+  until: bigint,
+  take: number,
+): Promise<Event[]> {
+  if (after >= until) return []
+  const events = await scan(call, selection, after, until, take)
+  // Asked afterwards, because the log's start moves before anything is removed.
+  if (await isWholeAfter(call, after, selection.threadId)) return events
+  throw cursorExpired()
+}
+
+/** The same up to the log's end, for a reader that makes do with what retention has left. */
+export async function scanWhatIsLeft(
+  call: Call,
+  selection: Selection,
+  after: bigint,
+  take: number,
+): Promise<{ events: Event[]; head: Place }> {
+  for (;;) {
+    const { start, head } = await readSpan(call.hub.reader, call.caller.workspaceId)
+    const whole = after >= start.position || (await isWholeAfter(call, after, selection.threadId))
+    const from = whole ? after : start.position
+    const events = await scan(call, selection, from, head.position, take)
+    if (from >= head.position || (await isWholeAfter(call, from, selection.threadId))) return { events, head }
+  }
+}
+
+async function scan(
   { hub, caller }: Call,
   { kinds, runId, threadId }: Selection,
   after: bigint,
@@ -83,13 +123,27 @@ export async function readEvents(
   args: { filter?: Maybe<EventFilter>; first?: Maybe<number>; after?: Maybe<string> },
 ): Promise<EventPage> {
   const size = pageSize(call.hub.limits, args.first)
-  const start = args.after == null ? startOf(call.caller.workspaceId) : await checkCursor(call, args.after)
-  const head = await readHead(call)
-  const events = await scanLog(call, selectionOf(call, args.filter), start.position, head.position, size + 1)
+  const selection = selectionOf(call, args.filter)
+  const start = args.after == null ? undefined : await checkCursor(call, args.after, selection.threadId)
+  const { events, head } = await (start
+    ? scanOn(call, selection, start, size + 1)
+    : scanWhatIsLeft(call, selection, 0n, size + 1))
   const nodes = events.slice(0, size)
   const hasMore = events.length > size
-  const end: Place = hasMore ? (nodes.at(-1) ?? start) : head
+  const end = hasMore
+    ? (nodes.at(-1) ?? start ?? (await readSpan(call.hub.reader, call.caller.workspaceId)).start)
+    : head
   return { nodes, hasMore, cursor: cursorOf(end) }
+}
+
+async function scanOn(
+  call: Call,
+  selection: Selection,
+  start: Place,
+  take: number,
+): Promise<{ events: Event[]; head: Place }> {
+  const head = await readHead(call)
+  return { events: await scanLog(call, selection, start.position, head.position, take), head }
 }
 
 export async function findEvent({ hub, caller }: Call, id: string): Promise<Event | null> {
@@ -102,7 +156,8 @@ async function loadEvents({ hub, caller }: Call, positions: readonly bigint[]): 
     where: { workspaceId: caller.workspaceId, position: { in: [...positions] } },
   })
   const found = new Map(events.map((event) => [event.position, event]))
-  return positions.map((position) => found.get(position) ?? new Error(`Event ${position} is missing`))
+  const pruned = (): Refusal => new Refusal('NOT_FOUND', 'This inbox item was acknowledged, and has just been pruned.')
+  return positions.map((position) => found.get(position) ?? pruned())
 }
 
 /** The event of an inbox item. Whoever may see the item may see that it happened. */

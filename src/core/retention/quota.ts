@@ -1,6 +1,6 @@
 // A full workspace starts nothing new, and lets what has started come to its end.
 import { Refusal } from '../../base/errors.js'
-import { formatBytes } from '../../base/bytes.js'
+import { formatBytes } from '../../client/bytes.js'
 import type { Ask, Message, Thread } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 import { settingsOf } from '../workspaces/settings.js'

@@ -179,6 +179,8 @@ export const retryWebhook = change<{ webhookId: string; fromEventId?: Maybe<stri
       async run(tx, me) {
         const webhook = await reachWebhook(tx, me, webhookId)
         if (from === null) throw notFound('event', fromEventId ?? '')
+        if (from && webhook.actorId === null && from.position <= tx.workspace.prunedPosition)
+          throw new Refusal('CURSOR_EXPIRED', 'Retention has pruned events from this one on. Name a later one.')
         if (webhook.status === 'PAUSED' || webhook.status === 'DISABLED')
           throw new Refusal('CONFLICT', `This webhook is ${webhook.status}, and sends nothing. Resume it first.`)
         // Only ever back: going forward would drop events without counting them.

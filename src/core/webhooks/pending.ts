@@ -5,7 +5,7 @@ import type { View } from '../access/view.js'
 import type { Call, Hub } from '../hub.js'
 import { itemsAfter } from '../inbox/read.js'
 import { readHead } from '../log/cursor.js'
-import { scanLog } from '../log/read.js'
+import { scanWhatIsLeft } from '../log/read.js'
 import { listOf } from '../text.js'
 
 export const MAX_COUNTED = 1000
@@ -33,14 +33,20 @@ export async function readPending(
   webhook: Webhook,
   take: number,
 ): Promise<{ pending: Pending[]; head: bigint }> {
+  if (webhook.status !== 'ENDED' && webhook.actorId === null) {
+    // Its stored position trails over events that did not match, which retention may have taken.
+    const { events, head } = await scanWhatIsLeft(
+      call,
+      { kinds: listOf<EventKind>(webhook.kinds) },
+      webhook.position,
+      take,
+    )
+    return { pending: events.map((event) => ({ position: event.position, at: event.at, event })), head: head.position }
+  }
   const { position: head } = await readHead(call)
   if (webhook.status === 'ENDED') return { pending: [], head }
-  if (webhook.actorId !== null) {
-    const items = await itemsAfter(call, webhook.position, take)
-    return { pending: items.map((item) => ({ position: item.position, at: item.createdAt, item })), head }
-  }
-  const events = await scanLog(call, { kinds: listOf<EventKind>(webhook.kinds) }, webhook.position, head, take)
-  return { pending: events.map((event) => ({ position: event.position, at: event.at, event })), head }
+  const items = await itemsAfter(call, webhook.position, take)
+  return { pending: items.map((item) => ({ position: item.position, at: item.createdAt, item })), head }
 }
 
 /** Through the view, so that the count and the lag share one read of the log. */

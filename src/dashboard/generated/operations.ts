@@ -246,6 +246,12 @@ export type ExtendThreadInput = {
   threadId: Scalars['ID']['input'];
 };
 
+export type HoldReason =
+  | 'ACTIVE_WORK'
+  | 'AUDIT_LOG'
+  | 'UNACKNOWLEDGED'
+  | 'WEBHOOK';
+
 export type ImportRecordsInput = {
   dryRun?: InputMaybe<Scalars['Boolean']['input']>;
   records: Array<Scalars['JSON']['input']>;
@@ -302,6 +308,11 @@ export type Priority =
   | 'LOW'
   | 'MEDIUM'
   | 'URGENT';
+
+export type QuotaLevel =
+  | 'FULL'
+  | 'NEAR'
+  | 'OK';
 
 export type ReassignThreadInput = {
   child: Scalars['String']['input'];
@@ -365,6 +376,11 @@ export type RotateWebhookSecretInput = {
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   overlapSeconds?: InputMaybe<Scalars['Float']['input']>;
   webhookId: Scalars['ID']['input'];
+};
+
+export type RunRetentionInput = {
+  dryRun?: InputMaybe<Scalars['Boolean']['input']>;
+  retentionSeconds?: InputMaybe<Scalars['Float']['input']>;
 };
 
 export type SearchFilter = {
@@ -479,6 +495,7 @@ export type ThreadChange =
 
 export type ThreadFilter = {
   conversation?: InputMaybe<Scalars['Boolean']['input']>;
+  imported?: InputMaybe<Scalars['Boolean']['input']>;
   participant?: InputMaybe<Scalars['String']['input']>;
   run?: InputMaybe<Scalars['String']['input']>;
   stalled?: InputMaybe<Scalars['Boolean']['input']>;
@@ -709,7 +726,7 @@ export type UpdateWorkspaceMutation = { updateWorkspace: { __typename: 'UpdateWo
 
 export type FileFragment = { id: string, name: string, contentType: string, size: number, url: string };
 
-type AskState_Consultation_Fragment = { __typename: 'Consultation', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, from:
+type AskState_Consultation_Fragment = { __typename: 'Consultation', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, from:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , to?:
@@ -720,7 +737,7 @@ type AskState_Consultation_Fragment = { __typename: 'Consultation', id: string, 
     | { __typename: 'Person', id: string, name: string }
    | null };
 
-type AskState_Question_Fragment = { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, from:
+type AskState_Question_Fragment = { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, from:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , to?:
@@ -736,7 +753,7 @@ export type AskStateFragment =
   | AskState_Question_Fragment
 ;
 
-type AskDetail_Consultation_Fragment = { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
+type AskDetail_Consultation_Fragment = { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
     | { id: string }
     | { id: string }
    | null, from:
@@ -750,7 +767,7 @@ type AskDetail_Consultation_Fragment = { __typename: 'Consultation', type: Consu
     | { __typename: 'Person', id: string, name: string }
    | null };
 
-type AskDetail_Question_Fragment = { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
+type AskDetail_Question_Fragment = { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
     | { id: string }
     | { id: string }
    | null, from:
@@ -773,7 +790,7 @@ export type EscalatedAsksQueryVariables = Exact<{ [key: string]: never; }>;
 
 
 export type EscalatedAsksQuery = { now: string, asks: { nodes: Array<
-      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
+      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
           | { id: string }
           | { id: string }
          | null, from:
@@ -786,7 +803,7 @@ export type EscalatedAsksQuery = { now: string, asks: { nodes: Array<
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null }
-      | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
+      | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
           | { id: string }
           | { id: string }
          | null, from:
@@ -980,7 +997,7 @@ export type ConsultationsQueryVariables = Exact<{
 
 
 export type ConsultationsQuery = { page: { nodes: Array<
-      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
+      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
           | { id: string }
           | { id: string }
          | null, from:
@@ -993,7 +1010,7 @@ export type ConsultationsQuery = { page: { nodes: Array<
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null }
-      | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
+      | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
           | { id: string }
           | { id: string }
          | null, from:
@@ -1014,7 +1031,7 @@ export type AskQueryVariables = Exact<{
 
 
 export type AskQuery = { ask?:
-    | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
+    | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
         | { id: string }
         | { id: string }
        | null, from:
@@ -1027,7 +1044,7 @@ export type AskQuery = { ask?:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
-    | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
+    | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
         | { id: string }
         | { id: string }
        | null, from:
@@ -1048,7 +1065,7 @@ export type RelatedAsksQueryVariables = Exact<{
 
 
 export type RelatedAsksQuery = { asks: { nodes: Array<
-      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
+      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
           | { id: string }
           | { id: string }
          | null, from:
@@ -1061,7 +1078,7 @@ export type RelatedAsksQuery = { asks: { nodes: Array<
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null }
-      | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
+      | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
           | { id: string }
           | { id: string }
          | null, from:
@@ -1105,7 +1122,7 @@ export type RunsQueryVariables = Exact<{
 
 export type RunsQuery = { page: { nodes: Array<{ id: string, key: string, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, threads: { nodes: Array<{ title: string }> } }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
 
-export type RunThreadFragment = { createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, stalledAt?: string | null, inReview: boolean, progress?: number | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
+export type RunThreadFragment = { createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , child?:
@@ -1137,7 +1154,7 @@ export type RunQuery = { node?:
     | { __typename: 'MessageEvent' }
     | { __typename: 'Person' }
     | { __typename: 'Question' }
-    | { __typename: 'Run', id: string, key: string, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, threads: { nodes: Array<{ createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, stalledAt?: string | null, inReview: boolean, progress?: number | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
+    | { __typename: 'Run', id: string, key: string, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, threads: { nodes: Array<{ createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
           , child?:
@@ -1272,6 +1289,20 @@ export type ChangesSubscription = { events:
     | { cursor: string, kind: EventKind }
    };
 
+export type RetentionReportFragment = { startedAt: string, dryRun: boolean, finished: boolean, error?: string | null, threads: number, consultations: number, stages: number, events: number, idempotencyKeys: number, bytes: number, archives: Array<string>, holds: Array<{ reason: HoldReason, explanation: string, threads: number, consultations: number, bytes: number, exampleId?: string | null }> };
+
+export type RunRetentionMutationVariables = Exact<{
+  input: RunRetentionInput;
+}>;
+
+
+export type RunRetentionMutation = { runRetention: { report: { startedAt: string, dryRun: boolean, finished: boolean, error?: string | null, threads: number, consultations: number, stages: number, events: number, idempotencyKeys: number, bytes: number, archives: Array<string>, holds: Array<{ reason: HoldReason, explanation: string, threads: number, consultations: number, bytes: number, exampleId?: string | null }> } } };
+
+export type StorageQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type StorageQuery = { storage: { usedBytes: number, quotaBytes: number, level: QuotaLevel, retentionSeconds: number, nextRetentionAt?: string | null, lastRetention?: { startedAt: string, dryRun: boolean, finished: boolean, error?: string | null, threads: number, consultations: number, stages: number, events: number, idempotencyKeys: number, bytes: number, archives: Array<string>, holds: Array<{ reason: HoldReason, explanation: string, threads: number, consultations: number, bytes: number, exampleId?: string | null }> } | null, largestThreads: Array<{ id: string, title: string, storedBytes: number, completedAt?: string | null }> } };
+
 export type ThreadBriefFragment = { id: string, title: string, deadlineAt?: string | null, updatedAt: string, parent:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
@@ -1280,7 +1311,7 @@ export type ThreadBriefFragment = { id: string, title: string, deadlineAt?: stri
     | { __typename: 'Person', id: string, name: string }
    | null };
 
-export type ThreadStateFragment = { status: ThreadStatus, stalledAt?: string | null, inReview: boolean, progress?: number | null, child?:
+export type ThreadStateFragment = { status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, child?:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null, waitingOn?:
@@ -1288,7 +1319,7 @@ export type ThreadStateFragment = { status: ThreadStatus, stalledAt?: string | n
     | { __typename: 'Person', id: string, name: string }
    | null };
 
-export type ThreadRowFragment = { messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, stalledAt?: string | null, inReview: boolean, progress?: number | null, parent:
+export type ThreadRowFragment = { messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, parent:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , child?:
@@ -1305,7 +1336,7 @@ export type ThreadsQueryVariables = Exact<{
 }>;
 
 
-export type ThreadsQuery = { total: number, page: { nodes: Array<{ messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, stalledAt?: string | null, inReview: boolean, progress?: number | null, parent:
+export type ThreadsQuery = { total: number, page: { nodes: Array<{ messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, parent:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , child?:
@@ -1322,7 +1353,7 @@ export type MessageDetailFragment = { id: string, sequence: number, type: Messag
   , to?:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
-   | null, ask?: { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, message: { sequence: number }, from:
+   | null, ask?: { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, message: { sequence: number }, from:
       | { __typename: 'Agent', id: string, name: string }
       | { __typename: 'Person', id: string, name: string }
     , to?:
@@ -1336,7 +1367,7 @@ export type MessageDetailFragment = { id: string, sequence: number, type: Messag
       | { __typename: 'Person', id: string, name: string }
      }> };
 
-export type ThreadDetailFragment = { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, stalledAt?: string | null, inReview: boolean, progress?: number | null, run: { id: string, key: string }, stage?: { name: string } | null, outerThread?: { id: string, title: string } | null, participants: Array<
+export type ThreadDetailFragment = { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, run: { id: string, key: string }, stage?: { name: string } | null, outerThread?: { id: string, title: string } | null, participants: Array<
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   >, watchers: Array<
@@ -1364,13 +1395,13 @@ export type ThreadQueryVariables = Exact<{
 }>;
 
 
-export type ThreadQuery = { thread?: { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, stalledAt?: string | null, inReview: boolean, progress?: number | null, messages: { nodes: Array<{ id: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, metadata?: unknown | null, createdAt: string, from:
+export type ThreadQuery = { thread?: { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, messages: { nodes: Array<{ id: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, metadata?: unknown | null, createdAt: string, from:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
-         | null, ask?: { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, message: { sequence: number }, from:
+         | null, ask?: { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, message: { sequence: number }, from:
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
           , to?:
@@ -1407,7 +1438,7 @@ export type ThreadLinksQueryVariables = Exact<{
 }>;
 
 
-export type ThreadLinksQuery = { thread?: { subThreads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, stalledAt?: string | null, inReview: boolean, progress?: number | null, child?:
+export type ThreadLinksQuery = { thread?: { subThreads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, child?:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null, waitingOn?:
@@ -1656,6 +1687,7 @@ export const AskStateFragmentDoc = new TypedDocumentString(`
   escalatesAt
   expiresAt
   resolvedAt
+  importedAt
   from {
     ...Who
   }
@@ -1730,6 +1762,7 @@ fragment AskState on Ask {
   escalatesAt
   expiresAt
   resolvedAt
+  importedAt
   from {
     ...Who
   }
@@ -1851,6 +1884,7 @@ export const ThreadStateFragmentDoc = new TypedDocumentString(`
     ...Who
   }
   status
+  importedAt
   stalledAt
   inReview
   progress
@@ -1891,6 +1925,7 @@ fragment ThreadState on Thread {
     ...Who
   }
   status
+  importedAt
   stalledAt
   inReview
   progress
@@ -1932,6 +1967,7 @@ fragment ThreadState on Thread {
     ...Who
   }
   status
+  importedAt
   stalledAt
   inReview
   progress
@@ -1984,6 +2020,29 @@ export const RunAskFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"RunAsk"}) as unknown as TypedDocumentString<RunAskFragment, unknown>;
+export const RetentionReportFragmentDoc = new TypedDocumentString(`
+    fragment RetentionReport on RetentionReport {
+  startedAt
+  dryRun
+  finished
+  error
+  threads
+  consultations
+  stages
+  events
+  idempotencyKeys
+  bytes
+  archives
+  holds {
+    reason
+    explanation
+    threads
+    consultations
+    bytes
+    exampleId
+  }
+}
+    `, {"fragmentName":"RetentionReport"}) as unknown as TypedDocumentString<RetentionReportFragment, unknown>;
 export const MessageDetailFragmentDoc = new TypedDocumentString(`
     fragment MessageDetail on Message {
   id
@@ -2041,6 +2100,7 @@ fragment AskState on Ask {
   escalatesAt
   expiresAt
   resolvedAt
+  importedAt
   from {
     ...Who
   }
@@ -2122,6 +2182,7 @@ fragment ThreadState on Thread {
     ...Who
   }
   status
+  importedAt
   stalledAt
   inReview
   progress
@@ -2398,6 +2459,7 @@ fragment AskState on Ask {
   escalatesAt
   expiresAt
   resolvedAt
+  importedAt
   from {
     ...Who
   }
@@ -2460,7 +2522,7 @@ export const AttentionDocument = new TypedDocumentString(`
     }
   }
   conversations: threads(
-    filter: {participant: $me, conversation: true, status: [ACTIVE]}
+    filter: {participant: $me, conversation: true, status: [ACTIVE], imported: false}
     last: 6
   ) {
     nodes {
@@ -2583,7 +2645,7 @@ export const DenialsDocument = new TypedDocumentString(`
 }`) as unknown as TypedDocumentString<DenialsQuery, DenialsQueryVariables>;
 export const OverviewDocument = new TypedDocumentString(`
     query Overview {
-  active: threadCount(filter: {status: [ACTIVE]})
+  active: threadCount(filter: {status: [ACTIVE], imported: false})
   all: threadCount
   agents(first: 1) {
     nodes {
@@ -2629,6 +2691,7 @@ fragment AskState on Ask {
   escalatesAt
   expiresAt
   resolvedAt
+  importedAt
   from {
     ...Who
   }
@@ -2699,6 +2762,7 @@ fragment AskState on Ask {
   escalatesAt
   expiresAt
   resolvedAt
+  importedAt
   from {
     ...Who
   }
@@ -2771,6 +2835,7 @@ fragment AskState on Ask {
   escalatesAt
   expiresAt
   resolvedAt
+  importedAt
   from {
     ...Who
   }
@@ -2941,6 +3006,7 @@ fragment ThreadState on Thread {
     ...Who
   }
   status
+  importedAt
   stalledAt
   inReview
   progress
@@ -3068,6 +3134,75 @@ export const ChangesDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<ChangesSubscription, ChangesSubscriptionVariables>;
+export const RunRetentionDocument = new TypedDocumentString(`
+    mutation RunRetention($input: RunRetentionInput!) {
+  runRetention(input: $input) {
+    report {
+      ...RetentionReport
+    }
+  }
+}
+    fragment RetentionReport on RetentionReport {
+  startedAt
+  dryRun
+  finished
+  error
+  threads
+  consultations
+  stages
+  events
+  idempotencyKeys
+  bytes
+  archives
+  holds {
+    reason
+    explanation
+    threads
+    consultations
+    bytes
+    exampleId
+  }
+}`) as unknown as TypedDocumentString<RunRetentionMutation, RunRetentionMutationVariables>;
+export const StorageDocument = new TypedDocumentString(`
+    query Storage {
+  storage {
+    usedBytes
+    quotaBytes
+    level
+    retentionSeconds
+    nextRetentionAt
+    lastRetention {
+      ...RetentionReport
+    }
+    largestThreads(first: 5) {
+      id
+      title
+      storedBytes
+      completedAt
+    }
+  }
+}
+    fragment RetentionReport on RetentionReport {
+  startedAt
+  dryRun
+  finished
+  error
+  threads
+  consultations
+  stages
+  events
+  idempotencyKeys
+  bytes
+  archives
+  holds {
+    reason
+    explanation
+    threads
+    consultations
+    bytes
+    exampleId
+  }
+}`) as unknown as TypedDocumentString<StorageQuery, StorageQueryVariables>;
 export const ThreadsDocument = new TypedDocumentString(`
     query Threads($filter: ThreadFilter, $before: String) {
   total: threadCount(filter: $filter)
@@ -3103,6 +3238,7 @@ fragment ThreadState on Thread {
     ...Who
   }
   status
+  importedAt
   stalledAt
   inReview
   progress
@@ -3151,6 +3287,7 @@ fragment AskState on Ask {
   escalatesAt
   expiresAt
   resolvedAt
+  importedAt
   from {
     ...Who
   }
@@ -3183,6 +3320,7 @@ fragment ThreadState on Thread {
     ...Who
   }
   status
+  importedAt
   stalledAt
   inReview
   progress
@@ -3302,6 +3440,7 @@ fragment ThreadState on Thread {
     ...Who
   }
   status
+  importedAt
   stalledAt
   inReview
   progress

@@ -31,6 +31,7 @@ export interface Attention {
   stalled: AttentionQuery['stalled']['nodes']
   yourMove: AttentionQuery['mine']['nodes']
   undeliverable: NoticeFragment[]
+  storage: NoticeFragment[]
   denials: Denial[]
   /** News from the person's inbox. It asks for nothing, and is not in the count. */
   updates: Update[]
@@ -79,6 +80,7 @@ export function useAttentionSource(): Loading<Attention> {
       ({ id, openQuestions }) => openQuestions.length === 0 && !stalled.some((one) => one.id === id),
     )
     const undeliverable = own.data.inbox.nodes.filter(({ reason }) => reason === 'UNDELIVERABLE')
+    const storage = own.data.inbox.nodes.filter(({ reason }) => reason === 'STORAGE')
     const denials = (denied.data?.recentEvents ?? []).filter((event): event is Denial => !hidden.includes(event.id))
     const shown = new Set([
       ...[...stalled, ...yourMove].map(({ id }) => `/threads/${id}`),
@@ -89,10 +91,11 @@ export function useAttentionSource(): Loading<Attention> {
       stalled,
       yourMove,
       undeliverable,
+      storage,
       denials,
       updates: groupUpdates(own.data.inbox.nodes, shown),
       conversations: own.data.conversations.nodes.toReversed(),
-      count: asks.length + stalled.length + yourMove.length + undeliverable.length + denials.length,
+      count: asks.length + stalled.length + yourMove.length + undeliverable.length + storage.length + denials.length,
     }
   }, [escalated.data, own.data, denied.data, hidden])
   return useMemo(

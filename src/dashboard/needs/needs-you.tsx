@@ -11,7 +11,16 @@ import { Empty, Loaded, More, Page, Section } from '../ui/page'
 import { counted } from '../ui/words'
 import { useAttention, type Attention } from './attention'
 import { notifying, turnOnNotifications } from './notifications'
-import { DenialItem, Dismiss, DismissDenials, StalledItem, UndeliverableItem, UpdateItem, YourMoveItem } from './rows'
+import {
+  DenialItem,
+  Dismiss,
+  DismissDenials,
+  StalledItem,
+  StorageItem,
+  UndeliverableItem,
+  UpdateItem,
+  YourMoveItem,
+} from './rows'
 
 const AT_A_TIME = 20
 
@@ -115,10 +124,14 @@ function Asks({ asks, moreAsks }: Pick<Attention, 'asks' | 'moreAsks'>): ReactNo
   )
 }
 
-function Groups({ asks, moreAsks, yourMove, stalled, undeliverable, denials, updates, count }: Attention): ReactNode {
+function Groups(attention: Attention): ReactNode {
+  const { asks, moreAsks, yourMove, stalled, undeliverable, storage, denials, updates, count } = attention
   return (
     <>
       {count === 0 && <AllClear />}
+      <Group title="Storage" of={storage}>
+        {(notice) => <StorageItem key={notice.id} notice={notice} />}
+      </Group>
       <Asks asks={asks} moreAsks={moreAsks} />
       <Group title="Your move" of={yourMove}>
         {(thread) => <YourMoveItem key={thread.id} thread={thread} />}

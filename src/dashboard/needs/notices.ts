@@ -1,4 +1,4 @@
-import type { InboxReason, NoticeFragment } from '../generated/operations'
+import type { EventKind, InboxReason, NoticeFragment } from '../generated/operations'
 import { titleOf } from '../ui/words'
 
 /** The items that are news. The other reasons stand for something that has a card of its own. */
@@ -14,6 +14,17 @@ export const NEWS: Partial<Record<InboxReason, string>> = {
   STALL: 'Stalled',
   CLOSING: 'Closed',
   STAGE: 'Stage finished',
+}
+
+const STORAGE_TITLES: Partial<Record<EventKind, string>> = {
+  QUOTA_NEARED: 'The workspace is nearly full',
+  QUOTA_REACHED: 'The workspace is full',
+  RETENTION_FAILED: 'Retention has failed',
+}
+
+export function storageNews({ event }: NoticeFragment): { title: string; reason: string; mild: boolean } {
+  const { kind, reason } = event as Extract<typeof event, { __typename: 'StorageEvent' }>
+  return { title: STORAGE_TITLES[kind] ?? 'Storage', reason, mild: kind === 'QUOTA_NEARED' }
 }
 
 export interface Subject {

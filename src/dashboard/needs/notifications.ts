@@ -3,6 +3,7 @@ import { navigate } from 'wouter/use-browser-location'
 import { Stored } from '../api/stored'
 import { excerpt, titleOf } from '../ui/words'
 import type { Attention } from './attention'
+import { storageNews } from './notices'
 
 export const notifying = new Stored('parley.notifications', false)
 
@@ -22,6 +23,7 @@ function alertsOf({
   stalled,
   yourMove,
   undeliverable,
+  storage,
   denials,
 }: Attention): [id: string, title: string, body: string][] {
   type Alert = [string, string, string]
@@ -42,6 +44,7 @@ function alertsOf({
       'An item could not be delivered',
       "An agent's workers keep failing on it.",
     ]),
+    ...storage.map((notice): Alert => [notice.id, storageNews(notice).title, excerpt(storageNews(notice).reason)]),
     ...denials.map(({ id, actor, reason }): Alert => [id, `${actor?.name} was denied access`, reason]),
   ]
 }

@@ -1,4 +1,4 @@
-import { Hourglass, MailWarning, ShieldX, X } from 'lucide-react'
+import { HardDrive, Hourglass, MailWarning, ShieldX, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import { useAction, useLive } from '../api/hooks'
@@ -11,7 +11,7 @@ import { IN_REVIEW, STALLED, StateIcon, STATES } from '../ui/status'
 import { Ago, Until } from '../ui/time'
 import { counted, titleOf } from '../ui/words'
 import { dismissed, type Attention, type Denial, type Update } from './attention'
-import { NEWS, subjectOf, type Subject } from './notices'
+import { NEWS, storageNews, subjectOf, type Subject } from './notices'
 
 interface ItemProps {
   icon: ReactNode
@@ -145,6 +145,32 @@ export function UndeliverableItem({ notice }: { notice: NoticeFragment }): React
         </>
       }
     >
+      <Dismiss items={[notice]} />
+    </Item>
+  )
+}
+
+export function StorageItem({ notice }: { notice: NoticeFragment }): ReactNode {
+  const { title, reason, mild } = storageNews(notice)
+  return (
+    <Item
+      icon={
+        <span className={`state-icon ${mild ? 'warn' : 'bad'}`}>
+          <HardDrive />
+        </span>
+      }
+      title={title}
+      detail={
+        <>
+          {reason} · <Ago at={notice.event.at} />
+        </>
+      }
+    >
+      {useMe().isAdmin && (
+        <Link href="/settings/workspace" className="button">
+          See storage
+        </Link>
+      )}
       <Dismiss items={[notice]} />
     </Item>
   )

@@ -12,6 +12,7 @@ import { ActorSelect, Form, Problem } from '../ui/form'
 import { Loaded, Section } from '../ui/page'
 import { duration } from '../ui/time'
 import { label } from '../ui/words'
+import { StorageUse } from './storage'
 
 interface Current {
   dispatcher: string
@@ -123,20 +124,43 @@ interface Edits {
   numbers?: Record<string, string>
 }
 
+/** Settings that are off unless set, and are too large to type in their own unit. */
+const SCALED: Record<string, { title: string; about: string; unit: number } | undefined> = {
+  retentionSeconds: {
+    title: 'Retention in days',
+    about: 'Finished work older than this is archived to files on the server, and then pruned.',
+    unit: 86_400,
+  },
+  quotaBytes: {
+    title: 'Quota in MiB',
+    about: 'People are warned at 80% of it. At the limit new work is refused, and work under way can still end.',
+    unit: 1024 ** 2,
+  },
+}
+
+function valueOf(name: string, text: string): number | null {
+  const unit = SCALED[name]?.unit
+  return text === '' ? null : unit ? Math.ceil(Number(text) * unit) : Number(text)
+}
+
+function textOf(name: string, value: number | null): string {
+  const unit = SCALED[name]?.unit
+  return String(unit ? (value ? Number((value / unit).toPrecision(6)) : '') : (value ?? ''))
+}
+
 function inputOf({ dispatcher, consultants, numbers = {} }: Edits): UpdateWorkspaceInput {
   return {
     dispatcher: dispatcher === '' ? null : dispatcher,
     requiredConsultants: consultants,
-    settings: Object.fromEntries(
-      Object.entries(numbers).map(([name, text]) => [name, text === '' ? null : Number(text)]),
-    ),
+    settings: Object.fromEntries(Object.entries(numbers).map(([name, text]) => [name, valueOf(name, text)])),
   }
 }
 
 const GROUPS: [title: string, names: RegExp][] = [
   ['Questions and consultations', /escalation|expiry|relay|uncertainty/i],
   ['Inboxes and presence', /lease|claim|wait|online/i],
-  ['Threads', /./],
+  ['Threads', /^(?!retention|quota)/],
+  ['Retention and quota', /./],
 ]
 
 function Editor({ current }: { current: Current }): ReactNode {
@@ -174,10 +198,11 @@ function Editor({ current }: { current: Current }): ReactNode {
         <Section key={title} title={title}>
           <ul className="items">
             {groups.get(title)?.map(({ name, description, value }) => {
-              const text = edits?.numbers?.[name] ?? String(value ?? '')
+              const text = edits?.numbers?.[name] ?? textOf(name, value)
+              const scaled = SCALED[name]
               return (
-                <Setting key={name} id={name} title={label(name)} about={description}>
-                  {name.endsWith('Seconds') && Number(text) >= 60 && (
+                <Setting key={name} id={name} title={scaled?.title ?? label(name)} about={scaled?.about ?? description}>
+                  {!scaled && name.endsWith('Seconds') && Number(text) >= 60 && (
                     <span className="small muted nowrap">{duration(Number(text) * 1000)}</span>
                   )}
                   <input
@@ -185,7 +210,7 @@ function Editor({ current }: { current: Current }): ReactNode {
                     type="number"
                     step="any"
                     min={0}
-                    placeholder="default"
+                    placeholder={scaled ? 'off' : 'default'}
                     value={text}
                     onChange={({ target }) =>
                       setEdits({ ...edits, numbers: { ...edits?.numbers, [name]: target.value } })
@@ -216,6 +241,9 @@ function Editor({ current }: { current: Current }): ReactNode {
 
 export function Workspace(): ReactNode {
   return (
-    <Loaded from={useLiveRead(['Workspace'], readWorkspace, {})}>{(current) => <Editor current={current} />}</Loaded>
+    <>
+      <StorageUse />
+      <Loaded from={useLiveRead(['Workspace'], readWorkspace, {})}>{(current) => <Editor current={current} />}</Loaded>
+    </>
   )
 }
