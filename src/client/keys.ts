@@ -20,7 +20,7 @@ export function repeatableKeys(seed: string): KeyMaker {
 }
 
 /** Two 32-bit multiplicative hashes. Inputs that collide still get different keys, by their count. */
-function digestOf(text: string): string {
+export function digestOf(text: string): string {
   let [first, second] = [0x811c9dc5, text.length]
   for (let i = 0; i < text.length; i++) {
     first = Math.imul(first ^ text.charCodeAt(i), 0x01000193)

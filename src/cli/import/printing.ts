@@ -1,6 +1,6 @@
 // An import's progress, problems and report. Problems are printed as they come, so that none has to be kept.
 import type { FileReport } from '../../client/records/entries.js'
-import { FORMAT_NAMES, type ImportProblem, type ImportReport } from '../../client/records/report.js'
+import { FORMAT_NAMES, totalsOf, type ImportProblem, type ImportReport } from '../../client/records/report.js'
 import type { Session } from '../session.js'
 import { styled } from '../terminal/output.js'
 import { inertJson, oneLine } from '../terminal/text.js'
@@ -12,10 +12,6 @@ const MAX_FILE_ROWS = 20
 const figure = (count: number): string => count.toLocaleString('en-US')
 const counted = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`
 
-function totals({ dryRun, loaded, present, skipped }: ImportReport): string {
-  return `${figure(loaded)} ${dryRun ? 'to load' : 'loaded'}, ${figure(present)} already there, ${figure(skipped)} skipped`
-}
-
 export class Printer {
   private problems = 0
 
@@ -26,7 +22,7 @@ export class Printer {
     if (!err.live || json) return
     const filled = Math.round((share ?? 0) * BAR_COLUMNS)
     const bar = `${'█'.repeat(filled)}${'░'.repeat(BAR_COLUMNS - filled)} ${Math.floor((share ?? 0) * 100)}% `
-    err.transient((share === undefined ? '' : bar) + totals(report))
+    err.transient((share === undefined ? '' : bar) + totalsOf(report, report.dryRun))
   }
 
   async problem(problem: ImportProblem): Promise<void> {
@@ -62,7 +58,7 @@ export class Printer {
       Records: kinds.map(([kind, { loaded }]) => `${kind} ${figure(loaded)}`).join(', '),
       'New actors': actors.slice(0, 20).join(', ') + (actors.length > 20 ? ' and more' : ''),
     })
-    out.line(`${totals(report)}.${dryRun ? ' This was a dry run, so nothing was stored.' : ''}`)
+    out.line(`${totalsOf(report, report.dryRun)}.${dryRun ? ' This was a dry run, so nothing was stored.' : ''}`)
   }
 
   private remarks(files: FileReport[]): void {

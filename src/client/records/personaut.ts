@@ -1,4 +1,5 @@
 // Personaut conversations: unversioned or version 2 in a history, version 1 in a file of its own, or exported.
+import { digestOf } from '../keys.js'
 import { attempt, BadRecord, within, type Entry, type Place } from './entries.js'
 import { Fields, isObject, metadataOf, missing, shown } from './fields.js'
 import type { ActorName, AttachmentRecord, Identity, MessageRecord } from './format.js'
@@ -71,7 +72,8 @@ function* readMessage(
   const images = message.list('images') ?? []
   const content = message.text('text') ?? message.text('content') ?? (images.length > 0 ? '' : missing('text'))
   clock.now = about.time('timestamp') ?? message.time('timestamp') ?? clock.now
-  const identity = { sourceId: String(index + 1), createdAt: isoOf(clock.now) }
+  // Messages have no ids, and Personaut can rewrite the end of a conversation, so a place alone would hide new text.
+  const identity = { sourceId: `${index + 1}-${digestOf(content)}`, createdAt: isoOf(clock.now) }
   const record: MessageRecord = {
     record: 'message',
     ...identity,

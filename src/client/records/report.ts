@@ -7,8 +7,8 @@ const MAX_LISTED = 1000
 
 export const FORMAT_NAMES: Record<Format, string> = {
   parley: 'Parley export',
-  consultations: 'consultation log',
-  registry: 'registry database',
+  consultations: 'Consultation log',
+  registry: 'Registry database',
   personaut: 'Personaut conversations',
   'agent-card': 'A2A agent card',
   'mcp-tools': 'MCP tool list',
@@ -35,6 +35,11 @@ export interface ImportReport extends Counts {
 
 export function emptyReport(dryRun: boolean): ImportReport {
   return { dryRun, loaded: 0, present: 0, skipped: 0, records: {}, createdActors: [], files: [], problems: [] }
+}
+
+export function totalsOf({ loaded, present, skipped }: Counts, dryRun: boolean): string {
+  const figure = (count: number): string => count.toLocaleString('en-US')
+  return `${figure(loaded)} ${dryRun ? 'to load' : 'loaded'}, ${figure(present)} already there, ${figure(skipped)} skipped`
 }
 
 /** Counts a batch in, and gives its problems. */

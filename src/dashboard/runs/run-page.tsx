@@ -5,6 +5,7 @@ import { useLive } from '../api/hooks'
 import { keyOfWait, useWaits, WaitFacts } from '../asks/waits'
 import { RunAsksDocument, RunDocument, type RunQuery, type WaitFragment } from '../generated/operations'
 import { MarkSeen } from '../needs/attention'
+import { ExportButton } from '../records/export'
 import { Between } from '../ui/actor'
 import { Empty, Loaded, Page, Section } from '../ui/page'
 import { Badge } from '../ui/status'
@@ -106,9 +107,10 @@ export function RunPage({ id }: { id: string }): ReactNode {
       note={run && <span className="muted nowrap wide-only">{tally(run.threadCounts)}</span>}
       actions={
         run && (
+<><ExportButton what="run" of={{ run: run.key }} />
           <Link href={`/threads?run=${encodeURIComponent(run.key)}`} className="button quiet">
             List threads
-          </Link>
+          </Link></>
         )
       }
     >

@@ -5,6 +5,7 @@ import { useMe } from '../api/session'
 import { Tabs } from '../ui/filters'
 import { Empty, Page } from '../ui/page'
 import { People } from './people'
+import { Records } from './records'
 import { Tokens } from './tokens'
 import { Workspace } from './workspace'
 
@@ -22,13 +23,13 @@ export function SettingsPage({ tab = 'people' }: { tab?: string }): ReactNode {
       <div className="toolbar">
         <Tabs
           label="Settings"
-          options={{ people: 'People', tokens: 'Tokens', workspace: 'Workspace' }}
+          options={{ people: 'People', tokens: 'Tokens', workspace: 'Workspace', records: 'Import and export' }}
           value={tab}
           onChange={(next) => navigate(`/settings/${next}`)}
         />
       </div>
       <div className="scroll">
-        <div className="column">{tab === 'workspace' ? <Workspace /> : tab === 'tokens' ? <Tokens /> : <People />}</div>
+        <div className="column">{tab === 'records' ? <Records /> : tab === 'workspace' ? <Workspace /> : tab === 'tokens' ? <Tokens /> : <People />}</div>
       </div>
     </Page>
   )

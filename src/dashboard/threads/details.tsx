@@ -59,6 +59,8 @@ function Facts({ thread }: Props): ReactNode {
       <Fact name="Opened">
         <Ago at={thread.createdAt} />
       </Fact>
+      <Fact name="Imported">{thread.importedAt && <Ago at={thread.importedAt} />}</Fact>
+      <Fact name="Source id">{thread.sourceId && <code>{thread.sourceId}</code>}</Fact>
       <Fact name="Deadline">{active && thread.deadlineAt && <Until at={thread.deadlineAt} />}</Fact>
       <Fact name="Attempt">{thread.attempt > 1 && thread.attempt}</Fact>
       <Fact name="Questions">{thread.maxQuestions != null && `${thread.questionCount} of ${thread.maxQuestions}`}</Fact>
@@ -69,6 +71,8 @@ function Facts({ thread }: Props): ReactNode {
 
 function Waits({ thread }: Props): ReactNode {
   const waits = useWaits({ threadId: thread.id })
+  if (thread.importedAt)
+    return <p className="muted">It was active where it came from. Here it is history: nobody has been told of it, and no timer runs.</p>
   if (!waits?.length) return null
   return (
     <section className="stack tight">

@@ -47,7 +47,9 @@ const Row = memo(function Row({ thread }: { thread: ThreadRowFragment }): ReactN
         <Between from={thread.parent} to={thread.child} otherwise="conversation" />
       </span>
       <span className="row waiting">
-        {thread.waitingOn ? (
+        {thread.importedAt ? (
+          <span className="muted">{state.text}, imported</span>
+        ) : thread.waitingOn ? (
           <>
             <span className={state.tone === 'warn' ? 'toned warn nowrap' : 'muted nowrap'}>
               {thread.stalledAt ? 'stalled on' : thread.inReview ? 'review by' : 'waits on'}

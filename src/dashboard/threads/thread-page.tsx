@@ -5,9 +5,10 @@ import { useAction } from '../api/hooks'
 import { useMe } from '../api/session'
 import { WatchThreadDocument, type ThreadDetailFragment } from '../generated/operations'
 import { MarkSeen } from '../needs/attention'
+import { ExportButton } from '../records/export'
 import { Problem } from '../ui/form'
 import { Empty, Loaded, NewConversation, Page } from '../ui/page'
-import { StateIcon, threadState } from '../ui/status'
+import { Badge, StateIcon, threadState } from '../ui/status'
 import { titleOf } from '../ui/words'
 import { Composer } from './composer'
 import { Details } from './details'
@@ -42,6 +43,7 @@ export function ThreadPage({ id }: { id: string }): ReactNode {
   const actions = thread && (
     <>
       {canWrite && thread.status === 'ACTIVE' && <Watch thread={thread} />}
+      <ExportButton what="thread" of={{ thread: thread.id }} />
       <button className="button quiet details-toggle" aria-expanded={details} onClick={() => setDetails(!details)}>
         <PanelRight /> <span className="wide-only">Details</span>
       </button>
@@ -51,7 +53,7 @@ export function ThreadPage({ id }: { id: string }): ReactNode {
     <Page
       title={thread ? titleOf(thread) : 'Thread'}
       up={{ href: lastList.get().href, text: 'Threads' }}
-      note={thread && <StateIcon state={threadState(thread)} />}
+      note={thread && <><StateIcon state={threadState(thread)} />{thread.importedAt && <Badge>Imported</Badge>}</>}
       actions={actions}
     >
       <MarkSeen href={`/threads/${id}`} />
