@@ -1,6 +1,6 @@
 // An import's progress, problems and report. Problems are printed as they come, so that none has to be kept.
 import type { FileReport } from '../../client/records/entries.js'
-import { FORMAT_NAMES, totalsOf, type ImportProblem, type ImportReport } from '../../client/records/report.js'
+import { figure, FORMAT_NAMES, kindsOf, totalsOf, type ImportProblem, type ImportReport } from '../../client/records/report.js'
 import type { Session } from '../session.js'
 import { styled } from '../terminal/output.js'
 import { inertJson, oneLine } from '../terminal/text.js'
@@ -9,7 +9,6 @@ const BAR_COLUMNS = 24
 /** More files than this are summed up. */
 const MAX_FILE_ROWS = 20
 
-const figure = (count: number): string => count.toLocaleString('en-US')
 const counted = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`
 
 export class Printer {
@@ -52,10 +51,9 @@ export class Printer {
       { cut: false },
     )
     out.line()
-    const kinds = Object.entries(report.records).filter(([, { loaded }]) => loaded > 0)
     const { createdActors: actors, dryRun } = report
     out.fields({
-      Records: kinds.map(([kind, { loaded }]) => `${kind} ${figure(loaded)}`).join(', '),
+      Records: kindsOf(report),
       'New actors': actors.slice(0, 20).join(', ') + (actors.length > 20 ? ' and more' : ''),
     })
     out.line(`${totalsOf(report, report.dryRun)}.${dryRun ? ' This was a dry run, so nothing was stored.' : ''}`)

@@ -46,6 +46,9 @@ export class BadFile extends Error {}
 /** A file of some other kind, which is no fault if it only lies in a folder with the rest. */
 export class ForeignFile extends BadFile {}
 
+/** One about which there is nothing more useful to say than what Parley does read. */
+export class UnknownFile extends ForeignFile {}
+
 /** The entries that `read` gives, and the reason if it stops at a bad record. */
 export function* attempt(place: Place, read: () => Iterable<Entry>): Generator<Entry, void> {
   try {

@@ -4,12 +4,15 @@ import type { Abortable } from '../types.js'
 import { Batches } from './batches.js'
 import { adviceOn, gunzip, isGzip, isSqlite, peek, piecesOf, type Bytes } from './bytes.js'
 import { ConsultationLogs } from './consultations.js'
-import { BadFile, ForeignFile, note, type Entry, type FileReport } from './entries.js'
+import { BadFile, ForeignFile, note, UnknownFile, type Entry, type FileReport } from './entries.js'
 import { JsonFile, type JsonContext } from './json-file.js'
 import { RecordLoader } from './loader.js'
 import { emptyReport, tally, type ImportProblem, type ImportReport } from './report.js'
 
 export type { ImportProblem, ImportReport }
+
+const READS =
+  'Parley imports its own exports in JSON Lines, consultation logs, registry.db, Personaut conversations, A2A agent cards and MCP tool lists.'
 
 /** A `File` is one. */
 export interface ImportSource {
@@ -86,7 +89,7 @@ export async function importFiles(
       signal?.throwIfAborted()
       if (!(error instanceof BadFile)) throw error
       if (error instanceof ForeignFile && source.found) note(file, `Passed over. ${error.message}`)
-      else file.error = error.message
+      else file.error = error instanceof UnknownFile ? `${error.message} ${READS}` : error.message
     }
     before += source.size ?? 0
     current = 0

@@ -9,13 +9,14 @@ import {
   BadRecord,
   ForeignFile,
   note,
+  UnknownFile,
   within,
   type Entry,
   type FileReport,
   type Format,
   type Place,
 } from './entries.js'
-import { Exports, isParleyRecord } from './exports.js'
+import { Exports, isParleyRecord } from './own-format.js'
 import { Fields, isObject, shown } from './fields.js'
 import { JsonValues, type Found } from './json-values.js'
 import { isConversation, readConversation } from './personaut.js'
@@ -25,8 +26,6 @@ const WRAPPERS = ['conversationHistory', 'result', 'agentCard', 'card', 'agents'
 const MAX_WRAPPING = 4
 /** A file is given up after so many values of which none is known. */
 const MAX_STRANGERS = 1000
-const READS =
-  'Parley imports its own exports in JSON Lines, consultation logs, registry.db, Personaut conversations, A2A agent cards and MCP tool lists.'
 
 export interface JsonContext {
   logs: ConsultationLogs
@@ -75,7 +74,7 @@ export class JsonFile {
       else {
         this.exports.passOver()
         const damaged = found.opens && new BadFile(`Nothing in it can be read. At ${place.at}: ${found.problem}`)
-        this.verdict ??= damaged || new ForeignFile(`It is not JSON. ${READS}`)
+        this.verdict ??= damaged || new UnknownFile('It is not JSON.')
         yield* this.stranger({ ...place, reason: found.problem })
       }
     }
@@ -100,7 +99,7 @@ export class JsonFile {
       return yield* this.value(unwrapped(fields.get(wrapper)), within(place, `.${wrapper}`), depth + 1)
     // An MCP server's answer to "initialize", which only names it.
     if (server !== undefined) return
-    this.verdict ??= new ForeignFile(adviceOn(value, fields))
+    this.verdict ??= foreign(value, fields)
     const { format: known } = this.file
     if (known && known !== 'parley' && isObject(value))
       return yield* attempt(place, () => this.record(known, fields, place))
@@ -152,12 +151,17 @@ function described(value: unknown): string {
   return `an object with ${keys.slice(0, 4).map(shown).join(', ')}${keys.length > 4 ? ' and more' : ''}`
 }
 
-function adviceOn(value: unknown, fields: Fields): string {
+function foreign(value: unknown, fields: Fields): ForeignFile {
+  const advice = adviceOn(fields)
+  return advice ? new ForeignFile(advice) : new UnknownFile(`It is JSON of an unknown kind: ${described(value)}.`)
+}
+
+function adviceOn(fields: Fields): string | undefined {
   if (isChatLine(fields))
     return 'It is a log of messages, such as agent_chat.jsonl, which lacks their threads. Import registry.db, or what "parley export" writes.'
   if (Array.isArray(fields.get('conversations')))
     return "It is Personaut's index, which holds no messages. Import the folder that it lies in."
   if (fields.has('jsonrpc') && fields.has('error'))
     return 'It is a JSON-RPC error, not a result. Ask the server for its tools again.'
-  return `It is JSON of a kind that Parley does not know: ${described(value)}. ${READS}`
+  return undefined
 }

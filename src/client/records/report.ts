@@ -37,9 +37,23 @@ export function emptyReport(dryRun: boolean): ImportReport {
   return { dryRun, loaded: 0, present: 0, skipped: 0, records: {}, createdActors: [], files: [], problems: [] }
 }
 
+export function figure(count: number): string {
+  return count.toLocaleString('en-US')
+}
+
 export function totalsOf({ loaded, present, skipped }: Counts, dryRun: boolean): string {
-  const figure = (count: number): string => count.toLocaleString('en-US')
   return `${figure(loaded)} ${dryRun ? 'to load' : 'loaded'}, ${figure(present)} already there, ${figure(skipped)} skipped`
+}
+
+/** Such as "3 threads, 8 messages". Actors are left to `createdActors`, since most come with other records. */
+export function kindsOf({ records }: ImportReport): string {
+  const plurals: Record<string, string> = { capability: 'capabilities', packed: 'packed' }
+  return Object.entries(records)
+    .filter(([kind, { loaded }]) => loaded > 0 && kind !== 'actor')
+    .map(([kind, { loaded }]) =>
+      kind === 'settings' ? 'the settings' : `${figure(loaded)} ${loaded === 1 ? kind : (plurals[kind] ?? `${kind}s`)}`,
+    )
+    .join(', ')
 }
 
 /** Counts a batch in, and gives its problems. */

@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { Download, FileText, Image, Paperclip } from 'lucide-react'
 import { useCallback, useState, type ReactNode } from 'react'
+import { encodingOf } from '../../client/records/encoding.js'
 import { download } from '../api/request'
 import type { FileFragment } from '../generated/operations'
 import { Problem } from '../ui/form'
@@ -14,10 +15,8 @@ const DIFF = /\b(diff|patch)\b/i
 const SHOWN_UNASKED_BYTES = 20_000
 const MAX_PREVIEW = 200_000
 
-/** By its byte order mark, and otherwise as UTF-8. */
 function decode(bytes: Uint8Array): string {
-  const mark = (bytes[0] ?? 0) * 256 + (bytes[1] ?? 0)
-  return new TextDecoder(mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8').decode(bytes)
+  return new TextDecoder(encodingOf(bytes)).decode(bytes)
 }
 
 async function readPreview({ url, contentType }: FileFragment): Promise<Blob | string> {
@@ -53,8 +52,8 @@ function Preview({ file }: { file: FileFragment }): ReactNode {
   )
 }
 
-async function save({ url, name }: FileFragment): Promise<void> {
-  const href = URL.createObjectURL(new Blob([await download(url)], { type: 'application/octet-stream' }))
+export function saveBlob(blob: Blob, name: string): void {
+  const href = URL.createObjectURL(new Blob([blob], { type: 'application/octet-stream' }))
   Object.assign(document.createElement('a'), { href, download: name }).click()
   setTimeout(() => URL.revokeObjectURL(href), 10_000)
 }
@@ -65,7 +64,7 @@ function Attachment({ file }: { file: FileFragment }): ReactNode {
   const [open, setOpen] = useState(
     image || (readable && file.size < SHOWN_UNASKED_BYTES && DIFF.test(`${file.name} ${file.contentType}`)),
   )
-  const saving = useMutation({ mutationFn: () => save(file) })
+  const saving = useMutation({ mutationFn: async () => saveBlob(await download(file.url), file.name) })
   return (
     <div className="attachment">
       <div className="row">

@@ -1,6 +1,10 @@
 import { useMutation } from '@tanstack/react-query'
 import { Download } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { useEffect, useRef, type ReactNode } from 'react'
+import { readExport, type ExportFormat } from '../../client/records/export.js'
+import { useConnection } from '../api/live'
+import { useMe } from '../api/session'
+import { saveBlob } from '../content/attachments'
 import { FormDialog, Opener } from '../ui/dialog'
 import { Field } from '../ui/form'
 
@@ -9,15 +13,35 @@ interface Props {
   of: { thread?: string; run?: string }
 }
 
+/** An export that breaks off throws, so no part of one is ever saved as the whole. */
+async function blobOf(pieces: AsyncIterable<Uint8Array>): Promise<Blob> {
+  // Unlike arrays, blobs can be moved to disk by the browser.
+  const parts: Blob[] = []
+  for await (const piece of pieces) parts.push(new Blob([piece as Uint8Array<ArrayBuffer>]))
+  return new Blob(parts)
+}
+
 function Export({ what, of, onClose }: Props & { onClose(): void }): ReactNode {
-  const saving = useMutation({ mutationFn: (format: string) => save(of, format), onSuccess: onClose })
+  const connection = useConnection()
+  const { workspace } = useMe()
+  const controller = useRef<AbortController>(undefined)
+  useEffect(() => () => controller.current?.abort(), [])
+  const saving = useMutation({
+    async mutationFn(format: ExportFormat) {
+      const { signal } = (controller.current = new AbortController())
+      const blob = await blobOf(readExport(connection, { ...of, format, signal }))
+      const subject = (of.thread ?? of.run ?? workspace).replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 80)
+      saveBlob(blob, `parley-${subject}.${format === 'markdown' ? 'md' : 'jsonl'}`)
+    },
+    onSuccess: onClose,
+  })
   return (
     <FormDialog
       title={`Export this ${what}`}
       verb="Download"
       action={{ busy: saving.isPending, error: saving.error }}
       onClose={onClose}
-      onSend={(form) => saving.isPending || saving.mutate(form.text('format')!)}
+      onSend={(form) => saving.isPending || saving.mutate(form.text('format') as ExportFormat)}
     >
       <Field label="Format">
         <select name="format">

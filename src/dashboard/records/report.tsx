@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { FileReport } from '../../client/records/entries.js'
-import { FORMAT_NAMES, totalsOf, type ImportReport } from '../../client/records/report.js'
+import { FORMAT_NAMES, kindsOf, totalsOf, type ImportReport } from '../../client/records/report.js'
 import { Problem } from '../ui/form'
 import { Badge } from '../ui/status'
 import { counted } from '../ui/words'
@@ -32,7 +32,7 @@ function File({ file, dryRun }: { file: FileReport; dryRun: boolean }): ReactNod
 
 export function Report({ report, running }: { report: ImportReport; running: boolean }): ReactNode {
   const { dryRun, files, problems, createdActors, skipped } = report
-  const kinds = Object.entries(report.records).filter(([, { loaded }]) => loaded > 0)
+  const kinds = kindsOf(report)
   return (
     <>
       <div className="stack tight">
@@ -40,11 +40,7 @@ export function Report({ report, running }: { report: ImportReport; running: boo
           <span className="strong">{totalsOf(report, dryRun)}</span>
           {dryRun && <Badge tone="accent">Dry run: nothing was stored</Badge>}
         </p>
-        {kinds.length > 0 && (
-          <p className="small muted">
-            {kinds.map(([kind, { loaded }]) => `${kind} ${loaded.toLocaleString()}`).join(', ')}
-          </p>
-        )}
+        {kinds && <p className="small muted">{kinds}</p>}
         {createdActors.length > 0 && (
           <p className="small muted">
             New actors: <bdi>{createdActors.slice(0, MAX_ACTORS).join(', ')}</bdi>
