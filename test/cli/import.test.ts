@@ -200,7 +200,11 @@ test("agent cards and tool lists become agents' capabilities", async () => {
     load.file('d', { server_info: { name: 'files' }, tools }),
     load.file('Searcher.json', { jsonrpc: '2.0', id: 1, result: { tools } }),
   )
-  expect(report.problems[1]).toEqual({ file: 'Searcher.json', at: 'line 1, $.result.tools[1]', reason: 'It has no name.' })
+  expect(report.problems[1]).toEqual({
+    file: 'Searcher.json',
+    at: 'line 1, $.result.tools[1]',
+    reason: 'It has no name.',
+  })
   const input = JSON.stringify({ tools })
   expect(await load([], { input })).toMatchObject({ code: 1, stderr: expect.stringContaining('--agent') })
   expect((await load(['--agent', 'poet'], { input })).code).toBe(0)
@@ -234,7 +238,9 @@ test('files as people really save them give the same result as clean ones', asyn
     windows: Buffer.from(windows, 'latin1'),
     pretty: values.map((value) => JSON.stringify(value, null, 2)).join(''),
     listed: `// From the wiki\n\`\`\`json\n[${clean.replaceAll('}\n', ',},\n')}]\n\`\`\``,
-    shouted: clean.replace(/"\w+":/g, (key) => key.toUpperCase()).replace(/"(REQUEST|HIGH)"/g, (word) => word.toLowerCase()),
+    shouted: clean
+      .replace(/"\w+":/g, (key) => key.toUpperCase())
+      .replace(/"(REQUEST|HIGH)"/g, (word) => word.toLowerCase()),
     respelled: clean.replace(day('09:00:00'), '14 Mar 2025 6:00 PM +09:00').replace(day('09:00:07.5'), '1741942807500'),
     zipped: gzipSync(clean),
     cutTwice: `{"type": "REQ\n${clean}{"type": "REQUEST", "sources": [`,
@@ -242,7 +248,10 @@ test('files as people really save them give the same result as clean ones', asyn
   for (const [name, content] of Object.entries(forms)) {
     const fresh = await admin.workspace(name)
     const report = await importerOf(fresh, load.cwd).json(load.file(name, content))
-    expect(report.problems.map(({ at }) => at), name).toEqual(name === 'cutTwice' ? ['line 1', 'line 4'] : [])
+    expect(
+      report.problems.map(({ at }) => at),
+      name,
+    ).toEqual(name === 'cutTwice' ? ['line 1', 'line 4'] : [])
     expect(await consultationsOf(fresh), name).toMatchObject([
       {
         question: values[0].question,
@@ -258,7 +267,10 @@ test('files as people really save them give the same result as clean ones', asyn
 test('a file that cannot be imported gets a message that names the cause', async () => {
   const { admin } = await startParley()
   const load = importerOf(admin)
-  const korean = Buffer.from(lines(request('k', day('09:00:00'), { question: '\xb9\xe8\xbc\xdb \xbd\xc3\xc0\xe5' })), 'latin1')
+  const korean = Buffer.from(
+    lines(request('k', day('09:00:00'), { question: '\xb9\xe8\xbc\xdb \xbd\xc3\xc0\xe5' })),
+    'latin1',
+  )
   const causes = [
     ['PK\x03\x04', 'zip archive'],
     ['-- A dump\nCREATE TABLE t (a);', 'sqlite3 registry.db <'],

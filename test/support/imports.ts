@@ -75,9 +75,9 @@ export function importerOf(admin, cwd = scratchFolder()) {
 }
 
 export async function consultationsOf(admin) {
-  const fields = `sourceId status question answer confidence sources priority type createdAt resolvedAt
-    from { name } to { name } answeredBy { name }`
-  return (await admin.query(`{ consultations(first: 100) { nodes { ${fields} } } }`)).consultations.nodes
+  const fields = `sourceId status question answer confidence sources priority createdAt resolvedAt
+    from { name } to { name } answeredBy { name } ... on Consultation { type }`
+  return (await admin.query(`{ asks(first: 100) { nodes { ${fields} } } }`)).asks.nodes
 }
 
 export async function threadsOf(admin) {

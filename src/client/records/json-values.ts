@@ -149,9 +149,15 @@ export class JsonValues {
 
   private abandon(open: Open, rest: string): void {
     this.open = undefined
-    const lines = this.markLine > open.line ? ` It runs to line ${this.markLine}.` : ''
-    const undecoded = (open.text + rest).trimEnd().slice(0, -1).includes(UNDECODED)
+    const text = (open.text + rest).trimEnd()
+    // A first line that is cut off just where an object may follow has taken in the second.
+    const second = /^[^\r\n]*[\r\n]+(\{[^\r\n]*)$/.exec(text)?.[1]
+    const swallowed = second === undefined ? undefined : parse(second)
+    const saved = swallowed && 'value' in swallowed
+    const lines = this.markLine > open.line && !saved ? ` It runs to line ${this.markLine}.` : ''
+    const undecoded = text.slice(0, -1).includes(UNDECODED)
     this.give(open, undecoded ? parse(UNDECODED) : { problem: `It is cut off, or lacks a quote or bracket.${lines}` })
+    if (saved) this.give({ ...open, line: this.markLine }, swallowed)
   }
 
   private give({ line, opens }: Open, outcome: Outcome): void {

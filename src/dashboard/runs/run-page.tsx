@@ -107,10 +107,12 @@ export function RunPage({ id }: { id: string }): ReactNode {
       note={run && <span className="muted nowrap wide-only">{tally(run.threadCounts)}</span>}
       actions={
         run && (
-<><ExportButton what="run" of={{ run: run.key }} />
-          <Link href={`/threads?run=${encodeURIComponent(run.key)}`} className="button quiet">
-            List threads
-          </Link></>
+          <>
+            <ExportButton what="run" of={{ run: run.key }} />
+            <Link href={`/threads?run=${encodeURIComponent(run.key)}`} className="button quiet">
+              List threads
+            </Link>
+          </>
         )
       }
     >

@@ -29,7 +29,17 @@ export function SettingsPage({ tab = 'people' }: { tab?: string }): ReactNode {
         />
       </div>
       <div className="scroll">
-        <div className="column">{tab === 'records' ? <Records /> : tab === 'workspace' ? <Workspace /> : tab === 'tokens' ? <Tokens /> : <People />}</div>
+        <div className="column">
+          {tab === 'records' ? (
+            <Records />
+          ) : tab === 'workspace' ? (
+            <Workspace />
+          ) : tab === 'tokens' ? (
+            <Tokens />
+          ) : (
+            <People />
+          )}
+        </div>
       </div>
     </Page>
   )

@@ -72,7 +72,11 @@ function Facts({ thread }: Props): ReactNode {
 function Waits({ thread }: Props): ReactNode {
   const waits = useWaits({ threadId: thread.id })
   if (thread.importedAt)
-    return <p className="muted">It was active where it came from. Here it is history: nobody has been told of it, and no timer runs.</p>
+    return (
+      <p className="muted">
+        It was active where it came from. Here it is history: nobody has been told of it, and no timer runs.
+      </p>
+    )
   if (!waits?.length) return null
   return (
     <section className="stack tight">

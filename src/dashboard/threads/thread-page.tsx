@@ -53,7 +53,14 @@ export function ThreadPage({ id }: { id: string }): ReactNode {
     <Page
       title={thread ? titleOf(thread) : 'Thread'}
       up={{ href: lastList.get().href, text: 'Threads' }}
-      note={thread && <><StateIcon state={threadState(thread)} />{thread.importedAt && <Badge>Imported</Badge>}</>}
+      note={
+        thread && (
+          <>
+            <StateIcon state={threadState(thread)} />
+            {thread.importedAt && <Badge>Imported</Badge>}
+          </>
+        )
+      }
       actions={actions}
     >
       <MarkSeen href={`/threads/${id}`} />
