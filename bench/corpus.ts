@@ -1,5 +1,5 @@
 // Made-up history for benchmarks, the same on every run. Words follow Zipf's law, as in real text, and one thread in
-// ten is in Korean. Half of the messages are under 250 characters, and one in a hundred is over 3,000.
+// ten is in Korean. Half of the messages are under 250 characters, and one in a hundred is about 3,000 or more.
 import { createWriteStream } from 'node:fs'
 import { Readable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
@@ -24,7 +24,7 @@ const SPAN_MS = 365 * 86_400_000
 
 export const AGENTS = Array.from({ length: 40 }, (_, i) => `Corpus ${i + 1}`)
 
-/** The word of that rank: 0 is in most messages, 1,000 in about one of 200, and 99,999 in a few of 100,000. */
+/** The word of that rank: 0 is in most messages, 1,000 in about one of 200, and 50,000 in about one of 10,000. */
 export function word(rank: number): string {
   if (rank < ENGLISH.length) return ENGLISH[rank]!
   let made = ''

@@ -6,6 +6,7 @@ import { Host } from './host/host.js'
 import type { Factory, HostOptions } from './host/options.js'
 import { readThread } from './reading.js'
 import { readExport, type ExportOptions } from './records/export.js'
+import type { ImportOptions, ImportReport, ImportSource } from './records/import.js'
 import { followInbox } from './streams.js'
 import type { Abortable, Actor, Agent, Draft, Event, InboxItem, Repeatable, Thread } from './types.js'
 import { Work } from './work.js'
@@ -95,6 +96,12 @@ export class Parley extends Actions {
   /** The bytes of an export, as they are read. If it breaks off, this throws, and what came before is not whole. */
   export(options: ExportOptions = {}): AsyncGenerator<Uint8Array, void> {
     return readExport(this.connection, options)
+  }
+
+  /** Loads files of any format that Parley knows, as an admin. A bad record is skipped, and listed in the report. */
+  async import(sources: readonly ImportSource[], options: ImportOptions = {}): Promise<ImportReport> {
+    const { importFiles } = await import('./records/import.js')
+    return importFiles(this.connection, sources, options)
   }
 
   /** Ends every request and subscription. A program need not call this to exit. */

@@ -50,7 +50,7 @@ export class Loading {
   /** The ids of the batch's messages and attachments that are stored. Their rows are too large to read for that. */
   readonly stored = new Set<string>()
   private readonly actors = new Map<string, Actor>()
-  private readonly derived = new Map<string, string>()
+  private readonly ids = new Map<string, Promise<string>>()
 
   constructor(readonly tx: Tx) {}
 
@@ -61,14 +61,14 @@ export class Loading {
     const reads: Promise<unknown>[] = []
     for (const record of records) {
       const fields = record as Partial<Record<string, unknown>>
-      for (const key of ['from', 'to', 'parent', 'child', 'owner', 'agent', 'participants', 'watchers'])
-        for (const named of [fields[key] ?? []].flat() as Named[]) names.add(nameOf(named))
+      for (const key of ACTORS) if (fields[key]) names.add(nameOf(fields[key] as Named))
+      if (record.record === 'thread') for (const named of record.participants ?? []) names.add(nameOf(named))
       if (record.record === 'actor') names.add(record.name)
       if (record.record === 'thread') reads.push(tx.runs.get(runIdOf(tx.workspaceId, record.run ?? ownRunKey(record))))
-      if (record.record === 'thread') reads.push(this.find('thr', record))
-      if (record.record === 'stage') reads.push(this.find('stg', record))
-      if (record.record === 'ask' || record.record === 'consultation') reads.push(this.find('ask', record))
-      for (const [key, kind] of REFERENCES) if (fields[key]) reads.push(this.find(kind, fields[key] as Source))
+      if (record.record === 'thread') reads.push(this.idOf('thr', record))
+      if (record.record === 'stage') reads.push(this.idOf('stg', record))
+      if (record.record === 'ask' || record.record === 'consultation') reads.push(this.idOf('ask', record))
+      for (const [key, kind] of REFERENCES) if (fields[key]) reads.push(this.idOf(kind, fields[key] as Source))
     }
     await Promise.all([...reads, ...[...names].map((name) => actorNamed(tx, name))])
     await this.prepareMessages(records)
@@ -107,14 +107,21 @@ export class Loading {
 
   /** The row that an earlier import made, or the original itself if it was exported from this workspace. */
   async find<Kind extends Findable>(kind: Kind, source: Source): Promise<Found<RowOf<Kind>>> {
-    const rows = this.tx[TABLES[kind]]
-    const own = ownIdOf(kind, source)
-    const key =
-      own ?? (typeof source === 'string' ? source : `${kind} ${source.createdAt.getTime()} ${source.sourceId}`)
-    let id = this.derived.get(key)
-    if (!id) this.derived.set(key, (id = derivedId(kind, this.tx.workspaceId, source)))
-    const [original, copy] = await Promise.all([own && rows.get(own), rows.get(id)])
-    return (original ? { id: original.id, row: original } : { id, row: copy }) as Found<RowOf<Kind>>
+    const id = await this.idOf(kind, source)
+    return { id, row: await this.tx[TABLES[kind]].get(id) } as Found<RowOf<Kind>>
+  }
+
+  private idOf(kind: Findable, source: Source): Promise<string> {
+    const key = typeof source === 'string' ? source : `${kind} ${source.createdAt.getTime()} ${source.sourceId}`
+    let id = this.ids.get(key)
+    if (!id) {
+      const rows = this.tx[TABLES[kind]]
+      const own = ownIdOf(kind, source)
+      const derived = derivedId(kind, this.tx.workspaceId, source)
+      id = Promise.all([own ? rows.get(own) : undefined, rows.get(derived)]).then(([row]) => row?.id ?? derived)
+      this.ids.set(key, id)
+    }
+    return id
   }
 
   /** For a link that rules follow from row to row. It leads only to something older, so no chain can be a ring. */
@@ -167,6 +174,7 @@ export class Loading {
   }
 }
 
+const ACTORS = ['from', 'to', 'parent', 'child', 'owner', 'agent']
 const REFERENCES: [field: string, kind: Findable][] = [
   ['thread', 'thr'],
   ['outerThread', 'thr'],

@@ -41,10 +41,13 @@ export class Reading {
   async *registry(): Records {
     const { hub } = this
     const { workspaceId } = this.reader
-    for await (const actors of await pagesOf(hub, 'Actor', hub.reader.actor, { workspaceId })) {
-      for (const actor of actors) {
-        this.names.set(actor.id, actor.name)
-        yield describe.actorRecord(actor, this.names.get(actor.registrarId ?? ''))
+    // In this order, a registrar comes before those that it registered.
+    for (const kind of ['PERSON', 'AGENT']) {
+      for await (const actors of await pagesOf(hub, 'Actor', hub.reader.actor, { workspaceId, kind })) {
+        for (const actor of actors) {
+          this.names.set(actor.id, actor.name)
+          yield describe.actorRecord(actor, this.names.get(actor.registrarId ?? ''))
+        }
       }
     }
     const links = await this.links({})
