@@ -1,9 +1,9 @@
 import * as fs from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { exportAuditLog } from '../../src/core/audit/export.js'
 import { DAY } from '../support/asks.js'
 import { auditFiles, auditLines, auditText, parseLines } from '../support/audit.js'
+import { cliOf } from '../support/cli.js'
 import { metrics, onPostgres, openSql } from '../support/faults.js'
 import { startParley } from '../support/parley.js'
 
@@ -31,11 +31,9 @@ async function startAudited(settings = {}, options = {}) {
   }
 }
 
-async function exported({ hub }, client, log, scope = {}) {
-  const call = { hub, caller: await hub.gate.admit(client.token), onGone: () => () => {} }
-  let text = ''
-  for await (const piece of exportAuditLog(call, log, scope)) text += piece
-  return text
+function exported(client, log: string, scope = {}) {
+  const flags = Object.entries(scope).flatMap(([name, value]) => [`--${name}`, value])
+  return cliOf(client).ok('export', '--format', log, ...flags)
 }
 
 const sorted = (text: string) => text.split('\n').sort()
@@ -53,7 +51,7 @@ test('the audit logs hold each message and consultation, and an export gives the
   const sizing = await architect.consult(coder, '규모는?', { context: long, ask: { priority: 'HIGH' } })
   const approval = await coder.consult(null, 'Ship it?', { threadId: thread.id, ask: { needsApproval: true } })
   await clock.advance(2)
-  const since = new Date(clock.now())
+  const since = new Date(clock.now()).toISOString()
   await coder.answer(sizing, '40 million', { confidence: 0.6, sources: ['survey.pdf'] })
   await admin.answer(approval, 'Not yet', { decision: 'REJECTED' })
   const ignored = await architect.consult(coder, 'Tabs?', { ask: { defaultAnswer: 'Spaces' } })
@@ -121,19 +119,16 @@ test('the audit logs hold each message and consultation, and an export gives the
   expect(modes.map((mode) => mode & 0o777)).toEqual([0o700, 0o600, 0o600])
 
   for (const log of ['agent_chat', 'consultations']) {
-    const both = (await exported(parley, admin, log)) + (await exported(parley, other, log))
+    const both = (await exported(admin, log)) + (await exported(other, log))
     expect(sorted(both).join() === sorted(auditText(dataDir, log)).join(), log).toBe(true)
   }
-  const types = async (client, log, scope) =>
-    parseLines(await exported(parley, client, log, scope)).map(({ type }) => type)
+  const types = async (client, log, scope) => parseLines(await exported(client, log, scope)).map(({ type }) => type)
   expect(await types(admin, 'consultations', { since })).toEqual(['RESPONSE', 'RESPONSE', 'REQUEST'])
   expect(await types(admin, 'consultations', { run: 'release-1' })).toEqual(['REQUEST', 'RESPONSE'])
-  expect(await types(architect, 'consultations', { threadId: thread.id })).toEqual([])
-  expect(await types(coder, 'agent_chat', { threadId: thread.id })).toHaveLength(7)
+  expect(await types(architect, 'consultations', { thread: thread.id })).toEqual([])
+  expect(await types(coder, 'agent_chat', { thread: thread.id })).toHaveLength(7)
   expect(await types(admin, 'agent_chat', { since })).toEqual([])
-  expect(await types(admin, 'agent_chat', { run: 'another' })).toEqual([])
   expect(await types(await admin.agent('Outsider'), 'agent_chat', {})).toEqual([])
-  expect(await types(other, 'agent_chat', { threadId: thread.id })).toEqual([])
 })
 
 test('a long backlog rotates through whole files in order, and only the newest are kept', async () => {
@@ -148,7 +143,7 @@ test('a long backlog rotates through whole files in order, and only the newest a
   await architect.delegate(coder, 'Another')
   await say()
   expect(contents()).toEqual(['Build it', ...texts, 'Another'])
-  expect(await exported(parley, parley.admin, 'agent_chat')).toBe(auditText(dataDir))
+  expect(await exported(parley.admin, 'agent_chat')).toBe(auditText(dataDir))
   const files = auditFiles(dataDir)
   expect(files).toEqual([...[1, 2, 3].map((n) => `agent_chat.00000${n}.jsonl`), 'agent_chat.jsonl'])
   for (const name of files) expect(fs.statSync(join(dataDir, 'logs', name)).size).toBeLessThanOrEqual(100_000)

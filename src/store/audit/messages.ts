@@ -45,6 +45,8 @@ type Values = [
 const TEXTS: Texts = { from: '"Message" m', id: 'm."id"', columns: ['m."content"', 'm."metadata"'] }
 const ATTACHED = 'FROM "Attachment" WHERE "messageId" = m."id"'
 
+const IN_SPAN = 'm."threadId" = s.id AND m."sequence" > s.a AND m."sequence" <= s.b'
+
 const DIALECTS = {
   sqlite: {
     page: (values: string) => `json_group_array(json_array(${values}))`,
@@ -52,14 +54,17 @@ const DIALECTS = {
     // The test spares each message without attachments the setting up of a sort.
     attachments: `CASE WHEN EXISTS (SELECT 1 ${ATTACHED})
       THEN (SELECT json_group_array("name" ORDER BY "id") || '' ${ATTACHED}) END`,
-    spans: 'SELECT key AS n, value ->> 0 AS id, value ->> 1 AS a, value ->> 2 AS b FROM json_each($1)',
+    spans: `(SELECT key AS n, value ->> 0 AS id, value ->> 1 AS a, value ->> 2 AS b FROM json_each($1)) s
+      CROSS JOIN "Message" m WHERE ${IN_SPAN}`,
   },
   postgresql: {
     page: (values: string) => `json_agg(json_build_array(${values}))::text`,
     milliseconds: (time: string) => `(extract(epoch FROM ${time}) * 1000)::bigint`,
     attachments: `(SELECT json_agg("name" ORDER BY "id")::text ${ATTACHED})`,
-    spans: `SELECT n, v ->> 0 AS id, (v ->> 1)::int AS a, (v ->> 2)::int AS b
-      FROM json_array_elements($1::json) WITH ORDINALITY AS j (v, n)`,
+    // OFFSET keeps the planner, which cannot see how short the spans are, from reading the whole table for each page.
+    spans: `(SELECT n, v ->> 0 AS id, (v ->> 1)::int AS a, (v ->> 2)::int AS b
+      FROM json_array_elements($1::json) WITH ORDINALITY AS j (v, n)) s,
+      LATERAL (SELECT * FROM "Message" m WHERE ${IN_SPAN} OFFSET 0) m`,
   },
 }
 
@@ -84,7 +89,7 @@ export function storedMessages(database: Database, spans: Span[]): AsyncGenerato
     database,
     `s.n * ${2 ** 31} + m."sequence", m."id", m."threadId", (SELECT "runId" FROM "Thread" WHERE "id" = s.id), m."type",
      m."fromId", ${dialect.milliseconds('m."createdAt"')}`,
-    `(${dialect.spans}) s CROSS JOIN "Message" m WHERE m."threadId" = s.id AND m."sequence" > s.a AND m."sequence" <= s.b`,
+    dialect.spans,
     [JSON.stringify(spans)],
   )
 }
