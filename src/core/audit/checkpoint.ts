@@ -1,6 +1,6 @@
 // How far the audit logs have got. It lies beside their folder, so that clearing that out does not bring old lines back.
 import { readFile, rename, writeFile } from 'node:fs/promises'
-import type { Landmark } from '../../store/places.js'
+import type { Landmark } from '../../store/audit/places.js'
 import type { AuditLogName } from './lines.js'
 
 /** Where one log's file ended. Whatever lies past that was written after the checkpoint. */
@@ -28,7 +28,7 @@ export function emptyCheckpoint(): Checkpoint {
 export async function readCheckpoint(path: string): Promise<Checkpoint | undefined> {
   try {
     const saved = JSON.parse(await readFile(path, 'utf8')) as Checkpoint | null
-    return isProgress(saved?.agent_chat) && isProgress(saved?.consultations) ? saved : undefined
+    return saved && isProgress(saved.agent_chat) && isProgress(saved.consultations) ? saved : undefined
   } catch (error) {
     if (error instanceof SyntaxError) return undefined
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return emptyCheckpoint()
