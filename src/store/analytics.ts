@@ -58,6 +58,8 @@ export interface QuestionRow {
 }
 
 type Table = 'Thread' | 'Ask'
+/** Each property of a row, and the SQL for it. */
+type Columns = Record<string, string>
 
 const ENDS = { Thread: ['parentId', 'childId'], Ask: ['fromId', 'toId'] }
 const MESSAGE_TYPE = `(SELECT CAST("type" AS text) FROM "Message" WHERE "id" = t."messageId")`
@@ -78,23 +80,27 @@ function indexFor(table: Table, { workspaceId, runId }: Selection): [column: str
 }
 
 export function readThreadRows(database: Database, selection: Selection, span: Span): Promise<ThreadRow[]> {
-  const columns = `"runId", "parentId", "childId", CAST("status" AS text) AS "status", "questionCount"`
+  const columns = plain('runId', 'parentId', 'childId', 'status', 'questionCount')
   return read(database, 'Thread', columns, ['"deletedAt" IS NULL'], selection, span)
 }
 
 export function readAskRows(database: Database, selection: Selection, span: Span): Promise<AskRow[]> {
-  const columns = `"runId", "fromId", "toId", CAST("status" AS text) AS "status", CAST("decision" AS text) AS "decision",
-    CASE WHEN "messageId" IS NULL THEN (SELECT CAST("type" AS text) FROM "Consultation" WHERE "id" = t."id")
-      ELSE ${MESSAGE_TYPE} END AS "type",
-    "needsApproval", ${milliseconds(database, 'escalatedAt')}, ${milliseconds(database, 'resolvedAt')}`
+  const columns = {
+    ...plain('runId', 'fromId', 'toId', 'status', 'decision', 'needsApproval'),
+    type: `CASE WHEN "messageId" IS NULL THEN ${ofConsultation('type')} ELSE ${MESSAGE_TYPE} END`,
+    escalatedAt: milliseconds(database, 'escalatedAt'),
+    resolvedAt: milliseconds(database, 'resolvedAt'),
+  }
   return read(database, 'Ask', columns, [], selection, span)
 }
 
 /** Every ask but those that an ERROR opened. */
 export function readQuestionRows(database: Database, selection: Selection, span: Span): Promise<QuestionRow[]> {
-  const columns = `CASE WHEN octet_length("question") <= ${INLINE_BYTES} THEN "question" END AS "text",
-    octet_length("question") AS "bytes",
-    CASE WHEN "messageId" IS NULL THEN (SELECT "broadcastId" FROM "Consultation" WHERE "id" = t."id") END AS "broadcastId"`
+  const columns = {
+    text: `CASE WHEN octet_length("question") <= ${INLINE_BYTES} THEN "question" END`,
+    bytes: 'octet_length("question")',
+    broadcastId: `CASE WHEN "messageId" IS NULL THEN ${ofConsultation('broadcastId')} END`,
+  }
   return read(database, 'Ask', columns, [`("messageId" IS NULL OR ${MESSAGE_TYPE} <> 'ERROR')`], selection, span)
 }
 
@@ -103,14 +109,22 @@ export async function readQuestionTexts(database: Database, ids: string[]): Prom
   return new Map(rows.map(({ id, question }) => [id, question]))
 }
 
-function milliseconds({ provider }: Database, column: string): string {
-  return provider === 'sqlite' ? `"${column}"` : `round(date_part('epoch', "${column}") * 1000) AS "${column}"`
+function plain(...names: string[]): Columns {
+  return Object.fromEntries(names.map((name) => [name, `"${name}"`]))
 }
 
-function read<Row>(
+function ofConsultation(column: string): string {
+  return `(SELECT CAST("${column}" AS text) FROM "Consultation" WHERE "id" = t."id")`
+}
+
+function milliseconds({ provider }: Database, column: string): string {
+  return provider === 'sqlite' ? `"${column}"` : `round(date_part('epoch', "${column}") * 1000)::bigint`
+}
+
+async function read<Row>(
   database: Database,
   table: Table,
-  columns: string,
+  columns: Columns,
   conditions: string[],
   selection: Selection,
   { gt, lte }: Span,
@@ -128,9 +142,21 @@ function read<Row>(
     actorId && `${given(actorId)} IN (${ENDS[table].map((end) => `"${end}"`).join()})`,
     ...conditions,
   ]
-  return database.select(
-    `SELECT "id", ${milliseconds(database, 'createdAt')}, ${columns} FROM "${table}" t
-      WHERE ${where.filter(Boolean).join(' AND ')} ORDER BY "id"`,
+  // Either driver takes longer to hand over a cell than JSON.parse does, so a span comes as one text.
+  const all = { id: '"id"', createdAt: milliseconds(database, 'createdAt'), ...columns }
+  const names = Object.keys(all)
+  const cells = Object.values(all).map((sql, i) => `${sql} AS c${i}`)
+  const row = names.map((_, i) => `c${i}`).join()
+  const packed =
+    database.provider === 'sqlite' ? `json_group_array(json_array(${row}))` : `json_agg(json_build_array(${row}))::text`
+  const [result] = await database.select<{ rows: string | null }>(
+    `SELECT ${packed} AS "rows" FROM (
+      SELECT ${cells.join()} FROM "${table}" t WHERE ${where.filter(Boolean).join(' AND ')} ORDER BY "id") AS span`,
     values,
   )
+  return (JSON.parse(result?.rows ?? '[]') as unknown[][]).map((list) => {
+    const record: Record<string, unknown> = {}
+    names.forEach((name, i) => (record[name] = list[i]))
+    return record as Row
+  })
 }

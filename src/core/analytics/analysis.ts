@@ -5,7 +5,7 @@ import { idOfName } from '../actors/directory.js'
 import type { Maybe } from '../input.js'
 import { runIdOf } from '../threads/runs.js'
 import { readAskFacts, readThreadFacts, type AskFact, type ThreadFact } from './facts.js'
-import { allAskFigures, once, threadFigures, type Figures } from './figures.js'
+import { figuresOf, once, type Figures } from './figures.js'
 
 /** What one request may ask for, under any aliases. Each goes through every selected row. */
 const ALLOWED = { 'analytics fields': 4, 'breakdowns of analytics': 12 }
@@ -51,6 +51,5 @@ export async function analyse(view: View, filter: Maybe<AnalyticsFilter>): Promi
   }
   const threads = once(() => readThreadFacts(call, selection))
   const asks = once(() => readAskFacts(call, selection))
-  const totals = { threads: once(() => threads().then(threadFigures)), asks: once(() => asks().then(allAskFigures)) }
-  return { view, selection, threads, asks, totals }
+  return { view, selection, threads, asks, totals: figuresOf(threads, asks) }
 }

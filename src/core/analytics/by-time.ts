@@ -5,7 +5,7 @@ import { useOneOf, type Analysis } from './analysis.js'
 import { intervalFor, periodsOver, type Interval, type Period } from './calendar.js'
 import type { Fact } from './facts.js'
 import { figuresOf, type Figures } from './figures.js'
-import { visitAll } from './scan.js'
+import { visitAll } from './pace.js'
 
 export type Bucket = Period & Figures
 

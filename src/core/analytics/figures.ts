@@ -1,6 +1,7 @@
 // The arithmetic. A rate or a time with nothing to go on is null.
 import type { AskStatus, Decision, ThreadStatus } from '../../store/models.js'
 import { ASK_TYPES, type AskFact, type AskType, type ThreadFact } from './facts.js'
+import { inTurn } from './pace.js'
 
 export interface Completion {
   closed: number
@@ -32,13 +33,13 @@ export interface AskTypeFigures extends AskFigures {
 }
 
 export interface AllAskFigures extends AskFigures {
-  byType(): AskTypeFigures[]
+  byType(): Promise<AskTypeFigures[]>
 }
 
 /** Each part is worked out when it is first wanted, and once. */
 export interface Figures {
-  threads(): ThreadFigures | Promise<ThreadFigures>
-  asks(): AllAskFigures | Promise<AllAskFigures>
+  threads(): Promise<ThreadFigures>
+  asks(): Promise<AllAskFigures>
 }
 
 export function once<Value>(make: () => Value): () => Value {
@@ -46,11 +47,18 @@ export function once<Value>(make: () => Value): () => Value {
   return () => (made ??= { value: make() }).value
 }
 
-export function figuresOf(threads: ThreadFact[], asks: AskFact[]): Figures {
-  return { threads: once(() => threadFigures(threads)), asks: once(() => allAskFigures(asks)) }
+type Source<Item> = Item[] | (() => Promise<Item[]>)
+
+export function figuresOf(threads: Source<ThreadFact>, asks: Source<AskFact>): Figures {
+  const lazily = <Item, Value>(source: Source<Item>, work: (facts: Item[]) => Value): (() => Promise<Value>) =>
+    once(async () => {
+      const facts = Array.isArray(source) ? source : await source()
+      return inTurn(facts.length, () => work(facts))
+    })
+  return { threads: lazily(threads, threadFigures), asks: lazily(asks, allAskFigures) }
 }
 
-export function threadFigures(facts: ThreadFact[]): ThreadFigures {
+function threadFigures(facts: ThreadFact[]): ThreadFigures {
   const statuses = { ACTIVE: 0, COMPLETED: 0, FAILED: 0, ABANDONED: 0, TIMEOUT: 0 }
   const asking = { closed: 0, completed: 0 }
   const silent = { closed: 0, completed: 0 }
@@ -78,12 +86,15 @@ function completionOf(completed: number, closed: number): Completion {
   return { closed, completed, rate: share(completed, closed) }
 }
 
-export function allAskFigures(facts: AskFact[]): AllAskFigures {
+function allAskFigures(facts: AskFact[]): AllAskFigures {
   const ofType = (type: AskType): AskTypeFigures => ({
     type,
     ...askFigures(facts.filter((fact) => fact.type === type)),
   })
-  return { ...askFigures(facts), byType: once(() => ASK_TYPES.map(ofType)) }
+  return {
+    ...askFigures(facts),
+    byType: once(() => Promise.all(ASK_TYPES.map((type) => inTurn(facts.length, () => ofType(type))))),
+  }
 }
 
 function askFigures(facts: AskFact[]): AskFigures {

@@ -9,7 +9,7 @@ import { useOneOf, type Analysis } from './analysis.js'
 import type { AskFact, Fact, ThreadFact } from './facts.js'
 import { figuresOf, type Figures } from './figures.js'
 import { checkRankArgs, pageOfRanked, type RankArgs, type Ranked } from './ranking.js'
-import { visitAll } from './scan.js'
+import { inTurn, visitAll } from './pace.js'
 
 export interface RunFigures extends Figures {
   run: Run
@@ -83,13 +83,13 @@ export async function byAgent(analysis: Analysis, args: RankArgs): Promise<Page<
   useOneOf(view, 'breakdowns of analytics')
   const plan = checkRankArgs(view.call.hub.limits, args)
   const groups = await groupBy(analysis, ['fromId', 'toId'])
-  return pageOfRanked(groups.values(), plan, async ({ id, threads, asks }) => {
+  return pageOfRanked(groups.values(), plan, async ({ id, count, threads, asks }) => {
     const actor = await view.find('actor', id)
     const at = (end: 'fromId' | 'toId'): Figures =>
       figuresOf(
         threads.filter((fact) => fact[end] === id),
         asks.filter((fact) => fact[end] === id),
       )
-    return actor && { actor, received: at('toId'), sent: at('fromId') }
+    return actor && inTurn(count, () => ({ actor, received: at('toId'), sent: at('fromId') }))
   })
 }

@@ -2,7 +2,7 @@
 import type { Maybe } from '../input.js'
 import type { Limits } from '../limits.js'
 import { checkPage, type Page } from '../paging.js'
-import { visitAll } from './scan.js'
+import { visitAll } from './pace.js'
 
 export interface RankArgs {
   first?: Maybe<number>

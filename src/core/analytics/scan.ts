@@ -32,7 +32,7 @@ export function scan<Row extends { id: string }>(
     let count = 0
     for await (const span of spansOf(hub.database, table, selection)) {
       if (gone) throw new Refusal('UNAVAILABLE', 'The request was cut off before its figures were ready. Try again.')
-      const rows = await visibleAmong(call, table, await read(hub.database, selection, span))
+      const rows = await visibleAmong(call, table, span, await read(hub.database, selection, span))
       if ((count += rows.length) > MAX_ROWS)
         throw new Refusal(
           'TOO_LARGE',
@@ -45,38 +45,22 @@ export function scan<Row extends { id: string }>(
 
   const queue = queues.get(hub) ?? new Map<string, Promise<unknown>>()
   const done = (queue.get(caller.workspaceId) ?? Promise.resolve()).then(run).finally(unregister)
-  queues.set(
-    hub,
-    queue.set(
-      caller.workspaceId,
-      done.catch(() => {}),
-    ),
-  )
+  const settled = done.catch(() => {})
+  queues.set(hub, queue.set(caller.workspaceId, settled))
   return done
 }
 
 async function visibleAmong<Row extends { id: string }>(
   { hub: { reader }, caller }: Call,
   table: 'Thread' | 'Ask',
+  id: Span,
   rows: Row[],
 ): Promise<Row[]> {
   if (caller.kind === 'PERSON' || rows.length === 0) return rows
-  const id = { gte: rows[0]?.id, lte: rows.at(-1)?.id }
   const select = { id: true }
   const visible = await (table === 'Thread'
     ? reader.thread.findMany({ where: { ...visibleThreads(caller), id }, select })
     : reader.ask.findMany({ where: { ...visibleAsks(caller), id }, select }))
   const ids = new Set(visible.map((row) => row.id))
   return rows.filter((row) => ids.has(row.id))
-}
-
-const STRIDE = 20_000
-
-/** A loop that lets the node do other work now and then. */
-export async function visitAll<Item>(items: Iterable<Item>, visit: (item: Item) => void): Promise<void> {
-  let count = 0
-  for (const item of items) {
-    visit(item)
-    if (++count % STRIDE === 0) await nextTurn()
-  }
 }

@@ -12,6 +12,8 @@ export interface Line {
 
 export interface Period {
   short: string
+  /** Under an hour, the first time that it differs. */
+  day?: string
   long: string
 }
 
@@ -83,6 +85,7 @@ export function Chart({ title, kind, periods, lines, scale: { format, steps }, e
   const top = gaps * step
   const blank = kind === 'bars' ? peak <= 0 : lines.every(({ overall }) => overall == null)
   const every = Math.ceil(periods.length / MAX_LABELS)
+  const firstLabel = Math.floor((last % every) / 2)
   const at = active ?? last
   const across = (i: number): string => `${(100 * (i + 0.5)) / periods.length}%`
 
@@ -138,10 +141,11 @@ export function Chart({ title, kind, periods, lines, scale: { format, steps }, e
               {kind === 'bars' ? <Bars lines={lines} top={top} /> : <Lines lines={lines} top={top} active={active} />}
             </svg>
             {periods.map(
-              ({ short }, i) =>
-                i % every === Math.floor((last % every) / 2 + (every - 1) / 4) && (
+              ({ short, day }, i) =>
+                i % every === firstLabel && (
                   <span key={i} className="tick" style={{ left: across(i) }}>
                     {short}
+                    {day !== periods[i - every]?.day && <div>{day}</div>}
                   </span>
                 ),
             )}

@@ -19,10 +19,7 @@ const TIMES: Scale = {
 
 const DAY = { month: 'short', day: 'numeric' } as const
 const FORMATS: Record<TimeInterval, [short: Intl.DateTimeFormatOptions, long: Intl.DateTimeFormatOptions]> = {
-  HOUR: [
-    { weekday: 'short', hour: 'numeric' },
-    { ...DAY, hour: 'numeric', minute: '2-digit' },
-  ],
+  HOUR: [{ hour: 'numeric' }, { ...DAY, hour: 'numeric', minute: '2-digit' }],
   DAY: [DAY, { ...DAY, weekday: 'short', year: 'numeric' }],
   WEEK: [DAY, { ...DAY, year: 'numeric' }],
   MONTH: [
@@ -33,8 +30,10 @@ const FORMATS: Record<TimeInterval, [short: Intl.DateTimeFormatOptions, long: In
 
 function periodsOf({ interval, buckets }: SeriesFragment): Period[] {
   const [short, long] = FORMATS[interval].map((options) => new Intl.DateTimeFormat(undefined, options))
+  const day = new Intl.DateTimeFormat(undefined, DAY)
   return buckets.map(({ start }) => ({
     short: short!.format(Date.parse(start)),
+    day: interval === 'HOUR' ? day.format(Date.parse(start)) : undefined,
     long: (interval === 'WEEK' ? 'Week of ' : '') + long!.format(Date.parse(start)),
   }))
 }
@@ -84,7 +83,7 @@ export function Charts({ series, totals }: { series: SeriesFragment; totals: Cou
         empty="No delegation has closed yet."
         lines={[
           line('With questions', 'accent', ({ threads }) => threads.withQuestions.rate),
-          line('Without questions', 'neutral', ({ threads }) => threads.withoutQuestions.rate),
+          line('Without questions', 'second', ({ threads }) => threads.withoutQuestions.rate),
         ]}
       />
       <Chart
@@ -95,7 +94,7 @@ export function Charts({ series, totals }: { series: SeriesFragment; totals: Cou
         empty="No ask has been answered yet."
         lines={[
           line('Median', 'accent', ({ asks }) => asks.medianAnswerSeconds),
-          line('95th percentile', 'neutral', ({ asks }) => asks.p95AnswerSeconds),
+          line('95th percentile', 'second', ({ asks }) => asks.p95AnswerSeconds),
         ]}
       />
       <Chart
