@@ -302,3 +302,36 @@ test('analytics names what is wrong with a request, and bounds its work', async 
   expect(await reads(total)).toEqual([2, 0])
   expect(await reads(`${total} ${aliased(6, 'byAgent { nodes { sent { asks { total } } } }')}`)).toEqual([2, 1])
 })
+
+test('imported history counts at its own times', async () => {
+  const { admin } = await startTeam()
+  const asked = { record: 'consultation', from: 'Coder', to: 'Security', question: 'Is it safe?' }
+  const records = [
+    {
+      record: 'thread',
+      sourceId: 't',
+      createdAt: '2029-10-31T23:59:59Z',
+      title: 'Old',
+      parent: 'Architect',
+      child: 'Coder',
+      status: 'COMPLETED',
+    },
+    { ...asked, sourceId: 'a', createdAt: '2029-12-05T10:00:00Z', answer: 'Yes', resolvedAt: '2029-12-05T10:01:00Z' },
+    { ...asked, sourceId: 'b', createdAt: '2029-12-02T10:00:00Z', answer: 'No', resolvedAt: '2029-12-02T09:00:00Z' },
+    { ...asked, sourceId: 'c', createdAt: '2029-12-01T10:00:00Z', status: 'ESCALATED' },
+  ]
+  const { outcomes } = await admin.mutate('importRecords', { records }, 'outcomes { reason }')
+  expect(outcomes).toEqual(records.map(() => ({ reason: null })))
+  const { byTime, repeatedQuestions } = await analytics(
+    admin,
+    `byTime(interval: MONTH) { buckets { label threads { completed } asks { total escalations medianAnswerSeconds } } }
+    repeatedQuestions { nodes { count lastAskedAt } }`,
+  )
+  expect(byTime.buckets).toMatchObject([
+    { label: '2029-10', threads: { completed: 1 } },
+    { label: '2029-11', threads: { completed: 0 }, asks: { total: 0 } },
+    { label: '2029-12', asks: { total: 3, escalations: 1, medianAnswerSeconds: 30 } },
+    { label: '2030-01' },
+  ])
+  expect(repeatedQuestions.nodes).toEqual([{ count: 3, lastAskedAt: '2029-12-05T10:00:00.000Z' }])
+})

@@ -70,10 +70,12 @@ export async function readAskFacts(call: Call, selection: Selection): Promise<As
     people ??= await peopleOf(call)
     for (const row of rows) {
       const type = typeOf(row)
-      const reachedPeople = row.escalatedAt !== null
+      // An imported ask may not say when.
+      const escalatedAt = row.escalatedAt ?? (row.status === 'ESCALATED' ? row.createdAt : null)
+      const reachedPeople = escalatedAt !== null
       // What is meant for people is ESCALATED from its start, although nothing went wrong.
       const meantForPeople =
-        type === 'APPROVAL' || (row.toId === null ? row.escalatedAt === row.createdAt : people.has(row.toId))
+        type === 'APPROVAL' || (row.toId === null ? escalatedAt === row.createdAt : people.has(row.toId))
       facts.push({
         createdAt: row.createdAt,
         runId: shared(row.runId),
