@@ -42,6 +42,7 @@ async function startBusyTeam() {
     '/agents': 'run-tests',
     '/settings/people': 'Joined',
     '/settings/tokens': 'Issued',
+    '/settings/records': 'Choose files',
     '/settings/workspace': 'Required consultants',
   }
   return { admin, views }

@@ -33,7 +33,7 @@ test('an admin rehearses an import, runs it, and exports what it brought', async
     expect.stringMatching(/Hello there.*Add a login page.*"end"/s),
   ])
   await visit(page, '/threads')
-  await page.getByRole('link', { name: /An old chat.*imported/ }).click()
+  await page.getByRole('link', { name: /An old chat.*Imported/ }).click()
   await sees(page, 'no timer runs')
   const [name, transcript] = await exported('markdown')
   expect([name, transcript]).toEqual([expect.stringMatching(/\.md$/), expect.stringContaining('Hello there')])

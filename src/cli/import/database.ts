@@ -63,7 +63,9 @@ function* entriesOf(
   let done = 0
   const take = (table: string, key: string, row: Row): [Fields, Place] => {
     onProgress(++done / total)
-    const fields = new Fields(Object.fromEntries(Object.entries(row).map(([name, value]) => [name, plain(value)])))
+    const values: Row = {}
+    for (const name in row) values[name] = plain(row[name])
+    const fields = new Fields(values)
     return [fields, { file, at: `${table} ${shown(fields.get(key) ?? null)}` }]
   }
   db.index(MESSAGES, 'thread_id')

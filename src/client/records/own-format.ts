@@ -21,6 +21,7 @@ export class Exports {
     const record = tidy(line) as unknown as ParleyRecord
     if (record.record === 'header') {
       yield* this.end(place)
+      record.version = line.number('version') ?? record.version
       if (record.version > FORMAT_VERSION)
         throw new BadFile(
           `It is an export of version ${record.version}, and this Parley reads up to ${FORMAT_VERSION}. Upgrade Parley.`,

@@ -73,7 +73,7 @@ function* readMessage(
   const content = message.text('text') ?? message.text('content') ?? (images.length > 0 ? '' : missing('text'))
   clock.now = about.time('timestamp') ?? message.time('timestamp') ?? clock.now
   // Messages have no ids, and Personaut can rewrite the end of a conversation, so a place alone would hide new text.
-  const identity = { sourceId: `${index + 1}-${digestOf(content)}`, createdAt: isoOf(clock.now) }
+  const identity = { sourceId: `${index + 1}-${digestOf(content.normalize())}`, createdAt: isoOf(clock.now) }
   const record: MessageRecord = {
     record: 'message',
     ...identity,

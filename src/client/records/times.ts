@@ -47,7 +47,12 @@ function dayOf(text: string): number[] {
   throw notATime()
 }
 
+/** Nearly every time is spelled so, and a large import reads millions. Days that not all months have are left out. */
+const USUAL = /^(\d{4}-\d\d-(?:[01]\d|2[0-8]))[T ]((?:[01]\d|2[0-3]):\d\d:\d\d)(?:\.(\d{1,6}))?(?:Z|\+00:00)?$/
+
 function fromText(given: string): number {
+  const usual = USUAL.exec(given)
+  if (usual) return Date.parse(`${usual[1]}T${usual[2]}Z`) * 1000 + Number((usual[3] ?? '').padEnd(6, '0'))
   const text = given.normalize('NFKC').trim().toLowerCase().replace(/\s+/g, ' ').replace(COMPACT, '$1-$2-$3t$4:$5:$6')
   const count = /^\d+(\.\d+)?(e\+?\d+)?$/.exec(text)?.[0] ?? /^\/date\((\d+)([+-]\d{4})?\)\/$/.exec(text)?.[1]
   if (count) return fromNumber(Number(count))

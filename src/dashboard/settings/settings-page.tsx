@@ -23,7 +23,7 @@ export function SettingsPage({ tab = 'people' }: { tab?: string }): ReactNode {
       <div className="toolbar">
         <Tabs
           label="Settings"
-          options={{ people: 'People', tokens: 'Tokens', workspace: 'Workspace', records: 'Import and export' }}
+          options={{ people: 'People', tokens: 'Tokens', workspace: 'Workspace', records: 'Records' }}
           value={tab}
           onChange={(next) => navigate(`/settings/${next}`)}
         />

@@ -73,9 +73,13 @@ function Waits({ thread }: Props): ReactNode {
   const waits = useWaits({ threadId: thread.id })
   if (thread.importedAt)
     return (
-      <p className="muted">
-        It was active where it came from. Here it is history: nobody has been told of it, and no timer runs.
-      </p>
+      <section className="stack tight">
+        <h2>Why nothing happens</h2>
+        <p>
+          It was active where it came from. Here nobody has been told of it and no timer runs, until somebody acts on
+          it.
+        </p>
+      </section>
     )
   if (!waits?.length) return null
   return (

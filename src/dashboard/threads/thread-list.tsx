@@ -48,7 +48,7 @@ const Row = memo(function Row({ thread }: { thread: ThreadRowFragment }): ReactN
       </span>
       <span className="row waiting">
         {thread.importedAt ? (
-          <span className="muted">{state.text}, imported</span>
+          <span className="muted">{thread.status === 'ACTIVE' ? state.text : `${state.text}, imported`}</span>
         ) : thread.waitingOn ? (
           <>
             <span className={state.tone === 'warn' ? 'toned warn nowrap' : 'muted nowrap'}>

@@ -8,7 +8,7 @@ import { MarkSeen } from '../needs/attention'
 import { ExportButton } from '../records/export'
 import { Problem } from '../ui/form'
 import { Empty, Loaded, NewConversation, Page } from '../ui/page'
-import { Badge, StateIcon, threadState } from '../ui/status'
+import { StateIcon, threadState } from '../ui/status'
 import { titleOf } from '../ui/words'
 import { Composer } from './composer'
 import { Details } from './details'
@@ -57,7 +57,7 @@ export function ThreadPage({ id }: { id: string }): ReactNode {
         thread && (
           <>
             <StateIcon state={threadState(thread)} />
-            {thread.importedAt && <Badge>Imported</Badge>}
+            {thread.importedAt && <span className="muted wide-only">Imported</span>}
           </>
         )
       }
