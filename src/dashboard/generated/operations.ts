@@ -1367,7 +1367,7 @@ export type MessageDetailFragment = { id: string, sequence: number, type: Messag
       | { __typename: 'Person', id: string, name: string }
      }> };
 
-export type ThreadDetailFragment = { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, run: { id: string, key: string }, stage?: { name: string } | null, outerThread?: { id: string, title: string } | null, participants: Array<
+export type ThreadDetailFragment = { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, sourceId?: string | null, createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, run: { id: string, key: string }, stage?: { name: string } | null, outerThread?: { id: string, title: string } | null, participants: Array<
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   >, watchers: Array<
@@ -1395,7 +1395,7 @@ export type ThreadQueryVariables = Exact<{
 }>;
 
 
-export type ThreadQuery = { thread?: { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, messages: { nodes: Array<{ id: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, metadata?: unknown | null, createdAt: string, from:
+export type ThreadQuery = { thread?: { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, sourceId?: string | null, createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, messages: { nodes: Array<{ id: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, metadata?: unknown | null, createdAt: string, from:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
@@ -1887,6 +1887,7 @@ export const ThreadStateFragmentDoc = new TypedDocumentString(`
   importedAt
   stalledAt
   inReview
+  importedAt
   progress
   waitingOn {
     ...Who
@@ -1928,6 +1929,7 @@ fragment ThreadState on Thread {
   importedAt
   stalledAt
   inReview
+  importedAt
   progress
   waitingOn {
     ...Who
@@ -1970,6 +1972,7 @@ fragment ThreadState on Thread {
   importedAt
   stalledAt
   inReview
+  importedAt
   progress
   waitingOn {
     ...Who
@@ -2130,6 +2133,7 @@ export const ThreadDetailFragmentDoc = new TypedDocumentString(`
   maxQuestions
   questionCount
   idleTimeoutSeconds
+  sourceId
   createdAt
   completedAt
   run {
@@ -2185,6 +2189,7 @@ fragment ThreadState on Thread {
   importedAt
   stalledAt
   inReview
+  importedAt
   progress
   waitingOn {
     ...Who
@@ -3009,6 +3014,7 @@ fragment ThreadState on Thread {
   importedAt
   stalledAt
   inReview
+  importedAt
   progress
   waitingOn {
     ...Who
@@ -3241,6 +3247,7 @@ fragment ThreadState on Thread {
   importedAt
   stalledAt
   inReview
+  importedAt
   progress
   waitingOn {
     ...Who
@@ -3323,6 +3330,7 @@ fragment ThreadState on Thread {
   importedAt
   stalledAt
   inReview
+  importedAt
   progress
   waitingOn {
     ...Who
@@ -3377,6 +3385,7 @@ fragment ThreadDetail on Thread {
   maxQuestions
   questionCount
   idleTimeoutSeconds
+  sourceId
   createdAt
   completedAt
   run {
@@ -3443,6 +3452,7 @@ fragment ThreadState on Thread {
   importedAt
   stalledAt
   inReview
+  importedAt
   progress
   waitingOn {
     ...Who
