@@ -59,7 +59,7 @@ export function addStorage(program: Command, io: Io): void {
     .command('delete')
     .description("erase closed threads' text and attachments for good")
     .argument('<thread...>', "the threads' ids")
-    .addHelpText('after', examples('parley export --thread thr_… > kept.jsonl && parley delete thr_…'))
+    .addHelpText('after', examples('parley delete thr_… thr_…'))
   act(remove, io, async (session, _flags, ids: string[]) => {
     const deleted = [...new Set(ids)]
     for (const threadId of deleted) {

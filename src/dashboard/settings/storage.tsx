@@ -33,13 +33,13 @@ function listing(counts: Record<string, number>): string {
 function summaryOf({ dryRun, finished, error, threads, consultations, stages, events, bytes }: Report): string {
   const what = listing({ thread: threads, consultation: consultations, stage: stages, event: events }) || 'nothing'
   const freed = bytes > 0 ? `, freeing ${formatBytes(bytes)}` : ''
-  return `${dryRun ? 'Would prune' : 'Pruned'} ${what}${freed}${finished || error ? '' : ' so far'}.`
+  return `${dryRun ? 'Would prune' : 'Pruned'} ${what}${freed}${finished || error ? '' : ' so far'}`
 }
 
 function Usage({ usedBytes, quotaBytes, level }: Storage): ReactNode {
   return (
-    <li className="item setting">
-      <div className="what">
+    <li className="item">
+      <div className="what stack tight">
         <div className="strong">
           {formatBytes(usedBytes)} {quotaBytes > 0 && `of ${formatBytes(quotaBytes)} `}used
         </div>
@@ -48,11 +48,13 @@ function Usage({ usedBytes, quotaBytes, level }: Storage): ReactNode {
             ? 'New work is refused. Delete closed threads, turn on retention, or raise the quota.'
             : 'The text and attachments of threads, consultations and stages.'}
         </div>
+        {quotaBytes > 0 && (
+          <div className="row">
+            <Progress value={Math.min(100, Math.floor((100 * usedBytes) / quotaBytes))} tone={TONES[level]} />
+            {level !== 'OK' && <Badge tone={TONES[level]}>{level === 'FULL' ? 'Full' : 'Nearly full'}</Badge>}
+          </div>
+        )}
       </div>
-      {level !== 'OK' && <Badge tone={TONES[level]}>{level === 'FULL' ? 'Full' : 'Nearly full'}</Badge>}
-      {quotaBytes > 0 && (
-        <Progress value={Math.min(100, Math.floor((100 * usedBytes) / quotaBytes))} tone={TONES[level]} />
-      )}
     </li>
   )
 }
@@ -64,7 +66,7 @@ function Retention({ retentionSeconds, lastRetention }: Storage): ReactNode {
   const run = (dryRun: boolean): void => action.run({ dryRun }, ({ runRetention }) => setOwn(runRetention.report))
   return (
     <>
-      <li className="item setting">
+      <li className="item">
         <div className="what">
           <div className="strong">
             {retentionSeconds > 0
@@ -74,7 +76,7 @@ function Retention({ retentionSeconds, lastRetention }: Storage): ReactNode {
           <div className="small muted" aria-live="polite">
             {report ? (
               <>
-                {summaryOf(report)} <Ago at={report.startedAt} />
+                {summaryOf(report)} · <Ago at={report.startedAt} />
               </>
             ) : retentionSeconds > 0 ? (
               'It runs every hour.'
@@ -98,7 +100,7 @@ function Retention({ retentionSeconds, lastRetention }: Storage): ReactNode {
       {report?.holds.map(({ threads, consultations, bytes, explanation, exampleId }) => {
         const page = PAGES[exampleId?.slice(0, 3) ?? '']
         return (
-          <li key={explanation} className="item setting">
+          <li key={explanation} className="item">
             <div className="what">
               <div className="strong">
                 Held back: {listing({ thread: threads, consultation: consultations }) || 'old records'}

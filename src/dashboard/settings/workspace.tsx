@@ -243,7 +243,13 @@ export function Workspace(): ReactNode {
   return (
     <>
       <StorageUse />
-      <Loaded from={useLiveRead(['Workspace'], readWorkspace, {})}>{(current) => <Editor current={current} />}</Loaded>
+      <Loaded from={useLiveRead(['Workspace'], readWorkspace, {})}>
+        {(current) => (
+          <div className="section">
+            <Editor current={current} />
+          </div>
+        )}
+      </Loaded>
     </>
   )
 }
