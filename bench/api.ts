@@ -1,5 +1,6 @@
 // A lean GraphQL client, so that the load generator is not what is being measured.
 import { Agent, request } from 'node:http'
+import { setTimeout as pause } from 'node:timers/promises'
 import { ADMIN_TOKEN } from './servers.js'
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- each caller knows the shape that it asked for
@@ -61,4 +62,32 @@ export async function register(url: string, name: string): Promise<string> {
 
 export function times<T>(count: number, make: (index: number) => T): T[] {
   return Array.from({ length: count }, (_, index) => make(index))
+}
+
+/** A thread from a parent to an agent of its own. */
+export async function startWork(
+  url: string,
+  parent: string,
+  child: string,
+): Promise<{ token: string; threadId: string }> {
+  const token = await register(url, child)
+  const { thread } = await mutate(url, parent, 'createThread', { task: { child, content: 'Work' } }, 'thread { id }')
+  return { token, threadId: thread.id }
+}
+
+/** A gauge of the server's /metrics. */
+export async function gauge(url: string, name: string): Promise<number> {
+  const response = await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${ADMIN_TOKEN}` } })
+  return Number(new RegExp(`^${name} (.+)$`, 'm').exec(await response.text())![1])
+}
+
+export async function megabytes(url: string): Promise<number> {
+  return (await gauge(url, 'process_resident_memory_bytes')) / 1e6
+}
+
+export async function untilSubscribed(url: string, count: number): Promise<void> {
+  for (let tries = 0; (await gauge(url, 'parley_subscribers')) !== count; tries++) {
+    if (tries === 600) throw new Error(`The server never had ${count} subscribers.`)
+    await pause(100)
+  }
 }

@@ -4,20 +4,28 @@ import { parseArgs } from 'node:util'
 import { createDatabaseOn, startPostgres, startRedis } from '../test/support/services.js'
 import { asks } from './asks.js'
 import { dashboard } from './dashboard.js'
+import { delivery } from './delivery.js'
 import { host } from './host.js'
+import { idle } from './idle.js'
 import { imports } from './imports.js'
 import type { Backend, Finding } from './measure.js'
-import { search } from './search.js'
+import { mixed } from './mixed.js'
+import { peer } from './peer.js'
+import { scale } from './scale.js'
 import { sends } from './sends.js'
 
 const { values, positionals } = parseArgs({ options: { postgresql: { type: 'boolean' } }, allowPositionals: true })
 const BENCHMARKS: Record<string, (backend: Backend) => Promise<Finding[]>> = {
-  sends: (backend) => sends(backend, values.postgresql ? undefined : 0.7),
+  sends,
+  delivery,
+  idle,
+  peer,
   asks,
   host,
   dashboard,
   imports,
-  search,
+  scale,
+  mixed,
 }
 const chosen = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)
 if (!chosen.every((name) => Object.hasOwn(BENCHMARKS, name))) {

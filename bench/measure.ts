@@ -26,3 +26,40 @@ export async function load(
   )
   return { count, rate: (count * 1000) / (performance.now() - started) }
 }
+
+export function percentile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? NaN
+}
+
+export async function milliseconds(operation: () => Promise<unknown>): Promise<number> {
+  const started = performance.now()
+  await operation()
+  return performance.now() - started
+}
+
+/** How long each of so many operations took, one after another. */
+export async function timings(count: number, operation: (index: number) => Promise<unknown>): Promise<number[]> {
+  const all: number[] = []
+  for (let i = 0; i < count; i++) all.push(await milliseconds(() => operation(i)))
+  return all
+}
+
+export function figure(value: number): string {
+  return value.toLocaleString('en', value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 })
+}
+
+function bounded(sign: '≥' | '≤') {
+  return (measure: string, value: number, unit: string, bound: number | undefined, detail?: string): Finding => ({
+    measure,
+    value: `${figure(value)} ${unit}${detail ? ` (${detail})` : ''}`,
+    target: bound === undefined ? '' : `${sign} ${bound} ${unit}`,
+    met: bound === undefined || (sign === '≥' ? value >= bound : value <= bound),
+  })
+}
+
+export const atLeast = bounded('≥')
+export const atMost = bounded('≤')
+
+export function isCluster(settings: Record<string, string>): boolean {
+  return 'REDIS_URL' in settings
+}

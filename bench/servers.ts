@@ -1,4 +1,4 @@
-// Starts the built server, or the stock Yoga server that it is compared with, each in a process of its own.
+// Starts the built server, or one that it is compared with, each in a process of its own.
 import { spawn, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs'
@@ -49,6 +49,7 @@ export function startParley(settings: Record<string, string> = {}): Promise<Runn
   return start(['dist/cli/main.js', 'serve'], settings)
 }
 
-export function startStockYoga(): Promise<Running> {
-  return start(['--import', 'tsx', 'bench/stock-yoga.ts'], {})
+/** A server of the benchmarks' own, which prints its address. */
+export function startScript(path: string): Promise<Running> {
+  return start(['--import', 'tsx', path], {})
 }

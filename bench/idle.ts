@@ -1,0 +1,57 @@
+import { setTimeout as pause } from 'node:timers/promises'
+import { megabytes, register, startWork, times, untilSubscribed } from './api.js'
+import { atMost, figure, isCluster, median, type Backend, type Finding } from './measure.js'
+import { startParley } from './servers.js'
+import { connect, type Socket } from './socket.js'
+
+const STARTS = 5
+const SETTLE_MS = 3000
+const SOCKETS = 1000
+const SUBSCRIPTIONS_EACH = 10
+const WATCH = `subscription ($threadId: ID!) {
+  events(filter: { threadId: $threadId }) { cursor ... on MessageEvent { message { id content } } }
+}`
+
+/** What a server costs while it does nothing. Memory is the resident set, with no collection forced. */
+export async function idle(backend: Backend): Promise<Finding[]> {
+  const starts: number[] = []
+  // The first start is the warm-up. Each creates its database.
+  for (let i = 0; i <= STARTS; i++) {
+    const settings = await backend()
+    const started = performance.now()
+    const { url, stop } = await startParley(settings)
+    if (!(await fetch(`${url}/readyz`)).ok) throw new Error('The server is not ready.')
+    if (i > 0) starts.push((performance.now() - started) / 1000)
+    await stop()
+  }
+
+  const settings = await backend()
+  const { url, stop } = await startParley(settings)
+  const sockets: Socket[] = []
+  try {
+    await pause(SETTLE_MS)
+    const atRest = await megabytes(url)
+    const parent = await register(url, 'Parent')
+    const agents = []
+    for (let i = 0; i < SOCKETS; i++) agents.push(await startWork(url, parent, `Agent ${i}`))
+    await pause(SETTLE_MS)
+    const before = await megabytes(url)
+    for (const { token, threadId } of agents) {
+      const socket = await connect(url, token)
+      sockets.push(socket)
+      times(SUBSCRIPTIONS_EACH, () => socket.subscribe(WATCH, { threadId }, () => {}))
+    }
+    await untilSubscribed(url, SOCKETS * SUBSCRIPTIONS_EACH)
+    await pause(SETTLE_MS)
+    const after = await megabytes(url)
+    const alone = !isCluster(settings)
+    return [
+      atMost('start to ready', median(starts), 's', alone ? 1.5 : undefined),
+      atMost('idle memory', atRest, 'MB', alone ? 200 : undefined),
+      atMost('10,000 idle subscriptions of 1,000 agents', after - before, 'MB more', 200, `${figure(after)} MB in all`),
+    ]
+  } finally {
+    for (const socket of sockets) socket.close()
+    await stop()
+  }
+}
