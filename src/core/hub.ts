@@ -5,6 +5,7 @@ import { Presence } from '../live/presence.js'
 import { LogTail } from '../live/tail.js'
 import { Topics } from '../live/topics.js'
 import type { Database } from '../store/database.js'
+import type { Find } from '../store/find.js'
 import type { Reader } from '../store/models.js'
 import { Writer } from '../store/writer.js'
 import { Denials } from './access/denials.js'
@@ -54,6 +55,7 @@ export class Hub {
   /** For the store's own queries. Core holds no SQL. */
   readonly database: Database
   readonly reader: Reader
+  readonly find: Find
   readonly bus: Bus
   readonly clock: Clock
   readonly log: Log
@@ -77,6 +79,7 @@ export class Hub {
   constructor({ database, bus, clock, log, limits, webhookSender, archiveDir, onWrite }: HubOptions) {
     this.database = database
     this.reader = database.reader
+    this.find = database.find
     this.bus = bus
     this.clock = clock
     this.log = log

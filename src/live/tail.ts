@@ -2,12 +2,13 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { repeat, systemClock, type Clock } from '../base/clock.js'
 import type { Log } from '../base/log.js'
 import type { Database } from '../store/database.js'
-import type { Event, Reader } from '../store/models.js'
+import type { Find } from '../store/find.js'
+import type { Event } from '../store/models.js'
 import type { Bus } from './bus.js'
 import { Topics } from './topics.js'
 
 /** Says, for each event of a page, which topics hear of it. */
-export type Router = (reader: Reader, events: Event[]) => Promise<string[][]>
+export type Router = (find: Find, events: Event[]) => Promise<string[][]>
 
 interface Follower {
   topics: Topics<Event | null>
@@ -113,17 +114,17 @@ export class LogTail {
   }
 
   private async read(workspaceId: string, follower: Follower): Promise<void> {
-    const { reader } = this.database
+    const { find } = this.database
     follower.reading = true
     try {
       while (follower.stale && this.followers.get(workspaceId) === follower) {
         follower.stale = false
-        const events = await reader.event.findMany({
+        const events = await find('Event', {
           where: { workspaceId, position: { gt: follower.position } },
           orderBy: { position: 'asc' },
           take: PAGE,
         })
-        const topics = await this.route(reader, events)
+        const topics = await this.route(find, events)
         if (await this.passedOver(workspaceId, follower, events[0])) continue
         events.forEach((event, i) => {
           follower.position = event.position

@@ -1,3 +1,4 @@
+import type { Find } from './find.js'
 import type { Reader, Table } from './models.js'
 import type { Candidate, Lookup } from './search/entries.js'
 
@@ -15,8 +16,7 @@ export interface Session {
   readonly prisma: Reader
   /** Takes the workspace's write lock and returns its revision. */
   lock(workspaceId: string): Promise<string | undefined>
-  /** Those of the ids that are in the table. Far cheaper than a Prisma query that finds nothing. */
-  existing(table: Table, ids: string[]): Promise<string[]>
+  readonly find: Find
   write(changes: Change[]): Promise<void>
   /** Writes a workspace's batch, leaving whatever evidence `didCommit` needs. */
   writeBatch(workspaceId: string, revision: string, changes: Change[]): Promise<void>
@@ -31,6 +31,8 @@ export interface Database {
   readonly shared: boolean
   /** Sees committed rows only. */
   readonly reader: Reader
+  /** The same, for simple reads that are made very often. */
+  readonly find: Find
   /**
    * Committed rows, for reads that Prisma cannot express or makes too slowly. Placeholders are $1, $2 … Values come as
    * the driver has them: from SQLite, times and booleans are numbers; from PostgreSQL, 64-bit integers are bigints.

@@ -4,6 +4,7 @@ import { StartupError } from '../base/errors.js'
 import { randomMark } from '../base/ids.js'
 import { observed, quoted, type Change, type Database, type DatabaseOptions, type Session } from './database.js'
 import { codesOf, retrying } from './faults.js'
+import { finder, type Dialect } from './find.js'
 import { PrismaClient } from './generated/postgresql/client.js'
 import { CREATE_LEDGER, pendingMigrations, READ_LEDGER } from './migrations.js'
 import type { Reader } from './models.js'
@@ -28,6 +29,21 @@ const END_STUCK_WRITERS = `SELECT pg_terminate_backend(pid) FROM pg_stat_activit
   WHERE datname = current_database() AND usename = current_user AND application_name LIKE 'parley%'
     AND backend_xid IS NOT NULL AND wait_event_type = 'Client' AND state_change < now() - interval '3 seconds'`
 
+const DIALECT: Omit<Dialect, 'run'> = {
+  placeholder: (number) => `$${number}`,
+  inList: (list) => `= ANY(${list})`,
+  encode: function parameter(value): unknown {
+    if (Array.isArray(value)) return value.map(parameter)
+    return value instanceof Date ? value.toISOString() : typeof value === 'bigint' ? String(value) : value
+  },
+  decoders: {},
+}
+
+/** As Prisma has them. The driver would take a timestamp to be in local time. */
+const TYPES = new pg.TypeOverrides()
+TYPES.setTypeParser(pg.types.builtins.TIMESTAMP, (text) => new Date(`${text.replace(' ', 'T')}Z`))
+TYPES.setTypeParser(pg.types.builtins.INT8, BigInt)
+
 /** Ends itself when a reply is overdue. The pool would otherwise hand it out again, deaf and inside a transaction. */
 class Connection extends pg.Client {
   override query(...args: unknown[]): never {
@@ -41,8 +57,11 @@ class Connection extends pg.Client {
 export async function openPostgresql(url: string, options: DatabaseOptions): Promise<Database> {
   await migrate(url)
   // Two pools, so that a crowd of readers never keeps a write waiting for a connection.
-  const reader = observed(options, (log) => new PrismaClient({ adapter: adapter(url, 10), log }))
-  const writer = new PrismaClient({ adapter: adapter(url, 5) })
+  const readers = new pg.Pool(poolOf(url, 10))
+  // A connection that is lost while idle leaves the pool, and the next read makes another.
+  readers.on('error', () => {})
+  const reader = observed(options, (log) => new PrismaClient({ adapter: new PrismaPg(readers), log }))
+  const writer = new PrismaClient({ adapter: new PrismaPg(poolOf(url, 5)) })
   const node = randomMark()
   const steered: SteeredSelect = (off, sql, values) =>
     retrying(async () => {
@@ -57,6 +76,13 @@ export async function openPostgresql(url: string, options: DatabaseOptions): Pro
     reader: reader.$extends({
       query: { $allOperations: ({ args, query }) => retrying(() => query(args)) },
     }) as unknown as Reader,
+    find: finder({
+      ...DIALECT,
+      async run(text, values) {
+        options.onQuery?.(text)
+        return (await retrying(() => readers.query({ text, values, types: TYPES }))).rows
+      },
+    }),
     select: (sql, values) => retrying(() => reader.$queryRawUnsafe(sql, ...values)),
     search: (lookup) => findCandidates(steered, lookup),
     async transaction(work) {
@@ -72,12 +98,13 @@ export async function openPostgresql(url: string, options: DatabaseOptions): Pro
     },
     async close() {
       await Promise.all([reader.$disconnect(), writer.$disconnect()])
+      await readers.end()
     },
   }
 }
 
-function adapter(connectionString: string, max: number): PrismaPg {
-  return new PrismaPg({
+function poolOf(connectionString: string, max: number): pg.PoolConfig {
+  return {
     connectionString,
     max,
     Client: Connection,
@@ -90,7 +117,7 @@ function adapter(connectionString: string, max: number): PrismaPg {
     onConnect: async (client) => {
       await client.query(SESSION_SETTINGS)
     },
-  })
+  }
 }
 
 function session(prisma: Reader, node: string): Session {
@@ -113,10 +140,7 @@ function session(prisma: Reader, node: string): Session {
       >`SELECT "revision" FROM "Workspace" WHERE "id" = ${workspaceId} FOR UPDATE`
       return rows[0]?.revision
     },
-    async existing(table, ids) {
-      const sql = `SELECT "id" FROM "${table}" WHERE "id" = ANY($1::text[])`
-      return (await prisma.$queryRawUnsafe<{ id: string }[]>(sql, ids)).map(({ id }) => id)
-    },
+    find: finder({ ...DIALECT, run: (sql, values) => prisma.$queryRawUnsafe(sql, ...values) }),
     write: (changes) => write(changes),
     // The workspace's own revision is no evidence, since another node may have committed over it.
     writeBatch: (workspaceId, revision, changes) =>

@@ -19,7 +19,6 @@ export interface Ledger {
   /** Roughly how many bytes are remembered. */
   weight: number
   readonly meter: Meter
-  existing(table: Table, ids: string[]): Promise<string[]>
   findMany<T>(table: Table, query: object): Promise<T[]>
 }
 
@@ -173,9 +172,7 @@ export class Rows<T extends Stored> {
   }
 
   private async load(ids: readonly string[]): Promise<(T | undefined)[]> {
-    // Nearly every idempotency key that is looked up is a new one.
-    const wanted = this.table === 'Receipt' ? await this.ledger.existing(this.table, [...ids]) : [...new Set(ids)]
-    if (wanted.length > 0) await this.find({ where: { id: { in: wanted } } })
+    await this.find({ where: { id: { in: [...new Set(ids)] } } })
     for (const id of ids) {
       if (this.known.has(id)) continue
       this.known.set(id, null)

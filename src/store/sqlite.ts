@@ -4,10 +4,19 @@ import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3'
 import Sqlite from 'better-sqlite3'
 import { LRUCache } from 'lru-cache'
 import { StartupError } from '../base/errors.js'
-import { observed, quoted, type Change, type Database, type DatabaseOptions, type Session } from './database.js'
+import { observed, quoted, type Change, type Database, type DatabaseOptions, type Row, type Session } from './database.js'
+import { finder, type Dialect, type Find } from './find.js'
 import { PrismaClient } from './generated/sqlite/client.js'
 import { CREATE_LEDGER, pendingMigrations, READ_LEDGER } from './migrations.js'
 import { SqliteIndex } from './search/sqlite.js'
+
+const DIALECT: Omit<Dialect, 'run'> = {
+  placeholder: () => '?',
+  inList: (list) => `IN (SELECT value FROM json_each(${list}))`,
+  encode: (value) =>
+    Array.isArray(value) ? JSON.stringify(value.map((one) => (typeof one === 'bigint' ? Number(one) : one))) : encode(value),
+  decoders: { DateTime: (ms: number) => new Date(ms), Boolean, BigInt },
+}
 
 /**
  * Prisma reads, and one connection of our own writes. The adapter has a single connection, on which any
@@ -21,7 +30,16 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
   await reader.$executeRawUnsafe('PRAGMA query_only = ON')
   const writersReader = options.onQuery ? new PrismaClient({ adapter: adapter() }) : reader
 
-  const statements = new LRUCache<string, Sqlite.Statement>({ max: 200, memoMethod: (sql) => db.prepare(sql) })
+  const statements = new LRUCache<string, Sqlite.Statement>({ max: 500, memoMethod: (sql) => db.prepare(sql) })
+  // A write runs to its end without yielding, so a read on the same connection never sees half of one.
+  const finderOf = (onQuery: DatabaseOptions['onQuery']): Find =>
+    finder({
+      ...DIALECT,
+      run(sql, values) {
+        onQuery?.(sql)
+        return statements.memo(sql).all(values) as Row[]
+      },
+    })
   const revisionOf = db.prepare<[string], string>('SELECT "revision" FROM "Workspace" WHERE "id" = ?').pluck()
   const index = new SqliteIndex(db)
   const commit = db.transaction((changes: Change[]) =>
@@ -38,11 +56,7 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
   const session: Session = {
     prisma: writersReader,
     lock: async (workspaceId) => revisionOf.get(workspaceId),
-    existing: async (table, ids) =>
-      statements
-        .memo(`SELECT "id" FROM "${table}" WHERE "id" IN (SELECT value FROM json_each(?))`)
-        .pluck()
-        .all(JSON.stringify(ids)) as string[],
+    find: finderOf(undefined),
     write: async (changes) => commit.immediate(changes),
     writeBatch: (_workspaceId, _revision, changes) => session.write(changes),
     didCommit: async (workspaceId, revision) => revisionOf.get(workspaceId) === revision,
@@ -51,6 +65,7 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
     provider: 'sqlite',
     shared: false,
     reader,
+    find: finderOf(options.onQuery),
     async select<T>(sql: string, values: readonly unknown[]) {
       options.onQuery?.(sql)
       return statements.memo(sql).all(Object.fromEntries(values.map((value, i) => [i + 1, encode(value)]))) as T[]

@@ -139,14 +139,8 @@ export class Tx implements Ledger {
     return result.catch((error: unknown) => Promise.reject(new DatabaseFault(error)))
   }
 
-  existing(table: Model.Table, ids: string[]): Promise<string[]> {
-    return this.read(() => this.session.existing(table, ids))
-  }
-
   findMany<T>(table: Model.Table, query: object): Promise<T[]> {
-    const delegate = table.charAt(0).toLowerCase() + table.slice(1)
-    type Delegates = Record<string, { findMany(query: object): Promise<T[]> }>
-    return this.read((prisma) => (prisma as unknown as Delegates)[delegate]!.findMany(query))
+    return this.read(() => this.session.find(table, query as never)) as Promise<T[]>
   }
 
   /** Runs one command. If it throws, nothing of it remains. */

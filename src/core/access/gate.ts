@@ -119,18 +119,18 @@ export class Gate {
   }
 
   private async identify(hashes: readonly string[]): Promise<(Caller | Refusal)[]> {
-    const { reader, clock } = this.hub
-    const tokens = await reader.token.findMany({ where: { hash: { in: [...hashes] } } })
+    const { find, clock } = this.hub
+    const tokens = await find('Token', { where: { hash: { in: [...hashes] } } })
     const live = tokens.filter((token) => isLive(token, clock.now()))
     if (live.length === 0) return hashes.map(badToken)
     const [actors, workspaces] = await Promise.all([
-      reader.actor.findMany({
+      find('Actor', {
         where: { id: { in: live.map(({ actorId }) => actorId) } },
-        select: { id: true, name: true, kind: true, role: true },
+        select: ['id', 'name', 'kind', 'role'],
       }),
-      reader.workspace.findMany({
+      find('Workspace', {
         where: { id: { in: [...new Set(live.map(({ workspaceId }) => workspaceId))] } },
-        select: { id: true, name: true },
+        select: ['id', 'name'],
       }),
     ])
     return hashes.map((hash) => {

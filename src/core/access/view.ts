@@ -1,5 +1,7 @@
 import DataLoader from 'dataloader'
 import { notFound } from '../../base/errors.js'
+import { byId } from '../../base/ids.js'
+import type { Query, RowOf } from '../../store/find.js'
 import type * as Model from '../../store/models.js'
 import { MAX_KEYS } from '../../store/rows.js'
 import type { Call } from '../hub.js'
@@ -68,25 +70,39 @@ interface Found {
 
 type Load<T> = (call: Call, ids: readonly string[]) => Promise<(T | null)[]>
 
-function inOrder<T extends { id: string }>(
-  read: (reader: Model.Reader, caller: Call['caller'], id: { in: string[] }) => Promise<T[]>,
-): Load<T> {
+function inOrder<T extends Model.Table>(table: T, visible: (caller: Call['caller']) => Query<T, never>['where']): Load<RowOf<T>> {
   return async ({ hub, caller }, ids) => {
-    const rows = new Map((await read(hub.reader, caller, { in: [...ids] })).map((row) => [row.id, row]))
+    const where = { AND: [{ id: { in: ids } }, visible(caller)] } as never
+    const found = (await hub.find(table, { where })) as (RowOf<T> & { id: string })[]
+    const rows = new Map(found.map((row) => [row.id, row]))
     return ids.map((id) => rows.get(id) ?? null)
   }
 }
 
 const LOADERS: { [Name in keyof Found]: Load<Found[Name]> } = {
-  workspace: inOrder((db, { workspaceId }) => db.workspace.findMany({ where: { id: workspaceId } })),
-  actor: inOrder((db, { workspaceId }, id) => db.actor.findMany({ where: { id, workspaceId } })),
-  capability: inOrder((db, { workspaceId }, id) => db.capability.findMany({ where: { id, workspaceId } })),
-  run: inOrder((db, caller, id) => db.run.findMany({ where: { id, ...visibleRuns(caller) } })),
-  thread: inOrder((db, caller, id) => db.thread.findMany({ where: { id, ...visibleThreads(caller) } })),
-  message: inOrder((db, caller, id) => db.message.findMany({ where: { id, ...visibleMessages(caller) } })),
-  attachment: inOrder((db, caller, id) => db.attachment.findMany({ where: { id, ...visibleAttachments(caller) } })),
-  ask: inOrder((db, caller, id) => db.ask.findMany({ where: { id, ...visibleAsks(caller) } })),
-  stage: inOrder((db, caller, id) => db.stage.findMany({ where: { id, ...visibleStages(caller) } })),
-  item: inOrder((db, caller, id) => db.inboxItem.findMany({ where: { id, ...visibleItems(caller) } })),
-  webhook: inOrder((db, caller, id) => db.webhook.findMany({ where: { id, ...visibleWebhooks(caller) } })),
+  workspace: inOrder('Workspace', ({ workspaceId }) => ({ id: workspaceId })),
+  actor: inOrder('Actor', ({ workspaceId }) => ({ workspaceId })),
+  capability: inOrder('Capability', ({ workspaceId }) => ({ workspaceId })),
+  run: inOrder('Run', visibleRuns),
+  thread: inOrder('Thread', visibleThreads),
+  message: inOrder('Message', visibleMessages),
+  attachment: inOrder('Attachment', visibleAttachments),
+  ask: inOrder('Ask', visibleAsks),
+  stage: inOrder('Stage', visibleStages),
+  item: inOrder('InboxItem', visibleItems),
+  webhook: inOrder('Webhook', visibleWebhooks),
+}
+
+/** Reads the rows that belong to a visible one, oldest first: only for what is as visible as its owner. */
+export function partsBy<T extends Model.Table>(
+  table: T,
+  column: keyof RowOf<T> & string,
+): (view: View, key: string) => Promise<RowOf<T>[]> {
+  async function load({ hub }: Call, keys: readonly string[]): Promise<RowOf<T>[][]> {
+    const groups = new Map<unknown, RowOf<T>[]>(keys.map((key) => [key, []]))
+    const rows = (await hub.find(table, { where: { [column]: { in: keys } } as never })) as (RowOf<T> & { id: string })[]
+    for (const row of rows.sort(byId)) groups.get(row[column])?.push(row)
+    return [...groups.values()]
+  }
+  return (view, key) => view.loader(load).load(key)
 }

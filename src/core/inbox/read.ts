@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { InboxItem, Message, Prisma } from '../../store/models.js'
-import type { View } from '../access/view.js'
+import { partsBy, type View } from '../access/view.js'
 import { openStream } from '../access/vigil.js'
 import type { Call } from '../hub.js'
 import type { Maybe } from '../input.js'
@@ -21,7 +21,7 @@ export async function readInbox({ hub, caller }: Call, args: PageArgs): Promise<
     const rank = Number(cursor.charAt(0))
     return { OR: [{ rank: { [side]: rank } }, { rank, position: { [side]: BigInt(cursor.slice(2)) } }] }
   }
-  const items = await hub.reader.inboxItem.findMany({
+  const items = await hub.find('InboxItem', {
     where: { actorId: caller.id, acknowledgedAt: null, AND: [beyond(args.after, 'gt'), beyond(args.before, 'lt')] },
     orderBy: plan.backward ? [{ rank: 'desc' }, { position: 'desc' }] : MOST_URGENT_FIRST,
     take: plan.size + 1,
@@ -31,7 +31,7 @@ export async function readInbox({ hub, caller }: Call, args: PageArgs): Promise<
 
 /** The first unacknowledged items to have arrived after a position, in the order of the log. */
 export function itemsAfter({ hub, caller }: Call, position: bigint, take: number): Promise<InboxItem[]> {
-  return hub.reader.inboxItem.findMany({
+  return hub.find('InboxItem', {
     // Naming every rank lets the index be used for the position as well.
     where: { actorId: caller.id, acknowledgedAt: null, rank: { in: RANKS }, position: { gt: position } },
     orderBy: { position: 'asc' },
@@ -55,16 +55,11 @@ export function followInbox(call: Call, args: { after?: Maybe<string> }): Promis
   })
 }
 
-async function loadItemsAbout({ hub }: Call, ids: readonly string[]): Promise<InboxItem[][]> {
-  const groups = new Map(ids.map((id) => [id, [] as InboxItem[]]))
-  for (const item of await hub.reader.inboxItem.findMany({ where: { subjectId: { in: [...ids] } } }))
-    groups.get(item.subjectId)?.push(item)
-  return [...groups.values()]
-}
+const loadItemsAbout = partsBy('InboxItem', 'subjectId')
 
 /** The inbox items about something that the caller may see, oldest first. They show who has acknowledged it. */
 export async function itemsAbout(view: View, subjectId: string): Promise<InboxItem[]> {
-  return (await view.loader(loadItemsAbout).load(subjectId)).toSorted((a, b) => Number(a.position - b.position))
+  return (await loadItemsAbout(view, subjectId)).toSorted((a, b) => Number(a.position - b.position))
 }
 
 export async function deliveriesOfAsk(view: View, askId: string): Promise<InboxItem[]> {

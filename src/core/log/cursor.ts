@@ -1,5 +1,5 @@
 import { invalid, quote, Refusal } from '../../base/errors.js'
-import type { Reader } from '../../store/models.js'
+import type { Find } from '../../store/find.js'
 import type { Call } from '../hub.js'
 
 /** A place in the log: just after the event at `position`, which has `mark`. */
@@ -29,26 +29,24 @@ export function startOf(workspaceId: string): Place {
   return { position: 0n, mark: workspaceId.slice(-10) }
 }
 
-export function readHead({ hub, caller }: Call): Promise<Place> {
-  return hub.reader.workspace.findUniqueOrThrow({
-    where: { id: caller.workspaceId },
-    select: { position: true, mark: true },
-  })
+export async function readHead(call: Call): Promise<Place> {
+  return (await readSpan(call.hub.find, call.caller.workspaceId)).head
 }
 
 /** The stretch of the log that is whole: from where retention has left off, to its end. */
-export async function readSpan(reader: Reader, workspaceId: string): Promise<{ start: Place; head: Place }> {
-  const { position, mark, prunedPosition, prunedMark } = await reader.workspace.findUniqueOrThrow({
+export async function readSpan(find: Find, workspaceId: string): Promise<{ start: Place; head: Place }> {
+  const [workspace] = await find('Workspace', {
     where: { id: workspaceId },
-    select: { position: true, mark: true, prunedPosition: true, prunedMark: true },
+    select: ['position', 'mark', 'prunedPosition', 'prunedMark'],
   })
+  const { position, mark, prunedPosition, prunedMark } = workspace!
   return { start: { position: prunedPosition, mark: prunedMark }, head: { position, mark } }
 }
 
 /** Whether every event after the position is still there. A thread keeps all its own for as long as it is kept. */
 export async function isWholeAfter({ hub, caller }: Call, position: bigint, threadId?: string): Promise<boolean> {
   const { workspaceId } = caller
-  if (position >= (await readSpan(hub.reader, workspaceId)).start.position) return true
+  if (position >= (await readSpan(hub.find, workspaceId)).start.position) return true
   if (threadId === undefined) return false
   return (await hub.reader.thread.count({ where: { id: threadId, workspaceId, deletedAt: null } })) > 0
 }
@@ -73,11 +71,8 @@ export async function checkCursor(call: Call, cursor: string, threadId?: string)
   const known =
     position === 0n
       ? startOf(workspaceId)
-      : await hub.reader.event.findUnique({
-          where: { workspaceId_position: { workspaceId, position } },
-          select: { mark: true },
-        })
-  const { start } = await readSpan(hub.reader, workspaceId)
+      : (await hub.find('Event', { where: { workspaceId, position }, select: ['mark'] }))[0]
+  const { start } = await readSpan(hub.find, workspaceId)
   if ((position === start.position ? start : known)?.mark !== place.mark) throw cursorExpired()
   if (position < start.position && !(await isWholeAfter(call, position, threadId))) throw cursorExpired()
   return place

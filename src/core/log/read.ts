@@ -80,7 +80,7 @@ export async function scanWhatIsLeft(
   take: number,
 ): Promise<{ events: Event[]; head: Place }> {
   for (;;) {
-    const { start, head } = await readSpan(call.hub.reader, call.caller.workspaceId)
+    const { start, head } = await readSpan(call.hub.find, call.caller.workspaceId)
     const whole = after >= start.position || (await isWholeAfter(call, after, selection.threadId))
     const from = whole ? after : start.position
     const events = await scan(call, selection, from, head.position, take)
@@ -101,7 +101,7 @@ async function scan(
     // A thread's events have an index of their own.
     const to = threadId === undefined && from + SCAN < until ? from + SCAN : until
     events.push(
-      ...(await hub.reader.event.findMany({
+      ...(await hub.find('Event', {
         where: {
           ...visibleEvents(caller),
           position: { gt: from, lte: to },
@@ -131,7 +131,7 @@ export async function readEvents(
   const nodes = events.slice(0, size)
   const hasMore = events.length > size
   const end = hasMore
-    ? (nodes.at(-1) ?? start ?? (await readSpan(call.hub.reader, call.caller.workspaceId)).start)
+    ? (nodes.at(-1) ?? start ?? (await readSpan(call.hub.find, call.caller.workspaceId)).start)
     : head
   return { nodes, hasMore, cursor: cursorOf(end) }
 }
@@ -152,7 +152,7 @@ export async function findEvent({ hub, caller }: Call, id: string): Promise<Even
 }
 
 async function loadEvents({ hub, caller }: Call, positions: readonly bigint[]): Promise<(Event | Error)[]> {
-  const events = await hub.reader.event.findMany({
+  const events = await hub.find('Event', {
     where: { workspaceId: caller.workspaceId, position: { in: [...positions] } },
   })
   const found = new Map(events.map((event) => [event.position, event]))

@@ -1,4 +1,5 @@
-import type { Event, EventScope, InboxReason, Reader } from '../../store/models.js'
+import type { Find } from '../../store/find.js'
+import type { Event, EventScope, InboxReason } from '../../store/models.js'
 import type { Caller } from '../access/gate.js'
 
 /** The topics on which the log's tail announces events. */
@@ -18,8 +19,8 @@ export function topicsSeenBy(caller: Caller, threadId?: string | null): string[]
   )
 }
 
-export async function routeEvents(reader: Reader, events: Event[]): Promise<string[][]> {
-  const audiences = await audiencesOf(reader, events)
+export async function routeEvents(find: Find, events: Event[]): Promise<string[][]> {
+  const audiences = await audiencesOf(find, events)
   return events.map((event) => {
     const { threadId, subjectId } = event
     const topics = ['people', ...audiences(event)].flatMap((audience) => [
@@ -38,7 +39,7 @@ export async function routeEvents(reader: Reader, events: Event[]): Promise<stri
 }
 
 /** The agents who may see each event: `visibleEvents`, asked once for a page instead of once for each subscriber. */
-async function audiencesOf(reader: Reader, events: Event[]): Promise<(event: Event) => string[]> {
+async function audiencesOf(find: Find, events: Event[]): Promise<(event: Event) => string[]> {
   const keyOf = (event: Event): string => (event.scope === 'THREAD' ? event.threadId : event.subjectId) ?? ''
   const keysIn = (scope: EventScope): string[] => [
     ...new Set(events.filter((event) => event.scope === scope).map(keyOf)),
@@ -52,27 +53,24 @@ async function audiencesOf(reader: Reader, events: Event[]): Promise<(event: Eve
 
   const [threads, asks, stages] = [keysIn('THREAD'), keysIn('CONSULTATION'), keysIn('STAGE')]
   if (threads.length > 0) {
-    for (const row of await reader.participant.findMany({
+    for (const row of await find('Participant', {
       where: { threadId: { in: threads } },
-      select: { threadId: true, actorId: true },
+      select: ['threadId', 'actorId'],
     }))
       add(row.threadId, row.actorId)
   }
   if (asks.length > 0) {
-    for (const row of await reader.ask.findMany({
+    for (const row of await find('Ask', {
       where: { id: { in: asks } },
-      select: { id: true, fromId: true, toId: true },
+      select: ['id', 'fromId', 'toId'],
     }))
       add(row.id, row.fromId, row.toId)
   }
   if (stages.length > 0) {
-    const select = {
-      id: true,
-      ownerId: true,
-      threads: { select: { participants: { select: { actorId: true } } } },
-    } as const
-    for (const row of await reader.stage.findMany({ where: { id: { in: stages } }, select })) {
-      add(row.id, row.ownerId, ...row.threads.flatMap((thread) => thread.participants.map(({ actorId }) => actorId)))
+    for (const row of await find('Stage', { where: { id: { in: stages } }, select: ['id', 'ownerId'] })) {
+      const tasks = await find('Thread', { where: { stageId: row.id }, select: ['id'] })
+      const where = { threadId: { in: tasks.map(({ id }) => id) } }
+      add(row.id, row.ownerId, ...(await find('Participant', { where, select: ['actorId'] })).map(({ actorId }) => actorId))
     }
   }
   return (event) => {

@@ -42,7 +42,7 @@ interface Span {
 const SPANS_A_QUERY = 250
 
 async function loadSpans({ hub }: Call, spans: readonly Span[]): Promise<Message[][]> {
-  const rows = await hub.reader.message.findMany({
+  const rows = await hub.find('Message', {
     where: { OR: spans.map(({ threadId, from, to }) => ({ threadId, sequence: { gte: from, lte: to } })) },
   })
   const byThread = new Map(spans.map(({ threadId }) => [threadId, [] as Message[]]))

@@ -1,8 +1,9 @@
-import { isQuestion, visibleAsks } from '../../core/access/visibility.js'
+import { partsBy } from '../../core/access/view.js'
+import { isQuestion } from '../../core/access/visibility.js'
 import { readAdvice, type Advice } from '../../core/asks/advice.js'
 import { asksWhere } from '../../core/asks/read.js'
 import { deliveriesOfAsk } from '../../core/inbox/read.js'
-import { cleanText, listOf } from '../../core/text.js'
+import { listOf } from '../../core/text.js'
 import type * as Model from '../../store/models.js'
 import { builder, describedEnum } from './builder.js'
 import { connectionOf, pageArgs, pageOf } from './connection.js'
@@ -123,25 +124,22 @@ builder.prismaObjectField(Question, 'message', (t) =>
 )
 
 builder.prismaObjectFields(Consultation, (t) => {
-  const select = { consultation: true } as const
+  const consultationsOf = partsBy('Consultation', 'id')
   return {
     type: t.field({
       description: 'What it is for.',
       type: ConsultationType,
-      select,
-      resolve: (ask) => ask.consultation?.type ?? 'CLARIFICATION',
+      resolve: async (ask, _, { view }) => (await consultationsOf(view, ask.id))[0]?.type ?? 'CLARIFICATION',
     }),
     context: t.string({
       description: 'What the addressee needs to know.',
       nullable: true,
-      select,
-      resolve: (ask) => ask.consultation?.context,
+      resolve: async (ask, _, { view }) => (await consultationsOf(view, ask.id))[0]?.context,
     }),
     broadcastId: t.id({
       description: 'Shared by the consultations of one broadcast.',
       nullable: true,
-      select,
-      resolve: (ask) => ask.consultation?.broadcastId,
+      resolve: async (ask, _, { view }) => (await consultationsOf(view, ask.id))[0]?.broadcastId,
     }),
   }
 })
@@ -185,13 +183,12 @@ const ConsultationAdvice = builder.objectRef<Advice>('ConsultationAdvice').imple
 const AskConnection = connectionOf<Model.Ask>('Ask', Ask)
 
 builder.queryFields((t) => ({
-  ask: t.prismaField({
+  ask: t.field({
     description: 'An ask, or null if the caller may not see it.',
     type: Ask,
     nullable: true,
     args: { id: t.arg.id({ description: 'Its id.', required: true }) },
-    resolve: (query, _root, { id }, { call: { hub, caller } }) =>
-      hub.reader.ask.findFirst({ ...query, where: { id: cleanText(id), ...visibleAsks(caller) } }),
+    resolve: (_root, { id }, { view }) => view.find('ask', id),
   }),
   asks: t.field({
     description: 'The log of questions and consultations that the caller may see, oldest first.',

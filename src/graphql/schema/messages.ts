@@ -1,3 +1,4 @@
+import { partsBy } from '../../core/access/view.js'
 import { deliveriesOfMessage } from '../../core/inbox/read.js'
 import { followDrafts, sendDraft } from '../../core/threads/drafts.js'
 import { pageOfMessages } from '../../core/threads/read.js'
@@ -21,7 +22,9 @@ const MessageType = describedEnum<Model.MessageType>('MessageType', 'What a mess
   CHAT: 'From any participant or an operator: a free message.',
 })
 
-builder.prismaObject('Attachment', {
+const attachmentsOf = partsBy('Attachment', 'messageId')
+
+const Attachment = builder.prismaObject('Attachment', {
   description: 'A file sent with a message.',
   interfaces: [Node],
   fields: (t) => ({
@@ -70,7 +73,7 @@ builder.prismaObjectFields(Message, (t) => ({
     nullable: true,
     resolve: (message, _, { view }) => view.find('ask', message.askId),
   }),
-  attachments: t.relation('attachments', { description: 'Its files.', query: { orderBy: { id: 'asc' } } }),
+  attachments: t.field({ description: 'Its files.', type: [Attachment], resolve: (message, _, { view }) => attachmentsOf(view, message.id) }),
   deliveries: t.field({
     description: 'The inboxes that it entered, and whether it was acknowledged.',
     type: [Delivery],

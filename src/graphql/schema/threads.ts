@@ -1,7 +1,8 @@
 import type { GraphQLResolveInfo } from 'graphql'
+import { partsBy } from '../../core/access/view.js'
 import { visibleRuns, visibleThreads } from '../../core/access/visibility.js'
 import type { Page, PageArgs } from '../../core/paging.js'
-import { cleanText, listOf } from '../../core/text.js'
+import { listOf } from '../../core/text.js'
 import { priorResultsOf, threadsWhere, type TaskResult as Result } from '../../core/threads/read.js'
 import { runIdOf } from '../../core/threads/runs.js'
 import type * as Model from '../../store/models.js'
@@ -19,6 +20,8 @@ export function pageOfThreads(
     hub.reader.thread.findMany(query),
   )
 }
+
+const runsOf = partsBy('Run', 'id')
 
 const TaskResult = builder.objectRef<Result>('TaskResult').implement({
   description: 'How one task of a stage ended.',
@@ -50,7 +53,7 @@ builder.prismaObjectFields(Thread, (t) => {
         participants.filter((one) => one[how]).map((one) => view.require('actor', one.actorId)),
     })
   return {
-    run: t.relation('run', { description: 'The run that it belongs to.' }),
+    run: t.field({ description: 'The run that it belongs to.', type: Run, resolve: async (thread, _, { view }) => (await runsOf(view, thread.runId))[0] ?? view.require('run', thread.runId) }),
     title: t.exposeString('title', { description: 'The first line of its first message, shortened.' }),
     parent: t.field({
       description: 'Who delegated it, or started the conversation.',
@@ -208,13 +211,12 @@ builder.queryFields((t) => ({
     resolve: (query, _root, { key }, { call: { hub, caller } }) =>
       hub.reader.run.findFirst({ ...query, where: { id: runIdOf(caller.workspaceId, key), ...visibleRuns(caller) } }),
   }),
-  thread: t.prismaField({
+  thread: t.field({
     description: 'A thread, or null if the caller may not see it.',
     type: Thread,
     nullable: true,
     args: { id: t.arg.id({ description: 'Its id.', required: true }) },
-    resolve: (query, _root, { id }, { call: { hub, caller } }) =>
-      hub.reader.thread.findFirst({ ...query, where: { id: cleanText(id), ...visibleThreads(caller) } }),
+    resolve: (_root, { id }, { view }) => view.find('thread', id),
   }),
   threads: t.field({
     description: 'The threads that the caller may see, oldest first. Use `last` for the newest.',

@@ -1,0 +1,109 @@
+// Prisma spends about half a millisecond on any query, which is twenty times what SQLite needs for a row by its key.
+// The reads behind every write and every event therefore turn their Prisma filters into SQL here.
+import { quoted, type Row } from './database.js'
+import { getDatamodel, type Prisma, type Table } from './models.js'
+
+type Model<T extends Table> = Prisma.TypeMap['model'][T]
+export type RowOf<T extends Table> = Readonly<Model<T>['payload']['scalars']>
+
+export interface Query<T extends Table, Column> extends Pick<Model<T>['operations']['findMany']['args'], 'orderBy' | 'take'> {
+  /** Values, `in`, `not`, comparisons, AND, OR and relations. Anything else throws. */
+  where: Model<T>['operations']['findMany']['args']['where']
+  select?: Column[]
+}
+
+/** Gives what Prisma's `findMany` would. */
+export type Find = <T extends Table, Column extends keyof RowOf<T> & string = keyof RowOf<T> & string>(
+  table: T,
+  query: Query<T, Column>,
+) => Promise<Pick<RowOf<T>, Column>[]>
+
+export interface Dialect {
+  placeholder(number: number): string
+  /** What follows a column, to say that it is in a list. */
+  inList(placeholder: string): string
+  /** The parameter for a value, or for a list of them. */
+  encode(value: unknown): unknown
+  /** By Prisma's name for a type, where the driver does not give it as Prisma does. */
+  decoders: Record<string, (value: never) => unknown>
+  run(sql: string, values: unknown[]): Row[] | Promise<Row[]>
+}
+
+interface Field {
+  name: string
+  type: string
+  kind: string
+  relationName?: string
+  relationFromFields?: readonly string[]
+}
+
+const MODELS = getDatamodel().datamodel.models as unknown as Record<string, { fields: Field[] }>
+const FIELDS = new Map(
+  Object.entries(MODELS).map(([table, { fields }]) => [table, new Map(fields.map((field) => [field.name, field]))]),
+)
+const COMPARISONS: Record<string, string> = { gt: '>', gte: '>=', lt: '<', lte: '<=', not: '<>' }
+
+export function finder(dialect: Dialect): Find {
+  const shapes = new Map(
+    Object.entries(MODELS).map(([table, { fields }]) => {
+      const columns = fields.filter(({ kind }) => kind !== 'object')
+      const decoded = columns.filter(({ type }) => type in dialect.decoders)
+      return [table, { all: quoted(columns.map(({ name }) => name)), decoded }]
+    }),
+  )
+  return async (table, { where, select, orderBy, take }) => {
+    const { all, decoded } = shapes.get(table)!
+    const values: unknown[] = []
+    const bind = (value: unknown): string => dialect.placeholder(values.push(dialect.encode(value)))
+    let sql = `SELECT ${select ? quoted(select) : all} FROM "${table}" t0 WHERE ${condition(table, where as Row, 0, bind, dialect)}`
+    if (orderBy) {
+      const terms = [orderBy].flat().flatMap((one) => Object.entries(one as Row))
+      sql += ` ORDER BY ${terms.map(([column, way]) => `"${column}" ${way === 'desc' ? 'DESC' : 'ASC'}`).join()}`
+    }
+    if (take !== undefined) sql += ` LIMIT ${bind(take)}`
+    const rows = (await dialect.run(sql, values)) as Record<string, unknown>[]
+    for (const row of rows)
+      for (const { name, type } of decoded) if (row[name] != null) row[name] = dialect.decoders[type]!(row[name] as never)
+    return rows as never
+  }
+}
+
+function condition(table: string, where: Row, depth: number, bind: (value: unknown) => string, dialect: Dialect): string {
+  const own = `t${depth}`
+  const parts: string[] = []
+  for (const name in where) {
+    const value = where[name]
+    if (value === undefined) continue
+    if (name === 'AND' || name === 'OR') {
+      const each = ([value].flat() as Row[]).map((one) => `(${condition(table, one, depth, bind, dialect)})`)
+      parts.push(each.length > 0 ? `(${each.join(` ${name} `)})` : name === 'AND' ? 'TRUE' : 'FALSE')
+      continue
+    }
+    const field = FIELDS.get(table)!.get(name)
+    if (!field) throw new Error(`A direct read cannot filter ${table} by ${name}`)
+    const column = `${own}."${name}"`
+    if (field.kind === 'object') {
+      const other = `t${depth + 1}`
+      const inner = condition(field.type, ((value as Row).some ?? value) as Row, depth + 1, bind, dialect)
+      parts.push(`EXISTS (SELECT 1 FROM "${field.type}" ${other} WHERE ${link(field, own, other)} AND ${inner})`)
+    } else if (value === null) parts.push(`${column} IS NULL`)
+    else if (typeof value !== 'object' || value instanceof Date) parts.push(`${column} = ${bind(value)}`)
+    else
+      for (const [operator, operand] of Object.entries(value)) {
+        if (operand === undefined) continue
+        if (operator === 'in')
+          parts.push(`${column} ${operand.length === 1 ? `= ${bind(operand[0])}` : dialect.inList(bind(operand))}`)
+        else if (operator === 'not' && operand === null) parts.push(`${column} IS NOT NULL`)
+        else if (operator in COMPARISONS) parts.push(`${column} ${COMPARISONS[operator]} ${bind(operand)}`)
+        else throw new Error(`A direct read cannot filter by ${operator}`)
+      }
+  }
+  return parts.join(' AND ') || 'TRUE'
+}
+
+/** Every relation points at an id, from one side or the other. */
+function link({ type, relationName, relationFromFields }: Field, own: string, other: string): string {
+  if (relationFromFields?.[0]) return `${other}."id" = ${own}."${relationFromFields[0]}"`
+  const back = MODELS[type]!.fields.find((field) => field.relationName === relationName)!
+  return `${other}."${back.relationFromFields![0]}" = ${own}."id"`
+}
