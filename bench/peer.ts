@@ -36,7 +36,8 @@ async function throughA2a(url: string): Promise<Delegate> {
 function throughParley(parent: Parley): Delegate {
   return async (updates) => {
     let received = 0
-    for await (const { message } of await parent.delegate({ child: 'Child', content: `${updates} ${text()}` })) if (message) received++
+    for await (const { message } of await parent.delegate({ child: 'Child', content: `${updates} ${text()}` }))
+      if (message) received++
     requireAll(received, updates)
   }
 }

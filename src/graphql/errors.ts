@@ -1,4 +1,4 @@
-import { GraphQLError } from 'graphql'
+import { GraphQLError, type ExecutionResult } from 'graphql'
 import { invalid, Refusal } from '../base/errors.js'
 import type { Log } from '../base/log.js'
 import { asRefusal } from '../core/refusals.js'
@@ -25,4 +25,13 @@ export function present(error: unknown, log: Log): GraphQLError {
 function shorten(message: string): string {
   if (message.length <= MAX_MESSAGE_LENGTH) return message
   return `${message.slice(0, MAX_MESSAGE_LENGTH / 2)} … ${message.slice(-MAX_MESSAGE_LENGTH / 2)}`.toWellFormed()
+}
+
+export function presented(
+  result: { data?: ExecutionResult['data']; errors?: readonly unknown[] },
+  log: Log,
+): ExecutionResult {
+  return result.errors
+    ? { ...result, errors: result.errors.map((error) => present(error, log)) }
+    : (result as ExecutionResult)
 }

@@ -3,7 +3,8 @@ import { OperationTypeNode, type ExecutionResult } from 'graphql'
 import { createYoga, type Plugin } from 'graphql-yoga'
 import { invalid, type ErrorCode } from '../base/errors.js'
 import { departureOf, HTTP_STATUS, parseJson, readJsonBody, WrongMethod } from '../base/http.js'
-import { checkParams, isStream, type Params, type Pipeline, type Stream } from './pipeline.js'
+import { checkParams, isStream, type Params, type Pipeline } from './pipeline.js'
+import type { Stream } from './subscription.js'
 import { TUTORIAL } from './tutorial.js'
 
 interface Exchange {

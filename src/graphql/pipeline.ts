@@ -1,5 +1,4 @@
 // The one way in which an operation runs. HTTP, SSE and WebSocket all come through here, so each guard exists once.
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import {
   createSourceEventStream,
   execute,
@@ -10,14 +9,15 @@ import {
 } from 'graphql'
 import { invalid, shuttingDown } from '../base/errors.js'
 import { isRecord } from '../base/json.js'
-import { View } from '../core/access/view.js'
+import type { Feed } from '../core/access/vigil.js'
 import type { Call, Hub } from '../core/hub.js'
 import { readHead } from '../core/log/cursor.js'
 import { checkCost } from './cost.js'
 import { Documents } from './documents.js'
-import { present } from './errors.js'
-import type { Context } from './schema/builder.js'
+import { presented } from './errors.js'
+import { contextFor } from './schema/builder.js'
 import { schema } from './schema/index.js'
+import { Subscription, type Stream } from './subscription.js'
 
 /** Room for any tool's introspection. Checking a longer document is work that only a known caller may ask for. */
 const MAX_ANONYMOUS_LENGTH = 4000
@@ -35,9 +35,6 @@ export interface Transport extends Pick<Call, 'onGone'> {
   /** Throws if this transport cannot carry the operation. */
   permit(type: OperationTypeNode): void
 }
-
-/** A stream's last result has errors and no data if it ended before its time. */
-export type Stream = AsyncIterableIterator<ExecutionResult>
 
 export function isStream(result: ExecutionResult | Stream): result is Stream {
   return Symbol.asyncIterator in result
@@ -66,72 +63,31 @@ export class Pipeline {
       if (this.closing) throw shuttingDown()
       const admitted = query.length > MAX_ANONYMOUS_LENGTH ? await hub.gate.admit(transport.authorization) : undefined
       const { document, errors } = this.documents.check(query)
-      if (errors.length > 0) return this.presented({ errors })
+      if (errors.length > 0) return presented({ errors }, hub.log)
       const operation = getOperationAST(document, operationName)
       if (!operation) throw invalid('operationName must name one operation of the document.')
       transport.permit(operation.operation)
       const roots = checkCost(schema, document, operation, variables ?? {}, hub.limits)
       const args: ExecutionArgs = { schema, document, variableValues: variables, operationName }
       // The schema is the manual, and GraphiQL reads it before anybody has a token.
-      if ([...roots].every((name) => name.startsWith('__'))) return this.presented(await execute(args))
+      if ([...roots].every((name) => name.startsWith('__'))) return presented(await execute(args), hub.log)
       if (operation.operation === OperationTypeNode.MUTATION && [...roots].every((name) => ANONYMOUS.has(name)))
-        return this.presented(await execute({ ...args, contextValue: { hub } }))
+        return presented(await execute({ ...args, contextValue: { hub } }), hub.log)
 
       const caller = admitted ?? (await hub.gate.admit(transport.authorization))
       const call: Call = { hub, caller, onGone: transport.onGone }
-      const context = (args.contextValue = contextFor(call))
-      if (operation.operation === OperationTypeNode.SUBSCRIPTION) return await this.subscribe(args, call)
+      const context = contextFor(call)
+      if (operation.operation === OperationTypeNode.SUBSCRIPTION) {
+        const feed = await createSourceEventStream({ ...args, contextValue: context })
+        return Symbol.asyncIterator in feed
+          ? new Subscription(feed as Feed<object>, args, operation, call)
+          : presented(feed, hub.log)
+      }
+      args.contextValue = context
       if (roots.has('cursor')) context.head = await readHead(call)
-      return this.presented(await execute(args))
+      return presented(await execute(args), hub.log)
     } catch (error) {
-      return this.presented({ errors: [error] })
+      return presented({ errors: [error] }, hub.log)
     }
   }
-
-  presented(result: { data?: ExecutionResult['data']; errors?: readonly unknown[] }): ExecutionResult {
-    return result.errors
-      ? { ...result, errors: result.errors.map((error) => present(error, this.hub.log)) }
-      : (result as ExecutionResult)
-  }
-
-  private async subscribe(args: ExecutionArgs, call: Call): Promise<ExecutionResult | Stream> {
-    const source = await createSourceEventStream(args)
-    if (!(Symbol.asyncIterator in source)) return this.presented(source)
-    const values = source[Symbol.asyncIterator]()
-    const stop = async (): Promise<IteratorReturnResult<undefined>> => {
-      stopped = true
-      await values.return?.()
-      return { done: true, value: undefined }
-    }
-    let stopped = false
-    let delivered = 0
-    const stream: Stream = {
-      next: async () => {
-        try {
-          // Neither SQLite nor a fast socket ever yields, so a long replay would starve everything else.
-          if (++delivered % 20 === 0) await nextTurn()
-          const step = stopped ? undefined : await values.next()
-          if (!step || step.done) return await stop()
-          const result = this.presented(
-            await execute({ ...args, rootValue: step.value, contextValue: contextFor(call) }),
-          )
-          // Going on past an event that could not be read would lose it. The client resumes from its cursor.
-          const passing = result.errors?.filter((error) => error.extensions.retryable)
-          if (!passing?.length) return { value: result }
-          await stop()
-          return { value: { errors: passing } }
-        } catch (error) {
-          await stop()
-          return { value: this.presented({ errors: [error] }) }
-        }
-      },
-      return: stop,
-      [Symbol.asyncIterator]: () => stream,
-    }
-    return stream
-  }
-}
-
-function contextFor(call: Call): Context {
-  return { hub: call.hub, call, view: new View(call) }
 }

@@ -1,15 +1,19 @@
+import type { Duplex } from 'node:stream'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { OperationTypeNode, parse, type ExecutionArgs, type GraphQLError } from 'graphql'
 import { MessageType } from 'graphql-ws'
 import type { WebSocket } from 'ws'
 import { Refusal } from '../base/errors.js'
 import { Departure } from '../base/departure.js'
-import { checkParams, isStream, type Pipeline, type Stream } from './pipeline.js'
+import { present } from './errors.js'
+import { checkParams, isStream, type Pipeline } from './pipeline.js'
 import { schema } from './schema/index.js'
+import type { Stream } from './subscription.js'
 
 const GOING_AWAY = 1001
 /** Past this much unsent output, a socket's input is left unread until its client catches up. */
 const MAX_BUFFERED_BYTES = 4 * 1024 * 1024
+const UNHURRIED_BYTES = 64 * 1024
 /** graphql-ws wants a document to choose an executor by. The operation has run by then. */
 const PLACEHOLDER = parse('{ __typename }')
 
@@ -22,6 +26,8 @@ export class Connection {
 
   constructor(
     readonly socket: WebSocket,
+    /** What `socket` writes to. */
+    private readonly wire: Duplex,
     private readonly pipeline: Pipeline,
   ) {
     this.closed = new Promise((resolve) => socket.once('close', () => resolve()))
@@ -75,9 +81,18 @@ export class Connection {
     }
   }
 
-  /** Resolves once the data has left, which is what keeps a subscription from running ahead of its reader. */
-  send(data: string): Promise<void> {
-    const { socket } = this
+  /**
+   * The frames of one turn leave in one write. Once enough is waiting, it resolves only when the data has left,
+   * which is what keeps a subscription from running ahead of its reader.
+   */
+  send(data: string): Promise<void> | undefined {
+    const { socket, wire } = this
+    if (wire.writableCorked === 0) {
+      wire.cork()
+      process.nextTick(() => wire.uncork())
+    }
+    if (socket.readyState === socket.OPEN && socket.bufferedAmount + data.length < UNHURRIED_BYTES)
+      return void socket.send(data)
     return new Promise((resolve) => {
       socket.send(data, () => {
         if (socket.isPaused && socket.bufferedAmount <= MAX_BUFFERED_BYTES) socket.resume()
@@ -90,9 +105,7 @@ export class Connection {
   /** Answers a frame that cannot run with an error under its id, and leaves the socket's other operations alone. */
   refuse(frame: string, refusal: unknown): void {
     const id = idOf(frame) ?? /^\s*\{\s*"id"\s*:\s*"([^"\\]{1,200})"/.exec(frame)?.[1] ?? 'invalid'
-    void this.send(
-      JSON.stringify({ id, type: MessageType.Error, payload: this.pipeline.presented({ errors: [refusal] }).errors }),
-    )
+    void this.send(JSON.stringify({ id, type: MessageType.Error, payload: [present(refusal, this.pipeline.hub.log)] }))
   }
 
   /** graphql-ws has no hook for a client that cancels a query, and a wait should not outlast its caller. */

@@ -47,7 +47,9 @@ export class SocketDoor {
   }
 
   upgrade(req: IncomingMessage, socket: Duplex, head: Buffer): void {
-    this.sockets.handleUpgrade(req, socket, head, (webSocket) => this.serve(new Connection(webSocket, this.pipeline)))
+    this.sockets.handleUpgrade(req, socket, head, (webSocket) =>
+      this.serve(new Connection(webSocket, socket, this.pipeline)),
+    )
   }
 
   /** Closes each socket, with a code that clients retry on, once its queries and mutations have been answered. */

@@ -6,7 +6,10 @@ import { getDatamodel, type Prisma, type Table } from './models.js'
 type Model<T extends Table> = Prisma.TypeMap['model'][T]
 export type RowOf<T extends Table> = Readonly<Model<T>['payload']['scalars']>
 
-export interface Query<T extends Table, Column> extends Pick<Model<T>['operations']['findMany']['args'], 'orderBy' | 'take'> {
+export interface Query<T extends Table, Column> extends Pick<
+  Model<T>['operations']['findMany']['args'],
+  'orderBy' | 'take'
+> {
   /** Values, `in`, `not`, comparisons, AND, OR and relations. Anything else throws. */
   where: Model<T>['operations']['findMany']['args']['where']
   select?: Column[]
@@ -63,12 +66,19 @@ export function finder(dialect: Dialect): Find {
     if (take !== undefined) sql += ` LIMIT ${bind(take)}`
     const rows = (await dialect.run(sql, values)) as Record<string, unknown>[]
     for (const row of rows)
-      for (const { name, type } of decoded) if (row[name] != null) row[name] = dialect.decoders[type]!(row[name] as never)
+      for (const { name, type } of decoded)
+        if (row[name] != null) row[name] = dialect.decoders[type]!(row[name] as never)
     return rows as never
   }
 }
 
-function condition(table: string, where: Row, depth: number, bind: (value: unknown) => string, dialect: Dialect): string {
+function condition(
+  table: string,
+  where: Row,
+  depth: number,
+  bind: (value: unknown) => string,
+  dialect: Dialect,
+): string {
   const own = `t${depth}`
   const parts: string[] = []
   for (const name in where) {

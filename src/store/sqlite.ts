@@ -4,7 +4,15 @@ import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3'
 import Sqlite from 'better-sqlite3'
 import { LRUCache } from 'lru-cache'
 import { StartupError } from '../base/errors.js'
-import { observed, quoted, type Change, type Database, type DatabaseOptions, type Row, type Session } from './database.js'
+import {
+  observed,
+  quoted,
+  type Change,
+  type Database,
+  type DatabaseOptions,
+  type Row,
+  type Session,
+} from './database.js'
 import { finder, type Dialect, type Find } from './find.js'
 import { PrismaClient } from './generated/sqlite/client.js'
 import { CREATE_LEDGER, pendingMigrations, READ_LEDGER } from './migrations.js'
@@ -14,7 +22,9 @@ const DIALECT: Omit<Dialect, 'run'> = {
   placeholder: () => '?',
   inList: (list) => `IN (SELECT value FROM json_each(${list}))`,
   encode: (value) =>
-    Array.isArray(value) ? JSON.stringify(value.map((one) => (typeof one === 'bigint' ? Number(one) : one))) : encode(value),
+    Array.isArray(value)
+      ? JSON.stringify(value.map((one) => (typeof one === 'bigint' ? Number(one) : one)))
+      : encode(value),
   decoders: { DateTime: (ms: number) => new Date(ms), Boolean, BigInt },
 }
 

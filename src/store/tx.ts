@@ -139,6 +139,12 @@ export class Tx implements Ledger {
     return result.catch((error: unknown) => Promise.reject(new DatabaseFault(error)))
   }
 
+  /** Those of the ids that are in the table. */
+  async existing(table: Model.Table, ids: string[]): Promise<string[]> {
+    const rows = await this.findMany<{ id: string }>(table, { where: { id: { in: ids } }, select: ['id'] })
+    return rows.map(({ id }) => id)
+  }
+
   findMany<T>(table: Model.Table, query: object): Promise<T[]> {
     return this.read(() => this.session.find(table, query as never)) as Promise<T[]>
   }

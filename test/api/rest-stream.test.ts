@@ -109,7 +109,7 @@ test('a reader that stalls is sent no more than its socket holds, and later gets
   await coder.send(thread, 'COMPLETION', 'Done')
   parley.queries.length = 0
   const stream = await rest(architect).stream(thread, { paused: true })
-  const prepared = () => parley.queries.filter((sql) => /^SELECT \S*Message\W+id\b/.test(sql)).length
+  const prepared = () => parley.queries.filter((sql) => /"content".* FROM "Message"/.test(sql)).length
   let before
   do {
     before = prepared()

@@ -54,7 +54,7 @@ describe.for(STREAMING)('a subscriber on %s that stops reading', (transport) => 
     healthy.stop()
 
     // Only the stalled subscriber's events read the thread.
-    const prepared = () => parley.queries.filter((sql) => /^SELECT \S*Thread\W+id\b.*metadata/s.test(sql)).length
+    const prepared = () => parley.queries.filter((sql) => /"metadata".* FROM "Thread"/.test(sql)).length
     let before
     do {
       before = prepared()

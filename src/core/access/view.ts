@@ -70,7 +70,10 @@ interface Found {
 
 type Load<T> = (call: Call, ids: readonly string[]) => Promise<(T | null)[]>
 
-function inOrder<T extends Model.Table>(table: T, visible: (caller: Call['caller']) => Query<T, never>['where']): Load<RowOf<T>> {
+function inOrder<T extends Model.Table>(
+  table: T,
+  visible: (caller: Call['caller']) => Query<T, never>['where'],
+): Load<RowOf<T>> {
   return async ({ hub, caller }, ids) => {
     const where = { AND: [{ id: { in: ids } }, visible(caller)] } as never
     const found = (await hub.find(table, { where })) as (RowOf<T> & { id: string })[]
@@ -100,7 +103,9 @@ export function partsBy<T extends Model.Table>(
 ): (view: View, key: string) => Promise<RowOf<T>[]> {
   async function load({ hub }: Call, keys: readonly string[]): Promise<RowOf<T>[][]> {
     const groups = new Map<unknown, RowOf<T>[]>(keys.map((key) => [key, []]))
-    const rows = (await hub.find(table, { where: { [column]: { in: keys } } as never })) as (RowOf<T> & { id: string })[]
+    const rows = (await hub.find(table, { where: { [column]: { in: keys } } as never })) as (RowOf<T> & {
+      id: string
+    })[]
     for (const row of rows.sort(byId)) groups.get(row[column])?.push(row)
     return [...groups.values()]
   }

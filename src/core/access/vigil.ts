@@ -49,33 +49,42 @@ export class Vigil {
   }
 }
 
+export interface Feed<T> extends AsyncIterableIterator<T> {
+  /** At most so many of the values that come next, and are known already. */
+  upcoming(count: number): T[]
+}
+
 /**
- * Opens a stream. `start` subscribes and checks, and returns a generator that runs until the vigil ends.
- * A bare generator would not do: its `return` queues behind a pending `next`, so an idle one is never freed.
+ * Opens a stream. `start` subscribes and checks, and returns a generator of whatever is ready, which runs until the
+ * vigil ends. A bare generator would not do: its `return` queues behind a pending `next`, so an idle one is never freed.
  */
 export async function openStream<T>(
   call: Call,
-  start: (vigil: Vigil) => Promise<AsyncGenerator<T>>,
-): Promise<AsyncIterableIterator<T>> {
+  start: (vigil: Vigil) => Promise<AsyncGenerator<T[]>>,
+): Promise<Feed<T>> {
   const vigil = new Vigil(call)
   const ending = (error: unknown): never => {
     vigil.end()
     throw error
   }
-  const values = await start(vigil).catch(ending)
-  const stream: AsyncIterableIterator<T> = {
+  const batches = await start(vigil).catch(ending)
+  let ready: T[] = []
+  const feed: Feed<T> = {
     async next() {
-      const step = vigil.ended ? undefined : await values.next().catch(ending)
+      while (ready.length === 0 && !vigil.ended) {
+        const step = await batches.next().catch(ending)
+        if (step.done) vigil.end()
+        else ready = step.value
+      }
       if (vigil.reason) throw vigil.reason
-      if (step && !step.done && !vigil.ended) return step
-      vigil.end()
-      return { done: true, value: undefined }
+      return vigil.ended ? { done: true, value: undefined } : { value: ready.shift()! }
     },
     async return() {
       vigil.end()
       return { done: true, value: undefined }
     },
-    [Symbol.asyncIterator]: () => stream,
+    upcoming: (count) => ready.slice(0, count),
+    [Symbol.asyncIterator]: () => feed,
   }
-  return stream
+  return feed
 }

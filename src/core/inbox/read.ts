@@ -48,8 +48,9 @@ export function followInbox(call: Call, args: { after?: Maybe<string> }): Promis
       while (!vigil.ended) {
         const items = await itemsAfter(call, position, STREAM_PAGE)
         position = items.at(-1)?.position ?? position
-        yield* items
-        await (items.length === STREAM_PAGE ? nextTurn() : vigil.alarm.wait())
+        const full = items.length === STREAM_PAGE
+        yield items
+        await (full ? nextTurn() : vigil.alarm.wait())
       }
     })()
   })

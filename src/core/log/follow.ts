@@ -41,9 +41,10 @@ export function followThread(
     return (async function* () {
       // A thread that was imported closed has no events, and will have none.
       if (sawClosing || (importedAt && status !== 'ACTIVE')) return
-      for await (const event of follow(call, vigil, { threadId }, after)) {
-        yield event
-        if (event.kind === 'THREAD_CLOSED') return
+      for await (const events of follow(call, vigil, { threadId }, after)) {
+        const closedAt = events.findIndex(({ kind }) => kind === 'THREAD_CLOSED')
+        yield closedAt < 0 ? events : events.slice(0, closedAt + 1)
+        if (closedAt >= 0) return
       }
     })()
   })
@@ -64,7 +65,7 @@ export async function watchAccess(call: Call, vigil: Vigil, threadId: string): P
  * Replay, then live. Listening starts before the log's end is read, so each event is either at or before
  * that end, and replayed, or after it, and queued. `position` drops those that are both.
  */
-async function* follow(call: Call, vigil: Vigil, selection: Selection, position: bigint): AsyncGenerator<Event> {
+async function* follow(call: Call, vigil: Vigil, selection: Selection, position: bigint): AsyncGenerator<Event[]> {
   let queue: Event[] = []
   let behind = true
   /** Where the queue began when it was given up. A quiet subscriber's own position may have been pruned long ago. */
@@ -94,15 +95,14 @@ async function* follow(call: Call, vigil: Vigil, selection: Selection, position:
       if (last) behind = true
       caughtUp = !last
       if (head.position > position) position = (last ?? head).position
-      yield* events
+      yield events
       if (last) await nextTurn()
       continue
     }
-    const event = queue.shift()
-    if (!event) await vigil.alarm.wait()
-    else if (event.position > position) {
-      position = event.position
-      yield event
-    }
+    const events = queue.filter((event) => event.position > position)
+    queue = []
+    position = events.at(-1)?.position ?? position
+    if (events.length > 0) yield events
+    else await vigil.alarm.wait()
   }
 }

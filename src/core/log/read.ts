@@ -130,9 +130,7 @@ export async function readEvents(
     : scanWhatIsLeft(call, selection, 0n, size + 1))
   const nodes = events.slice(0, size)
   const hasMore = events.length > size
-  const end = hasMore
-    ? (nodes.at(-1) ?? start ?? (await readSpan(call.hub.find, call.caller.workspaceId)).start)
-    : head
+  const end = hasMore ? (nodes.at(-1) ?? start ?? (await readSpan(call.hub.find, call.caller.workspaceId)).start) : head
   return { nodes, hasMore, cursor: cursorOf(end) }
 }
 

@@ -70,7 +70,11 @@ async function audiencesOf(find: Find, events: Event[]): Promise<(event: Event) 
     for (const row of await find('Stage', { where: { id: { in: stages } }, select: ['id', 'ownerId'] })) {
       const tasks = await find('Thread', { where: { stageId: row.id }, select: ['id'] })
       const where = { threadId: { in: tasks.map(({ id }) => id) } }
-      add(row.id, row.ownerId, ...(await find('Participant', { where, select: ['actorId'] })).map(({ actorId }) => actorId))
+      add(
+        row.id,
+        row.ownerId,
+        ...(await find('Participant', { where, select: ['actorId'] })).map(({ actorId }) => actorId),
+      )
     }
   }
   return (event) => {

@@ -41,7 +41,7 @@ export function openExport(call: Call, input: ExportInput): Promise<AsyncIterabl
     const { format, run, since } = input
     const { scope, selection } = await select(call, input)
     if (format !== 'jsonl' && format !== 'markdown')
-      return exportAuditLog(call, format, { threadId: input.thread, run, since })
+      return singly(await exportAuditLog(call, format, { threadId: input.thread, run, since }))
     if (since) throw invalid(`since is for ${AUDIT_LOGS.join(' and ')}. Other exports are whole, so leave it out.`)
 
     async function* records(): AsyncGenerator<ParleyRecord> {
@@ -50,8 +50,12 @@ export function openExport(call: Call, input: ExportInput): Promise<AsyncIterabl
       if (scope === 'workspace' && format === 'jsonl') yield* reading.registry()
       yield* reading.work(selection)
     }
-    return inPieces(format === 'jsonl' ? linesOf(hub, records()) : transcriptOf(records()))
+    return singly(inPieces(format === 'jsonl' ? linesOf(hub, records()) : transcriptOf(records())))
   })
+}
+
+async function* singly(pieces: AsyncIterable<string>): AsyncGenerator<string[]> {
+  for await (const piece of pieces) yield [piece]
 }
 
 async function select(

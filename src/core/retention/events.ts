@@ -31,7 +31,7 @@ const ON_KINDS = { actorId: null, status: { not: 'ENDED' } } as const
 
 export async function planCut(hub: Hub, workspaceId: string, cutoff: Date): Promise<Cut> {
   const { reader } = hub
-  const span = await readSpan(reader, workspaceId)
+  const span = await readSpan(hub.find, workspaceId)
   let position = await lastBefore(reader, workspaceId, span.start.position, span.head.position, cutoff)
   let heldBy: Cause | undefined
   const stopAt = (limit: bigint, cause: Cause): void => {

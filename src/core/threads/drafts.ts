@@ -69,7 +69,7 @@ export function followDrafts(call: Call, { threadId }: { threadId: string }): Pr
           weight = 0
           // A draft can overtake the event that shuts an agent out.
           if (call.caller.kind === 'AGENT') await new View(call).require('thread', threadId)
-          yield* drafts
+          yield drafts
         } else if (closed) return
         else await vigil.alarm.wait()
       }

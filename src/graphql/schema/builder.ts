@@ -6,12 +6,12 @@ import SchemaBuilder, {
 import PrismaPlugin from '@pothos/plugin-prisma'
 import { GraphQLError, Kind, valueFromASTUntyped } from 'graphql'
 import { readIsoTime } from '../../base/iso-time.js'
-import type { View } from '../../core/access/view.js'
+import { View } from '../../core/access/view.js'
 import type { Call, Hub } from '../../core/hub.js'
 import type { Place } from '../../core/log/cursor.js'
 import { getDatamodel, type PothosTypes } from '../../store/models.js'
 
-/** One for each request, and a new one for each event of a subscription, so that nothing remembered goes stale. */
+/** One for each request, and a new one each time that a subscription has events, so that nothing remembered goes stale. */
 export interface Context {
   /** All that `signIn` gets, since it runs with no caller. */
   hub: Hub
@@ -19,6 +19,10 @@ export interface Context {
   view: View
   /** The log's end, read before anything else when the operation selects `cursor`. */
   head?: Place
+}
+
+export function contextFor(call: Call): Context {
+  return { hub: call.hub, call, view: new View(call) }
 }
 
 interface Options {

@@ -73,7 +73,11 @@ builder.prismaObjectFields(Message, (t) => ({
     nullable: true,
     resolve: (message, _, { view }) => view.find('ask', message.askId),
   }),
-  attachments: t.field({ description: 'Its files.', type: [Attachment], resolve: (message, _, { view }) => attachmentsOf(view, message.id) }),
+  attachments: t.field({
+    description: 'Its files.',
+    type: [Attachment],
+    resolve: (message, _, { view }) => attachmentsOf(view, message.id),
+  }),
   deliveries: t.field({
     description: 'The inboxes that it entered, and whether it was acknowledged.',
     type: [Delivery],

@@ -53,7 +53,12 @@ builder.prismaObjectFields(Thread, (t) => {
         participants.filter((one) => one[how]).map((one) => view.require('actor', one.actorId)),
     })
   return {
-    run: t.field({ description: 'The run that it belongs to.', type: Run, resolve: async (thread, _, { view }) => (await runsOf(view, thread.runId))[0] ?? view.require('run', thread.runId) }),
+    run: t.field({
+      description: 'The run that it belongs to.',
+      type: Run,
+      resolve: async (thread, _, { view }) =>
+        (await runsOf(view, thread.runId))[0] ?? view.require('run', thread.runId),
+    }),
     title: t.exposeString('title', { description: 'The first line of its first message, shortened.' }),
     parent: t.field({
       description: 'Who delegated it, or started the conversation.',
