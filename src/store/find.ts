@@ -63,7 +63,8 @@ export function finder(dialect: Dialect): Find {
       const terms = [orderBy].flat().flatMap((one) => Object.entries(one as Row))
       sql += ` ORDER BY ${terms.map(([column, way]) => `"${column}" ${way === 'desc' ? 'DESC' : 'ASC'}`).join()}`
     }
-    if (take !== undefined) sql += ` LIMIT ${bind(take)}`
+    // SQLite prepares a statement afresh whenever a bound limit is set.
+    if (take !== undefined) sql += ` LIMIT ${Math.trunc(take)}`
     const rows = (await dialect.run(sql, values)) as Record<string, unknown>[]
     for (const row of rows)
       for (const { name, type } of decoded)

@@ -98,13 +98,13 @@ async function scan(
   const events: Event[] = []
   for (let from = after; from < until && events.length < take;) {
     if (from > after) await nextTurn()
-    // A thread's events have an index of their own.
+    // A thread's events have an index of their own, which SQLite passes over if the position has two bounds.
     const to = threadId === undefined && from + SCAN < until ? from + SCAN : until
     events.push(
       ...(await hub.find('Event', {
         where: {
           ...visibleEvents(caller),
-          position: { gt: from, lte: to },
+          position: { gt: from, lte: threadId === undefined ? to : undefined },
           kind: kinds && { in: kinds },
           runId,
           threadId,
@@ -115,7 +115,7 @@ async function scan(
     )
     from = to
   }
-  return events
+  return events.filter(({ position }) => position <= until)
 }
 
 export async function readEvents(

@@ -103,7 +103,7 @@ export function SearchPage(): ReactNode {
       {text.trim() ? (
         <Hits
           text={text}
-          filter={{ kind: filters.oneOf('kind', ['MESSAGE', 'CONSULTATION']), from: filters.get('from') }}
+          filter={{ kind: filters.oneOf('kind', ['MESSAGE', 'CONSULTATION'] as const), from: filters.get('from') }}
         />
       ) : (
         <Empty Icon={Search} title="Find what was said">
