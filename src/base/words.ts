@@ -10,7 +10,6 @@ const UNIT = new RegExp(
 )
 const NOT_ASCII = /[^\0-\x7f]/
 const LONGEST_TERM = 64
-const OVERLONG = new RegExp(`(?<![^ ])([^ ]{${LONGEST_TERM}})[^ ]+`, 'g')
 /** Keeps an entry under PostgreSQL's megabyte, and the time to index it short. */
 const MAX_TERM_CHARACTERS = 200_000
 
@@ -53,13 +52,7 @@ export function termOf(text: string): string {
 
 /** Every unit, and every pair that joins, separated by spaces. No term has an underscore or a quote. */
 export function termsOf(text: string): string {
-  const terms = NOT_ASCII.test(text)
-    ? [...termsIn(text.normalize('NFC'))].join(' ')
-    : text
-        .toLowerCase()
-        .replace(/[^a-z0-9]+/g, ' ')
-        .trim()
-        .replace(OVERLONG, '$1')
+  const terms = NOT_ASCII.test(text) ? [...termsIn(text.normalize('NFC'))].join(' ') : asciiTerms(text)
   if (terms.length <= MAX_TERM_CHARACTERS) return terms
   const distinct = [...new Set(terms.split(' '))].join(' ')
   return distinct.slice(0, `${distinct} `.lastIndexOf(' ', MAX_TERM_CHARACTERS))
@@ -74,4 +67,21 @@ function termsIn(text: string): Set<string> {
     previous = unit.text
   }
   return terms
+}
+
+/** The same for plain ASCII, which most messages are, in a tenth of the time. */
+function asciiTerms(text: string): string {
+  const bytes = Buffer.from(text.toLowerCase(), 'latin1')
+  let end = 0
+  let run = 0
+  for (let i = 0; i < bytes.length; i++) {
+    const byte = bytes[i]!
+    if ((byte >= 0x61 && byte <= 0x7a) || (byte >= 0x30 && byte <= 0x39)) {
+      if (++run <= LONGEST_TERM) bytes[end++] = byte
+    } else if (run > 0) {
+      bytes[end++] = 0x20
+      run = 0
+    }
+  }
+  return bytes.toString('latin1', 0, run > 0 ? end : Math.max(0, end - 1))
 }

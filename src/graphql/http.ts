@@ -10,7 +10,14 @@ import { TUTORIAL } from './tutorial.js'
 interface Exchange {
   req: IncomingMessage
   res: ServerResponse
+  /** Absent when GraphiQL is asked for. */
   parsed: Params | undefined
+  outcome?: Outcome
+}
+
+interface Outcome {
+  result: ExecutionResult | Stream
+  format: string
 }
 
 const SSE = 'text/event-stream'
@@ -29,7 +36,7 @@ function formatFor(accept: string): string {
 export function createHttpHandler(
   pipeline: Pipeline,
 ): (req: IncomingMessage, res: ServerResponse, url: URL) => Promise<void> {
-  async function run({ req, res }: Exchange, params: Params, request: Request): Promise<ExecutionResult | Stream> {
+  async function run({ req, res }: Exchange, params: Params): Promise<Outcome> {
     const accept = req.headers.accept?.toLowerCase() || '*/*'
     let format = formatFor(accept)
     const result = await pipeline.run(params, {
@@ -48,9 +55,8 @@ export function createHttpHandler(
       // Keeps nginx from holding events back.
       res.setHeader('x-accel-buffering', 'no')
     }
-    if (format !== req.headers.accept) request.headers.set('accept', format)
     // SSE clients read a refusal only from inside a stream that opened, so theirs keeps status 200.
-    if (isStream(result) || 'data' in result || format === SSE) return result
+    if (isStream(result) || 'data' in result || format === SSE) return { result, format }
     const code = result.errors?.[0]?.extensions.code as ErrorCode
     // GraphQL over HTTP has a client that accepts only application/json read a bad document's errors from a 200.
     const inDocument = (code === 'INVALID_INPUT' || code === 'TOO_LARGE') && format === PLAIN_JSON
@@ -60,13 +66,29 @@ export function createHttpHandler(
         : HTTP_STATUS[code] === 429 || HTTP_STATUS[code] === 503
           ? { 'retry-after': '1' }
           : {}
-    return { ...result, extensions: { http: { status: inDocument ? 200 : HTTP_STATUS[code], headers } } }
+    return {
+      format,
+      result: { ...result, extensions: { http: { status: inDocument ? 200 : HTTP_STATUS[code], headers } } },
+    }
   }
 
   const plugin: Plugin<object, Exchange> = {
-    onRequestParse: ({ serverContext, setRequestParser }) => setRequestParser(() => serverContext.parsed ?? {}),
-    onParams: ({ context, params, request, setParamsHandler }) =>
-      setParamsHandler(() => run(context as unknown as Exchange, params as Params, request)),
+    async onRequestParse({ serverContext, request, fetchAPI, endResponse, setRequestParser }) {
+      const exchange = serverContext as unknown as Exchange
+      const { result, format } = (exchange.outcome = await run(exchange, exchange.parsed!))
+      // Nearly every answer is plain data, for which Yoga's further steps take time and change nothing.
+      if (format !== SSE && 'data' in result && !result.errors) {
+        const body = JSON.stringify(result)
+        const headers = {
+          'content-type': `${format}; charset=utf-8`,
+          'content-length': String(Buffer.byteLength(body)),
+        }
+        return endResponse(new fetchAPI.Response(body, { headers }))
+      }
+      if (format !== exchange.req.headers.accept) request.headers.set('accept', format)
+      setRequestParser(() => exchange.parsed!)
+    },
+    onParams: ({ context, setResult }) => setResult((context as unknown as Exchange).outcome!.result),
   }
   const yoga = createYoga<Exchange>({
     plugins: [plugin],

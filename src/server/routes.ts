@@ -38,7 +38,10 @@ const DOORS = new Map<string | undefined, () => Promise<Door>>([
 
 const exporting = once<Door>(() => import('./export.js'))
 
-export function urlOf(req: IncomingMessage): URL {
+const API = new URL('http://localhost/graphql')
+
+export function urlOf(req: IncomingMessage): Readonly<URL> {
+  if (req.url === API.pathname) return API
   try {
     return new URL(req.url ?? '/', 'http://localhost')
   } catch {

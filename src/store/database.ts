@@ -9,6 +9,7 @@ export type Change =
   | { kind: 'insert'; table: Table; columns: string[]; rows: Row[] }
   | { kind: 'update'; table: Table; columns: string[]; rows: Row[] }
   | { kind: 'delete'; table: Table; column: string; values: string[] }
+  | { kind: 'prune'; table: 'Event'; workspaceId: string; positions: number[] }
 
 /** An open write transaction. It writes once, as the last thing that it does. */
 export interface Session {

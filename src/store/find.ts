@@ -6,13 +6,13 @@ import { getDatamodel, type Prisma, type Table } from './models.js'
 type Model<T extends Table> = Prisma.TypeMap['model'][T]
 export type RowOf<T extends Table> = Readonly<Model<T>['payload']['scalars']>
 
-export interface Query<T extends Table, Column> extends Pick<
+export interface Query<T extends Table, Column extends string> extends Pick<
   Model<T>['operations']['findMany']['args'],
   'orderBy' | 'take'
 > {
   /** Values, `in`, `not`, comparisons, AND, OR and relations. Anything else throws. */
   where: Model<T>['operations']['findMany']['args']['where']
-  select?: Column[]
+  select?: Record<Column, true>
 }
 
 /** Gives what Prisma's `findMany` would. */
@@ -58,7 +58,7 @@ export function finder(dialect: Dialect): Find {
     const { all, decoded } = shapes.get(table)!
     const values: unknown[] = []
     const bind = (value: unknown): string => dialect.placeholder(values.push(dialect.encode(value)))
-    let sql = `SELECT ${select ? quoted(select) : all} FROM "${table}" t0 WHERE ${condition(table, where as Row, 0, bind, dialect)}`
+    let sql = `SELECT ${select ? quoted(Object.keys(select)) : all} FROM "${table}" t0 WHERE ${condition(table, where as Row, 0, bind, dialect)}`
     if (orderBy) {
       const terms = [orderBy].flat().flatMap((one) => Object.entries(one as Row))
       sql += ` ORDER BY ${terms.map(([column, way]) => `"${column}" ${way === 'desc' ? 'DESC' : 'ASC'}`).join()}`

@@ -158,6 +158,9 @@ function statement(change: Change, json: string): string {
   const table = `"${change.table}"`
   if (change.kind === 'delete')
     return `DELETE FROM ${table} WHERE "${change.column}" = ANY(ARRAY(SELECT json_array_elements_text(${json})))`
+  if (change.kind === 'prune')
+    return `DELETE FROM ${table} WHERE "workspaceId" = ${json}->>'workspaceId'
+      AND "position" = ANY(ARRAY(SELECT json_array_elements_text(${json}->'positions')::bigint))`
   const source = `json_populate_recordset(NULL::${table}, ${json})`
   const columns = quoted(change.columns)
   if (change.kind === 'insert') return `INSERT INTO ${table} (${columns}) SELECT ${columns} FROM ${source}`
@@ -167,6 +170,7 @@ function statement(change: Change, json: string): string {
 
 function parameter(change: Change): string {
   if (change.kind === 'delete') return JSON.stringify(change.values)
+  if (change.kind === 'prune') return JSON.stringify(change)
   const columns = change.kind === 'update' ? ['id', ...change.columns] : change.columns
   return JSON.stringify(
     change.rows.map((row) => {

@@ -145,11 +145,14 @@ function sqlFor(change: Change): string {
       return `UPDATE ${table} SET ${change.columns.map((column) => `"${column}" = ?`).join()} WHERE "id" = ?`
     case 'delete':
       return `DELETE FROM ${table} WHERE "${change.column}" = ?`
+    case 'prune':
+      return `DELETE FROM ${table} WHERE "workspaceId" = ? AND "position" = ?`
   }
 }
 
 function valuesFor(change: Change): unknown[][] {
   if (change.kind === 'delete') return change.values.map((value) => [value])
+  if (change.kind === 'prune') return change.positions.map((position) => [change.workspaceId, position])
   const columns = change.kind === 'update' ? [...change.columns, 'id'] : change.columns
   return change.rows.map((row) => columns.map((column) => encode(row[column])))
 }

@@ -125,6 +125,13 @@ export class Tx implements Ledger {
     this.undo.push(() => this.purges.pop())
   }
 
+  /** The same for events, which have no id. */
+  purgeEvents(positions: bigint[]): void {
+    if (positions.length === 0) return
+    this.purges.push({ kind: 'prune', table: 'Event', workspaceId: this.workspaceId, positions: positions.map(Number) })
+    this.undo.push(() => this.purges.pop())
+  }
+
   /** Has every node forget what it knows of tokens and roles, once this commits. */
   noteAccessChange(): void {
     this.accessChanged = true
@@ -141,7 +148,7 @@ export class Tx implements Ledger {
 
   /** Those of the ids that are in the table. */
   async existing(table: Model.Table, ids: string[]): Promise<string[]> {
-    const rows = await this.findMany<{ id: string }>(table, { where: { id: { in: ids } }, select: ['id'] })
+    const rows = await this.findMany<{ id: string }>(table, { where: { id: { in: ids } }, select: { id: true } })
     return rows.map(({ id }) => id)
   }
 

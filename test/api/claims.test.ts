@@ -89,17 +89,17 @@ test('a claim that finds an item lapsed for the last time goes on to the next', 
 test('a waiting claim takes an item that arrives or comes free, and otherwise returns nothing', async () => {
   const { architect, coder, thread, clock } = await startDelegation()
   async function waitThrough(timer, happen) {
-    const waiting = claim(architect, { waitSeconds: 20, leaseSeconds: 7 })
+    const waiting = claim(architect, { waitSeconds: 23, leaseSeconds: 7 })
     await expect.poll(() => clock.hasTimerIn(timer)).toBe(true)
     await happen()
     return waiting
   }
-  expect(await waitThrough(20, () => clock.advance(20))).toEqual(NOTHING)
-  expect((await waitThrough(20, () => chat(coder, thread, 1))).items).toMatchObject([{ lapsedClaims: 0 }])
+  expect(await waitThrough(23, () => clock.advance(23))).toEqual(NOTHING)
+  expect((await waitThrough(23, () => chat(coder, thread, 1))).items).toMatchObject([{ lapsedClaims: 0 }])
   expect((await waitThrough(7, () => clock.advance(7))).items).toMatchObject([{ lapsedClaims: 1 }])
 
   for (const bad of [{ first: -1 }, { leaseSeconds: 0 }, { waitSeconds: -1 }])
-    expect(await codeOf(claim(architect, { waitSeconds: 20, ...bad }))).toBe('INVALID_INPUT')
+    expect(await codeOf(claim(architect, { waitSeconds: 23, ...bad }))).toBe('INVALID_INPUT')
 })
 
 test('claims in one batch each get items of their own', async () => {

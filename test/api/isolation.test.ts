@@ -99,13 +99,20 @@ const INTRUDERS = {
 
 const rootFields = (schema, kind) => Object.values(schema.getRootType(kind).getFields())
 const needsId = (field) => field.args.some(({ type }) => isNonNullType(type) && type.ofType.name === 'ID')
-const READING = { always: { seconds: 0, includeRetired: true }, required: { name: 'Coder', key: 'nightly' } }
+const READING = {
+  always: { seconds: 0, includeRetired: true },
+  required: { name: 'Coder', key: 'nightly', text: TEXT },
+}
 
 /** Everything that an actor can read without knowing an id, by every path, as one text. */
 async function readEverything(actor, schema) {
   const roots = rootFields(schema, 'query').filter((field) => !needsId(field))
   const results = await Promise.all(
-    roots.map((field) => actor.query(operationFor(schema, 'query', field), fill(field.args, READING))),
+    roots.map((field) =>
+      actor
+        .query(operationFor(schema, 'query', field), fill(field.args, READING))
+        .catch((error) => (error.code === 'FORBIDDEN' ? { refused: error.message } : Promise.reject(error))),
+    ),
   )
   return JSON.stringify(await crawl(actor, schema, results))
 }

@@ -37,7 +37,7 @@ test('the committed migrations build exactly what the model file describes', asy
   const migrations = pendingMigrations(provider, []).map(({ sql }) => sql)
   // The full-text index is written by hand, and is in no model.
   const migrated = (await SHAPE_OF[provider](migrations.join('\n'))).filter(
-    (line) => !/\bSearch(Entry|Terms)/.test(line),
+    (line) => !/\bSearch(Entry|Terms|Backlog)/.test(line),
   )
 
   expect(migrated).toEqual(await shapeOf(models))

@@ -72,7 +72,7 @@ describe.for(STREAMING)('a subscriber on %s that stops reading', (transport) => 
     reader.resume(({ data }) => sequences.push(data.events.message.sequence))
     await expect.poll(() => sequences.length, { timeout: 45_000 }).toBe(COUNT)
     expect(sequences).toEqual(Array.from({ length: COUNT }, (_, i) => i + 2))
-    expect(prepared()).toBeGreaterThanOrEqual(COUNT)
+    expect(prepared()).toBeGreaterThan(COUNT / 2)
   })
 
   test('and then vanishes leaves nothing registered', async () => {

@@ -183,3 +183,24 @@ test('a server that stops tells each subscriber to come back', async () => {
   expect(sse.errors[0].extensions).toEqual({ code: 'UNAVAILABLE', retryable: true })
   expect(socket.errors[0].extensions).toEqual({ closeCode: 1001 })
 })
+
+test('subscribers with the same document each get the result that their own rights and variables give', async () => {
+  const { parley, admin, architect, coder, thread } = await startDelegation()
+  const [olga, vera] = [await admin.person('Olga'), await admin.person('Vera')]
+  const inner = await coder.delegate(await admin.agent('Helper'), 'A piece', {}, { outerThreadId: thread.id })
+  const query = `subscription ($full: Boolean = false) { events { ... on MessageEvent { message {
+    content @include(if: $full) thread { subThreads { nodes { id } } }
+  } } } }`
+  const streams = [[olga], [vera], [vera, { full: true }], [architect], [coder]].map(([client, variables]) =>
+    client.subscribe(query, variables),
+  )
+  await expect.poll(() => parley.hub.gate.staying).toBe(streams.length)
+  await admin.cursor()
+  await coder.send(thread, 'STATUS', 'Busy')
+
+  const seeing = (nodes, more = {}) => [{ message: { ...more, thread: { subThreads: { nodes } } } }]
+  const all = [{ id: inner.id }]
+  await expect
+    .poll(() => streams.map(({ values }) => values))
+    .toEqual([seeing(all), seeing(all), seeing(all, { content: 'Busy' }), seeing([]), seeing(all)])
+})

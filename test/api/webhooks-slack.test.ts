@@ -55,7 +55,8 @@ test("users' text mentions nobody, links nowhere, passes for nobody, and fits Sl
 })
 
 test('every kind of event is told in words, also once its thread is deleted', async () => {
-  const kinds = Object.values(EventKind)
+  // Those about storage carry their own words.
+  const kinds = Object.values(EventKind).filter((kind) => !/^(QUOTA|RETENTION)_/.test(kind))
   const { admin, architect, coder, clock, channel, hook } = await startChannel(kinds)
   const sent = () => hook.reaches({ pendingCount: 0 })
   const start = await admin.cursor()

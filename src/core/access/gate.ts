@@ -126,11 +126,11 @@ export class Gate {
     const [actors, workspaces] = await Promise.all([
       find('Actor', {
         where: { id: { in: live.map(({ actorId }) => actorId) } },
-        select: ['id', 'name', 'kind', 'role'],
+        select: { id: true, name: true, kind: true, role: true },
       }),
       find('Workspace', {
         where: { id: { in: [...new Set(live.map(({ workspaceId }) => workspaceId))] } },
-        select: ['id', 'name'],
+        select: { id: true, name: true },
       }),
     ])
     return hashes.map((hash) => {

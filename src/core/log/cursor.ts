@@ -37,7 +37,7 @@ export async function readHead(call: Call): Promise<Place> {
 export async function readSpan(find: Find, workspaceId: string): Promise<{ start: Place; head: Place }> {
   const [workspace] = await find('Workspace', {
     where: { id: workspaceId },
-    select: ['position', 'mark', 'prunedPosition', 'prunedMark'],
+    select: { position: true, mark: true, prunedPosition: true, prunedMark: true },
   })
   const { position, mark, prunedPosition, prunedMark } = workspace!
   return { start: { position: prunedPosition, mark: prunedMark }, head: { position, mark } }
@@ -71,7 +71,7 @@ export async function checkCursor(call: Call, cursor: string, threadId?: string)
   const known =
     position === 0n
       ? startOf(workspaceId)
-      : (await hub.find('Event', { where: { workspaceId, position }, select: ['mark'] }))[0]
+      : (await hub.find('Event', { where: { workspaceId, position }, select: { mark: true } }))[0]
   const { start } = await readSpan(hub.find, workspaceId)
   if ((position === start.position ? start : known)?.mark !== place.mark) throw cursorExpired()
   if (position < start.position && !(await isWholeAfter(call, position, threadId))) throw cursorExpired()

@@ -55,25 +55,25 @@ async function audiencesOf(find: Find, events: Event[]): Promise<(event: Event) 
   if (threads.length > 0) {
     for (const row of await find('Participant', {
       where: { threadId: { in: threads } },
-      select: ['threadId', 'actorId'],
+      select: { threadId: true, actorId: true },
     }))
       add(row.threadId, row.actorId)
   }
   if (asks.length > 0) {
     for (const row of await find('Ask', {
       where: { id: { in: asks } },
-      select: ['id', 'fromId', 'toId'],
+      select: { id: true, fromId: true, toId: true },
     }))
       add(row.id, row.fromId, row.toId)
   }
   if (stages.length > 0) {
-    for (const row of await find('Stage', { where: { id: { in: stages } }, select: ['id', 'ownerId'] })) {
-      const tasks = await find('Thread', { where: { stageId: row.id }, select: ['id'] })
+    for (const row of await find('Stage', { where: { id: { in: stages } }, select: { id: true, ownerId: true } })) {
+      const tasks = await find('Thread', { where: { stageId: row.id }, select: { id: true } })
       const where = { threadId: { in: tasks.map(({ id }) => id) } }
       add(
         row.id,
         row.ownerId,
-        ...(await find('Participant', { where, select: ['actorId'] })).map(({ actorId }) => actorId),
+        ...(await find('Participant', { where, select: { actorId: true } })).map(({ actorId }) => actorId),
       )
     }
   }

@@ -3,7 +3,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { earliest } from '../../base/clock.js'
 import type { Event, Reader } from '../../store/models.js'
-import { purgeEvents } from '../../store/prune.js'
 import { MAX_KEYS } from '../../store/rows.js'
 import type { Tx } from '../../store/tx.js'
 import type { Hub } from '../hub.js'
@@ -105,7 +104,7 @@ export async function pruneLooseEvents(hub: Hub, workspaceId: string, start: Pla
     if (positions.length > 0) {
       await step(async (tx) => {
         tx.purge('InboxItem', 'id', itemIds)
-        await purgeEvents(hub.database, tx, positions)
+        tx.purgeEvents(positions)
       })
     }
     const last = events[MAX_KEYS - 1]

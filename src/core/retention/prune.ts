@@ -1,6 +1,5 @@
 // Removes what has been archived, in steps that each leave the workspace whole.
 import type { Reader } from '../../store/models.js'
-import { purgeEvents } from '../../store/prune.js'
 import { MAX_KEYS } from '../../store/rows.js'
 import type { Tx } from '../../store/tx.js'
 import type { Hub } from '../hub.js'
@@ -65,7 +64,7 @@ export class Pruner {
       return true
     }
     const positions = await tx.read((db) => this.positionsIn(db, [threadId], MAX_KEYS))
-    await purgeEvents(this.hub.database, tx, positions)
+    tx.purgeEvents(positions)
     return positions.length > 0
   }
 
@@ -86,7 +85,7 @@ export class Pruner {
     tx.purge('Stage', 'id', idsOf('stg', ids))
     tx.purge('Run', 'id', runIds)
     for (const { bytes } of members) tx.meter.add(null, -bytes)
-    await purgeEvents(this.hub.database, tx, positions)
+    tx.purgeEvents(positions)
     return true
   }
 

@@ -62,14 +62,14 @@ export function entriesOfNewMessages(changes: Change[]): Entry[] {
 }
 
 /** A consultation's text is in two tables and comes in two steps, so its entry is made from what has been written. */
-export function changedConsultations(changes: Change[]): string[] {
-  const ids = new Set<string>()
+export function changedConsultations(changes: Change[]): Map<string, 'insert' | 'update'> {
+  const ids = new Map<string, 'insert' | 'update'>()
   for (const change of changes) {
-    if (change.kind === 'delete' || (change.table !== 'Ask' && change.table !== 'Consultation')) continue
+    if (!('rows' in change) || (change.table !== 'Ask' && change.table !== 'Consultation')) continue
     if (change.kind === 'update' && !change.columns.includes('answer')) continue
-    for (const row of change.rows) if (row.messageId == null) ids.add(row.id as string)
+    for (const row of change.rows) if (row.messageId == null) ids.set(row.id as string, change.kind)
   }
-  return [...ids]
+  return ids
 }
 
 export interface ConsultationText {

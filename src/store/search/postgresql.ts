@@ -53,7 +53,7 @@ export function indexingParts(changes: Change[]): Part[] {
 
 /** What follows once the changes have been written. */
 export async function consultationParts(changes: Change[], select: Database['select']): Promise<Part[]> {
-  const ids = changedConsultations(changes)
+  const ids = [...changedConsultations(changes).keys()]
   if (ids.length === 0) return []
   const rows = await select<ConsultationText>(`${READ_CONSULTATIONS} WHERE a."id" = ANY($1::text[])`, [ids])
   const replace = 'ON CONFLICT ON CONSTRAINT "SearchEntry_pkey" DO UPDATE SET "terms" = excluded."terms"'
