@@ -42,6 +42,7 @@ function reference(kind: Kind) {
 }
 
 /** Some bounds are the server's own, so the shapes are made for its limits. */
+// eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- The records' types are inferred from it.
 export function shapesFor(limits: Limits) {
   const list = <Item extends z.ZodType>(item: Item) => z.array(item).max(limits.maxBatchSize).nullish()
   const text = z.string().transform(checked((value) => (checkContent(limits, '', value), value)))

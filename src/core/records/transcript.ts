@@ -88,7 +88,12 @@ function textOf(record: Format.ParleyRecord): string {
         block(sources?.join('\n'), 'Sources')
       )
     }
-    default:
+    case 'settings':
+    case 'actor':
+    case 'capability':
+    case 'stage':
+    case 'packed':
+    case 'end':
       return ''
   }
 }
