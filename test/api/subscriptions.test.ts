@@ -196,6 +196,7 @@ test('subscribers with the same document each get the result that their own righ
   )
   await expect.poll(() => parley.hub.gate.staying).toBe(streams.length)
   await admin.cursor()
+  parley.queries.length = 0
   await coder.send(thread, 'STATUS', 'Busy')
 
   const seeing = (nodes, more = {}) => [{ message: { ...more, thread: { subThreads: { nodes } } } }]
@@ -203,4 +204,6 @@ test('subscribers with the same document each get the result that their own righ
   await expect
     .poll(() => streams.map(({ values }) => values))
     .toEqual([seeing(all), seeing(all), seeing(all, { content: 'Busy' }), seeing([]), seeing(all)])
+  // Olga and Vera shared one.
+  expect(parley.queries.filter((sql) => /"content".* FROM "Message" t0/.test(sql))).toHaveLength(4)
 })
