@@ -1,7 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises'
-import { megabytes, register, startWork, times, untilSubscribed } from './api.js'
+import { call, megabytes, register, startWork, times, untilSubscribed } from './api.js'
 import { atMost, figure, isCluster, median, type Backend, type Finding } from './measure.js'
-import { startParley } from './servers.js'
+import { ADMIN_TOKEN, startParley } from './servers.js'
 import { connect, type Socket } from './socket.js'
 
 const STARTS = 5
@@ -29,6 +29,8 @@ export async function idle(backend: Backend): Promise<Finding[]> {
   const { url, stop } = await startParley(settings)
   const sockets: Socket[] = []
   try {
+    // The first list loads Prisma's query compiler.
+    await call(url, ADMIN_TOKEN, '{ threads { nodes { id } } }')
     await pause(SETTLE_MS)
     const atRest = await megabytes(url)
     const parent = await register(url, 'Parent')

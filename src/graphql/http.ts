@@ -1,11 +1,15 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
+import { createRequire } from 'node:module'
 import { OperationTypeNode, type ExecutionResult } from 'graphql'
-import { createYoga, type Plugin } from 'graphql-yoga'
+import type * as Yoga from 'graphql-yoga'
 import { invalid, type ErrorCode } from '../base/errors.js'
 import { departureOf, HTTP_STATUS, parseJson, readJsonBody, WrongMethod } from '../base/http.js'
 import { checkParams, isStream, type Params, type Pipeline } from './pipeline.js'
 import type { Stream } from './subscription.js'
 import { TUTORIAL } from './tutorial.js'
+
+// It comes as 450 files, which Node loads in half the time as CommonJS.
+const { createYoga } = createRequire(import.meta.url)('graphql-yoga') as typeof Yoga
 
 interface Exchange {
   req: IncomingMessage
@@ -72,7 +76,7 @@ export function createHttpHandler(
     }
   }
 
-  const plugin: Plugin<object, Exchange> = {
+  const plugin: Yoga.Plugin<object, Exchange> = {
     async onRequestParse({ serverContext, request, fetchAPI, endResponse, setRequestParser }) {
       const exchange = serverContext as unknown as Exchange
       const { result, format } = (exchange.outcome = await run(exchange, exchange.parsed!))

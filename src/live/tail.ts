@@ -89,7 +89,7 @@ export class LogTail {
   }
 
   private follow(workspaceId: string): Follower {
-    const head = this.database.reader.workspace.findUniqueOrThrow({
+    const head = this.database.find('Workspace', {
       where: { id: workspaceId },
       select: { position: true },
     })
@@ -97,8 +97,8 @@ export class LogTail {
       topics: new Topics(),
       reading: false,
       stale: false,
-      ready: head.then(({ position }) => {
-        follower.position = position
+      ready: head.then(([workspace]) => {
+        follower.position = workspace!.position
         if (follower.stale) this.wake(workspaceId)
       }),
     }
@@ -145,10 +145,11 @@ export class LogTail {
   private async passedOver(workspaceId: string, follower: Follower, first: Event | undefined): Promise<boolean> {
     const position = follower.position ?? 0n
     if (first?.position === position + 1n && this.clock.now() - first.at.getTime() < FRESH_MS) return false
-    const { prunedPosition } = await this.database.reader.workspace.findUniqueOrThrow({
+    const [workspace] = await this.database.find('Workspace', {
       where: { id: workspaceId },
       select: { prunedPosition: true },
     })
+    const { prunedPosition } = workspace!
     if (prunedPosition <= position) return false
     follower.position = prunedPosition
     follower.stale = true
@@ -159,7 +160,7 @@ export class LogTail {
   private async poll(): Promise<void> {
     for (const [workspaceId, follower] of this.followers) if (follower.stale) this.wake(workspaceId)
     if (!this.database.shared || this.followers.size === 0) return
-    const heads = await this.database.reader.workspace.findMany({
+    const heads = await this.database.find('Workspace', {
       where: { id: { in: [...this.followers.keys()] } },
       select: { id: true, position: true },
     })

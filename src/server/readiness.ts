@@ -31,9 +31,9 @@ export class ReadinessProbe {
   }
 
   private async probe(): Promise<Readiness['status']> {
-    const { reader, writer } = this.hub
+    const { find, writer } = this.hub
     try {
-      await reader.workspace.findUniqueOrThrow({ where: { id: this.workspaceId }, select: { id: true } })
+      await find('Workspace', { where: { id: this.workspaceId }, select: { id: true } })
       // A node that is out of the load balancer gets no writes, so it has to try one to learn that it has recovered.
       if (writer.trouble) await writer.probe(this.workspaceId)
       return 'ready'

@@ -6,7 +6,7 @@ import { LOOPBACK } from './origins.js'
 
 /** A link that signs a person of the default workspace in, once. A browser sends no fragment to any server or proxy. */
 export async function signInLink({ hub, url }: { hub: Hub; url: string }, person = ADMIN_NAME): Promise<string> {
-  const { id } = await hub.reader.workspace.findUniqueOrThrow({ where: { nameKey: DEFAULT_WORKSPACE } })
+  const { id } = (await hub.find('Workspace', { where: { nameKey: DEFAULT_WORKSPACE } }))[0]!
   return `${url}/#code=${await issueSignInCode(hub, id, person)}`
 }
 

@@ -1,4 +1,4 @@
-import type { Reader } from './models.js'
+import type { Database } from './database.js'
 
 export interface Due {
   workspaceId: string
@@ -6,12 +6,12 @@ export interface Due {
 }
 
 /** Asks, threads, stages and claimed items whose deadline has come, earliest first, in every workspace. */
-export function findDue(reader: Reader, now: Date, limit: number): Promise<Due[]> {
-  return reader.$queryRaw<Due[]>`
+export function findDue(database: Database, now: Date, limit: number): Promise<Due[]> {
+  return database.select<Due>(`
     SELECT "workspaceId", "id" FROM (
-      SELECT "workspaceId", "id", "dueAt" FROM "Ask" WHERE "dueAt" <= ${now}
-      UNION ALL SELECT "workspaceId", "id", "dueAt" FROM "Thread" WHERE "dueAt" <= ${now}
-      UNION ALL SELECT "workspaceId", "id", "dueAt" FROM "Stage" WHERE "dueAt" <= ${now}
-      UNION ALL SELECT "workspaceId", "id", "dueAt" FROM "InboxItem" WHERE "dueAt" <= ${now}
-    ) AS due ORDER BY "dueAt", "id" LIMIT ${limit}`
+      SELECT "workspaceId", "id", "dueAt" FROM "Ask" WHERE "dueAt" <= $1
+      UNION ALL SELECT "workspaceId", "id", "dueAt" FROM "Thread" WHERE "dueAt" <= $1
+      UNION ALL SELECT "workspaceId", "id", "dueAt" FROM "Stage" WHERE "dueAt" <= $1
+      UNION ALL SELECT "workspaceId", "id", "dueAt" FROM "InboxItem" WHERE "dueAt" <= $1
+    ) AS due ORDER BY "dueAt", "id" LIMIT ${limit}`, [now])
 }

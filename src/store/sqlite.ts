@@ -35,9 +35,8 @@ const DIALECT: Omit<Dialect, 'run'> = {
 export async function openSqlite(path: string, options: DatabaseOptions): Promise<Database> {
   const { db, lock } = openFile(path)
   const adapter = (): PrismaBetterSqlite3 =>
-    new PrismaBetterSqlite3({ url: `file:${path}` }, { timestampFormat: 'unixepoch-ms' })
+    new PrismaBetterSqlite3({ url: `file:${path}`, readonly: true }, { timestampFormat: 'unixepoch-ms' })
   const reader = observed(options, (log) => new PrismaClient({ adapter: adapter(), log }))
-  await reader.$executeRawUnsafe('PRAGMA query_only = ON')
   const writersReader = options.onQuery ? new PrismaClient({ adapter: adapter() }) : reader
 
   const statements = new LRUCache<string, Sqlite.Statement>({ max: 500, memoMethod: (sql) => db.prepare(sql) })

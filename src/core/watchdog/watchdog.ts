@@ -53,7 +53,7 @@ export class Watchdog {
 
   private async sweep(): Promise<void> {
     for (;;) {
-      const due = await findDue(this.hub.reader, new Date(this.hub.clock.now()), PAGE)
+      const due = await findDue(this.hub.database, new Date(this.hub.clock.now()), PAGE)
       const fired = await Promise.all(due.map((one) => this.fire(one)))
       if (due.length < PAGE || !fired.includes(true)) return
     }

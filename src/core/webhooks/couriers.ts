@@ -63,7 +63,7 @@ export class Couriers implements Depot {
   }
 
   private async sweep(): Promise<void> {
-    const active = await this.hub.reader.webhook.findMany({ where: { status: 'ACTIVE' } })
+    const active = await this.hub.find('Webhook', { where: { status: 'ACTIVE' } })
     const ids = new Set(active.map(({ id }) => id))
     await Promise.all([
       ...[...this.couriers.keys()].filter((id) => !ids.has(id)).map((id) => this.dismiss(id)),

@@ -1,6 +1,6 @@
 import type { Clock } from '../../base/clock.js'
 import type { Change, Database, Row } from '../../store/database.js'
-import type { Table, Workspace } from '../../store/models.js'
+import type { Table, Token, Workspace } from '../../store/models.js'
 import { hashToken } from '../access/gate.js'
 import { findActor } from '../actors/directory.js'
 import { issue, revoke } from '../actors/tokens.js'
@@ -9,8 +9,8 @@ import { ADMIN_NAME, DEFAULT_WORKSPACE, newWorkspace } from './workspaces.js'
 
 /** Finds the default workspace, making it and its admin on the first start. Safe when several nodes start at once. */
 export async function ensureDefaultWorkspace(database: Database, clock: Clock): Promise<Workspace> {
-  const find = (): Promise<Workspace | null> =>
-    database.reader.workspace.findUnique({ where: { nameKey: DEFAULT_WORKSPACE } })
+  const find = async (): Promise<Workspace | undefined> =>
+    (await database.find('Workspace', { where: { nameKey: DEFAULT_WORKSPACE } }))[0]
   const existing = await find()
   if (existing) return existing
   const { workspace, admin } = newWorkspace(DEFAULT_WORKSPACE, new Date(clock.now()))
@@ -41,7 +41,7 @@ export function adoptAdminToken(
     alone: true,
     async run(tx) {
       const admin = await findActor(tx, ADMIN_NAME)
-      const known = await tx.read((db) => db.token.findUnique({ where: { hash: hashToken(secret) } }))
+      const [known] = await tx.findMany<Token>('Token', { where: { hash: hashToken(secret) } })
       if (known && (known.actorId !== admin.id || (known.revokedAt && source === 'file'))) return false
       const token = known
         ? await tx.tokens.require(known.id)
