@@ -1,26 +1,10 @@
-// The few columns that analytics needs, a span of ids at a time. A span is cut from the index before any filter
-// applies, so one statement looks at a bounded number of rows however few of them match.
+// The few columns that analytics needs, a span at a time.
 import type { Database } from './database.js'
 import type { AskStatus, ConsultationType, Decision, MessageType, ThreadStatus } from './models.js'
+import { ENDS, milliseconds, whereOf, type Selection, type Span, type Table } from './spans.js'
 
-const SPAN_ROWS = 1000
 /** A longer question is left out of its span, to be read by `readQuestionTexts`. */
 const INLINE_BYTES = 1024
-
-export interface Selection {
-  workspaceId: string
-  since: Date | undefined
-  until: Date | undefined
-  runId: string | undefined
-  /** At either end of the thread or ask. */
-  actorId: string | undefined
-}
-
-/** Ids after `gt`, up to `lte` or else to the end. */
-export interface Span {
-  gt: string
-  lte?: string
-}
 
 /** Times are in milliseconds, in these rows and the next. */
 export interface ThreadRow {
@@ -43,6 +27,7 @@ export interface AskRow {
   /** Its message's type, or else its consultation's. */
   type: MessageType | ConsultationType | null
   needsApproval: boolean | number
+  imported: boolean | number
   createdAt: number
   escalatedAt: number | null
   resolvedAt: number | null
@@ -57,27 +42,10 @@ export interface QuestionRow {
   createdAt: number
 }
 
-type Table = 'Thread' | 'Ask'
 /** Each property of a row, and the SQL for it. */
 type Columns = Record<string, string>
 
-const ENDS = { Thread: ['parentId', 'childId'], Ask: ['fromId', 'toId'] }
 const MESSAGE_TYPE = `(SELECT CAST("type" AS text) FROM "Message" WHERE "id" = t."messageId")`
-
-export async function* spansOf(database: Database, table: Table, selection: Selection): AsyncGenerator<Span> {
-  const [column, value] = indexFor(table, selection)
-  const sql = `SELECT "id" FROM "${table}" WHERE "${column}" = $1 AND "id" > $2 ORDER BY "id" LIMIT 1 OFFSET ${SPAN_ROWS - 1}`
-  for (let gt: string | undefined = ''; gt !== undefined;) {
-    const [last]: { id: string }[] = await database.select<{ id: string }>(sql, [value, gt])
-    yield { gt, lte: last?.id }
-    gt = last?.id
-  }
-}
-
-/** A run's id is derived from its workspace's, so it names no other workspace's rows. */
-function indexFor(table: Table, { workspaceId, runId }: Selection): [column: string, value: string] {
-  return table === 'Thread' && runId ? ['runId', runId] : ['workspaceId', workspaceId]
-}
 
 export function readThreadRows(database: Database, selection: Selection, span: Span): Promise<ThreadRow[]> {
   const columns = plain('runId', 'parentId', 'childId', 'status', 'questionCount')
@@ -88,6 +56,7 @@ export function readAskRows(database: Database, selection: Selection, span: Span
   const columns = {
     ...plain('runId', 'fromId', 'toId', 'status', 'decision', 'needsApproval'),
     type: `CASE WHEN "messageId" IS NULL THEN ${ofConsultation('type')} ELSE ${MESSAGE_TYPE} END`,
+    imported: '"importedAt" IS NOT NULL',
     escalatedAt: milliseconds(database, 'escalatedAt'),
     resolvedAt: milliseconds(database, 'resolvedAt'),
   }
@@ -117,31 +86,19 @@ function ofConsultation(column: string): string {
   return `(SELECT CAST("${column}" AS text) FROM "Consultation" WHERE "id" = t."id")`
 }
 
-function milliseconds({ provider }: Database, column: string): string {
-  return provider === 'sqlite' ? `"${column}"` : `round(date_part('epoch', "${column}") * 1000)::bigint`
-}
-
 async function read<Row>(
   database: Database,
   table: Table,
   columns: Columns,
   conditions: string[],
-  selection: Selection,
-  { gt, lte }: Span,
+  { actorId }: Selection,
+  span: Span,
 ): Promise<Row[]> {
-  const { since, until, runId, actorId } = selection
-  const values: unknown[] = []
-  const given = (value: unknown): string => `$${values.push(value)}`
-  const [column, value] = indexFor(table, selection)
-  const where = [
-    `"${column}" = ${given(value)} AND "id" > ${given(gt)}`,
-    lte && `"id" <= ${given(lte)}`,
-    since && `"createdAt" >= ${given(since)}`,
-    until && `"createdAt" < ${given(until)}`,
-    runId && column !== 'runId' && `"runId" = ${given(runId)}`,
+  const { where, values } = whereOf((given) => [
+    ...span(given),
     actorId && `${given(actorId)} IN (${ENDS[table].map((end) => `"${end}"`).join()})`,
     ...conditions,
-  ]
+  ])
   // Either driver takes longer to hand over a cell than JSON.parse does, so a span comes as one text.
   const all = { id: '"id"', createdAt: milliseconds(database, 'createdAt'), ...columns }
   const names = Object.keys(all)
@@ -151,7 +108,7 @@ async function read<Row>(
     database.provider === 'sqlite' ? `json_group_array(json_array(${row}))` : `json_agg(json_build_array(${row}))::text`
   const [result] = await database.select<{ rows: string | null }>(
     `SELECT ${packed} AS "rows" FROM (
-      SELECT ${cells.join()} FROM "${table}" t WHERE ${where.filter(Boolean).join(' AND ')} ORDER BY "id") AS span`,
+      SELECT ${cells.join()} FROM "${table}" t WHERE ${where}) AS span`,
     values,
   )
   return (JSON.parse(result?.rows ?? '[]') as unknown[][]).map((list) => {

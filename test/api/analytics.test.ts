@@ -241,7 +241,7 @@ test('a question is repeated whatever its case, spacing, closing punctuation and
 })
 
 test('analytics names what is wrong with a request, and bounds its work', async () => {
-  const { parley, admin, architect, coder, tester } = await startTeam()
+  const { parley, admin, architect, coder, tester, security } = await startTeam()
   const refused = async (selection, filter = {}) => {
     const { code, message } = await refusal(analytics(admin, selection, filter))
     return `${code} ${message}`
@@ -293,14 +293,31 @@ test('analytics names what is wrong with a request, and bounds its work', async 
     [1002, 0],
     [503, 0],
   ])
-  const reads = async (selection) => {
+  const reads = async (selection, filter = {}) => {
     parley.queries.length = 0
-    await analytics(admin, selection)
+    await analytics(admin, selection, filter)
     const of = (table) => parley.queries.filter((sql) => sql.includes(`FROM "${table}" t`)).length
     return [of('Thread'), of('Ask')]
   }
   expect(await reads(total)).toEqual([2, 0])
   expect(await reads(`${total} ${aliased(6, 'byAgent { nodes { sent { asks { total } } } }')}`)).toEqual([2, 1])
+
+  // A filter's reads pass over the rest, and a walk through the pages does not read for each.
+  await parley.clock.advance(1)
+  const since = new Date(parley.clock.now()).toISOString()
+  await architect.delegate(security)
+  for (const filter of [{ since }, { agent: 'Security' }]) {
+    expect(await sizes(admin, filter)).toEqual([1, 0])
+    expect(await reads('totals { threads { total } }', filter)).toEqual([1, 0])
+  }
+  expect(await sizes(admin, { until: since })).toEqual([1002, 0])
+  expect(await sizes(admin, { until: since, agent: 'Coder' })).toEqual([503, 0])
+  const agents = (args) => `byAgent(first: 1 ${args}) { nodes { actor { name } } pageInfo { endCursor } }`
+  const following = async (args) => `after: "${(await analytics(admin, agents(args))).byAgent.pageInfo.endCursor}"`
+  const third = await following(await following(''))
+  parley.queries.length = 0
+  expect((await analytics(admin, agents(third))).byAgent.nodes).toEqual([{ actor: { name: 'Tester' } }])
+  expect(parley.queries.filter((sql) => sql.includes('FROM "Thread"'))).toEqual([])
 })
 
 test('imported history counts at its own times', async () => {
@@ -318,6 +335,7 @@ test('imported history counts at its own times', async () => {
     },
     { ...asked, sourceId: 'a', createdAt: '2029-12-05T10:00:00Z', answer: 'Yes', resolvedAt: '2029-12-05T10:01:00Z' },
     { ...asked, sourceId: 'b', createdAt: '2029-12-02T10:00:00Z', answer: 'No', resolvedAt: '2029-12-02T09:00:00Z' },
+    { ...asked, sourceId: 'd', createdAt: '2029-12-03T10:00:00Z', answer: 'At no known time' },
     { ...asked, sourceId: 'c', createdAt: '2029-12-01T10:00:00Z', status: 'ESCALATED' },
   ]
   const { outcomes } = await admin.mutate('importRecords', { records }, 'outcomes { reason }')
@@ -330,8 +348,8 @@ test('imported history counts at its own times', async () => {
   expect(byTime.buckets).toMatchObject([
     { label: '2029-10', threads: { completed: 1 } },
     { label: '2029-11', threads: { completed: 0 }, asks: { total: 0 } },
-    { label: '2029-12', asks: { total: 3, escalations: 1, medianAnswerSeconds: 30 } },
+    { label: '2029-12', asks: { total: 4, escalations: 1, medianAnswerSeconds: 60 } },
     { label: '2030-01' },
   ])
-  expect(repeatedQuestions.nodes).toEqual([{ count: 3, lastAskedAt: '2029-12-05T10:00:00.000Z' }])
+  expect(repeatedQuestions.nodes).toEqual([{ count: 4, lastAskedAt: '2029-12-05T10:00:00.000Z' }])
 })

@@ -1,5 +1,5 @@
 import { invalid, Refusal } from '../../base/errors.js'
-import type { Selection } from '../../store/analytics.js'
+import type { Selection } from '../../store/spans.js'
 import type { View } from '../access/view.js'
 import { idOfName } from '../actors/directory.js'
 import type { Maybe } from '../input.js'

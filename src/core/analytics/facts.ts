@@ -1,6 +1,7 @@
 // What each thread and ask counts as.
-import { readAskRows, readThreadRows, type AskRow, type Selection } from '../../store/analytics.js'
+import { readAskRows, readThreadRows, type AskRow } from '../../store/analytics.js'
 import type { AskStatus, Decision, ThreadStatus } from '../../store/models.js'
+import type { Selection } from '../../store/spans.js'
 import type { Call } from '../hub.js'
 import { scan } from './scan.js'
 
@@ -35,7 +36,7 @@ export interface AskFact extends Fact {
   decision: Decision | null
   isEscalation: boolean
   reachedPeople: boolean
-  /** Null unless it was answered. */
+  /** Null unless it was answered, at a known time. */
   answerMs: number | null
 }
 
@@ -86,13 +87,17 @@ export async function readAskFacts(call: Call, selection: Selection): Promise<As
         decision: shared(row.decision),
         isEscalation: type === 'ESCALATION' || (reachedPeople && !meantForPeople),
         reachedPeople,
-        // Imported times come from other machines' clocks, by which an answer can precede its question.
-        answerMs:
-          row.status === 'ANSWERED' && row.resolvedAt !== null ? Math.max(0, row.resolvedAt - row.createdAt) : null,
+        answerMs: answerMsOf(row),
       })
     }
   })
   return facts
+}
+
+/** An imported answer with no time is stored with its question's, and one by another machine's clock can precede it. */
+function answerMsOf({ status, imported, createdAt, resolvedAt }: AskRow): number | null {
+  if (status !== 'ANSWERED' || resolvedAt === null || (imported && resolvedAt <= createdAt)) return null
+  return Math.max(0, resolvedAt - createdAt)
 }
 
 function typeOf({ needsApproval, type }: AskRow): AskType {

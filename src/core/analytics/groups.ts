@@ -5,10 +5,10 @@ import { MAX_KEYS } from '../../store/rows.js'
 import { visibleRuns } from '../access/visibility.js'
 import type { Call } from '../hub.js'
 import type { Page } from '../paging.js'
-import { useOneOf, type Analysis } from './analysis.js'
+import type { Analysis } from './analysis.js'
 import type { AskFact, Fact, ThreadFact } from './facts.js'
 import { figuresOf, type Figures } from './figures.js'
-import { checkRankArgs, pageOfRanked, type RankArgs, type Ranked } from './ranking.js'
+import { pageOfRanked, type RankArgs, type Ranked } from './ranking.js'
 import { inTurn, visitAll } from './pace.js'
 
 export interface RunFigures extends Figures {
@@ -50,13 +50,14 @@ async function groupBy(analysis: Analysis, keys: ('runId' | 'fromId' | 'toId')[]
   return groups
 }
 
-export async function byRun(analysis: Analysis, args: RankArgs): Promise<Page<RunFigures>> {
+export function byRun(analysis: Analysis, args: RankArgs): Promise<Page<RunFigures>> {
   const { view } = analysis
-  useOneOf(view, 'breakdowns of analytics')
-  const plan = checkRankArgs(view.call.hub.limits, args)
-  const groups = await groupBy(analysis, ['runId'])
-  await dropHiddenRuns(view.call, groups)
-  return pageOfRanked(groups.values(), plan, async ({ id, threads, asks }) => {
+  async function read(): Promise<Group[]> {
+    const groups = await groupBy(analysis, ['runId'])
+    await dropHiddenRuns(view.call, groups)
+    return [...groups.values()]
+  }
+  return pageOfRanked(analysis, 'run', args, read, async ({ id, threads, asks }) => {
     const run = await view.find('run', id)
     return run && { run, ...figuresOf(threads, asks) }
   })
@@ -78,12 +79,10 @@ async function dropHiddenRuns({ hub, caller }: Call, groups: Map<string, Group>)
   }
 }
 
-export async function byAgent(analysis: Analysis, args: RankArgs): Promise<Page<AgentFigures>> {
+export function byAgent(analysis: Analysis, args: RankArgs): Promise<Page<AgentFigures>> {
   const { view } = analysis
-  useOneOf(view, 'breakdowns of analytics')
-  const plan = checkRankArgs(view.call.hub.limits, args)
-  const groups = await groupBy(analysis, ['fromId', 'toId'])
-  return pageOfRanked(groups.values(), plan, async ({ id, count, threads, asks }) => {
+  const read = async (): Promise<Group[]> => [...(await groupBy(analysis, ['fromId', 'toId'])).values()]
+  return pageOfRanked(analysis, 'agent', args, read, async ({ id, count, threads, asks }) => {
     const actor = await view.find('actor', id)
     const at = (end: 'fromId' | 'toId'): Figures =>
       figuresOf(

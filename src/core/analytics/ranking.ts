@@ -1,7 +1,8 @@
 // Pages of groups, the largest first.
+import { LRUCache } from 'lru-cache'
 import type { Maybe } from '../input.js'
-import type { Limits } from '../limits.js'
 import { checkPage, type Page } from '../paging.js'
+import { useOneOf, type Analysis } from './analysis.js'
 import { visitAll } from './pace.js'
 
 export interface RankArgs {
@@ -15,15 +16,11 @@ export interface Ranked {
   count: number
 }
 
-export interface RankPlan {
-  size: number
-  after: Ranked | undefined
-}
+/** The groups of walks that are past their first page, by the request that continues each. */
+const walks = new LRUCache<string, Ranked[]>({ max: 2, ttl: 10_000, ttlAutopurge: true })
 
-export function checkRankArgs(limits: Limits, args: RankArgs): RankPlan {
-  const { size } = checkPage(limits, args, /^\d{1,9}-\w{1,64}$/)
-  const [count, id] = args.after?.split('-') ?? []
-  return { size, after: id === undefined ? undefined : { id, count: Number(count) } }
+function cursorOf({ count, id }: Ranked): string {
+  return `${count}-${id}`
 }
 
 function byRank(a: Ranked, b: Ranked): number {
@@ -32,10 +29,22 @@ function byRank(a: Ranked, b: Ranked): number {
 
 /** `nodeOf` may find that a group's subject has gone in the meantime. */
 export async function pageOfRanked<Group extends Ranked, Node>(
-  groups: Iterable<Group>,
-  { size, after }: RankPlan,
+  { view, selection }: Analysis,
+  breakdown: string,
+  args: RankArgs,
+  readGroups: () => Promise<Group[]>,
   nodeOf: (group: Group) => Promise<Node | null>,
 ): Promise<Page<Node>> {
+  const { hub, caller } = view.call
+  useOneOf(view, 'breakdowns of analytics')
+  const { size } = checkPage(hub.limits, args, /^\d{1,9}-\w{1,64}$/)
+  const [count, id] = args.after?.split('-') ?? []
+  const after = id === undefined ? undefined : { id, count: Number(count) }
+  const keyOf = (cursor: Maybe<string>): string => JSON.stringify([caller.id, breakdown, selection, cursor])
+  const kept = walks.get(keyOf(args.after)) as Group[] | undefined
+  walks.delete(keyOf(args.after))
+  const groups = kept ?? (await readGroups())
+
   // Only the leaders are kept in order, so that no single sort is long.
   let leaders: Group[] = []
   let bar: Group | undefined
@@ -51,8 +60,11 @@ export async function pageOfRanked<Group extends Ranked, Node>(
   const edges = await Promise.all(
     leaders.slice(0, size).map(async (group) => {
       const node = await nodeOf(group)
-      return node ? [{ cursor: `${group.count}-${group.id}`, node }] : []
+      return node ? [{ cursor: cursorOf(group), node }] : []
     }),
   )
-  return { edges: edges.flat(), hasPreviousPage: after !== undefined, hasNextPage: leaders.length > size }
+  const page = { edges: edges.flat(), hasPreviousPage: after !== undefined, hasNextPage: leaders.length > size }
+  // What an agent may see can change between pages.
+  if (after && page.hasNextPage && caller.kind === 'PERSON') walks.set(keyOf(page.edges.at(-1)?.cursor ?? ''), groups)
+  return page
 }

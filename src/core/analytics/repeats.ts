@@ -6,8 +6,8 @@ import type { Ask } from '../../store/models.js'
 import { MAX_KEYS } from '../../store/rows.js'
 import type { Page } from '../paging.js'
 import { keyOf } from '../text.js'
-import { useOneOf, type Analysis } from './analysis.js'
-import { checkRankArgs, pageOfRanked, type RankArgs, type Ranked } from './ranking.js'
+import type { Analysis } from './analysis.js'
+import { pageOfRanked, type RankArgs, type Ranked } from './ranking.js'
 import { scan } from './scan.js'
 
 const EXAMPLES = 5
@@ -39,13 +39,17 @@ function fingerprintOf(question: string): string {
   return hash('sha1', key.slice(0, end))
 }
 
-export async function repeatedQuestions(
-  { view, selection }: Analysis,
-  args: RankArgs,
-): Promise<Page<RepeatedQuestion>> {
-  const { call } = view
-  useOneOf(view, 'breakdowns of analytics')
-  const plan = checkRankArgs(call.hub.limits, args)
+export function repeatedQuestions(analysis: Analysis, args: RankArgs): Promise<Page<RepeatedQuestion>> {
+  const { view } = analysis
+  const read = (): Promise<Repeat[]> => readRepeats(analysis)
+  return pageOfRanked(analysis, 'question', args, read, async ({ count, latest }) => {
+    const asks = (await Promise.all(latest.map(async ({ id }) => view.find('ask', id)))).filter((ask) => ask !== null)
+    const [last] = asks
+    return last ? { question: last.question, count, lastAskedAt: last.createdAt, asks } : null
+  })
+}
+
+async function readRepeats({ view: { call }, selection }: Analysis): Promise<Repeat[]> {
   const seen = new Map<string, Repeat>()
   const repeats: Repeat[] = []
   const broadcasts = new Set<string>()
@@ -79,11 +83,7 @@ export async function repeatedQuestions(
     }
   })
 
-  return pageOfRanked(repeats, plan, async ({ count, latest }) => {
-    const asks = (await Promise.all(latest.map(async ({ id }) => view.find('ask', id)))).filter((ask) => ask !== null)
-    const [last] = asks
-    return last ? { question: last.question, count, lastAskedAt: last.createdAt, asks } : null
-  })
+  return repeats
 }
 
 function* batchesOf(rows: QuestionRow[]): Generator<QuestionRow[]> {

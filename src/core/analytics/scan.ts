@@ -1,7 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Refusal } from '../../base/errors.js'
-import { spansOf, type Selection, type Span } from '../../store/analytics.js'
 import type { Database } from '../../store/database.js'
+import { MAX_KEYS } from '../../store/rows.js'
+import { spansOf, type Selection, type Span } from '../../store/spans.js'
 import { visibleAsks, visibleThreads } from '../access/visibility.js'
 import type { Call, Hub } from '../hub.js'
 
@@ -32,7 +33,7 @@ export function scan<Row extends { id: string }>(
     let count = 0
     for await (const span of spansOf(hub.database, table, selection)) {
       if (gone) throw new Refusal('UNAVAILABLE', 'The request was cut off before its figures were ready. Try again.')
-      const rows = await visibleAmong(call, table, span, await read(hub.database, selection, span))
+      const rows = await visibleAmong(call, table, await read(hub.database, selection, span))
       if ((count += rows.length) > MAX_ROWS)
         throw new Refusal(
           'TOO_LARGE',
@@ -53,14 +54,17 @@ export function scan<Row extends { id: string }>(
 async function visibleAmong<Row extends { id: string }>(
   { hub: { reader }, caller }: Call,
   table: 'Thread' | 'Ask',
-  id: Span,
   rows: Row[],
 ): Promise<Row[]> {
   if (caller.kind === 'PERSON' || rows.length === 0) return rows
   const select = { id: true }
-  const visible = await (table === 'Thread'
-    ? reader.thread.findMany({ where: { ...visibleThreads(caller), id }, select })
-    : reader.ask.findMany({ where: { ...visibleAsks(caller), id }, select }))
-  const ids = new Set(visible.map((row) => row.id))
+  const ids = new Set<string>()
+  for (let i = 0; i < rows.length; i += MAX_KEYS) {
+    const id = { in: rows.slice(i, i + MAX_KEYS).map((row) => row.id) }
+    const visible = await (table === 'Thread'
+      ? reader.thread.findMany({ where: { ...visibleThreads(caller), id }, select })
+      : reader.ask.findMany({ where: { ...visibleAsks(caller), id }, select }))
+    for (const row of visible) ids.add(row.id)
+  }
   return rows.filter((row) => ids.has(row.id))
 }

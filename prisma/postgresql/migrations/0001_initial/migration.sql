@@ -426,6 +426,9 @@ CREATE INDEX "Thread_workspaceId_id_idx" ON "Thread"("workspaceId", "id");
 CREATE INDEX "Thread_workspaceId_status_id_idx" ON "Thread"("workspaceId", "status", "id");
 
 -- CreateIndex
+CREATE INDEX "Thread_workspaceId_createdAt_id_idx" ON "Thread"("workspaceId", "createdAt", "id");
+
+-- CreateIndex
 CREATE INDEX "Thread_runId_id_idx" ON "Thread"("runId", "id");
 
 -- CreateIndex
@@ -469,6 +472,12 @@ CREATE INDEX "Ask_workspaceId_id_idx" ON "Ask"("workspaceId", "id");
 
 -- CreateIndex
 CREATE INDEX "Ask_workspaceId_status_id_idx" ON "Ask"("workspaceId", "status", "id");
+
+-- CreateIndex
+CREATE INDEX "Ask_workspaceId_createdAt_id_idx" ON "Ask"("workspaceId", "createdAt", "id");
+
+-- CreateIndex
+CREATE INDEX "Ask_runId_id_idx" ON "Ask"("runId", "id");
 
 -- CreateIndex
 CREATE INDEX "Ask_threadId_resolvedAt_idx" ON "Ask"("threadId", "resolvedAt");
