@@ -3,18 +3,19 @@ import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { open, rename, rm, stat } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { InvalidArgumentError, Option, type Command } from 'commander'
+import { Option, type Command } from 'commander'
 import { EXPORT_FORMATS, type ExportFormat } from '../../client/records/export.js'
 import { EXIT, Exit } from '../exit.js'
-import { examples, listed, oneOf, seconds } from '../flags.js'
+import { examples, listed, oneOf } from '../flags.js'
 import type { Io } from '../io.js'
+import { readPeriod, sinceOption, type Period } from '../period.js'
 import { act, type Session } from '../session.js'
 
 interface Flags {
   thread?: string
   run?: string
   format?: ExportFormat
-  since?: Date
+  since?: Period['since']
   output?: string
   force?: boolean
 }
@@ -30,7 +31,7 @@ export function addExport(program: Command, io: Io): void {
       `${listed(EXPORT_FORMATS)} (default: jsonl, or markdown for a .md file)`,
       oneOf(EXPORT_FORMATS),
     )
-    .option('--since <time>', 'for an audit log: from this date or time, or this long ago', timeOrAgo)
+    .addOption(sinceOption('for an audit log, from this time on'))
     .option('-o, --output <file>', 'a new file to save it in (default: standard output)')
     .option('--force', 'replace the file if it exists')
     .addHelpText(
@@ -43,7 +44,9 @@ export function addExport(program: Command, io: Io): void {
     )
   act(command, io, async (session, { output, force, ...flags }: Flags) => {
     const format = flags.format ?? (/\.(md|markdown)$/i.test(output ?? '') ? 'markdown' : 'jsonl')
-    const { thread, run, since } = flags
+    const { thread, run } = flags
+    const period = await readPeriod(session, flags)
+    const since = period.since === undefined ? undefined : new Date(period.since)
     const chunks = session.parley.export({ thread, run, since, format, signal: session.signal })
     if (output === undefined || output === '-') return print(session, chunks)
     const size = await save(chunks, resolve(io.cwd, output), force ?? false).catch((error: unknown) => {
@@ -54,12 +57,6 @@ export function addExport(program: Command, io: Io): void {
       throw new Exit(EXIT.refused, `${JSON.stringify(output)} exists already. Choose another name, or add --force.`)
     session.done({ file: output, format, size }, `Saved ${size} bytes in ${output}.`)
   })
-}
-
-function timeOrAgo(text: string): Date {
-  const date = /^[\d.]+[smhd]$/.test(text) ? new Date(Date.now() - seconds(text) * 1000) : new Date(text)
-  if (/^(\d{4}-\d\d-\d\d|[\d.]+[smhd]$)/.test(text) && date.getTime() >= 0) return date
-  throw new InvalidArgumentError('It must be a time such as 2026-02-22, 2026-02-22T10:00:00Z or 7d.')
 }
 
 async function print({ io, out, signal }: Session, chunks: AsyncIterable<Uint8Array>): Promise<void> {

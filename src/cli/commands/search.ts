@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import { examples, listed, oneOf, whole } from '../flags.js'
 import * as api from '../generated/operations.js'
 import type { Io } from '../io.js'
+import { readPeriod, sinceOption, untilOption, type Period } from '../period.js'
 import { act } from '../session.js'
 import { parties, tag } from '../terminal/events.js'
 import { styled, type Output } from '../terminal/output.js'
@@ -11,7 +12,7 @@ const KINDS = ['MESSAGE', 'CONSULTATION'] as const
 
 type Hit = api.SearchQuery['search']['nodes'][number]
 
-interface Flags extends Omit<api.SearchFilter, 'threadId'> {
+interface Flags extends Pick<api.SearchFilter, 'kind' | 'from' | 'run'>, Period {
   thread?: string
   limit: number
 }
@@ -25,13 +26,20 @@ export function addSearch(program: Command, io: Io): void {
     .option('--from <name>', 'what this agent or person wrote')
     .option('--run <key>', "one run's")
     .option('--thread <id>', "one thread's")
+    .addOption(sinceOption())
+    .addOption(untilOption())
     .option('-n, --limit <count>', 'how many at most', whole(1), 20)
     .addHelpText(
       'after',
-      examples('parley search price cache', `parley search '"timed out"' --from Dir-Code`, 'parley search 배송 --json'),
+      examples(
+        'parley search price cache',
+        `parley search '"timed out"' --from Dir-Code --since 7d`,
+        'parley search 배송 --json',
+      ),
     )
-  act(command, io, async (session, { kind, from, run, thread, since, until, limit }: Flags, words: string[]) => {
-    const variables = { text: words.join(' '), filter: { kind, from, run, threadId: thread, since, until } }
+  act(command, io, async (session, { kind, from, run, thread, limit, ...period }: Flags, words: string[]) => {
+    const filter = { kind, from, run, threadId: thread, ...(await readPeriod(session, period)) }
+    const variables = { text: words.join(' '), filter }
     const hits: Hit[] = []
     let page: api.SearchQuery['search']['pageInfo'] = { hasNextPage: true, endCursor: null }
     while (page.hasNextPage && hits.length < limit) {
