@@ -297,6 +297,34 @@ test('work that comes to need an archived stage saves it, and a pass that is cut
   expect(await historyRows(parley)).toMatchObject({ thread: 120, message: 120, stage: 2, run: 1 })
 })
 
+test('a large thread leaves search once it is hidden, and is emptied even if retention is turned off meanwhile', async () => {
+  const { parley, admin, clock, architect, coder } = await startTeam()
+  const thread = await architect.delegate(coder, 'Count the sheep')
+  const messages = Array(500).fill({ threadId: thread.id, type: 'STATUS', content: 'One more' })
+  await coder.mutate('sendMessages', { messages })
+  await architect.close(thread, 'ABANDONED')
+  await acknowledgeAll(coder)
+  await clock.advance(61)
+  const recent = await architect.delegate(coder, 'Shear the sheep')
+  await configure(admin, { retentionSeconds: 60 })
+  const { writer } = parley.hub
+  const submit = writer.submit.bind(writer)
+  let steps = 0
+  let found
+  vi.spyOn(writer, 'submit').mockImplementation(async (id, command) => {
+    // The first step moves the log's start, and the second hides the thread.
+    if (command.alone && ++steps === 3) {
+      found = await admin.query('{ search(text: "sheep") { nodes { message { thread { id } } } } }')
+      await configure(admin, { retentionSeconds: 0 })
+    }
+    return submit(id, command)
+  })
+  await prune(admin)
+  expect(found.search.nodes).toEqual([{ message: { thread: { id: recent.id } } }])
+  expect(await historyRows(parley)).toMatchObject({ message: 1 })
+  expect(await storageOf(admin, 'nextRetentionAt')).toEqual({ nextRetentionAt: null })
+})
+
 test.runIf(inject('backend') === 'postgresql')(
   'two nodes that prune at once lose nothing, and count each byte once',
   async () => {

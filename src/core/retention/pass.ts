@@ -169,12 +169,13 @@ export class Pass {
     for (const { bytes } of members) this.tally.bytes += bytes
   }
 
-  private readonly step: Step = (run) =>
+  private readonly step: Step = (run, options) =>
     this.hub.writer.submit(this.workspace.id, {
       alone: true,
       run: async (tx) => {
-        if (this.stopped || settingsOf(tx.workspace).retentionSeconds !== this.retentionSeconds) throw new Interrupted()
-        tx.workspaces.update(tx.workspace, { retentionDueAt: addSeconds(tx.now, LEASE_SECONDS) })
+        const wanted = settingsOf(tx.workspace).retentionSeconds === this.retentionSeconds
+        if (this.stopped || !(wanted || options?.finishing)) throw new Interrupted()
+        if (wanted) tx.workspaces.update(tx.workspace, { retentionDueAt: addSeconds(tx.now, LEASE_SECONDS) })
         // For the step before, since nothing that can fail may follow the purging of events.
         await reviewQuota(tx)
         return run(tx)

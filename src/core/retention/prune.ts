@@ -6,8 +6,11 @@ import type { Hub } from '../hub.js'
 import { readChains, readStillLogged, readUnacknowledged } from './holds.js'
 import { idsOf, readDependents, readMembers, type Member } from './members.js'
 
-/** Runs in a transaction of its own, behind the writes that are waiting. */
-export type Step = <T>(run: (tx: Tx) => Promise<T>) => Promise<T>
+/**
+ * Runs in a transaction of its own, behind the writes that are waiting. A step that is `finishing` what cannot be
+ * undone runs even if the setting has changed.
+ */
+export type Step = <T>(run: (tx: Tx) => Promise<T>, options?: { finishing: boolean }) => Promise<T>
 
 const STEP_MEMBERS = 100
 const STEP_MESSAGES = 500
@@ -15,8 +18,6 @@ const STEP_BYTES = 8 * 1024 * 1024
 const STEP_ATTACHMENTS = 4
 
 export class Pruner {
-  private looseRuns: Promise<Set<string | null>> | undefined
-
   constructor(
     private readonly hub: Hub,
     private readonly workspaceId: string,
@@ -44,7 +45,7 @@ export class Pruner {
       return true
     })
     if (!hidden) return undefined
-    while (await this.step((tx) => this.removeSome(tx, threadId)));
+    while (await this.step((tx) => this.removeSome(tx, threadId), { finishing: true }));
     return [{ ...member, deleted: true, bytes: 0 }]
   }
 
@@ -109,18 +110,10 @@ export class Pruner {
       },
       select: { id: true },
     })
-    // Only an imported consultation can be in a run and in no thread, and there is no index to find it by.
-    const loose = { workspaceId: this.workspaceId, threadId: null }
-    this.looseRuns ??= this.hub.reader.ask
-      .groupBy({ by: ['runId'], where: { ...loose, runId: { not: null } } })
-      .then((groups) => new Set(groups.map(({ runId }) => runId)))
-    const looseRuns = await this.looseRuns
-    const doubtful = emptied.map((run) => run.id).filter((runId) => looseRuns.has(runId))
-    const used =
-      doubtful.length > 0
-        ? await db.ask.groupBy({ by: ['runId'], where: { ...loose, id, runId: { in: doubtful } } })
-        : []
-    return emptied.map((run) => run.id).filter((one) => !used.some(({ runId }) => runId === one))
+    const runIds = emptied.map((run) => run.id)
+    // An imported consultation can be in a run and in no thread.
+    const used = await db.ask.groupBy({ by: ['runId'], where: { runId: { in: runIds }, messageId: null, id } })
+    return runIds.filter((one) => !used.some(({ runId }) => runId === one))
   }
 }
 

@@ -65,10 +65,8 @@ export class Retention {
   private async poll(): Promise<void> {
     const { reader, writer, clock } = this.hub
     const now = new Date(clock.now())
-    // An import can bring the setting without a time.
-    const unplanned = { retentionDueAt: null, settings: { contains: 'retentionSeconds' } }
     const due = await reader.workspace.findMany({
-      where: { OR: [{ retentionDueAt: { lte: now } }, unplanned] },
+      where: { retentionDueAt: { lte: now } },
       select: { id: true, settings: true },
     })
     for (const { id } of due.filter((workspace) => settingsOf(workspace).retentionSeconds > 0)) {

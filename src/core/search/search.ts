@@ -104,7 +104,7 @@ async function prepare(
     const threadIds = runId
       ? (await hub.reader.thread.findMany({ where: { runId }, select: { id: true }, take })).map(({ id }) => id)
       : (
-          await hub.reader.participant.findMany({ where: { actorId: caller.id }, select: { threadId: true }, take })
+          await hub.reader.participant.findMany({ where: { actorId: caller.id }, select: { threadId: true }, orderBy: { threadId: 'asc' }, take })
         ).map((one) => one.threadId)
     if (threadIds.length < take) among = { threadIds, tag: TAGS.within(runId ?? caller.id) }
   }
@@ -143,9 +143,13 @@ async function readHits(
   const { createdAt } = scope
   const messageIds = candidates.filter(isMessage).map(({ id }) => id)
   const askIds = candidates.filter((candidate) => !isMessage(candidate)).map(({ id }) => id)
+  // Retention hides a large thread before it has removed all of its messages.
+  const thread = { deletedAt: null }
   const [messages, consultations] = await Promise.all([
     messageIds.length > 0
-      ? hub.reader.message.findMany({ where: { id: { in: messageIds }, workspaceId: caller.workspaceId, createdAt } })
+      ? hub.reader.message.findMany({
+          where: { id: { in: messageIds }, workspaceId: caller.workspaceId, createdAt, thread },
+        })
       : [],
     askIds.length > 0
       ? hub.reader.ask.findMany({
