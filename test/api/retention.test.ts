@@ -192,7 +192,11 @@ test('a reader that retention overtakes gets CURSOR_EXPIRED and never a skip, in
   }
   await coder.send(thread, 'COMPLETION', 'Done', { attachments: [{ name: 'a', base64: 'AAAA' }] })
   await acknowledgeAll(architect)
-  const call = { hub: parley.hub, caller: await parley.hub.gate.admit(admin.headers.authorization), onGone: () => () => {} }
+  const call = {
+    hub: parley.hub,
+    caller: await parley.hub.gate.admit(admin.headers.authorization),
+    onGone: () => () => {},
+  }
   const replays = [await followEvents(call, { after: start }), await followThread(call, { threadId: thread.id })]
   for (const replay of replays) await replay.next()
 

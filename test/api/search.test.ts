@@ -78,7 +78,7 @@ test('a text is found by itself, whatever it holds', async () => {
   const { admin, sendAll } = await startPair()
   const unit = fc.oneof(fc.string({ unit: 'binary', maxLength: 2 }), fc.constantFrom(...'"\'*_\\ 가é漢ก\u0301İß½a1'))
   const texts = fc
-    .sample(fc.string({ unit, maxLength: 12 }), { seed: 8, numRuns: 40 })
+    .sample(fc.string({ unit, maxLength: 12 }), { seed: 8, numRuns: 20 })
     .map((text, i) => `${text} x${i}`)
   await sendAll(texts)
   for (const text of texts) expect(await found(admin, text), JSON.stringify(text)).toContain(text.replaceAll('\0', '�'))

@@ -78,7 +78,7 @@ async function select(
 export interface Archived {
   /** Each comes with its stage, and the consultations about it. */
   threadIds?: readonly string[]
-  /** Further ones, which belong to none of those threads. */
+  /** Further ones, which need be about none of those threads. */
   consultationIds?: readonly string[]
   stageIds?: readonly string[]
 }
@@ -94,15 +94,18 @@ export async function* archiveLines(hub: Hub, workspaceId: string, archived: Arc
   async function* records(): AsyncGenerator<ParleyRecord> {
     const reading = new Reading(hub, anybody)
     const stageIds = [...(archived.stageIds ?? [])]
+    const consultationIds = [...(archived.consultationIds ?? [])]
     for (const id of inQueries(archived.threadIds)) {
+      // By their ids, since SQLite would page through all of the workspace's asks to find them in order.
+      const about = await hub.reader.ask.findMany({ where: { threadId: id, messageId: null }, select: { id: true } })
+      for (const ask of about) consultationIds.push(ask.id)
       const threads = await hub.reader.thread.findMany({ where: { id }, select: { stageId: true } })
       stageIds.push(...threads.flatMap(({ stageId }) => stageId ?? []))
     }
     yield headerOf(hub, anybody, 'archive')
     for (const id of inQueries(stageIds)) yield* reading.work({ ...nothing, stages: { id } })
-    for (const id of inQueries(archived.threadIds))
-      yield* reading.work({ stages: none, threads: { id }, consultations: { threadId: id } })
-    for (const id of inQueries(archived.consultationIds)) yield* reading.work({ ...nothing, consultations: { id } })
+    for (const id of inQueries(archived.threadIds)) yield* reading.work({ ...nothing, threads: { id } })
+    for (const id of inQueries(consultationIds)) yield* reading.work({ ...nothing, consultations: { id } })
   }
   yield* linesOf(hub, records())
 }

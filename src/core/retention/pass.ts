@@ -149,13 +149,10 @@ export class Pass {
     if (members.length === 0) return
     const { hub, workspace } = this
     const ids = members.map(({ id }) => id)
-    const threadIds = new Set(idsOf('thr', ids))
-    // A thread brings the consultations about it.
-    const apart = members.filter(({ links }) => !links.some((id) => threadIds.has(id))).map(({ id }) => id)
     const text = archiveLines(hub, workspace.id, {
-      threadIds: [...threadIds],
+      threadIds: idsOf('thr', ids),
       stageIds: idsOf('stg', ids),
-      consultationIds: idsOf('ask', apart),
+      consultationIds: idsOf('ask', ids),
     })
     const now = new Date(hub.clock.now())
     this.tally.archives.push(await writeArchive(hub.archiveDir, workspace, now, text, this.stopping.signal))

@@ -104,7 +104,12 @@ async function prepare(
     const threadIds = runId
       ? (await hub.reader.thread.findMany({ where: { runId }, select: { id: true }, take })).map(({ id }) => id)
       : (
-          await hub.reader.participant.findMany({ where: { actorId: caller.id }, select: { threadId: true }, orderBy: { threadId: 'asc' }, take })
+          await hub.reader.participant.findMany({
+            where: { actorId: caller.id },
+            select: { threadId: true },
+            orderBy: { threadId: 'asc' },
+            take,
+          })
         ).map((one) => one.threadId)
     if (threadIds.length < take) among = { threadIds, tag: TAGS.within(runId ?? caller.id) }
   }

@@ -417,7 +417,7 @@ CREATE INDEX "Capability_agentId_idx" ON "Capability"("agentId");
 CREATE INDEX "Capability_workspaceId_nameKey_idx" ON "Capability"("workspaceId", "nameKey");
 
 -- CreateIndex
-CREATE INDEX "Run_workspaceId_idx" ON "Run"("workspaceId");
+CREATE INDEX "Run_workspaceId_id_idx" ON "Run"("workspaceId", "id");
 
 -- CreateIndex
 CREATE INDEX "Thread_workspaceId_id_idx" ON "Thread"("workspaceId", "id");
@@ -496,6 +496,9 @@ CREATE INDEX "Ask_dueAt_idx" ON "Ask"("dueAt");
 
 -- CreateIndex
 CREATE INDEX "Consultation_broadcastId_idx" ON "Consultation"("broadcastId");
+
+-- CreateIndex
+CREATE INDEX "Stage_workspaceId_id_idx" ON "Stage"("workspaceId", "id");
 
 -- CreateIndex
 CREATE INDEX "Stage_workspaceId_status_id_idx" ON "Stage"("workspaceId", "status", "id");
