@@ -8,6 +8,7 @@ import type { Io } from './io.js'
 import type { Session } from './session.js'
 
 const DAY = 86_400_000
+const LATEST = Date.parse('9999-12-31T23:59:59.999Z')
 const UNITS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: DAY, w: 7 * DAY }
 
 /** A time as it was typed. What it means can depend on the zone, and on the server's clock. */
@@ -76,5 +77,5 @@ async function instantOf(
   else if ('daysBack' in time) instant = midnight(zone.wallAt(await now()) - time.daysBack * DAY)
   else if (time.dateOnly) instant = midnight(time.wall)
   else instant = time.offset === undefined ? zone.instantAt(time.wall) : time.wall - time.offset
-  return new Date(instant).toISOString()
+  return new Date(Math.min(instant, LATEST)).toISOString()
 }

@@ -28,7 +28,7 @@ test('parley analytics prints tables, JSON, and CSV in which no text is a formul
   expect(overview).not.toContain('\x1b')
 
   const runs = async (...flags) => (await cli.json('analytics', '--by', 'run', ...flags)).map(({ run }) => run.key)
-  expect(await runs('--since', '7d')).toEqual(['-new; "2"'])
+  expect(await runs('--since', '7d', '--until', '9999-12-31')).toEqual(['-new; "2"'])
   expect(await runs('--since', 'today')).toEqual(['-new; "2"'])
   expect(await runs('--until', 'yesterday')).toEqual(['@old'])
   expect(await runs('--since', '2029-12-31', '--until', '2029-12-31')).toEqual(['@old'])

@@ -228,7 +228,7 @@ function Editor({ current }: { current: Current }): ReactNode {
           <span className="small muted" role="status">
             {saved && !edits
               ? 'Saved.'
-              : 'A change applies to what starts after it. An empty field goes back to its default.'}
+              : 'Retention and the quota apply at once, and the rest to new work. An empty field goes back to its default.'}
           </span>
         </div>
         <button type="submit" className="button primary" disabled={!edits} aria-busy={action.busy}>
