@@ -1,7 +1,11 @@
 /** A clock that moves only when told. */
 export class FakeClock {
-  private time = Date.parse('2030-01-01T00:00:00.000Z')
+  private time: number
   private timers = new Set<{ at: number; fire: () => unknown }>()
+
+  constructor(start = '2030-01-01T00:00:00.000Z') {
+    this.time = Date.parse(start)
+  }
 
   now() {
     return this.time

@@ -15,7 +15,7 @@ export function findProgram(name: string, ...preferred: string[]) {
 }
 
 /** Debian keeps PostgreSQL's server programs off the PATH. */
-function postgresProgram(name: string) {
+export function postgresProgram(name: string) {
   const root = '/usr/lib/postgresql'
   const versions = existsSync(root) ? readdirSync(root).sort((a, b) => Number(b) - Number(a)) : []
   return findProgram(name, ...versions.map((version) => join(root, version, 'bin')))
