@@ -4,7 +4,7 @@ import { visibleThreads } from '../access/visibility.js'
 import { idOfName } from '../actors/directory.js'
 import type { Call } from '../hub.js'
 import type { Maybe } from '../input.js'
-import { checkPage, type Page, type PageArgs } from '../paging.js'
+import { checkPage, type IdWindow, type Page, type PageArgs } from '../paging.js'
 import { runIdOf } from './runs.js'
 
 export interface ThreadFilter {
@@ -30,6 +30,30 @@ export async function threadsWhere(call: Call, filter: Maybe<ThreadFilter>): Pro
     importedAt: imported == null ? undefined : imported ? { not: null } : null,
   }
   return { AND: [visibleThreads(call.caller), own] }
+}
+
+/**
+ * The same page as `window`, by ids where that is quicker. The database would go through the workspace's threads
+ * to find one actor's, and so take longer as the history of others grows.
+ */
+export async function narrowedToActor(
+  call: Call,
+  filter: Maybe<ThreadFilter>,
+  window: IdWindow<Prisma.ThreadWhereInput>,
+): Promise<Prisma.ThreadWhereInput> {
+  const { hub, caller } = call
+  const indexed = filter?.run != null || filter?.waitingOn != null || filter?.status?.every((one) => one === 'ACTIVE')
+  if (indexed) return window.where
+  const actorId = caller.kind === 'AGENT' ? caller.id : await idOfName(call, filter?.participant)
+  if (!actorId) return window.where
+  const [thread, { id: threadId }] = window.where.AND
+  const ties = await hub.find('Participant', {
+    where: { actorId, threadId, thread },
+    select: { threadId: true },
+    orderBy: { threadId: window.orderBy.id },
+    take: window.take,
+  })
+  return { id: { in: ties.map((tie) => tie.threadId) } }
 }
 
 interface Span {

@@ -3,7 +3,7 @@ import { partsBy } from '../../core/access/view.js'
 import { visibleRuns, visibleThreads } from '../../core/access/visibility.js'
 import type { Page, PageArgs } from '../../core/paging.js'
 import { listOf } from '../../core/text.js'
-import { priorResultsOf, threadsWhere, type TaskResult as Result } from '../../core/threads/read.js'
+import { narrowedToActor, priorResultsOf, threadsWhere, type TaskResult as Result } from '../../core/threads/read.js'
 import { runIdOf } from '../../core/threads/runs.js'
 import type * as Model from '../../store/models.js'
 import { builder, parsed, type Context } from './builder.js'
@@ -228,6 +228,8 @@ builder.queryFields((t) => ({
     type: ThreadConnection,
     args: { filter: t.arg({ description: 'Which ones.', type: ThreadFilter }), ...pageArgs },
     resolve: async (_root, args, ctx, info) =>
-      pageOfThreads([args, ctx, info], await threadsWhere(ctx.call, args.filter)),
+      pageOf('Thread', [args, ctx, info], await threadsWhere(ctx.call, args.filter), async (query) =>
+        ctx.call.hub.reader.thread.findMany({ ...query, where: await narrowedToActor(ctx.call, args.filter, query) }),
+      ),
   }),
 }))
