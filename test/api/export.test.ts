@@ -72,6 +72,7 @@ test('a workspace exported, imported into an empty server on the other database 
   expect(sinceAdmin(await exportText(other))).toBe(sinceAdmin(first))
   expect(await exportText(source.admin)).toBe(first)
 
+  expect(await importText(source.admin, second)).toMatchObject({ loaded: 0, skipped: 0 })
   for (const admin of [source.admin, target.admin, other])
     expect(await importText(admin, first)).toMatchObject({ loaded: 0, skipped: 0 })
 

@@ -165,6 +165,14 @@ test('a source that has grown adds only what is new, and an import changes nothi
   expect(statuses(await importRecords(admin, first))).toBe('PRESENT PRESENT PRESENT')
   expect(await admin.thread({ id })).toMatchObject({ status: 'COMPLETED', messageCount: 2, openQuestions: [] })
 
+  const [open, ...twins] = await importRecords(admin, [
+    consultation(at('twin')),
+    consultation(at('twin'), { question: 'Who?', answer: 'Me' }),
+    thread(source, { parent: 'Tester' }),
+  ])
+  for (const { reason } of twins) expect(reason).toContain('has the same source id and time')
+  expect(await statusOf(admin, open)).toBe('OPEN')
+
   await admin.mutate('deleteThread', { threadId: id })
   for (const { reason } of await importRecords(admin, grown)) expect(reason).toContain('was deleted')
 

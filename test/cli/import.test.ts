@@ -20,6 +20,7 @@ test('rotated consultation logs are joined in any order, and importing them twic
       request('c3', day('09:00:01')),
       response('c3', day('09:00:02'), { sources: ['survey.pdf'] }),
       response('c3', day('09:00:02'), { sources: ['survey.pdf'] }),
+      response('c3', day('09:00:02'), { answer: 'On second thoughts' }),
     ),
   )
   const newer = load.file(
@@ -36,10 +37,11 @@ test('rotated consultation logs are joined in any order, and importing them twic
   expect(await consultationsOf(admin)).toEqual([])
   const report = await load.json(newer, older)
   expect(rehearsal).toEqual({ ...report, dryRun: true })
-  expect(report).toMatchObject({ code: 0, loaded: 4, present: 1, skipped: 2, createdActors: ['Planner', 'Analyst'] })
+  expect(report).toMatchObject({ code: 0, loaded: 4, present: 1, skipped: 3, createdActors: ['Planner', 'Analyst'] })
   expect(report.problems).toEqual([
     { file: 'log', at: 'line 5', reason: expect.stringContaining('timestamp "yesterday" is not a time') },
     { file: 'log', at: 'line 4', reason: expect.stringContaining('no unanswered REQUEST with the request_id "zz"') },
+    { file: 'log.1', at: 'line 7', reason: expect.stringContaining('no unanswered REQUEST with the request_id "c3"') },
   ])
   expect(await consultationsOf(admin)).toMatchObject([
     { sourceId: 'a1', question: 'Never answered', status: 'OPEN', priority: 'HIGH', type: 'REVIEW' },
@@ -49,7 +51,7 @@ test('rotated consultation logs are joined in any order, and importing them twic
   ])
 
   const again = await load(['--strict', older, newer], { tty: true })
-  expect(again).toMatchObject({ code: 1, stdout: expect.stringContaining('0 loaded, 5 already there, 2 skipped.') })
+  expect(again).toMatchObject({ code: 1, stdout: expect.stringContaining('0 loaded, 5 already there, 3 skipped.') })
   expect(again.stderr).toMatch(/log, line 5: timestamp.*█+ 100%/s)
   expect(await admin.inbox()).toEqual([])
   expect((await importerOf(await admin.person('Olga'), load.cwd)([older])).code).toBe(4)

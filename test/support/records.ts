@@ -42,7 +42,10 @@ export async function buildHistory({ admin, clock }) {
   const olga = await admin.person('Olga')
   await admin.mutate('updateWorkspace', {
     dispatcher: 'Architect',
-    requiredConsultants: [{ topic: 'legal', agent: '분석가' }],
+    requiredConsultants: [
+      { topic: 'legal', agent: '분석가' },
+      { topic: 'tax', agent: 'Leaver' },
+    ],
     settings: { maxQuestions: 7 },
   })
 

@@ -1,4 +1,5 @@
 // Consultation logs: a REQUEST line and, some time later, perhaps a RESPONSE line with the same request_id.
+import { digestOf } from '../keys.js'
 import { BadRecord, note, type Entry, type Place } from './entries.js'
 import { fold, missing, shown, type Fields } from './fields.js'
 import type { ConsultationRecord } from './format.js'
@@ -18,7 +19,7 @@ interface Line {
 }
 
 type Request = Line & { record: ConsultationRecord }
-type Response = Line & { outcome: Partial<ConsultationRecord> }
+type Response = Line & { outcome: Partial<ConsultationRecord>; digest: string }
 
 export function isConsultationLine(line: Fields): boolean {
   if (line.word('type', ['REQUEST', 'RESPONSE'])) return line.has('request_id', 'from_agent')
@@ -35,7 +36,7 @@ export class ConsultationLogs {
   private readonly requests = new Waiting<Request>()
   private readonly responses = new Waiting<Response>()
   /** Responses that have been used, to tell a repeated line from one without a request. */
-  private readonly used = new Waiting<{ id: string; time: number; size: number }>()
+  private readonly used = new Waiting<Pick<Response, 'id' | 'time' | 'digest' | 'size'>>()
 
   /** Parley's own log holds all its workspaces. Only the lines of one are taken. */
   constructor(private readonly workspace: { name: string; chosen: boolean }) {}
@@ -85,7 +86,7 @@ export class ConsultationLogs {
   private *response(response: Response): Generator<Entry, void> {
     const open = this.requests.withId(response.id).toSorted((a, b) => b.time - a.time)
     const seen = [...this.used.withId(response.id), ...this.responses.withId(response.id)]
-    const repeated = seen.some(({ time }) => time === response.time)
+    const repeated = seen.some(({ time, digest }) => time === response.time && digest === response.digest)
     const request =
       open.find((one) => fits(one, response)) ??
       (repeated ? undefined : open.find((one) => one.place.file === response.place.file))
@@ -94,8 +95,8 @@ export class ConsultationLogs {
     yield this.join(request, response)
   }
 
-  private join({ place, record }: Request, { id, time, outcome }: Response): Entry {
-    this.used.add({ id, time, size: id.length })
+  private join({ place, record }: Request, { id, time, digest, outcome }: Response): Entry {
+    this.used.add({ id, time, digest, size: id.length })
     return { ...place, record: { ...record, ...outcome } }
   }
 }
@@ -139,7 +140,8 @@ function responseOf(line: Fields, basics: Omit<Line, 'size'>): Response {
     confidence,
     sources: line.texts('sources'),
   }
-  return { ...basics, outcome, size: outcome.answer.length + outcome.sources.join().length + basics.id.length }
+  const size = outcome.answer.length + outcome.sources.join().length + basics.id.length
+  return { ...basics, outcome, size, digest: digestOf(outcome.answer) }
 }
 
 function unanswered({ place, record }: Request): Entry {

@@ -14,6 +14,8 @@ const OWN_ID = /^(thr|msg|ask|stg|brd)_0[0-9a-z]{21}$/
 const DIGITS = '0123456789abcdefghijklmnopqrstuvwxyz'
 /** An id's prefix, time and counter: the part that it sorts by. */
 const ORDERED = 16
+/** Stages and broadcasts store no source id, so more of theirs is kept: it is all that the next import has to go by. */
+const KEPT = ORDERED + 4
 const ID_LENGTH = 26
 
 /** Whether Parley made the id, on any server. */
@@ -38,13 +40,18 @@ function completed(start: string, seed: string): string {
 export function derivedId(kind: Kind, within: string, source: Source): string {
   const own = ownIdOf(kind, source)
   if (own) {
-    // Stages and broadcasts store no source id, so more of theirs is kept: it is all that the next import has to go by.
-    const kept = kind === 'stg' || kind === 'brd' ? own.slice(0, ORDERED + 4) : undefined
+    const kept = kind === 'stg' || kind === 'brd' ? own.slice(0, KEPT) : undefined
     return completed(kept ?? own.slice(0, ORDERED), `${within}:${kept ?? own}`)
   }
   const { sourceId, createdAt } = source as Exclude<Source, string>
   const start = `${kind}_${createdAt.getTime().toString(36).padStart(9, '0')}`
   return completed(start, `${within}:${start}:${sourceId}`)
+}
+
+/** The ids that a stage can have, wherever it was first made and however often it has been imported. */
+export function copiesOf(stageId: string): { gte: string; lte: string } {
+  const kept = stageId.slice(0, KEPT)
+  return { gte: kept.padEnd(ID_LENGTH, '0'), lte: kept.padEnd(ID_LENGTH, 'z') }
 }
 
 /** A message's attachments sort by their place in it. */

@@ -3,6 +3,7 @@ import { addSeconds } from '../../base/clock.js'
 import { invalid } from '../../base/errors.js'
 import type { Ask, AskStatus } from '../../store/models.js'
 import { timingOf } from '../asks/timing.js'
+import { keyOf } from '../text.js'
 import { settingsOf } from '../workspaces/settings.js'
 import { derivedId } from './identity.js'
 import { loaded, Orphan, present, requireImported, type Loaded, type Loading } from './loading.js'
@@ -37,6 +38,9 @@ async function outcomeOf(loading: Loading, record: Asked) {
 }
 
 async function catchUp(loading: Loading, ask: Ask, record: Asked): Promise<Loaded> {
+  // Otherwise it would be lost without a word, and its answer could go to the other's question.
+  if (ask.sourceId !== null && ask.question !== record.question && keyOf(ask.question) !== keyOf(record.question))
+    throw taken()
   if (!ask.importedAt || STEP[statusOf(record)] <= STEP[ask.status]) return present(ask.id)
   loading.tx.asks.update(ask, { ...(await outcomeOf(loading, record)), expiresAt: record.expiresAt ?? undefined })
   return loaded(ask.id, stepsOf(ask.id, record))
@@ -79,7 +83,7 @@ async function columnsOf(
 }
 
 function taken(): Error {
-  return invalid('Another ask has the same sourceId and createdAt.')
+  return invalid('Another question has the same source id and time. If both are meant, give this one another id.')
 }
 
 export async function loadQuestion(loading: Loading, record: Shaped<'ask'>): Promise<Loaded> {

@@ -2,7 +2,8 @@
 import { invalid, quote } from '../../base/errors.js'
 import { newId } from '../../base/ids.js'
 import type { Actor } from '../../store/models.js'
-import { actorNamed, findAgent, newActor } from '../actors/directory.js'
+import type { Tx } from '../../store/tx.js'
+import { actorNamed, findActor, findAgent, newActor, requireKind } from '../actors/directory.js'
 import type { Limits } from '../limits.js'
 import { keyOf } from '../text.js'
 import { patchSettings } from '../workspaces/settings.js'
@@ -55,6 +56,11 @@ export async function loadCapability(
   return loaded(id, [JSON.stringify([keyOf(name), columns.nameKey])])
 }
 
+/** A topic outlives its consultant, and then needs a person's answer. */
+async function retiredOrNot(tx: Tx, name: string): Promise<Actor> {
+  return requireKind(await findActor(tx, name), 'AGENT')
+}
+
 export async function loadSettings(loading: Loading, record: Shaped<'settings'>): Promise<Loaded> {
   const { tx } = loading
   const { workspace, workspaceId } = tx
@@ -63,7 +69,7 @@ export async function loadSettings(loading: Loading, record: Shaped<'settings'>)
   const wanted = {
     settings: patchSettings(workspace, portableSettings(record.settings ?? {})),
     dispatcherId: record.dispatcher ? (await findAgent(tx, record.dispatcher)).id : workspace.dispatcherId,
-    consultants: consultants.length > 0 ? await checkConsultants(tx, consultants) : workspace.consultants,
+    consultants: consultants.length > 0 ? await checkConsultants(tx, consultants, retiredOrNot) : workspace.consultants,
   }
   const { settings, dispatcherId, consultants: required } = workspace
   if (settings === wanted.settings && dispatcherId === wanted.dispatcherId && required === wanted.consultants)

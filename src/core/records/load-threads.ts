@@ -1,11 +1,12 @@
 // Threads, and the stages that group them, as history: with no deadline, no waiting and no load on their children.
+import { invalid, quote } from '../../base/errors.js'
 import type { Stage, Thread } from '../../store/models.js'
 import { IMPORTED_TASKS, isImported } from '../stages/progress.js'
-import { titleOf } from '../text.js'
+import { keyOf, titleOf } from '../text.js'
 import { setParticipation } from '../threads/membership.js'
 import { settingsOf } from '../workspaces/settings.js'
 import { ownRunKey } from './identity.js'
-import { loaded, present, type Loaded, type Loading } from './loading.js'
+import { loaded, nameOf, present, type Loaded, type Loading } from './loading.js'
 import type { Shaped } from './shapes.js'
 
 export async function loadThread(loading: Loading, record: Shaped<'thread'>): Promise<Loaded> {
@@ -14,6 +15,7 @@ export async function loadThread(loading: Loading, record: Shaped<'thread'>): Pr
   const status = record.status ?? 'ACTIVE'
   const active = status === 'ACTIVE'
   const updatedAt = record.updatedAt ?? record.createdAt
+  if (row?.sourceId) await requireSame(loading, row, record)
   if (row && !(row.importedAt && row.status === 'ACTIVE' && (!active || updatedAt > row.updatedAt))) return present(id)
 
   const parentId = row?.parentId ?? (await loading.actorId(record.parent))
@@ -66,6 +68,16 @@ export async function loadThread(loading: Loading, record: Shaped<'thread'>): Pr
     })
   await seat(loading, thread, record)
   return loaded(id, [active ? `${id} ${updatedAt.getTime()}` : `${id} closed`])
+}
+
+/** A conversation's parent may be whoever spoke first, so an empty one has no say. */
+async function requireSame({ tx }: Loading, row: Thread, { parent }: Shaped<'thread'>): Promise<void> {
+  if (row.childId === null && row.messageCount === 0) return
+  const { name, nameKey } = await tx.actors.require(row.parentId)
+  if (nameKey === keyOf(nameOf(parent))) return
+  throw invalid(
+    `A thread from ${quote(name)} has the same source id and time, and gets this one's messages. If both are meant, give this one another id.`,
+  )
 }
 
 /** An active thread can still end, which its outer thread and stage would feel. So those have to be history too. */

@@ -5,7 +5,7 @@ import { actorNamed, newActor } from '../actors/directory.js'
 import type { Maybe } from '../input.js'
 import { runIdOf } from '../threads/runs.js'
 import type { Checked } from './check.js'
-import { attachmentId, derivedId, ownIdOf, ownRunKey, type Source } from './identity.js'
+import { attachmentId, copiesOf, derivedId, ownIdOf, ownRunKey, type Source } from './identity.js'
 
 export type Named = string | { name: string; kind: ActorKind }
 
@@ -118,7 +118,12 @@ export class Loading {
       const rows = this.tx[TABLES[kind]]
       const own = ownIdOf(kind, source)
       const derived = derivedId(kind, this.tx.workspaceId, source)
-      id = Promise.all([own ? rows.get(own) : undefined, rows.get(derived)]).then(([row]) => row?.id ?? derived)
+      id = Promise.all([own ? rows.get(own) : undefined, rows.get(derived)]).then(async ([original, imported]) => {
+        // A stage that comes back from another workspace has the id that it got there.
+        if (kind === 'stg' && own && !original && !imported)
+          [original] = await this.tx.stages.find({ where: { id: copiesOf(own) } })
+        return original?.id ?? derived
+      })
       this.ids.set(key, id)
     }
     return id
@@ -183,7 +188,7 @@ const REFERENCES: [field: string, kind: Findable][] = [
   ['causedBy', 'ask'],
 ]
 
-function nameOf(named: Named): string {
+export function nameOf(named: Named): string {
   return typeof named === 'string' ? named : named.name
 }
 

@@ -125,13 +125,17 @@ export const updateWorkspace = operation<UpdateWorkspaceInput, Workspace>('updat
   },
 }))
 
-export async function checkConsultants(tx: Tx, list: readonly { topic: string; agent: string }[]): Promise<string> {
+export async function checkConsultants(
+  tx: Tx,
+  list: readonly { topic: string; agent: string }[],
+  find = findAgent,
+): Promise<string> {
   const consultants = new Map<string, Consultant>()
   for (const entry of list) {
     const topic = checkName('topic', entry.topic)
     if (consultants.has(keyOf(topic)))
       throw new Refusal('INVALID_INPUT', `The topic ${quote(topic)} is listed twice. A topic requires one agent.`)
-    consultants.set(keyOf(topic), { topic, agentId: (await findAgent(tx, entry.agent)).id })
+    consultants.set(keyOf(topic), { topic, agentId: (await find(tx, entry.agent)).id })
   }
   return JSON.stringify([...consultants.values()])
 }
