@@ -1,11 +1,16 @@
+import { randomBytes } from 'node:crypto'
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { question } from '../support/asks.js'
 import { cliOf } from '../support/cli.js'
 import { scratchFolder, startParley } from '../support/parley.js'
 import { exportText } from '../support/records.js'
+import { sdk } from '../support/sdk.js'
+
+const MiB = 1024 * 1024
 
 test('parley export prints or saves, and leaves no file that is not whole', async () => {
   const { admin } = await startParley()
@@ -40,4 +45,35 @@ test('parley export prints or saves, and leaves no file that is not whole', asyn
 
   await cli(['export', '--thread', thread.id, '-o', 'kept', '--force'], { cwd })
   expect(read('kept')).toBe(await exportText(admin, `thread=${thread.id}`))
+})
+
+test('every line of an export fits in a request, and one breaks off when its reader is removed', async () => {
+  const { admin } = await startParley()
+  const [architect, coder] = await admin.agents('Architect', 'Coder')
+  const bytes = randomBytes(5 * MiB)
+  const large = await architect.delegate(coder, 'Look', {
+    attachments: [{ name: 'core', base64: bytes.toString('base64') }],
+  })
+  const escaped = '\x01'.repeat(MiB - 1)
+  await architect.answer(await question(coder, large, `Q${escaped}`), escaped)
+
+  const text = await exportText(admin, `thread=${large.id}`)
+  expect(Math.max(...text.split('\n').map((line) => Buffer.byteLength(line)))).toBeLessThan(8 * MiB - 1000)
+  const copy = await admin.workspace('Copy')
+  expect(await sdk(copy).import([new File([text], 'export.jsonl')])).toMatchObject({ skipped: 0 })
+  const { asks, threads } = await copy.query(
+    '{ asks { nodes { answer } } threads { nodes { messages(first: 1) { nodes { attachments { url } } } } } }',
+  )
+  expect(asks.nodes[0].answer === escaped).toBe(true)
+  expect(bytes.equals(await sdk(copy).connection.download(threads.nodes[0].messages.nodes[0].attachments[0]))).toBe(
+    true,
+  )
+
+  const reader = await admin.person('Reader', 'VIEWER')
+  const download = sdk(reader).export()
+  await download.next()
+  await admin.mutate('removePerson', { name: 'Reader' })
+  await expect(async () => {
+    for await (const chunk of download) expect(Buffer.from(chunk).includes('"record":"end"')).toBe(false)
+  }).rejects.toThrow('broke off')
 })
