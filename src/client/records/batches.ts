@@ -4,7 +4,8 @@ import { BadRecord, type Entry } from './entries.js'
 import { jsonOf } from './fields.js'
 import type { RecordLoader, RecordOutcome } from './loader.js'
 
-const MAX_COUNT = 500
+/** A live write waits behind a whole batch. Below this, the import slows down more than the wait shortens. */
+const MAX_COUNT = 200
 /** In characters of JSON, each of which is at most three bytes. A longer record goes alone. */
 const MAX_LENGTH = 1024 * 1024
 
