@@ -54,6 +54,8 @@ test('rotated consultation logs are joined in any order, and importing them twic
   expect(again).toMatchObject({ code: 1, stdout: expect.stringContaining('0 loaded, 5 already there, 3 skipped.') })
   expect(again.stderr).toMatch(/log, line 5: timestamp.*█+ 100%/s)
   expect(await admin.inbox()).toEqual([])
+  const [open] = (await admin.query('{ asks { nodes { id } } }')).asks.nodes
+  expect((await cliOf(admin).ok('show', open.id)).match(/Expires|no timer runs/g)).toEqual(['no timer runs'])
   expect((await importerOf(await admin.person('Olga'), load.cwd)([older])).code).toBe(4)
 })
 
@@ -128,6 +130,11 @@ test('a registry.db is taken as it was, in order to the microsecond, and its fil
   db.pragma('journal_mode = DELETE')
   const piped = await load(['-'], { input: gzipSync(readFileSync(join(load.cwd, 'data.bin'))) })
   expect(piped.stdout).toContain('1 loaded, 7 already there, 4 skipped.')
+
+  const cli = cliOf(admin)
+  const [, closed, active] = /(thr_\w+) +ABANDONED.*(thr_\w+) +IMPORTED/s.exec(await cli.ok('threads'))
+  expect(await cli.ok('show', active)).toMatch(/Source id +t3\nImported .*no timer runs/)
+  expect((await cli(['tail', closed])).stderr).toContain(`"parley show ${closed}" prints them`)
 })
 
 test("Personaut's histories, folders and exports become conversations, each once", async () => {

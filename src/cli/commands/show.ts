@@ -8,7 +8,7 @@ import type { Ask } from '../../client/types.js'
 import { decode } from '../encoding.js'
 import { EXIT, Exit, usage } from '../exit.js'
 import { examples } from '../flags.js'
-import { ThreadDetailsDocument } from '../generated/operations.js'
+import { AskOriginDocument, ThreadDetailsDocument } from '../generated/operations.js'
 import { kindOf } from '../input.js'
 import type { Io } from '../io.js'
 import { printTasks, readStage } from '../outcomes.js'
@@ -17,6 +17,11 @@ import { printMessage, tag } from '../terminal/events.js'
 import { styled, type Output } from '../terminal/output.js'
 import { howToAnswer } from '../terminal/prompter.js'
 import { duration, oneLine, relative } from '../terminal/text.js'
+
+interface Origin {
+  sourceId?: string | null
+  importedAt?: string | null
+}
 
 export function addShow(program: Command, io: Io): void {
   const show = program
@@ -31,7 +36,7 @@ export function addShow(program: Command, io: Io): void {
     const kind = kindOf(id)
     if (kind === 'thread') await showThread(session, id)
     else if (kind === 'stage') await showStage(session, id)
-    else session.print(await readAsk(session.parley.connection, id, session.signal), printAsk)
+    else await showAsk(session, id)
   })
 
   const download = program
@@ -86,6 +91,7 @@ async function showThread(session: Session, id: string): Promise<void> {
       'Part of': details.outerThread?.id,
       Run: thread.run.key,
       Started: relative(details.createdAt),
+      ...originOf(details, active),
       Deadline: active && details.deadlineAt && relative(details.deadlineAt),
       Took: details.durationSeconds != null && duration(details.durationSeconds * 1000),
     })
@@ -116,7 +122,18 @@ async function showStage(session: Session, id: string): Promise<void> {
   })
 }
 
-function printAsk(out: Output, ask: Ask): void {
+async function showAsk(session: Session, id: string): Promise<void> {
+  const ask = await readAsk(session.parley.connection, id, session.signal)
+  const origin = found((await session.request(AskOriginDocument, { id })).ask, 'ask', id)
+  session.print({ ...ask, ...origin }, printAsk)
+}
+
+function originOf({ sourceId, importedAt }: Origin, unfinished: boolean): Record<string, string | null | undefined> {
+  const why = unfinished ? '. Nobody has been told of it, and no timer runs.' : ''
+  return { 'Source id': sourceId, Imported: importedAt && relative(importedAt) + why }
+}
+
+function printAsk(out: Output, ask: Ask & Origin): void {
   out.fields({
     [ask.needsApproval ? 'Approval' : ask.__typename]: ask.id,
     Status: tag(ask.decision ?? ask.status),
@@ -126,7 +143,8 @@ function printAsk(out: Output, ask: Ask): void {
     Thread: ask.thread?.id,
     Choices: ask.choices.join(' | '),
     Default: ask.defaultAnswer,
-    Expires: isOpen(ask) && relative(ask.expiresAt),
+    ...originOf(ask, isOpen(ask)),
+    Expires: isOpen(ask) && !ask.importedAt && relative(ask.expiresAt),
     Confidence: ask.confidence != null && String(ask.confidence),
     Sources: ask.sources.join(', '),
   })

@@ -59,14 +59,18 @@ export function addThreads(program: Command, io: Io): void {
 
 function printThreads(out: Output, threads: Listed): void {
   if (threads.length === 0) return
-  const rows = threads.map(({ id, status, inReview, stalledAt, progress, parent, child, updatedAt, title }) => [
-    styled('dim', id),
-    tag(status !== 'ACTIVE' ? status : inReview ? 'REVIEW' : stalledAt ? 'STALLED' : status),
-    status === 'ACTIVE' && progress != null ? `${progress}%` : '',
-    child ? `${parent.name} → ${child.name}` : `${parent.name} (chat)`,
-    relative(updatedAt),
-    title,
-  ])
+  const rows = threads.map(
+    ({ id, status, inReview, stalledAt, importedAt, progress, parent, child, updatedAt, title }) => [
+      styled('dim', id),
+      tag(
+        status !== 'ACTIVE' ? status : importedAt ? 'IMPORTED' : inReview ? 'REVIEW' : stalledAt ? 'STALLED' : status,
+      ),
+      status === 'ACTIVE' && progress != null ? `${progress}%` : '',
+      child ? `${parent.name} → ${child.name}` : `${parent.name} (chat)`,
+      relative(updatedAt),
+      title,
+    ],
+  )
   out.table(['ID', 'STATUS', '', 'WHO', 'CHANGED', 'TITLE'], rows)
 }
 
@@ -84,6 +88,8 @@ export function addTail(program: Command, io: Io): void {
     const { cursor } = await session.request(CursorDocument, {})
     const options = { signal, cursorOf: ({ events }: api.TailSubscription) => events.cursor }
     if (threadId === undefined) session.remark('Following events. Ctrl-C stops.')
+    else if ((await session.request(api.ThreadDetailsDocument, { id: threadId })).thread?.sourceId)
+      session.remark(`Imported messages are not replayed. "parley show ${threadId}" prints them.`)
     const results =
       threadId === undefined
         ? parley.connection.follow(

@@ -736,7 +736,7 @@ export type ThreadsQueryVariables = Exact<{
 }>;
 
 
-export type ThreadsQuery = { threads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, progress?: number | null, inReview: boolean, stalledAt?: string | null, createdAt: string, updatedAt: string, parent:
+export type ThreadsQuery = { threads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, progress?: number | null, inReview: boolean, stalledAt?: string | null, importedAt?: string | null, createdAt: string, updatedAt: string, parent:
         | { name: string }
         | { name: string }
       , child?:
@@ -752,7 +752,7 @@ export type ThreadDetailsQueryVariables = Exact<{
 }>;
 
 
-export type ThreadDetailsQuery = { thread?: { createdAt: string, deadlineAt?: string | null, durationSeconds?: number | null, outerThread?: { id: string } | null, participants: Array<
+export type ThreadDetailsQuery = { thread?: { createdAt: string, deadlineAt?: string | null, durationSeconds?: number | null, sourceId?: string | null, importedAt?: string | null, outerThread?: { id: string } | null, participants: Array<
       | { name: string }
       | { name: string }
     >, openQuestions: Array<{ __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
@@ -765,6 +765,16 @@ export type ThreadDetailsQuery = { thread?: { createdAt: string, deadlineAt?: st
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null, thread?: { id: string } | null }> } | null };
+
+export type AskOriginQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type AskOriginQuery = { ask?:
+    | { sourceId?: string | null, importedAt?: string | null }
+    | { sourceId?: string | null, importedAt?: string | null }
+   | null };
 
 export type InboxQueryVariables = Exact<{
   after?: InputMaybe<Scalars['String']['input']>;
@@ -2279,6 +2289,7 @@ export const ThreadsDocument = new TypedDocumentString(`
       progress
       inReview
       stalledAt
+      importedAt
       createdAt
       updatedAt
       parent {
@@ -2307,6 +2318,8 @@ export const ThreadDetailsDocument = new TypedDocumentString(`
     createdAt
     deadlineAt
     durationSeconds
+    sourceId
+    importedAt
     outerThread {
       id
     }
@@ -2354,6 +2367,14 @@ fragment Ask on Ask {
     context
   }
 }`) as unknown as TypedDocumentString<ThreadDetailsQuery, ThreadDetailsQueryVariables>;
+export const AskOriginDocument = new TypedDocumentString(`
+    query AskOrigin($id: ID!) {
+  ask(id: $id) {
+    sourceId
+    importedAt
+  }
+}
+    `) as unknown as TypedDocumentString<AskOriginQuery, AskOriginQueryVariables>;
 export const InboxDocument = new TypedDocumentString(`
     query Inbox($after: String) {
   inbox(first: 100, after: $after) {
