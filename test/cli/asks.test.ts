@@ -119,7 +119,7 @@ test('why prints the chain of waits, and wait stops for a question unless told t
   ])
   expect(await headings('lead')).toEqual(['Lead waits for Coder to finish', '└─ Coder waits for Security to answer'])
   expect(await headings(inner.id)).toEqual(await headings('Lead'))
-  expect(await cli.ok('why', '--on', 'Security')).toMatch(/Is it safe\?\n.*not yet seen\. It goes to people/)
+  expect(await cli.ok('why', '--waiting-on', 'Security')).toMatch(/Is it safe\?\n.*not yet seen\. It goes to people/)
 
   await lead.send(outer, 'QUESTION', 'By when?')
   expect(await cli(['wait', stage.id])).toMatchObject({ code: 6, stdout: expect.stringContaining('By when?') })

@@ -25,19 +25,23 @@ export function addWhy(program: Command, io: Io): void {
     .command('why')
     .description('print who waits on whom, since when, and what happens next')
     .argument('[subject]', 'a thread, or the name of whoever is waiting (default: everything)')
-    .option('--on <name>', 'only what waits on this agent or person')
+    .option('--waiting-on <name>', 'only what waits on this agent or person')
     .option('--run <key>', "one run's")
-    .addHelpText('after', examples('parley why', 'parley why Architect', 'parley why --on Security'))
-  act(command, io, async (session, { on, run }: { on?: string; run?: string }, subject: string | undefined) => {
-    const threadId = subject?.startsWith('thr_') ? (await session.parley.thread(subject, session)).id : undefined
-    const picked = await readWaits(session, { threadId, waiter: threadId ? undefined : subject, waitingOn: on, run })
-    const all = picked.length > 0 && (subject ?? on) !== undefined ? await readWaits(session, { run }) : picked
-    const chains = chainsOf(all, new Set(picked.map(idOf)))
-    session.print(chains, (out) => {
-      if (chains.length === 0) out.line('Nobody is waiting.')
-      for (const chain of chains) printChain(out, chain, '', '')
-    })
-  })
+    .addHelpText('after', examples('parley why', 'parley why Architect', 'parley why --waiting-on Security'))
+  act(
+    command,
+    io,
+    async (session, { waitingOn, run }: { waitingOn?: string; run?: string }, subject: string | undefined) => {
+      const threadId = subject?.startsWith('thr_') ? (await session.parley.thread(subject, session)).id : undefined
+      const picked = await readWaits(session, { threadId, waiter: threadId ? undefined : subject, waitingOn, run })
+      const all = picked.length > 0 && (subject ?? waitingOn) !== undefined ? await readWaits(session, { run }) : picked
+      const chains = chainsOf(all, new Set(picked.map(idOf)))
+      session.print(chains, (out) => {
+        if (chains.length === 0) out.line('Nobody is waiting.')
+        for (const chain of chains) printChain(out, chain, '', '')
+      })
+    },
+  )
 }
 
 function readWaits(session: Session, filter: api.WaitFilter): Promise<Wait[]> {
