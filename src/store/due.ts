@@ -7,11 +7,14 @@ export interface Due {
 
 /** Asks, threads, stages and claimed items whose deadline has come, earliest first, in every workspace. */
 export function findDue(database: Database, now: Date, limit: number): Promise<Due[]> {
-  return database.select<Due>(`
+  return database.select<Due>(
+    `
     SELECT "workspaceId", "id" FROM (
       SELECT "workspaceId", "id", "dueAt" FROM "Ask" WHERE "dueAt" <= $1
       UNION ALL SELECT "workspaceId", "id", "dueAt" FROM "Thread" WHERE "dueAt" <= $1
       UNION ALL SELECT "workspaceId", "id", "dueAt" FROM "Stage" WHERE "dueAt" <= $1
       UNION ALL SELECT "workspaceId", "id", "dueAt" FROM "InboxItem" WHERE "dueAt" <= $1
-    ) AS due ORDER BY "dueAt", "id" LIMIT ${limit}`, [now])
+    ) AS due ORDER BY "dueAt", "id" LIMIT ${limit}`,
+    [now],
+  )
 }

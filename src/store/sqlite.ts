@@ -1,22 +1,16 @@
 import { closeSync, existsSync, mkdirSync, openSync, realpathSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3'
-import Sqlite from 'better-sqlite3'
+import type Sqlite from 'better-sqlite3'
 import { LRUCache } from 'lru-cache'
 import { StartupError } from '../base/errors.js'
-import {
-  observed,
-  quoted,
-  type Change,
-  type Database,
-  type DatabaseOptions,
-  type Row,
-  type Session,
-} from './database.js'
+import { observed, type Change, type Database, type DatabaseOptions, type Row, type Session } from './database.js'
+import { tryLock } from './file-lock.js'
 import { finder, type Dialect, type Find } from './find.js'
 import { PrismaClient } from './generated/sqlite/client.js'
 import { CREATE_LEDGER, pendingMigrations, READ_LEDGER } from './migrations.js'
 import { SqliteIndex } from './search/sqlite.js'
+import { committer, connect, encode } from './sqlite-writes.js'
 
 const DIALECT: Omit<Dialect, 'run'> = {
   placeholder: () => '?',
@@ -33,7 +27,7 @@ const DIALECT: Omit<Dialect, 'run'> = {
  * query joins whichever transaction is open, and it prepares every statement afresh.
  */
 export async function openSqlite(path: string, options: DatabaseOptions): Promise<Database> {
-  const { db, lock } = openFile(path)
+  const { db, unlock } = openFile(path)
   const adapter = (): PrismaBetterSqlite3 =>
     new PrismaBetterSqlite3({ url: `file:${path}`, readonly: true }, { timestampFormat: 'unixepoch-ms' })
   const reader = observed(options, (log) => new PrismaClient({ adapter: adapter(), log }))
@@ -51,14 +45,7 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
     })
   const revisionOf = db.prepare<[string], string>('SELECT "revision" FROM "Workspace" WHERE "id" = ?').pluck()
   const index = new SqliteIndex(db)
-  const commit = db.transaction((changes: Change[]) =>
-    index.follow(changes, () => {
-      for (const change of changes) {
-        const statement = statements.memo(sqlFor(change))
-        for (const values of valuesFor(change)) statement.run(values)
-      }
-    }),
-  )
+  const commit = committer(db, index)
 
   // No other process writes, and a workspace has one batch under way at a time. That is the lock, so the
   // transaction itself need only span the write, which runs to its end without yielding.
@@ -66,7 +53,7 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
     prisma: writersReader,
     lock: async (workspaceId) => revisionOf.get(workspaceId),
     find: finderOf(undefined),
-    write: async (changes) => commit.immediate(changes),
+    write: async (changes) => commit(changes),
     writeBatch: (_workspaceId, _revision, changes) => session.write(changes),
     didCommit: async (workspaceId, revision) => revisionOf.get(workspaceId) === revision,
   }
@@ -84,42 +71,30 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
     async close() {
       await Promise.all([reader.$disconnect(), writersReader.$disconnect()])
       db.close()
-      lock.close()
+      unlock()
     },
   }
 }
 
-/** Creates, locks and migrates the file. Closing `lock` lets another server have it. */
-function openFile(path: string): { db: Sqlite.Database; lock: Sqlite.Database } {
-  let lock: Sqlite.Database | undefined
+/** Creates, locks and migrates the file. */
+function openFile(path: string): { db: Sqlite.Database; unlock(): void } {
+  let unlock: (() => void) | undefined
   let db: Sqlite.Database | undefined
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
     if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600))
-    // An open transaction on a side file is a lock that the system drops however this process ends.
-    lock = new Sqlite(`${realpathSync(path)}.lock`, { timeout: 0 })
-    lock.pragma('journal_mode = MEMORY')
-    lock.exec('BEGIN EXCLUSIVE')
-    // A stranger's lock on the file is a passing fault to retry, not something to block the process for.
-    db = new Sqlite(path, { timeout: 100 })
-    db.pragma('journal_mode = WAL')
-    // WAL's default, NORMAL, can lose commits when the power fails.
-    db.pragma('synchronous = FULL')
-    // Busy threads rewrite the same index pages with every batch. A longer WAL copies each of them back less often.
-    db.pragma('wal_autocheckpoint = 8000')
-    db.pragma('journal_size_limit = 67108864')
-    db.pragma('temp_store = MEMORY')
-    migrate(db)
-    return { db, lock }
-  } catch (error) {
-    db?.close()
-    lock?.close()
-    if (error instanceof StartupError) throw error
-    if (error instanceof Sqlite.SqliteError && error.code === 'SQLITE_BUSY') {
+    unlock = tryLock(`${realpathSync(path)}.lock`)
+    if (!unlock)
       throw new StartupError(
         `Another Parley server is using ${path}, so stop it first or give this one its own --data-dir.`,
       )
-    }
+    db = connect(path)
+    migrate(db)
+    return { db, unlock }
+  } catch (error) {
+    db?.close()
+    unlock?.()
+    if (error instanceof StartupError) throw error
     throw new StartupError(`Cannot open the database ${path}: ${(error as Error).message}.`)
   }
 }
@@ -132,32 +107,4 @@ function migrate(db: Sqlite.Database): void {
       db.prepare('INSERT INTO "_parley_migrations" VALUES (?)').run(name)
     })()
   }
-}
-
-/** The statement for one row of a change. */
-function sqlFor(change: Change): string {
-  const table = `"${change.table}"`
-  switch (change.kind) {
-    case 'insert':
-      return `INSERT INTO ${table} (${quoted(change.columns)}) VALUES (${change.columns.map(() => '?').join()})`
-    case 'update':
-      return `UPDATE ${table} SET ${change.columns.map((column) => `"${column}" = ?`).join()} WHERE "id" = ?`
-    case 'delete':
-      return `DELETE FROM ${table} WHERE "${change.column}" = ?`
-    case 'prune':
-      return `DELETE FROM ${table} WHERE "workspaceId" = ? AND "position" = ?`
-  }
-}
-
-function valuesFor(change: Change): unknown[][] {
-  if (change.kind === 'delete') return change.values.map((value) => [value])
-  if (change.kind === 'prune') return change.positions.map((position) => [change.workspaceId, position])
-  const columns = change.kind === 'update' ? [...change.columns, 'id'] : change.columns
-  return change.rows.map((row) => columns.map((column) => encode(row[column])))
-}
-
-/** As Prisma's adapter stores them. */
-function encode(value: unknown): unknown {
-  if (value instanceof Date) return value.getTime()
-  return typeof value === 'boolean' ? Number(value) : value
 }
