@@ -1,6 +1,8 @@
+import { once } from 'node:events'
+import WebSocket from 'ws'
 import { call, mutate, mutationText, register, startWork, times, untilSubscribed } from './api.js'
 import { atMost, figure, isCluster, median, percentile, timings, type Backend, type Finding } from './measure.js'
-import { ADMIN_TOKEN, startParley } from './servers.js'
+import { ADMIN_TOKEN, startParley, startScript } from './servers.js'
 import { connect, type Socket } from './socket.js'
 import { text } from './texts.js'
 import { noop, startStockYoga } from './yardstick.js'
@@ -12,6 +14,27 @@ const SEND = mutationText('sendMessage', 'message { id sequence }')
 const WATCH = `subscription ($threadId: ID!) {
   events(filter: { threadId: $threadId }) { cursor ... on MessageEvent { message { id content from { name } } } }
 }`
+
+/** How long the sockets alone take to bring one frame to the crowd. */
+async function floor(): Promise<number> {
+  const { url, stop } = await startScript('bench/bare-sockets.ts')
+  const sockets = times(CROWD + 1, () => new WebSocket(url.replace('http', 'ws')))
+  try {
+    await Promise.all(sockets.map((socket) => once(socket, 'open')))
+    const expected = { left: 0, done: (): void => {} }
+    for (const socket of sockets)
+      socket.on('message', (frame: Buffer) => JSON.parse(frame.toString()) && --expected.left === 0 && expected.done())
+    const pass = (): Promise<void> =>
+      new Promise((done) => {
+        Object.assign(expected, { left: CROWD, done })
+        sockets[0]!.send(JSON.stringify({ content: text(330) }))
+      })
+    return median((await timings(180, pass)).slice(30))
+  } finally {
+    for (const socket of sockets) socket.terminate()
+    await stop()
+  }
+}
 
 /**
  * From the start of a send over HTTP until the last subscriber has its text, against R. In a cluster the
@@ -77,7 +100,13 @@ export async function delivery(backend: Backend): Promise<Finding[]> {
     return [
       atMost('send to subscriber, median', one.ratio, 'R', cluster ? 6 : 4, one.detail),
       atMost('its 99th percentile', tail(one.deliveries), 'times', 3, `R's own is ${figure(tail(one.trips))} times`),
-      atMost('one event to 1,000 subscribers, a socket each', apart.ratio, 'R', cluster ? 25 : 20, apart.detail),
+      atMost(
+        'one event to 1,000 subscribers, a socket each',
+        apart.ratio,
+        'R',
+        cluster ? 25 : 20,
+        `${apart.detail}; bare sockets take ${figure(await floor())} ms`,
+      ),
       atMost('the same on 10 sockets', together.ratio, 'R', cluster ? 25 : 20, together.detail),
     ]
   } finally {

@@ -7,6 +7,8 @@ const CLOCK = new RegExp(
   String.raw`(?:t|,? (?:at )?|_)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([ap])\.?m\.?)?${ZONE}`,
 )
 const COMPACT = /^(\d{4})(\d\d)(\d\d)t?(\d\d)(\d\d)(\d\d)(?!\d)/
+/** As milliseconds these would fall in 1976. */
+const COMPACT_MINUTE = /^((?:19|20)\d\d)(\d\d)(\d\d)t?(\d\d)(\d\d)(?![\d.])/
 const EXAMPLE = 'Write it as 2026-01-31T09:30:00Z.'
 
 /** Why a value is no time, as the rest of a sentence that begins with that value. */
@@ -53,7 +55,13 @@ const USUAL = /^(\d{4}-\d\d-(?:[01]\d|2[0-8]))[T ]((?:[01]\d|2[0-3]):\d\d:\d\d)(
 function fromText(given: string): number {
   const usual = USUAL.exec(given)
   if (usual) return Date.parse(`${usual[1]}T${usual[2]}Z`) * 1000 + Number((usual[3] ?? '').padEnd(6, '0'))
-  const text = given.normalize('NFKC').trim().toLowerCase().replace(/\s+/g, ' ').replace(COMPACT, '$1-$2-$3t$4:$5:$6')
+  const text = given
+    .normalize('NFKC')
+    .trim()
+    .toLowerCase()
+    .replace(/\s+/g, ' ')
+    .replace(COMPACT, '$1-$2-$3t$4:$5:$6')
+    .replace(COMPACT_MINUTE, '$1-$2-$3t$4:$5')
   const count = /^\d+(\.\d+)?(e\+?\d+)?$/.exec(text)?.[0] ?? /^\/date\((\d+)([+-]\d{4})?\)\/$/.exec(text)?.[1]
   if (count) return fromNumber(Number(count))
   const [clock = '', h = '0', m = '0', s = '0', fraction = '', half, sign, zoneH = '0', zoneM = '0'] =
@@ -69,8 +77,9 @@ function fromText(given: string): number {
 
 /** Microseconds since 1970. A time without a zone is in UTC. */
 export function microsecondsOf(value: unknown): number {
-  const isText = typeof value === 'string' && value.length < 100
-  const time = isText ? fromText(value) : typeof value === 'number' ? fromNumber(value) : NaN
+  const isText =
+    typeof value === 'string' ? value.length < 100 : typeof value === 'number' && COMPACT_MINUTE.test(String(value))
+  const time = isText ? fromText(String(value)) : typeof value === 'number' ? fromNumber(value) : NaN
   if (!Number.isSafeInteger(time)) throw notATime()
   return time
 }
