@@ -38,7 +38,7 @@ const PASSING = anyOf(
 )
 /** The PostgreSQL driver gives these no code. */
 const CONNECTION_LOST =
-  /Connection terminated|connection error and is not queryable|Client was closed|timeout exceeded when trying to connect|Query read timeout|Server has closed the connection|Can't reach database server/
+  /Connection terminated|connection error and is not queryable|Client was closed|pool after calling end|timeout exceeded when trying to connect|Query read timeout|Server has closed the connection|Can't reach database server/
 
 interface Wrapped {
   code?: unknown

@@ -21,7 +21,7 @@ export type Find = <T extends Table, Column extends keyof RowOf<T> & string = ke
   query: Query<T, Column>,
 ) => Promise<Pick<RowOf<T>, Column>[]>
 
-export interface Dialect {
+interface Dialect {
   placeholder(number: number): string
   /** What follows a column, to say that it is in a list. */
   inList(placeholder: string): string
@@ -29,8 +29,9 @@ export interface Dialect {
   encode(value: unknown): unknown
   /** By Prisma's name for a type, where the driver does not give it as Prisma does. */
   decoders: Record<string, (value: never) => unknown>
-  run(sql: string, values: unknown[]): Row[] | Promise<Row[]>
 }
+
+type Run = (sql: string, values: unknown[]) => Row[] | Promise<Row[]>
 
 interface Field {
   name: string
@@ -46,7 +47,8 @@ const FIELDS = new Map(
 )
 const COMPARISONS: Record<string, string> = { gt: '>', gte: '>=', lt: '<', lte: '<=', not: '<>' }
 
-export function finder(dialect: Dialect): Find {
+/** `run` is apart from the dialect, since each transaction has its own. */
+export function finder(dialect: Dialect): (run: Run) => Find {
   const shapes = new Map(
     Object.entries(MODELS).map(([table, { fields }]) => {
       const columns = fields.filter(({ kind }) => kind !== 'object')
@@ -54,23 +56,24 @@ export function finder(dialect: Dialect): Find {
       return [table, { all: quoted(columns.map(({ name }) => name)), decoded }]
     }),
   )
-  return async (table, { where, select, orderBy, take }) => {
-    const { all, decoded } = shapes.get(table)!
-    const values: unknown[] = []
-    const bind = (value: unknown): string => dialect.placeholder(values.push(dialect.encode(value)))
-    let sql = `SELECT ${select ? quoted(Object.keys(select)) : all} FROM "${table}" t0 WHERE ${condition(table, where as Row, 0, bind, dialect)}`
-    if (orderBy) {
-      const terms = [orderBy].flat().flatMap((one) => Object.entries(one as Row))
-      sql += ` ORDER BY ${terms.map(([column, way]) => `"${column}" ${way === 'desc' ? 'DESC' : 'ASC'}`).join()}`
+  return (run) =>
+    async (table, { where, select, orderBy, take }) => {
+      const { all, decoded } = shapes.get(table)!
+      const values: unknown[] = []
+      const bind = (value: unknown): string => dialect.placeholder(values.push(dialect.encode(value)))
+      let sql = `SELECT ${select ? quoted(Object.keys(select)) : all} FROM "${table}" t0 WHERE ${condition(table, where as Row, 0, bind, dialect)}`
+      if (orderBy) {
+        const terms = [orderBy].flat().flatMap((one) => Object.entries(one as Row))
+        sql += ` ORDER BY ${terms.map(([column, way]) => `"${column}" ${way === 'desc' ? 'DESC' : 'ASC'}`).join()}`
+      }
+      // SQLite prepares a statement afresh whenever a bound limit is set.
+      if (take !== undefined) sql += ` LIMIT ${Math.trunc(take)}`
+      const rows = (await run(sql, values)) as Record<string, unknown>[]
+      for (const row of rows)
+        for (const { name, type } of decoded)
+          if (row[name] != null) row[name] = dialect.decoders[type]!(row[name] as never)
+      return rows as never
     }
-    // SQLite prepares a statement afresh whenever a bound limit is set.
-    if (take !== undefined) sql += ` LIMIT ${Math.trunc(take)}`
-    const rows = (await dialect.run(sql, values)) as Record<string, unknown>[]
-    for (const row of rows)
-      for (const { name, type } of decoded)
-        if (row[name] != null) row[name] = dialect.decoders[type]!(row[name] as never)
-    return rows as never
-  }
 }
 
 function condition(

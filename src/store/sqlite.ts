@@ -6,13 +6,13 @@ import { LRUCache } from 'lru-cache'
 import { StartupError } from '../base/errors.js'
 import { observed, type Database, type DatabaseOptions, type Row, type Session } from './database.js'
 import { tryLock } from './file-lock.js'
-import { finder, type Dialect, type Find } from './find.js'
+import { finder, type Find } from './find.js'
 import { PrismaClient } from './generated/sqlite/client.js'
 import { CREATE_LEDGER, pendingMigrations, READ_LEDGER } from './migrations.js'
 import { SqliteIndex } from './search/sqlite.js'
 import { committer, connect, encode } from './sqlite-writes.js'
 
-const DIALECT: Omit<Dialect, 'run'> = {
+const findWith = finder({
   placeholder: () => '?',
   inList: (list) => `IN (SELECT value FROM json_each(${list}))`,
   encode: (value) =>
@@ -20,7 +20,7 @@ const DIALECT: Omit<Dialect, 'run'> = {
       ? JSON.stringify(value.map((one) => (typeof one === 'bigint' ? Number(one) : one)))
       : encode(value),
   decoders: { DateTime: (ms: number) => new Date(ms), Boolean, BigInt },
-}
+})
 
 /**
  * Prisma reads, and one connection of our own writes. The adapter has a single connection, on which any
@@ -36,12 +36,9 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
   const statements = new LRUCache<string, Sqlite.Statement>({ max: 500, memoMethod: (sql) => db.prepare(sql) })
   // A write runs to its end without yielding, so a read on the same connection never sees half of one.
   const finderOf = (onQuery: DatabaseOptions['onQuery']): Find =>
-    finder({
-      ...DIALECT,
-      run(sql, values) {
-        onQuery?.(sql)
-        return statements.memo(sql).all(values) as Row[]
-      },
+    findWith((sql, values) => {
+      onQuery?.(sql)
+      return statements.memo(sql).all(values) as Row[]
     })
   const revisionOf = db.prepare<[string], string>('SELECT "revision" FROM "Workspace" WHERE "id" = ?').pluck()
   const index = new SqliteIndex(db)

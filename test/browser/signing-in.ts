@@ -62,7 +62,7 @@ test('a viewer sees everything and gets no controls', async () => {
   expect(await controls()).toEqual(['Notifications off'])
   await visit(page, `/threads/${thread.id}`)
   await sees(page, 'Participants')
-  expect(new Set(await controls())).toEqual(new Set(['Show as sent', 'Copy message']))
+  expect(new Set(await controls())).toEqual(new Set(['Export', 'Show as sent', 'Copy message']))
   await visit(page, '/agents')
   await page.getByText('Dir-Code').click()
   await sees(page, 'Its threads')

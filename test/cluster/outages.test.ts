@@ -47,7 +47,7 @@ test('a write that meets four is UNAVAILABLE, and is not tried a fifth time', as
 test('a read whose connection is reset is tried again, unseen by its caller', async () => {
   const tripwire = await startTripwire(await createDatabase())
   const { dirCode, thread } = await team({ DATABASE_URL: tripwire.url })
-  const reading = tripwire.at('"Message"."content"')
+  const reading = tripwire.at('FROM "Message"')
   const read = contents(dirCode, thread)
   ;(await reading).node.resetAndDestroy()
   expect(await read).toEqual(['before'])

@@ -1,0 +1,77 @@
+// Connections to PostgreSQL, and the reads that go straight to them.
+import { LRUCache } from 'lru-cache'
+import pg from 'pg'
+import type { Row } from './database.js'
+import { finder } from './find.js'
+
+// A frozen node would hold a workspace's lock for ever, so the database ends a transaction that goes quiet.
+// Those queued behind it wait a little longer than that before they give up.
+const SESSION_SETTINGS =
+  "SET TIME ZONE 'UTC'; SET idle_in_transaction_session_timeout = '3s'; SET lock_timeout = '4s'; SET jit = off;" +
+  "SET default_transaction_isolation = 'read committed';" +
+  "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
+
+/** A prepared plan can be made while a table is small. This is how long it may outlast that. */
+const CONNECTION_SECONDS = 60
+const USES_BEFORE_PREPARING = 3
+
+export const findWith = finder({
+  placeholder: (number) => `$${number}`,
+  inList: (list) => `= ANY(${list})`,
+  encode: function parameter(value): unknown {
+    if (Array.isArray(value)) return value.map(parameter)
+    return value instanceof Date ? value.toISOString() : typeof value === 'bigint' ? String(value) : value
+  },
+  decoders: {},
+})
+
+/** As Prisma has them. The driver would take a timestamp to be in local time. */
+const TYPES = new pg.TypeOverrides()
+TYPES.setTypeParser(pg.types.builtins.TIMESTAMP, (text) => new Date(`${text.replace(' ', 'T')}Z`))
+TYPES.setTypeParser(pg.types.builtins.INT8, BigInt)
+
+/** Ends itself when a reply is overdue. The pool would otherwise hand it out again, deaf and inside a transaction. */
+class Connection extends pg.Client {
+  override query(...args: unknown[]): never {
+    const result: unknown = super.query(...(args as [string]))
+    if (result instanceof Promise)
+      result.catch((error: Error) => error.message === 'Query read timeout' && void this.end())
+    return result as never
+  }
+}
+
+/** `settings` are further SET statements for each connection. */
+export function openPool(connectionString: string, max: number, settings = ''): pg.Pool {
+  const pool = new pg.Pool({
+    connectionString,
+    max,
+    Client: Connection,
+    application_name: 'parley',
+    keepAlive: true,
+    connectionTimeoutMillis: 3_000,
+    query_timeout: 10_000,
+    maxLifetimeSeconds: CONNECTION_SECONDS,
+    // Saying goodbye to a server that has gone silent must not keep a stopped node alive.
+    allowExitOnIdle: true,
+    onConnect: async (client) => {
+      // A lost connection also rejects the query under way or the next, which is where it is reported.
+      client.on('error', () => {})
+      await client.query(`${SESSION_SETTINGS};${settings}`)
+    },
+  })
+  // One that is lost while idle leaves the pool, and the next query makes another.
+  return pool.on('error', () => {})
+}
+
+const statements = new LRUCache<string, { name: string; uses: number }>({
+  max: 500,
+  memoMethod: () => ({ name: `s${++statementCount}`, uses: 0 }),
+})
+let statementCount = 0
+
+/** Planning a short statement costs more than running it, so those that recur are prepared. */
+export async function run(on: pg.Pool | pg.PoolClient, text: string, values: readonly unknown[]): Promise<Row[]> {
+  const statement = statements.memo(text)
+  const name = ++statement.uses > USES_BEFORE_PREPARING ? statement.name : undefined
+  return (await on.query<Row>({ name, text, values: values as unknown[], types: TYPES })).rows
+}

@@ -1,0 +1,120 @@
+// A write transaction on PostgreSQL.
+import pg from 'pg'
+import { quoted, type Change, type Session } from './database.js'
+import { codesOf } from './faults.js'
+import type { Reader } from './models.js'
+import { findWith, run } from './postgresql-pool.js'
+import { consultationParts, indexingParts, type Part } from './search/postgresql.js'
+
+/** The writer reaches every row by a key. Without these, a plan made for a small table would go through all of a large one. */
+export const WRITER_SETTINGS = 'SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off'
+
+const LOCK_TIMEOUT = '55P03'
+
+// The time-out for a quiet transaction runs only between statements. A node that went quiet halfway through sending one, or through
+// reading its rows, is shown out by whoever gave up waiting for its lock.
+const END_STUCK_WRITERS = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+  WHERE datname = current_database() AND usename = current_user AND application_name LIKE 'parley%'
+    AND backend_xid IS NOT NULL AND wait_event_type = 'Client' AND state_change < now() - interval '3 seconds'`
+
+/** `node` is this node's id, and `prisma` must not share its connections with `pool`, all of which may be waiting for it. */
+export async function transact<T>(
+  { pool, prisma, node }: { pool: pg.Pool; prisma: Reader; node: string },
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  const client = await pool.connect()
+  try {
+    const result = await work(new PostgresqlSession(client, prisma, node))
+    const { command } = await client.query('COMMIT')
+    // That is PostgreSQL's whole answer to committing after a statement has failed.
+    if (command !== 'COMMIT') throw new Error('The transaction was rolled back')
+    client.release()
+    return result
+  } catch (error) {
+    // Closing the connection rolls back, whatever state it is in.
+    client.release(true)
+    if (codesOf(error).includes(LOCK_TIMEOUT)) await pool.query(END_STUCK_WRITERS).catch(() => {})
+    throw error
+  }
+}
+
+class PostgresqlSession implements Session {
+  readonly find = findWith((sql, values) => run(this.client, sql, values))
+  private begun = false
+
+  constructor(
+    private readonly client: pg.PoolClient,
+    readonly prisma: Reader,
+    private readonly node: string,
+  ) {}
+
+  async lock(workspaceId: string): Promise<string | undefined> {
+    this.begun = true
+    // Two statements in one round trip can have no parameters.
+    const results = await this.client.query(
+      `BEGIN; SELECT "revision" FROM "Workspace" WHERE "id" = ${pg.escapeLiteral(workspaceId)} FOR UPDATE`,
+    )
+    return (results as unknown as pg.QueryResult<{ revision: string }>[])[1]!.rows[0]?.revision
+  }
+
+  async write(changes: Change[], last?: string, lastValues?: string[]): Promise<void> {
+    if (!this.begun) await this.client.query('BEGIN')
+    const own = changes.map((change): Part => ({ sql: (json) => statement(change, json), json: parameter(change) }))
+    await this.runAll([...own, ...indexingParts(changes)], last, lastValues)
+    const later = await consultationParts(changes, (sql, values) => run(this.client, sql, values) as Promise<never[]>)
+    if (later.length > 0) await this.runAll(later)
+  }
+
+  // The workspace's own revision is no evidence, since another node may have committed over it.
+  writeBatch(workspaceId: string, revision: string, changes: Change[]): Promise<void> {
+    return this.write(
+      changes,
+      'INSERT INTO "LastCommit" VALUES ($1, $2, now()) ON CONFLICT ("id") DO UPDATE SET "revision" = $2, "at" = now()',
+      [`${this.node}:${workspaceId}`, revision],
+    )
+  }
+
+  async didCommit(workspaceId: string, revision: string): Promise<boolean> {
+    const sql = 'SELECT 1 FROM "LastCommit" WHERE "id" = $1 AND "revision" = $2'
+    return (await run(this.client, sql, [`${this.node}:${workspaceId}`, revision])).length > 0
+  }
+
+  /** All the parts as one statement, and so one round trip. No two of them touch the same row. */
+  private async runAll(parts: Part[], last = 'SELECT 1', lastValues: string[] = []): Promise<void> {
+    const named = parts.map(({ sql }, i) => `c${i} AS (${sql(`$${lastValues.length + i + 1}::json`)})`)
+    await run(this.client, `WITH ${named.join(',')} ${last}`, [...lastValues, ...parts.map(({ json }) => json)])
+  }
+}
+
+function statement(change: Change, json: string): string {
+  const table = `"${change.table}"`
+  if (change.kind === 'delete')
+    return `DELETE FROM ${table} WHERE "${change.column}" = ANY(ARRAY(SELECT json_array_elements_text(${json})))`
+  if (change.kind === 'prune')
+    return `DELETE FROM ${table} WHERE "workspaceId" = ${json}->>'workspaceId'
+      AND "position" = ANY(ARRAY(SELECT json_array_elements_text(${json}->'positions')::bigint))`
+  const source = `json_populate_recordset(NULL::${table}, ${json})`
+  const columns = quoted(change.columns)
+  if (change.kind === 'insert') return `INSERT INTO ${table} (${columns}) SELECT ${columns} FROM ${source}`
+  const assignments = change.columns.map((column) => `"${column}" = j."${column}"`).join(',')
+  return `UPDATE ${table} SET ${assignments} FROM ${source} j WHERE ${table}."id" = j."id"`
+}
+
+function parameter(change: Change): string {
+  if (change.kind === 'delete') return JSON.stringify(change.values)
+  if (change.kind === 'prune') return JSON.stringify(change)
+  const columns = change.kind === 'update' ? ['id', ...change.columns] : change.columns
+  return JSON.stringify(
+    change.rows.map((row) => {
+      const record: Record<string, unknown> = {}
+      // An absent key reads as NULL.
+      for (const column of columns) if (row[column] !== null) record[column] = encode(row[column])
+      return record
+    }),
+  )
+}
+
+function encode(value: unknown): unknown {
+  if (typeof value === 'bigint') return Number(value)
+  return value instanceof Uint8Array ? `\\x${Buffer.from(value).toString('hex')}` : value
+}
