@@ -74,7 +74,7 @@ const DOORS = {
   }),
   MCP: (actor, child, { call } = mcp(actor)) => ({
     delegate: async (task) => ({ id: (await call('delegate', { child: child.name, task, ...now })).threadId }),
-    say: ({ id }, message) => call('send_message', { threadId: id, message }),
+    say: ({ id }, content) => call('send_message', { threadId: id, content }),
     ask: ({ id }, question) => call('ask_parent', { threadId: id, question, ...now }),
     cancel: ({ id }) => call('close_thread', { threadId: id, outcome: 'ABANDONED' }),
     read: ({ id }) => call('read', { id }),

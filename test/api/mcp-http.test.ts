@@ -68,7 +68,7 @@ test("core's limits hold, and each call of a batch counts against the rate", asy
 test('a message with an Idempotency-Key is stored once, and one without as often as it is sent', async () => {
   const { admin } = await startParley()
   const thread = await admin.delegate(await admin.agent('Writer'))
-  const message = calling('send_message', { threadId: thread.id, message: 'Go on' })
+  const message = calling('send_message', { threadId: thread.id, content: 'Go on' })
   for (const headers of [{ 'idempotency-key': 'k' }, { 'idempotency-key': 'k' }, {}, {}])
     await (await post(admin, message, headers)).text()
   expect((await admin.thread(thread)).messageCount).toBe(4)

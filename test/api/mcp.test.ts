@@ -77,7 +77,7 @@ test('a parent sends work back, accepts it, calls a task off, and hears of a fai
   const id = await start('Write a slogan')
   await writer.send({ id }, 'COMPLETION', 'Bread!', { keepOpen: true })
   expect((await parent.call('wait', { id })).text).toMatch(/^IN REVIEW.*> Bread!/s)
-  await parent.call('send_message', { threadId: id, message: 'Make it a pun' })
+  await parent.call('send_message', { threadId: id, content: 'Make it a pun' })
   await writer.send({ id }, 'COMPLETION', 'Rye not?', { keepOpen: true })
   await parent.call('close_thread', { threadId: id, outcome: 'COMPLETED' })
   expect(await editor.thread({ id })).toMatchObject({ status: 'COMPLETED', result: 'Rye not?' })
@@ -226,7 +226,7 @@ test('a restart shuts out the work that came before it, until the model gives th
   await editor.mutate('restartThread', { threadId })
   const writes = {
     send_status: { threadId, status: 'Drafting' },
-    send_message: { threadId, message: 'Nearly there' },
+    send_message: { threadId, content: 'Nearly there' },
     ask_parent: { threadId, question: 'Which bread?', ...now },
     consult: { to: 'Artist', question: 'Which colour?', ...now },
     escalate: { conflict: 'Two briefs disagree', ...now },
@@ -241,7 +241,7 @@ test('a restart shuts out the work that came before it, until the model gives th
     })
   }
   expect(await admin.cursor()).toBe(cursor)
-  await mcp(editor).call('send_message', { threadId, message: 'A parent needs no attempt' })
+  await mcp(editor).call('send_message', { threadId, content: 'A parent needs no attempt' })
 
   const [{ attempt }] = (await child.call('inbox')).entries
   expect((await child.call('read', { id: threadId })).summary).toContain(`attempt ${attempt}`)

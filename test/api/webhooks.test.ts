@@ -53,7 +53,7 @@ test("a webhook on an agent's inbox wakes it for its own items, and acknowledges
   const [{ json, body }] = await receiver.got(1)
   const [item] = await expert.inbox()
   expect(json.data).toMatchObject({
-    inbox: { id: item.id, recipient: 'Expert', reason: 'ASK', priority: 'MEDIUM' },
+    inboxItem: { id: item.id, recipient: 'Expert', reason: 'ASK', priority: 'MEDIUM' },
     ask: { question: 'Which hash?' },
     thread: null,
   })
@@ -72,7 +72,7 @@ test('what waited to be sent is read with the rights that its actor has when it 
   await architect.mutate('removeParticipant', { threadId: thread.id, name: 'Guest' })
   await hook.call('updateWebhook', { paused: false })
 
-  await expect.poll(() => receiver.requests.at(-1)?.json.data.inbox.reason).toBe('REMOVAL')
+  await expect.poll(() => receiver.requests.at(-1)?.json.data.inboxItem.reason).toBe('REMOVAL')
   expect(receiver.requests.map(({ body }) => body).join()).not.toContain('confidential')
 })
 

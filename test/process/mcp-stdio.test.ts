@@ -75,7 +75,7 @@ test('a call outlasts a restart of the server, and one whose answer was lost tak
   const { call } = await overStdio(front.url, writer.token)
 
   front.loseNextAnswer = true
-  await call('send_message', { threadId: thread.id, message: 'I have begun' })
+  await call('send_message', { threadId: thread.id, content: 'I have begun' })
   let asking
   await server.restart(async () => {
     asking = call('ask_parent', { threadId: thread.id, question: 'Which bread?' })

@@ -6,7 +6,7 @@ import { priorityOf } from '../inbox/priority.js'
 import { cursorOf, eventIdOf } from '../log/cursor.js'
 import { eventOfItem } from '../log/read.js'
 import { listOf } from '../text.js'
-import { explainAsk } from '../watchdog/explain.js'
+import { explainAsk } from '../waits/explain.js'
 import type { Pending } from './pending.js'
 
 const TEXT_LENGTH = 2000
@@ -55,10 +55,10 @@ export interface EventFacts {
   kind: Model.EventKind
   workspace: string
   actor: Name
-  /** A message's type, how a thread was updated, or why access was denied. */
+  /** A message's type, how a thread was updated, why access was denied, or a storage alert's text. */
   detail: Text
   /** The inbox item that is being announced. */
-  inbox: ItemFacts | null
+  inboxItem: ItemFacts | null
   agent: Name
   thread: ThreadFacts | null
   message: MessageFacts | null
@@ -95,7 +95,7 @@ class Facts {
       workspace: this.view.call.caller.workspaceName,
       actor: await this.name(event.actorId),
       detail: this.text(event.detail),
-      inbox: await this.item(inbox),
+      inboxItem: await this.item(inbox),
       agent: await this.name(subject('agt_')),
       thread: await this.thread(event.threadId),
       message: message && {

@@ -61,7 +61,7 @@ export const MCP_TOOLS = {
       'must be done again. It waits for no reply.',
     {
       threadId: z.string().describe('Which thread.'),
-      message: z.string().describe('What to say.'),
+      content: z.string().describe('What to say.'),
       to: z.string().describe('The name of one participant. Leave it out to tell all.').optional(),
       attempt,
     },

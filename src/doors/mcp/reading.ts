@@ -1,10 +1,8 @@
-// The tools that only look: `read` and `find_agents`.
+// The `read` tool.
 import { invalid, notFound } from '../../base/errors.js'
 import { prefixOf } from '../../base/ids.js'
 import type { View } from '../../core/access/view.js'
 import { asksWhere } from '../../core/asks/read.js'
-import { pageById } from '../../core/paging.js'
-import { agentsWhere, searchCapabilities } from '../../core/registry/search.js'
 import { titleOf } from '../../core/text.js'
 import { readAttachment } from '../../core/threads/attachments.js'
 import { threadsWhere } from '../../core/threads/read.js'
@@ -146,35 +144,3 @@ async function readWork(view: View, offset: number): Promise<Report> {
   }
 }
 
-/** More holders than this of what was searched for would pass the database's limit on values. */
-const MAX_MATCHES = 900
-
-export async function findAgents(view: View, { search, capability, after }: Input<'find_agents'>): Promise<Report> {
-  const { hub, caller } = view.call
-  const where = await agentsWhere(view, { capability })
-  let capped = false
-  if (search?.trim()) {
-    const matches = await searchCapabilities(
-      search,
-      {
-        where: { AND: [{ workspaceId: caller.workspaceId, agent: where }, { id: {} }] },
-        orderBy: { id: 'asc' },
-        take: MAX_MATCHES,
-      },
-      (query) => hub.reader.capability.findMany({ ...query, select: { id: true, searchText: true, agentId: true } }),
-    )
-    capped = matches.length >= MAX_MATCHES
-    where.id = { in: [...new Set(matches.slice(0, MAX_MATCHES).map(({ agentId }) => agentId))] }
-  }
-  const page = { first: PAGE_SIZE, after }
-  const { edges, hasNextPage } = await pageById(hub.limits, page, where, (query) => hub.reader.actor.findMany(query))
-  const found = capped ? 'Too many agents match to list them all. Add words to the search.' : 'These agents match.'
-  return {
-    summary: edges.length > 0 ? found : 'No agent matches. Call find_agents with fewer words, or with none.',
-    entries: await Promise.all(edges.map(({ node }) => agentEntry(view, node))),
-    more: (shown) =>
-      hasNextPage || shown < edges.length
-        ? `There are more: call find_agents with the same search and after "${edges[shown - 1]?.cursor}".`
-        : undefined,
-  }
-}

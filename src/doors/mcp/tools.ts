@@ -20,7 +20,8 @@ import { MAX_WAIT_SECONDS, MCP_TOOLS, type Input, type McpToolName } from './def
 import { inboxReport, pendingOf } from './inbox.js'
 import { awaitAsk, awaitThread } from './outcomes.js'
 import { attemptIn, isOwnTask, taskFor } from './own-tasks.js'
-import { findAgents, read } from './reading.js'
+import { read } from './reading.js'
+import { findAgents } from './find-agents.js'
 import { keyed, keyedUntilAcknowledged } from './repeats.js'
 import { refusalReport, toResult, type Report } from './report.js'
 
@@ -102,9 +103,9 @@ const RUN: { [Name in McpToolName]: (context: Context, input: Input<Name>) => Pr
     return { ...report, summary: `Your answer was sent. ${report.summary}` }
   },
 
-  async send_message({ call, idempotencyKey }, { threadId, attempt: on, message, to }) {
+  async send_message({ call, idempotencyKey }, { threadId, attempt: on, content, to }) {
     const attempt = await attemptIn(call, threadId, on)
-    await sendMessage(call, { threadId, type: 'CHAT', content: message, to, attempt, idempotencyKey })
+    await sendMessage(call, { threadId, type: 'CHAT', content, to, attempt, idempotencyKey })
     return { summary: 'SENT. A reply will come to your inbox.', threadId }
   },
 

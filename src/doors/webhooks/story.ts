@@ -53,11 +53,11 @@ export function storyOf(notification: Notification): Story {
     }
   }
   const { event } = notification
-  const { workspace, inbox, thread, ask, stage } = event
+  const { workspace, inboxItem, thread, ask, stage } = event
   const [headline, quote, ...notes] = tell(event)
   const reference = [
     workspace,
-    inbox && `for ${inbox.recipient}`,
+    inbox && `for ${inboxItem.recipient}`,
     thread && `“${thread.title}”`,
     ask?.priority,
     (ask ?? thread ?? stage ?? event).id,

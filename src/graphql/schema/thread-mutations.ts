@@ -3,14 +3,8 @@ import { closeThread, type Outcome } from '../../core/threads/close.js'
 import { startConversation } from '../../core/threads/conversation.js'
 import { createThread } from '../../core/threads/delegate.js'
 import { deleteThread } from '../../core/threads/delete.js'
-import {
-  addParticipant,
-  extendThread,
-  reassignThread,
-  removeParticipant,
-  restartThread,
-  watchThread,
-} from '../../core/threads/steer.js'
+import { addParticipant, removeParticipant, watchThread } from '../../core/threads/participants.js'
+import { extendThread, reassignThread, restartThread } from '../../core/threads/steer.js'
 import type * as Model from '../../store/models.js'
 import { describedEnum, idempotencyKey, mutation, type InputBuilder, type Types } from './builder.js'
 import { AttachmentInput, TaskInput } from './inputs.js'

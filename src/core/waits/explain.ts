@@ -1,14 +1,7 @@
 // Why anything is waiting: on whom, since when, whether they have seen it, and what happens next.
 import type { Ask, InboxItem, Stage, Thread } from '../../store/models.js'
 import type { View } from '../access/view.js'
-import { visibleAsks, visibleStages, visibleThreads } from '../access/visibility.js'
-import { idOfName } from '../actors/directory.js'
 import { deliveriesOfAsk } from '../inbox/read.js'
-import type { Maybe } from '../input.js'
-import { checkPage, toPage, type Page, type PageArgs } from '../paging.js'
-import { IMPORTED_TASKS } from '../stages/progress.js'
-import { cleanText } from '../text.js'
-import { runIdOf } from '../threads/runs.js'
 import { nextDeadline } from '../threads/state.js'
 import { settingsOf } from '../workspaces/settings.js'
 
@@ -28,84 +21,6 @@ export interface Explanation {
   ask?: Ask
   threadId?: string | null
   stage?: Stage
-}
-
-export interface WaitFilter {
-  run?: Maybe<string>
-  threadId?: Maybe<string>
-  waiter?: Maybe<string>
-  waitingOn?: Maybe<string>
-}
-
-/** Every unresolved ask, active delegation and unfinished stage that the caller may see, oldest first. */
-export async function explainWaits(
-  view: View,
-  args: PageArgs & { filter?: Maybe<WaitFilter> },
-): Promise<Page<Explanation>> {
-  const { call } = view
-  const { hub, caller } = call
-  const plan = checkPage(hub.limits, args, /^[0-9a-z]{22}$/)
-  const runId = args.filter?.run == null ? undefined : runIdOf(caller.workspaceId, args.filter.run)
-  const threadId = args.filter?.threadId == null ? undefined : cleanText(args.filter.threadId)
-  const waiter = await idOfName(call, args.filter?.waiter)
-  const waitee = await idOfName(call, args.filter?.waitingOn)
-
-  // Past their prefixes, ids of every kind sort by age, so the three lists merge into one.
-  const query = <Where>(prefix: string, ...where: Where[]) => ({
-    where: {
-      runId,
-      AND: where,
-      id: { gt: args.after ? prefix + args.after : undefined, lt: args.before ? prefix + args.before : undefined },
-    },
-    orderBy: { id: plan.backward ? ('desc' as const) : ('asc' as const) },
-    take: plan.size + 1,
-  })
-  const sides = [
-    { inReview: false, parentId: waiter, childId: waitee ?? { not: null } },
-    { inReview: true, childId: waiter, parentId: waitee },
-  ]
-  const [asks, threads, stages] = await Promise.all([
-    hub.reader.ask.findMany(
-      query('ask_', visibleAsks(caller), {
-        status: { in: ['OPEN', 'ESCALATED'] },
-        importedAt: null,
-        threadId,
-        fromId: waiter,
-        toId: waitee,
-        // An approval waits on people, whoever it was put to.
-        needsApproval: waitee ? false : undefined,
-      }),
-    ),
-    hub.reader.thread.findMany(
-      query(
-        'thr_',
-        visibleThreads(caller),
-        { status: 'ACTIVE', importedAt: null, OR: sides },
-        threadId ? { OR: [{ id: threadId }, { outerThreadId: threadId }] } : {},
-      ),
-    ),
-    waitee
-      ? []
-      : hub.reader.stage.findMany(
-          query('stg_', visibleStages(caller), {
-            status: { in: ['PENDING', 'RUNNING'] },
-            OR: [{ tasks: null }, { tasks: { not: IMPORTED_TASKS } }],
-            outerThreadId: threadId,
-            ownerId: waiter,
-          }),
-        ),
-  ])
-  const entry = (row: { id: string }, explain: () => Promise<Explanation>) => ({ key: row.id.slice(4), explain })
-  const entries = [
-    ...asks.map((ask) => entry(ask, () => explainAsk(view, ask))),
-    ...threads.map((thread) => entry(thread, () => explainThread(view, thread))),
-    ...stages.map((stage) => entry(stage, () => explainStage(view, stage))),
-  ].sort((a, b) => (a.key < b.key === plan.backward ? 1 : -1))
-  const page = toPage(entries, args, plan, ({ key }) => key)
-  return {
-    ...page,
-    edges: await Promise.all(page.edges.map(async ({ cursor, node }) => ({ cursor, node: await node.explain() }))),
-  }
 }
 
 async function nameOf(view: View, id: string): Promise<string> {
@@ -171,7 +86,7 @@ async function loadRelayers({ hub }: View['call'], ids: readonly string[]): Prom
   return ids.map((id) => relayers.get(id))
 }
 
-async function explainThread(view: View, thread: Thread): Promise<Explanation> {
+export async function explainThread(view: View, thread: Thread): Promise<Explanation> {
   const { parentId, inReview } = thread
   const childId = thread.childId ?? parentId
   const [parent, child] = await Promise.all([nameOf(view, parentId), nameOf(view, childId)])
@@ -226,7 +141,7 @@ async function loadHandovers(
   })
 }
 
-async function explainStage(view: View, stage: Stage): Promise<Explanation> {
+export async function explainStage(view: View, stage: Stage): Promise<Explanation> {
   const pending = stage.status === 'PENDING'
   const progress = `${stage.completedCount} of its ${stage.taskCount} tasks have completed, it needs ${stage.quorum}, and ${stage.taskCount - stage.endedCount} are running.`
   const end = stage.dueAt
