@@ -7,12 +7,12 @@ import {
   listAsks,
   MINUTE,
   question,
-  reasonsOf,
   startTeam,
   statusOf,
   waitFor,
 } from '../support/asks.js'
 import { refusal } from '../support/client.js'
+import { reasonsOf } from '../support/inbox.js'
 
 test('each kind of ask escalates and expires at its own time, and not a second sooner', async () => {
   const { admin, architect, coder, security, olga, configure, at, goTo } = await startTeam()

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
-import { broadcast, listAsks, MINUTE, reasonsOf, startTeam, waitFor } from '../support/asks.js'
+import { broadcast, listAsks, MINUTE, startTeam, waitFor } from '../support/asks.js'
 import { refusal } from '../support/client.js'
+import { reasonsOf } from '../support/inbox.js'
 
 const ANSWERS = 'consultations { status answer }'
 

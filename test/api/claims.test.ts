@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { codeOf, reasonsOf, startDelegation } from '../support/delegation.js'
+import { codeOf, startDelegation } from '../support/delegation.js'
+import { reasonsOf } from '../support/inbox.js'
 import { inOneBatch } from '../support/stored.js'
 
 const CLAIM = 'claim leaseEndsAt items { id reason lapsedClaims }'

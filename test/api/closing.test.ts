@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
 import { refusal } from '../support/client.js'
-import { codeOf, emptyInbox, reasonsOf, startDelegation } from '../support/delegation.js'
+import { codeOf, startDelegation } from '../support/delegation.js'
 import { invite } from '../support/conversations.js'
+import { emptyInbox, reasonsOf } from '../support/inbox.js'
 import { storedText } from '../support/stored.js'
 
 const OUTCOMES = ['COMPLETED', 'FAILED', 'ABANDONED', 'TIMEOUT']

@@ -1,15 +1,7 @@
 import { expect, test } from 'vitest'
-import {
-  acknowledgeAll,
-  countEvents,
-  escalate,
-  listAsks,
-  question,
-  reasonsOf,
-  startTeam,
-  statusOf,
-} from '../support/asks.js'
+import { countEvents, escalate, listAsks, question, startTeam, statusOf } from '../support/asks.js'
 import { refusal } from '../support/client.js'
+import { emptyInbox, reasonsOf } from '../support/inbox.js'
 
 test('a consultation reaches its addressee, and the answer comes back with its confidence and sources', async () => {
   const { coder, security, at, goTo } = await startTeam()
@@ -169,7 +161,7 @@ test('a withdrawn ask leaves the inbox, and an addressee that had taken it up is
   const { admin, coder, security, tester } = await startTeam()
   const unseen = await coder.consult(security)
   const seen = await coder.consult(tester)
-  await acknowledgeAll(tester)
+  await emptyInbox(tester)
 
   for (const { id } of [unseen, seen, seen])
     expect(await coder.mutate('cancelAsk', { askId: id }, 'ask { status }')).toEqual({ ask: { status: 'CANCELLED' } })

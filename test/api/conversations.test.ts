@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { refusal } from '../support/client.js'
-import { converse, dismiss, invite, reasonsIn } from '../support/conversations.js'
+import { converse, dismiss, invite } from '../support/conversations.js'
+import { reasonsOf } from '../support/inbox.js'
 import { startParley } from '../support/parley.js'
 
 async function team() {
@@ -24,7 +25,7 @@ test('a conversation opens with a CHAT to everybody else, and never stalls or ti
     participants: [{ name: 'Olga' }, { name: 'Ann' }, { name: 'Bob' }],
     messages: { nodes: [{ type: 'CHAT' }] },
   })
-  expect(await Promise.all([olga, ann, bob, cy].map(reasonsIn))).toEqual([[], ['CHAT'], ['CHAT'], []])
+  expect(await Promise.all([olga, ann, bob, cy].map(reasonsOf))).toEqual([[], ['CHAT'], ['CHAT'], []])
 })
 
 test('a message to one participant enters only that inbox, and STATUS enters none', async () => {
@@ -33,7 +34,7 @@ test('a message to one participant enters only that inbox, and STATUS enters non
   await ann.send(thread, 'CHAT', 'Bob, over to you', { to: 'Bob' })
   await bob.send(thread, 'STATUS', 'Thinking')
 
-  expect(await Promise.all([olga, ann, bob].map(reasonsIn))).toEqual([[], ['CHAT'], ['CHAT', 'CHAT']])
+  expect(await Promise.all([olga, ann, bob].map(reasonsOf))).toEqual([[], ['CHAT'], ['CHAT', 'CHAT']])
   expect(await refusal(ann.send(thread, 'CHAT', 'Psst', { to: 'Cy' }))).toMatchObject({ code: 'INVALID_INPUT' })
 })
 
@@ -44,7 +45,7 @@ test('any participant invites another, who is told once and reads the whole hist
 
   await invite(ann, thread, cy)
   await invite(olga, thread, cy)
-  expect(await reasonsIn(cy)).toEqual(['INVITATION'])
+  expect(await reasonsOf(cy)).toEqual(['INVITATION'])
   await cy.send(thread, 'CHAT', 'Here I am')
   expect((await cy.thread(thread, 'messages { nodes { content } }')).messages.nodes).toEqual([
     { content: 'Before Cy came' },
@@ -72,12 +73,12 @@ test("a question to the group takes the first answer but its asker's, and then l
   const { ann, bob, cy } = await team()
   const thread = await converse(ann, [bob, cy])
   const { ask } = await ann.send(thread, 'QUESTION', 'Who has the logs?')
-  expect(await reasonsIn(cy)).toEqual(['ASK', 'CHAT'])
+  expect(await reasonsOf(cy)).toEqual(['CHAT', 'ASK'])
 
   expect(await refusal(ann.answer(ask, 'Me'))).toMatchObject({ code: 'FORBIDDEN' })
   expect(await bob.answer(ask, 'I do')).toMatchObject({ status: 'ANSWERED', answeredBy: { name: 'Bob' } })
   expect(await refusal(cy.answer(ask, 'So do I'))).toMatchObject({ code: 'CONFLICT' })
-  expect(await Promise.all([ann, cy].map(reasonsIn))).toEqual([['ANSWER'], ['CHAT']])
+  expect(await Promise.all([ann, cy].map(reasonsOf))).toEqual([['ANSWER'], ['CHAT']])
 })
 
 test('crossing questions in a conversation are a deadlock', async () => {
@@ -100,7 +101,7 @@ test('ERROR opens no ask, ABORT is urgent and closes nothing, and only closeThre
   expect(await olga.thread(thread)).toMatchObject({ status: 'ACTIVE', openQuestions: [] })
 
   await olga.close(thread, 'COMPLETED')
-  expect(await reasonsIn(ann)).toContain('CLOSING')
+  expect(await reasonsOf(ann)).toContain('CLOSING')
   expect(await refusal(ann.send(thread, 'CHAT', 'Wait'))).toMatchObject({ code: 'THREAD_CLOSED' })
 })
 
@@ -139,7 +140,7 @@ test('whoever leaves loses the thread and its items, and a question put to them 
   expect(await bob.inbox()).toEqual([])
   expect(await refusal(bob.send(thread, 'CHAT', 'One more thing'))).toMatchObject({ code: 'NOT_FOUND' })
   expect((await cy.ask(ask)).status).toBe('CANCELLED')
-  expect(await reasonsIn(cy)).toEqual(['CHAT', 'UNANSWERED'])
+  expect(await reasonsOf(cy)).toEqual(['CHAT', 'UNANSWERED'])
 })
 
 test('only its starter or an operator removes somebody else, and the starter stays', async () => {
@@ -150,7 +151,7 @@ test('only its starter or an operator removes somebody else, and the starter sta
   expect(await refusal(dismiss(ann, thread, ann))).toMatchObject({ code: 'INVALID_INPUT' })
   await dismiss(ann, thread, bob)
   await dismiss(olga, thread, cy)
-  expect(await Promise.all([bob, cy].map(reasonsIn))).toEqual([['REMOVAL'], ['REMOVAL']])
+  expect(await Promise.all([bob, cy].map(reasonsOf))).toEqual([['REMOVAL'], ['REMOVAL']])
 })
 
 test('a conversation outlives the agent that started it', async () => {
@@ -159,5 +160,5 @@ test('a conversation outlives the agent that started it', async () => {
   await admin.mutate('retireAgent', { name: 'Ann' })
 
   await bob.send(thread, 'CHAT', 'Just us now')
-  expect(await reasonsIn(cy)).toEqual(['CHAT', 'CHAT'])
+  expect(await reasonsOf(cy)).toEqual(['CHAT', 'CHAT'])
 })

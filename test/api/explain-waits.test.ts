@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
-import { acknowledgeAll, DAY, HOUR, MINUTE, question, startStage, startTeam, statusOf } from '../support/asks.js'
+import { DAY, HOUR, MINUTE, question, startStage, startTeam, statusOf } from '../support/asks.js'
 import { refusal } from '../support/client.js'
+import { emptyInbox } from '../support/inbox.js'
 
 async function waits(client, filter = {}) {
   const query = `query ($filter: WaitFilter) { waits(filter: $filter) { nodes {
@@ -28,11 +29,11 @@ test('a wait for an answer says who, since when, whether it was seen, and what h
   ])
 
   await goTo(130)
-  await acknowledgeAll(olga)
+  await emptyInbox(olga)
   expect(await waits(olga)).toMatchObject([{ seenAt: null, next: 'EXPIRE', nextAt: at(1810) }])
 
   await goTo(140)
-  await acknowledgeAll(security)
+  await emptyInbox(security)
   expect(await waits(coder)).toMatchObject([
     {
       seenAt: at(140),
@@ -47,7 +48,7 @@ test('a wait for an answer says who, since when, whether it was seen, and what h
 test('an approval waits on people, whichever agent it was put to', async () => {
   const { architect, coder, olga, at } = await startTeam()
   await coder.consult(architect, 'May I?', { ask: { needsApproval: true } })
-  await acknowledgeAll(architect)
+  await emptyInbox(architect)
   expect(await waits(olga)).toMatchObject([
     {
       line: 'ASK Coder > -',
@@ -59,7 +60,7 @@ test('an approval waits on people, whichever agent it was put to', async () => {
   ])
   expect(await waits(olga, { waitingOn: 'Architect' })).toEqual([])
 
-  await acknowledgeAll(olga)
+  await emptyInbox(olga)
   expect(await waits(olga)).toMatchObject([{ seenAt: at(0) }])
 })
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { refusal } from '../support/client.js'
-import { codeOf, reasonsOf, startDelegation } from '../support/delegation.js'
+import { codeOf, startDelegation } from '../support/delegation.js'
+import { reasonsOf } from '../support/inbox.js'
 import { storedText } from '../support/stored.js'
 
 const KEY = { idempotencyKey: 'the-key' }

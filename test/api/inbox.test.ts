@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
-import { codeOf, emptyInbox, reasonsOf, startDelegation } from '../support/delegation.js'
+import { codeOf, startDelegation } from '../support/delegation.js'
 import { invite } from '../support/conversations.js'
+import { emptyInbox, reasonsOf } from '../support/inbox.js'
 
 const contentsOf = async (actor) => (await actor.inbox()).map(({ event }) => event.message.content)
 

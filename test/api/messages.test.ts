@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
 import { refusal } from '../support/client.js'
-import { codeOf, reasonsOf, startDelegation } from '../support/delegation.js'
+import { codeOf, startDelegation } from '../support/delegation.js'
 import { invite } from '../support/conversations.js'
+import { reasonsOf } from '../support/inbox.js'
 import { inOneBatch } from '../support/stored.js'
 
 const SENDERS = {

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { ApiError } from '../support/client.js'
-import { emptyInbox } from '../support/delegation.js'
+import { emptyInbox } from '../support/inbox.js'
 import { checkInvariants } from '../support/invariants.js'
 import { startParley } from '../support/parley.js'
 

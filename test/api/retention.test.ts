@@ -3,9 +3,9 @@ import { dirname, join } from 'node:path'
 import { expect, inject, test, vi } from 'vitest'
 import { followEvents, followThread } from '../../src/core/log/follow.js'
 import { EVENT, refusal } from '../support/client.js'
+import { emptyInbox } from '../support/inbox.js'
 import { startParley } from '../support/parley.js'
 import {
-  acknowledgeAll,
   archiveDirOf,
   archivesIn,
   configure,
@@ -50,7 +50,7 @@ test('retention is off until it is set, and then archives finished work to a fil
   await coder.answer(await architect.consult(coder, 'On its own?'))
   const erased = await finishedTask(architect, coder, 'A secret')
   await admin.mutate('deleteThread', { threadId: erased.id })
-  await acknowledgeAll(admin, architect, coder)
+  await emptyInbox(admin, architect, coder)
   const story =
     '{ threads { nodes { title status result run { key } messages { nodes { type content attachments { size } } } } } }'
   const [before, rows, { usedBytes }] = [await admin.query(story), await historyRows(parley), await storageOf(admin)]
@@ -103,7 +103,7 @@ test('retention leaves what is unacknowledged or still needed, says why, and pru
   const effect = await coder.consult(tester, 'Second?', { ask: { causedBy: cause.id, expireAfterSeconds: 9 * DAY } })
   await coder.answer(cause)
   await finishedTask(architect, coder, 'Free', { idempotencyKey: 'free' })
-  await acknowledgeAll(architect, coder)
+  await emptyInbox(architect, coder)
   const forgotten = await tester.delegate(coder, 'Forgotten')
   await coder.send(forgotten, 'COMPLETION', 'Done')
   await configure(admin, { retentionSeconds: 3600 })
@@ -133,7 +133,7 @@ test('retention leaves what is unacknowledged or still needed, says why, and pru
 
   await tester.answer(effect)
   await coder.send(active, 'COMPLETION', 'Done')
-  await acknowledgeAll(admin, architect, coder, tester)
+  await emptyInbox(admin, architect, coder, tester)
   await clock.advance(DAY)
   expect(await historyRows(parley)).toEqual({})
   expect((await again()).status).toBe('ACTIVE')
@@ -191,7 +191,7 @@ test('a reader that retention overtakes gets CURSOR_EXPIRED and never a skip, in
     await coder.mutate('sendMessages', { messages })
   }
   await coder.send(thread, 'COMPLETION', 'Done', { attachments: [{ name: 'a', base64: 'AAAA' }] })
-  await acknowledgeAll(architect)
+  await emptyInbox(architect)
   const call = {
     hub: parley.hub,
     caller: await parley.hub.gate.admit(admin.headers.authorization),
@@ -277,7 +277,7 @@ test('work that comes to need an archived stage saves it, and a pass that is cut
     const tasks = Array.from({ length: count }, (_, i) => ({ child: 'Coder', content: `Task ${i}` }))
     const { stage } = await architect.mutate('startStage', { name: 'Build', tasks, ...input }, 'stage { id }')
     await architect.mutate('cancelStage', { stageId: stage.id })
-    await acknowledgeAll(architect, coder)
+    await emptyInbox(architect, coder)
     return stage
   }
   const first = await startStage(120)
@@ -307,7 +307,7 @@ test('a large thread leaves search once it is hidden, and is emptied even if ret
   const messages = Array(500).fill({ threadId: thread.id, type: 'STATUS', content: 'One more' })
   await coder.mutate('sendMessages', { messages })
   await architect.close(thread, 'ABANDONED')
-  await acknowledgeAll(coder)
+  await emptyInbox(coder)
   await clock.advance(61)
   const recent = await architect.delegate(coder, 'Shear the sheep')
   await configure(admin, { retentionSeconds: 60 })

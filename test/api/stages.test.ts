@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { EVENT, refusal } from '../support/client.js'
-import { reasonsIn } from '../support/conversations.js'
+import { reasonsOf } from '../support/inbox.js'
 import { startParley } from '../support/parley.js'
 import { able, denialsSeenBy } from '../support/registry.js'
 import { completeTask, readStage, startStage, statusesOf, taskOf, waitForStage } from '../support/stages.js'
@@ -28,7 +28,7 @@ test('a stage whose tasks all complete at once succeeds once, and wakes its owne
   expect(await waiting).toEqual({ outcome: 'READY', stage: { status: 'SUCCEEDED' } })
   expect(await readStage(lead, stage)).toMatchObject({ completedCount: 3, endedCount: 3, reason: null })
   expect(await admin.events({ kinds: ['STAGE_FINISHED'] })).toHaveLength(1)
-  expect(await reasonsIn(lead)).toEqual(['CLOSING', 'CLOSING', 'CLOSING', 'STAGE'])
+  expect(await reasonsOf(lead)).toEqual(['CLOSING', 'CLOSING', 'CLOSING', 'STAGE'])
 })
 
 test('a stage fails as soon as its quorum is out of reach, and tells the child that it abandons', async () => {
@@ -41,7 +41,7 @@ test('a stage fails as soon as its quorum is out of reach, and tells the child t
 
   expect(await outcomeOf(stage)).toEqual(['FAILED', ['FAILED', 'ABANDONED', 'ABANDONED']])
   expect(await readStage(lead, stage)).toMatchObject({ endedCount: 3, reason: expect.stringContaining('quorum of 2') })
-  expect(await reasonsIn(cy)).toEqual(['CLOSING'])
+  expect(await reasonsOf(cy)).toEqual(['CLOSING'])
   expect(await refusal(completeTask(cy, stage))).toMatchObject({ code: 'THREAD_CLOSED' })
 })
 

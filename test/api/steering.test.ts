@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { refusal } from '../support/client.js'
-import { converse, dismiss, invite, reasonsIn } from '../support/conversations.js'
+import { converse, dismiss, invite } from '../support/conversations.js'
+import { reasonsOf } from '../support/inbox.js'
 import { startParley } from '../support/parley.js'
 import { able, publish } from '../support/registry.js'
 
@@ -33,7 +34,7 @@ test('reassigning keeps the history, cancels the open asks and shuts the old chi
   expect((await helper.thread(inner)).status).toBe('ABANDONED')
   expect(await ann.thread(thread)).toBeNull()
   expect(await refusal(ann.send(thread, 'COMPLETION'))).toMatchObject({ code: 'NOT_FOUND' })
-  expect(await Promise.all([lead, ann, bob].map(reasonsIn))).toEqual([[], ['CLOSING', 'REMOVAL'], ['DELEGATION']])
+  expect(await Promise.all([lead, ann, bob].map(reasonsOf))).toEqual([[], ['CLOSING', 'REMOVAL'], ['DELEGATION']])
   const { agents } = await admin.query('{ agents { nodes { activeThreadCount } } }')
   expect(agents.nodes.map(({ activeThreadCount }) => activeThreadCount)).toEqual([0, 0, 1, 0])
 })
@@ -69,7 +70,7 @@ test('restarting delivers the task once more, and the old attempt can no longer 
   for (let i = 0; i < 2; i++) await steer('restartThread', { idempotencyKey: 'again' })
 
   expect(await ann.thread(thread)).toMatchObject({ attempt: 2, result: null, waitingOn: { name: 'Ann' } })
-  expect(await Promise.all([lead, ann].map(reasonsIn))).toEqual([[], ['DELEGATION']])
+  expect(await Promise.all([lead, ann].map(reasonsOf))).toEqual([[], ['DELEGATION']])
   const stale = { code: 'CONFLICT', attempt: 2 }
   expect(await refusal(ann.send(thread, 'COMPLETION', 'Late', { attempt: 1 }))).toMatchObject(stale)
   expect(await refusal(ann.close(thread, 'FAILED', { attempt: 1 }))).toMatchObject(stale)
@@ -84,10 +85,10 @@ test.for([
 ])('%s clears a stall and starts the idle time afresh', async ([name, input]) => {
   const { clock, lead, thread, steer } = await team({ idleTimeoutSeconds: 100 })
   await clock.advance(95)
-  expect(await reasonsIn(lead)).toEqual(['STALL'])
+  expect(await reasonsOf(lead)).toEqual(['STALL'])
 
   await steer(name, input)
-  expect(await reasonsIn(lead)).toEqual([])
+  expect(await reasonsOf(lead)).toEqual([])
   await clock.advance(89)
   expect(await lead.thread(thread, 'status stalledAt')).toEqual({ status: 'ACTIVE', stalledAt: null })
   await clock.advance(11)
@@ -155,11 +156,11 @@ test('a person who watches a thread gets its inbox items too, until they stop', 
   })
   await ann.send(thread, 'STATUS', 'Started')
   await ann.send(thread, 'QUESTION', 'Which branch?')
-  expect(await reasonsIn(vera)).toEqual(['ASK'])
+  expect(await reasonsOf(vera)).toEqual(['ASK'])
   await lead.send(thread, 'ANSWER', 'main')
-  expect(await reasonsIn(vera)).toEqual(['ANSWER'])
+  expect(await reasonsOf(vera)).toEqual(['ANSWER'])
 
   await steer('watchThread', { watching: false }, vera)
   await ann.send(thread, 'COMPLETION')
-  expect(await reasonsIn(vera)).toEqual(['ANSWER'])
+  expect(await reasonsOf(vera)).toEqual(['ANSWER'])
 })

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { codeOf, emptyInbox, startDelegation } from '../support/delegation.js'
+import { codeOf, startDelegation } from '../support/delegation.js'
+import { emptyInbox } from '../support/inbox.js'
 
 async function waitForThread(actor, { id }, seconds?) {
   const query =

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
-import { acknowledgeAll, broadcast, question, startGroup, startStage, startTeam, waitFor } from '../support/asks.js'
+import { broadcast, question, startGroup, startStage, startTeam, waitFor } from '../support/asks.js'
 import { refusal } from '../support/client.js'
 import { converse } from '../support/conversations.js'
+import { emptyInbox } from '../support/inbox.js'
 
 /** Architect has one thing of each kind to wait for, all from Coder. */
 async function startWaiting() {
@@ -63,7 +64,7 @@ test('a blocking ask that is already there interrupts every wait until it is ack
   await tester.consult(architect)
   expect(await outcomes()).toEqual(all('INTERRUPTED'))
 
-  await acknowledgeAll(architect)
+  await emptyInbox(architect)
   expect(await outcomes()).toEqual(all('TIMED_OUT'))
 })
 

@@ -1,15 +1,6 @@
 import { expect, test } from 'vitest'
-import {
-  countEvents,
-  DAY,
-  HOUR,
-  MINUTE,
-  question,
-  reasonsOf,
-  startGroup,
-  startStage,
-  startTeam,
-} from '../support/asks.js'
+import { countEvents, DAY, HOUR, MINUTE, question, startGroup, startStage, startTeam } from '../support/asks.js'
+import { reasonsOf } from '../support/inbox.js'
 
 const STATE = 'status stalledAt'
 

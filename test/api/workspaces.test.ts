@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { refusal } from '../support/client.js'
-import { codeOf, reasonsOf, startDelegation, withToken } from '../support/delegation.js'
+import { codeOf, startDelegation, withToken } from '../support/delegation.js'
+import { reasonsOf } from '../support/inbox.js'
 import { startParley } from '../support/parley.js'
 
 const ME = '{ me { name ... on Person { role } } workspace { name } }'

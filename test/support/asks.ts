@@ -45,14 +45,6 @@ export async function statusOf(client, ask: { id: string }) {
   return (await client.ask(ask, 'status')).status
 }
 
-export async function reasonsOf(client) {
-  return (await client.inbox()).map(({ reason }) => reason)
-}
-
-export async function acknowledgeAll(client) {
-  await client.mutate('acknowledge', { ids: (await client.inbox()).map(({ id }) => id) })
-}
-
 export async function countEvents(client, kind: string) {
   return (await client.events({ kinds: [kind] })).length
 }

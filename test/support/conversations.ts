@@ -12,8 +12,3 @@ export function invite(host: Client, thread: { id: string }, { name }: { name: s
 export function dismiss(host: Client, thread: { id: string }, { name }: { name: string }) {
   return host.mutate('removeParticipant', { threadId: thread.id, name }, 'thread { id }')
 }
-
-/** Why each item of an inbox is there, in alphabetical order. */
-export async function reasonsIn(owner: Client) {
-  return (await owner.inbox()).map(({ reason }) => reason).sort()
-}

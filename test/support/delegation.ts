@@ -14,15 +14,6 @@ export async function codeOf(call: Promise<unknown>) {
   return (await refusal(call)).code
 }
 
-/** Why each item is in an actor's inbox, in the inbox's order. */
-export async function reasonsOf(actor) {
-  return (await actor.inbox()).map(({ reason }) => reason)
-}
-
-export async function emptyInbox(actor) {
-  await actor.mutate('acknowledge', { ids: (await actor.inbox()).map(({ id }) => id) })
-}
-
 /** The same actor with another token. */
 export function withToken(actor, token: string) {
   return new actor.constructor(actor.url, token, actor.name)

@@ -16,13 +16,6 @@ export const storageOf = async (person, selection = 'usedBytes level') =>
 export const prune = async (admin, input = {}) =>
   (await admin.mutate('runRetention', input, `report { ${REPORT} }`)).report
 
-export async function acknowledgeAll(...actors) {
-  for (const actor of actors) {
-    for (let items; (items = await actor.inbox()).length > 0;)
-      await actor.mutate('acknowledge', { ids: items.map(({ id }) => id) })
-  }
-}
-
 /** A task that is done, and that both ends have dealt with. */
 export async function finishedTask(parent, child, content = 'Build it', input = {}) {
   const thread = await parent.delegate(child, content, {}, input)
