@@ -128,3 +128,28 @@ test('why prints the chain of waits, and wait stops for a question unless told t
   for (const one of patient) expect(await one).toMatchObject({ code: 0, stdout: expect.stringContaining('Built') })
   expect(await cli.ok('show', stage.id)).toMatch(/SUCCEEDED.*1 of 1 completed/s)
 })
+
+test('wait --until-end gives up at its time-out, and with none left still sees an end', async () => {
+  const { admin } = await startParley()
+  const coder = await admin.agent('Coder')
+  const cli = cliOf(admin)
+  const { stage } = await admin.mutate(
+    'startStage',
+    { name: 'Build', tasks: [{ child: 'Coder', content: 'Code it' }] },
+    'stage { id threads { nodes { id } } }',
+  )
+  const [thread] = stage.threads.nodes
+  const { ask } = await coder.send(thread, 'QUESTION', 'By when?')
+
+  for (const { id } of [thread, ask, stage]) {
+    const start = performance.now()
+    expect(await cli(['wait', id, '--until-end', '--timeout', '0.05'])).toMatchObject({ code: 124, stdout: '' })
+    // Only a server that is silent gets two seconds more.
+    expect(performance.now() - start).toBeLessThan(2000)
+  }
+
+  await cli.ok('answer', ask.id, 'Today')
+  await coder.send(thread, 'COMPLETION', 'Built')
+  for (const { id } of [thread, ask, stage])
+    expect(await cli.ok('wait', id, '--until-end', '--timeout', '0')).toMatch(/Built|Today/)
+})

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { acknowledgeAbout, isOpen, readAsk, threadNeeds, waitForAsk, waitForStage } from '../../client/reading.js'
-import { linked, pause } from '../../client/signals.js'
+import { linked, pause, unlessAborted } from '../../client/signals.js'
 import { EXIT, Exit, usage } from '../exit.js'
 import { examples, seconds } from '../flags.js'
 import * as api from '../generated/operations.js'
@@ -40,19 +40,21 @@ export function addWait(program: Command, io: Io): void {
     if (id !== undefined) kindOf(id)
     // Only a server that has answered once is waited for when it goes away.
     await session.parley.me(session)
-    await linked([session.signal], async (waiting) => {
-      const { signal } = waiting
-      const { timeout = Infinity } = flags
-      const deadline = Date.now() + timeout * 1000
-      const late = (timeout + LATE_SECONDS) * 1000
-      const timer = late > MAX_TIMER_MS ? undefined : setTimeout(() => waiting.abort(timedOut()), late)
-      try {
-        if (id === undefined) return await waitForInbox(session, flags, deadline, signal)
-        await waitForEnd(session, id, flags, deadline, signal)
-      } finally {
-        clearTimeout(timer)
-      }
-    })
+    const deadline = Date.now() + (flags.timeout ?? Infinity) * 1000
+    await until(deadline + LATE_SECONDS * 1000, session.signal, (signal) =>
+      id === undefined
+        ? waitForInbox(session, flags, deadline, signal)
+        : waitForEnd(session, id, flags, deadline, signal),
+    )
+  })
+}
+
+/** Runs `work` with a signal that also aborts, as a time-out, at the deadline. */
+function until(deadline: number, outer: AbortSignal, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  return linked([outer], (waiting) => {
+    const left = Math.max(0, deadline - Date.now())
+    const timer = left > MAX_TIMER_MS ? undefined : setTimeout(() => waiting.abort(timedOut()), left)
+    return work(waiting.signal).finally(() => clearTimeout(timer))
   })
 }
 
@@ -92,11 +94,16 @@ async function waitForEnd(
 ): Promise<void> {
   const { connection } = session.parley
   const kind = kindOf(id)
-  if (flags.untilEnd) await followToEnd(session, id, signal)
+  if (flags.untilEnd)
+    // The look below decides, so that an end which the stream had yet to bring still counts.
+    await until(deadline, signal, (following) => followToEnd(session, id, following)).catch((error: unknown) => {
+      if (!(error instanceof Exit && error.code === EXIT.timedOut)) throw error
+    })
   else await rounds(deadline, (seconds) => connection.request(DOCUMENTS[kind], { id, seconds }, { signal }))
 
-  const report = await outcomeOf(session, id)
+  const report = await unlessAborted(outcomeOf(session, id), signal)
   if (!report) {
+    if (flags.untilEnd) throw timedOut()
     await showInbox(session, await readInbox(session), flags.ack)
     throw new Exit(
       EXIT.needed,
