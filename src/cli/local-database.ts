@@ -21,11 +21,7 @@ export function addLocalFlags(command: Command): Command {
 
 /** Where `parley serve` would find its database, given the same flags and variables. */
 export async function findDatabase(command: Command, { env, cwd }: Pick<Io, 'env' | 'cwd'>): Promise<DatabaseLocation> {
-  const { url, dataDir, databaseUrl } = command.optsWithGlobals<LocalFlags & { url?: string }>()
-  if (url !== undefined)
-    throw usage(
-      `"parley ${command.name()}" opens the database itself, so run it on the server's machine, without --url.`,
-    )
+  const { dataDir, databaseUrl } = command.opts<LocalFlags>()
   // An unset shell variable must not turn into another database.
   if (dataDir?.trim() === '') throw usage('--data-dir is empty.')
   const { locate } = await import('../server/config.js')

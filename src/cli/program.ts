@@ -23,10 +23,11 @@ import { addWhy } from './commands/why.js'
 import { addWorkspace } from './commands/workspace.js'
 import { addDemo } from './demo/command.js'
 import { failureOf } from './exit.js'
+import { addHelp } from './help.js'
 import type { Io } from './io.js'
 import { addMcp } from './mcp.js'
 import { examples } from './flags.js'
-import { acceptClientFlags } from './session.js'
+import { acceptClientFlags, refuseUnusedFlags } from './session.js'
 import { addWork } from './work/command.js'
 import { Output } from './terminal/output.js'
 
@@ -83,7 +84,10 @@ export async function run(args: string[], io: Io): Promise<number> {
     program.commandsGroup(heading)
     for (const add of additions) add(program, io)
   }
-  acceptClientFlags(program, { except: '--data-dir' }).helpCommand(true).addHelpText('after', EPILOGUE)
+  addHelp(program)
+  acceptClientFlags(program, { except: '--data-dir' })
+    .hook('preAction', refuseUnusedFlags)
+    .addHelpText('after', EPILOGUE)
 
   try {
     await program.parseAsync(args, { from: 'user' })

@@ -7,6 +7,7 @@ import { Parley } from '../client/parley.js'
 import { addConnectionFlags, findCredentials, type ConnectionFlags, type Credentials } from './credentials.js'
 import { usage } from './exit.js'
 import { examples } from './flags.js'
+import { subcommandOf } from './help.js'
 import type { Io } from './io.js'
 import { Output, styled } from './terminal/output.js'
 import { oneLine } from './terminal/text.js'
@@ -100,6 +101,16 @@ export function acceptClientFlags(parent: Command, { except = '' } = {}): Comman
   return parent
 }
 
+/** A flag before a command's name is refused wherever it would be after it. */
+export function refuseUnusedFlags(program: Command, command: Command): void {
+  const unused = program.options.find(
+    (flag) => flag.attributeName() in program.opts() && !command.options.some(({ long }) => long === flag.long),
+  )
+  if (!unused) return
+  const name = `parley ${command.name()}`
+  throw usage(`"${name}" takes no ${unused.long}, so see "${name} --help" for the flags that it has.`)
+}
+
 /** A command such as `parley agents`, which only has subcommands. */
 export function commandGroup(program: Command, name: string, description: string, ...lines: string[]): Command {
   return acceptClientFlags(program.command(name).description(description))
@@ -113,9 +124,7 @@ export function commandGroup(program: Command, name: string, description: string
 /** The default subcommand would take the word for an argument too many. */
 function refuseUnknownSubcommand(group: Command): void {
   const [word] = group.args
-  const names = group.commands.map((command) => command.name())
-  if (word === undefined || word.startsWith('-') || names.includes(word)) return
-  throw usage(`"parley ${group.name()}" has no command ${JSON.stringify(word)}, so use one of ${names.join(', ')}.`)
+  if (word !== undefined && !word.startsWith('-')) subcommandOf(group, word)
 }
 
 /** Ends a command's definition: adds the flags that all share, and runs `act` with a session. */

@@ -72,7 +72,7 @@ test('a backup replaces nothing unasked, and says why it cannot be made', async 
     expect(ended).toEqual({ code: 1, stdout: '', stderr: expect.stringContaining(advice) })
     expect(ended.stderr).not.toContain('hush')
   }
-  expect((await cli(['--url', parley.url, 'backup', 'new.db'], { cwd })).stderr).toContain('without --url')
+  expect((await cli(['--url', parley.url, 'backup', 'new.db'], { cwd })).stderr).toContain('takes no --url')
   expect((await backUp(['old.db', '--force']).interrupt()).code).toBe(130)
   expect(readdirSync(cwd)).toEqual(['link', 'old.db'])
   expect(readFileSync(join(cwd, 'old.db'), 'utf8')).toBe('an earlier backup')

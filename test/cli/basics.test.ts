@@ -88,6 +88,43 @@ test('bad usage is refused with advice, and exit code 2', async () => {
     expect(await cli(args, { input: '' })).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(advice) })
 })
 
+test("a flag before a command's name is refused if the command has no use for it", async () => {
+  const commands = [
+    ['serve', '--port', '0'],
+    ['demo'],
+    ['backup', 'copy.db'],
+    ['move', 'postgresql://127.0.0.1:1/none'],
+  ]
+  const cases = [
+    ...commands.flatMap((command) => [
+      [['--url', '127.0.0.1:1'], command],
+      [['--token', 'secret'], command],
+    ]),
+    [['--json'], commands[0]],
+    [['--json'], ['mcp']],
+  ]
+  for (const [flag, command] of cases)
+    expect(await parley([...flag, ...command])).toEqual({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining(`takes no ${flag[0]}`),
+    })
+})
+
+test('help prints what --help does, at any depth, and refuses a command that does not exist', async () => {
+  for (const names of [[], ['serve'], ['agents'], ['agents', 'add'], ['storage', 'prune']]) {
+    const expected = await parley([...names, '--help'])
+    expect(expected.stdout).toContain(['Usage: parley', ...names, '[options]'].join(' '))
+    expect(await parley(['help', ...names])).toEqual(expected)
+  }
+  for (const names of [['nothing'], ['agents', 'nothing'], ['agents', 'add', 'nothing']])
+    expect(await parley(['help', ...names])).toEqual({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining('has no command "nothing"'),
+    })
+})
+
 test('every command is in the manual, and its help has examples', async () => {
   const { stdout } = await parley(['--help'])
   const listing = stdout.slice(stdout.indexOf('Run:'), stdout.indexOf('Examples:'))
