@@ -94,12 +94,13 @@ async function waitForEnd(
 ): Promise<void> {
   const { connection } = session.parley
   const kind = kindOf(id)
-  if (flags.untilEnd)
+  if (!flags.untilEnd)
+    await rounds(deadline, (seconds) => connection.request(DOCUMENTS[kind], { id, seconds }, { signal }))
+  else if (Date.now() < deadline)
     // The look below decides, so that an end which the stream had yet to bring still counts.
     await until(deadline, signal, (following) => followToEnd(session, id, following)).catch((error: unknown) => {
       if (!(error instanceof Exit && error.code === EXIT.timedOut)) throw error
     })
-  else await rounds(deadline, (seconds) => connection.request(DOCUMENTS[kind], { id, seconds }, { signal }))
 
   const report = await unlessAborted(outcomeOf(session, id), signal)
   if (!report) {
