@@ -1,6 +1,7 @@
 """An agent that counts the words or lines of its task, with nothing but Python's standard library.
 
-    PARLEY_TOKEN=$(parley agents add Counter) python3 examples/counter.py &
+    token=$(parley agents add Counter)
+    PARLEY_TOKEN=$token python3 examples/counter.py &
     parley delegate Counter "to be or not to be" --wait
 """
 

@@ -36,8 +36,9 @@ test("the README's sessions print what they show, as the admin of the local data
   expect(sessions).toHaveLength(2)
 
   for (const [i, session] of sessions.entries()) {
-    const [background, foreground, ...shown] = session.trim().split('\n')
-    inBackground(/^\$ (.*) &$/.exec(background)[1], env)
+    const [background, rest] = session.trim().split(/ &\n(?:.* is ready .*\n)?/)
+    const [foreground, ...shown] = rest.split('\n')
+    inBackground(background.replace(/^\$ /gm, ''), env)
     await expect.poll(() => cli.json('agents'), { interval: 100 }).toHaveLength(i + 1)
     const running = promisify(execFile)('sh', ['-c', foreground.slice(2)], { env })
     running.child.stdin.end(/^Answer: (.*)/m.exec(session)?.[1])
