@@ -71,8 +71,9 @@ step('src/store/generated', ['prisma/models.prisma', ...datasources, 'package-lo
 })
 
 const serverSources = readdirSync('src').flatMap((name) => (name === 'dashboard' ? [] : join('src', name)))
-step('dist', [...serverSources, 'tsconfig.json'], () => {
-  run(require.resolve('typescript/bin/tsc'), ['--noCheck'])
+step('dist', [...serverSources, 'tsconfig.json', 'scripts/build.mjs'], () => {
+  // The package has no sources for maps to point at, and bundlers warn of such maps.
+  run(require.resolve('typescript/bin/tsc'), ['--noCheck', '--sourceMap', 'false'])
   // Only the SDK has declarations: nothing else can be imported from the package.
   run(require.resolve('typescript/bin/tsc'), ['-p', 'src/client/tsconfig.json', '--noCheck'])
   chmodSync('dist/cli/main.js', 0o755)

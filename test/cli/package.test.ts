@@ -71,6 +71,7 @@ test(
     const imported = packagesImported(join(home, 'dist'))
     expect(imported).toContain('ioredis')
     expect(imported.filter((name) => !(name in manifest.dependencies))).toEqual([])
+    expect(readdirSync(home, { recursive: true }).filter((file) => /\.(map|inputs)$/.test(file))).toEqual([])
 
     await seeDemoThrough(join(home, manifest.bin.parley))
 
@@ -106,3 +107,10 @@ test(
     }
   },
 )
+
+test("an installation gets the Prisma runtime that the package's clients were generated for", () => {
+  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'))
+  const { version } = JSON.parse(readFileSync('node_modules/prisma/package.json', 'utf8'))
+  const ranges = Object.entries(dependencies).flatMap(([name, range]) => (name.startsWith('@prisma/') ? [range] : []))
+  expect([...new Set(ranges)]).toEqual([version])
+})
