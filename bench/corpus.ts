@@ -81,7 +81,7 @@ export function* corpus(messages: number): Generator<ParleyRecord> {
       yield { record: 'message', ...message, thread, from, to, type, content, ...(type === 'ANSWER' && { ask }) }
       if (type !== 'QUESTION') continue
       const outcome = { answer: contents[2], resolvedAt: at(2) }
-      yield { record: 'ask', ...ask, thread, message, from, to, question: content, ...outcome }
+      yield { record: 'question', ...ask, thread, message, from, to, question: content, ...outcome }
     }
     made += count
   }

@@ -2,7 +2,7 @@
 import { found, NotApprovedError, StageFailedError, ThreadFailedError } from '../client/errors.js'
 import { ReadStageDocument, StageThreadsDocument } from '../client/generated/operations.js'
 import { allPages } from '../client/reading.js'
-import type { StageOutcome } from '../client/stage-run.js'
+import type { StageResult } from '../client/stage-handle.js'
 import type { Ask, Thread } from '../client/types.js'
 import { EXIT, Exit } from './exit.js'
 import type { Session } from './session.js'
@@ -38,7 +38,7 @@ export function reportBroadcast(session: Session, asks: Ask[]): void {
   if (silent > 0) throw new Exit(EXIT.unsuccessful, `${silent} of ${asks.length} did not answer.`)
 }
 
-export async function readStage(session: Session, id: string): Promise<StageOutcome> {
+export async function readStage(session: Session, id: string): Promise<StageResult> {
   const stage = found((await session.request(ReadStageDocument, { id })).stage, 'stage', id)
   const threads = await allPages(
     async (after) => found((await session.request(StageThreadsDocument, { id, after })).stage, 'stage', id).threads,
@@ -53,7 +53,7 @@ export function printTasks(out: Output, threads: Thread[]): void {
   }
 }
 
-export function reportStage(session: Session, { stage, threads }: StageOutcome): void {
+export function reportStage(session: Session, { stage, threads }: StageResult): void {
   session.print({ ...stage, threads }, (out) => printTasks(out, threads))
   if (stage.status !== 'SUCCEEDED') throw new StageFailedError(stage, threads)
 }

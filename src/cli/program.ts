@@ -5,6 +5,7 @@ import { addAnalytics } from './commands/analytics.js'
 import { addAnswer, addAsk, addConsulting } from './commands/asks.js'
 import { addBackup } from './commands/backup.js'
 import { addDelegate } from './commands/delegate.js'
+import { addDelete } from './commands/delete.js'
 import { addExport } from './commands/export.js'
 import { addImport } from './commands/import.js'
 import { addInbox } from './commands/inbox.js'
@@ -41,7 +42,7 @@ const GROUPS = {
   'Look:': [addThreads, addShow, addTail, addWhy],
   'Respond:': [addInbox, addWait, addAnswer],
   'Inside a task:': [addAsk, addReporting],
-  'Records:': [addSearch, addAnalytics, addImport, addExport, addStorage, addBackup, addMove],
+  'Records:': [addSearch, addAnalytics, addImport, addExport, addStorage, addDelete, addBackup, addMove],
   'Manage:': [addAgents, addPeople, addTokens, addWebhooks, addWorkspace],
 }
 

@@ -5,7 +5,7 @@ import * as api from './generated/operations.js'
 import { newKey, repeatableKeys, type KeyMaker } from './keys.js'
 import { acknowledgeAbout, allPages, readAsk, waitForAsk, type OtherEnding } from './reading.js'
 import { linked, optional } from './signals.js'
-import { StageRun } from './stage-run.js'
+import { StageHandle } from './stage-handle.js'
 import type { Abortable, Agent, Ask, AskOptions, ConsultationType, Repeatable, Reply, TaskInput } from './types.js'
 
 /** The work in hand, from which each call takes what it would otherwise have to be told. */
@@ -51,6 +51,7 @@ const NEVER = new AbortController().signal
 export class Actions {
   constructor(
     readonly connection: Connection,
+    /** @internal */
     readonly scope: Scope = {},
   ) {}
 
@@ -75,13 +76,13 @@ export class Actions {
   }
 
   /** Delegates several tasks with one outcome. */
-  startStage(options: StageOptions<this>): Promise<StageRun<this>> {
+  startStage(options: StageOptions<this>): Promise<StageHandle<this>> {
     const { follows, onQuestion, onReview, signal, idempotencyKey, ...stage } = options
     const placed = { ...stage, followsStageId: follows?.id, outerThreadId: this.scope.threadId }
     return this.during(signal, async () => {
       const input = this.keyed(placed, idempotencyKey)
       const { startStage } = await this.request(api.StartStageDocument, { input }, signal)
-      return new StageRun(this, startStage.stage.id, { onQuestion, onReview, signal })
+      return new StageHandle(this, startStage.stage.id, { onQuestion, onReview, signal })
     })
   }
 
@@ -160,17 +161,17 @@ export class Actions {
     })
   }
 
-  /** The same, for work that is done in order to answer or review something. */
+  /** The same, for work that is done in order to answer or review something. @internal */
   within(scope: Pick<Scope, 'causedBy' | 'signal'>, seed: string): this {
     return Object.create(this, { scope: { value: { ...this.scope, ...scope, keys: repeatableKeys(seed) } } }) as this
   }
 
-  /** Runs `work` with a signal that aborts with the caller's, and with the work in hand. */
+  /** Runs `work` with a signal that aborts with the caller's, and with the work in hand. @internal */
   during<T>(signal: AbortSignal | undefined, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     return this.contained(linked([signal, this.scope.signal], (both) => work(both.signal)))
   }
 
-  /** A stop rejects all of a handler's calls at once. One that it has not awaited yet must not end the process. */
+  /** A stop rejects all of a handler's calls at once. One that it has not awaited yet must not end the process. @internal */
   contained<T>(call: Promise<T>): Promise<T> {
     return this.scope.keys ? optional(call) : call
   }

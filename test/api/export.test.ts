@@ -49,7 +49,7 @@ test('a workspace exported, imported into an empty server on the other database 
   const { olga } = await buildHistory(source)
   const first = await exportText(source.admin)
   expect(new Set(recordsIn(first).map(({ record }) => record))).toEqual(
-    new Set('header actor capability settings stage thread message attachment ask consultation end'.split(' ')),
+    new Set('header actor capability settings stage thread message attachment question consultation end'.split(' ')),
   )
   const { token } = await storedRows(source)
   for (const secret of [source.admin.token, olga.token, token[0].hash]) expect(first).not.toContain(secret)
@@ -163,7 +163,7 @@ test('an export that is read slowly is consistent while writes go on', async () 
   for await (const piece of pieces) slow += piece
   const records = recordsIn(slow)
   expect(records.filter(({ record }) => record === 'message')).toHaveLength(522)
-  expect(records.at(-2)).toMatchObject({ record: 'ask', status: 'OPEN' })
+  expect(records.at(-2)).toMatchObject({ record: 'question', status: 'OPEN' })
   expect(slow).not.toContain('Newcomer')
 })
 

@@ -42,7 +42,7 @@ const asked = (of, n: number, more = {}) => [
   message(of, n, { type: 'QUESTION' }),
   {
     ...consultation(at(`${of.sourceId}/${n}`, n), { to: 'Architect', ...more }),
-    record: 'ask',
+    record: 'question',
     thread: of,
     message: at(String(n), n),
   },

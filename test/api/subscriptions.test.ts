@@ -142,7 +142,7 @@ describe.for(STREAMING)('over %s', (transport) => {
     const { parley, admin, architect, thread } = await startDelegation()
     const guest = await admin.agent('Guest')
     await architect.mutate('addParticipant', { threadId: thread.id, name: 'Guest' })
-    const issued = await admin.mutate('issueToken', { actor: 'Guest', expiresInSeconds: 60 }, 'token details { id }')
+    const issued = await admin.mutate('issueToken', { actor: 'Guest', expireAfterSeconds: 60 }, 'token details { id }')
     guest.token = issued.token
     const streams = [EVENTS, INBOX, 'subscription ($id: ID!) { drafts(threadId: $id) { delta } }'].map((query) =>
       guest.subscribe(query, thread, transport),

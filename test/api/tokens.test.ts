@@ -66,11 +66,11 @@ test('a write that is queued behind the revocation of its token is refused', asy
 
 test('a token works until the moment that it expires', async () => {
   const { admin, coder, thread, clock } = await startDelegation()
-  const { holder } = await issue(admin, coder, { expiresInSeconds: 10 })
+  const { holder } = await issue(admin, coder, { expireAfterSeconds: 10 })
   await clock.advance(9.5)
   await holder.send(thread, 'STATUS')
   await clock.advance(0.5)
   expect(await codeOf(holder.thread(thread))).toBe('UNAUTHENTICATED')
-  for (const expiresInSeconds of [0, -1, 1e18])
-    expect(await codeOf(issue(admin, coder, { expiresInSeconds }))).toBe('INVALID_INPUT')
+  for (const expireAfterSeconds of [0, -1, 1e18])
+    expect(await codeOf(issue(admin, coder, { expireAfterSeconds }))).toBe('INVALID_INPUT')
 })

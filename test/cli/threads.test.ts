@@ -62,12 +62,12 @@ test('input that is not text, or too long, is refused with its cause', async () 
   expect(await refusal('x'.repeat(20 * 2 ** 20))).toContain('8388608 bytes at most')
 })
 
-test('Ctrl-C leaves the task running, and the same --key finds it again', async () => {
+test('Ctrl-C leaves the task running, and the same --idempotency-key finds it again', async () => {
   const { admin, cli, delegating } = await team()
-  const { run, thread } = await delegating(['Go', '--key', 'nightly'])
+  const { run, thread } = await delegating(['Go', '--idempotency-key', 'nightly'])
   expect(await run.interrupt()).toMatchObject({ code: 130, stderr: expect.stringContaining('The task goes on') })
   expect((await admin.thread(thread)).status).toBe('ACTIVE')
-  expect(await cli.ok('delegate', 'Child', 'Go', '--key', 'nightly')).toBe(`${thread.id}\n`)
+  expect(await cli.ok('delegate', 'Child', 'Go', '--idempotency-key', 'nightly')).toBe(`${thread.id}\n`)
 })
 
 test('a task takes a capability, arguments, limits and attachments, which come back byte for byte', async () => {

@@ -19,7 +19,7 @@ test('an admin adds a webhook, finds out why it fails, mends it and removes it',
 
   const [skipped] = /evt_\w+/.exec(await run('skip'))
   await run('pause')
-  await run('update', '--address', working.url, '--label', 'On call')
+  await run('update', working.url, '--label', 'On call')
   expect(await cli.ok('webhooks', 'list')).toMatch(/On call +paused/)
   const newer = (await run('rotate', '--overlap', '1h')).trim()
   await run('resume')

@@ -20,7 +20,7 @@ interface AskFlags {
   choice?: string[]
   default?: string
   expires?: number
-  key?: string
+  idempotencyKey?: string
   context?: string
 }
 
@@ -38,7 +38,7 @@ function asking(command: Command, { choices = true } = {}): Command {
     .option('--no-wait', 'print the id at once, for "parley wait"')
     .option('--thread <id>', 'the thread that it belongs to (default: PARLEY_THREAD_ID)')
     .option('--caused-by <ask>', 'the ask that you need this for')
-    .option('--key <key>', 'an idempotency key: the same command then finds the same ask')
+    .option('--idempotency-key <key>', 'the same command with the same key finds the same ask')
 }
 
 const priority = (): Option => new Option('--priority <priority>', listed(PRIORITIES)).argParser(oneOf(PRIORITIES))
@@ -51,7 +51,7 @@ function optionsOf(flags: AskFlags): AskingOptions {
     defaultAnswer: flags.default,
     expireAfterSeconds: flags.expires,
     causedBy: flags.causedBy,
-    idempotencyKey: flags.key,
+    idempotencyKey: flags.idempotencyKey,
     wait: flags.wait,
   }
 }

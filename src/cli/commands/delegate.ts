@@ -27,7 +27,7 @@ interface Flags {
   idleTimeout?: number
   run?: string
   thread?: string
-  key?: string
+  idempotencyKey?: string
 }
 
 const BAR_WIDTH = 20
@@ -52,7 +52,7 @@ export function addDelegate(program: Command, io: Io): void {
     .option('--idle-timeout <time>', 'how long the child may be silent', seconds)
     .option('--run <key>', 'the run that it belongs to')
     .option('--thread <id>', 'the thread that it is part of (default: PARLEY_THREAD_ID)')
-    .option('--key <key>', 'an idempotency key: the same command then finds the same thread')
+    .option('--idempotency-key <key>', 'the same command with the same key finds the same thread')
     .addHelpText(
       'after',
       examples(
@@ -78,7 +78,7 @@ export function addDelegate(program: Command, io: Io): void {
       timeoutSeconds: flags.timeout,
       idleTimeoutSeconds: flags.idleTimeout,
       run: flags.run,
-      idempotencyKey: flags.key,
+      idempotencyKey: flags.idempotencyKey,
     })
     if (!flags.wait) return session.print(await session.parley.thread(id, scope), (out) => out.line(id))
     // Inside `parley work`, standard input holds the outer task, whose lines are no answers.

@@ -1,7 +1,8 @@
 import type { Command } from 'commander'
 import { formatBytes } from '../../client/bytes.js'
+import { listing, prunedIn } from '../../client/pruning.js'
 import { Exit, EXIT } from '../exit.js'
-import { examples, seconds, whole } from '../flags.js'
+import { seconds, whole } from '../flags.js'
 import * as api from '../generated/operations.js'
 import type { Io } from '../io.js'
 import { act, commandGroup } from '../session.js'
@@ -54,20 +55,23 @@ export function addStorage(program: Command, io: Io): void {
           : 'It has not finished; "parley storage" will show how it ended.',
       )
   })
+}
 
-  const remove = program
-    .command('delete')
-    .description("erase closed threads' text and attachments for good")
-    .argument('<thread...>', "the threads' ids")
-    .addHelpText('after', examples('parley delete thr_… thr_…'))
-  act(remove, io, async (session, _flags, ids: string[]) => {
-    const deleted = [...new Set(ids)]
-    for (const threadId of deleted) {
-      await session.request(api.DeleteThreadDocument, { input: { threadId } })
-      if (!session.json) session.out.line(`Deleted ${threadId}.`)
-    }
-    session.print({ deleted }, () => {})
-  })
+function summaryOf(report: Report): string {
+  const { dryRun, bytes } = report
+  return `${dryRun ? 'Would prune' : 'Pruned'} ${prunedIn(report)}${bytes > 0 ? `, freeing ${formatBytes(bytes)}` : ''}.`
+}
+
+function printDetails(out: Output, { archives, holds }: Report): void {
+  for (const file of archives) out.row([styled('dim', 'Archived to'), file], [], { cut: false })
+  if (holds.length === 0) return
+  out.line()
+  out.line(styled('bold', 'Held back'))
+  for (const { threads, consultations, bytes, explanation, exampleId } of holds) {
+    const what = listing({ thread: threads, consultation: consultations }) || 'Old records'
+    out.row([what + (bytes > 0 ? `, ${formatBytes(bytes)}` : ''), styled('dim', exampleId ? `see ${exampleId}` : '')])
+    out.quote(explanation)
+  }
 }
 
 function printStorage(out: Output, storage: api.StorageQuery['storage']): void {
@@ -95,34 +99,4 @@ function printStorage(out: Output, storage: api.StorageQuery['storage']): void {
       title,
     ]),
   )
-}
-
-function listing(counts: Record<string, number>): string {
-  return Object.entries(counts)
-    .filter(([, count]) => count > 0)
-    .map(([noun, count]) => `${count} ${noun}${count === 1 ? '' : 's'}`)
-    .join(', ')
-}
-
-function summaryOf({ dryRun, threads, consultations, stages, events, idempotencyKeys, bytes }: Report): string {
-  const what = listing({
-    thread: threads,
-    consultation: consultations,
-    stage: stages,
-    event: events,
-    'idempotency key': idempotencyKeys,
-  })
-  return `${dryRun ? 'Would prune' : 'Pruned'} ${what || 'nothing'}${bytes > 0 ? `, freeing ${formatBytes(bytes)}` : ''}.`
-}
-
-function printDetails(out: Output, { archives, holds }: Report): void {
-  for (const file of archives) out.row([styled('dim', 'Archived to'), file], [], { cut: false })
-  if (holds.length === 0) return
-  out.line()
-  out.line(styled('bold', 'Held back'))
-  for (const { threads, consultations, bytes, explanation, exampleId } of holds) {
-    const what = listing({ thread: threads, consultation: consultations }) || 'Old records'
-    out.row([what + (bytes > 0 ? `, ${formatBytes(bytes)}` : ''), styled('dim', exampleId ? `see ${exampleId}` : '')])
-    out.quote(explanation)
-  }
 }

@@ -16,7 +16,7 @@ type Listed = api.ThreadsQuery['threads']['nodes']
 
 interface ListFlags {
   status?: ThreadStatus[]
-  with?: string
+  participant?: string
   waitingOn?: string
   stalled?: boolean
   run?: string
@@ -28,7 +28,7 @@ export function addThreads(program: Command, io: Io): void {
     .command('threads')
     .description('list the latest threads')
     .option('--status <status>', `${listed(STATUSES)} (repeatable)`, each(oneOf(STATUSES)))
-    .option('--with <name>', 'those that this agent or person takes part in')
+    .option('--participant <name>', 'those that this agent or person takes part in')
     .option('--waiting-on <name>', 'those in which it is their move')
     .option('--stalled', 'those whose child has gone quiet')
     .option('--run <key>', "one run's")
@@ -39,7 +39,7 @@ export function addThreads(program: Command, io: Io): void {
     )
   act(command, io, async (session, flags: ListFlags) => {
     const { status, waitingOn, stalled, run, limit } = flags
-    const filter = { status, participant: flags.with, waitingOn, stalled, run }
+    const filter = { status, participant: flags.participant, waitingOn, stalled, run }
     const threads: Listed = []
     let page: api.ThreadsQuery['threads']['pageInfo'] = { hasPreviousPage: true, startCursor: null }
     while (page.hasPreviousPage && threads.length < limit) {

@@ -40,7 +40,7 @@ export function addTokens(program: Command, io: Io): void {
     .option('--expires <time>', 'how long it lasts (default: until it is revoked)', seconds)
   act(issue, io, async (session, { label, expires }: { label?: string; expires?: number }, actor: string) => {
     const { issueToken } = await session.request(api.IssueTokenDocument, {
-      input: { actor, label, expiresInSeconds: expires },
+      input: { actor, label, expireAfterSeconds: expires },
     })
     session.issued(issueToken, `${issueToken.details.actor.name} has ${issueToken.details.id}.`)
   })

@@ -98,12 +98,13 @@ function addChanging(webhooks: Command, io: Io): void {
     const { webhook } = (await session.request(api.UpdateWebhookDocument, { input })).updateWebhook
     session.done(webhook, `${webhook.id} is ${outcome}.`)
   }
-  const update = describing(webhooks.command('update <id>'))
+  const update = describing(webhooks.command('update'))
     .description('change a webhook; --on replaces all its kinds')
-    .option('--address <url>', 'where it sends')
-  act(update, io, async (session, { on, address, format, label }: Described & { address?: string }, id: string) => {
+    .argument('<id>', 'the webhook')
+    .argument('[address]', 'where it sends from now on')
+  act(update, io, async (session, { on, format, label }: Described, id: string, address?: string) => {
     if ((on ?? address ?? format ?? label) === undefined)
-      throw usage('Say what to change, with --address, --on, --format or --label.')
+      throw usage('Say what to change, with a new address, --on, --format or --label.')
     const input = { webhookId: checked(id), url: address, kinds: on, format, label: label === '' ? null : label }
     await change(session, input, 'updated')
   })

@@ -280,7 +280,7 @@ export type InboxReason =
 
 export type IssueTokenInput = {
   actor: Scalars['String']['input'];
-  expiresInSeconds?: InputMaybe<Scalars['Float']['input']>;
+  expireAfterSeconds?: InputMaybe<Scalars['Float']['input']>;
   label?: InputMaybe<Scalars['String']['input']>;
 };
 
@@ -1351,7 +1351,7 @@ export type DeleteWebhookMutationVariables = Exact<{
 }>;
 
 
-export type DeleteWebhookMutation = { deleteWebhook: { webhookId: string } };
+export type DeleteWebhookMutation = { deleteWebhook: { deletedId: string } };
 
 type Actor_Agent_Fragment = { __typename: 'Agent', name: string };
 
@@ -3606,7 +3606,7 @@ export const TestWebhookDocument = new TypedDocumentString(`
 export const DeleteWebhookDocument = new TypedDocumentString(`
     mutation DeleteWebhook($input: DeleteWebhookInput!) {
   deleteWebhook(input: $input) {
-    webhookId
+    deletedId
   }
 }
     `) as unknown as TypedDocumentString<DeleteWebhookMutation, DeleteWebhookMutationVariables>;

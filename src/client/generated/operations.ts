@@ -486,7 +486,7 @@ export type IssueTokenInput = {
   /** Whom it stands for. */
   actor: Scalars['String']['input'];
   /** How long it works. Absent: until revoked. */
-  expiresInSeconds?: InputMaybe<Scalars['Float']['input']>;
+  expireAfterSeconds?: InputMaybe<Scalars['Float']['input']>;
   /** What it is for. */
   label?: InputMaybe<Scalars['String']['input']>;
 };

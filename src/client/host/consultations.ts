@@ -54,7 +54,7 @@ export class Consultations {
     const started = clock.now()
     const work = (async () => {
       const reply = await this.handle?.(ask, me)
-      log({ event: 'handled', about: ask.id, ms: clock.now() - started })
+      log({ event: 'handled', about: ask.id, durationMs: clock.now() - started })
       if (reply != null) await me.answer(ask, reply).catch(ignoring('CONFLICT'))
     })()
     try {

@@ -143,7 +143,7 @@ export class Lane {
       const instance = seat.instance ?? (await this.build(seat, thread, historyFor(message, messages, agent)))
       const started = settings.clock.now()
       const reply = await instance.handle(turn)
-      settings.log({ event: 'handled', about: thread.id, ms: settings.clock.now() - started })
+      settings.log({ event: 'handled', about: thread.id, durationMs: settings.clock.now() - started })
       await sendReply(turn, reply)
     })()
     try {
@@ -184,7 +184,7 @@ export class Lane {
       await instance.dispose?.()
       signal.throwIfAborted()
     }
-    settings.log({ event: 'created', about: thread.id, ms: settings.clock.now() - started })
+    settings.log({ event: 'created', about: thread.id, durationMs: settings.clock.now() - started })
     return (seat.instance = instance)
   }
 }

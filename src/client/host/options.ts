@@ -30,7 +30,7 @@ export interface HostLog {
   /** The id of the thread, consultation or inbox item, or the agent's name if it is about the host. */
   about: string
   /** How long the factory or handler took. */
-  ms?: number
+  durationMs?: number
   /** Why it was disposed or refused, or what was thrown. */
   why?: string
 }

@@ -14,7 +14,7 @@ export type ParleyRecord =
   | ThreadRecord
   | MessageRecord
   | AttachmentRecord
-  | AskRecord
+  | QuestionRecord
   | ConsultationRecord
   | PackedRecord
   | EndRecord
@@ -111,7 +111,7 @@ export interface StageRecord extends Identity {
   phase?: string
   outerThread?: Reference
   follows?: Reference
-  skipped?: { index: number; child?: string | null; capability?: string | null; reason: string }[]
+  skippedTasks?: { index: number; child?: string | null; capability?: string | null; reason: string }[]
   taskCount: number
   quorum: number
   completedCount?: number
@@ -218,8 +218,8 @@ interface Asked extends Identity {
 }
 
 /** A question in a thread. It may share its identity with the message that asks it. */
-export interface AskRecord extends Asked {
-  record: 'ask'
+export interface QuestionRecord extends Asked {
+  record: 'question'
   thread: Reference
   message: Reference
 }

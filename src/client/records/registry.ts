@@ -1,7 +1,7 @@
 // The rows of a registry.db. Its writer enforces nothing, so what has no word in Parley keeps its own in metadata.
 import { attempt, BadRecord, type Entry, type Place } from './entries.js'
 import { Fields, fold, isObject, metadataOf, missing } from './fields.js'
-import type { AskRecord, Identity, MessageRecord, ThreadRecord } from './format.js'
+import type { QuestionRecord, Identity, MessageRecord, ThreadRecord } from './format.js'
 import { isoOf } from './times.js'
 
 type Status = NonNullable<ThreadRecord['status']>
@@ -30,7 +30,7 @@ const MAX_OPEN = 100
 interface OpenAsk {
   place: Place
   type: MessageRecord['type']
-  record: AskRecord
+  record: QuestionRecord
 }
 
 /** One row of the threads table. Give it its messages in order, and then end it. */
@@ -55,7 +55,7 @@ export class RegistryThread {
       const identity = (message.ask = identityOf(message))
       const priority = type === 'ESCALATION' ? 'URGENT' : undefined
       const ask = { ...identity, thread, message: identity, from, to, question: content }
-      this.open.push({ place, type, record: { record: 'ask', ...ask, priority } })
+      this.open.push({ place, type, record: { record: 'question', ...ask, priority } })
     }
     const answered = type === 'ANSWER' ? this.takeAnswered(from) : undefined
     if (answered) message.ask = identityOf(answered.record)
@@ -92,7 +92,7 @@ export class RegistryThread {
   }
 }
 
-function asked({ place, record }: OpenAsk, outcome: Partial<AskRecord>): Entry {
+function asked({ place, record }: OpenAsk, outcome: Partial<QuestionRecord>): Entry {
   return { ...place, record: { ...record, ...outcome }, implied: true }
 }
 

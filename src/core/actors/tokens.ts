@@ -55,27 +55,27 @@ export function manages(tx: Tx, me: Actor, actor: Actor): boolean {
   return me.canSpawn && actor.registrarId === me.id
 }
 
-export const issueToken = operation<{ actor: string; label?: Maybe<string>; expiresInSeconds?: Maybe<number> }, Issued>(
-  'issueToken',
-  (input) => {
-    const label = input.label == null ? null : checkName('label', input.label)
-    checkDuration('expiresInSeconds', input.expiresInSeconds)
-    return {
-      async run(tx, me) {
-        const actor = await findActive(tx, input.actor)
-        if (!manages(tx, me, actor) || !coversRights(me, actor)) {
-          throw new Denial(
-            "Only an admin, or the agent that registered it and has all its grants, may issue an actor's tokens. Ask one of them.",
-          )
-        }
-        return issue(tx, actor, {
-          label,
-          expiresAt: input.expiresInSeconds == null ? null : addSeconds(tx.now, input.expiresInSeconds),
-        })
-      },
-    }
-  },
-)
+export const issueToken = operation<
+  { actor: string; label?: Maybe<string>; expireAfterSeconds?: Maybe<number> },
+  Issued
+>('issueToken', (input) => {
+  const label = input.label == null ? null : checkName('label', input.label)
+  checkDuration('expireAfterSeconds', input.expireAfterSeconds)
+  return {
+    async run(tx, me) {
+      const actor = await findActive(tx, input.actor)
+      if (!manages(tx, me, actor) || !coversRights(me, actor)) {
+        throw new Denial(
+          "Only an admin, or the agent that registered it and has all its grants, may issue an actor's tokens. Ask one of them.",
+        )
+      }
+      return issue(tx, actor, {
+        label,
+        expiresAt: input.expireAfterSeconds == null ? null : addSeconds(tx.now, input.expireAfterSeconds),
+      })
+    },
+  }
+})
 
 export const revokeToken = operation<{ tokenId: string }, Token>('revokeToken', ({ tokenId }) => ({
   async run(tx, me) {

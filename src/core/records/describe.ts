@@ -80,7 +80,7 @@ export function stageRecord(stage: Model.Stage, links: Links): Format.StageRecor
     phase: stage.phase ?? undefined,
     outerThread: links.reference(stage.outerThreadId),
     follows: links.reference(stage.followsStageId),
-    skipped: filled(listOf(stage.skipped)),
+    skippedTasks: filled(listOf(stage.skipped)),
     taskCount: stage.taskCount,
     quorum: stage.quorum,
     completedCount: stage.completedCount,
@@ -152,7 +152,7 @@ export function messageRecord(
   }
 }
 
-export function askFields(ask: Model.Ask, links: Links): Omit<Format.AskRecord, 'record' | 'thread' | 'message'> {
+export function askFields(ask: Model.Ask, links: Links): Omit<Format.QuestionRecord, 'record' | 'thread' | 'message'> {
   return {
     ...identityOf(ask),
     from: links.name(ask.fromId),

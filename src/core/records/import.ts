@@ -131,7 +131,7 @@ function load(
       return loadMessage(loading, record)
     case 'attachment':
       return loadAttachment(loading, record)
-    case 'ask':
+    case 'question':
       return loadQuestion(loading, record)
     case 'consultation':
       return loadConsultation(loading, record)

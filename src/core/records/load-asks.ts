@@ -9,7 +9,7 @@ import { derivedId } from './identity.js'
 import { loaded, Orphan, present, requireImported, type Loaded, type Loading } from './loading.js'
 import type { Shaped } from './shapes.js'
 
-type Asked = Shaped<'ask'> | Shaped<'consultation'>
+type Asked = Shaped<'question'> | Shaped<'consultation'>
 
 /** A later record replaces an earlier one only if it is further along, so the order of files makes no difference. */
 const STEP: Record<AskStatus, number> = { OPEN: 0, ESCALATED: 1, EXPIRED: 2, CANCELLED: 2, ANSWERED: 3 }
@@ -86,7 +86,7 @@ function taken(): Error {
   return invalid('Another question has the same source id and time. If both are meant, give this one another id.')
 }
 
-export async function loadQuestion(loading: Loading, record: Shaped<'ask'>): Promise<Loaded> {
+export async function loadQuestion(loading: Loading, record: Shaped<'question'>): Promise<Loaded> {
   const { tx } = loading
   const { id: threadId, row: thread } = await loading.threadOf(record.thread)
   const { id, row } = await loading.find('ask', record)

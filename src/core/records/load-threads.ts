@@ -119,7 +119,7 @@ export async function loadStage(loading: Loading, record: Shaped<'stage'>): Prom
   const state = {
     status,
     tasks: finished ? null : IMPORTED_TASKS,
-    skipped: JSON.stringify(record.skipped ?? []),
+    skipped: JSON.stringify(record.skippedTasks ?? []),
     completedCount: record.completedCount ?? 0,
     endedCount: record.endedCount ?? 0,
     reason: record.reason ?? null,

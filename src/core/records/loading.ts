@@ -67,7 +67,7 @@ export class Loading {
       if (record.record === 'thread') reads.push(tx.runs.get(runIdOf(tx.workspaceId, record.run ?? ownRunKey(record))))
       if (record.record === 'thread') reads.push(this.idOf('thr', record))
       if (record.record === 'stage') reads.push(this.idOf('stg', record))
-      if (record.record === 'ask' || record.record === 'consultation') reads.push(this.idOf('ask', record))
+      if (record.record === 'question' || record.record === 'consultation') reads.push(this.idOf('ask', record))
       for (const [key, kind] of REFERENCES) if (fields[key]) reads.push(this.idOf(kind, fields[key] as Source))
     }
     await Promise.all([...reads, ...[...names].map((name) => actorNamed(tx, name))])
@@ -83,7 +83,7 @@ export class Loading {
       asking: [] as string[],
     }
     for (const record of records) {
-      if (record.record !== 'message' && record.record !== 'attachment' && record.record !== 'ask') continue
+      if (record.record !== 'message' && record.record !== 'attachment' && record.record !== 'question') continue
       const thread = await this.find('thr', record.thread)
       if (!thread.row) continue
       const source = record.record === 'message' ? record : record.message
@@ -92,7 +92,7 @@ export class Loading {
       wanted.messages.push(id)
       if (own && !thread.row.importedAt) wanted.own.push(own)
       if (record.record === 'attachment') wanted.attachments.push(attachmentId(id, record.index))
-      if (record.record === 'ask') wanted.asking.push(id)
+      if (record.record === 'question') wanted.asking.push(id)
     }
     if (wanted.messages.length > 0) for (const id of await tx.existing('Message', wanted.messages)) this.stored.add(id)
     if (wanted.attachments.length > 0)

@@ -123,7 +123,7 @@ export class Reading {
     const ask = asItStood(said.ask, row)
     yield* this.introduce([ask.fromId, ask.toId, ask.answeredById])
     const cause = ask.causedById ? await this.links({ asks: [ask.causedById] }) : links
-    yield { record: 'ask', ...describe.askFields(ask, cause), thread, message }
+    yield { record: 'question', ...describe.askFields(ask, cause), thread, message }
   }
 
   private async *consultations(page: Ask[]): Records {

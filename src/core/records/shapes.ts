@@ -117,7 +117,7 @@ export function shapesFor(limits: Limits) {
       phase: name.nullish(),
       outerThread: reference('thr').nullish(),
       follows: reference('stg').nullish(),
-      skipped: list(z.object({ index: count, child: text.nullish(), capability: text.nullish(), reason: text })),
+      skippedTasks: list(z.object({ index: count, child: text.nullish(), capability: text.nullish(), reason: text })),
       taskCount: count,
       quorum: count,
       completedCount: count.nullish(),
@@ -178,7 +178,7 @@ export function shapesFor(limits: Limits) {
       contentType: z.string().nullish(),
       base64: z.string(),
     }),
-    ask: z.object({ ...asked, thread: reference('thr'), message: reference('msg') }),
+    question: z.object({ ...asked, thread: reference('thr'), message: reference('msg') }),
     consultation: z.object({
       ...asked,
       type: z.enum(Model.ConsultationType).nullish(),

@@ -55,7 +55,7 @@ function outcome({
   answeredBy,
   resolvedAt,
   confidence,
-}: Format.AskRecord | Format.ConsultationRecord) {
+}: Format.QuestionRecord | Format.ConsultationRecord) {
   const how = `${decision ?? status}${answeredBy ? ` by ${span(answeredBy)}` : ''}${resolvedAt ? ` at ${resolvedAt}` : ''}`
   return line('Outcome: ', how, confidence !== undefined && `confidence ${confidence}`)
 }
@@ -75,7 +75,7 @@ function textOf(record: Format.ParleyRecord): string {
     }
     case 'attachment':
       return line('Attached: ', span(record.name))
-    case 'ask':
+    case 'question':
       return outcome(record)
     case 'consultation': {
       const { type, from, to, createdAt, priority, question, context, answer, sources } = record

@@ -118,7 +118,7 @@ export function IssueToken({ actor, onClose }: { actor?: string; onClose(): void
           {
             actor: actor ?? form.text('actor') ?? '',
             label: form.text('label'),
-            expiresInSeconds: form.number('days', DAY_SECONDS),
+            expireAfterSeconds: form.number('days', DAY_SECONDS),
           },
           ({ issueToken: { token, details } }) => setIssued({ token, who: details.actor }),
         )

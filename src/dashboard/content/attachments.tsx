@@ -1,11 +1,11 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { Download, FileText, Image, Paperclip } from 'lucide-react'
 import { useCallback, useState, type ReactNode } from 'react'
+import { formatBytes } from '../../client/bytes.js'
 import { encodingOf } from '../../client/records/encoding.js'
 import { download } from '../api/request'
 import type { FileFragment } from '../generated/operations'
 import { Problem } from '../ui/form'
-import { fileSize } from '../ui/words'
 import { Code } from './code'
 
 const IMAGE = /^image\/(png|jpeg|gif|webp)\b/i
@@ -70,7 +70,7 @@ function Attachment({ file }: { file: FileFragment }): ReactNode {
       <div className="row">
         {image ? <Image /> : readable ? <FileText /> : <Paperclip />}
         <bdi className="clip">{file.name}</bdi>
-        <span className="muted nowrap">{fileSize(file.size)}</span>
+        <span className="muted nowrap">{formatBytes(file.size)}</span>
         <span className="push" />
         {readable && (
           <button type="button" className="button quiet" aria-expanded={open} onClick={() => setOpen(!open)}>

@@ -280,7 +280,7 @@ export type InboxReason =
 
 export type IssueTokenInput = {
   actor: Scalars['String']['input'];
-  expiresInSeconds?: InputMaybe<Scalars['Float']['input']>;
+  expireAfterSeconds?: InputMaybe<Scalars['Float']['input']>;
   label?: InputMaybe<Scalars['String']['input']>;
 };
 

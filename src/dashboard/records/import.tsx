@@ -1,12 +1,12 @@
 import { FilePlus, X } from 'lucide-react'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
+import { formatBytes } from '../../client/bytes.js'
 import type { ImportOptions, ImportReport } from '../../client/records/import.js'
 import { refreshNow } from '../api/cache'
 import { useConnection } from '../api/live'
 import { Field, Problem } from '../ui/form'
 import { Section } from '../ui/page'
 import { Progress } from '../ui/status'
-import { fileSize } from '../ui/words'
 import { Report } from './report'
 
 interface Importing {
@@ -92,7 +92,7 @@ export function Import(): ReactNode {
                 disabled={running}
                 onClick={() => setFiles(files.toSpliced(i, 1))}
               >
-                <bdi className="clip">{file.name}</bdi> <span className="muted nowrap">{fileSize(file.size)}</span>
+                <bdi className="clip">{file.name}</bdi> <span className="muted nowrap">{formatBytes(file.size)}</span>
                 <X />
               </button>
             ))}

@@ -3,6 +3,7 @@ import { Trash2 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
 import { formatBytes } from '../../client/bytes.js'
+import { listing, prunedIn } from '../../client/pruning.js'
 import { useAction, useLive } from '../api/hooks'
 import {
   DeleteThreadDocument,
@@ -16,7 +17,7 @@ import { Problem } from '../ui/form'
 import { Loaded, Section } from '../ui/page'
 import { Badge, Progress } from '../ui/status'
 import { Ago, duration } from '../ui/time'
-import { counted, titleOf } from '../ui/words'
+import { titleOf } from '../ui/words'
 
 type Storage = StorageQuery['storage']
 type Thread = Storage['largestThreads'][number]
@@ -24,14 +25,9 @@ type Thread = Storage['largestThreads'][number]
 const TONES = { OK: 'accent', NEAR: 'warn', FULL: 'bad' } as const
 const PAGES: Record<string, string> = { thr: '/threads/', ask: '/consultations/' }
 
-function listing(counts: Record<string, number>): string {
-  return Object.entries(counts)
-    .flatMap(([noun, count]) => (count > 0 ? counted(count, noun) : []))
-    .join(', ')
-}
-
-function summaryOf({ dryRun, finished, error, threads, consultations, stages, events, bytes }: Report): string {
-  const what = listing({ thread: threads, consultation: consultations, stage: stages, event: events }) || 'nothing'
+function summaryOf(report: Report): string {
+  const { dryRun, finished, error, bytes } = report
+  const what = prunedIn(report)
   const freed = bytes > 0 ? `, freeing ${formatBytes(bytes)}` : ''
   return `${dryRun ? 'Would prune' : 'Pruned'} ${what}${freed}${finished || error ? '' : ' so far'}`
 }

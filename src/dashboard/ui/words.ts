@@ -19,8 +19,3 @@ export function excerpt(text: string): string {
 export function titleOf(thread: { title: string }): string {
   return thread.title.trim() || 'Untitled'
 }
-
-export function fileSize(bytes: number): string {
-  if (bytes < 1024) return `${bytes} B`
-  return bytes < 1024 ** 2 ? `${Math.round(bytes / 1024)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`
-}

@@ -57,7 +57,7 @@ export function storyOf(notification: Notification): Story {
   const [headline, quote, ...notes] = tell(event)
   const reference = [
     workspace,
-    inbox && `for ${inboxItem.recipient}`,
+    inboxItem && `for ${inboxItem.recipient}`,
     thread && `“${thread.title}”`,
     ask?.priority,
     (ask ?? thread ?? stage ?? event).id,

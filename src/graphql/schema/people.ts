@@ -108,7 +108,7 @@ mutation('issueToken', "Issues one more token for an actor. For admins, and for 
   input: (t) => ({
     actor: t.string({ description: 'Whom it stands for.', required: true }),
     label: t.string({ description: 'What it is for.' }),
-    expiresInSeconds: t.float({ description: 'How long it works. Absent: until revoked.' }),
+    expireAfterSeconds: t.float({ description: 'How long it works. Absent: until revoked.' }),
   }),
   run: issueToken,
   payload: (t) => ({

@@ -194,5 +194,5 @@ mutation('testWebhook', 'Sends one signed test now, and waits for the reply. It 
 mutation('deleteWebhook', 'Removes a webhook, with whatever it had still to send. For admins.', {
   input: (t) => ({ webhookId: webhookId(t) }),
   run: deleteWebhook,
-  payload: (t) => ({ webhookId: t.id({ description: 'The id that it had.', resolve: (id) => id }) }),
+  payload: (t) => ({ deletedId: t.id({ description: 'The id that it had.', resolve: (id) => id }) }),
 })

@@ -6,15 +6,15 @@ import { acknowledgeAbout, allPages, waitForStage } from './reading.js'
 import { linked, optional } from './signals.js'
 import type { Abortable, Stage, Thread } from './types.js'
 
-export interface StageOutcome {
+export interface StageResult {
   stage: Stage
   /** One for each task that started, in the order of the tasks. */
   threads: Thread[]
 }
 
 /** The owner's side of one stage. */
-export class StageRun<Self extends Actions = Actions> {
-  private watching: Promise<StageOutcome> | undefined
+export class StageHandle<Self extends Actions = Actions> {
+  private watching: Promise<StageResult> | undefined
 
   constructor(
     private readonly me: Self,
@@ -35,7 +35,7 @@ export class StageRun<Self extends Actions = Actions> {
   }
 
   /** The stage once it has finished, whatever the outcome. */
-  ended(): Promise<StageOutcome> {
+  ended(): Promise<StageResult> {
     return (this.watching ??= this.me.contained(
       linked([this.options.signal, this.me.scope.signal], (watch) => this.watch(watch)),
     ))
@@ -47,7 +47,7 @@ export class StageRun<Self extends Actions = Actions> {
     })
   }
 
-  private async watch(watch: AbortController): Promise<StageOutcome> {
+  private async watch(watch: AbortController): Promise<StageResult> {
     const { me, id } = this
     const { signal } = watch
     await waitForStage(me.connection, id, ({ status }) => status !== 'PENDING', signal)

@@ -1,0 +1,21 @@
+import type { Command } from 'commander'
+import { examples } from '../flags.js'
+import * as api from '../generated/operations.js'
+import type { Io } from '../io.js'
+import { act } from '../session.js'
+
+export function addDelete(program: Command, io: Io): void {
+  const remove = program
+    .command('delete')
+    .description("erase closed threads' text and attachments for good")
+    .argument('<thread...>', "the threads' ids")
+    .addHelpText('after', examples('parley delete thr_… thr_…'))
+  act(remove, io, async (session, _flags, ids: string[]) => {
+    const deleted = [...new Set(ids)]
+    for (const threadId of deleted) {
+      await session.request(api.DeleteThreadDocument, { input: { threadId } })
+      if (!session.json) session.out.line(`Deleted ${threadId}.`)
+    }
+    session.print({ deleted }, () => {})
+  })
+}
