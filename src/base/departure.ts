@@ -1,6 +1,6 @@
 /** Tells an operation's waits and streams that their client has gone. Far cheaper than an AbortSignal for each request. */
 export class Departure {
-  private gone = false
+  gone = false
   private listeners: Set<() => void> | undefined
 
   readonly onGone = (listener: () => void): (() => void) => {

@@ -1,6 +1,6 @@
 import type { Duplex } from 'node:stream'
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { OperationTypeNode, parse, type ExecutionArgs, type GraphQLError } from 'graphql'
+import { OperationTypeNode, parse, type ExecutionArgs, type ExecutionResult, type GraphQLError } from 'graphql'
 import { MessageType } from 'graphql-ws'
 import type { WebSocket } from 'ws'
 import { Refusal } from '../base/errors.js'
@@ -77,7 +77,7 @@ export class Connection {
       schema,
       document: PLACEHOLDER,
       contextValue: null,
-      rootValue: isStream(result) ? this.forSocket(result, operation.departure) : result,
+      rootValue: isStream(result) ? this.forSocket(id, result, operation.departure) : result,
     }
   }
 
@@ -134,14 +134,22 @@ export class Connection {
     if (this.pipeline.closing) await this.closed
   }
 
-  /** graphql-ws sends what a stream throws as the operation's `error` message. */
-  private forSocket(stream: Stream, departure: Departure): Stream {
+  /**
+   * Sends the stream's results itself, since graphql-ws would write out a shared one afresh for each subscriber.
+   * graphql-ws sees only the end, and sends what is thrown as the operation's `error` message.
+   */
+  private forSocket(id: string, stream: Stream, departure: Departure): Stream {
+    const opening = `{"id":${JSON.stringify(id)},"type":"${MessageType.Next}","payload":`
     const mapped: Stream = {
       next: async () => {
-        const step = await stream.next()
-        if (!step.done && 'data' in step.value) return step
+        let step = await stream.next()
+        for (; !step.done && 'data' in step.value && !departure.gone; step = await stream.next()) {
+          const leaving = this.send(`${opening}${jsonOf(step.value)}}`)
+          if (leaving) await leaving
+        }
+        const unwanted = departure.gone
         departure.leave()
-        if (step.done) return step
+        if (step.done || unwanted) return { done: true, value: undefined }
         await this.holdIfClosing()
         throw step.value.errors?.[0]
       },
@@ -153,6 +161,14 @@ export class Connection {
     }
     return mapped
   }
+}
+
+const written = new WeakMap<ExecutionResult, string>()
+
+function jsonOf(result: ExecutionResult): string {
+  let json = written.get(result)
+  if (json === undefined) written.set(result, (json = JSON.stringify(result)))
+  return json
 }
 
 function idOf(frame: string): string | undefined {

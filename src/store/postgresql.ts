@@ -10,7 +10,7 @@ import type { Reader } from './models.js'
 import { findWith, openPool, run } from './postgresql-pool.js'
 import { transact, WRITER_SETTINGS } from './postgresql-writes.js'
 import type { Candidate } from './search/entries.js'
-import { findCandidates, type SteeredSelect } from './search/postgresql.js'
+import { findCandidates, type SteeredSelect } from './search/postgresql-find.js'
 
 /** An arbitrary number that every node takes as its advisory lock while it migrates. */
 const MIGRATION_LOCK = 7_061_726_579

@@ -162,6 +162,39 @@ test('a search finds only what the caller may see now, and nothing of a deleted 
   ])
 })
 
+test('matches come newest first and once each, however far apart in time they are', async () => {
+  const { admin } = await startParley()
+  // From before 1970 until now, with gaps from a millisecond to decades.
+  const times = Array.from({ length: 84 }, (_, i) => Date.UTC(2026, 0, 1) - Math.ceil(2 ** (i / 2)) - i)
+  const at = (time) => new Date(time).toISOString()
+  const thread = { sourceId: 'old', createdAt: at(times.at(-1)) }
+  const records = [
+    { record: 'thread', ...thread, parent: 'A', child: 'B', title: 'Old', status: 'COMPLETED' },
+    ...times
+      .toReversed()
+      .map((time, i) => ({
+        record: 'message',
+        thread,
+        sourceId: `${i}`,
+        createdAt: at(time),
+        from: 'A',
+        type: 'CHAT',
+        content: 'needle',
+      })),
+  ]
+  await admin.mutate('importRecords', { records }, 'outcomes { reason }')
+  for (const first of [3, 40, 100]) {
+    const found = []
+    for (let page, after; page?.pageInfo.hasNextPage !== false; after = page.pageInfo.endCursor) {
+      const query =
+        'query ($first: Int, $after: String) { search(text: "needle", first: $first, after: $after) { nodes { message { createdAt } } pageInfo { hasNextPage endCursor } } }'
+      page = (await admin.query(query, { first, after })).search
+      found.push(...page.nodes.map(({ message }) => message.createdAt))
+    }
+    expect(found).toEqual(times.map(at))
+  }
+})
+
 test('pages hold every match once, for an agent with many threads among those of others', async () => {
   const { parley, admin, architect, coder, sendAll } = await startPair()
   const busy = await admin.agent('Busy')

@@ -9,7 +9,12 @@ import { topic } from '../log/routing.js'
 import { checkPage, toPage, type Page, type PageArgs } from '../paging.js'
 import { RANKS } from './priority.js'
 
-export const MOST_URGENT_FIRST: Prisma.InboxItemOrderByWithRelationInput[] = [{ rank: 'asc' }, { position: 'asc' }]
+/** For unacknowledged items. PostgreSQL reads them in the index's order only if the column that is null is named too. */
+function byUrgency(way: Prisma.SortOrder): Prisma.InboxItemOrderByWithRelationInput[] {
+  return [{ acknowledgedAt: way }, { rank: way }, { position: way }]
+}
+
+export const MOST_URGENT_FIRST = byUrgency('asc')
 
 const STREAM_PAGE = 100
 
@@ -23,7 +28,7 @@ export async function readInbox({ hub, caller }: Call, args: PageArgs): Promise<
   }
   const items = await hub.find('InboxItem', {
     where: { actorId: caller.id, acknowledgedAt: null, AND: [beyond(args.after, 'gt'), beyond(args.before, 'lt')] },
-    orderBy: plan.backward ? [{ rank: 'desc' }, { position: 'desc' }] : MOST_URGENT_FIRST,
+    orderBy: byUrgency(plan.backward ? 'desc' : 'asc'),
     take: plan.size + 1,
   })
   return toPage(items, args, plan, (item) => `${item.rank}-${item.position}`)

@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { prefixOf } from '../../base/ids.js'
 import type { Ask, Message, Prisma } from '../../store/models.js'
-import { MAX_KEYS } from '../../store/rows.js'
 import { TAGS, type Candidate, type Lookup } from '../../store/search/entries.js'
 import { visibleAsks, visibleThreads } from '../access/visibility.js'
 import { idOfName } from '../actors/directory.js'
@@ -34,12 +33,10 @@ interface Scope {
   threads: Prisma.ThreadWhereInput
   consultations: Prisma.AskWhereInput
   createdAt: { gte?: Date; lt?: Date }
-  /** By thread id, as far as they have been looked up. Absent when every thread of the workspace is in scope. */
-  verdicts?: Map<string, boolean>
 }
 
 const CURSOR = /^-?\d{1,16}\.[a-z]{3}_[0-9a-z]{22}$/
-/** Up to this many threads in scope are named to the index. More are likely to turn up among its candidates anyway. */
+/** Up to this many threads in scope are named to the index. With more, it checks the thread of each match. */
 const FEW_THREADS = 300
 const MAX_CANDIDATES = 4000
 const TEXTS_A_READ = 64
@@ -62,7 +59,7 @@ export async function search(
   try {
     for (let limit = wanted; !over && hits.length < wanted; limit = Math.min(MAX_CANDIDATES, limit * 4)) {
       const candidates = await call.hub.database.search({ ...lookup, limit })
-      const left = await inScope(call, scope, candidates)
+      const left = [...candidates]
       while (left.length > 0 && hits.length < wanted) {
         hits.push(...(await readHits(call, scope, phrases, left.splice(0, TEXTS_A_READ))))
         await nextTurn()
@@ -98,8 +95,8 @@ async function prepare(
   if (threadId !== undefined) terms.push(TAGS.within(/^thr_[0-9a-z]{22}$/.test(threadId) ? threadId : 'nothing'))
 
   let among: Lookup['among']
-  if (caller.kind === 'AGENT' || runId) {
-    scope.verdicts = new Map()
+  const participantId = caller.kind === 'AGENT' ? caller.id : undefined
+  if (participantId || runId) {
     const take = FEW_THREADS + 1
     const threadIds = runId
       ? (await hub.reader.thread.findMany({ where: { runId }, select: { id: true }, take })).map(({ id }) => id)
@@ -114,46 +111,21 @@ async function prepare(
     if (threadIds.length < take) among = { threadIds, tag: TAGS.within(runId ?? caller.id) }
   }
   const range = { since: since?.getTime(), until: until?.getTime(), after: undefined }
-  return { scope, lookup: { workspaceId: caller.workspaceId, terms, prefixes, among, ...range } }
+  return { scope, lookup: { workspaceId: caller.workspaceId, terms, prefixes, among, participantId, runId, ...range } }
 }
 
 function isMessage({ id }: Candidate): boolean {
   return prefixOf(id) === 'msg'
 }
 
-/** Drops the messages of other threads, without reading them. */
-async function inScope({ hub }: Call, { threads, verdicts }: Scope, candidates: Candidate[]): Promise<Candidate[]> {
-  if (!verdicts) return [...candidates]
-  const unknown = [...new Set(candidates.filter(isMessage).map(({ threadId }) => threadId!))].filter(
-    (id) => !verdicts.has(id),
-  )
-  while (unknown.length > 0) {
-    const ids = unknown.splice(0, MAX_KEYS)
-    for (const id of ids) verdicts.set(id, false)
-    for (const { id } of await hub.reader.thread.findMany({
-      where: { ...threads, id: { in: ids } },
-      select: { id: true },
-    }))
-      verdicts.set(id, true)
-  }
-  return candidates.filter((candidate) => !isMessage(candidate) || verdicts.get(candidate.threadId!))
-}
-
-async function readHits(
-  { hub, caller }: Call,
-  scope: Scope,
-  phrases: Phrase[],
-  candidates: Candidate[],
-): Promise<Hit[]> {
+async function readHits({ hub }: Call, scope: Scope, phrases: Phrase[], candidates: Candidate[]): Promise<Hit[]> {
   const { createdAt } = scope
   const messageIds = candidates.filter(isMessage).map(({ id }) => id)
   const askIds = candidates.filter((candidate) => !isMessage(candidate)).map(({ id }) => id)
-  // Retention hides a large thread before it has removed all of its messages.
-  const thread = { deletedAt: null }
   const [messages, consultations] = await Promise.all([
     messageIds.length > 0
-      ? hub.reader.message.findMany({
-          where: { id: { in: messageIds }, workspaceId: caller.workspaceId, createdAt, thread },
+      ? hub.find('Message', {
+          where: { id: { in: messageIds }, createdAt, thread: scope.threads },
         })
       : [],
     askIds.length > 0

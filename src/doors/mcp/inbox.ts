@@ -1,7 +1,7 @@
 import { askVerdict, taskVerdict } from '../../client/models/verdicts.js'
 import { View } from '../../core/access/view.js'
 import type { Call } from '../../core/hub.js'
-import { readInbox } from '../../core/inbox/read.js'
+import { MOST_URGENT_FIRST, readInbox } from '../../core/inbox/read.js'
 import { eventOfItem } from '../../core/log/read.js'
 import { titleOf } from '../../core/text.js'
 import type { InboxItem, Prisma, Thread } from '../../store/models.js'
@@ -30,7 +30,7 @@ export async function pendingOf({ hub, caller }: Call): Promise<Pending> {
 export function pendingItems({ hub, caller }: Call, where: Prisma.InboxItemWhereInput): Promise<InboxItem[]> {
   return hub.reader.inboxItem.findMany({
     where: { ...where, actorId: caller.id, acknowledgedAt: null },
-    orderBy: [{ rank: 'asc' }, { position: 'asc' }],
+    orderBy: MOST_URGENT_FIRST,
     take: PAGE_SIZE,
   })
 }

@@ -16,7 +16,6 @@ export interface Entry {
 /** An entry that has the terms. Candidates come in descending order of `key` and `id`. */
 export interface Candidate {
   id: string
-  threadId: string | null
   key: number
 }
 
@@ -28,10 +27,13 @@ export interface Lookup {
   prefixes: string[]
   /** … and be in one of these threads, or else have this tag. */
   among: { threadIds: string[]; tag: string } | undefined
+  /** A message's thread must have this participant, and be in this run. */
+  participantId: string | undefined
+  runId: string | undefined
   /** In milliseconds: from `since`, and before `until`. It may give a few more. */
   since: number | undefined
   until: number | undefined
-  after: Omit<Candidate, 'threadId'> | undefined
+  after: Candidate | undefined
   limit: number
 }
 
@@ -108,6 +110,15 @@ export function removals(changes: Change[]): (Change & { kind: 'delete' })[] {
   return changes
     .filter((change) => change.kind === 'delete')
     .filter(({ table }) => table === 'Message' || table === 'Ask')
+}
+
+/** The SQL condition on an entry `e` that `participantId` and `runId` make. `bind` gives a value's placeholder. */
+export function threadCondition({ participantId, runId }: Lookup, bind: (value: string) => string): string {
+  const exists = [
+    participantId && `"Participant" p WHERE p."threadId" = e."threadId" AND p."actorId" = ${bind(participantId)}`,
+    runId && `"Thread" r WHERE r."id" = e."threadId" AND r."runId" = ${bind(runId)}`,
+  ].flatMap((rows) => (rows ? `EXISTS (SELECT 1 FROM ${rows})` : []))
+  return exists.length > 0 ? `(substr(e."id", 1, 3) <> 'msg' OR ${exists.join(' AND ')})` : 'TRUE'
 }
 
 /** A lookup in one of the two query languages, which differ only in their signs. */

@@ -4,13 +4,10 @@ import {
   changedConsultations,
   entriesOfNewMessages,
   entryOfConsultation,
-  queryOf,
   READ_CONSULTATIONS,
   removals,
-  type Candidate,
   type ConsultationText,
   type Entry,
-  type Lookup,
 } from './entries.js'
 
 /** A statement with one JSON parameter, whose placeholder it is given. */
@@ -19,20 +16,21 @@ export interface Part {
   json: string
 }
 
-/** Reads with one of the planner's methods turned off. */
-export type SteeredSelect = (
-  off: 'enable_sort' | 'enable_seqscan',
-  sql: string,
-  values: unknown[],
-) => Promise<Candidate[]>
+/** An entry is tagged with the periods that it is in, of 2ⁿ ms: about two minutes, an hour, a day and a half, and 50 days. */
+export const PERIOD_BITS = [17, 22, 27, 32]
 
-/** How many of the newest entries are tried one by one, before the GIN index is asked. */
-const RECENT = 10_000
-const SIGNS = { quote: "'", prefix: ':*', and: ' & ', or: ' | ' }
+export function periodTag(bits: number, period: number): string {
+  return `_${bits}_${period.toString(36)}`
+}
+
+function withPeriods(entry: Entry): Entry {
+  const tags = PERIOD_BITS.map((bits) => periodTag(bits, Math.floor(entry.time / 2 ** bits)))
+  return { ...entry, terms: `${tags.join(' ')} ${entry.terms}` }
+}
 
 function adding(entries: Entry[], otherwise = ''): Part {
   return {
-    json: JSON.stringify(entries),
+    json: JSON.stringify(entries.map(withPeriods)),
     sql: (json) => `INSERT INTO "SearchEntry"
       SELECT "workspaceId", "time", "id", "threadId", array_to_tsvector(string_to_array("terms", ' '))
       FROM json_to_recordset(${json}) AS j("workspaceId" text, "time" bigint, "id" text, "threadId" text, "terms" text) ${otherwise}`,
@@ -58,34 +56,4 @@ export async function consultationParts(changes: Change[], select: Database['sel
   const rows = await select<ConsultationText>(`${READ_CONSULTATIONS} WHERE a."id" = ANY($1::text[])`, [ids])
   const replace = 'ON CONFLICT ON CONSTRAINT "SearchEntry_pkey" DO UPDATE SET "terms" = excluded."terms"'
   return [adding(rows.map(entryOfConsultation), replace)]
-}
-
-/**
- * Common terms are found soonest by reading back from the newest entry, and rare ones through the GIN index. The
- * planner cannot tell an absent term from a fairly common one, and knows nothing of a fresh import, so
- * the choice is made here.
- */
-export async function findCandidates(select: SteeredSelect, lookup: Lookup): Promise<Candidate[]> {
-  const { workspaceId, among, since, until, after, limit } = lookup
-  const end = after ?? { key: until ?? Number.MAX_SAFE_INTEGER, id: '' }
-  const range = [workspaceId, String(since ?? Number.MIN_SAFE_INTEGER), String(end.key), end.id]
-  const inRange = '"workspaceId" = $1 AND "key" >= $2::bigint AND ("key", "id") < ($3::bigint, $4)'
-  const newest = (count: number): string => `ORDER BY "key" DESC, "id" DESC LIMIT ${count}`
-
-  // Row by row, a list of threads is much cheaper as a set than as terms.
-  let rows = await select(
-    'enable_sort',
-    `SELECT "key", "id", "threadId" FROM (SELECT * FROM "SearchEntry" WHERE ${inRange} ${newest(RECENT)}) recent
-     WHERE "terms" @@ $5::tsquery ${among ? 'AND ("threadId" = ANY($6::text[]) OR "terms" @@ $7::tsquery)' : ''} ${newest(limit)}`,
-    [...range, queryOf({ ...lookup, among: undefined }, SIGNS), ...(among ? [among.threadIds, `'${among.tag}'`] : [])],
-  )
-  if (rows.length < limit)
-    rows = await select(
-      'enable_seqscan',
-      `WITH found AS MATERIALIZED (
-         SELECT "workspaceId", "key", "id", "threadId" FROM "SearchEntry" WHERE "terms" @@ $5::tsquery)
-       SELECT "key", "id", "threadId" FROM found WHERE ${inRange} ${newest(limit)}`,
-      [...range, queryOf(lookup, SIGNS)],
-    )
-  return rows.map((row) => ({ ...row, key: Number(row.key) }))
 }

@@ -8,6 +8,7 @@ import {
   queryOf,
   READ_CONSULTATIONS,
   removals,
+  threadCondition,
   type Candidate,
   type ConsultationText,
   type Entry,
@@ -57,10 +58,6 @@ export class SqliteIndex {
            AND NOT EXISTS (SELECT 1 FROM "SearchEntry" WHERE "key" = e."key" + 1) ORDER BY "key" LIMIT 1`,
         )
         .pluck(),
-      find: db.prepare<[string, bigint, bigint, number], Candidate>(
-        `SELECT e."key", e."id", e."threadId" FROM "SearchTerms" t CROSS JOIN "SearchEntry" e ON e."key" = t.rowid
-         WHERE t."SearchTerms" MATCH ? AND t.rowid >= ? AND t.rowid < ? ORDER BY t.rowid DESC LIMIT ?`,
-      ),
       consultations: db.prepare<[string], ConsultationText>(
         `${READ_CONSULTATIONS} WHERE a."id" IN (SELECT value FROM json_each(?))`,
       ),
@@ -99,7 +96,11 @@ export class SqliteIndex {
     const match = queryOf(lookup, { quote: '"', prefix: '*', and: ' AND ', or: ' OR ' })
     // A crowded millisecond spills into those after it.
     const end = Math.min(keyAt(until ?? LATEST) + 2 ** 16, after?.key ?? Infinity)
-    return this.statements.find.all(match, BigInt(keyAt(since ?? -LATEST)), BigInt(end), limit)
+    const values: unknown[] = [match, BigInt(keyAt(since ?? -LATEST)), BigInt(end)]
+    const sql = `SELECT e."key", e."id" FROM "SearchTerms" t CROSS JOIN "SearchEntry" e ON e."key" = t.rowid
+      WHERE t."SearchTerms" MATCH ? AND t.rowid >= ? AND t.rowid < ?
+      AND ${threadCondition(lookup, (value) => (values.push(value), '?'))} ORDER BY t.rowid DESC LIMIT ${limit}`
+    return this.db.prepare<unknown[], Candidate>(sql).all(values)
   }
 
   private catchUp(more: Waiting[] = []): void {

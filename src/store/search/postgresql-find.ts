@@ -1,0 +1,90 @@
+// Reading the search index on PostgreSQL.
+import { queryOf, threadCondition, type Candidate, type Lookup } from './entries.js'
+import { PERIOD_BITS, periodTag } from './postgresql.js'
+
+type Method = 'enable_sort' | 'enable_seqscan'
+
+/** Reads with one of the planner's methods turned off. */
+export type SteeredSelect = (off: Method, sql: string, values: unknown[]) => Promise<Candidate[]>
+
+/** How many of the newest entries are tried one by one, before the GIN index is asked. */
+const RECENT = 10_000
+/** The index has read all of a period's matches anyway, so it gives this many even if fewer were asked for. */
+const INDEXED = 1000
+const SIGNS = { quote: "'", prefix: ':*', and: ' & ', or: ' | ' }
+
+/**
+ * Common terms are found soonest by reading back from the newest entry, and others through the GIN index. The planner
+ * cannot tell an absent term from a fairly common one, and knows nothing of a fresh import, so the choice is made here.
+ * The index gives its matches in no order, so it is asked about ever longer periods, back from the newest entry.
+ */
+export async function findCandidates(select: SteeredSelect, lookup: Lookup): Promise<Candidate[]> {
+  let end = lookup.after ?? { key: lookup.until ?? Number.MAX_SAFE_INTEGER, id: '' }
+  const recent = await readRecent(select, lookup, end)
+  if (recent.length === lookup.limit) return recent
+
+  const found: Candidate[] = []
+  for (const bits of PERIOD_BITS) {
+    const [first] = await readNewest(select, lookup, end)
+    if (!first) return found
+    const period = Math.floor(first.key / 2 ** bits)
+    const periods = ` & ('${periodTag(bits, period)}' | '${periodTag(bits, period - 1)}')`
+    found.push(...(await readIndexed(select, lookup, end, periods)))
+    if (found.length >= lookup.limit) return found
+    end = { key: (period - 1) * 2 ** bits, id: '' }
+  }
+  return [...found, ...(await readIndexed(select, lookup, end))]
+}
+
+type Bind = (value: unknown) => string
+
+async function read(select: SteeredSelect, off: Method, sql: (bind: Bind) => string): Promise<Candidate[]> {
+  const values: unknown[] = []
+  const rows = await select(
+    off,
+    sql((value) => `$${values.push(value)}`),
+    values,
+  )
+  return rows.map(({ id, key }) => ({ id, key: Number(key) }))
+}
+
+function before(end: Candidate, { workspaceId, since = Number.MIN_SAFE_INTEGER }: Lookup, bind: Bind): string {
+  return `"workspaceId" = ${bind(workspaceId)} AND "key" >= ${bind(String(since))}::bigint
+    AND ("key", "id") < (${bind(String(end.key))}::bigint, ${bind(end.id)})`
+}
+
+function newest(count: number): string {
+  return `ORDER BY "key" DESC, "id" DESC LIMIT ${count}`
+}
+
+function readNewest(select: SteeredSelect, lookup: Lookup, end: Candidate): Promise<Candidate[]> {
+  return read(
+    select,
+    'enable_sort',
+    (bind) => `SELECT "key", "id" FROM "SearchEntry" WHERE ${before(end, lookup, bind)} ${newest(1)}`,
+  )
+}
+
+function readRecent(select: SteeredSelect, lookup: Lookup, end: Candidate): Promise<Candidate[]> {
+  const { among } = lookup
+  return read(select, 'enable_sort', (bind) => {
+    // Row by row, a list of threads is much cheaper as a set than as terms.
+    const listed = among
+      ? `("threadId" = ANY(${bind(among.threadIds)}::text[]) OR "terms" @@ ${bind(`'${among.tag}'`)}::tsquery)`
+      : 'TRUE'
+    return `SELECT "key", "id" FROM (SELECT * FROM "SearchEntry" WHERE ${before(end, lookup, bind)} ${newest(RECENT)}) e
+      WHERE "terms" @@ ${bind(queryOf({ ...lookup, among: undefined }, SIGNS))}::tsquery
+      AND ${listed} AND ${threadCondition(lookup, bind)} ${newest(lookup.limit)}`
+  })
+}
+
+function readIndexed(select: SteeredSelect, lookup: Lookup, end: Candidate, periods = ''): Promise<Candidate[]> {
+  return read(
+    select,
+    'enable_seqscan',
+    (bind) => `WITH e AS MATERIALIZED (SELECT "workspaceId", "key", "id", "threadId" FROM "SearchEntry"
+        WHERE "terms" @@ ${bind(queryOf(lookup, SIGNS) + periods)}::tsquery)
+      SELECT "key", "id" FROM e WHERE ${before(end, lookup, bind)} AND ${threadCondition(lookup, bind)}
+      ${newest(Math.max(lookup.limit, INDEXED))}`,
+  )
+}
