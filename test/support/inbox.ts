@@ -5,6 +5,9 @@ export async function reasonsOf(actor: Client) {
   return (await actor.inbox()).map(({ reason }) => reason)
 }
 
-export async function emptyInbox(actor: Client) {
-  await actor.mutate('acknowledge', { ids: (await actor.inbox()).map(({ id }) => id) })
+export async function emptyInbox(...actors: Client[]) {
+  for (const actor of actors) {
+    for (let items; (items = await actor.inbox()).length > 0;)
+      await actor.mutate('acknowledge', { ids: items.map(({ id }) => id) })
+  }
 }
