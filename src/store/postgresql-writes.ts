@@ -7,7 +7,8 @@ import { findWith, run } from './postgresql-pool.js'
 import { consultationParts, indexingParts, type Part } from './search/postgresql.js'
 
 /** The writer reaches every row by a key. Without these, a plan made for a small table would go through all of a large one. */
-export const WRITER_SETTINGS = 'SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off'
+export const WRITER_SETTINGS =
+  'SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET plan_cache_mode = force_generic_plan'
 
 const LOCK_TIMEOUT = '55P03'
 
@@ -17,14 +18,20 @@ const END_STUCK_WRITERS = `SELECT pg_terminate_backend(pid) FROM pg_stat_activit
   WHERE datname = current_database() AND usename = current_user AND application_name LIKE 'parley%'
     AND backend_xid IS NOT NULL AND wait_event_type = 'Client' AND state_change < now() - interval '3 seconds'`
 
-/** `node` is this node's id, and `prisma` must not share its connections with `pool`, all of which may be waiting for it. */
-export async function transact<T>(
-  { pool, prisma, node }: { pool: pg.Pool; prisma: Reader; node: string },
-  work: (session: Session) => Promise<T>,
-): Promise<T> {
+export interface Writing {
+  pool: pg.Pool
+  /** Not on `pool`, all of whose connections may be waiting for it. */
+  prisma: Reader
+  /** This node's id. */
+  node: string
+  onWrite(changes: Change[]): void
+}
+
+export async function transact<T>(writing: Writing, work: (session: Session) => Promise<T>): Promise<T> {
+  const { pool } = writing
   const client = await pool.connect()
   try {
-    const result = await work(new PostgresqlSession(client, prisma, node))
+    const result = await work(new PostgresqlSession(client, writing))
     const { command } = await client.query('COMMIT')
     // That is PostgreSQL's whole answer to committing after a statement has failed.
     if (command !== 'COMMIT') throw new Error('The transaction was rolled back')
@@ -40,13 +47,15 @@ export async function transact<T>(
 
 class PostgresqlSession implements Session {
   readonly find = findWith((sql, values) => run(this.client, sql, values))
+  readonly prisma: Reader
   private begun = false
 
   constructor(
     private readonly client: pg.PoolClient,
-    readonly prisma: Reader,
-    private readonly node: string,
-  ) {}
+    private readonly writing: Writing,
+  ) {
+    this.prisma = writing.prisma
+  }
 
   async lock(workspaceId: string): Promise<string | undefined> {
     this.begun = true
@@ -63,6 +72,7 @@ class PostgresqlSession implements Session {
     await this.runAll([...own, ...indexingParts(changes)], last, lastValues)
     const later = await consultationParts(changes, (sql, values) => run(this.client, sql, values) as Promise<never[]>)
     if (later.length > 0) await this.runAll(later)
+    this.writing.onWrite(changes)
   }
 
   // The workspace's own revision is no evidence, since another node may have committed over it.
@@ -70,13 +80,13 @@ class PostgresqlSession implements Session {
     return this.write(
       changes,
       'INSERT INTO "LastCommit" VALUES ($1, $2, now()) ON CONFLICT ("id") DO UPDATE SET "revision" = $2, "at" = now()',
-      [`${this.node}:${workspaceId}`, revision],
+      [`${this.writing.node}:${workspaceId}`, revision],
     )
   }
 
   async didCommit(workspaceId: string, revision: string): Promise<boolean> {
     const sql = 'SELECT 1 FROM "LastCommit" WHERE "id" = $1 AND "revision" = $2'
-    return (await run(this.client, sql, [`${this.node}:${workspaceId}`, revision])).length > 0
+    return (await run(this.client, sql, [`${this.writing.node}:${workspaceId}`, revision])).length > 0
   }
 
   /** All the parts as one statement, and so one round trip. No two of them touch the same row. */

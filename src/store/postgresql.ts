@@ -8,8 +8,9 @@ import { PrismaClient } from './generated/postgresql/client.js'
 import { CREATE_LEDGER, pendingMigrations, READ_LEDGER } from './migrations.js'
 import type { Reader } from './models.js'
 import { findWith, openPool, run } from './postgresql-pool.js'
-import { transact, WRITER_SETTINGS } from './postgresql-writes.js'
+import { transact, WRITER_SETTINGS, type Writing } from './postgresql-writes.js'
 import type { Candidate } from './search/entries.js'
+import { merger } from './search/postgresql.js'
 import { findCandidates, type SteeredSelect } from './search/postgresql-find.js'
 
 /** An arbitrary number that every node takes as its advisory lock while it migrates. */
@@ -23,7 +24,12 @@ export async function openPostgresql(url: string, options: DatabaseOptions): Pro
   const reader = observed(options, (log) => new PrismaClient({ adapter: new PrismaPg(readers), log }))
   const writersReader = new PrismaClient({ adapter: new PrismaPg(writersReaders) })
   // Both back ends' clients are generated from one model file.
-  const writer = { pool: writers, prisma: writersReader as unknown as Reader, node: randomMark() }
+  const writing: Writing = {
+    pool: writers,
+    prisma: writersReader as unknown as Reader,
+    node: randomMark(),
+    onWrite: merger((sql) => readers.query(sql)),
+  }
   const steered: SteeredSelect = (off, sql, values) =>
     retrying(async () => {
       const setting = reader.$executeRawUnsafe(`SET LOCAL ${off} = off`)
@@ -42,7 +48,7 @@ export async function openPostgresql(url: string, options: DatabaseOptions): Pro
     }),
     select: (sql, values) => retrying(() => reader.$queryRawUnsafe(sql, ...values)),
     search: (lookup) => findCandidates(steered, lookup),
-    transaction: (work) => transact(writer, work),
+    transaction: (work) => transact(writing, work),
     async close() {
       await Promise.all([reader.$disconnect(), writersReader.$disconnect()])
       await Promise.all(pools.map((pool) => pool.end()))

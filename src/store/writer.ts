@@ -40,6 +40,8 @@ interface Lane {
   jobs: Job[]
   bytes: number
   drained: Promise<void>
+  /** Answers to a batch that is on disk, which wait until the database has been given the next. */
+  owed: (() => void)[]
 }
 
 /** A batch that has been decided, and how to answer each of its callers once it is on disk. */
@@ -49,6 +51,8 @@ interface Decided {
 }
 
 const GATHER_TURNS = 8
+/** The longest that answers wait for the next batch, which may itself be waiting for the lock. */
+const OWE_MS = 5
 const BATCH_COMMANDS = 256
 const BATCH_BYTES = 2 * 1024 * 1024
 const PROBE_BYTES = 256 * 1024
@@ -81,7 +85,7 @@ export class Writer {
     return new Promise<T>((resolve, reject) => {
       if (this.closed) throw shuttingDown()
       const existing = this.lanes.get(workspaceId)
-      const lane = existing ?? { jobs: [], bytes: 0, drained: Promise.resolve() }
+      const lane = existing ?? { jobs: [], bytes: 0, drained: Promise.resolve(), owed: [] }
       if (lane.jobs.length >= this.options.maxQueued || lane.bytes >= this.options.maxQueuedBytes) {
         throw new Refusal(
           'UNAVAILABLE',
@@ -116,7 +120,7 @@ export class Writer {
 
   private async drain(workspaceId: string, lane: Lane): Promise<void> {
     while (lane.jobs.length > 0) {
-      await gather(lane)
+      if (lane.owed.length === 0) await gather(lane)
       await this.commit(workspaceId, takeBatch(lane), lane)
     }
     this.lanes.delete(workspaceId)
@@ -124,11 +128,17 @@ export class Writer {
 
   private async commit(workspaceId: string, jobs: Job[], lane: Lane): Promise<void> {
     try {
-      const { batch, answers } = await this.persist(workspaceId, jobs)
+      const { batch, answers } = await this.persist(workspaceId, jobs, lane)
       if (batch.changes.length > 0) this.trouble = undefined
       this.options.onCommit(workspaceId, batch)
-      for (const answer of answers) answer()
+      pay(lane)
+      lane.owed = answers
+      // Answering keeps this process busy, and a database server can write the next batch in that time.
+      if (this.options.database.shared && lane.jobs.length > 0)
+        setTimeout(() => lane.owed === answers && pay(lane), OWE_MS)
+      else pay(lane)
     } catch (error) {
+      pay(lane)
       const kind = faultKind(error)
       if (kind !== 'passing' && jobs.length > 1) {
         // One command may be to blame, or too big for the space left. Halving finds it and spares the rest.
@@ -147,7 +157,7 @@ export class Writer {
     }
   }
 
-  private async persist(workspaceId: string, jobs: Job[]): Promise<Decided> {
+  private async persist(workspaceId: string, jobs: Job[], lane: Lane): Promise<Decided> {
     /** An attempt whose COMMIT failed, for as long as only the database knows its fate. */
     let unsure: Decided | undefined
     for (let attempt = 0; ; attempt++) {
@@ -156,7 +166,7 @@ export class Writer {
         return await this.options.database.transaction(async (session) => {
           const revision = await session.lock(workspaceId)
           if (unsure && !(await session.didCommit(workspaceId, unsure.batch.revision))) unsure = undefined
-          return (decided = unsure ?? (await this.decide(session, workspaceId, revision, jobs)))
+          return (decided = unsure ?? (await this.decide(session, workspaceId, revision, jobs, lane)))
         })
       } catch (cause) {
         // This attempt only looked, and found the earlier one committed.
@@ -175,6 +185,7 @@ export class Writer {
     workspaceId: string,
     revision: string | undefined,
     jobs: Job[],
+    lane: Lane,
   ): Promise<Decided> {
     // A failed commit leaves the remembered revision ahead of the stored one, so it is dropped here too.
     const kept = this.remembered.get(workspaceId)
@@ -194,7 +205,10 @@ export class Writer {
       }
     }
     const batch = tx.finish()
-    if (batch.changes.length > 0) await session.writeBatch(workspaceId, batch.revision, batch.changes)
+    const writing =
+      batch.changes.length > 0 ? session.writeBatch(workspaceId, batch.revision, batch.changes) : undefined
+    pay(lane)
+    await writing
     if (tx.reusable) this.remembered.set(workspaceId, tx)
     return { batch, answers }
   }
@@ -209,6 +223,12 @@ async function gather(lane: Lane): Promise<void> {
     seen = lane.jobs.length
     await nextTurn()
   }
+}
+
+function pay(lane: Lane): void {
+  const { owed } = lane
+  lane.owed = []
+  for (const answer of owed) answer()
 }
 
 function takeBatch(lane: Lane): Job[] {

@@ -51,16 +51,16 @@ function entryOf(about: Omit<Entry, 'terms'>, tags: (string | null)[], text: str
   return { ...about, terms: own.filter(Boolean).join(' ') }
 }
 
+export function newMessages(changes: Change[]): Message[] {
+  return changes.flatMap((change) =>
+    change.table === 'Message' && change.kind === 'insert' ? (change.rows as Message[]) : [],
+  )
+}
+
 export function entriesOfNewMessages(changes: Change[]): Entry[] {
-  return changes
-    .flatMap((change) => (change.table === 'Message' && change.kind === 'insert' ? (change.rows as Message[]) : []))
-    .map(({ id, workspaceId, threadId, fromId, createdAt, content }) =>
-      entryOf(
-        { id, workspaceId, threadId, time: createdAt.getTime() },
-        [TAGS.message, TAGS.writtenBy(fromId)],
-        content,
-      ),
-    )
+  return newMessages(changes).map(({ id, workspaceId, threadId, fromId, createdAt, content }) =>
+    entryOf({ id, workspaceId, threadId, time: createdAt.getTime() }, [TAGS.message, TAGS.writtenBy(fromId)], content),
+  )
 }
 
 /** A consultation's text is in two tables and comes in two steps, so its entry is made from what has been written. */

@@ -5,6 +5,7 @@ import {
   entriesOfNewMessages,
   entryOfConsultation,
   READ_CONSULTATIONS,
+  newMessages,
   removals,
   type ConsultationText,
   type Entry,
@@ -56,4 +57,26 @@ export async function consultationParts(changes: Change[], select: Database['sel
   const rows = await select<ConsultationText>(`${READ_CONSULTATIONS} WHERE a."id" = ANY($1::text[])`, [ids])
   const replace = 'ON CONFLICT ON CONSTRAINT "SearchEntry_pkey" DO UPDATE SET "terms" = excluded."terms"'
   return [adding(rows.map(entryOfConsultation), replace)]
+}
+
+const CHARACTERS_A_MERGE = 300_000
+/** About what an entry's tags come to. */
+const TAGS_CHARACTERS = 120
+
+/**
+ * New entries gather in the GIN index's pending list, and merging that into the index costs as much as all the rest of
+ * their writes. Left alone, the write that fills the list does it, with the workspace locked. The result is told of
+ * each write, and has `run` do it sooner, beside the writes.
+ */
+export function merger(run: (sql: string) => Promise<unknown>): (changes: Change[]) => void {
+  let pending = 0
+  let merging = false
+  return (changes) => {
+    for (const { content } of newMessages(changes)) pending += content.length + TAGS_CHARACTERS
+    if (merging || pending < CHARACTERS_A_MERGE) return
+    pending = 0
+    merging = true
+    const done = (): void => void (merging = false)
+    run(`SELECT gin_clean_pending_list('"SearchEntry_terms_idx"')`).then(done, done)
+  }
 }

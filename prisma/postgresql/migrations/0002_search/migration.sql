@@ -10,5 +10,4 @@ CREATE TABLE "SearchEntry" (
     CONSTRAINT "SearchEntry_pkey" PRIMARY KEY ("workspaceId", "key", "id")
 );
 
--- Every search reads the whole pending list, and the write that fills it empties it. A short one keeps both quick.
-CREATE INDEX "SearchEntry_terms_idx" ON "SearchEntry" USING GIN ("terms") WITH (gin_pending_list_limit = 1024);
+CREATE INDEX "SearchEntry_terms_idx" ON "SearchEntry" USING GIN ("terms");
