@@ -2,8 +2,8 @@
 import { closeSync, openSync, readSync } from 'node:fs'
 import { basename, extname, resolve } from 'node:path'
 import { addAbortSignal } from 'node:stream'
+import { textOf } from '../client/records/encoding.js'
 import type { AttachmentInput } from '../client/types.js'
-import { decode } from './encoding.js'
 import { usage } from './exit.js'
 import type { Session } from './session.js'
 
@@ -41,7 +41,7 @@ export async function textFrom({ io, signal }: Session, words: string[], what: s
     throw usage(`Cannot read standard input (${(error as NodeJS.ErrnoException).code}).`)
   }
   if (size > MAX_INPUT_BYTES) throw usage(`Standard input is over ${MAX_INPUT_BYTES} bytes, so send less of it.`)
-  const text = decode(Buffer.concat(chunks))
+  const text = textOf(Buffer.concat(chunks))
   if (text === undefined) throw usage('Standard input is not text in UTF-8 or UTF-16, so convert it or use --attach.')
   if (text === '') throw missing
   return text
@@ -77,13 +77,13 @@ export function attachmentsFrom(session: Session, paths: string[] | undefined): 
   return paths?.map((path) => {
     const bytes = bytesOf(session, path)
     const contentType =
-      CONTENT_TYPES[extname(path).toLowerCase()] ?? (decode(bytes) === undefined ? undefined : 'text/plain')
+      CONTENT_TYPES[extname(path).toLowerCase()] ?? (textOf(bytes) === undefined ? undefined : 'text/plain')
     return { name: basename(path), contentType, base64: bytes.toString('base64') }
   })
 }
 
 export function jsonFrom(session: Session, path: string): unknown {
-  const text = decode(bytesOf(session, path))
+  const text = textOf(bytesOf(session, path))
   if (text === undefined) throw usage(`The file ${JSON.stringify(path)} is not text in UTF-8 or UTF-16.`)
   try {
     return JSON.parse(text)

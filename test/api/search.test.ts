@@ -170,17 +170,15 @@ test('matches come newest first and once each, however far apart in time they ar
   const thread = { sourceId: 'old', createdAt: at(times.at(-1)) }
   const records = [
     { record: 'thread', ...thread, parent: 'A', child: 'B', title: 'Old', status: 'COMPLETED' },
-    ...times
-      .toReversed()
-      .map((time, i) => ({
-        record: 'message',
-        thread,
-        sourceId: `${i}`,
-        createdAt: at(time),
-        from: 'A',
-        type: 'CHAT',
-        content: 'needle',
-      })),
+    ...times.toReversed().map((time, i) => ({
+      record: 'message',
+      thread,
+      sourceId: `${i}`,
+      createdAt: at(time),
+      from: 'A',
+      type: 'CHAT',
+      content: 'needle',
+    })),
   ]
   await admin.mutate('importRecords', { records }, 'outcomes { reason }')
   for (const first of [3, 40, 100]) {

@@ -133,6 +133,7 @@ test('a registry.db is taken as it was, in order to the microsecond, and its fil
 
   const cli = cliOf(admin)
   const [, closed, active] = /(thr_\w+) +ABANDONED.*(thr_\w+) +IMPORTED/s.exec(await cli.ok('threads'))
+  expect(await cli.ok('show', active)).toMatch(/Status:? +IMPORTED/)
   expect(await cli.ok('show', active)).toMatch(/Source id +t3\nImported .*no timer runs/)
   expect((await cli(['tail', closed])).stderr).toContain(`"parley show ${closed}" prints them`)
 })

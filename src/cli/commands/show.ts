@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
+import { textOf } from '../../client/records/encoding.js'
 import { found } from '../../client/errors.js'
 import { isOpen, readAsk } from '../../client/reading.js'
 import { Transcript } from '../../client/transcript.js'
 import type { Ask } from '../../client/types.js'
-import { decode } from '../encoding.js'
 import { EXIT, Exit, usage } from '../exit.js'
 import { examples } from '../flags.js'
 import { AskOriginDocument, ThreadDetailsDocument } from '../generated/operations.js'
@@ -13,7 +13,7 @@ import { kindOf } from '../input.js'
 import type { Io } from '../io.js'
 import { printTasks, readStage } from '../outcomes.js'
 import { act, type Session } from '../session.js'
-import { printMessage, tag } from '../terminal/events.js'
+import { printMessage, tag, threadTag } from '../terminal/events.js'
 import { styled, type Output } from '../terminal/output.js'
 import { howToAnswer } from '../terminal/prompter.js'
 import { duration, oneLine, relative } from '../terminal/text.js'
@@ -62,7 +62,7 @@ export function addShow(program: Command, io: Io): void {
     if (session.json) return session.out.json({ id, size: bytes.length, base64: bytes.toString('base64') })
     // A file is of no use unless it is exact, so only a terminal gets it cleaned.
     if (!io.stdout.isTTY) return void io.stdout.write(bytes)
-    const text = decode(bytes)
+    const text = textOf(bytes)
     if (text === undefined) throw usage('The attachment is not text, so save it with --output.')
     session.out.text(text)
   })
@@ -76,7 +76,7 @@ async function showThread(session: Session, id: string): Promise<void> {
     out.line(styled('bold', oneLine(thread.title)))
     out.fields({
       Thread: id,
-      Status: tag(thread.inReview ? 'REVIEW' : thread.status),
+      Status: threadTag({ ...thread, ...details }),
       Progress: active && thread.progress != null && `${thread.progress}%`,
       Parent: thread.child && thread.parent.name,
       Child: thread.child?.name,

@@ -6,7 +6,7 @@ import { each, examples, listed, oneOf, whole } from '../flags.js'
 import * as api from '../generated/operations.js'
 import type { Io } from '../io.js'
 import { act, type Session } from '../session.js'
-import { printEvent, printMessage, tag, type Event } from '../terminal/events.js'
+import { printEvent, printMessage, type Event, threadTag } from '../terminal/events.js'
 import { styled, type Output } from '../terminal/output.js'
 import { relative } from '../terminal/text.js'
 
@@ -59,18 +59,17 @@ export function addThreads(program: Command, io: Io): void {
 
 function printThreads(out: Output, threads: Listed): void {
   if (threads.length === 0) return
-  const rows = threads.map(
-    ({ id, status, inReview, stalledAt, importedAt, progress, parent, child, updatedAt, title }) => [
+  const rows = threads.map((thread) => {
+    const { id, status, progress, parent, child, updatedAt, title } = thread
+    return [
       styled('dim', id),
-      tag(
-        status !== 'ACTIVE' ? status : importedAt ? 'IMPORTED' : inReview ? 'REVIEW' : stalledAt ? 'STALLED' : status,
-      ),
+      threadTag(thread),
       status === 'ACTIVE' && progress != null ? `${progress}%` : '',
       child ? `${parent.name} → ${child.name}` : `${parent.name} (chat)`,
       relative(updatedAt),
       title,
-    ],
-  )
+    ]
+  })
   out.table(['ID', 'STATUS', '', 'WHO', 'CHANGED', 'TITLE'], rows)
 }
 

@@ -752,7 +752,7 @@ export type ThreadDetailsQueryVariables = Exact<{
 }>;
 
 
-export type ThreadDetailsQuery = { thread?: { createdAt: string, deadlineAt?: string | null, durationSeconds?: number | null, sourceId?: string | null, importedAt?: string | null, outerThread?: { id: string } | null, participants: Array<
+export type ThreadDetailsQuery = { thread?: { createdAt: string, deadlineAt?: string | null, durationSeconds?: number | null, stalledAt?: string | null, sourceId?: string | null, importedAt?: string | null, outerThread?: { id: string } | null, participants: Array<
       | { name: string }
       | { name: string }
     >, openQuestions: Array<{ __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
@@ -2318,6 +2318,7 @@ export const ThreadDetailsDocument = new TypedDocumentString(`
     createdAt
     deadlineAt
     durationSeconds
+    stalledAt
     sourceId
     importedAt
     outerThread {

@@ -40,6 +40,20 @@ export function tag(word: string): Span {
   return styled(STYLE_OF[word], word)
 }
 
+interface Standing {
+  status: string
+  inReview: boolean
+  stalledAt?: string | null
+  importedAt?: string | null
+}
+
+/** A thread's status or, while it is active, what is more telling. */
+export function threadTag({ status, importedAt, stalledAt, inReview }: Standing): Span {
+  return tag(
+    status !== 'ACTIVE' ? status : importedAt ? 'IMPORTED' : stalledAt ? 'STALLED' : inReview ? 'REVIEW' : status,
+  )
+}
+
 export function clockTime(time: string): string {
   return new Date(time).toTimeString().slice(0, 8)
 }

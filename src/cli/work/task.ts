@@ -1,9 +1,9 @@
 // Turns a run of the program into a task's statuses, and its result or failure.
+import { textOf } from '../../client/records/encoding.js'
 import { hasCode } from '../../client/errors.js'
 import type { Turn } from '../../client/host/turn.js'
 import { linked } from '../../client/signals.js'
 import type { CompleteOptions } from '../../client/work.js'
-import { decode } from '../encoding.js'
 import { inert } from '../terminal/text.js'
 import { aboutTask } from './environment.js'
 import { runProgram, type Ending, type Launch } from './process.js'
@@ -93,7 +93,7 @@ function faultOf(name: string, ending: Ending): string | undefined {
  */
 async function deliver(turn: Turn, output: Buffer): Promise<string | undefined> {
   if ((await lastHandIn(turn)) > turn.message.sequence) return undefined
-  const exact = decode(output)
+  const exact = textOf(output)
   const text = exact ?? output.toString()
   const contentType = exact === undefined ? 'application/octet-stream' : 'text/plain'
   const attached = { attachments: [{ name: 'stdout', contentType, base64: output.toString('base64') }] }

@@ -5,6 +5,26 @@ export function encodingOf([first, second]: Uint8Array): string {
   return first === 0xff && second === 0xfe ? 'utf-16le' : first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8'
 }
 
+/** Nothing, if the bytes are not text: UTF-8, or UTF-16 with a byte order mark, without NUL. */
+export function textOf(bytes: Uint8Array): string | undefined {
+  return textDecoderFor(bytes)(bytes, false)
+}
+
+/** The same for bytes that come in pieces. `more` says whether another will follow. */
+export function textDecoderFor(
+  start: Uint8Array,
+): (piece: Uint8Array | undefined, more: boolean) => string | undefined {
+  const decoder = new TextDecoder(encodingOf(start), { fatal: true })
+  return (piece, more) => {
+    try {
+      const text = decoder.decode(piece, { stream: more })
+      return text.includes('\0') ? undefined : text
+    } catch {
+      return undefined
+    }
+  }
+}
+
 /** Stands for bytes that cannot be decoded. JSON allows it nowhere, so the record that holds it is not imported. */
 export const UNDECODED = '\x1a'
 

@@ -21,7 +21,13 @@ import { noteActivity, refresh } from './state.js'
 
 export type ThreadChange = 'EXTENDED' | 'REASSIGNED' | 'RESTARTED' | 'PARTICIPANT_ADDED' | 'PARTICIPANT_REMOVED'
 
-export async function announce(tx: Tx, thread: Thread, by: Actor, detail: ThreadChange, notices?: Notice[]): Promise<Thread> {
+export async function announce(
+  tx: Tx,
+  thread: Thread,
+  by: Actor,
+  detail: ThreadChange,
+  notices?: Notice[],
+): Promise<Thread> {
   tx.threads.update(thread, { updatedAt: tx.now })
   await record(tx, { ...inThread(thread), kind: 'THREAD_UPDATED', actorId: by.id, detail, notices })
   return thread
@@ -122,4 +128,3 @@ function handingOver<Input extends { threadId: string } & Keyed>(name: string): 
 
 export const reassignThread = handingOver<{ threadId: string; child: string } & Keyed>('reassignThread')
 export const restartThread = handingOver('restartThread')
-

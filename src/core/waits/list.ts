@@ -85,4 +85,3 @@ export async function explainWaits(
     edges: await Promise.all(page.edges.map(async ({ cursor, node }) => ({ cursor, node: await node.explain() }))),
   }
 }
-

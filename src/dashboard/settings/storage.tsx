@@ -6,13 +6,13 @@ import { formatBytes } from '../../client/bytes.js'
 import { listing, prunedIn } from '../../client/pruning.js'
 import { useAction, useLive } from '../api/hooks'
 import {
-  DeleteThreadDocument,
   RunRetentionDocument,
   StorageDocument,
   type RetentionReportFragment as Report,
   type StorageQuery,
 } from '../generated/operations'
-import { FormDialog, Opener } from '../ui/dialog'
+import { DeleteThread } from '../threads/delete'
+import { Opener } from '../ui/dialog'
 import { Problem } from '../ui/form'
 import { Loaded, Section } from '../ui/page'
 import { Badge, Progress } from '../ui/status'
@@ -116,25 +116,6 @@ function Retention({ retentionSeconds, lastRetention }: Storage): ReactNode {
   )
 }
 
-function Delete({ thread, onClose }: { thread: Thread; onClose(): void }): ReactNode {
-  const action = useAction(DeleteThreadDocument)
-  return (
-    <FormDialog
-      title="Delete this thread?"
-      verb="Delete"
-      danger
-      action={action}
-      onClose={onClose}
-      onSend={() => action.run({ threadId: thread.id }, onClose)}
-    >
-      <p>
-        The messages, questions and attachments of “<bdi>{titleOf(thread)}</bdi>” are erased for good, and not archived.
-        That frees {formatBytes(thread.storedBytes)}.
-      </p>
-    </FormDialog>
-  )
-}
-
 function Largest({ thread }: { thread: Thread }): ReactNode {
   return (
     <li className="item">
@@ -151,7 +132,11 @@ function Largest({ thread }: { thread: Thread }): ReactNode {
       <Opener
         className="button icon"
         label={`Delete ${titleOf(thread)}`}
-        dialog={(onClose) => <Delete thread={thread} onClose={onClose} />}
+        dialog={(onClose) => (
+          <DeleteThread thread={thread} onClose={onClose} onDeleted={onClose}>
+            That frees {formatBytes(thread.storedBytes)}.
+          </DeleteThread>
+        )}
       >
         <Trash2 />
       </Opener>

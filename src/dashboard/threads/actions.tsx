@@ -6,7 +6,6 @@ import { useAction } from '../api/hooks'
 import {
   AddParticipantDocument,
   CloseThreadDocument,
-  DeleteThreadDocument,
   ExtendThreadDocument,
   ReassignThreadDocument,
   RestartThreadDocument,
@@ -17,6 +16,7 @@ import {
 import { FormDialog, Opener } from '../ui/dialog'
 import { ActorSelect, Field, TextArea } from '../ui/form'
 import { duration } from '../ui/time'
+import { DeleteThread } from './delete'
 
 interface Props {
   thread: ThreadBriefFragment & Partial<ThreadDetailFragment>
@@ -174,20 +174,8 @@ function Invite({ thread, onClose }: Props): ReactNode {
   )
 }
 
-function Delete({ thread, onClose }: Props): ReactNode {
-  const action = useAction(DeleteThreadDocument)
-  return (
-    <FormDialog
-      title="Delete this thread?"
-      verb="Delete"
-      danger
-      action={action}
-      onClose={onClose}
-      onSend={() => action.run({ threadId: thread.id }, () => navigate('/threads', { replace: true }))}
-    >
-      <p>Its messages, questions and attachments are erased for good. Sub-threads and consultations about it stay.</p>
-    </FormDialog>
-  )
+function Delete(props: Props): ReactNode {
+  return <DeleteThread {...props} onDeleted={() => navigate('/threads', { replace: true })} />
 }
 
 const ACTIONS = {

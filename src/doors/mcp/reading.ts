@@ -1,6 +1,7 @@
 // The `read` tool.
 import { invalid, notFound } from '../../base/errors.js'
 import { prefixOf } from '../../base/ids.js'
+import { textOf } from '../../client/records/encoding.js'
 import type { View } from '../../core/access/view.js'
 import { asksWhere } from '../../core/asks/read.js'
 import { titleOf } from '../../core/text.js'
@@ -71,16 +72,6 @@ async function attachmentEntry(view: View, id: string): Promise<Entry> {
   }
 }
 
-function textOf(data: Uint8Array): string | undefined {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[Buffer.from(data.subarray(0, 2)).toString('hex')] ?? 'utf-8'
-  try {
-    const text = new TextDecoder(encoding, { fatal: true }).decode(data)
-    return text.includes('\0') ? undefined : text
-  } catch {
-    return undefined
-  }
-}
-
 /** `offset` is the number of the last message that has been read. */
 async function readThread(view: View, threadId: string, offset: number): Promise<Report> {
   const thread = await view.require('thread', threadId)
@@ -143,4 +134,3 @@ async function readWork(view: View, offset: number): Promise<Report> {
     more: (shown) => (shown < entries.length ? `There are more: call read with offset ${offset + shown}.` : undefined),
   }
 }
-
