@@ -99,7 +99,10 @@ function condition(
     if (field.kind === 'object') {
       const other = `t${depth + 1}`
       const inner = condition(field.type, ((value as Row).some ?? value) as Row, depth + 1, bind, dialect)
-      parts.push(`EXISTS (SELECT 1 FROM "${field.type}" ${other} WHERE ${link(field, own, other)} AND ${inner})`)
+      // The offset keeps PostgreSQL from starting at the other table, and going through a long thread to find one message.
+      parts.push(
+        `EXISTS (SELECT 1 FROM "${field.type}" ${other} WHERE ${link(field, own, other)} AND ${inner} LIMIT 1 OFFSET 0)`,
+      )
     } else if (value === null) parts.push(`${column} IS NULL`)
     else if (typeof value !== 'object' || value instanceof Date) parts.push(`${column} = ${bind(value)}`)
     else

@@ -112,13 +112,18 @@ export function removals(changes: Change[]): (Change & { kind: 'delete' })[] {
     .filter(({ table }) => table === 'Message' || table === 'Ask')
 }
 
-/** The SQL condition on an entry `e` that `participantId` and `runId` make. `bind` gives a value's placeholder. */
-export function threadCondition({ participantId, runId }: Lookup, bind: (value: string) => string): string {
+/** The SQL condition on `e."threadId"` that `participantId` and `runId` make, if any. `bind` gives a value's placeholder. */
+export function threadCondition({ participantId, runId }: Lookup, bind: (value: string) => string): string | undefined {
   const exists = [
     participantId && `"Participant" p WHERE p."threadId" = e."threadId" AND p."actorId" = ${bind(participantId)}`,
     runId && `"Thread" r WHERE r."id" = e."threadId" AND r."runId" = ${bind(runId)}`,
   ].flatMap((rows) => (rows ? `EXISTS (SELECT 1 FROM ${rows})` : []))
-  return exists.length > 0 ? `(substr(e."id", 1, 3) <> 'msg' OR ${exists.join(' AND ')})` : 'TRUE'
+  return exists.join(' AND ') || undefined
+}
+
+/** Holds an entry `e` to a condition if it is a message's. */
+export function ifMessage(condition: string | undefined): string {
+  return condition ? `(substr(e."id", 1, 3) <> 'msg' OR ${condition})` : 'TRUE'
 }
 
 /** A lookup in one of the two query languages, which differ only in their signs. */

@@ -1,5 +1,5 @@
 // Reading the search index on PostgreSQL.
-import { queryOf, threadCondition, type Candidate, type Lookup } from './entries.js'
+import { ifMessage, queryOf, threadCondition, type Candidate, type Lookup } from './entries.js'
 import { PERIOD_BITS, periodTag } from './postgresql.js'
 
 type Method = 'enable_sort' | 'enable_seqscan'
@@ -74,17 +74,17 @@ function readRecent(select: SteeredSelect, lookup: Lookup, end: Candidate): Prom
       : 'TRUE'
     return `SELECT "key", "id" FROM (SELECT * FROM "SearchEntry" WHERE ${before(end, lookup, bind)} ${newest(RECENT)}) e
       WHERE "terms" @@ ${bind(queryOf({ ...lookup, among: undefined }, SIGNS))}::tsquery
-      AND ${listed} AND ${threadCondition(lookup, bind)} ${newest(lookup.limit)}`
+      AND ${listed} AND ${ifMessage(threadCondition(lookup, bind))} ${newest(lookup.limit)}`
   })
 }
 
 function readIndexed(select: SteeredSelect, lookup: Lookup, end: Candidate, periods = ''): Promise<Candidate[]> {
-  return read(
-    select,
-    'enable_seqscan',
-    (bind) => `WITH e AS MATERIALIZED (SELECT "workspaceId", "key", "id", "threadId" FROM "SearchEntry"
+  return read(select, 'enable_seqscan', (bind) => {
+    const condition = threadCondition(lookup, bind)
+    const onceAThread = `"threadId" IN (SELECT * FROM (SELECT DISTINCT "threadId" FROM found OFFSET 0) e WHERE ${condition})`
+    return `WITH found AS MATERIALIZED (SELECT "workspaceId", "key", "id", "threadId" FROM "SearchEntry"
         WHERE "terms" @@ ${bind(queryOf(lookup, SIGNS) + periods)}::tsquery)
-      SELECT "key", "id" FROM e WHERE ${before(end, lookup, bind)} AND ${threadCondition(lookup, bind)}
-      ${newest(Math.max(lookup.limit, INDEXED))}`,
-  )
+      SELECT "key", "id" FROM found e WHERE ${before(end, lookup, bind)} AND ${ifMessage(condition && onceAThread)}
+      ${newest(Math.max(lookup.limit, INDEXED))}`
+  })
 }

@@ -5,6 +5,7 @@ import {
   changedConsultations,
   entriesOfNewMessages,
   entryOfConsultation,
+  ifMessage,
   queryOf,
   READ_CONSULTATIONS,
   removals,
@@ -99,7 +100,7 @@ export class SqliteIndex {
     const values: unknown[] = [match, BigInt(keyAt(since ?? -LATEST)), BigInt(end)]
     const sql = `SELECT e."key", e."id" FROM "SearchTerms" t CROSS JOIN "SearchEntry" e ON e."key" = t.rowid
       WHERE t."SearchTerms" MATCH ? AND t.rowid >= ? AND t.rowid < ?
-      AND ${threadCondition(lookup, (value) => (values.push(value), '?'))} ORDER BY t.rowid DESC LIMIT ${limit}`
+      AND ${ifMessage(threadCondition(lookup, (value) => (values.push(value), '?')))} ORDER BY t.rowid DESC LIMIT ${limit}`
     return this.db.prepare<unknown[], Candidate>(sql).all(values)
   }
 
