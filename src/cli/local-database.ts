@@ -28,7 +28,3 @@ export async function findDatabase(command: Command, { env, cwd }: Pick<Io, 'env
   const folder = resolve(cwd, dataDir ?? (env.PARLEY_DATA_DIR?.trim() || DEFAULT_DATA_DIR))
   return locate(databaseUrl?.trim() ?? (env.DATABASE_URL?.trim() || undefined), folder, cwd)
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`
-}

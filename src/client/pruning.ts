@@ -1,10 +1,11 @@
 // Words for what retention prunes and holds, which the command line and the dashboard share.
+import { counted } from './counted.js'
 
 /** Such as "2 threads, 1 stage". Nouns with a count of 0 are left out. */
 export function listing(counts: Record<string, number>): string {
   return Object.entries(counts)
     .filter(([, count]) => count > 0)
-    .map(([noun, count]) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`)
+    .map(([noun, count]) => counted(count, noun))
     .join(', ')
 }
 

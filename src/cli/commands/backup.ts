@@ -1,9 +1,10 @@
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
+import { counted } from '../../client/counted.js'
 import { EXIT, Exit, usage } from '../exit.js'
 import { examples } from '../flags.js'
 import type { Io } from '../io.js'
-import { addLocalFlags, counted, findDatabase, type LocalFlags } from '../local-database.js'
+import { addLocalFlags, findDatabase, type LocalFlags } from '../local-database.js'
 import { Output } from '../terminal/output.js'
 
 const USE_PG_DUMP =

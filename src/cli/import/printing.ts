@@ -1,4 +1,5 @@
 // An import's progress, problems and report. Problems are printed as they come, so that none has to be kept.
+import { counted } from '../../client/counted.js'
 import type { FileReport } from '../../client/records/entries.js'
 import {
   figure,
@@ -15,8 +16,6 @@ import { inertJson, oneLine } from '../terminal/text.js'
 const BAR_COLUMNS = 24
 /** More files than this are summed up. */
 const MAX_FILE_ROWS = 20
-
-const counted = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`
 
 export class Printer {
   private problems = 0

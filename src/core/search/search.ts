@@ -59,9 +59,8 @@ export async function search(
   try {
     for (let limit = wanted; !over && hits.length < wanted; limit = Math.min(MAX_CANDIDATES, limit * 4)) {
       const candidates = await call.hub.database.search({ ...lookup, limit })
-      const left = [...candidates]
-      while (left.length > 0 && hits.length < wanted) {
-        hits.push(...(await readHits(call, scope, phrases, left.splice(0, TEXTS_A_READ))))
+      for (let i = 0; i < candidates.length && hits.length < wanted; i += TEXTS_A_READ) {
+        hits.push(...(await readHits(call, scope, phrases, candidates.slice(i, i + TEXTS_A_READ))))
         await nextTurn()
       }
       over ||= candidates.length < limit
