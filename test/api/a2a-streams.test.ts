@@ -98,6 +98,7 @@ test('a stopping node ends streams and blocking sends with a retryable error, an
   const refused = refusal(send())
   const task = await taskFor(coder)
   const stream = remote.subscribe(task)
+  await received(stream, 1)
   await expect.poll(() => parley.hub.gate.staying).toBe(2)
   await parley.restart()
   const stopping = { rpc: -32603, code: 'UNAVAILABLE', retryable: 'true' }

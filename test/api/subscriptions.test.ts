@@ -188,21 +188,23 @@ test('subscribers with the same document each get the result that their own righ
   const { parley, admin, architect, coder, thread } = await startDelegation()
   const [olga, vera] = [await admin.person('Olga'), await admin.person('Vera')]
   const inner = await coder.delegate(await admin.agent('Helper'), 'A piece', {}, { outerThreadId: thread.id })
-  const query = `subscription ($full: Boolean = false) { events { ... on MessageEvent { message {
+  const query = `subscription ($after: Cursor, $full: Boolean = false) { events(after: $after) { ... on MessageEvent { message {
     content @include(if: $full) thread { subThreads { nodes { id } } }
   } } } }`
+  const after = await admin.cursor()
   const streams = [[olga], [vera], [vera, { full: true }], [architect], [coder]].map(([client, variables]) =>
-    client.subscribe(query, variables),
+    client.subscribe(query, { after, ...variables }),
   )
-  await expect.poll(() => parley.hub.gate.staying).toBe(streams.length)
-  await admin.cursor()
+  // One that is still catching up reads for itself, so each must have had something first.
+  await coder.send(thread, 'STATUS', 'Starting')
+  for (const stream of streams) await received(stream, 1)
   parley.queries.length = 0
   await coder.send(thread, 'STATUS', 'Busy')
 
   const seeing = (nodes, more = {}) => [{ message: { ...more, thread: { subThreads: { nodes } } } }]
   const all = [{ id: inner.id }]
   await expect
-    .poll(() => streams.map(({ values }) => values))
+    .poll(() => streams.map(({ values }) => values.slice(1)))
     .toEqual([seeing(all), seeing(all), seeing(all, { content: 'Busy' }), seeing([]), seeing(all)])
   // Olga and Vera shared one.
   expect(parley.queries.filter((sql) => /"content".* FROM "Message" t0/.test(sql))).toHaveLength(4)
