@@ -98,11 +98,16 @@ class Team {
       delegate: () => this.delegate(this.agents[pick % 3], pick),
       split: () => this.delegate(actor, pick, thread),
       async send() {
-        const [{ id, ask }, retry] = await Promise.all([send(), pick % 3 === 0 ? send() : undefined])
-        expect(retry?.id ?? id).toBe(id)
-        thread.messageIds.push(id)
-        if (ask)
-          thread.asks = type === 'ANSWER' ? thread.asks.filter((open) => open !== ask.id) : [...thread.asks, ask.id]
+        const tries = pick % 3 === 0 ? [send(), send()] : [send()]
+        // Another command can come between the two, so that one is refused and the other stored.
+        const stored = (await Promise.allSettled(tries)).flatMap(({ value }) => value ?? [])
+        for (const { id, ask } of stored.slice(0, 1)) {
+          expect(stored.at(-1).id).toBe(id)
+          thread.messageIds.push(id)
+          if (ask)
+            thread.asks = type === 'ANSWER' ? thread.asks.filter((open) => open !== ask.id) : [...thread.asks, ask.id]
+        }
+        await Promise.all(tries)
       },
       close: () => actor.close(thread, outcome),
       delete: () => actor.mutate('deleteThread', { threadId }).then(() => (thread.deleted = true)),

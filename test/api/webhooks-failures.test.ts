@@ -146,7 +146,7 @@ test('a silent receiver holds up no other webhook, no write and no shutdown', as
   const other = await startReceiver()
   await subscribe(admin, other)
   await coder.send(thread, 'CHAT', 'three')
-  await other.got(1)
+  await Promise.all([other.got(1), receiver.got(1)])
   const testing = refusal(hook.call('testWebhook'))
   await receiver.got(2)
 
