@@ -1,6 +1,4 @@
-import { once } from 'node:events'
-import { createServer, STATUS_CODES, type Server as HttpServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
+import { STATUS_CODES } from 'node:http'
 import type { Duplex } from 'node:stream'
 import { setTimeout as pause } from 'node:timers/promises'
 import type { DestinationStream } from 'pino'
@@ -21,6 +19,7 @@ import type { DatabaseOptions } from '../store/database.js'
 import { openDatabase } from '../store/open.js'
 import { ensureAdminToken } from './admin-token.js'
 import type { Config } from './config.js'
+import { Listener } from './listener.js'
 import { createLogger } from './logger.js'
 import { Metrics } from './metrics.js'
 import { checkSource } from './origins.js'
@@ -47,8 +46,6 @@ export interface Server {
 
 /** How long a client gets to read its last answers before its connection is cut. */
 const GRACE_MS = 3000
-/** Longer than common load balancers keep an idle connection, so that they are the ones to close it. */
-const KEEP_ALIVE_MS = 75_000
 
 export async function startServer(
   config: Config,
@@ -88,10 +85,7 @@ export async function startServer(
     const pipeline = new Pipeline(hub)
     const readiness = new ReadinessProbe(hub, workspaceId, config.redisUrl !== undefined)
     const sockets = new SocketDoor(pipeline)
-    const http = createServer(
-      { keepAliveTimeout: KEEP_ALIVE_MS },
-      createRouter({ config, hub, pipeline, metrics, readiness }),
-    )
+    const http = new Listener(createRouter({ config, hub, pipeline, metrics, readiness }))
     http.on('upgrade', (req, socket, head) => {
       try {
         checkSource(req, config)
@@ -103,7 +97,7 @@ export async function startServer(
         refuseUpgrade(socket, asRefusal(error, log))
       }
     })
-    const url = await listen(http, config)
+    const url = await http.start(config)
     http.on('error', (err) => log.error({ err }, 'accepting a connection failed'))
 
     async function drain(): Promise<void> {
@@ -135,23 +129,6 @@ async function openBus({ redisUrl }: Config, deploymentId: string, log: Log): Pr
   const bus = new RedisBus(redisUrl, deploymentId, log)
   await bus.started
   return bus
-}
-
-async function listen(http: HttpServer, { host, port }: Config): Promise<string> {
-  try {
-    await once(http.listen({ host, port, backlog: 4096 }), 'listening')
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException
-    if (code === 'EADDRINUSE')
-      throw new StartupError(
-        `Port ${port} on ${host} is already in use, so stop what is using it or choose another with --port.`,
-      )
-    if (code === 'EACCES')
-      throw new StartupError(`This user may not listen on port ${port}, so choose one above 1023 with --port.`)
-    throw new StartupError(`Cannot listen on ${host} (${code}), so set HOST (--host) to an address of this machine.`)
-  }
-  const shown = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host
-  return `http://${shown.includes(':') ? `[${shown}]` : shown}:${(http.address() as AddressInfo).port}`
 }
 
 function refuseUpgrade(socket: Duplex, refusal: Refusal): void {

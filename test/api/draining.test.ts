@@ -1,3 +1,6 @@
+import { once } from 'node:events'
+import { request } from 'node:http'
+import { json } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
 import { refusal, TRANSPORTS } from '../support/client.js'
 import { contents, holdWriter, readiness } from '../support/faults.js'
@@ -41,6 +44,21 @@ test('writes that were accepted are stored and answered on every transport, and 
   expect((await Promise.all(accepted)).map(({ message }) => message.content)).toEqual(TRANSPORTS)
   await restarting
   expect((await contents(architect, thread)).sort()).toEqual(TRANSPORTS.toSorted())
+})
+
+test('a large answer that is on its way to a slow reader arrives whole', async () => {
+  const { parley, architect, dirCode, thread } = await team()
+  const { id } = await dirCode.send(thread, 'STATUS', 'x'.repeat(1_000_000))
+  const copies = Array.from({ length: 30 }, (_, i) => `copy${i}: content`)
+  const query = `{ node(id: "${id}") { ... on Message { ${copies.join(' ')} } } }`
+  const headers = { ...architect.headers, 'content-type': 'application/json' }
+  const asking = request(`${parley.url}/graphql`, { method: 'POST', headers }).end(JSON.stringify({ query }))
+  const [response] = await once(asking, 'response')
+
+  const stopping = parley.stop()
+  await expect.poll(() => fetch(`${parley.url}/healthz`).catch(() => 'closed')).toBe('closed')
+  expect((await json(response)).data.node.copy29).toHaveLength(1_000_000)
+  await stopping
 })
 
 test('a stopping node closes sockets with 1001, ends SSE with a retryable error, and times waits out', async () => {
