@@ -1,12 +1,5 @@
 // The one way in which an operation runs. HTTP, SSE and WebSocket all come through here, so each guard exists once.
-import {
-  createSourceEventStream,
-  execute,
-  getOperationAST,
-  OperationTypeNode,
-  type ExecutionArgs,
-  type ExecutionResult,
-} from 'graphql'
+import { createSourceEventStream, getOperationAST, OperationTypeNode, type ExecutionResult } from 'graphql'
 import { invalid, shuttingDown } from '../base/errors.js'
 import { isRecord } from '../base/json.js'
 import type { Feed } from '../core/access/vigil.js'
@@ -15,9 +8,12 @@ import { readHead } from '../core/log/cursor.js'
 import { checkCost } from './cost.js'
 import { Documents } from './documents.js'
 import { presented } from './errors.js'
+import { execute } from './execute.js'
+import type { Request } from './plan.js'
 import { contextFor } from './schema/builder.js'
 import { schema } from './schema/index.js'
 import { Subscription, type Stream } from './subscription.js'
+import { coerceVariables } from './variables.js'
 
 /** Room for any tool's introspection. Checking a longer document is work that only a known caller may ask for. */
 const MAX_ANONYMOUS_LENGTH = 4000
@@ -68,24 +64,27 @@ export class Pipeline {
       if (!operation) throw invalid('operationName must name one operation of the document.')
       transport.permit(operation.operation)
       const roots = checkCost(schema, document, operation, variables ?? {}, hub.limits)
-      const args: ExecutionArgs = { schema, document, variableValues: variables, operationName }
       // The schema is the manual, and GraphiQL reads it before anybody has a token.
-      if ([...roots].every((name) => name.startsWith('__'))) return presented(await execute(args), hub.log)
-      if (operation.operation === OperationTypeNode.MUTATION && [...roots].every((name) => ANONYMOUS.has(name)))
-        return presented(await execute({ ...args, contextValue: { hub } }), hub.log)
+      const anonymous =
+        [...roots].every((name) => name.startsWith('__')) ||
+        (operation.operation === OperationTypeNode.MUTATION && [...roots].every((name) => ANONYMOUS.has(name)))
+      const caller = anonymous ? undefined : (admitted ?? (await hub.gate.admit(transport.authorization)))
+      const given = coerceVariables(schema, operation, variables ?? {})
+      if (given.errors) return presented(given, hub.log)
+      const request: Request = { schema, document, operation, variables: given.coerced }
+      if (!caller) return presented(await execute(request, { hub }), hub.log)
 
-      const caller = admitted ?? (await hub.gate.admit(transport.authorization))
       const call: Call = { hub, caller, onGone: transport.onGone }
       const context = contextFor(call)
       if (operation.operation === OperationTypeNode.SUBSCRIPTION) {
-        const feed = await createSourceEventStream({ ...args, contextValue: context })
+        const args = { schema, document, operationName, variableValues: variables, contextValue: context }
+        const feed = await createSourceEventStream(args)
         return Symbol.asyncIterator in feed
-          ? new Subscription(feed as Feed<object>, args, operation, call)
+          ? new Subscription(feed as Feed<object>, request, call)
           : presented(feed, hub.log)
       }
-      args.contextValue = context
       if (roots.has('cursor')) context.head = await readHead(call)
-      return presented(await execute(args), hub.log)
+      return presented(await execute(request, context), hub.log)
     } catch (error) {
       return presented({ errors: [error] }, hub.log)
     }

@@ -1,6 +1,6 @@
 import type { Duplex } from 'node:stream'
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { OperationTypeNode, parse, type ExecutionArgs, type ExecutionResult, type GraphQLError } from 'graphql'
+import { OperationTypeNode, parse, type ExecutionArgs, type GraphQLError } from 'graphql'
 import { MessageType } from 'graphql-ws'
 import type { WebSocket } from 'ws'
 import { Refusal } from '../base/errors.js'
@@ -143,8 +143,8 @@ export class Connection {
     const mapped: Stream = {
       next: async () => {
         let step = await stream.next()
-        for (; !step.done && 'data' in step.value && !departure.gone; step = await stream.next()) {
-          const leaving = this.send(`${opening}${jsonOf(step.value)}}`)
+        for (; !step.done && step.value.stringify && !departure.gone; step = await stream.next()) {
+          const leaving = this.send(`${opening}${step.value.stringify()}}`)
           if (leaving) await leaving
         }
         const unwanted = departure.gone
@@ -161,14 +161,6 @@ export class Connection {
     }
     return mapped
   }
-}
-
-const written = new WeakMap<ExecutionResult, string>()
-
-function jsonOf(result: ExecutionResult): string {
-  let json = written.get(result)
-  if (json === undefined) written.set(result, (json = JSON.stringify(result)))
-  return json
 }
 
 function idOf(frame: string): string | undefined {

@@ -1,20 +1,30 @@
 // Turns a subscription's values into results. Values that are ready together are read together, and subscribers
 // who would get the same result share one execution.
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { execute, visit, type ExecutionArgs, type ExecutionResult, type OperationDefinitionNode } from 'graphql'
+import { visit, type GraphQLError, type OperationDefinitionNode } from 'graphql'
 import type { Caller } from '../core/access/gate.js'
 import type { Feed } from '../core/access/vigil.js'
 import type { Call } from '../core/hub.js'
 import { presented } from './errors.js'
+import { execute } from './execute.js'
+import type { Request } from './plan.js'
 import { contextFor } from './schema/builder.js'
 
-/** A stream's last result has errors and no data if it ended before its time. */
-export type Stream = AsyncIterableIterator<ExecutionResult>
+interface Result {
+  /** The whole result as JSON. Yoga knows it by this name. */
+  stringify?: () => string
+  /** In its place, in the last result of a stream that ended before its time. */
+  errors?: readonly GraphQLError[]
+}
+
+export type Stream = AsyncIterableIterator<Result>
 
 interface Execution {
-  result: ExecutionResult
-  /** Roughly, in characters. */
+  result: Result
+  /** In characters. */
   size: number
+  /** Errors that a later try may not meet. */
+  passing: GraphQLError[] | undefined
   /** Set if it depended on who the caller is, beyond kind and role. */
   onlyFor: string | undefined
 }
@@ -24,17 +34,13 @@ const MAX_WINDOW = 64
 /** The most that is kept ready for a subscriber, who may have stopped reading. */
 const READY_CHARACTERS = 256 * 1024
 
-/** Executions are shared only while they run, so that a slow subscriber never gets what has since been deleted. */
-const running = new WeakMap<object, Map<string, Promise<Execution>>>()
+/** By their first value. Executions are shared only while they run, so that a slow subscriber never gets what has since been deleted. */
+const running = new WeakMap<object, Map<string, { values: object[]; executions: Promise<Execution[]> }>>()
 const shapes = new WeakMap<OperationDefinitionNode, { number: number; variables: string[] }>()
 let shapeCount = 0
 
 /** Equal for subscribers whose results are equal. The root field's arguments only choose the values. */
-function audienceOf(
-  { document, variableValues }: ExecutionArgs,
-  operation: OperationDefinitionNode,
-  caller: Caller,
-): string {
+function audienceOf({ document, operation, variables: values }: Request, caller: Caller): string {
   let shape = shapes.get(operation)
   if (!shape) {
     const roots = new Set<unknown>(
@@ -48,7 +54,7 @@ function audienceOf(
     })
     shapes.set(operation, (shape = { number: ++shapeCount, variables }))
   }
-  const given = shape.variables.map((name) => [variableValues?.[name] === undefined, variableValues?.[name]])
+  const given = shape.variables.map((name) => [values[name] === undefined, values[name]])
   return JSON.stringify([shape.number, caller.kind === 'PERSON' ? caller.role : caller.id, given])
 }
 
@@ -65,31 +71,23 @@ function watched(call: Call): { call: Call; personal(): boolean } {
   return { call: { ...call, caller }, personal: () => personal }
 }
 
-function sizeOf(value: unknown): number {
-  if (typeof value !== 'object' || value === null) return typeof value === 'string' ? value.length + 16 : 16
-  let size = 0
-  for (const key in value) size += sizeOf((value as Record<string, unknown>)[key])
-  return size
-}
-
 export class Subscription implements Stream {
   private readonly audience: string
   /** The results of the values that the feed will give next. */
-  private ready: ExecutionResult[] = []
+  private ready: Execution[] = []
   private window = FIRST_WINDOW
   private sinceTurn = 0
   private stopped = false
 
   constructor(
     private readonly feed: Feed<object>,
-    private readonly args: ExecutionArgs,
-    operation: OperationDefinitionNode,
+    private readonly request: Request,
     private readonly call: Call,
   ) {
-    this.audience = audienceOf(args, operation, call.caller)
+    this.audience = audienceOf(request, call.caller)
   }
 
-  async next(): Promise<IteratorResult<ExecutionResult>> {
+  async next(): Promise<IteratorResult<Result>> {
     try {
       // Neither SQLite nor a fast socket ever yields, so a long replay would starve everything else.
       if (++this.sinceTurn > MAX_WINDOW) {
@@ -100,9 +98,8 @@ export class Subscription implements Stream {
       if (!step || step.done) return await this.return()
       if (this.ready.length === 0)
         this.keep(await this.executeAll([step.value, ...this.feed.upcoming(this.window - 1)]))
-      const result = this.ready.shift()!
+      const { result, passing } = this.ready.shift()!
       // Going on past an event that could not be read would lose it. The client resumes from its cursor.
-      const passing = result.errors?.filter((error) => error.extensions.retryable)
       if (!passing?.length) return { value: result }
       await this.return()
       return { value: { errors: passing } }
@@ -128,37 +125,48 @@ export class Subscription implements Stream {
     for (const execution of executions) {
       if (size > READY_CHARACTERS) break
       size += execution.size
-      this.ready.push(execution.result)
+      this.ready.push(execution)
     }
     this.window = Math.max(1, Math.min(MAX_WINDOW, Math.floor((this.ready.length * READY_CHARACTERS) / (size + 1))))
   }
 
   private async executeAll(values: object[]): Promise<Execution[]> {
-    let own: ((value: object) => Promise<Execution>) | undefined
-    const executeOwn = (value: object): Promise<Execution> => (own ??= this.executor())(value)
-    const executions = await Promise.all(values.map((value) => this.shared(value, executeOwn)))
-    const usable = ({ onlyFor }: Execution): boolean => onlyFor === undefined || onlyFor === this.call.caller.tokenId
-    return executions.every(usable) ? executions : Promise.all(values.map(executeOwn))
+    const executions = await this.shared(values)
+    return executions.every(this.isUsable, this) ? executions : Promise.all(values.map(this.executor()))
   }
 
-  private shared(value: object, start: (value: object) => Promise<Execution>): Promise<Execution> {
-    let byAudience = running.get(value)
-    if (!byAudience) running.set(value, (byAudience = new Map()))
-    let execution = byAudience.get(this.audience)
-    if (!execution) {
-      execution = start(value).finally(() => byAudience.delete(this.audience))
-      byAudience.set(this.audience, execution)
+  private isUsable({ onlyFor }: Execution): boolean {
+    return onlyFor === undefined || onlyFor === this.call.caller.tokenId
+  }
+
+  /** For the first value at least. It joins the executions that are running for its audience, as far as they agree. */
+  private shared(values: object[]): Promise<Execution[]> {
+    const { audience } = this
+    let byAudience = running.get(values[0]!)
+    if (!byAudience) running.set(values[0]!, (byAudience = new Map()))
+    const begun = byAudience.get(audience)
+    if (begun) {
+      const parting = begun.values.findIndex((value, i) => value !== values[i])
+      return parting < 0 ? begun.executions : begun.executions.then((all) => all.slice(0, parting))
     }
-    return execution
+    const executions = Promise.all(values.map(this.executor())).finally(() => byAudience.delete(audience))
+    byAudience.set(audience, { values, executions })
+    return executions
   }
 
   /** Its executions have one view, and so share their queries. */
   private executor(): (value: object) => Promise<Execution> {
     const { call, personal } = watched(this.call)
-    const contextValue = contextFor(call)
-    return async (rootValue) => {
-      const result = presented(await execute({ ...this.args, rootValue, contextValue }), call.hub.log)
-      return { result, size: sizeOf(result.data), onlyFor: personal() ? this.call.caller.tokenId : undefined }
+    const context = contextFor(call)
+    return async (value) => {
+      const result = presented(await execute(this.request, context, value), call.hub.log)
+      const json = JSON.stringify(result)
+      return {
+        result: { stringify: () => json },
+        size: json.length,
+        passing: result.errors?.filter((error) => error.extensions.retryable),
+        onlyFor: personal() ? this.call.caller.tokenId : undefined,
+      }
     }
   }
 }
