@@ -34,6 +34,8 @@ const REQUEST_MS = 15_000
 /** Longer than the longest wait that a server holds unless told. */
 const WAIT_MS = 75_000
 const WAITS = /\b(waitFor[A-Z]\w+|claimInbox)\b/
+/** A longer request goes by HTTP, where it holds up no other. */
+const MAX_SOCKET_CHARACTERS = 64_000
 const MAX_REQUEST_MS = 300_000
 const FIRST_BACKOFF_MS = 50
 const MAX_BACKOFF_MS = 3000
@@ -84,7 +86,17 @@ export class Connection {
   ): Promise<Data> {
     const query = String(document)
     const body = JSON.stringify({ query, variables })
-    return this.retrying({ signal, retry }, WAITS.test(query) ? WAIT_MS : REQUEST_MS, async (attempt) => {
+    const waits = WAITS.test(query)
+    // An open socket costs both ends far less than HTTP. It gets one try, in case it is the socket that cannot carry this.
+    let bySocket = !waits && body.length <= MAX_SOCKET_CHARACTERS
+    return this.retrying({ signal, retry }, waits ? WAIT_MS : REQUEST_MS, async (attempt) => {
+      const answering = bySocket && this.sockets.request({ query, variables: { ...variables } }, attempt)
+      bySocket = false
+      if (answering) {
+        const { data, errors } = await answering
+        if (errors) throw fromServer((errors as ReportedError[])[0]!)
+        return data as Data
+      }
       const response = await this.fetch('/graphql', attempt, body)
       return this.dataOf(response, await response.text()) as Data
     })

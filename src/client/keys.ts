@@ -1,6 +1,19 @@
-/** A random idempotency key. Browsers offer `randomUUID` only on secure pages. */
+const RANDOM_PARTS = 4
+const pool = new Uint32Array(64 * RANDOM_PARTS)
+let used = pool.length
+
+/**
+ * A random idempotency key. It starts with the time, so that the server stores it beside the last one and not on a page
+ * of its own. Browsers offer `randomUUID` only on secure pages.
+ */
 export function newKey(): string {
-  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36).padStart(7, '0')).join('')
+  if (used === pool.length) {
+    crypto.getRandomValues(pool)
+    used = 0
+  }
+  let key = `${Date.now().toString(36)}-`
+  for (let i = 0; i < RANDOM_PARTS; i++) key += pool[used++]!.toString(36).padStart(7, '0')
+  return key
 }
 
 export type KeyMaker = (input: object) => string

@@ -1,5 +1,5 @@
 import { createClient, type Client, type Sink } from 'graphql-ws/client'
-import { optional } from './signals.js'
+import { optional, unlessAborted } from './signals.js'
 
 /** Half of what a server allows a socket unless told. */
 const SUBSCRIPTIONS_A_SOCKET = 500
@@ -13,7 +13,12 @@ export interface Operation {
   variables: Record<string, unknown>
 }
 
-type Results = Sink<{ data?: unknown; errors?: unknown }>
+interface Result {
+  data?: unknown
+  errors?: unknown
+}
+
+type Results = Sink<Result>
 
 interface Peer {
   url: string
@@ -38,11 +43,28 @@ export class Sockets {
     this.open.add(socket)
     return socket.subscribe(operation, sink)
   }
+
+  /** Runs a query or mutation on a socket that is connected already and has room, if there is one. */
+  request(operation: Operation, signal: AbortSignal): Promise<Result> | undefined {
+    const socket = [...this.open].find(({ connected, sinks }) => connected && sinks.size < SUBSCRIPTIONS_A_SOCKET)
+    if (!socket) return undefined
+    let leave: () => void
+    const answered = new Promise<Result>((resolve, reject) => {
+      let result: Result = {}
+      leave = socket.subscribe(operation, {
+        next: (only) => (result = only),
+        complete: () => resolve(result),
+        error: (error) => (Array.isArray(error) ? resolve({ errors: error }) : reject(error as Error)),
+      })
+    })
+    return unlessAborted(answered, signal).finally(() => leave())
+  }
 }
 
 /** Connects once. graphql-ws's own reconnecting would repeat results that have arrived and not been read. */
 class Socket {
   readonly sinks = new Set<Results>()
+  connected = false
   private readonly client: Client
   private wire: (WebSocket & { terminate?(): void }) | undefined
   private ended = false
@@ -73,6 +95,7 @@ class Socket {
       keepAlive: PING_MS,
       on: {
         connected: () => {
+          this.connected = true
           this.expectAnswer(false)
           onConnected()
         },

@@ -6,6 +6,7 @@ import { promisify } from 'node:util'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { WebSocketServer } from 'ws'
 import { Parley } from '../../src/client/index.js'
+import { holdWriter } from '../support/faults.js'
 import { startParley } from '../support/parley.js'
 import { spawnParley } from '../support/process.js'
 import { startProxy } from '../support/proxy.js'
@@ -66,6 +67,32 @@ test('a write whose answer is lost is sent again, and stored once', async () => 
 
   expect(fates).toEqual([])
   expect((await admin.query('{ threads { nodes { id } } }')).threads.nodes).toEqual([{ id }])
+})
+
+test('requests use a socket that is open, and a write whose answer is lost with it is stored once', async () => {
+  const parley = await startParley()
+  const [architect] = await parley.admin.agents('Architect', 'Dir-Code')
+  const proxy = await startProxy(Number(new URL(parley.url).port))
+  onTestFinished(() => proxy.stop())
+  const client = sdk(architect, { url: `http://127.0.0.1:${proxy.port}` })
+  const events = client.connection.follow('subscription { events { kind } }')
+  events.next().catch(() => {})
+  await expect.poll(() => parley.hub.tail.listeners).toBe(1)
+  const fetching = vi.spyOn(globalThis, 'fetch')
+  onTestFinished(() => fetching.mockRestore())
+
+  await expect(client.delegate({ child: 'Nobody', content: 'Login' })).rejects.toMatchObject({ code: 'NOT_FOUND' })
+  await expect(client.connection.request('{ nothing }')).rejects.toMatchObject({ code: 'INVALID_INPUT' })
+  const release = await holdWriter(parley)
+  const delegating = client.delegate({ child: 'Dir-Code', content: 'Login' })
+  await expect.poll(() => parley.hub.writer.queued).toBe(1)
+  expect(fetching).not.toHaveBeenCalled()
+
+  proxy.cut()
+  release()
+  const { id } = await delegating
+  expect(fetching).toHaveBeenCalledOnce()
+  expect((await architect.query('{ threads { nodes { id } } }')).threads.nodes).toEqual([{ id }])
 })
 
 test('a stream that keeps being cut, and whose reader falls far behind, misses and repeats nothing', async () => {
