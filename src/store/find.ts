@@ -31,7 +31,8 @@ interface Dialect {
   decoders: Record<string, (value: never) => unknown>
 }
 
-type Run = (sql: string, values: unknown[]) => Row[] | Promise<Row[]>
+/** Gives each row as a list of its values, which the drivers make faster than an object. */
+type Run = (sql: string, values: unknown[]) => unknown[][] | Promise<unknown[][]>
 
 interface Field {
   name: string
@@ -47,33 +48,51 @@ const FIELDS = new Map(
 )
 const COMPARISONS: Record<string, string> = { gt: '>', gte: '>=', lt: '<', lte: '<=', not: '<>' }
 
+/** Some columns of a table: their SQL, and how to make a row of their values. */
+function projection(
+  table: string,
+  names: string[],
+  { decoders }: Dialect,
+): { sql: string; rowOf: (values: unknown[]) => Row } {
+  const blank = Object.fromEntries(names.map((name) => [name, null]))
+  const decoding = names.map((name) => decoders[FIELDS.get(table)!.get(name)!.type])
+  return {
+    sql: `SELECT ${quoted(names)} FROM "${table}" t0`,
+    rowOf(values) {
+      const row: Record<string, unknown> = { ...blank }
+      for (let i = 0; i < names.length; i++) {
+        const [value, decode] = [values[i], decoding[i]]
+        if (value !== null) row[names[i]!] = decode ? decode(value as never) : value
+      }
+      return row
+    },
+  }
+}
+
 /** `run` is apart from the dialect, since each transaction has its own. */
 export function finder(dialect: Dialect): (run: Run) => Find {
-  const shapes = new Map(
-    Object.entries(MODELS).map(([table, { fields }]) => {
-      const columns = fields.filter(({ kind }) => kind !== 'object')
-      const decoded = columns.filter(({ type }) => type in dialect.decoders)
-      return [table, { all: quoted(columns.map(({ name }) => name)), decoded }]
-    }),
-  )
+  const projections = new Map<string, ReturnType<typeof projection>>()
   return (run) =>
     async (table, { where, select, orderBy, take }) => {
-      const { all, decoded } = shapes.get(table)!
+      const chosen = select && Object.keys(select)
+      const key = chosen ? `${table} ${chosen.join()}` : table
+      let columns = projections.get(key)
+      if (!columns) projections.set(key, (columns = projection(table, chosen ?? columnsOf(table), dialect)))
       const values: unknown[] = []
       const bind = (value: unknown): string => dialect.placeholder(values.push(dialect.encode(value)))
-      let sql = `SELECT ${select ? quoted(Object.keys(select)) : all} FROM "${table}" t0 WHERE ${condition(table, where as Row, 0, bind, dialect)}`
+      let sql = `${columns.sql} WHERE ${condition(table, where as Row, 0, bind, dialect)}`
       if (orderBy) {
         const terms = [orderBy].flat().flatMap((one) => Object.entries(one as Row))
         sql += ` ORDER BY ${terms.map(([column, way]) => `"${column}" ${way === 'desc' ? 'DESC' : 'ASC'}`).join()}`
       }
       // SQLite prepares a statement afresh whenever a bound limit is set.
       if (take !== undefined) sql += ` LIMIT ${Math.trunc(take)}`
-      const rows = (await run(sql, values)) as Record<string, unknown>[]
-      for (const row of rows)
-        for (const { name, type } of decoded)
-          if (row[name] != null) row[name] = dialect.decoders[type]!(row[name] as never)
-      return rows as never
+      return (await run(sql, values)).map(columns.rowOf) as never
     }
+}
+
+function columnsOf(table: string): string[] {
+  return MODELS[table]!.fields.filter(({ kind }) => kind !== 'object').map(({ name }) => name)
 }
 
 function condition(

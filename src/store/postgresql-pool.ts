@@ -70,8 +70,17 @@ const statements = new LRUCache<string, { name: string; uses: number }>({
 let statementCount = 0
 
 /** Planning a short statement costs more than running it, so those that recur are prepared. */
-export async function run(on: pg.Pool | pg.PoolClient, text: string, values: readonly unknown[]): Promise<Row[]> {
+function queryOf(text: string, values: readonly unknown[]): pg.QueryConfig {
   const statement = statements.memo(text)
   const name = ++statement.uses > USES_BEFORE_PREPARING ? statement.name : undefined
-  return (await on.query<Row>({ name, text, values: values as unknown[], types: TYPES })).rows
+  return { name, text, values: values as unknown[], types: TYPES }
+}
+
+export async function run(on: pg.Pool | pg.PoolClient, text: string, values: readonly unknown[]): Promise<Row[]> {
+  return (await on.query<Row>(queryOf(text, values))).rows
+}
+
+/** The same, with each row as a list of its values. */
+export async function runForLists(on: pg.Pool | pg.PoolClient, text: string, values: unknown[]): Promise<unknown[][]> {
+  return (await on.query({ ...queryOf(text, values), rowMode: 'array' })).rows
 }

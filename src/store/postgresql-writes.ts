@@ -3,7 +3,7 @@ import pg from 'pg'
 import { quoted, type Change, type Session } from './database.js'
 import { codesOf } from './faults.js'
 import type { Reader } from './models.js'
-import { findWith, run } from './postgresql-pool.js'
+import { findWith, run, runForLists } from './postgresql-pool.js'
 import { consultationParts, indexingParts, type Part } from './search/postgresql.js'
 
 /** The writer reaches every row by a key. Without these, a plan made for a small table would go through all of a large one. */
@@ -46,7 +46,7 @@ export async function transact<T>(writing: Writing, work: (session: Session) => 
 }
 
 class PostgresqlSession implements Session {
-  readonly find = findWith((sql, values) => run(this.client, sql, values))
+  readonly find = findWith((sql, values) => runForLists(this.client, sql, values))
   readonly prisma: Reader
   private begun = false
 

@@ -7,7 +7,7 @@ import { retrying } from './faults.js'
 import { PrismaClient } from './generated/postgresql/client.js'
 import { CREATE_LEDGER, pendingMigrations, READ_LEDGER } from './migrations.js'
 import type { Reader } from './models.js'
-import { findWith, openPool, run } from './postgresql-pool.js'
+import { findWith, openPool, runForLists } from './postgresql-pool.js'
 import { transact, WRITER_SETTINGS, type Writing } from './postgresql-writes.js'
 import type { Candidate } from './search/entries.js'
 import { merger } from './search/postgresql.js'
@@ -44,7 +44,7 @@ export async function openPostgresql(url: string, options: DatabaseOptions): Pro
     }) as unknown as Reader,
     find: findWith((sql, values) => {
       options.onQuery?.(sql)
-      return retrying(() => run(readers, sql, values))
+      return retrying(() => runForLists(readers, sql, values))
     }),
     select: (sql, values) => retrying(() => reader.$queryRawUnsafe(sql, ...values)),
     search: (lookup) => findCandidates(steered, lookup),

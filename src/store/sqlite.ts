@@ -4,7 +4,7 @@ import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3'
 import type Sqlite from 'better-sqlite3'
 import { LRUCache } from 'lru-cache'
 import { StartupError } from '../base/errors.js'
-import { observed, type Database, type DatabaseOptions, type Row, type Session } from './database.js'
+import { observed, type Database, type DatabaseOptions, type Session } from './database.js'
 import { tryLock } from './file-lock.js'
 import { finder, type Find } from './find.js'
 import { PrismaClient } from './generated/sqlite/client.js'
@@ -38,7 +38,10 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
   const finderOf = (onQuery: DatabaseOptions['onQuery']): Find =>
     findWith((sql, values) => {
       onQuery?.(sql)
-      return statements.memo(sql).all(values) as Row[]
+      return statements
+        .memo(sql)
+        .raw()
+        .all(...values) as unknown[][]
     })
   const revisionOf = db.prepare<[string], string>('SELECT "revision" FROM "Workspace" WHERE "id" = ?').pluck()
   const index = new SqliteIndex(db)

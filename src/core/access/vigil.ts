@@ -71,10 +71,14 @@ export async function openStream<T>(
   let ready: T[] = []
   const feed: Feed<T> = {
     async next() {
-      while (ready.length === 0 && !vigil.ended) {
-        const step = await batches.next().catch(ending)
-        if (step.done) vigil.end()
-        else ready = step.value
+      try {
+        while (ready.length === 0 && !vigil.ended) {
+          const step = await batches.next()
+          if (step.done) vigil.end()
+          else ready = step.value
+        }
+      } catch (error) {
+        ending(error)
       }
       if (vigil.reason) throw vigil.reason
       return vigil.ended ? { done: true, value: undefined } : { value: ready.shift()! }
