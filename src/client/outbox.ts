@@ -3,7 +3,7 @@ import { hasCode, ParleyError } from './errors.js'
 import * as api from './generated/operations.js'
 import { optional, unlessAborted } from './signals.js'
 
-const MAX_BATCH = 100
+const MAX_BATCH = 200
 /** Well inside the limit on a request, whatever the characters. */
 const MAX_BATCH_CHARACTERS = 200_000
 

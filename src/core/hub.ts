@@ -93,9 +93,11 @@ export class Hub {
       maxQueued: limits.maxQueuedWrites,
       maxQueuedBytes: limits.maxQueuedBytes,
       lastSeen: (actor) => this.presence.lastSeen(actor),
-      onCommit(workspaceId, batch) {
-        if (batch.accessChanged) bus.publish({ kind: 'access' })
-        if (batch.events > 0) bus.publish({ kind: 'log', workspaceId })
+      onCommit: (workspaceId, { accessChanged, events }) => {
+        if (accessChanged) bus.publish({ kind: 'access' })
+        if (events.length === 0) return
+        this.tail.offer(workspaceId, events)
+        bus.publish({ kind: 'log', workspaceId })
       },
     })
     this.tail = new LogTail(database, bus, routeEvents, clock, log)

@@ -18,6 +18,8 @@ interface Follower {
   reading: boolean
   /** There may be events past `position`. */
   stale: boolean
+  /** The events with which the log is known to end. */
+  latest?: Event[]
 }
 
 const PAGE = 400
@@ -82,6 +84,12 @@ export class LogTail {
     return stop
   }
 
+  /** Spares the reading of events that have just been committed, where no other node can have added to them. */
+  offer(workspaceId: string, events: Event[]): void {
+    const follower = this.followers.get(workspaceId)
+    if (follower && !this.database.shared) follower.latest = events.length <= PAGE ? events : undefined
+  }
+
   async close(): Promise<void> {
     this.stopListening()
     this.followers.clear()
@@ -114,17 +122,12 @@ export class LogTail {
   }
 
   private async read(workspaceId: string, follower: Follower): Promise<void> {
-    const { find } = this.database
     follower.reading = true
     try {
       while (follower.stale && this.followers.get(workspaceId) === follower) {
         follower.stale = false
-        const events = await find('Event', {
-          where: { workspaceId, position: { gt: follower.position } },
-          orderBy: { position: 'asc' },
-          take: PAGE,
-        })
-        const topics = await this.route(find, events)
+        const events = await this.nextPage(workspaceId, follower)
+        const topics = await this.route(this.database.find, events)
         if (await this.passedOver(workspaceId, follower, events[0])) continue
         events.forEach((event, i) => {
           follower.position = event.position
@@ -139,6 +142,17 @@ export class LogTail {
     } finally {
       follower.reading = false
     }
+  }
+
+  private async nextPage(workspaceId: string, follower: Follower): Promise<Event[]> {
+    const { latest, position = 0n } = follower
+    follower.latest = undefined
+    if (latest?.[0]?.position === position + 1n) return latest
+    return this.database.find('Event', {
+      where: { workspaceId, position: { gt: position } },
+      orderBy: { position: 'asc' },
+      take: PAGE,
+    })
   }
 
   /** Whether retention has overtaken the follower, which then goes on from the log's start. Fresh events show that it has not. */

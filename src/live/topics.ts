@@ -22,7 +22,8 @@ export class Topics<T> {
 
   /** Each listener hears the value once, however many of the topics it has. */
   emit(topics: readonly string[], value: T): void {
-    const sets = topics.flatMap((topic) => this.listeners.get(topic) ?? [])
+    const sets = topics.map((topic) => this.listeners.get(topic)).filter((set) => set !== undefined)
+    if (sets.length === 0) return
     // A copy, since listeners may come and go as they hear it.
     for (const listener of sets.length === 1 ? [...sets[0]!] : new Set(sets.flatMap((set) => [...set]))) listener(value)
   }

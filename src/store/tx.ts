@@ -11,7 +11,7 @@ export type NewEvent = Omit<Model.Event, 'workspaceId' | 'position' | 'mark' | '
 export interface Batch {
   revision: string
   changes: Change[]
-  events: number
+  events: Model.Event[]
   accessChanged: boolean
 }
 
@@ -189,7 +189,7 @@ export class Tx implements Ledger {
     this.purges = []
     this.undo = []
     this.accessChanged = false
-    return { revision: mark, changes, events: events.length, accessChanged }
+    return { revision: mark, changes, events, accessChanged }
   }
 
   private saveCounts(): void {

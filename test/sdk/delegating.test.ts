@@ -74,7 +74,7 @@ test('writes that are not awaited keep their order, and statuses that pile up sh
     ...steps.map((step) => `Dir-Code STATUS ${step}`),
     'Dir-Code COMPLETION Done',
   ])
-  expect(parley.logs.filter(({ operation }) => operation === 'sendMessages')).toHaveLength(3)
+  expect(parley.logs.filter(({ operation }) => operation === 'sendMessages')).toHaveLength(2)
 })
 
 test('a question passed up a tier is tied to its cause and its run, and is withdrawn if a person answers first', async () => {

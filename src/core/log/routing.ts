@@ -23,10 +23,9 @@ export async function routeEvents(find: Find, events: Event[]): Promise<string[]
   const audiences = await audiencesOf(find, events)
   return events.map((event) => {
     const { threadId, subjectId } = event
-    const topics = ['people', ...audiences(event)].flatMap((audience) => [
-      topic.seenBy(audience),
-      topic.seenBy(audience, threadId),
-    ])
+    const topics: string[] = []
+    for (const audience of ['people', ...audiences(event)])
+      topics.push(topic.seenBy(audience), topic.seenBy(audience, threadId))
     if (threadId && event.detail !== 'STATUS') topics.push(topic.changed(threadId))
     if (subjectId && event.kind !== 'MESSAGE_SENT') topics.push(topic.changed(subjectId))
     for (const [actorId, reason] of Object.entries(JSON.parse(event.notified ?? '{}') as Record<string, InboxReason>)) {

@@ -46,9 +46,13 @@ export const TAGS = {
   consultation: '_consultation',
 }
 
-function entryOf(about: Omit<Entry, 'terms'>, tags: (string | null)[], text: string): Entry {
-  const own = [TAGS.within(about.workspaceId), about.threadId && TAGS.within(about.threadId), ...tags, termsOf(text)]
-  return { ...about, terms: own.filter(Boolean).join(' ') }
+function entryOf(
+  { id, workspaceId, threadId, time }: Omit<Entry, 'terms'>,
+  tags: (string | null)[],
+  text: string,
+): Entry {
+  const own = [TAGS.within(workspaceId), threadId && TAGS.within(threadId), ...tags, termsOf(text)]
+  return { id, workspaceId, threadId, time, terms: own.filter(Boolean).join(' ') }
 }
 
 export function newMessages(changes: Change[]): Message[] {
