@@ -87,13 +87,15 @@ export class Connection {
     const query = String(document)
     const body = JSON.stringify({ query, variables })
     const waits = WAITS.test(query)
-    // An open socket costs both ends far less than HTTP. It gets one try, in case it is the socket that cannot carry this.
-    let bySocket = !waits && body.length <= MAX_SOCKET_CHARACTERS
+    // An open socket costs both ends far less than HTTP. It gets only a first try, since it may have gone silent.
+    let bySocket = retry && !waits && body.length <= MAX_SOCKET_CHARACTERS
     return this.retrying({ signal, retry }, waits ? WAIT_MS : REQUEST_MS, async (attempt) => {
-      const answering = bySocket && this.sockets.request({ query, variables: { ...variables } }, attempt)
+      // From the text, because the socket writes it later, when the caller may have changed its variables.
+      const answering = bySocket && this.sockets.request(JSON.parse(body) as Operation, attempt)
       bySocket = false
       if (answering) {
         const { data, errors } = await answering
+        this.note(true)
         if (errors) throw fromServer((errors as ReportedError[])[0]!)
         return data as Data
       }

@@ -66,7 +66,11 @@ export function planOf(request: Request): Plan {
   if (keptFields > MAX_KEPT_FIELDS) [kept, keptFields] = [new WeakMap(), 0]
   let known = kept.get(request.operation)
   if (!known) kept.set(request.operation, (known = { conditions: conditionsOf(request.document), plans: new Map() }))
-  const values = known.conditions.map((name) => [name, request.variables[name]] as const)
+  const { variables } = request
+  // A name can be a condition in another operation of the document, and hold anything in this one.
+  const values = known.conditions.map(
+    (name) => [name, typeof variables[name] === 'boolean' ? variables[name] : null] as const,
+  )
   const key = values.join()
   let plan = known.plans.get(key)
   if (!plan) known.plans.set(key, (plan = new Plan(request, Object.fromEntries(values))))

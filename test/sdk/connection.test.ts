@@ -69,18 +69,23 @@ test('a write whose answer is lost is sent again, and stored once', async () => 
   expect((await admin.query('{ threads { nodes { id } } }')).threads.nodes).toEqual([{ id }])
 })
 
-test('requests use a socket that is open, and a write whose answer is lost with it is stored once', async () => {
+/** A client with a stream open, through a proxy. */
+async function streaming(options = {}) {
   const parley = await startParley()
   const [architect] = await parley.admin.agents('Architect', 'Dir-Code')
   const proxy = await startProxy(Number(new URL(parley.url).port))
   onTestFinished(() => proxy.stop())
-  const client = sdk(architect, { url: `http://127.0.0.1:${proxy.port}` })
+  const client = sdk(architect, { url: `http://127.0.0.1:${proxy.port}`, ...options })
   const events = client.connection.follow('subscription { events { kind } }')
   events.next().catch(() => {})
   await expect.poll(() => parley.hub.tail.listeners).toBe(1)
   const fetching = vi.spyOn(globalThis, 'fetch')
   onTestFinished(() => fetching.mockRestore())
+  return { parley, architect, proxy, client, fetching }
+}
 
+test('requests use a socket that is open, and a write whose answer is lost with it is stored once', async () => {
+  const { parley, architect, proxy, client, fetching } = await streaming()
   await expect(client.delegate({ child: 'Nobody', content: 'Login' })).rejects.toMatchObject({ code: 'NOT_FOUND' })
   await expect(client.connection.request('{ nothing }')).rejects.toMatchObject({ code: 'INVALID_INPUT' })
   const release = await holdWriter(parley)
@@ -93,6 +98,38 @@ test('requests use a socket that is open, and a write whose answer is lost with 
   const { id } = await delegating
   expect(fetching).toHaveBeenCalledOnce()
   expect((await architect.query('{ threads { nodes { id } } }')).threads.nodes).toEqual([{ id }])
+})
+
+test('a request over a socket has its variables as they were at the call', async () => {
+  const { client } = await streaming()
+  const input = { task: { child: 'Dir-Code', content: '' } }
+  const query = 'mutation ($input: CreateThreadInput!) { createThread(input: $input) { thread { title } } }'
+  const answers = ['One', 'Two'].map((content) => {
+    input.task.content = content
+    return client.connection.request(query, { input })
+  })
+  expect((await Promise.all(answers)).map(({ createThread }) => createThread.thread.title)).toEqual(['One', 'Two'])
+})
+
+test('a request with only one try does not spend it on a socket that has gone silent', async () => {
+  const { proxy, client } = await streaming()
+  proxy.blackHole()
+  proxy.heal()
+  expect(await client.connection.request('{ me { name } }', {}, { retry: false })).toEqual({
+    me: { name: 'Architect' },
+  })
+})
+
+test('an answer over a socket shows that a server is back', async () => {
+  const changes = []
+  const leaving = new AbortController()
+  const { client, fetching } = await streaming({
+    onConnectionChange: (up) => changes.push(up) && (up || leaving.abort()),
+  })
+  fetching.mockResolvedValueOnce(new Response('Gateway timeout', { status: 504 }))
+  await expect(client.connection.download({ url: 'any' }, leaving)).rejects.toMatchObject({ name: 'AbortError' })
+  await client.connection.request('{ me { name } }')
+  expect([changes, fetching.mock.calls.length]).toEqual([[true, false, true], 1])
 })
 
 test('a stream that keeps being cut, and whose reader falls far behind, misses and repeats nothing', async () => {

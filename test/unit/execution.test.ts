@@ -3,6 +3,7 @@ import fc from 'fast-check'
 import * as graphql from 'graphql'
 import { expect, test } from 'vitest'
 import { execute } from '../../src/graphql/execute.js'
+import { planOf } from '../../src/graphql/plan.js'
 import { schema as parleySchema } from '../../src/graphql/schema/index.js'
 import { coerceVariables } from '../../src/graphql/variables.js'
 
@@ -136,6 +137,16 @@ test.for(['{ size @skip(if: $flag) }', '{ friend { size @skip(if: $flag) } }'])(
     expect(own.errors).toEqual(theirs.errors)
   },
 )
+
+test('a plan is kept for each value of a condition, and for no other variable', () => {
+  const document = graphql.parse(`query A($flag: Boolean!, $x: Int) { path(times: $x) @skip(if: $flag) }
+    query B($x: Boolean!) { size @skip(if: $x) }`)
+  const operation = graphql.getOperationAST(document, 'A')
+  const plans = [1, 2, 3].flatMap((x) =>
+    [true, false].map((flag) => planOf({ schema, document, operation, variables: { flag, x } })),
+  )
+  expect(new Set(plans).size).toBe(2)
+})
 
 test("the server's schema describes itself in the same words", async () => {
   const [own, theirs] = await both(graphql.parse(graphql.getIntrospectionQuery()), {}, {}, parleySchema)
