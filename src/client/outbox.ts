@@ -1,6 +1,7 @@
 import type { Connection } from './connection.js'
 import { hasCode, ParleyError } from './errors.js'
 import * as api from './generated/operations.js'
+import { newKey } from './keys.js'
 import { optional, unlessAborted } from './signals.js'
 
 const MAX_BATCH = 200
@@ -13,6 +14,11 @@ interface Batch {
   statuses?: api.SendMessageInput[]
   draft?: api.SendDraftInput
   size: number
+}
+
+/** For statuses, and so never a repeatable key: work that runs again has to show again that it is alive. */
+function keyed<Input>(input: Input): Input {
+  return { ...input, idempotencyKey: newKey() }
 }
 
 /**
@@ -90,13 +96,13 @@ export class Outbox {
   private async sendStatuses(messages: api.SendMessageInput[]): Promise<void> {
     const { connection, signal } = this
     try {
-      await connection.request(api.SendMessagesDocument, { input: { messages } }, { signal })
+      await connection.request(api.SendMessagesDocument, { input: keyed({ messages }) }, { signal })
     } catch (error) {
       // The caller made no batch, so a place in one would only puzzle it.
       if (error instanceof ParleyError) error.message = error.message.replace(/^messages\[\d+\]: /, '')
       if (!hasCode(error, 'INVALID_INPUT', 'TOO_LARGE')) throw error
       for (const input of messages)
-        await connection.request(api.SendMessageDocument, { input }, { signal }).catch((own: unknown) => {
+        await connection.request(api.SendMessageDocument, { input: keyed(input) }, { signal }).catch((own: unknown) => {
           this.refusals.set(input, own)
           this.report(own)
         })

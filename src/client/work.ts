@@ -2,7 +2,6 @@ import { Actions, type AskingOptions, type Scope } from './actions.js'
 import type { Connection } from './connection.js'
 import { found } from './errors.js'
 import * as api from './generated/operations.js'
-import { newKey } from './keys.js'
 import { Outbox, type Sent } from './outbox.js'
 import type { OtherEnding } from './reading.js'
 import { optional, unlessAborted } from './signals.js'
@@ -60,8 +59,7 @@ export class Work extends Actions {
   /** Reports progress, from 0 to 100. It need not be awaited: what follows is sent after it. */
   status(content: string, { progress, signal }: { progress?: number } & Abortable = {}): Promise<void> {
     const { threadId, attempt } = this.scope as Scope & { threadId: string }
-    // Never a repeatable key: work that runs again has to show again that it is alive.
-    const status = { threadId, attempt, type: 'STATUS', content, idempotencyKey: newKey() } as const
+    const status = { threadId, attempt, type: 'STATUS', content } as const
     if (signal?.aborted) return optional(Promise.reject(signal.reason))
     const sent = this.outbox.status({ ...status, progress: progress === undefined ? undefined : Math.round(progress) })
     return optional(unlessAborted(sent, signal))

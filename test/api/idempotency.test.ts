@@ -88,3 +88,12 @@ test('each message of a batch has its own key, which it shares with sendMessage'
   for (const idempotencyKey of ['', 'k'.repeat(257)])
     expect(await codeOf(coder.send(thread, 'CHAT', '', { idempotencyKey }))).toBe('INVALID_INPUT')
 })
+
+test('one key can stand for a whole batch', async () => {
+  const { coder, thread } = await startDelegation()
+  const messages = ['STATUS', 'COMPLETION'].map((type) => ({ threadId: thread.id, type, content: 'Done' }))
+  const send = (input) =>
+    coder.mutate('sendMessages', { messages, idempotencyKey: 'all', ...input }, 'messages { sequence }')
+  for (let i = 0; i < 2; i++) expect(await send({})).toEqual({ messages: [{ sequence: 2 }, { sequence: 3 }] })
+  expect(await codeOf(send({ messages: messages.slice(1) }))).toBe('CONFLICT')
+})

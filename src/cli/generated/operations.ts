@@ -423,6 +423,7 @@ export type SendMessageInput = {
 };
 
 export type SendMessagesInput = {
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   messages: Array<SendMessageInput>;
 };
 

@@ -733,6 +733,8 @@ export type SendMessageInput = {
 
 /** What `sendMessages` takes. */
 export type SendMessagesInput = {
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   /** Each as for `sendMessage`. */
   messages: Array<SendMessageInput>;
 };

@@ -150,20 +150,23 @@ export const sendMessage = operation<SendMessageInput, Message>('sendMessage', (
 })
 
 /** All or none, in order. */
-export const sendMessages = operation<{ messages: readonly SendMessageInput[] }, Message[]>(
+export const sendMessages = operation<Keyed & { messages: readonly SendMessageInput[] }, Message[]>(
   'sendMessages',
-  async ({ messages }, call) => {
+  async (batch, call) => {
+    const { messages } = batch
     const all: Sending[] = []
     for (const [i, input] of checkList(call.hub.limits, 'messages', messages).entries())
       all.push(await atEntry('messages', i, () => sending(call, input)))
+    const once = new Once(call, 'sendMessages', batch)
     return {
       about: () => ({ thread: messages[0]?.threadId, type: [...new Set(messages.map(({ type }) => type))].join() }),
-      prefetch: (tx) => Promise.all(all.map((one) => one.prefetch(tx))),
-      async run(tx, me) {
-        const sent: Message[] = []
-        for (const [i, one] of all.entries()) sent.push(await atEntry('messages', i, () => one.run(tx, me)))
-        return sent
-      },
+      prefetch: (tx) => Promise.all([once, ...all].map((one) => one.prefetch(tx))),
+      run: (tx, me) =>
+        once.many(tx, tx.messages, async () => {
+          const sent: Message[] = []
+          for (const [i, one] of all.entries()) sent.push(await atEntry('messages', i, () => one.run(tx, me)))
+          return sent
+        }),
     }
   },
 )

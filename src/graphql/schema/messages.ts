@@ -141,6 +141,7 @@ const SendMessageInput = mutation(
 mutation('sendMessages', 'Sends up to 500 messages, to any threads: all or none, in order.', {
   input: (t) => ({
     messages: t.field({ description: 'Each as for `sendMessage`.', type: [SendMessageInput], required: true }),
+    idempotencyKey: idempotencyKey(t),
   }),
   run: sendMessages,
   payload: (t) => ({
