@@ -1,4 +1,4 @@
-// Gives what graphql-js's `execute` would, several times as fast. That one collects a selection's fields afresh for
+// Gives what graphql-js's `execute` would, with less work. That one collects a selection's fields afresh for
 // each request and each event, and makes promises for every object above a value that is not ready. This one follows a
 // kept plan, and puts each value in its place when it comes. graphql-jit would paste callers' text into source code.
 import {

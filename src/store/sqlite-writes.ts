@@ -29,7 +29,6 @@ export function committer(db: Sqlite.Database, index: SqliteIndex): (changes: Ch
     index.follow(changes, () => {
       for (const change of changes) {
         const statement = statements.memo(sqlFor(change))
-        // The driver reads arguments faster than it reads a list.
         for (const values of valuesFor(change)) statement.run(...values)
       }
     }),
@@ -60,6 +59,6 @@ function valuesFor(change: Change): unknown[][] {
 
 /** As Prisma's adapter stores them. */
 export function encode(value: unknown): unknown {
-  if (typeof value === 'boolean') return Number(value)
-  return typeof value === 'object' && value instanceof Date ? value.getTime() : value
+  if (value instanceof Date) return value.getTime()
+  return typeof value === 'boolean' ? Number(value) : value
 }
