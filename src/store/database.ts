@@ -1,5 +1,5 @@
 import type { Find } from './find.js'
-import type { Reader, Table } from './models.js'
+import type { Event, Reader, Table } from './models.js'
 import type { Candidate, Lookup } from './search/entries.js'
 
 export type Row = Readonly<Record<string, unknown>>
@@ -11,6 +11,16 @@ export type Change =
   | { kind: 'delete'; table: Table; column: string; values: string[] }
   | { kind: 'prune'; table: 'Event'; workspaceId: string; positions: number[] }
 
+/** What a batch leaves to be written. */
+export interface Batch {
+  /** The workspace's revision before it. */
+  basis: string
+  revision: string
+  changes: Change[]
+  events: Event[]
+  accessChanged: boolean
+}
+
 /** An open write transaction. It writes once, as the last thing that it does. */
 export interface Session {
   /** Reads what has been committed. */
@@ -19,8 +29,11 @@ export interface Session {
   lock(workspaceId: string): Promise<string | undefined>
   readonly find: Find
   write(changes: Change[]): Promise<void>
-  /** Writes a workspace's batch, leaving whatever evidence `didCommit` needs. */
-  writeBatch(workspaceId: string, revision: string, changes: Change[]): Promise<void>
+  /**
+   * Writes a batch, with whatever evidence `didCommit` needs. Without the lock this may commit at once, and it writes
+   * nothing and resolves to false if the workspace has moved on from the batch's basis.
+   */
+  writeBatch(workspaceId: string, batch: Batch): Promise<boolean>
   /** Under the lock: whether this node's batch with that revision committed, although its COMMIT failed to say so. */
   didCommit(workspaceId: string, revision: string): Promise<boolean>
 }

@@ -1,9 +1,10 @@
 // A write transaction on PostgreSQL.
 import pg from 'pg'
-import { quoted, type Change, type Session } from './database.js'
+import { quoted, type Batch, type Change, type Session } from './database.js'
 import { codesOf } from './faults.js'
 import type { Reader } from './models.js'
 import { findWith, run, runForLists } from './postgresql-pool.js'
+import { changedConsultations } from './search/entries.js'
 import { consultationParts, indexingParts, type Part } from './search/postgresql.js'
 
 /** The writer reaches every row by a key. Without these, a plan made for a small table would go through all of a large one. */
@@ -18,6 +19,22 @@ const END_STUCK_WRITERS = `SELECT pg_terminate_backend(pid) FROM pg_stat_activit
   WHERE datname = current_database() AND usename = current_user AND application_name LIKE 'parley%'
     AND backend_xid IS NOT NULL AND wait_event_type = 'Client' AND state_change < now() - interval '3 seconds'`
 
+/** A write goes ahead if `test` gives a row, and `last` then gives one too. */
+interface Guard {
+  test: string
+  last: string
+  values: string[]
+}
+
+const ALWAYS: Guard = { test: 'SELECT 1', last: 'SELECT 1', values: [] }
+// Having waited for the lock, PostgreSQL tests the row again as its holder left it. The evidence is kept apart from the
+// workspace's own revision, since another node may commit over that.
+const UNMOVED = {
+  test: 'SELECT 1 FROM "Workspace" WHERE "id" = $1 AND "revision" = $2 FOR UPDATE',
+  last: `INSERT INTO "LastCommit" SELECT $3, $4, now() FROM guard
+    ON CONFLICT ("id") DO UPDATE SET "revision" = $4, "at" = now() RETURNING 1`,
+}
+
 export interface Writing {
   pool: pg.Pool
   /** Not on `pool`, all of whose connections may be waiting for it. */
@@ -31,10 +48,9 @@ export async function transact<T>(writing: Writing, work: (session: Session) => 
   const { pool } = writing
   const client = await pool.connect()
   try {
-    const result = await work(new PostgresqlSession(client, writing))
-    const { command } = await client.query('COMMIT')
-    // That is PostgreSQL's whole answer to committing after a statement has failed.
-    if (command !== 'COMMIT') throw new Error('The transaction was rolled back')
+    const session = new PostgresqlSession(client, writing)
+    const result = await work(session)
+    await session.commit()
     client.release()
     return result
   } catch (error) {
@@ -66,22 +82,13 @@ class PostgresqlSession implements Session {
     return (results as unknown as pg.QueryResult<{ revision: string }>[])[1]!.rows[0]?.revision
   }
 
-  async write(changes: Change[], last?: string, lastValues?: string[]): Promise<void> {
-    if (!this.begun) await this.client.query('BEGIN')
-    const own = changes.map((change): Part => ({ sql: (json) => statement(change, json), json: parameter(change) }))
-    await this.runAll([...own, ...indexingParts(changes)], last, lastValues)
-    const later = await consultationParts(changes, (sql, values) => run(this.client, sql, values) as Promise<never[]>)
-    if (later.length > 0) await this.runAll(later)
-    this.writing.onWrite(changes)
+  async write(changes: Change[]): Promise<void> {
+    await this.writeIf(ALWAYS, changes)
   }
 
-  // The workspace's own revision is no evidence, since another node may have committed over it.
-  writeBatch(workspaceId: string, revision: string, changes: Change[]): Promise<void> {
-    return this.write(
-      changes,
-      'INSERT INTO "LastCommit" VALUES ($1, $2, now()) ON CONFLICT ("id") DO UPDATE SET "revision" = $2, "at" = now()',
-      [`${this.writing.node}:${workspaceId}`, revision],
-    )
+  writeBatch(workspaceId: string, { basis, revision, changes }: Batch): Promise<boolean> {
+    const values = [workspaceId, basis, `${this.writing.node}:${workspaceId}`, revision]
+    return this.writeIf({ ...UNMOVED, values }, changes)
   }
 
   async didCommit(workspaceId: string, revision: string): Promise<boolean> {
@@ -89,10 +96,35 @@ class PostgresqlSession implements Session {
     return (await run(this.client, sql, [`${this.writing.node}:${workspaceId}`, revision])).length > 0
   }
 
-  /** All the parts as one statement, and so one round trip. No two of them touch the same row. */
-  private async runAll(parts: Part[], last = 'SELECT 1', lastValues: string[] = []): Promise<void> {
-    const named = parts.map(({ sql }, i) => `c${i} AS (${sql(`$${lastValues.length + i + 1}::json`)})`)
-    await run(this.client, `WITH ${named.join(',')} ${last}`, [...lastValues, ...parts.map(({ json }) => json)])
+  async commit(): Promise<void> {
+    if (!this.begun) return
+    const { command } = await this.client.query('COMMIT')
+    // That is PostgreSQL's whole answer to committing after a statement has failed.
+    if (command !== 'COMMIT') throw new Error('The transaction was rolled back')
+  }
+
+  private async writeIf(guard: Guard, changes: Change[]): Promise<boolean> {
+    // One statement is a transaction by itself, but consultations are indexed by further ones.
+    if (!this.begun && changedConsultations(changes).size > 0) {
+      this.begun = true
+      await this.client.query('BEGIN')
+    }
+    const own = changes.map((change): Part => ({ sql: (json) => statement(change, json), json: parameter(change) }))
+    if (!(await this.runAll(guard, [...own, ...indexingParts(changes)]))) return false
+    const later = await consultationParts(changes, (sql, values) => run(this.client, sql, values) as Promise<never[]>)
+    if (later.length > 0) await this.runAll(ALWAYS, later)
+    this.writing.onWrite(changes)
+    return true
+  }
+
+  /**
+   * All the parts as one statement, and so one round trip. No two of them touch the same row. Each gets its input by way
+   * of the guard, so none starts before that has passed, and all are empty if it has not.
+   */
+  private async runAll({ test, last, values }: Guard, parts: Part[]): Promise<boolean> {
+    const named = parts.map(({ sql }, i) => `c${i} AS (${sql(`(SELECT $${values.length + i + 1}::json FROM guard)`)})`)
+    const sql = `WITH guard AS MATERIALIZED (${test}), ${named.join(',')} ${last}`
+    return (await run(this.client, sql, [...values, ...parts.map(({ json }) => json)])).length > 0
   }
 }
 

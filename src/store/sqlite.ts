@@ -54,7 +54,10 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
     lock: async (workspaceId) => revisionOf.get(workspaceId),
     find: finderOf(undefined),
     write: async (changes) => commit(changes),
-    writeBatch: (_workspaceId, _revision, changes) => session.write(changes),
+    async writeBatch(_workspaceId, { changes }) {
+      commit(changes)
+      return true
+    },
     didCommit: async (workspaceId, revision) => revisionOf.get(workspaceId) === revision,
   }
   return {

@@ -1,5 +1,5 @@
 import { randomMark } from '../base/ids.js'
-import type { Change, Session } from './database.js'
+import type { Batch, Change, Session } from './database.js'
 import { DatabaseFault } from './faults.js'
 import { Meter } from './meter.js'
 import type * as Model from './models.js'
@@ -7,22 +7,16 @@ import { Rows, type Ledger, type Lookup } from './rows.js'
 
 export type NewEvent = Omit<Model.Event, 'workspaceId' | 'position' | 'mark' | 'at'>
 
-/** What a batch leaves to be written. */
-export interface Batch {
-  revision: string
-  changes: Change[]
-  events: Model.Event[]
-  accessChanged: boolean
-}
-
 /**
- * A workspace as its writer sees it, under the workspace's lock. Commands read and change rows here, in
+ * A workspace as its writer sees it, at one revision. Commands read and change rows here, in
  * memory; a refused command is undone, and what remains is written in bulk. It lives from batch to batch
  * for as long as the workspace's revision shows that no other node has written.
  */
 export class Tx implements Ledger {
   undo: (() => void)[] = []
   weight = 1
+  /** How many it has decided. */
+  batches = 0
   readonly meter: Meter = new Meter(this)
   /** One time for the whole batch. */
   now!: Date
@@ -174,6 +168,7 @@ export class Tx implements Ledger {
 
   finish(): Batch {
     const { events, purges, accessChanged, mark } = this
+    const basis = this.workspace.revision
     this.saveCounts()
     const others = this.tables.filter((rows) => rows !== this.workspaces)
     const changes = [...others.flatMap((rows) => rows.takeChanges()), ...purges]
@@ -189,7 +184,8 @@ export class Tx implements Ledger {
     this.purges = []
     this.undo = []
     this.accessChanged = false
-    return { revision: mark, changes, events, accessChanged }
+    this.batches++
+    return { basis, revision: mark, changes, events, accessChanged }
   }
 
   private saveCounts(): void {

@@ -1,39 +1,17 @@
-import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promises'
-import { LRUCache } from 'lru-cache'
-import type { Clock } from '../base/clock.js'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Refusal, shuttingDown } from '../base/errors.js'
 import { newId } from '../base/ids.js'
 import type { Log } from '../base/log.js'
-import type { Database, Session } from './database.js'
-import { BACKOFF_MS, CommitInDoubt, DatabaseFault, faultKind, refusalForFault, type FaultKind } from './faults.js'
-import { Tx, type Batch } from './tx.js'
+import { Committer, type Command, type CommitterOptions, type Job } from './committer.js'
+import { faultKind, refusalForFault, type FaultKind } from './faults.js'
+import type { Batch } from './database.js'
 
-export interface Command<T> {
-  /** Decides and changes. It may run again after a fault, so it has no effect outside `tx`. */
-  run(tx: Tx): Promise<T>
-  /** Reads what `run` will need. A batch's prefetches run side by side, and so share their queries. */
-  prefetch?(tx: Tx): Promise<unknown>
-  /** Roughly how many bytes of input it holds. */
-  size?: number
-  /** Gives it a transaction of its own. */
-  alone?: boolean
-}
-
-export interface WriterOptions {
-  database: Database
-  clock: Clock
+export interface WriterOptions extends CommitterOptions {
   log: Log
   /** Past either bound, a workspace's further commands are refused at once. */
   maxQueued: number
   maxQueuedBytes: number
-  lastSeen: Tx['lastSeen']
   onCommit(workspaceId: string, batch: Batch): void
-}
-
-interface Job {
-  command: Command<unknown>
-  resolve(value: unknown): void
-  reject(error: unknown): void
 }
 
 interface Lane {
@@ -44,35 +22,24 @@ interface Lane {
   owed: (() => void)[]
 }
 
-/** A batch that has been decided, and how to answer each of its callers once it is on disk. */
-interface Decided {
-  batch: Batch
-  answers: (() => void)[]
-}
-
 const GATHER_TURNS = 8
 /** The longest that answers wait for the next batch, which may itself be waiting for the lock. */
 const OWE_MS = 5
 const BATCH_COMMANDS = 256
 const BATCH_BYTES = 2 * 1024 * 1024
 const PROBE_BYTES = 256 * 1024
-const REMEMBERED_BYTES = 24 * 1024 * 1024
 
-/**
- * Runs each workspace's commands one after another, many to a transaction. Every transaction first locks
- * the workspace's row, so log order is commit order and each rule's check is atomic across nodes.
- */
+/** Queues each workspace's commands, and has them committed one after another, many to a transaction. */
 export class Writer {
   /** Why the latest batch failed. Undefined once one has been written again. */
   trouble: FaultKind | undefined
   private closed = false
   private readonly lanes = new Map<string, Lane>()
-  private readonly remembered = new LRUCache<string, Tx>({
-    maxSize: REMEMBERED_BYTES,
-    sizeCalculation: (tx) => tx.weight,
-  })
+  private readonly committer: Committer
 
-  constructor(private readonly options: WriterOptions) {}
+  constructor(private readonly options: WriterOptions) {
+    this.committer = new Committer(options)
+  }
 
   get queued(): number {
     let count = 0
@@ -128,7 +95,7 @@ export class Writer {
 
   private async commit(workspaceId: string, jobs: Job[], lane: Lane): Promise<void> {
     try {
-      const { batch, answers } = await this.persist(workspaceId, jobs, lane)
+      const { batch, answers } = await this.committer.commit(workspaceId, jobs, () => pay(lane))
       if (batch.changes.length > 0) this.trouble = undefined
       this.options.onCommit(workspaceId, batch)
       pay(lane)
@@ -155,62 +122,6 @@ export class Writer {
       if (kind === 'passing') lane.bytes = 0
       for (const job of [...jobs, ...waiting]) job.reject(refusalForFault(error) ?? error)
     }
-  }
-
-  private async persist(workspaceId: string, jobs: Job[], lane: Lane): Promise<Decided> {
-    /** An attempt whose COMMIT failed, for as long as only the database knows its fate. */
-    let unsure: Decided | undefined
-    for (let attempt = 0; ; attempt++) {
-      let decided: Decided | undefined
-      try {
-        return await this.options.database.transaction(async (session) => {
-          const revision = await session.lock(workspaceId)
-          if (unsure && !(await session.didCommit(workspaceId, unsure.batch.revision))) unsure = undefined
-          return (decided = unsure ?? (await this.decide(session, workspaceId, revision, jobs, lane)))
-        })
-      } catch (cause) {
-        // This attempt only looked, and found the earlier one committed.
-        if (decided && decided === unsure) return decided
-        if (decided && faultKind(cause) !== 'full') unsure = decided
-        const error = unsure ? new CommitInDoubt(cause) : cause
-        const ms = BACKOFF_MS[attempt]
-        if (ms === undefined || faultKind(error) !== 'passing') throw error
-        await pause(ms)
-      }
-    }
-  }
-
-  private async decide(
-    session: Session,
-    workspaceId: string,
-    revision: string | undefined,
-    jobs: Job[],
-    lane: Lane,
-  ): Promise<Decided> {
-    // A failed commit leaves the remembered revision ahead of the stored one, so it is dropped here too.
-    const kept = this.remembered.get(workspaceId)
-    const tx = kept && kept.workspace.revision === revision ? kept : new Tx(workspaceId, this.options.lastSeen)
-    this.remembered.delete(workspaceId)
-    await tx.begin(session, new Date(this.options.clock.now()))
-    await Promise.all(jobs.map((job) => job.command.prefetch?.(tx)))
-
-    const answers: Decided['answers'] = []
-    for (const { command, resolve, reject } of jobs) {
-      try {
-        const result = snapshot(await tx.attempt(command.run))
-        answers.push(() => resolve(result))
-      } catch (error) {
-        if (error instanceof DatabaseFault) throw error
-        answers.push(() => reject(error))
-      }
-    }
-    const batch = tx.finish()
-    const writing =
-      batch.changes.length > 0 ? session.writeBatch(workspaceId, batch.revision, batch.changes) : undefined
-    pay(lane)
-    await writing
-    if (tx.reusable) this.remembered.set(workspaceId, tx)
-    return { batch, answers }
   }
 }
 
@@ -243,13 +154,4 @@ function takeBatch(lane: Lane): Job[] {
   }
   lane.bytes -= bytes
   return lane.jobs.splice(0, count)
-}
-
-/** Rows change in place, so a caller gets a copy that later commands cannot reach. */
-function snapshot(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || value instanceof Date) return value
-  if (Array.isArray(value)) return value.map(snapshot)
-  const copy: Record<string, unknown> = { ...value }
-  for (const key in copy) if (typeof copy[key] === 'object') copy[key] = snapshot(copy[key])
-  return copy
 }

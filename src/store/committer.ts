@@ -1,0 +1,142 @@
+// Takes one batch of commands to disk exactly once, through faults and past other nodes' writes.
+import { setTimeout as pause } from 'node:timers/promises'
+import { LRUCache } from 'lru-cache'
+import type { Clock } from '../base/clock.js'
+import type { Batch, Database, Session } from './database.js'
+import { BACKOFF_MS, CommitInDoubt, DatabaseFault, faultKind } from './faults.js'
+import { Tx } from './tx.js'
+
+export interface Command<T> {
+  /** Decides and changes. It may run again after a fault or a rival's write, so it has no effect outside `tx`. */
+  run(tx: Tx): Promise<T>
+  /** Reads what `run` will need. A batch's prefetches run side by side, and so share their queries. */
+  prefetch?(tx: Tx): Promise<unknown>
+  /** Roughly how many bytes of input it holds. */
+  size?: number
+  /** Gives it a transaction of its own. */
+  alone?: boolean
+}
+
+export interface Job {
+  command: Command<unknown>
+  resolve(value: unknown): void
+  reject(error: unknown): void
+}
+
+export interface CommitterOptions {
+  database: Database
+  clock: Clock
+  lastSeen: Tx['lastSeen']
+}
+
+/** A batch that has been decided, and how to answer each of its callers once it is on disk. */
+interface Decided {
+  tx: Tx
+  batch: Batch
+  answers: (() => void)[]
+}
+
+/** An attempt that failed as it committed, for as long as only the database knows its fate. */
+interface Doubt {
+  decided: Decided
+  /** It was sent without the lock and got no answer, so it may still be on its way. */
+  mayArrive: boolean
+}
+
+/** After so many batches with no other node's between them, a node stops asking for the lock first. */
+export const UNRIVALLED_BATCHES = 3
+const REMEMBERED_BYTES = 24 * 1024 * 1024
+
+/**
+ * A batch is stored only if the workspace's revision is still the one that it was decided on. So log order is commit
+ * order, and each rule's check is atomic across nodes. Taking the lock first makes sure of the revision. A node that
+ * has the workspace to itself presumes it, which spares two round trips, and decides again if it was wrong.
+ */
+export class Committer {
+  private readonly remembered = new LRUCache<string, Tx>({
+    maxSize: REMEMBERED_BYTES,
+    sizeCalculation: (tx) => tx.weight,
+  })
+
+  constructor(private readonly options: CommitterOptions) {}
+
+  /** `onSent` is called once the database has work to do. */
+  async commit(workspaceId: string, jobs: Job[], onSent: () => void): Promise<Decided> {
+    let doubt: Doubt | undefined
+    for (let faults = 0, presumed = this.presumedRevision(workspaceId); ; presumed = undefined) {
+      /** Set from when a failure would no longer mean that nothing was stored. */
+      let committing: Decided | undefined
+      let found: Decided | undefined
+      try {
+        const stored = await this.options.database.transaction(async (session) => {
+          const revision = presumed ?? (await session.lock(workspaceId))
+          if (doubt && (await session.didCommit(workspaceId, doubt.decided.batch.revision)))
+            return (found = doubt.decided)
+          // While it could still arrive and be stored, no other decision is safe. Of two copies, one is stored.
+          if (!doubt?.mayArrive || doubt.decided.batch.basis !== revision) doubt = undefined
+          const decided = doubt?.decided ?? (await this.decide(session, workspaceId, revision, jobs))
+          const { batch } = decided
+          if (batch.changes.length === 0) {
+            // Refusals and repeats are right only if what they were decided on is current.
+            return presumed === undefined || presumed === (await session.lock(workspaceId)) ? decided : undefined
+          }
+          if (presumed !== undefined) committing = decided
+          const writing = session.writeBatch(workspaceId, batch)
+          onSent()
+          return (await writing) ? (committing = decided) : (committing = undefined)
+        })
+        if (!stored) continue
+        if (stored.tx.reusable) this.remembered.set(workspaceId, stored.tx)
+        return stored
+      } catch (cause) {
+        if (found) return found
+        const kind = faultKind(cause)
+        if (committing && kind !== 'full')
+          doubt ??= { decided: committing, mayArrive: presumed !== undefined && kind === 'passing' }
+        const error = doubt ? new CommitInDoubt(cause) : cause
+        const ms = BACKOFF_MS[faults++]
+        if (ms === undefined || faultKind(error) !== 'passing') throw error
+        await pause(ms)
+      }
+    }
+  }
+
+  private presumedRevision(workspaceId: string): string | undefined {
+    const kept = this.options.database.shared ? this.remembered.peek(workspaceId) : undefined
+    return kept && kept.batches >= UNRIVALLED_BATCHES ? kept.workspace.revision : undefined
+  }
+
+  private async decide(
+    session: Session,
+    workspaceId: string,
+    revision: string | undefined,
+    jobs: Job[],
+  ): Promise<Decided> {
+    const kept = this.remembered.get(workspaceId)
+    const tx = kept && kept.workspace.revision === revision ? kept : new Tx(workspaceId, this.options.lastSeen)
+    this.remembered.delete(workspaceId)
+    await tx.begin(session, new Date(this.options.clock.now()))
+    await Promise.all(jobs.map((job) => job.command.prefetch?.(tx)))
+
+    const answers: Decided['answers'] = []
+    for (const { command, resolve, reject } of jobs) {
+      try {
+        const result = snapshot(await tx.attempt(command.run))
+        answers.push(() => resolve(result))
+      } catch (error) {
+        if (error instanceof DatabaseFault) throw error
+        answers.push(() => reject(error))
+      }
+    }
+    return { tx, batch: tx.finish(), answers }
+  }
+}
+
+/** Rows change in place, so a caller gets a copy that later commands cannot reach. */
+function snapshot(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || value instanceof Date) return value
+  if (Array.isArray(value)) return value.map(snapshot)
+  const copy: Record<string, unknown> = { ...value }
+  for (const key in copy) if (typeof copy[key] === 'object') copy[key] = snapshot(copy[key])
+  return copy
+}
