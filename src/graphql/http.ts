@@ -5,7 +5,7 @@ import type * as Yoga from 'graphql-yoga'
 import { invalid, type ErrorCode } from '../base/errors.js'
 import { departureOf, HTTP_STATUS, parseJson, readJsonBody, WrongMethod } from '../base/http.js'
 import { checkParams, isStream, type Params, type Pipeline } from './pipeline.js'
-import type { Stream } from './subscription.js'
+import type { Subscription } from './subscription.js'
 import { TUTORIAL } from './tutorial.js'
 
 // It comes as 450 files, which Node loads in half the time as CommonJS.
@@ -20,7 +20,7 @@ interface Exchange {
 }
 
 interface Outcome {
-  result: ExecutionResult | Stream
+  result: ExecutionResult | Subscription
   format: string
 }
 

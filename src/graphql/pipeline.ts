@@ -2,7 +2,7 @@
 import { createSourceEventStream, getOperationAST, OperationTypeNode, type ExecutionResult } from 'graphql'
 import { invalid, shuttingDown } from '../base/errors.js'
 import { isRecord } from '../base/json.js'
-import type { Feed } from '../core/access/vigil.js'
+import type { Feed } from '../core/access/feed.js'
 import type { Call, Hub } from '../core/hub.js'
 import { readHead } from '../core/log/cursor.js'
 import { checkCost } from './cost.js'
@@ -12,7 +12,7 @@ import { execute } from './execute.js'
 import type { Request } from './plan.js'
 import { contextFor } from './schema/builder.js'
 import { schema } from './schema/index.js'
-import { Subscription, type Stream } from './subscription.js'
+import { Subscription } from './subscription.js'
 import { coerceVariables } from './variables.js'
 
 /** Room for any tool's introspection. Checking a longer document is work that only a known caller may ask for. */
@@ -32,7 +32,7 @@ export interface Transport extends Pick<Call, 'onGone'> {
   permit(type: OperationTypeNode): void
 }
 
-export function isStream(result: ExecutionResult | Stream): result is Stream {
+export function isStream(result: ExecutionResult | Subscription): result is Subscription {
   return Symbol.asyncIterator in result
 }
 
@@ -53,7 +53,10 @@ export class Pipeline {
   constructor(readonly hub: Hub) {}
 
   /** Never throws. A result without `data` was refused before it ran. */
-  async run({ query, variables, operationName }: Params, transport: Transport): Promise<ExecutionResult | Stream> {
+  async run(
+    { query, variables, operationName }: Params,
+    transport: Transport,
+  ): Promise<ExecutionResult | Subscription> {
     const { hub } = this
     try {
       if (this.closing) throw shuttingDown()

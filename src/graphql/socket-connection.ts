@@ -5,15 +5,18 @@ import { MessageType } from 'graphql-ws'
 import type { WebSocket } from 'ws'
 import { Refusal } from '../base/errors.js'
 import { Departure } from '../base/departure.js'
+import { polled } from '../core/access/feed.js'
 import { present } from './errors.js'
 import { checkParams, isStream, type Pipeline } from './pipeline.js'
 import { schema } from './schema/index.js'
-import type { Stream } from './subscription.js'
+import type { Subscription } from './subscription.js'
 
 const GOING_AWAY = 1001
 /** Past this much unsent output, a socket's input is left unread until its client catches up. */
 const MAX_BUFFERED_BYTES = 4 * 1024 * 1024
 const UNHURRIED_BYTES = 64 * 1024
+/** Enough to be worth a system call. The client can read it while the rest is being made. */
+const WRITE_BYTES = 16 * 1024
 /** graphql-ws wants a document to choose an executor by. The operation has run by then. */
 const PLACEHOLDER = parse('{ __typename }')
 
@@ -82,7 +85,7 @@ export class Connection {
   }
 
   /**
-   * The frames of one turn leave in one write. Once enough is waiting, it resolves only when the data has left,
+   * The frames of one turn leave together. Once enough is waiting, it resolves only when the data has left,
    * which is what keeps a subscription from running ahead of its reader.
    */
   send(data: string): Promise<void> | undefined {
@@ -90,6 +93,9 @@ export class Connection {
     if (wire.writableCorked === 0) {
       wire.cork()
       process.nextTick(() => wire.uncork())
+    } else if (wire.writableLength > WRITE_BYTES) {
+      wire.uncork()
+      wire.cork()
     }
     if (socket.readyState === socket.OPEN && socket.bufferedAmount + data.length < UNHURRIED_BYTES)
       return void socket.send(data)
@@ -138,15 +144,19 @@ export class Connection {
    * Sends the stream's results itself, since graphql-ws would write out a shared one afresh for each subscriber.
    * graphql-ws sees only the end, and sends what is thrown as the operation's `error` message.
    */
-  private forSocket(id: string, stream: Stream, departure: Departure): Stream {
+  private forSocket(id: string, stream: Subscription, departure: Departure): AsyncIterableIterator<never> {
     const opening = `{"id":${JSON.stringify(id)},"type":"${MessageType.Next}","payload":`
-    const mapped: Stream = {
+    const sendUntilEnd = (wake: () => void): ReturnType<Subscription['poll']> => {
+      for (let step; (step = stream.poll(wake));) {
+        if (step.done || !step.value.stringify) return step
+        const leaving = this.send(`${opening}${step.value.stringify()}}`)
+        if (leaving) return void leaving.then(wake)
+      }
+      return undefined
+    }
+    const mapped: AsyncIterableIterator<never> = {
       next: async () => {
-        let step = await stream.next()
-        for (; !step.done && step.value.stringify && !departure.gone; step = await stream.next()) {
-          const leaving = this.send(`${opening}${step.value.stringify()}}`)
-          if (leaving) await leaving
-        }
+        const step = await polled(sendUntilEnd)
         const unwanted = departure.gone
         departure.leave()
         if (step.done || unwanted) return { done: true, value: undefined }

@@ -1,9 +1,8 @@
 // Turns a subscription's values into results. Values that are ready together are read together, and subscribers
 // who would get the same result share one execution.
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import { visit, type GraphQLError, type OperationDefinitionNode } from 'graphql'
+import { polled, type Feed } from '../core/access/feed.js'
 import type { Caller } from '../core/access/gate.js'
-import type { Feed } from '../core/access/vigil.js'
 import type { Call } from '../core/hub.js'
 import { presented } from './errors.js'
 import { execute } from './execute.js'
@@ -17,10 +16,10 @@ interface Result {
   errors?: readonly GraphQLError[]
 }
 
-export type Stream = AsyncIterableIterator<Result>
+type Step = IteratorResult<Result, undefined>
 
 interface Execution {
-  result: Result
+  step: Step
   /** In characters. */
   size: number
   /** Errors that a later try may not meet. */
@@ -29,6 +28,7 @@ interface Execution {
   onlyFor: string | undefined
 }
 
+const DONE: Step = { done: true, value: undefined }
 const FIRST_WINDOW = 16
 const MAX_WINDOW = 64
 /** The most that is kept ready for a subscriber, who may have stopped reading. */
@@ -71,7 +71,7 @@ function watched(call: Call): { call: Call; personal(): boolean } {
   return { call: { ...call, caller }, personal: () => personal }
 }
 
-export class Subscription implements Stream {
+export class Subscription implements AsyncIterableIterator<Result> {
   private readonly audience: string
   /** The results of the values that the feed will give next. */
   private ready: Execution[] = []
@@ -87,36 +87,58 @@ export class Subscription implements Stream {
     this.audience = audienceOf(request, call.caller)
   }
 
-  async next(): Promise<IteratorResult<Result>> {
+  /** The next result, or the end. If that is not ready, ask again after `wake` has been called, and no sooner. */
+  poll(wake: () => void): Step | undefined {
+    if (this.stopped) return DONE
+    // Neither SQLite nor a fast socket ever yields, so a long replay would starve everything else.
+    if (this.sinceTurn === MAX_WINDOW) {
+      this.sinceTurn = 0
+      return void setImmediate(wake)
+    }
     try {
-      // Neither SQLite nor a fast socket ever yields, so a long replay would starve everything else.
-      if (++this.sinceTurn > MAX_WINDOW) {
-        this.sinceTurn = 0
-        await nextTurn()
-      }
-      const step = this.stopped ? undefined : await this.feed.next()
-      if (!step || step.done) return await this.return()
-      if (this.ready.length === 0)
-        this.keep(await this.executeAll([step.value, ...this.feed.upcoming(this.window - 1)]))
-      const { result, passing } = this.ready.shift()!
+      const values = this.feed.upcoming(wake)
+      if (!values) return DONE
+      if (values.length === 0) return undefined
+      const execution = this.ready.shift()
+      if (!execution) return void this.prepare(values.slice(0, this.window), wake)
+      this.feed.shift()
+      this.sinceTurn++
       // Going on past an event that could not be read would lose it. The client resumes from its cursor.
-      if (!passing?.length) return { value: result }
-      await this.return()
-      return { value: { errors: passing } }
+      if (!execution.passing?.length) return execution.step
+      this.stop()
+      return { value: { errors: execution.passing } }
     } catch (error) {
-      await this.return()
+      this.stop()
       return { value: presented({ errors: [error] }, this.call.hub.log) }
     }
   }
 
-  async return(): Promise<IteratorReturnResult<undefined>> {
-    this.stopped = true
-    await this.feed.return?.()
-    return { done: true, value: undefined }
+  next(): Promise<Step> {
+    return polled((wake) => this.poll(wake))
   }
 
-  [Symbol.asyncIterator](): Stream {
+  async return(): Promise<Step> {
+    this.stop()
+    return DONE
+  }
+
+  [Symbol.asyncIterator](): this {
     return this
+  }
+
+  private stop(): void {
+    this.stopped = true
+    this.feed.end()
+  }
+
+  private async prepare(values: object[], wake: () => void): Promise<void> {
+    try {
+      const shared = await this.shared(values)
+      this.keep(shared.every(this.isUsable, this) ? shared : await Promise.all(values.map(this.executor())))
+    } catch (error) {
+      this.feed.end(error)
+    }
+    wake()
   }
 
   /** What is over the budget is dropped, and read again when its turn comes. */
@@ -128,11 +150,6 @@ export class Subscription implements Stream {
       this.ready.push(execution)
     }
     this.window = Math.max(1, Math.min(MAX_WINDOW, Math.floor((this.ready.length * READY_CHARACTERS) / (size + 1))))
-  }
-
-  private async executeAll(values: object[]): Promise<Execution[]> {
-    const executions = await this.shared(values)
-    return executions.every(this.isUsable, this) ? executions : Promise.all(values.map(this.executor()))
   }
 
   private isUsable({ onlyFor }: Execution): boolean {
@@ -162,7 +179,7 @@ export class Subscription implements Stream {
       const result = presented(await execute(this.request, context, value), call.hub.log)
       const json = JSON.stringify(result)
       return {
-        result: { stringify: () => json },
+        step: { value: { stringify: () => json } },
         size: json.length,
         passing: result.errors?.filter((error) => error.extensions.retryable),
         onlyFor: personal() ? this.call.caller.tokenId : undefined,

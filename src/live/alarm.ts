@@ -1,16 +1,27 @@
-/** A wake-up flag. A ring is kept until somebody waits, so none is lost between a check and the wait after it. */
+const SOON = Promise.resolve()
+
+/** A wake-up flag for one sleeper. A ring is kept until it is taken, so none is lost between a check and the wait after it. */
 export class Alarm {
   private rung = false
   private wake: (() => void) | undefined
 
   readonly ring = (): void => {
     this.rung = true
-    this.wake?.()
+    // Whoever rings may have more to hand over first.
+    if (this.wake) void SOON.then(this.wake)
+    this.wake = undefined
+  }
+
+  /** Takes the ring if there has been one. If not, `wake` is called after the next, which is then there to be taken. */
+  take(wake: () => void): boolean {
+    const { rung } = this
+    this.rung = false
+    if (!rung) this.wake = wake
+    return rung
   }
 
   async wait(): Promise<void> {
-    if (!this.rung) await new Promise<void>((resolve) => (this.wake = resolve))
+    await new Promise<void>((resolve) => this.take(resolve) && resolve())
     this.rung = false
-    this.wake = undefined
   }
 }

@@ -63,7 +63,7 @@ export class Committer {
   /** `onSent` is called once the database has work to do. */
   async commit(workspaceId: string, jobs: Job[], onSent: () => void): Promise<Decided> {
     let doubt: Doubt | undefined
-    for (let faults = 0, presumed = this.presumedRevision(workspaceId); ; presumed = undefined) {
+    for (let faults = 0, presumed = this.presumedRevision(workspaceId, jobs); ; presumed = undefined) {
       /** Set from when a failure would no longer mean that nothing was stored. */
       let committing: Decided | undefined
       let found: Decided | undefined
@@ -101,8 +101,10 @@ export class Committer {
     }
   }
 
-  private presumedRevision(workspaceId: string): string | undefined {
-    const kept = this.options.database.shared ? this.remembered.peek(workspaceId) : undefined
+  private presumedRevision(workspaceId: string, jobs: Job[]): string | undefined {
+    // A command that runs alone is too long to risk deciding twice.
+    if (!this.options.database.shared || jobs[0]?.command.alone) return undefined
+    const kept = this.remembered.peek(workspaceId)
     return kept && kept.batches >= UNRIVALLED_BATCHES ? kept.workspace.revision : undefined
   }
 

@@ -1,7 +1,6 @@
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { InboxItem, Message, Prisma } from '../../store/models.js'
 import { partsBy, type View } from '../access/view.js'
-import { openStream } from '../access/vigil.js'
+import { openStream } from '../access/feed.js'
 import type { Call } from '../hub.js'
 import type { Maybe } from '../input.js'
 import { checkCursor } from '../log/cursor.js'
@@ -49,15 +48,12 @@ export function followInbox(call: Call, args: { after?: Maybe<string> }): Promis
   return openStream(call, async (vigil) => {
     let position = args.after == null ? 0n : (await checkCursor(call, args.after)).position
     await vigil.listen([topic.inbox(call.caller.id)])
-    return (async function* () {
-      while (!vigil.ended) {
-        const items = await itemsAfter(call, position, STREAM_PAGE)
-        position = items.at(-1)?.position ?? position
-        const full = items.length === STREAM_PAGE
-        yield items
-        await (full ? nextTurn() : vigil.alarm.wait())
-      }
-    })()
+    return async () => {
+      const items = await itemsAfter(call, position, STREAM_PAGE)
+      position = items.at(-1)?.position ?? position
+      if (items.length === STREAM_PAGE) setImmediate(vigil.alarm.ring)
+      return items
+    }
   })
 }
 

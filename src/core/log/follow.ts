@@ -1,7 +1,7 @@
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Event, Thread } from '../../store/models.js'
+import { openStream } from '../access/feed.js'
 import { View } from '../access/view.js'
-import { openStream, type Vigil } from '../access/vigil.js'
+import type { Vigil } from '../access/vigil.js'
 import type { Call } from '../hub.js'
 import type { Maybe } from '../input.js'
 import { checkCursor, readHead } from './cursor.js'
@@ -38,15 +38,21 @@ export function followThread(
       position: { lte: after },
     } as const
     const sawClosing = status !== 'ACTIVE' && after > 0n && (await call.hub.reader.event.count({ where: closing })) > 0
-    return (async function* () {
-      // A thread that was imported closed has no events, and will have none.
-      if (sawClosing || (importedAt && status !== 'ACTIVE')) return
-      for await (const events of follow(call, vigil, { threadId }, after)) {
-        const closedAt = events.findIndex(({ kind }) => kind === 'THREAD_CLOSED')
-        yield closedAt < 0 ? events : events.slice(0, closedAt + 1)
-        if (closedAt >= 0) return
-      }
-    })()
+    // A thread that was imported closed has no events, and will have none.
+    let closed = sawClosing || (importedAt !== null && status !== 'ACTIVE')
+    const untilClosed = (events: Event[]): Event[] => {
+      const closedAt = events.findIndex(({ kind }) => kind === 'THREAD_CLOSED')
+      if (closedAt < 0) return events
+      closed = true
+      vigil.alarm.ring()
+      return events.slice(0, closedAt + 1)
+    }
+    const read = await follow(call, vigil, { threadId }, after)
+    return () => {
+      if (closed) return undefined
+      const events = read()
+      return events instanceof Promise ? events.then(untilClosed) : untilClosed(events)
+    }
   })
 }
 
@@ -65,7 +71,12 @@ export async function watchAccess(call: Call, vigil: Vigil, threadId: string): P
  * Replay, then live. Listening starts before the log's end is read, so each event is either at or before
  * that end, and replayed, or after it, and queued. `position` drops those that are both.
  */
-async function* follow(call: Call, vigil: Vigil, selection: Selection, position: bigint): AsyncGenerator<Event[]> {
+async function follow(
+  call: Call,
+  vigil: Vigil,
+  selection: Selection,
+  position: bigint,
+): Promise<() => Event[] | Promise<Event[]>> {
   let queue: Event[] = []
   let behind = true
   /** Where the queue began when it was given up. A quiet subscriber's own position may have been pruned long ago. */
@@ -84,25 +95,26 @@ async function* follow(call: Call, vigil: Vigil, selection: Selection, position:
   )
 
   let caughtUp = false
-  while (!vigil.ended) {
-    if (behind) {
-      if (caughtUp && dropped > position) position = dropped
-      queue = []
-      behind = false
-      const head = await readHead(call)
-      const events = await scanLog(call, selection, position, head.position, BACKLOG)
-      const last = events[BACKLOG - 1]
-      if (last) behind = true
-      caughtUp = !last
-      if (head.position > position) position = (last ?? head).position
-      yield events
-      if (last) await nextTurn()
-      continue
+  async function replay(): Promise<Event[]> {
+    if (caughtUp && dropped > position) position = dropped
+    queue = []
+    behind = false
+    const head = await readHead(call)
+    const events = await scanLog(call, selection, position, head.position, BACKLOG)
+    const last = events[BACKLOG - 1]
+    caughtUp = !last
+    if (head.position > position) position = (last ?? head).position
+    if (last) {
+      behind = true
+      setImmediate(vigil.alarm.ring)
     }
+    return events
+  }
+  return () => {
+    if (behind) return replay()
     const events = queue.filter((event) => event.position > position)
     queue = []
     position = events.at(-1)?.position ?? position
-    if (events.length > 0) yield events
-    else await vigil.alarm.wait()
+    return events
   }
 }

@@ -3,9 +3,10 @@ import { gzipSync } from 'node:zlib'
 import { invalid, notFound } from '../../base/errors.js'
 import { FORMAT_VERSION, type HeaderRecord, type ParleyRecord } from '../../client/records/format.js'
 import { MAX_KEYS } from '../../store/rows.js'
+import { openStream, type Source } from '../access/feed.js'
 import type { Caller } from '../access/gate.js'
 import { View } from '../access/view.js'
-import { openStream } from '../access/vigil.js'
+import type { Vigil } from '../access/vigil.js'
 import { AUDIT_LOGS, exportAuditLog } from '../audit/export.js'
 import type { Call, Hub } from '../hub.js'
 import type { Maybe } from '../input.js'
@@ -36,12 +37,12 @@ const UNSAFE = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g
  * It breaks off with an error if the caller's token is revoked, or the node stops.
  */
 export function openExport(call: Call, input: ExportInput): Promise<AsyncIterableIterator<string>> {
-  return openStream(call, async () => {
+  return openStream(call, async (vigil) => {
     const { hub, caller } = call
     const { format, run, since } = input
     const { scope, selection } = await select(call, input)
     if (format !== 'jsonl' && format !== 'markdown')
-      return singly(await exportAuditLog(call, format, { threadId: input.thread, run, since }))
+      return singly(vigil, await exportAuditLog(call, format, { threadId: input.thread, run, since }))
     if (since) throw invalid(`since is for ${AUDIT_LOGS.join(' and ')}. Other exports are whole, so leave it out.`)
 
     async function* records(): AsyncGenerator<ParleyRecord> {
@@ -50,12 +51,17 @@ export function openExport(call: Call, input: ExportInput): Promise<AsyncIterabl
       if (scope === 'workspace' && format === 'jsonl') yield* reading.registry()
       yield* reading.work(selection)
     }
-    return singly(inPieces(format === 'jsonl' ? linesOf(hub, records()) : transcriptOf(records())))
+    return singly(vigil, inPieces(format === 'jsonl' ? linesOf(hub, records()) : transcriptOf(records())))
   })
 }
 
-async function* singly(pieces: AsyncIterable<string>): AsyncGenerator<string[]> {
-  for await (const piece of pieces) yield [piece]
+function singly(vigil: Vigil, pieces: AsyncIterable<string>): Source<string> {
+  const iterator = pieces[Symbol.asyncIterator]()
+  return async () => {
+    const step = await iterator.next()
+    vigil.alarm.ring()
+    return step.done ? undefined : [step.value]
+  }
 }
 
 async function select(

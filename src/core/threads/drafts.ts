@@ -1,9 +1,9 @@
 import type { Draft } from '../../live/bus.js'
 import { Denial } from '../access/denials.js'
+import { openStream } from '../access/feed.js'
 import { requireActive } from '../access/reach.js'
 import { requireWriter } from '../access/roles.js'
 import { View } from '../access/view.js'
-import { openStream } from '../access/vigil.js'
 import type { Call } from '../hub.js'
 import { checkContent, checkRange, type Maybe } from '../input.js'
 import { watchAccess } from '../log/follow.js'
@@ -62,17 +62,13 @@ export function followDrafts(call: Call, { threadId }: { threadId: string }): Pr
     await vigil.listen([topic.changed(threadId)], (event) => (closed ||= event.kind === 'THREAD_CLOSED'))
     if ((await watchAccess(call, vigil, threadId)).status !== 'ACTIVE') closed = true
 
-    return (async function* () {
-      while (!vigil.ended) {
-        if (queue.length > 0) {
-          const drafts = queue.splice(0)
-          weight = 0
-          // A draft can overtake the event that shuts an agent out.
-          if (call.caller.kind === 'AGENT') await new View(call).require('thread', threadId)
-          yield drafts
-        } else if (closed) return
-        else await vigil.alarm.wait()
-      }
-    })()
+    return () => {
+      if (queue.length === 0) return closed ? undefined : []
+      const drafts = queue.splice(0)
+      weight = 0
+      if (closed) vigil.alarm.ring()
+      // A draft can overtake the event that shuts an agent out.
+      return call.caller.kind === 'AGENT' ? new View(call).require('thread', threadId).then(() => drafts) : drafts
+    }
   })
 }
