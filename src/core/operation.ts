@@ -7,7 +7,7 @@ import type { Call, WriteReport } from './hub.js'
 import { withinQuota } from './retention/quota.js'
 import { cleanInput } from './text.js'
 
-/** The part of a write that runs under the workspace's lock. */
+/** The part of a write that runs in the workspace's writer. */
 export interface Plan<Result> {
   run(tx: Tx, me: Actor): Promise<Result>
   prefetch?(tx: Tx): Promise<unknown>
@@ -22,7 +22,7 @@ export type Operation<Input, Result> = (call: Call, input: Input) => Promise<Res
 
 /**
  * Defines a write. `plan` gets the cleaned input and does whatever needs no lock. Around it, every write
- * has its token checked again under the lock, its denials recorded, and its outcome reported.
+ * has its token checked again in the writer, its denials recorded, and its outcome reported.
  */
 export function operation<Input, Result>(
   name: string,

@@ -3,7 +3,7 @@ import { setTimeout as pause } from 'node:timers/promises'
 import { LRUCache } from 'lru-cache'
 import type { Clock } from '../base/clock.js'
 import type { Batch, Database, Session } from './database.js'
-import { BACKOFF_MS, CommitInDoubt, DatabaseFault, faultKind } from './faults.js'
+import { BACKOFF_MS, CommitInDoubt, DatabaseFault, faultKind, Overtaken, wasReported } from './faults.js'
 import { Tx } from './tx.js'
 
 export interface Command<T> {
@@ -75,12 +75,10 @@ export class Committer {
           // While it could still arrive and be stored, no other decision is safe. Of two copies, one is stored.
           if (!doubt?.mayArrive || doubt.decided.batch.basis !== revision) doubt = undefined
           const decided = doubt?.decided ?? (await this.decide(session, workspaceId, revision, jobs))
-          const { batch } = decided
-          if (batch.changes.length === 0) {
-            // Refusals and repeats are right only if what they were decided on is current.
-            return presumed === undefined || presumed === (await session.lock(workspaceId)) ? decided : undefined
-          }
-          if (presumed !== undefined) committing = decided
+          const { tx, batch } = decided
+          // Refusals and repeats are right only if what they were decided on is current.
+          if (batch.changes.length === 0) return (await tx.isCurrent()) ? decided : undefined
+          if (!session.locked) committing = decided
           const writing = session.writeBatch(workspaceId, batch)
           onSent()
           return (await writing) ? (committing = decided) : (committing = undefined)
@@ -90,9 +88,10 @@ export class Committer {
         return stored
       } catch (cause) {
         if (found) return found
+        if (cause instanceof DatabaseFault && cause.cause instanceof Overtaken) continue
         const kind = faultKind(cause)
         if (committing && kind !== 'full')
-          doubt ??= { decided: committing, mayArrive: presumed !== undefined && kind === 'passing' }
+          doubt ??= { decided: committing, mayArrive: presumed !== undefined && !wasReported(cause) }
         const error = doubt ? new CommitInDoubt(cause) : cause
         const ms = BACKOFF_MS[faults++]
         if (ms === undefined || faultKind(error) !== 'passing') throw error

@@ -21,12 +21,14 @@ export interface Batch {
   accessChanged: boolean
 }
 
-/** An open write transaction. It writes once, as the last thing that it does. */
+/** One attempt at a write transaction. It writes once, as the last thing that it does. */
 export interface Session {
   /** Reads what has been committed. */
   readonly prisma: Reader
   /** Takes the workspace's write lock and returns its revision. */
   lock(workspaceId: string): Promise<string | undefined>
+  /** Whether other nodes are being kept out. */
+  readonly locked: boolean
   readonly find: Find
   write(changes: Change[]): Promise<void>
   /**

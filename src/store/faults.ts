@@ -14,6 +14,9 @@ export class DatabaseFault extends Error {
   }
 }
 
+/** Another node wrote while a batch was being decided without the lock. */
+export class Overtaken extends Error {}
+
 /** A COMMIT failed, and nothing has shown yet whether it took effect. Its commands must not simply run again. */
 export class CommitInDoubt extends Error {
   constructor(cause: unknown) {
@@ -45,6 +48,7 @@ interface Wrapped {
   originalCode?: unknown
   kind?: unknown
   message?: unknown
+  severity?: unknown
   cause?: Wrapped
   meta?: { driverAdapterError?: Wrapped }
 }
@@ -57,6 +61,11 @@ function chainOf(error: unknown): Wrapped[] {
 
 export function codesOf(error: unknown): string[] {
   return chainOf(error).flatMap(({ code, originalCode, kind }) => [code, originalCode, kind].map(String))
+}
+
+/** Whether PostgreSQL itself answered with the error, and so is done with the statement. */
+export function wasReported(error: unknown): boolean {
+  return chainOf(error).some(({ severity }) => severity !== undefined)
 }
 
 export function faultKind(error: unknown): FaultKind {

@@ -64,6 +64,7 @@ export async function transact<T>(writing: Writing, work: (session: Session) => 
 class PostgresqlSession implements Session {
   readonly find = findWith((sql, values) => runForLists(this.client, sql, values))
   readonly prisma: Reader
+  locked = false
   private begun = false
 
   constructor(
@@ -74,7 +75,7 @@ class PostgresqlSession implements Session {
   }
 
   async lock(workspaceId: string): Promise<string | undefined> {
-    this.begun = true
+    this.begun = this.locked = true
     // Two statements in one round trip can have no parameters.
     const results = await this.client.query(
       `BEGIN; SELECT "revision" FROM "Workspace" WHERE "id" = ${pg.escapeLiteral(workspaceId)} FOR UPDATE`,

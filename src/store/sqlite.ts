@@ -52,6 +52,7 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
   const session: Session = {
     prisma: writersReader,
     lock: async (workspaceId) => revisionOf.get(workspaceId),
+    locked: true,
     find: finderOf(undefined),
     write: async (changes) => commit(changes),
     async writeBatch(_workspaceId, { changes }) {

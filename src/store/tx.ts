@@ -1,14 +1,17 @@
 import { randomMark } from '../base/ids.js'
 import type { Batch, Change, Session } from './database.js'
-import { DatabaseFault } from './faults.js'
+import { DatabaseFault, Overtaken } from './faults.js'
 import { Meter } from './meter.js'
 import type * as Model from './models.js'
 import { Rows, type Ledger, type Lookup } from './rows.js'
 
 export type NewEvent = Omit<Model.Event, 'workspaceId' | 'position' | 'mark' | 'at'>
 
+/** Without the lock, fresh rows can contradict remembered ones, and a rule that reads until they agree would never end. */
+const READS_A_CHECK = 8
+
 /**
- * A workspace as its writer sees it, at one revision. Commands read and change rows here, in
+ * A workspace as its writer sees it. Commands read and change rows here, in
  * memory; a refused command is undone, and what remains is written in bulk. It lives from batch to batch
  * for as long as the workspace's revision shows that no other node has written.
  */
@@ -24,6 +27,7 @@ export class Tx implements Ledger {
 
   private session!: Session
   private reading = Promise.resolve()
+  private reads = 0
   private mark = ''
   private events: Model.Event[] = []
   private purges: Change[] = []
@@ -86,6 +90,7 @@ export class Tx implements Ledger {
   async begin(session: Session, now: Date): Promise<void> {
     this.session = session
     this.now = now
+    this.reads = 0
     this.mark = randomMark()
     this.workspace = await this.workspaces.require(this.workspaceId)
   }
@@ -134,10 +139,23 @@ export class Tx implements Ledger {
   /** Reads committed rows directly, without this batch's changes. */
   read<T>(query: (prisma: Model.Reader) => Promise<T>): Promise<T> {
     // One at a time. Prisma batches a transaction's concurrent queries, and answers those behind a failure with undefined.
-    const result = this.reading.then(() => query(this.session.prisma))
+    const result = this.reading.then(async () => {
+      if (++this.reads % READS_A_CHECK === 0 && !(await this.isCurrent())) throw new Overtaken()
+      return query(this.session.prisma)
+    })
     this.reading = result.then(() => {})
     this.reading.catch(() => {})
     return result.catch((error: unknown) => Promise.reject(new DatabaseFault(error)))
+  }
+
+  /** Whether no other node has written since what is remembered here was read. */
+  async isCurrent(): Promise<boolean> {
+    if (this.session.locked) return true
+    const [stored] = await this.session.find('Workspace', {
+      where: { id: this.workspaceId },
+      select: { revision: true },
+    })
+    return stored?.revision === this.workspace.revision
   }
 
   /** Those of the ids that are in the table. */

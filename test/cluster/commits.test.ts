@@ -180,6 +180,17 @@ describe('a node that has had the workspace to itself', () => {
     expect(await stored()).toEqual(['Well?', 'Yes'])
   })
 
+  test('does not go on reading rows that contradict what it remembers', async () => {
+    const { sound, dirCode } = await unrivalled()
+    const take = () => dirCode.mutate('claimInbox', { first: 1 }, 'claim items { id }')
+    const { claim, items } = await take()
+    expect(items).toHaveLength(1)
+    await dirCode.via(sound).mutate('renewClaim', { claim, leaseSeconds: 0.001 })
+    // Too soon for either watchdog to look.
+    await sound.clock.advance(0.001)
+    expect(await take()).toMatchObject({ items })
+  })
+
   test.for(Object.keys(ENDINGS))('stores a write once when its reply is lost on a %s connection', async (ending) => {
     const { tripwire, architect, dirCode, thread, stored, next } = await unrivalled('?query_timeout=2000')
     const writing = tripwire.at('only once')

@@ -36,7 +36,7 @@ function badToken(): Refusal {
   return new Refusal('UNAUTHENTICATED', 'This token is unknown, expired or revoked. Ask an admin for a new one.')
 }
 
-/** Under the write lock, where a revocation counts from the moment that it commits. */
+/** In the writer, where a revocation counts from the moment that it commits. */
 export async function confirmCaller(tx: Tx, caller: Caller): Promise<Actor> {
   const token = await tx.tokens.get(caller.tokenId)
   if (!token || !isLive(token, tx.now.getTime())) throw badToken()

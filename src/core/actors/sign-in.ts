@@ -39,7 +39,7 @@ export function issueSignInCode(hub: Hub, workspaceId: string, name: string): Pr
   })
 }
 
-/** Turns the code's row into a token. Under the lock, so that of two who race only one gets it. */
+/** Turns the code's row into a token. In the writer, so that of two who race only one gets it. */
 export async function signIn(hub: Hub, code: string): Promise<Issued> {
   const hash = hashCode(code.trim())
   const found = await hub.reader.token.findUnique({ where: { hash } })

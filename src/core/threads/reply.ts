@@ -18,7 +18,7 @@ export interface ReplyInput extends BodyInput, Keyed {
 
 /**
  * A message from a protocol that has no message types. From the parent's side it is the verdict on a review,
- * or else the answer to an open question; otherwise it is chat. Choosing under the lock lets a repeat find
+ * or else the answer to an open question; otherwise it is chat. Choosing in the writer lets a repeat find
  * its first result although the thread has moved on.
  */
 export const reply = operation<ReplyInput, Message>('reply', (input, call) => {

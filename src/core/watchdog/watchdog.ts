@@ -37,7 +37,7 @@ const BY_PREFIX: Record<string, (id: string) => Command<void>> = {
 
 /**
  * Fires the deadlines that are stored with asks, threads, stages and claims. Every node looks. Each rule
- * reads its row again under the write lock, so a deadline that two nodes find is still fired once.
+ * reads its row again in the writer, so a deadline that two nodes find is still fired once.
  */
 export class Watchdog {
   readonly close: () => Promise<void>

@@ -82,7 +82,7 @@ export async function createWorkspace(
   input: CreateWorkspaceInput,
 ): Promise<{ workspace: Workspace; token: string }> {
   const { workspace, token } = await makeWorkspace(call, input)
-  // Once a workspace exists, its tokens are issued under its own lock, where none can slip past a removal.
+  // Once a workspace exists, its tokens are issued by its own writer, where none can slip past a removal.
   return { workspace, token: token ?? (await call.hub.writer.submit(workspace.id, { run: reissueAdminToken })) }
 }
 
