@@ -217,3 +217,15 @@ test('pages hold every match once, for an agent with many threads among those of
   expect([all[0], all.length, new Set(all).size]).toEqual(['common at last', 821, 821])
   expect(await found(coder, '"task common"')).toEqual([])
 })
+
+test('loud threads hide nothing from an agent with many: neither its own, nor a consultation on one that it cannot see', async () => {
+  const { admin, architect, coder, thread, sendAll } = await startPair()
+  const busy = await admin.agent('Busy')
+  await architect.mutate('startStage', { name: 'many', tasks: Array(320).fill({ child: 'Busy', content: 'Work' }) })
+  const own = await architect.delegate(busy, 'needle of its own')
+  await busy.mutate('sendMessages', { messages: Array(250).fill({ threadId: own.id, type: 'STATUS', content: 'hay' }) })
+  await sendAll(Array(250).fill('needle of another'))
+  await coder.consult(busy, 'needle in a question', { threadId: thread.id })
+
+  expect((await found(busy, 'needle')).sort()).toEqual(['needle in a question', 'needle of its own'])
+})

@@ -1,5 +1,5 @@
 // Reading the search index on PostgreSQL.
-import { ifMessage, queryOf, threadCondition, type Candidate, type Lookup } from './entries.js'
+import { ifMessage, queryOf, TAGS, threadCondition, type Candidate, type Lookup } from './entries.js'
 import { PERIOD_BITS, periodTag } from './postgresql.js'
 
 type Method = 'enable_sort' | 'enable_seqscan'
@@ -11,6 +11,8 @@ export type SteeredSelect = (off: Method, sql: string, values: unknown[]) => Pro
 const RECENT = 10_000
 /** The index has read all of a period's matches anyway, so it gives this many even if fewer were asked for. */
 const INDEXED = 1000
+/** A thread is loud if it has a tenth of so many of the newest entries. */
+const SAMPLE = 2000
 const SIGNS = { quote: "'", prefix: ':*', and: ' & ', or: ' | ' }
 
 /**
@@ -23,17 +25,18 @@ export async function findCandidates(select: SteeredSelect, lookup: Lookup): Pro
   const recent = await readRecent(select, lookup, end)
   if (recent.length === lookup.limit) return recent
 
+  const quiet = await withoutLoudThreads(select, lookup, end)
   const found: Candidate[] = []
   for (const bits of PERIOD_BITS) {
     const [first] = await readNewest(select, lookup, end)
     if (!first) return found
     const period = Math.floor(first.key / 2 ** bits)
     const periods = ` & ('${periodTag(bits, period)}' | '${periodTag(bits, period - 1)}')`
-    found.push(...(await readIndexed(select, lookup, end, periods)))
+    found.push(...(await readIndexed(select, lookup, end, quiet + periods)))
     if (found.length >= lookup.limit) return found
     end = { key: (period - 1) * 2 ** bits, id: '' }
   }
-  return [...found, ...(await readIndexed(select, lookup, end))]
+  return [...found, ...(await readIndexed(select, lookup, end, quiet))]
 }
 
 type Bind = (value: unknown) => string
@@ -78,12 +81,26 @@ function readRecent(select: SteeredSelect, lookup: Lookup, end: Candidate): Prom
   })
 }
 
-function readIndexed(select: SteeredSelect, lookup: Lookup, end: Candidate, periods = ''): Promise<Candidate[]> {
+/** Terms that keep out the messages of loud threads which are out of scope. Each would otherwise be read, only to be dropped. */
+async function withoutLoudThreads(select: SteeredSelect, lookup: Lookup, end: Candidate): Promise<string> {
+  if (lookup.among || !(lookup.participantId || lookup.runId)) return ''
+  const threads = await read(
+    select,
+    'enable_sort',
+    (bind) => `SELECT "threadId" AS "id", 0 AS "key" FROM (
+        SELECT "threadId" FROM (SELECT "threadId" FROM "SearchEntry" WHERE ${before(end, lookup, bind)} ${newest(SAMPLE)}) s
+        GROUP BY "threadId" HAVING count("threadId") >= ${SAMPLE / 10}
+      ) e WHERE NOT (${threadCondition(lookup, bind)})`,
+  )
+  return threads.map(({ id }) => ` & !('${TAGS.within(id)}' & '${TAGS.message}')`).join('')
+}
+
+function readIndexed(select: SteeredSelect, lookup: Lookup, end: Candidate, narrowing: string): Promise<Candidate[]> {
   return read(select, 'enable_seqscan', (bind) => {
     const condition = threadCondition(lookup, bind)
     const onceAThread = `"threadId" IN (SELECT * FROM (SELECT DISTINCT "threadId" FROM found OFFSET 0) e WHERE ${condition})`
     return `WITH found AS MATERIALIZED (SELECT "workspaceId", "key", "id", "threadId" FROM "SearchEntry"
-        WHERE "terms" @@ ${bind(queryOf(lookup, SIGNS) + periods)}::tsquery)
+        WHERE "terms" @@ ${bind(queryOf(lookup, SIGNS) + narrowing)}::tsquery)
       SELECT "key", "id" FROM found e WHERE ${before(end, lookup, bind)} AND ${ifMessage(condition && onceAThread)}
       ${newest(Math.max(lookup.limit, INDEXED))}`
   })
