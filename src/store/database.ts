@@ -54,7 +54,7 @@ export interface Database {
    * the driver has them: from SQLite, times and booleans are numbers; from PostgreSQL, 64-bit integers are bigints.
    */
   select<T>(sql: string, values: readonly unknown[]): Promise<T[]>
-  /** Asks the full-text index. It may give more candidates than the limit, and fewer are the last. */
+  /** Asks the full-text index. It may give more or fewer candidates than the limit. Unless `isPlenty`, they are the last. */
   search(lookup: Lookup): Promise<Candidate[]>
   /** Resolves once the commit is on disk. */
   transaction<T>(work: (session: Session) => Promise<T>): Promise<T>

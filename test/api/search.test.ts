@@ -229,3 +229,9 @@ test('loud threads hide nothing from an agent with many: neither its own, nor a 
 
   expect((await found(busy, 'needle')).sort()).toEqual(['needle in a question', 'needle of its own'])
 })
+
+test('a phrase is found behind hundreds of texts that have only its words', async () => {
+  const { admin, sendAll } = await startPair('red herring')
+  await sendAll(Array(300).fill('herring, not red'))
+  expect(await found(admin, '"red herring"')).toEqual(['red herring'])
+})

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { prefixOf } from '../../base/ids.js'
 import type { Ask, Message, Prisma } from '../../store/models.js'
-import { TAGS, type Candidate, type Lookup } from '../../store/search/entries.js'
+import { isPlenty, TAGS, type Candidate, type Lookup } from '../../store/search/entries.js'
 import { visibleAsks, visibleThreads } from '../access/visibility.js'
 import { idOfName } from '../actors/directory.js'
 import type { Call } from '../hub.js'
@@ -63,7 +63,7 @@ export async function search(
         hits.push(...(await readHits(call, scope, phrases, candidates.slice(i, i + TEXTS_A_READ))))
         await nextTurn()
       }
-      over ||= candidates.length < limit
+      over ||= !isPlenty(candidates, limit)
       lookup.after = candidates.at(-1)
       await nextTurn()
     }

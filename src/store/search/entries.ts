@@ -37,6 +37,11 @@ export interface Lookup {
   limit: number
 }
 
+/** Whether there may be more after these. A hundred are worth checking before a harder look for the rest. */
+export function isPlenty(candidates: Candidate[], limit: number): boolean {
+  return candidates.length >= Math.min(limit, 100)
+}
+
 /** Terms that say where an entry belongs. Their underscore keeps them apart from any text's. */
 export const TAGS = {
   /** Of a workspace, a thread, a consultation's run, or either end of a consultation. */

@@ -1,5 +1,5 @@
 // Reading the search index on PostgreSQL.
-import { ifMessage, queryOf, TAGS, threadCondition, type Candidate, type Lookup } from './entries.js'
+import { ifMessage, isPlenty, queryOf, TAGS, threadCondition, type Candidate, type Lookup } from './entries.js'
 import { PERIOD_BITS, periodTag } from './postgresql.js'
 
 type Method = 'enable_sort' | 'enable_seqscan'
@@ -23,7 +23,7 @@ const SIGNS = { quote: "'", prefix: ':*', and: ' & ', or: ' | ' }
 export async function findCandidates(select: SteeredSelect, lookup: Lookup): Promise<Candidate[]> {
   let end = lookup.after ?? { key: lookup.until ?? Number.MAX_SAFE_INTEGER, id: '' }
   const recent = await readRecent(select, lookup, end)
-  if (recent.length === lookup.limit) return recent
+  if (isPlenty(recent, lookup.limit)) return recent
 
   const quiet = await withoutLoudThreads(select, lookup, end)
   const found: Candidate[] = []
@@ -33,7 +33,7 @@ export async function findCandidates(select: SteeredSelect, lookup: Lookup): Pro
     const period = Math.floor(first.key / 2 ** bits)
     const periods = ` & ('${periodTag(bits, period)}' | '${periodTag(bits, period - 1)}')`
     found.push(...(await readIndexed(select, lookup, end, quiet + periods)))
-    if (found.length >= lookup.limit) return found
+    if (isPlenty(found, lookup.limit)) return found
     end = { key: (period - 1) * 2 ** bits, id: '' }
   }
   return [...found, ...(await readIndexed(select, lookup, end, quiet))]
