@@ -63,15 +63,18 @@ export class Committer {
   /** `onSent` is called once the database has work to do. */
   async commit(workspaceId: string, jobs: Job[], onSent: () => void): Promise<Decided> {
     let doubt: Doubt | undefined
-    for (let faults = 0, presumed = this.presumedRevision(workspaceId, jobs); ; presumed = undefined) {
+    let faults = 0
+    // Only the first attempt may go without the lock.
+    for (let presumed = this.presumedRevision(workspaceId, jobs); ; presumed = undefined) {
       /** Set from when a failure would no longer mean that nothing was stored. */
       let committing: Decided | undefined
+      /** An earlier attempt that has turned out to be stored, whatever becomes of this one. */
       let found: Decided | undefined
       try {
         const stored = await this.options.database.transaction(async (session) => {
           const revision = presumed ?? (await session.lock(workspaceId))
-          if (doubt && (await session.didCommit(workspaceId, doubt.decided.batch.revision)))
-            return (found = doubt.decided)
+          if (doubt && (await session.didCommit(workspaceId, doubt.decided.batch.revision))) found = doubt.decided
+          if (found) return found
           // While it could still arrive and be stored, no other decision is safe. Of two copies, one is stored.
           if (!doubt?.mayArrive || doubt.decided.batch.basis !== revision) doubt = undefined
           const decided = doubt?.decided ?? (await this.decide(session, workspaceId, revision, jobs))
@@ -81,7 +84,8 @@ export class Committer {
           if (!session.locked) committing = decided
           const writing = session.writeBatch(workspaceId, batch)
           onSent()
-          return (await writing) ? (committing = decided) : (committing = undefined)
+          committing = (await writing) ? decided : undefined
+          return committing
         })
         if (!stored) continue
         if (stored.tx.reusable) this.remembered.set(workspaceId, stored.tx)
