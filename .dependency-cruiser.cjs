@@ -1,24 +1,50 @@
-// Imports point one way: cli → server → doors → graphql → core → live → store → base.
-const LAYERS = ['base', 'store', 'live', 'core', 'graphql', 'doors', 'server', 'cli']
+// Each folder imports only those before it in its list. docs/development.md says what they hold.
+const SHARED = ['protocol']
+const WORK = ['inbox', 'threads', 'asks', 'tasks', 'messages', 'waits', 'deadlines'].map((name) => `core/work/${name}`)
+const CORE = ['core/input', 'core/operations', 'core/identity', 'core/events', ...WORK]
+const SERVER = ['base', 'store', 'live', ...CORE, 'features', 'services', 'graphql', 'doors', 'server']
+const CLIENTS = ['import', 'client', 'runner']
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to })
+const folders = (names) => `^src/(${names.join('|')})/`
 const packages = (names) => ({ path: `node_modules/(${names})/` })
+const inOrder = (layers) =>
+  layers
+    .slice(0, -1)
+    .map((layer, i) =>
+      rule(`${layer}-imports-only-downward`, { path: folders([layer]) }, { path: folders(layers.slice(i + 1)) }),
+    )
 
 module.exports = {
   forbidden: [
-    ...LAYERS.slice(0, -1).map((layer, i) =>
-      rule(
-        `${layer}-imports-only-downward`,
-        { path: `^src/${layer}/` },
-        { path: `^src/(${LAYERS.slice(i + 1).join('|')})/` },
-      ),
+    ...inOrder([...SHARED, ...SERVER, 'cli']),
+    ...inOrder([...SHARED, ...CLIENTS, 'cli']),
+    rule('the-server-loads-no-client', { path: folders(SERVER) }, { path: folders(CLIENTS) }),
+    rule('clients-load-no-server-code', { path: folders(CLIENTS) }, { path: folders(SERVER) }),
+    rule(
+      'the-dashboard-uses-only-the-sdk',
+      { path: '^src/dashboard/' },
+      { path: '^src/', pathNot: folders(['dashboard', 'client', 'import', ...SHARED]) },
+    ),
+    rule('nothing-imports-the-dashboard', { pathNot: '^src/dashboard/' }, { path: '^src/dashboard/' }),
+    rule('the-sdk-runs-in-browsers', { path: folders(['client', 'import', ...SHARED]) }, { dependencyTypes: ['core'] }),
+    { ...rule('folders-form-no-cycle', { path: '^src/' }, { circular: true }), scope: 'folder' },
+    rule(
+      'files-form-no-cycle',
+      // A task's end can finish its stage, and a stage's end closes its other tasks.
+      { path: '^src/', pathNot: '^src/core/work/tasks/(close|stage-progress)\\.ts$' },
+      { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
     ),
     rule(
       'core-knows-no-transport',
-      { path: '^src/(core|live|store)/' },
-      packages('graphql|graphql-yoga|graphql-ws|@pothos|ws'),
+      { path: folders(['features', 'core', 'live', 'store']) },
+      packages('graphql|graphql-yoga|graphql-ws|@pothos|ws|hono'),
     ),
-    rule('core-knows-no-http', { path: '^src/(core|live|store)/' }, { path: '^(src/base/http|(node:)?http$)' }),
+    rule(
+      'core-knows-no-http',
+      { path: folders(['features', 'core', 'live', 'store']) },
+      { path: '^(src/base/http|(node:)?http$)' },
+    ),
     rule(
       'only-the-store-knows-drivers',
       { path: '^src/', pathNot: '^src/store/' },
@@ -30,21 +56,9 @@ module.exports = {
       { path: '^src/store/generated/' },
     ),
     rule(
-      'the-sdk-loads-no-server-code',
-      { path: '^src/client/' },
-      { path: '^src/', pathNot: '^src/(client/|base/error-codes)' },
-    ),
-    rule(
-      'the-dashboard-uses-only-the-sdk',
-      { path: '^src/dashboard/' },
-      { path: '^src/', pathNot: '^src/(dashboard|client)/' },
-    ),
-    rule('nothing-imports-the-dashboard', { pathNot: '^src/dashboard/' }, { path: '^src/dashboard/' }),
-    rule('the-sdk-runs-in-browsers', { path: '^src/client/' }, { dependencyTypes: ['core'] }),
-    rule(
       'doors-write-through-core',
-      { path: '^src/(graphql|doors)/' },
-      { path: '^src/store/', pathNot: '^src/store/models' },
+      { path: folders(['graphql', 'doors']) },
+      { path: '^src/store/', pathNot: '^src/store/(models|imported)', dependencyTypesNot: ['type-only'] },
     ),
   ],
   options: {

@@ -3,7 +3,7 @@
 import { createWriteStream } from 'node:fs'
 import { Readable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
-import type { MessageRecord, ParleyRecord } from '../src/client/records/format.js'
+import type { MessageRecord, ParleyRecord } from '../src/protocol/records.js'
 import { mutate } from './api.js'
 import { ADMIN_TOKEN } from './servers.js'
 

@@ -80,7 +80,11 @@ step('dist', [...serverSources, 'tsconfig.json', 'scripts/build.mjs'], () => {
 })
 
 if (!process.argv.includes('--server'))
-  step(DASHBOARD, ['src/dashboard', 'src/client', 'scripts/vite.config.js', 'package-lock.json'], () => {
-    const vite = join(require.resolve('vite/package.json'), '../bin/vite.js')
-    run(vite, ['build', '--config', 'scripts/vite.config.js'], { NODE_ENV: 'production' })
-  })
+  step(
+    DASHBOARD,
+    ['src/dashboard', 'src/client', 'src/import', 'src/protocol', 'scripts/vite.config.js', 'package-lock.json'],
+    () => {
+      const vite = join(require.resolve('vite/package.json'), '../bin/vite.js')
+      run(vite, ['build', '--config', 'scripts/vite.config.js'], { NODE_ENV: 'production' })
+    },
+  )

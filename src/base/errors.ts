@@ -1,4 +1,4 @@
-import type { ErrorCode } from './error-codes.js'
+import type { ErrorCode } from '../protocol/error-codes.js'
 
 export type { ErrorCode }
 

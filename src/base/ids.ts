@@ -31,6 +31,11 @@ export function newId(prefix: IdPrefix): string {
   return `${prefix}_${lastTime.toString(36).padStart(9, '0')}${counter.toString(36).padStart(3, '0')}${randomMark()}`
 }
 
+/** The random end of an id. */
+export function markOf(id: string): string {
+  return id.slice(-10)
+}
+
 export function prefixOf(id: string): string {
   return id.slice(0, Math.max(0, id.indexOf('_')))
 }

@@ -1,5 +1,5 @@
 import { Transform } from 'node:stream'
-import { textDecoderFor } from '../client/records/encoding.js'
+import { textDecoderFor } from '../import/encoding.js'
 
 /** Turns bytes into text as they come. It fails at the first piece that is not text. */
 export function decoding(): Transform {

@@ -2,8 +2,8 @@
 import { closeSync, openSync, readSync } from 'node:fs'
 import { basename, extname, resolve } from 'node:path'
 import { addAbortSignal } from 'node:stream'
-import { textOf } from '../client/records/encoding.js'
 import type { AttachmentInput } from '../client/types.js'
+import { textOf } from '../import/encoding.js'
 import { usage } from './exit.js'
 import type { Session } from './session.js'
 

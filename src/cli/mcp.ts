@@ -23,7 +23,7 @@ async function serveMcp(flags: ConnectionFlags, io: Io): Promise<void> {
   const [{ serveStdio, StdioServerTransport }, { createServer }, { createRelay }] = await Promise.all([
     import('@modelcontextprotocol/server/stdio'),
     import('../doors/mcp/server.js'),
-    import('../doors/mcp/relay.js'),
+    import('./mcp-relay.js'),
   ])
   const relay = createRelay({ url, token })
   const transport = new StdioServerTransport(io.stdin, io.stdout)

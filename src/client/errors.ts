@@ -1,4 +1,4 @@
-import type { ErrorCode as ServerCode } from '../base/error-codes.js'
+import type { ErrorCode as ServerCode } from '../protocol/error-codes.js'
 import type { Ask, Stage, Thread } from './types.js'
 
 /** The server's codes, and those for what the SDK itself finds. */

@@ -1,12 +1,12 @@
+import type { ImportOptions, ImportReport, ImportSource } from '../import/import.js'
 import { Actions } from './actions.js'
 import { Connection, type ConnectionOptions } from './connection.js'
 import type { Delegation } from './delegation.js'
+import { readExport, type ExportOptions } from './export.js'
 import * as api from './generated/operations.js'
 import { Host } from './host/host.js'
 import type { Factory, HostOptions } from './host/options.js'
 import { readThread } from './reading.js'
-import { readExport, type ExportOptions } from './records/export.js'
-import type { ImportOptions, ImportReport, ImportSource } from './records/import.js'
 import { followInbox } from './streams.js'
 import type { Abortable, Actor, Agent, Draft, Event, InboxItem, Repeatable, Thread } from './types.js'
 import { Work } from './work.js'
@@ -100,7 +100,7 @@ export class Parley extends Actions {
 
   /** Loads files of any format that Parley knows, as an admin. A bad record is skipped, and listed in the report. */
   async import(sources: readonly ImportSource[], options: ImportOptions = {}): Promise<ImportReport> {
-    const { importFiles } = await import('./records/import.js')
+    const { importFiles } = await import('../import/import.js')
     return importFiles(this.connection, sources, options)
   }
 

@@ -2,9 +2,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Refusal } from '../base/errors.js'
-import type { Hub } from '../core/hub.js'
-import { asRefusal } from '../core/refusals.js'
-import type { Delivery } from './delivery.js'
+import { asRefusal } from '../core/operations/refusals.js'
+import type { Services } from '../services/services.js'
+import type { ShownItems } from './shown-items.js'
 
 export interface SseEvent {
   /** What a client sends back as Last-Event-ID to go on from after this event. */
@@ -34,7 +34,7 @@ export async function writeAndWait(res: ServerResponse, chunk: string): Promise<
 }
 
 /** Writes `filler` now and then, so that nothing on the way takes the response for dead. Returns the way to stop. */
-export function keepAlive({ clock }: Hub, res: ServerResponse, filler: string): () => void {
+export function keepAlive({ clock }: Services, res: ServerResponse, filler: string): () => void {
   let cancel = clock.after(KEEP_ALIVE_MS, beat)
   function beat(): void {
     if (!res.writableNeedDrain) res.write(filler)
@@ -50,13 +50,13 @@ function format({ id, event, data }: SseEvent): string {
 /**
  * Sends the events, which must come from a stream of the same call so that they end when the client goes.
  * If they break off, as when the token is revoked or the node stops, the last event is `brokenOff`'s.
- * What `delivery` has noted counts as received once an event with an id has been written.
+ * What `shown` has noted counts as received once an event with an id has been written.
  */
 export async function serveEvents(
-  hub: Hub,
+  services: Services,
   res: ServerResponse,
   events: AsyncIterable<SseEvent>,
-  delivery: Delivery,
+  shown: ShownItems,
   brokenOff: (refusal: Refusal) => SseEvent,
 ): Promise<void> {
   res.writeHead(200, {
@@ -66,21 +66,21 @@ export async function serveEvents(
     'x-accel-buffering': 'no',
   })
   res.flushHeaders()
-  const stopKeepingAlive = keepAlive(hub, res, ': keep-alive\n\n')
+  const stopKeepingAlive = keepAlive(services, res, ': keep-alive\n\n')
   try {
     let sent = 0
     for await (const event of events) {
       await writeAndWait(res, format(event))
       if (res.destroyed) return
-      if (event.id) void delivery.confirm()
+      if (event.id) void shown.confirm()
       // Neither SQLite nor a fast socket ever yields, so a long replay would starve everything else.
       if (++sent % 20 === 0) await nextTurn()
     }
-    await delivery.settled
+    await shown.settled
     res.end()
   } catch (error) {
-    await delivery.settled
-    res.end(format(brokenOff(asRefusal(error, hub.log))))
+    await shown.settled
+    res.end(format(brokenOff(asRefusal(error, services.log))))
   } finally {
     stopKeepingAlive()
   }

@@ -15,7 +15,7 @@ import {
   type SelectionSetNode,
 } from 'graphql'
 import { Refusal } from '../base/errors.js'
-import type { Limits } from '../core/limits.js'
+import type { Limits } from '../core/input/limits.js'
 import { fragmentsOf } from './size.js'
 
 /** What a list without paging is taken to hold. */

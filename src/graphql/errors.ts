@@ -1,7 +1,7 @@
 import { GraphQLError, type ExecutionResult } from 'graphql'
 import { invalid, Refusal } from '../base/errors.js'
 import type { Log } from '../base/log.js'
-import { asRefusal } from '../core/refusals.js'
+import { asRefusal } from '../core/operations/refusals.js'
 
 const MAX_MESSAGE_LENGTH = 1000
 

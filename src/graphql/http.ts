@@ -125,7 +125,7 @@ export function createHttpHandler(
       ? undefined
       : checkParams(
           req.method === 'POST'
-            ? await readJsonBody(req, pipeline.hub.limits.maxRequestBytes)
+            ? await readJsonBody(req, pipeline.services.limits.maxRequestBytes)
             : fromQueryString(url.searchParams),
         )
     await yoga.handle(req, res, { parsed })

@@ -2,9 +2,9 @@
 import { createSourceEventStream, getOperationAST, OperationTypeNode, type ExecutionResult } from 'graphql'
 import { invalid, shuttingDown } from '../base/errors.js'
 import { isRecord } from '../base/json.js'
-import type { Feed } from '../core/access/feed.js'
-import type { Call, Hub } from '../core/hub.js'
-import { readHead } from '../core/log/cursor.js'
+import { readHead } from '../core/events/cursor.js'
+import type { Feed } from '../core/events/feed.js'
+import { apiCall, type ApiCall, type Services } from '../services/services.js'
 import { checkCost } from './cost.js'
 import { Documents } from './documents.js'
 import { presented } from './errors.js'
@@ -26,7 +26,7 @@ export interface Params {
   operationName?: string
 }
 
-export interface Transport extends Pick<Call, 'onGone'> {
+export interface Transport extends Pick<ApiCall, 'onGone'> {
   authorization: unknown
   /** Throws if this transport cannot carry the operation. */
   permit(type: OperationTypeNode): void
@@ -50,46 +50,47 @@ export class Pipeline {
   closing = false
   private readonly documents = new Documents(schema)
 
-  constructor(readonly hub: Hub) {}
+  constructor(readonly services: Services) {}
 
   /** Never throws. A result without `data` was refused before it ran. */
   async run(
     { query, variables, operationName }: Params,
     transport: Transport,
   ): Promise<ExecutionResult | Subscription> {
-    const { hub } = this
+    const { services } = this
     try {
       if (this.closing) throw shuttingDown()
-      const admitted = query.length > MAX_ANONYMOUS_LENGTH ? await hub.gate.admit(transport.authorization) : undefined
+      const admitted =
+        query.length > MAX_ANONYMOUS_LENGTH ? await services.gate.admit(transport.authorization) : undefined
       const { document, errors } = this.documents.check(query)
-      if (errors.length > 0) return presented({ errors }, hub.log)
+      if (errors.length > 0) return presented({ errors }, services.log)
       const operation = getOperationAST(document, operationName)
       if (!operation) throw invalid('operationName must name one operation of the document.')
       transport.permit(operation.operation)
-      const roots = checkCost(schema, document, operation, variables ?? {}, hub.limits)
+      const roots = checkCost(schema, document, operation, variables ?? {}, services.limits)
       // The schema is the manual, and GraphiQL reads it before anybody has a token.
       const anonymous =
         [...roots].every((name) => name.startsWith('__')) ||
         (operation.operation === OperationTypeNode.MUTATION && [...roots].every((name) => ANONYMOUS.has(name)))
-      const caller = anonymous ? undefined : (admitted ?? (await hub.gate.admit(transport.authorization)))
+      const caller = anonymous ? undefined : (admitted ?? (await services.gate.admit(transport.authorization)))
       const given = coerceVariables(schema, operation, variables ?? {})
-      if (given.errors) return presented(given, hub.log)
+      if (given.errors) return presented(given, services.log)
       const request: Request = { schema, document, operation, variables: given.coerced }
-      if (!caller) return presented(await execute(request, { hub }), hub.log)
+      if (!caller) return presented(await execute(request, { services }), services.log)
 
-      const call: Call = { hub, caller, onGone: transport.onGone }
+      const call = apiCall(services, caller, transport.onGone)
       const context = contextFor(call)
       if (operation.operation === OperationTypeNode.SUBSCRIPTION) {
         const args = { schema, document, operationName, variableValues: variables, contextValue: context }
         const feed = await createSourceEventStream(args)
         return Symbol.asyncIterator in feed
           ? new Subscription(feed as Feed<object>, request, call)
-          : presented(feed, hub.log)
+          : presented(feed, services.log)
       }
       if (roots.has('cursor')) context.head = await readHead(call)
-      return presented(await execute(request, context), hub.log)
+      return presented(await execute(request, context), services.log)
     } catch (error) {
-      return presented({ errors: [error] }, hub.log)
+      return presented({ errors: [error] }, services.log)
     }
   }
 }

@@ -3,9 +3,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { OperationTypeNode, parse, type ExecutionArgs, type GraphQLError } from 'graphql'
 import { MessageType } from 'graphql-ws'
 import type { WebSocket } from 'ws'
-import { Refusal } from '../base/errors.js'
 import { Departure } from '../base/departure.js'
-import { polled } from '../core/access/feed.js'
+import { Refusal } from '../base/errors.js'
+import { polled } from '../core/events/feed.js'
 import { present } from './errors.js'
 import { checkParams, isStream, type Pipeline } from './pipeline.js'
 import { schema } from './schema/index.js'
@@ -36,7 +36,7 @@ export class Connection {
     this.closed = new Promise((resolve) => socket.once('close', () => resolve()))
     socket.on('pong', () => (this.alive = true))
     // ws closes the socket after any error, with a code that says why.
-    socket.on('error', (err) => pipeline.hub.log.debug({ err }, 'a WebSocket failed'))
+    socket.on('error', (err) => pipeline.services.log.debug({ err }, 'a WebSocket failed'))
     socket.once('close', () => {
       for (const { departure } of this.operations.values()) departure.leave()
     })
@@ -48,7 +48,7 @@ export class Connection {
     payload: unknown,
     connectionParams: Readonly<Record<string, unknown>> | undefined,
   ): Promise<ExecutionArgs | readonly GraphQLError[]> {
-    const { maxSubscriptions } = this.pipeline.hub.limits
+    const { maxSubscriptions } = this.pipeline.services.limits
     const operation = { departure: new Departure(), streaming: false }
     const params = checkParams(payload)
     // Registered before the first await, so that a cancel or a close right behind it finds it.
@@ -111,7 +111,9 @@ export class Connection {
   /** Answers a frame that cannot run with an error under its id, and leaves the socket's other operations alone. */
   refuse(frame: string, refusal: unknown): void {
     const id = idOf(frame) ?? /^\s*\{\s*"id"\s*:\s*"([^"\\]{1,200})"/.exec(frame)?.[1] ?? 'invalid'
-    void this.send(JSON.stringify({ id, type: MessageType.Error, payload: [present(refusal, this.pipeline.hub.log)] }))
+    void this.send(
+      JSON.stringify({ id, type: MessageType.Error, payload: [present(refusal, this.pipeline.services.log)] }),
+    )
   }
 
   /** graphql-ws has no hook for a client that cancels a query, and a wait should not outlast its caller. */

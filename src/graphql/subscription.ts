@@ -1,9 +1,9 @@
 // Turns a subscription's values into results. Values that are ready together are read together, and subscribers
 // who would get the same result share one execution.
 import { visit, type GraphQLError, type OperationDefinitionNode } from 'graphql'
-import { polled, type Feed } from '../core/access/feed.js'
-import type { Caller } from '../core/access/gate.js'
-import type { Call } from '../core/hub.js'
+import { polled, type Feed } from '../core/events/feed.js'
+import type { Caller } from '../core/operations/caller.js'
+import type { ApiCall } from '../services/services.js'
 import { presented } from './errors.js'
 import { execute } from './execute.js'
 import type { Request } from './plan.js'
@@ -59,7 +59,7 @@ function audienceOf({ document, operation, variables: values }: Request, caller:
 }
 
 /** The call, with a note of whether anything asks who its caller is. */
-function watched(call: Call): { call: Call; personal(): boolean } {
+function watched(call: ApiCall): { call: ApiCall; personal(): boolean } {
   if (call.caller.kind === 'AGENT') return { call, personal: () => false }
   let personal = false
   const caller = new Proxy(call.caller, {
@@ -82,7 +82,7 @@ export class Subscription implements AsyncIterableIterator<Result> {
   constructor(
     private readonly feed: Feed<object>,
     private readonly request: Request,
-    private readonly call: Call,
+    private readonly call: ApiCall,
   ) {
     this.audience = audienceOf(request, call.caller)
   }
@@ -109,7 +109,7 @@ export class Subscription implements AsyncIterableIterator<Result> {
       return { value: { errors: execution.passing } }
     } catch (error) {
       this.stop()
-      return { value: presented({ errors: [error] }, this.call.hub.log) }
+      return { value: presented({ errors: [error] }, this.call.log) }
     }
   }
 
@@ -176,7 +176,7 @@ export class Subscription implements AsyncIterableIterator<Result> {
     const { call, personal } = watched(this.call)
     const context = contextFor(call)
     return async (value) => {
-      const result = presented(await execute(this.request, context, value), call.hub.log)
+      const result = presented(await execute(this.request, context, value), call.log)
       const json = JSON.stringify(result)
       return {
         step: { value: { stringify: () => json } },

@@ -37,7 +37,7 @@ export class SocketDoor {
     this.sockets = new WebSocketServer({
       noServer: true,
       clientTracking: false,
-      maxPayload: 2 * pipeline.hub.limits.maxRequestBytes,
+      maxPayload: 2 * pipeline.services.limits.maxRequestBytes,
       handleProtocols,
     })
   }
@@ -64,7 +64,7 @@ export class SocketDoor {
 
   private serve(connection: Connection): void {
     const { socket } = connection
-    const { maxRequestBytes } = this.pipeline.hub.limits
+    const { maxRequestBytes } = this.pipeline.services.limits
     let frame = ''
     const closed = this.protocol.opened(
       {

@@ -3,24 +3,24 @@ import { dirname } from 'node:path'
 import { StartupError } from '../base/errors.js'
 import { randomMark } from '../base/ids.js'
 import { adminTokenFile, readTokenFile } from '../base/token-file.js'
-import { newSecret } from '../core/actors/tokens.js'
-import type { Hub } from '../core/hub.js'
-import { adoptAdminToken } from '../core/workspaces/bootstrap.js'
+import { adoptAdminToken } from '../core/identity/bootstrap.js'
+import { newSecret } from '../core/identity/tokens.js'
+import { Writer } from '../store/writer.js'
 import type { Config } from './config.js'
 
 /** Sees to it that the admin has a working token. Resolves to the file that holds it, unless it is a setting. */
 export async function ensureAdminToken(
-  hub: Hub,
+  writer: Writer,
   workspaceId: string,
   { adminToken, dataDir }: Config,
 ): Promise<string | undefined> {
   if (adminToken !== undefined) {
-    if (await adoptAdminToken(hub, workspaceId, adminToken, 'setting')) return undefined
+    if (await adoptAdminToken(writer, workspaceId, adminToken, 'setting')) return undefined
     throw new StartupError("PARLEY_ADMIN_TOKEN is another actor's token, so choose a different one.")
   }
   const file = adminTokenFile(dataDir)
   const { text, token: saved } = onFile(file, () => readTokenFile(file))
-  if (saved && (await adoptAdminToken(hub, workspaceId, saved, 'file'))) {
+  if (saved && (await adoptAdminToken(writer, workspaceId, saved, 'file'))) {
     // A shell's $(cat …) drops only the final newline.
     if (text !== saved && text !== `${saved}\n`) save(file, saved)
     return file
@@ -28,7 +28,7 @@ export async function ensureAdminToken(
   // Saved before it is adopted, so that a crash in between leaves no token that nobody has.
   const secret = newSecret()
   save(file, secret)
-  await adoptAdminToken(hub, workspaceId, secret, 'file')
+  await adoptAdminToken(writer, workspaceId, secret, 'file')
   return file
 }
 

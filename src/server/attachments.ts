@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import type { Hub } from '../core/hub.js'
-import { readAttachment } from '../core/threads/attachments.js'
+import { readAttachment } from '../core/work/threads/attachments.js'
 import { admit } from '../doors/admit.js'
+import type { Services } from '../services/services.js'
 
 const SAFE_IMAGE = /^image\/(png|jpeg|gif|webp)$/
 const TEXT = /^(text\/.+|application\/(.+\+)?(json|xml|yaml))$/
@@ -13,8 +13,13 @@ function safeType(declared: string): string {
   return TEXT.test(type) ? 'text/plain; charset=utf-8' : 'application/octet-stream'
 }
 
-export async function serveAttachment(hub: Hub, id: string, req: IncomingMessage, res: ServerResponse): Promise<void> {
-  const { name, contentType, data } = await readAttachment(await admit(hub, req, res), id)
+export async function serveAttachment(
+  services: Services,
+  id: string,
+  req: IncomingMessage,
+  res: ServerResponse,
+): Promise<void> {
+  const { name, contentType, data } = await readAttachment(await admit(services, req, res), id)
   const fileName = encodeURIComponent(name.replace(/[/\\]/g, '_')).replace(
     /['()*]/g,
     (mark) => `%${mark.charCodeAt(0).toString(16)}`,

@@ -2,9 +2,9 @@ import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { quote, StartupError } from '../base/errors.js'
 import { DEFAULT_DATA_DIR } from '../base/token-file.js'
-import type { Rotation } from '../core/audit/log-file.js'
-import { LIMITS, type Limits } from '../core/limits.js'
+import { LIMITS, type Limits } from '../core/input/limits.js'
 import { parseNetworks, type Network } from '../doors/webhooks/guard.js'
+import type { Rotation } from '../features/audit/log-file.js'
 import type { DatabaseLocation } from '../store/open.js'
 
 export interface Config {

@@ -1,10 +1,10 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { invalid, quote } from '../base/errors.js'
 import { WrongMethod } from '../base/http.js'
-import type { Hub } from '../core/hub.js'
-import { EXPORT_FORMATS, openExport, type ExportInput } from '../core/records/export.js'
 import { admit } from '../doors/admit.js'
 import { writeAndWait } from '../doors/sse.js'
+import { EXPORT_FORMATS, openExport, type ExportInput } from '../features/records/export.js'
+import type { Services } from '../services/services.js'
 
 const PARAMETERS = ['thread', 'run', 'format', 'since']
 const TIME = /^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/
@@ -36,9 +36,9 @@ function fileNameOf({ format, thread, run }: ExportInput, workspace: string): st
 }
 
 /** A fault after the first byte breaks the connection, so that no client takes the part for the whole. */
-export async function serve(hub: Hub, req: IncomingMessage, res: ServerResponse, url: URL): Promise<void> {
+export async function serve(services: Services, req: IncomingMessage, res: ServerResponse, url: URL): Promise<void> {
   if (req.method !== 'GET') throw new WrongMethod('GET')
-  const call = await admit(hub, req, res)
+  const call = await admit(services, req, res)
   const input = inputOf(url)
   const pieces = await openExport(call, input)
   res.writeHead(200, {

@@ -1,19 +1,18 @@
 import { setTimeout as pause } from 'node:timers/promises'
 import { Counter, Gauge, Histogram, Registry } from 'prom-client'
 import { Refusal } from '../base/errors.js'
-import { hashToken } from '../core/access/gate.js'
-import type { Hub, WriteReport } from '../core/hub.js'
-import { readWebhookHealth } from '../core/webhooks/health.js'
-import { isRootAdmin } from '../core/workspaces/workspaces.js'
+import { isRootAdmin } from '../core/identity/directory.js'
+import { hashToken } from '../core/identity/gate.js'
+import type { WriteReport } from '../core/operations/operation.js'
+import { readWebhookHealth } from '../features/webhooks/health.js'
 import { readBacklog } from '../store/backlog.js'
+import type { Assembly } from './assemble.js'
 
 /** Well inside the ten seconds that Prometheus allows a scrape. */
 const BACKLOG_MS = 3000
 
 /** Prometheus metrics. No label holds a name or any other text of a user's. */
 export class Metrics {
-  /** Set on a node that keeps audit logs. */
-  audit: { failing: boolean } | undefined
   private readonly registry = new Registry()
   private readonly writes = new Counter({
     name: 'parley_writes_total',
@@ -37,10 +36,10 @@ export class Metrics {
   }
 
   /** The figures span workspaces, so they are for the metrics token or the root admin alone. */
-  async render(hub: Hub, authorization: string | undefined): Promise<{ contentType: string; body: string }> {
+  async render(services: Assembly, authorization: string | undefined): Promise<{ contentType: string; body: string }> {
     const given = hashToken(authorization?.replace(/^bearer\s+/i, '') ?? '')
     if (this.metricsToken === undefined || given !== hashToken(this.metricsToken)) {
-      const caller = await hub.gate.admit(authorization)
+      const caller = await services.gate.admit(authorization)
       if (!isRootAdmin(caller.workspaceName, caller))
         throw new Refusal('FORBIDDEN', "Metrics are for PARLEY_METRICS_TOKEN or the default workspace's admin.")
     }
@@ -48,10 +47,14 @@ export class Metrics {
     const now = new Registry()
     const gauge = (name: string, help: string, value: number): void =>
       new Gauge({ name, help, registers: [now] }).set(value)
-    gauge('parley_subscribers', 'Subscriptions and waits open on this node.', hub.gate.staying)
-    gauge('parley_queued_writes', 'Writes waiting for their transaction on this node.', hub.writer.queued)
-    gauge('parley_redis_connected', "Whether this node's signals are reaching Redis.", Number(hub.bus.connected))
-    gauge('parley_audit_logs_failing', 'Whether this node cannot write its audit logs.', this.audit?.failing ? 1 : 0)
+    gauge('parley_subscribers', 'Subscriptions and waits open on this node.', services.gate.subscribers)
+    gauge('parley_queued_writes', 'Writes waiting for their transaction on this node.', services.writer.queued)
+    gauge('parley_redis_connected', "Whether this node's signals are reaching Redis.", Number(services.bus.connected))
+    gauge(
+      'parley_audit_logs_failing',
+      'Whether this node cannot write its audit logs.',
+      services.audit?.failing ? 1 : 0,
+    )
     gauge('process_resident_memory_bytes', 'Resident memory of this node.', process.memoryUsage.rss())
     const attempts = new Counter({
       name: 'parley_webhook_attempts_total',
@@ -59,10 +62,10 @@ export class Metrics {
       labelNames: ['outcome'],
       registers: [now],
     })
-    for (const [outcome, count] of Object.entries(hub.couriers.counts)) attempts.inc({ outcome }, count)
+    for (const [outcome, count] of Object.entries(services.webhooks.counts)) attempts.inc({ outcome }, count)
     // A scrape is wanted most when the database is away, so it goes on without these.
     const stored = await Promise.race([
-      Promise.all([readBacklog(hub.reader), readWebhookHealth(hub)]).catch(() => undefined),
+      Promise.all([readBacklog(services.reader), readWebhookHealth(services)]).catch(() => undefined),
       pause(BACKLOG_MS, undefined, { ref: false }),
     ])
     gauge('parley_database_up', 'Whether this node could read the database.', Number(stored !== undefined))
@@ -79,14 +82,14 @@ export class Metrics {
         'How long the longest-failing webhook has failed, or 0.',
         webhooks.failingSeconds,
       )
-      const oldest = backlog.oldestUnacknowledgedAt?.getTime() ?? hub.clock.now()
+      const oldest = backlog.oldestUnacknowledgedAt?.getTime() ?? services.clock.now()
       gauge('parley_open_asks', 'Asks that are OPEN, in the whole deployment.', backlog.openAsks)
       gauge('parley_escalated_asks', 'Asks that are ESCALATED, in the whole deployment.', backlog.escalatedAsks)
       gauge('parley_active_threads', 'Threads that are ACTIVE, in the whole deployment.', backlog.activeThreads)
       gauge(
         'parley_oldest_unacknowledged_seconds',
         'Age of the oldest item in any inbox, or 0.',
-        Math.max(0, hub.clock.now() - oldest) / 1000,
+        Math.max(0, services.clock.now() - oldest) / 1000,
       )
     }
     return { contentType: now.contentType, body: await Registry.merge([this.registry, now]).metrics() }

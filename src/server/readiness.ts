@@ -1,6 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises'
 import { Refusal } from '../base/errors.js'
-import type { Hub } from '../core/hub.js'
+import type { Needs } from '../core/operations/call.js'
 
 export interface Readiness {
   ready: boolean
@@ -17,13 +17,13 @@ export class ReadinessProbe {
   private probing: Promise<Readiness['status']> | undefined
 
   constructor(
-    private readonly hub: Hub,
+    private readonly needs: Needs<'find' | 'writer' | 'bus'>,
     private readonly workspaceId: string,
     private readonly usesRedis: boolean,
   ) {}
 
   async check(): Promise<Readiness> {
-    const redis = !this.usesRedis ? 'not configured' : this.hub.bus.connected ? 'connected' : 'disconnected'
+    const redis = !this.usesRedis ? 'not configured' : this.needs.bus.connected ? 'connected' : 'disconnected'
     if (this.draining) return { ready: false, status: 'draining', redis }
     this.probing ??= this.probe().finally(() => (this.probing = undefined))
     const status = await Promise.race([this.probing, pause(PROBE_MS, 'database unavailable' as const, { ref: false })])
@@ -31,7 +31,7 @@ export class ReadinessProbe {
   }
 
   private async probe(): Promise<Readiness['status']> {
-    const { find, writer } = this.hub
+    const { find, writer } = this.needs
     try {
       await find('Workspace', { where: { id: this.workspaceId }, select: { id: true } })
       // A node that is out of the load balancer gets no writes, so it has to try one to learn that it has recovered.

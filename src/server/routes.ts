@@ -1,10 +1,11 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { invalid, quote, Refusal } from '../base/errors.js'
 import { sendRefusal, WrongMethod } from '../base/http.js'
-import type { Hub } from '../core/hub.js'
-import { asRefusal } from '../core/refusals.js'
+import { asRefusal } from '../core/operations/refusals.js'
 import { createHttpHandler } from '../graphql/http.js'
 import type { Pipeline } from '../graphql/pipeline.js'
+import type { Services } from '../services/services.js'
+import type { Assembly } from './assemble.js'
 import { serveAttachment } from './attachments.js'
 import type { Config } from './config.js'
 import { isDashboardPath, serveDashboard } from './dashboard.js'
@@ -14,14 +15,14 @@ import type { ReadinessProbe } from './readiness.js'
 
 interface Parts {
   config: Config
-  hub: Hub
+  services: Assembly
   pipeline: Pipeline
   metrics: Metrics
   readiness: ReadinessProbe
 }
 
 interface Door {
-  serve(hub: Hub, req: IncomingMessage, res: ServerResponse, url: URL): Promise<void>
+  serve(services: Services, req: IncomingMessage, res: ServerResponse, url: URL): Promise<void>
 }
 
 function once<T>(load: () => Promise<T>): () => Promise<T> {
@@ -59,7 +60,7 @@ function sendJson(res: ServerResponse, status: number, body: object): void {
 
 export function createRouter({
   config,
-  hub,
+  services,
   pipeline,
   metrics,
   readiness,
@@ -83,21 +84,21 @@ export function createRouter({
     const path = url.pathname
     if (path === '/graphql') return graphql(req, res, url)
     const door = await DOORS.get(path.split('/')[1])?.()
-    if (door) return door.serve(hub, req, res, url)
-    if (path === '/export') return (await exporting()).serve(hub, req, res, url)
+    if (door) return door.serve(services, req, res, url)
+    if (path === '/export') return (await exporting()).serve(services, req, res, url)
     if (isDashboardPath(path)) return serveDashboard(req, res, path)
 
     const attachment = /^\/attachments\/([^/]+)$/.exec(path)?.[1]
     if (!attachment && !['/healthz', '/readyz', '/metrics'].includes(path)) throw noSuchRoute(path)
     if (req.method !== 'GET' && req.method !== 'HEAD') throw new WrongMethod('GET, HEAD')
-    if (attachment) return serveAttachment(hub, attachment, req, res)
+    if (attachment) return serveAttachment(services, attachment, req, res)
     if (path === '/healthz') return sendJson(res, 200, { status: 'alive' })
     if (path === '/readyz') {
       const { ready, ...report } = await readiness.check()
       return sendJson(res, ready ? 200 : 503, report)
     }
     if (path === '/metrics') {
-      const { contentType, body } = await metrics.render(hub, req.headers.authorization)
+      const { contentType, body } = await metrics.render(services, req.headers.authorization)
       return void res.writeHead(200, { 'content-type': contentType }).end(body)
     }
   }
@@ -106,7 +107,7 @@ export function createRouter({
     // Moves clients to another node without their having to meet a closed connection.
     if (readiness.draining) res.setHeader('connection', 'close')
     route(req, res).catch((error: unknown) => {
-      const refusal = asRefusal(error, hub.log)
+      const refusal = asRefusal(error, services.log)
       if (res.headersSent) res.destroy()
       else sendRefusal(res, refusal)
     })

@@ -6,18 +6,17 @@ import { systemClock, type Clock } from '../base/clock.js'
 import { Refusal, shuttingDown, StartupError } from '../base/errors.js'
 import { HTTP_STATUS, refusalBody } from '../base/http.js'
 import type { Log } from '../base/log.js'
-import { AuditLogs } from '../core/audit/audit-logs.js'
-import { Hub } from '../core/hub.js'
-import { asRefusal } from '../core/refusals.js'
-import { ensureDefaultWorkspace } from '../core/workspaces/bootstrap.js'
+import { ensureDefaultWorkspace } from '../core/identity/bootstrap.js'
+import { asRefusal } from '../core/operations/refusals.js'
 import { Guard, systemResolver, type Resolver } from '../doors/webhooks/guard.js'
-import { HttpSender } from '../doors/webhooks/http-sender.js'
+import { HttpTransport } from '../doors/webhooks/http-transport.js'
 import { Pipeline } from '../graphql/pipeline.js'
 import { SocketDoor } from '../graphql/websocket.js'
 import { MemoryBus, type Bus } from '../live/bus.js'
 import type { DatabaseOptions } from '../store/database.js'
 import { openDatabase } from '../store/open.js'
 import { ensureAdminToken } from './admin-token.js'
+import { assemble, type Assembly } from './assemble.js'
 import type { Config } from './config.js'
 import { Listener } from './listener.js'
 import { createLogger } from './logger.js'
@@ -39,7 +38,7 @@ export interface Server {
   url: string
   /** Where the admin token is, unless it was given as a setting. */
   adminTokenFile: string | undefined
-  hub: Hub
+  services: Assembly
   /** Drains and stops. Every write that was accepted is finished first. */
   close(): Promise<void>
 }
@@ -63,29 +62,24 @@ export async function startServer(
     const bus = await openBus(config, workspaceId, log)
     opened.push(bus)
     const metrics = new Metrics(config.metricsToken)
-    const hub = new Hub({
-      database,
-      bus,
-      clock,
-      log,
-      limits: config.limits,
-      archiveDir: config.archiveDir,
-      webhookSender: new HttpSender(new Guard(config.webhookNetworks, resolver), clock),
-      onWrite(report) {
-        metrics.countWrite(report)
-        log.info(report, report.code ? 'refused' : 'done')
+    const services = assemble(
+      config,
+      { database, bus, clock, log },
+      {
+        webhookTransport: new HttpTransport(new Guard(config.webhookNetworks, resolver), clock),
+        afterWrite(report) {
+          metrics.countWrite(report)
+          log.info(report, report.code ? 'refused' : 'done')
+        },
       },
-    })
-    // It closes after the hub, so that it has every write.
-    const audit = config.auditLogs && new AuditLogs(hub, config.dataDir, config.auditLogs)
-    if (audit) opened.push((metrics.audit = audit))
-    opened.push(hub)
-    const adminTokenFile = await ensureAdminToken(hub, workspaceId, config)
+    )
+    opened.push(services)
+    const adminTokenFile = await ensureAdminToken(services.writer, workspaceId, config)
 
-    const pipeline = new Pipeline(hub)
-    const readiness = new ReadinessProbe(hub, workspaceId, config.redisUrl !== undefined)
+    const pipeline = new Pipeline(services)
+    const readiness = new ReadinessProbe(services, workspaceId, config.redisUrl !== undefined)
     const sockets = new SocketDoor(pipeline)
-    const http = new Listener(createRouter({ config, hub, pipeline, metrics, readiness }))
+    const http = new Listener(createRouter({ config, services, pipeline, metrics, readiness }))
     http.on('upgrade', (req, socket, head) => {
       try {
         checkSource(req, config)
@@ -104,10 +98,14 @@ export async function startServer(
       readiness.draining = true
       if (config.drainSeconds > 0) await pause(config.drainSeconds * 1000)
       pipeline.closing = true
-      const finished = Promise.all([new Promise((resolve) => http.close(resolve)), sockets.close(), hub.gate.close()])
+      const finished = Promise.all([
+        new Promise((resolve) => http.close(resolve)),
+        sockets.close(),
+        services.gate.close(),
+      ])
       // A connection that was busy when the listener closed is otherwise kept alive.
       const sweeper = setInterval(() => http.closeIdleConnections(), 20)
-      await hub.writer.idle()
+      await services.writer.idle()
       await Promise.race([finished, pause(GRACE_MS, undefined, { ref: false })])
       clearInterval(sweeper)
       http.closeAllConnections()
@@ -115,7 +113,7 @@ export async function startServer(
       await closeParts()
     }
     let closing: Promise<void> | undefined
-    return { url, adminTokenFile, hub, close: () => (closing ??= drain()) }
+    return { url, adminTokenFile, services, close: () => (closing ??= drain()) }
   } catch (error) {
     await closeParts()
     throw error instanceof Refusal ? new StartupError(error.message) : error

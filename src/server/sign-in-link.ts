@@ -1,13 +1,16 @@
-import { issueSignInCode } from '../core/actors/sign-in.js'
-import type { Hub } from '../core/hub.js'
-import { ADMIN_NAME, DEFAULT_WORKSPACE } from '../core/workspaces/workspaces.js'
+import { ADMIN_NAME, DEFAULT_WORKSPACE } from '../core/identity/directory.js'
+import { issueSignInCode } from '../core/identity/sign-in.js'
+import type { Services } from '../services/services.js'
 import type { Config } from './config.js'
 import { LOOPBACK } from './origins.js'
 
 /** A link that signs a person of the default workspace in, once. A browser sends no fragment to any server or proxy. */
-export async function signInLink({ hub, url }: { hub: Hub; url: string }, person = ADMIN_NAME): Promise<string> {
-  const { id } = (await hub.find('Workspace', { where: { nameKey: DEFAULT_WORKSPACE } }))[0]!
-  return `${url}/#code=${await issueSignInCode(hub, id, person)}`
+export async function signInLink(
+  { services, url }: { services: Services; url: string },
+  person = ADMIN_NAME,
+): Promise<string> {
+  const { id } = (await services.find('Workspace', { where: { nameKey: DEFAULT_WORKSPACE } }))[0]!
+  return `${url}/#code=${await issueSignInCode(services.writer, id, person)}`
 }
 
 /**

@@ -1,5 +1,6 @@
 // The few columns that analytics needs, a span at a time.
 import type { Database } from './database.js'
+import { LIVE_SQL } from './imported.js'
 import type { AskStatus, ConsultationType, Decision, MessageType, ThreadStatus } from './models.js'
 import { ENDS, milliseconds, whereOf, type Selection, type Span, type Table } from './spans.js'
 
@@ -56,7 +57,7 @@ export function readAskRows(database: Database, selection: Selection, span: Span
   const columns = {
     ...plain('runId', 'fromId', 'toId', 'status', 'decision', 'needsApproval'),
     type: `CASE WHEN "messageId" IS NULL THEN ${ofConsultation('type')} ELSE ${MESSAGE_TYPE} END`,
-    imported: '"importedAt" IS NOT NULL',
+    imported: `NOT (${LIVE_SQL})`,
     escalatedAt: milliseconds(database, 'escalatedAt'),
     resolvedAt: milliseconds(database, 'resolvedAt'),
   }

@@ -1,3 +1,4 @@
+import { LIVE_SQL } from './imported.js'
 import type { Reader } from './models.js'
 
 export interface Backlog {
@@ -9,11 +10,11 @@ export interface Backlog {
 
 /** What is waiting, across every workspace. Each query starts from a small table, so that it can use an index. */
 export async function readBacklog(reader: Reader): Promise<Backlog> {
-  const [counts] = await reader.$queryRaw<Record<'open' | 'escalated' | 'active', bigint | number>[]>`
+  const [counts] = await reader.$queryRawUnsafe<Record<'open' | 'escalated' | 'active', bigint | number>[]>(`
     SELECT
-      (SELECT count(*) FROM "Ask" WHERE "status" = 'OPEN' AND "importedAt" IS NULL AND "workspaceId" IN (SELECT "id" FROM "Workspace")) AS "open",
-      (SELECT count(*) FROM "Ask" WHERE "status" = 'ESCALATED' AND "importedAt" IS NULL AND "workspaceId" IN (SELECT "id" FROM "Workspace")) AS "escalated",
-      (SELECT count(*) FROM "Thread" WHERE "status" = 'ACTIVE' AND "importedAt" IS NULL AND "workspaceId" IN (SELECT "id" FROM "Workspace")) AS "active"`
+      (SELECT count(*) FROM "Ask" WHERE "status" = 'OPEN' AND ${LIVE_SQL} AND "workspaceId" IN (SELECT "id" FROM "Workspace")) AS "open",
+      (SELECT count(*) FROM "Ask" WHERE "status" = 'ESCALATED' AND ${LIVE_SQL} AND "workspaceId" IN (SELECT "id" FROM "Workspace")) AS "escalated",
+      (SELECT count(*) FROM "Thread" WHERE "status" = 'ACTIVE' AND ${LIVE_SQL} AND "workspaceId" IN (SELECT "id" FROM "Workspace")) AS "active"`)
   // Nobody waits for a child to learn that its task has closed, and one with no inbox has no reason to look.
   const [oldest] = await reader.$queryRaw<{ createdAt: Date }[]>`
     SELECT "createdAt" FROM "InboxItem"

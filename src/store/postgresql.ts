@@ -10,8 +10,8 @@ import type { Reader } from './models.js'
 import { findWith, openPool, runForLists } from './postgresql-pool.js'
 import { transact, WRITER_SETTINGS, type Writing } from './postgresql-writes.js'
 import type { Candidate } from './search/entries.js'
-import { merger } from './search/postgresql.js'
 import { findCandidates, type SteeredSelect } from './search/postgresql-find.js'
+import { merger } from './search/postgresql.js'
 
 /** An arbitrary number that every node takes as its advisory lock while it migrates. */
 const MIGRATION_LOCK = 7_061_726_579

@@ -1,6 +1,7 @@
 import { randomMark } from '../base/ids.js'
 import type { Batch, Change, Session } from './database.js'
 import { DatabaseFault, Overtaken } from './faults.js'
+import { LIVE } from './imported.js'
 import { Meter } from './meter.js'
 import type * as Model from './models.js'
 import { Rows, type Ledger, type Lookup } from './rows.js'
@@ -61,16 +62,16 @@ export class Tx implements Ledger {
   readonly participantsOf = this.participants.lookup('threadId')
   readonly activeThreadsInside = this.threads.lookup('outerThreadId', { status: 'ACTIVE' })
   readonly activeThreadsOfStage = this.threads.lookup('stageId', { status: 'ACTIVE' })
-  readonly activeThreadsOfParent = this.threads.lookup('parentId', { status: 'ACTIVE' })
-  readonly activeThreadsOfChild = this.threads.lookup('childId', { status: 'ACTIVE' })
+  readonly liveThreadsOfParent = this.threads.lookup('parentId', { status: 'ACTIVE', ...LIVE })
+  readonly liveThreadsOfChild = this.threads.lookup('childId', { status: 'ACTIVE', ...LIVE })
   readonly openAsksOn = this.asks.lookup('threadId', { resolvedAt: null })
   readonly answeredConsultationsOn = this.asks.lookup('threadId', { messageId: null, status: 'ANSWERED' })
-  readonly openAsksFrom = this.asks.lookup('fromId', { resolvedAt: null })
-  readonly openAsksTo = this.asks.lookup('toId', { resolvedAt: null })
-  readonly openAsksCausedBy = this.asks.lookup('causedById', { resolvedAt: null })
+  readonly liveAsksFrom = this.asks.lookup('fromId', { resolvedAt: null, ...LIVE })
+  readonly liveAsksTo = this.asks.lookup('toId', { resolvedAt: null, ...LIVE })
+  readonly liveAsksCausedBy = this.asks.lookup('causedById', { resolvedAt: null, ...LIVE })
   readonly edgesFrom = this.asks.lookup('fromId', { resolvedAt: null, isEdge: true })
   readonly openStagesInside = this.stages.lookup('outerThreadId', { finishedAt: null })
-  readonly openStagesOwnedBy = this.stages.lookup('ownerId', { finishedAt: null })
+  readonly liveStagesOwnedBy = this.stages.lookup('ownerId', { finishedAt: null, ...LIVE })
   readonly pendingStagesAfter = this.stages.lookup('followsStageId', { status: 'PENDING' })
   readonly openItemsOf = this.items.lookup('actorId', { acknowledgedAt: null })
   readonly openItemsIn = this.items.lookup('threadId', { acknowledgedAt: null })

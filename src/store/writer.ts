@@ -3,8 +3,8 @@ import { Refusal, shuttingDown } from '../base/errors.js'
 import { newId } from '../base/ids.js'
 import type { Log } from '../base/log.js'
 import { Committer, type Command, type CommitterOptions, type Job } from './committer.js'
-import { faultKind, refusalForFault, type FaultKind } from './faults.js'
 import type { Batch } from './database.js'
+import { faultKind, refusalForFault, type FaultKind } from './faults.js'
 
 export interface WriterOptions extends CommitterOptions {
   log: Log
@@ -14,17 +14,17 @@ export interface WriterOptions extends CommitterOptions {
   onCommit(workspaceId: string, batch: Batch): void
 }
 
-interface Lane {
+interface Queue {
   jobs: Job[]
   bytes: number
   drained: Promise<void>
   /** Answers to a batch that is on disk, which wait until the database has been given the next. */
-  owed: (() => void)[]
+  heldAnswers: (() => void)[]
 }
 
 const GATHER_TURNS = 8
 /** The longest that answers wait for the next batch, which may itself be waiting for the lock. */
-const OWE_MS = 5
+const HOLD_ANSWERS_MS = 5
 const BATCH_COMMANDS = 256
 const BATCH_BYTES = 2 * 1024 * 1024
 const PROBE_BYTES = 256 * 1024
@@ -34,7 +34,7 @@ export class Writer {
   /** Why the latest batch failed. Undefined once one has been written again. */
   trouble: FaultKind | undefined
   private closed = false
-  private readonly lanes = new Map<string, Lane>()
+  private readonly queues = new Map<string, Queue>()
   private readonly committer: Committer
 
   constructor(private readonly options: WriterOptions) {
@@ -43,7 +43,7 @@ export class Writer {
 
   get queued(): number {
     let count = 0
-    for (const lane of this.lanes.values()) count += lane.jobs.length
+    for (const queue of this.queues.values()) count += queue.jobs.length
     return count
   }
 
@@ -51,19 +51,19 @@ export class Writer {
   submit<T>(workspaceId: string, command: Command<T>): Promise<T> {
     return new Promise<T>((resolve, reject) => {
       if (this.closed) throw shuttingDown()
-      const existing = this.lanes.get(workspaceId)
-      const lane = existing ?? { jobs: [], bytes: 0, drained: Promise.resolve(), owed: [] }
-      if (lane.jobs.length >= this.options.maxQueued || lane.bytes >= this.options.maxQueuedBytes) {
+      const existing = this.queues.get(workspaceId)
+      const queue = existing ?? { jobs: [], bytes: 0, drained: Promise.resolve(), heldAnswers: [] }
+      if (queue.jobs.length >= this.options.maxQueued || queue.bytes >= this.options.maxQueuedBytes) {
         throw new Refusal(
           'UNAVAILABLE',
           'Too many writes are waiting in this workspace, so nothing was stored. Pause, then try again.',
         )
       }
-      lane.jobs.push({ command, resolve: resolve as Job['resolve'], reject })
-      lane.bytes += command.size ?? 0
+      queue.jobs.push({ command, resolve: resolve as Job['resolve'], reject })
+      queue.bytes += command.size ?? 0
       if (existing) return
-      this.lanes.set(workspaceId, lane)
-      lane.drained = this.drain(workspaceId, lane)
+      this.queues.set(workspaceId, queue)
+      queue.drained = this.drain(workspaceId, queue)
     })
   }
 
@@ -74,7 +74,7 @@ export class Writer {
   }
 
   async idle(): Promise<void> {
-    await Promise.all([...this.lanes.values()].map((lane) => lane.drained))
+    await Promise.all([...this.queues.values()].map((queue) => queue.drained))
   }
 
   /** Writes a row that needs fresh space, and removes it again. Success clears `trouble`. */
@@ -85,32 +85,32 @@ export class Writer {
     await this.submit(workspaceId, { alone: true, run: async (tx) => tx.purge('AttachmentBody', 'id', [id]) })
   }
 
-  private async drain(workspaceId: string, lane: Lane): Promise<void> {
-    while (lane.jobs.length > 0) {
-      if (lane.owed.length === 0) await gather(lane)
-      await this.commit(workspaceId, takeBatch(lane), lane)
+  private async drain(workspaceId: string, queue: Queue): Promise<void> {
+    while (queue.jobs.length > 0) {
+      if (queue.heldAnswers.length === 0) await gather(queue)
+      await this.commit(workspaceId, takeBatch(queue), queue)
     }
-    this.lanes.delete(workspaceId)
+    this.queues.delete(workspaceId)
   }
 
-  private async commit(workspaceId: string, jobs: Job[], lane: Lane): Promise<void> {
+  private async commit(workspaceId: string, jobs: Job[], queue: Queue): Promise<void> {
     try {
-      const { batch, answers } = await this.committer.commit(workspaceId, jobs, () => pay(lane))
+      const { batch, answers } = await this.committer.commit(workspaceId, jobs, () => sendAnswers(queue))
       if (batch.changes.length > 0) this.trouble = undefined
       this.options.onCommit(workspaceId, batch)
-      pay(lane)
-      lane.owed = answers
+      sendAnswers(queue)
+      queue.heldAnswers = answers
       // Answering keeps this process busy, and a database server can write the next batch in that time.
-      if (this.options.database.shared && lane.jobs.length > 0)
-        setTimeout(() => lane.owed === answers && pay(lane), OWE_MS)
-      else pay(lane)
+      if (this.options.database.shared && queue.jobs.length > 0)
+        setTimeout(() => queue.heldAnswers === answers && sendAnswers(queue), HOLD_ANSWERS_MS)
+      else sendAnswers(queue)
     } catch (error) {
-      pay(lane)
+      sendAnswers(queue)
       const kind = faultKind(error)
       if (kind !== 'passing' && jobs.length > 1) {
         // One command may be to blame, or too big for the space left. Halving finds it and spares the rest.
-        await this.commit(workspaceId, jobs.slice(0, jobs.length >> 1), lane)
-        await this.commit(workspaceId, jobs.slice(jobs.length >> 1), lane)
+        await this.commit(workspaceId, jobs.slice(0, jobs.length >> 1), queue)
+        await this.commit(workspaceId, jobs.slice(jobs.length >> 1), queue)
         return
       }
       if (kind !== 'statement') {
@@ -118,8 +118,8 @@ export class Writer {
         this.trouble = kind
       }
       // With the database away, those still queued would each sit through the same retries.
-      const waiting = kind === 'passing' ? lane.jobs.splice(0) : []
-      if (kind === 'passing') lane.bytes = 0
+      const waiting = kind === 'passing' ? queue.jobs.splice(0) : []
+      if (kind === 'passing') queue.bytes = 0
       for (const job of [...jobs, ...waiting]) job.reject(refusalForFault(error) ?? error)
     }
   }
@@ -129,29 +129,29 @@ export class Writer {
  * Lets sockets and timers run, which awaiting SQLite never does. While each turn brings more commands it
  * takes another, since one large batch costs less than two small ones. A lone command waits one turn.
  */
-async function gather(lane: Lane): Promise<void> {
-  for (let turns = 0, seen = 0; turns < GATHER_TURNS && lane.jobs.length > seen; turns++) {
-    seen = lane.jobs.length
+async function gather(queue: Queue): Promise<void> {
+  for (let turns = 0, seen = 0; turns < GATHER_TURNS && queue.jobs.length > seen; turns++) {
+    seen = queue.jobs.length
     await nextTurn()
   }
 }
 
-function pay(lane: Lane): void {
-  const { owed } = lane
-  lane.owed = []
-  for (const answer of owed) answer()
+function sendAnswers(queue: Queue): void {
+  const { heldAnswers } = queue
+  queue.heldAnswers = []
+  for (const answer of heldAnswers) answer()
 }
 
-function takeBatch(lane: Lane): Job[] {
+function takeBatch(queue: Queue): Job[] {
   let count = 0
   let bytes = 0
-  for (const { command } of lane.jobs) {
+  for (const { command } of queue.jobs) {
     const size = command.size ?? 0
     if (count > 0 && (command.alone || count === BATCH_COMMANDS || bytes + size > BATCH_BYTES)) break
     count++
     bytes += size
     if (command.alone) break
   }
-  lane.bytes -= bytes
-  return lane.jobs.splice(0, count)
+  queue.bytes -= bytes
+  return queue.jobs.splice(0, count)
 }

@@ -99,7 +99,7 @@ test('a stopping node ends streams and blocking sends with a retryable error, an
   const task = await taskFor(coder)
   const stream = remote.subscribe(task)
   await received(stream, 1)
-  await expect.poll(() => parley.hub.gate.staying).toBe(2)
+  await expect.poll(() => parley.services.gate.subscribers).toBe(2)
   await parley.restart()
   const stopping = { rpc: -32603, code: 'UNAVAILABLE', retryable: 'true' }
   expect(await refused).toMatchObject({ ...stopping, taskId: task.id })
@@ -116,7 +116,7 @@ test('revoking a token ends its streams and blocking sends, and refuses its call
   const { token, details } = await admin.mutate('issueToken', { actor: 'Architect' }, 'token details { id }')
   const remote = await a2a(new Client(admin.url, token), coder)
   const [stream, refused] = [remote.stream('One'), refusal(remote.send('Two'))]
-  await expect.poll(() => parley.hub.gate.staying).toBe(2)
+  await expect.poll(() => parley.services.gate.subscribers).toBe(2)
   await admin.mutate('revokeToken', { tokenId: details.id })
   for (const error of [await stream.finished, await refused, await refusal(remote.list())])
     expect(error).toMatchObject({ rpc: -32000, code: 'UNAUTHENTICATED' })
@@ -129,7 +129,7 @@ test('a long blocking send is kept alive with white space, and a client that lea
   const slow = await taskFor(coder)
   const left = remote.stream('Left')
   const [{ task }] = await received(left, 1)
-  await expect.poll(() => parley.hub.gate.staying).toBe(2)
+  await expect.poll(() => parley.services.gate.subscribers).toBe(2)
   left.stop()
   await parley.clock.advance(15)
   const response = await opening

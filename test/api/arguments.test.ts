@@ -93,8 +93,8 @@ test("one agent's $id can be neither reached nor taken over by another's schema"
 })
 
 test('a runaway check is stopped, and a flood of them holds up neither writes nor the checks of others', async () => {
-  const { admin, hub, planner, tool, call } = await team(BACKTRACKING)
-  const check = vi.spyOn(hub.schemas, 'check')
+  const { admin, services, planner, tool, call } = await team(BACKTRACKING)
+  const check = vi.spyOn(services.schemas, 'check')
   const order = []
   const flood = [1, 2, 3].map(() => refusal(call(ENDLESS_WORD)).finally(() => order.push('runaway')))
   await expect.poll(() => check.mock.calls.length).toBe(3)
@@ -110,8 +110,8 @@ test('a runaway check is stopped, and a flood of them holds up neither writes no
 })
 
 test('a stage tries a runaway schema once, and not once for each task', async () => {
-  const { hub, planner } = await team(BACKTRACKING)
-  const check = vi.spyOn(hub.schemas, 'check')
+  const { services, planner } = await team(BACKTRACKING)
+  const check = vi.spyOn(services.schemas, 'check')
   const tasks = Array(20).fill({ capability: 'run', arguments: ENDLESS_WORD })
 
   expect((await refusal(startStage(planner, 'run', tasks))).message).toMatch(/^tasks\[0\].*took more than/)

@@ -120,12 +120,12 @@ test('an attachment is exactly as visible as its thread', async () => {
 })
 
 test('deleting a thread erases its attachments', async () => {
-  const { admin, hub, lead, thread, send } = await team()
+  const { admin, services, lead, thread, send } = await team()
   const [log] = await send(file('build.log'))
   await lead.close(thread, 'COMPLETED')
   expect((await download(lead, log)).status).toBe(200)
 
   await lead.mutate('deleteThread', { threadId: thread.id })
   expect((await download(admin, log)).status).toBe(404)
-  expect(await hub.reader.attachmentBody.count()).toBe(0)
+  expect(await services.reader.attachmentBody.count()).toBe(0)
 })

@@ -23,7 +23,7 @@ async function startAudited(settings = {}, options = {}) {
     workspaceId: workspace.id,
     chatFile: join(dataDir, 'logs', 'agent_chat.jsonl'),
     contents: () => auditLines(dataDir).map(({ content }) => content),
-    heldAt: () => Math.min(...[...parley.hub.logReaders].map((reader) => Number(reader(workspace.id)))),
+    heldAt: () => Math.min(...[...parley.services.logReaders].map((reader) => Number(reader(workspace.id)))),
     async say(...texts: string[]) {
       for (const text of texts) await coder.send(thread, 'CHAT', text)
       await parley.clock.advance(5)
@@ -229,7 +229,7 @@ test('audit logs turned on late start at the oldest event left, and a stopping s
   const turn = (value: string) => parley.restart(async () => void (parley.settings.PARLEY_AUDIT_LOGS = value))
   await prune()
   await say('kept')
-  expect(parley.hub.logReaders.size).toBe(0)
+  expect(parley.services.logReaders.size).toBe(0)
   await turn('on')
   expect(fs.existsSync(join(dataDir, 'logs'))).toBe(false)
   await coder.send(thread, 'CHAT', 'at the last moment')

@@ -126,12 +126,12 @@ test.for(STREAMING)('an agent on %s hears of each change to the registry, and no
 })
 
 test('an agent is online for a minute after a call and while it subscribes, and neither is an event', async () => {
-  const { admin, clock, hub } = await startParley()
+  const { admin, clock, services } = await startParley()
   const [caller, listener] = await admin.agents('Caller', 'Listener', 'Absent')
   const before = await admin.cursor()
   await caller.inbox()
   const stream = listener.subscribe('subscription { events { id } }')
-  await expect.poll(() => hub.gate.staying).toBe(1)
+  await expect.poll(() => services.gate.subscribers).toBe(1)
 
   await clock.advance(59)
   expect(await agentNames(admin, 'online: true')).toEqual(['Caller', 'Listener'])
@@ -145,7 +145,7 @@ test('an agent is online for a minute after a call and while it subscribes, and 
   ])
 
   stream.stop()
-  await expect.poll(() => hub.gate.staying).toBe(0)
+  await expect.poll(() => services.gate.subscribers).toBe(0)
   await clock.advance(61)
   expect(await agentNames(admin, 'online: true')).toEqual([])
   expect(await admin.events({}, before)).toEqual([])

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import * as visibility from '../../src/core/access/visibility.js'
+import * as visibility from '../../src/core/identity/visibility.js'
 import { startParley } from '../support/parley.js'
 
 const FILTERS = {
@@ -16,7 +16,7 @@ const FILTERS = {
 
 test('a direct read gives the rows that Prisma does, for every caller and kind of filter', async () => {
   const parley = await startParley()
-  const { admin, hub, clock } = parley
+  const { admin, services, clock } = parley
   const [architect, coder, expert, outsider] = await admin.agents('Architect', 'Coder', 'Expert', 'Outsider')
   const thread = await architect.delegate(coder, 'Build', { attachments: [{ name: 'a', base64: 'aGk=' }] })
   await coder.send(thread, 'QUESTION', 'How?')
@@ -27,13 +27,13 @@ test('a direct read gives the rows that Prisma does, for every caller and kind o
 
   async function compare(table, query) {
     const orderBy = table === 'Event' ? [{ workspaceId: 'asc' }, { position: 'desc' }] : { id: 'asc' }
-    const expected = await hub.reader[table[0].toLowerCase() + table.slice(1)].findMany({ ...query, orderBy })
-    expect(await hub.find(table, { ...query, orderBy }), table).toEqual(expected)
+    const expected = await services.reader[table[0].toLowerCase() + table.slice(1)].findMany({ ...query, orderBy })
+    expect(await services.find(table, { ...query, orderBy }), table).toEqual(expected)
     return expected.length
   }
   const counts = new Set()
   for (const { token } of [admin, architect, coder, expert, outsider, stranger]) {
-    const caller = await hub.gate.admit(token)
+    const caller = await services.gate.admit(token)
     for (const [table, visible] of Object.entries(FILTERS)) counts.add(await compare(table, { where: visible(caller) }))
   }
   expect(counts.size).toBeGreaterThan(5)
@@ -49,6 +49,6 @@ test('a direct read gives the rows that Prisma does, for every caller and kind o
     ['Thread', { where: { AND: [] } }, 2],
   ])
     expect(await compare(table, query)).toBe(count)
-  await expect(hub.find('Thread', { where: { title: { contains: 'a' } } })).rejects.toThrow('contains')
-  await expect(hub.find('Thread', { where: { asks: { none: {} } } })).rejects.toThrow('none')
+  await expect(services.find('Thread', { where: { title: { contains: 'a' } } })).rejects.toThrow('contains')
+  await expect(services.find('Thread', { where: { asks: { none: {} } } })).rejects.toThrow('none')
 })

@@ -204,7 +204,7 @@ describe.each(Object.keys(DOORS))('%s', (door) => {
     const { parley, architect, parent, thread } = await team(door)
     const release = await holdWriter(parley)
     const accepted = parent.say(thread, 'Just in time')
-    await expect.poll(() => parley.hub.writer.queued).toBe(1)
+    await expect.poll(() => parley.services.writer.queued).toBe(1)
     const restarting = parley.restart()
     release()
     await Promise.all([accepted, restarting])
@@ -216,7 +216,7 @@ describe.each(Object.keys(DOORS))('%s', (door) => {
 test.for(['MCP', 'REST', 'A2A'])('%s tells a late caller in its own terms that the node is closing', async (door) => {
   const { parley, parent, thread } = await team(door)
   // The listener of a stopping node is shut, so this is what a request on a connection that is still open meets.
-  await parley.hub.gate.close()
+  await parley.services.gate.close()
   const { code, retryable } = await refusal(parent.say(thread, 'Too late'))
   expect([code, String(retryable)]).toEqual(['UNAVAILABLE', 'true'])
 })

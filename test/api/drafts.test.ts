@@ -22,7 +22,7 @@ async function chat() {
 }
 
 test.for(STREAMING)('drafts reach a subscriber on %s in order, and only the message is stored', async (transport) => {
-  const { admin, hub, assistant, guest, thread, draft, listen } = await chat()
+  const { admin, services, assistant, guest, thread, draft, listen } = await chat()
   const before = await admin.cursor()
   const { stream, heard } = await listen(guest, transport)
   const elsewhere = await converse(assistant, [guest])
@@ -40,7 +40,7 @@ test.for(STREAMING)('drafts reach a subscriber on %s in order, and only the mess
   await admin.close(thread, 'COMPLETED')
   await stream.finished
   expect(stream.errors).toBeUndefined()
-  await expect.poll(() => hub.drafts.size).toBe(0)
+  await expect.poll(() => services.drafts.size).toBe(0)
 })
 
 test.for(STREAMING)('an agent on %s hears no draft from the moment that it is removed', async (transport) => {
@@ -55,10 +55,10 @@ test.for(STREAMING)('an agent on %s hears no draft from the moment that it is re
 })
 
 test('a subscriber that goes away leaves nothing behind, and one that comes after the close ends at once', async () => {
-  const { admin, hub, guest, thread, listen } = await chat()
+  const { admin, services, guest, thread, listen } = await chat()
   const { stream } = await listen(guest, 'websocket')
   stream.stop()
-  await expect.poll(() => [hub.drafts.size, hub.gate.staying]).toEqual([0, 0])
+  await expect.poll(() => [services.drafts.size, services.gate.subscribers]).toEqual([0, 0])
 
   await admin.close(thread, 'COMPLETED')
   const late = guest.subscribe(DRAFTS, thread)

@@ -36,7 +36,7 @@ test('writes that were accepted are stored and answered on every transport, and 
   const { parley, architect, thread, chat } = await team()
   const release = await holdWriter(parley)
   const accepted = TRANSPORTS.map((transport) => chat(transport, transport))
-  await expect.poll(() => parley.hub.writer.queued).toBe(TRANSPORTS.length)
+  await expect.poll(() => parley.services.writer.queued).toBe(TRANSPORTS.length)
 
   const restarting = parley.restart()
   expect(await refusal(chat('too late', 'websocket'))).toMatchObject({ code: 'UNAVAILABLE', retryable: true })
@@ -68,12 +68,12 @@ test('a stopping node closes sockets with 1001, ends SSE with a retryable error,
   const waits = ['http', 'websocket'].map((transport) =>
     architect.query('query ($id: ID!) { waitForThread(id: $id) { outcome } }', thread, transport),
   )
-  await expect.poll(() => parley.hub.gate.staying).toBe(4)
+  await expect.poll(() => parley.services.gate.subscribers).toBe(4)
 
   await parley.stop()
   await Promise.all([socket.finished, sse.finished])
   expect(socket.errors[0].extensions).toEqual({ closeCode: 1001 })
   expect(sse.errors[0].extensions).toEqual({ code: 'UNAVAILABLE', retryable: true })
   for (const wait of waits) expect(await wait).toEqual({ waitForThread: { outcome: 'TIMED_OUT' } })
-  expect([parley.hub.gate.staying, parley.hub.tail.listeners]).toEqual([0, 0])
+  expect([parley.services.gate.subscribers, parley.services.tail.listeners]).toEqual([0, 0])
 })

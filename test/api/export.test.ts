@@ -3,7 +3,7 @@ import { renderToStaticMarkup } from 'react-dom/server'
 import Markdown from 'react-markdown'
 import remarkGfm from 'remark-gfm'
 import { expect, test } from 'vitest'
-import { archiveLines, openExport } from '../../src/core/records/export.js'
+import { archiveLines, openExport } from '../../src/features/records/export.js'
 import { question } from '../support/asks.js'
 import { crawl, readSchema } from '../support/explore.js'
 import { holdWriter } from '../support/faults.js'
@@ -56,7 +56,7 @@ test('a workspace exported, imported into an empty server on the other database 
 
   // In the run on PostgreSQL, this is the way to SQLite, and the second workspace below is the way back.
   const target = await startParley({ DATABASE_URL: '', REDIS_URL: '' })
-  expect(target.hub.database.provider).toBe('sqlite')
+  expect(target.services.database.provider).toBe('sqlite')
   expect(await importText(target.admin, first)).toMatchObject({ skipped: 0, present: 1 })
   const second = await exportText(target.admin)
   expect(comparable(second)).toBe(comparable(first))
@@ -74,7 +74,7 @@ test('a workspace exported, imported into an empty server on the other database 
     expect(await importText(admin, first)).toMatchObject({ loaded: 0, skipped: 0 })
 
   // The target is the same in both runs, and reading all of it through the API is slow.
-  if (source.hub.database.provider !== 'sqlite') return
+  if (source.services.database.provider !== 'sqlite') return
   const { threads, asks } = await target.admin.query(
     '{ threads { nodes { __typename id } } asks { nodes { __typename id } } }',
   )
@@ -85,7 +85,7 @@ test('a workspace exported, imported into an empty server on the other database 
 
 test('a thread, a run or an archive holds only itself, within what its reader may see, and needs no write', async () => {
   const parley = await startParley()
-  const { admin, hub } = parley
+  const { admin, services } = parley
   const { tester, analyst, done, inner } = await buildHistory(parley)
   const titles = (records) => records.flatMap(({ record, title }) => (record === 'thread' ? title : []))
   const kinds = (records) => new Set(records.map(({ record }) => record))
@@ -133,7 +133,7 @@ test('a thread, a run or an archive holds only itself, within what its reader ma
   const { workspace } = await admin.query('{ workspace { id } }')
   for (const { id } of [inner, done]) {
     let archive = ''
-    for await (const line of archiveLines(hub, workspace.id, { threadIds: [id] })) archive += line
+    for await (const line of archiveLines(services, workspace.id, { threadIds: [id] })) archive += line
     expect(await importText(elsewhere, archive)).toMatchObject({ skipped: 0 })
   }
   const work = (records) => records.filter(({ record }) => !['header', 'actor', 'end'].includes(record))
@@ -142,7 +142,7 @@ test('a thread, a run or an archive holds only itself, within what its reader ma
 
 test('an export that is read slowly is consistent while writes go on', async () => {
   const parley = await startParley()
-  const { admin, hub, clock } = parley
+  const { admin, services, clock } = parley
   const [architect, coder] = await admin.agents('Architect', 'Coder')
   const later = await architect.delegate(coder, 'Later')
   for (let i = 0; i < 2; i++) {
@@ -155,7 +155,7 @@ test('an export that is read slowly is consistent while writes go on', async () 
   }
   const open = await question(coder, later)
 
-  const call = { hub, caller: await hub.gate.admit(admin.headers.authorization), onGone: () => () => {} }
+  const call = { ...services, caller: await services.gate.admit(admin.headers.authorization), onGone: () => () => {} }
   const pieces = await openExport(call, { format: 'jsonl', thread: later.id })
   let slow = (await pieces.next()).value
   await clock.advance(1)

@@ -100,11 +100,11 @@ test('a body may start with a byte order mark', async () => {
 })
 
 test('a subscription from a client that accepts only JSON is told how to stream', async () => {
-  const { admin, hub } = await startParley()
+  const { admin, services } = await startParley()
   const body = { query: 'subscription { events { id } }' }
   const { error } = await exchange(admin, { body, headers: { accept: 'application/json' } })
   expect(error).toMatchObject({ code: 'INVALID_INPUT', message: expect.stringContaining('text/event-stream') })
-  expect(hub.gate.staying).toBe(0)
+  expect(services.gate.subscribers).toBe(0)
 })
 
 test('a subscription from a client that accepts anything gets a stream, or a refusal as JSON', async () => {

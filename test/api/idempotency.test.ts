@@ -67,7 +67,7 @@ test('a refusal is not remembered, and of a success only a hash of the input', a
   expect(await storedText(parley)).not.toContain(KEY.idempotencyKey)
   await coder.send(thread, 'QUESTION', 'Which port?')
   expect((await answer()).sequence).toBe(3)
-  const receipts = JSON.stringify(await parley.hub.reader.receipt.findMany())
+  const receipts = JSON.stringify(await parley.services.reader.receipt.findMany())
   expect(receipts).toContain(KEY.idempotencyKey)
   expect(receipts).not.toContain('Port 8080')
 })

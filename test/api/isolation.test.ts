@@ -136,7 +136,7 @@ test.for(Object.keys(INTRUDERS))('%s reads nothing of it, by any query, path or 
   const streams = rootFields(schema, 'subscription')
     .filter((field) => !needsId(field))
     .map((field) => intruder.subscribe(operationFor(schema, 'subscription', field), { after }))
-  await expect.poll(() => parley.hub.gate.staying).toBe(streams.length)
+  await expect.poll(() => parley.services.gate.subscribers).toBe(streams.length)
   await coder.send(thread, 'CHAT', TEXT)
   await friend.delegate(intruder, 'The last word')
   for (const stream of streams) {

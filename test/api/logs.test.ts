@@ -19,7 +19,7 @@ test('a write is logged with its workspace, actor, thread, message type and dura
 
 test.for(TRANSPORTS)('an unexpected error over %s is logged with its stack, and not shown', async (transport) => {
   const { parley, admin } = await startDelegation({}, {}, { expectErrors: true })
-  vi.spyOn(parley.hub.gate, 'admit').mockRejectedValueOnce(new TypeError('a bug in the server'))
+  vi.spyOn(parley.services.gate, 'admit').mockRejectedValueOnce(new TypeError('a bug in the server'))
 
   const error = await refusal(admin.query('{ cursor }', {}, transport))
   expect(error).toMatchObject({ code: 'INTERNAL', message: expect.stringContaining(error.reference) })
@@ -34,7 +34,7 @@ test.for(TRANSPORTS)('an unexpected error over %s is logged with its stack, and 
 
 test('an error that quotes its input is logged with its stack but without the quotation', async () => {
   const { parley, admin } = await startDelegation({}, {}, { expectErrors: true })
-  const { gate, reader } = parley.hub
+  const { gate, reader } = parley.services
   for (const fail of [
     async () => JSON.parse('[hush]'),
     () => reader.message.findMany({ where: { sequence: 'hush' } }),

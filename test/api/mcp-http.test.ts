@@ -84,7 +84,7 @@ test('a wait ends when its client leaves, its token is revoked, or its node stop
   await waiting()
   leaving.abort()
   await waiting(false)
-  expect(server.hub.gate.staying).toBe(0)
+  expect(server.services.gate.subscribers).toBe(0)
 
   const child = mcp(writer)
   const revoked = refusal(child.call('inbox', { waitSeconds: 24 }))

@@ -13,7 +13,7 @@ test('metrics count writes, subscribers and what is waiting, and name nobody', a
   await dirCode.consult(reviewer)
   await parley.clock.advance(45)
   reviewer.subscribe('subscription { inbox { id } }')
-  await expect.poll(() => parley.hub.gate.staying).toBe(1)
+  await expect.poll(() => parley.services.gate.subscribers).toBe(1)
 
   const figures = await metrics(parley)
   expect(figures).toMatchObject({

@@ -132,7 +132,7 @@ test('the cursor query marks where its request began, so what it did not show fo
   const query = 'query ($id: ID!) { waitForThread(id: $id) { __typename } ... { later: cursor } }'
   const before = await architect.cursor()
   const reading = architect.query(query, thread)
-  await expect.poll(() => parley.hub.gate.staying).toBe(1)
+  await expect.poll(() => parley.services.gate.subscribers).toBe(1)
   await coder.send(thread, 'COMPLETION')
   expect((await reading).later).toBe(before)
 })

@@ -1,7 +1,7 @@
 import { rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, inject, test, vi } from 'vitest'
-import { followEvents, followThread } from '../../src/core/log/follow.js'
+import { followEvents, followThread } from '../../src/core/events/follow.js'
 import { EVENT, refusal } from '../support/client.js'
 import { emptyInbox } from '../support/inbox.js'
 import { startParley } from '../support/parley.js'
@@ -180,7 +180,7 @@ test('a reader that retention overtakes gets CURSOR_EXPIRED and never a skip, in
   const start = await admin.cursor()
   const live = await listen(parley, admin, EVENTS, {}, 'websocket')
   // Holds up the node's reading of the log, as a frozen node would be.
-  const { tail } = parley.hub
+  const { tail } = parley.services
   const { route } = tail
   let thaw
   const thawed = new Promise((resolve) => (thaw = resolve))
@@ -193,8 +193,8 @@ test('a reader that retention overtakes gets CURSOR_EXPIRED and never a skip, in
   await coder.send(thread, 'COMPLETION', 'Done', { attachments: [{ name: 'a', base64: 'AAAA' }] })
   await emptyInbox(architect)
   const call = {
-    hub: parley.hub,
-    caller: await parley.hub.gate.admit(admin.headers.authorization),
+    ...parley.services,
+    caller: await parley.services.gate.admit(admin.headers.authorization),
     onGone: () => () => {},
   }
   const replays = [await followEvents(call, { after: start }), await followThread(call, { threadId: thread.id })]
@@ -236,9 +236,9 @@ test("a webhook's unsent events and a log reader's unread ones stay, with their 
   await receiver.got(2)
   expect(receiver.contents()).toEqual(['Unsent', 'Done'])
   await expect.poll(async () => (await prune(admin, { dryRun: true })).holds).toEqual([])
-  parley.hub.logReaders.add(() => 0n)
+  parley.services.logReaders.add(() => 0n)
   expect(await prune(admin)).toMatchObject({ threads: 0, events: 0, holds: [{ reason: 'AUDIT_LOG', threads: 1 }] })
-  parley.hub.logReaders.clear()
+  parley.services.logReaders.clear()
   expect(await prune(admin)).toMatchObject({ threads: 1, holds: [] })
   await admin.mutate('retireAgent', { name: 'Coder' })
   await idle.got(1)
@@ -283,7 +283,7 @@ test('work that comes to need an archived stage saves it, and a pass that is cut
   const first = await startStage(120)
   await clock.advance(61)
   await configure(admin, { retentionSeconds: 60 })
-  const { writer } = parley.hub
+  const { writer } = parley.services
   const submit = writer.submit.bind(writer)
   let steps = 0
   vi.spyOn(writer, 'submit').mockImplementation(async (id, command) => {
@@ -311,7 +311,7 @@ test('a large thread leaves search once it is hidden, and is emptied even if ret
   await clock.advance(61)
   const recent = await architect.delegate(coder, 'Shear the sheep')
   await configure(admin, { retentionSeconds: 60 })
-  const { writer } = parley.hub
+  const { writer } = parley.services
   const submit = writer.submit.bind(writer)
   let steps = 0
   let found

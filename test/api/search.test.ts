@@ -157,7 +157,7 @@ test('a search finds only what the caller may see now, and nothing of a deleted 
   expect(await seenBy(admin, successor)).toEqual([[safe], []])
   const { workspace } = await admin.query('{ workspace { id } }')
   const lookup = { workspaceId: workspace.id, terms: ['secret'], prefixes: [], limit: 10 }
-  expect(await parley.hub.database.search(lookup)).toEqual([
+  expect(await parley.services.database.search(lookup)).toEqual([
     expect.objectContaining({ id: expect.stringMatching(/^ask_/) }),
   ])
 })

@@ -18,7 +18,7 @@ test.for(TRANSPORTS)('over %s a link signs the admin in once, for seven days', a
   expect(await as(parley, token).query('{ me { name } }')).toEqual({ me: { name: 'admin' } })
   expect(await refusal(exchange(parley, code, transport))).toMatchObject(UNAUTHENTICATED)
 
-  const kept = JSON.stringify([parley.logs, await parley.hub.reader.token.findMany()])
+  const kept = JSON.stringify([parley.logs, await parley.services.reader.token.findMany()])
   expect([kept.includes(code), kept.includes(token)]).toEqual([false, false])
   await parley.clock.advance(7 * 86_400)
   expect(await refusal(as(parley, token).query('{ me { name } }'))).toMatchObject(UNAUTHENTICATED)

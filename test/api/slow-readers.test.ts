@@ -44,7 +44,7 @@ describe.for(STREAMING)('a subscriber on %s that stops reading', (transport) => 
     const { parley, admin, architect, coder } = await startDelegation()
     const thread = await architect.delegate(coder, CONTENT)
     const reader = await STALLED[transport](admin)
-    await expect.poll(() => parley.hub.tail.listeners).toBeGreaterThan(0)
+    await expect.poll(() => parley.services.tail.listeners).toBeGreaterThan(0)
     const healthy = admin.subscribe('subscription ($after: Cursor) { events(after: $after) { id } }', {
       after: await admin.cursor(),
     })

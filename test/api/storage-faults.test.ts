@@ -19,7 +19,7 @@ async function team(settings = {}) {
     const sending = []
     for (const text of texts) {
       sending.push(dirCode.send(thread, 'CHAT', text).catch((error) => error))
-      await expect.poll(() => parley.hub.writer.queued).toBe(sending.length)
+      await expect.poll(() => parley.services.writer.queued).toBe(sending.length)
     }
     release()
     return (await Promise.all(sending)).map(({ code }) => code ?? 'OK')
@@ -73,7 +73,7 @@ test('on a full disk writes are STORAGE_FULL and reads go on, and /readyz finds 
 
   await makeRoom()
   expect(await readiness(parley)).toMatchObject({ http: 200, status: 'ready' })
-  expect(await parley.hub.reader.attachmentBody.count()).toBe(0)
+  expect(await parley.services.reader.attachmentBody.count()).toBe(0)
   expect(await send()).toMatchObject({ sequence: 3 })
 })
 
@@ -113,7 +113,7 @@ test.for([
   const { parley, architect, dirCode, thread } = await team(limit)
   const release = await holdWriter(parley)
   const accepted = [dirCode.send(thread, 'CHAT', LARGE), dirCode.send(thread, 'CHAT', LARGE)]
-  await expect.poll(() => parley.hub.writer.queued).toBe(2)
+  await expect.poll(() => parley.services.writer.queued).toBe(2)
 
   expect(await refusal(dirCode.send(thread, 'CHAT', 'shed'))).toMatchObject({ code: 'UNAVAILABLE', retryable: true })
   expect(await contents(architect, thread)).toEqual(['before'])

@@ -147,7 +147,7 @@ describe.for(STREAMING)('over %s', (transport) => {
     const streams = [EVENTS, INBOX, 'subscription ($id: ID!) { drafts(threadId: $id) { delta } }'].map((query) =>
       guest.subscribe(query, thread, transport),
     )
-    await expect.poll(() => parley.hub.gate.staying).toBe(3)
+    await expect.poll(() => parley.services.gate.subscribers).toBe(3)
 
     await spoil({ parley, admin, details: issued.details })
     for (const stream of streams) expect(await endingOf(stream)).toBe('UNAUTHENTICATED')
@@ -168,7 +168,7 @@ describe.for(STREAMING)('over %s', (transport) => {
     const { parley, coder, thread } = await startDelegation()
     const streams = [EVENTS, THREAD, INBOX].map((query) => coder.subscribe(query, thread, transport))
     await Promise.all([received(streams[1], 2), received(streams[2], 1)])
-    await expect.poll(() => parley.hub.gate.staying).toBe(3)
+    await expect.poll(() => parley.services.gate.subscribers).toBe(3)
     for (const stream of streams) stream.stop()
     await expectNothingRegistered(parley)
   })

@@ -35,7 +35,7 @@ test('waitForThread is ready when the move passes to the caller, or the thread c
   for (const [waiter, move, status] of turns)
     expect(await during(clock, waitForThread(waiter, thread), move)).toMatchObject({ outcome: 'READY', status })
   expect((await waitForThread(coder, thread)).outcome).toBe('READY')
-  expect(parley.hub.gate.staying).toBe(0)
+  expect(parley.services.gate.subscribers).toBe(0)
 })
 
 test('waitForThread sits through a STATUS, and times out with the thread as it then is', async () => {

@@ -41,7 +41,7 @@ test('a wait lasts 25 s unless told and 60 s at most, and running out of time is
     expect(await ended).toEqual({ outcome: 'TIMED_OUT', ask: { status: 'OPEN' } })
   }
   expect((await refusal(waitFor(coder, 'Ask', ask, '', -1))).code).toBe('INVALID_INPUT')
-  expect([parley.hub.gate.staying, parley.hub.tail.listeners]).toEqual([0, 0])
+  expect([parley.services.gate.subscribers, parley.services.tail.listeners]).toEqual([0, 0])
 })
 
 test('every wait is interrupted when an ask reaches the caller, blocking or not', async () => {
@@ -144,7 +144,7 @@ test('nobody can wait for what they may not see', async () => {
   const { parley, tester, targets } = await startWaiting()
   for (const [subject, target] of Object.entries(targets))
     expect((await refusal(waitFor(tester, subject, target))).code, subject).toBe('NOT_FOUND')
-  expect([parley.hub.gate.staying, parley.hub.tail.listeners]).toEqual([0, 0])
+  expect([parley.services.gate.subscribers, parley.services.tail.listeners]).toEqual([0, 0])
 })
 
 test('a wait ends when its agent is retired, and times out when the server stops', async () => {

@@ -190,7 +190,7 @@ test('a kept connection that the receiver drops is no failure', async () => {
 test('while nothing can be written, an event that was delivered is not sent over and over', async () => {
   const { parley, clock, receiver, hook } = await startSending(neverAnswer)
   const [{ response }] = await receiver.got(1)
-  const submit = vi.spyOn(parley.hub.writer, 'submit').mockRejectedValue(new Refusal('STORAGE_FULL', 'Full.'))
+  const submit = vi.spyOn(parley.services.writer, 'submit').mockRejectedValue(new Refusal('STORAGE_FULL', 'Full.'))
   receiver.answer = 200
   response.end()
   for (const tries of [1, 2, 3]) {
@@ -207,7 +207,7 @@ test('events that match nothing cost one write in five thousand', async () => {
   const { parley, admin, architect, coder } = await startHooked()
   const receiver = await startReceiver()
   const hook = await subscribe(admin, receiver, { kinds: ['ASK_ESCALATED'] })
-  const stored = async () => (await parley.hub.reader.webhook.findUnique({ where: { id: hook.id } })).position
+  const stored = async () => (await parley.services.reader.webhook.findUnique({ where: { id: hook.id } })).position
   const start = await stored()
   const thread = await architect.delegate(coder)
   const messages = Array(500).fill({ threadId: thread.id, type: 'STATUS', content: '' })

@@ -9,10 +9,10 @@ const WAIT = 'query ($id: ID!) { waitForThread(id: $id) { __typename } }'
 const REGISTER = 'mutation { registerAgent(input: { name: "Intruder" }) { token } }'
 
 test('a frame that cannot run gets a coded error, and the rest of the socket goes on', async () => {
-  const { admin, hub } = await startParley({ PARLEY_MAX_REQUEST_BYTES: '2000' })
+  const { admin, services } = await startParley({ PARLEY_MAX_REQUEST_BYTES: '2000' })
   const peer = await openSocket(admin)
   peer.start('watch', EVENTS)
-  await expect.poll(() => hub.tail.listeners).toBeGreaterThan(0)
+  await expect.poll(() => services.tail.listeners).toBeGreaterThan(0)
 
   const subscribe = (id, payload) => ({ id, type: 'subscribe', payload })
   for (const [frame, id, code, advice] of [
@@ -52,7 +52,7 @@ test('a socket to another path is told where the API is', async () => {
 })
 
 test('a socket at its limit refuses one more subscription, still answers queries, and has room when one ends', async () => {
-  const { admin, hub } = await startParley({ PARLEY_MAX_SUBSCRIPTIONS: '3' })
+  const { admin, services } = await startParley({ PARLEY_MAX_SUBSCRIPTIONS: '3' })
   const peer = await openSocket(admin)
   for (const id of ['1', '2', '3', '4']) peer.start(id, EVENTS)
   peer.start('me', '{ me { name } }')
@@ -60,13 +60,13 @@ test('a socket at its limit refuses one more subscription, still answers queries
     { message: expect.stringContaining('open another socket'), extensions: { code: 'TOO_LARGE' } },
   ])
   expect((await peer.frame('me', 'next')).payload.data.me.name).toBe('admin')
-  await expect.poll(() => hub.gate.staying).toBe(3)
+  await expect.poll(() => services.gate.subscribers).toBe(3)
 
   peer.send({ id: '1', type: 'complete' })
   peer.start('5', 'subscription ($after: Cursor) { events(after: $after) { kind } }', { after: await admin.cursor() })
   await admin.agent('Coder')
   await peer.frame('5', 'next')
-  expect(hub.gate.staying).toBe(3)
+  expect(services.gate.subscribers).toBe(3)
 })
 
 test('waits on one socket are limited too, as something to try again', async () => {
@@ -81,7 +81,7 @@ test('a wait that its client cancels is let go', async () => {
   const { parley, architect, thread } = await startDelegation()
   const peer = await openSocket(architect)
   peer.start('wait', WAIT, thread)
-  await expect.poll(() => parley.hub.gate.staying).toBe(1)
+  await expect.poll(() => parley.services.gate.subscribers).toBe(1)
   peer.send({ id: 'wait', type: 'complete' })
   await expectNothingRegistered(parley)
 })

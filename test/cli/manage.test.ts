@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { SETTINGS } from '../../src/core/workspaces/settings.js'
+import { SETTINGS } from '../../src/core/identity/settings.js'
 import { cliOf } from '../support/cli.js'
 import { scratchFolder, startParley } from '../support/parley.js'
 

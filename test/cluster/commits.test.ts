@@ -121,7 +121,7 @@ describe('a node that has had the workspace to itself', () => {
     const nodes = await twoNodes(urlOptions)
     const { architect, dirCode, thread, shaky } = nodes
     // Presence is written in the background, and would count as a rival.
-    for (const { hub } of [nodes.sound, shaky]) await hub.presence.flush()
+    for (const { services } of [nodes.sound, shaky]) await services.presence.flush()
     for (let i = 0; i < UNRIVALLED_BATCHES; i++) await dirCode.send(thread, 'STATUS', 'warming')
     return {
       ...nodes,
@@ -221,8 +221,8 @@ describe('a node that has had the workspace to itself', () => {
     const { sound, shaky, tripwire, dirCode, thread, stored } = await unrivalled()
     const writing = tripwire.at('slow to arrive')
     let runs = 0
-    const { id } = await sound.hub.reader.workspace.findFirstOrThrow()
-    const renaming = shaky.hub.writer.submit(id, {
+    const { id } = await sound.services.reader.workspace.findFirstOrThrow()
+    const renaming = shaky.services.writer.submit(id, {
       async run(tx) {
         // As when a deadline passes between two attempts.
         if (runs++ > 0) throw new Error('Too late')

@@ -35,7 +35,7 @@ test('one messageId sent to two nodes at once makes one task, and both sends get
   const two = await parley.addNode()
   const other = await a2a(architect.via(two), coder)
   const sends = [remote, other].map((node) => node.send('Build it', { messageId: 'm-1' }))
-  await expect.poll(() => parley.hub.gate.staying + two.hub.gate.staying).toBe(2)
+  await expect.poll(() => parley.services.gate.subscribers + two.services.gate.subscribers).toBe(2)
   const { tasks } = await remote.list()
   expect(tasks).toHaveLength(1)
   await coder.send(tasks[0], 'COMPLETION', 'Done')

@@ -49,7 +49,7 @@ test('after a move to PostgreSQL, tokens, inboxes, cursors, keys, deadlines and 
     for (const table in before) expect(isDeepStrictEqual(after[table], before[table]), table).toBe(true)
     Object.assign(parley.settings, { DATABASE_URL: url, PARLEY_AUDIT_LOGS: 'on' })
   })
-  expect(parley.hub.database.provider).toBe('postgresql')
+  expect(parley.services.database.provider).toBe('postgresql')
   expect(await coder.inbox()).toEqual(inbox)
   expect((await other.query('{ workspace { name } }')).workspace.name).toBe('Other')
   expect((await coder.send(thread, 'CHAT', first.content, once)).id).toBe(first.id)
@@ -66,7 +66,7 @@ test('after a move to PostgreSQL, tokens, inboxes, cursors, keys, deadlines and 
 
 async function rowsAt(location) {
   const database = await openDatabase(location)
-  const rows = await storedRows({ hub: database }).finally(() => database.close())
+  const rows = await storedRows({ services: database }).finally(() => database.close())
   const key = ({ workspaceId, position }) => `${workspaceId} ${position}`
   return { ...rows, event: rows.event.sort((a, b) => (key(a) < key(b) ? -1 : 1)) }
 }

@@ -76,7 +76,7 @@ describe.for([
     const { two, admin, dirCode, clock } = await twoNodes(settings)
     const there = dirCode.via(two)
     const stream = there.subscribe('subscription { inbox { id } }')
-    await expect.poll(() => two.hub.gate.staying).toBe(1)
+    await expect.poll(() => two.services.gate.subscribers).toBe(1)
     const { tokens } = await admin.query('{ tokens(actor: "Dir-Code") { nodes { id } } }')
 
     await admin.mutate('revokeToken', { tokenId: tokens.nodes[0].id })
@@ -180,7 +180,7 @@ test('a deadline set through a node that has gone is fired by the other', async 
 test('an agent that only holds a subscription on one node stays online on the other', async () => {
   const { one, two, dirCode, clock } = await twoNodes()
   dirCode.subscribe('subscription { inbox { id } }')
-  await expect.poll(() => one.hub.gate.staying).toBe(1)
+  await expect.poll(() => one.services.gate.subscribers).toBe(1)
   await clock.advance(300)
   expect(await two.admin.query('{ agent(name: "Dir-Code") { online } }')).toEqual({ agent: { online: true } })
 })

@@ -12,7 +12,7 @@ async function follow(writing, reading) {
   const watch = (field) => architect.via(reading).subscribe(`subscription ($id: ID!) { ${field} }`, thread)
   const events = watch(`threadEvents(threadId: $id) { ${EVENT} }`)
   const drafts = watch('drafts(threadId: $id) { delta }')
-  await expect.poll(() => reading.hub.drafts.size).toBe(1)
+  await expect.poll(() => reading.services.drafts.size).toBe(1)
   return {
     draft: (delta) => dirCode.mutate('sendDraft', { threadId: thread.id, delta }),
     drafts: () => drafts.values.map(({ delta }) => delta),
@@ -51,9 +51,9 @@ test('a node on SQLite with Redis delivers each message and draft once', async (
 test('two deployments on one Redis hear nothing of each other', async () => {
   const [ours, theirs] = [await startParley(), await startParley()]
   const neighbours = [await ours.addNode(), await theirs.addNode()]
-  const heard = neighbours.map(({ hub }) => {
+  const heard = neighbours.map(({ services }) => {
     const deltas = []
-    hub.bus.listen((signal) => signal.kind === 'draft' && deltas.push(signal.draft.delta))
+    services.bus.listen((signal) => signal.kind === 'draft' && deltas.push(signal.draft.delta))
     return deltas
   })
   const [us, them] = [await follow(ours, neighbours[0]), await follow(theirs, neighbours[1])]

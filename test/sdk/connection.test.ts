@@ -78,7 +78,7 @@ async function streaming(options = {}) {
   const client = sdk(architect, { url: `http://127.0.0.1:${proxy.port}`, ...options })
   const events = client.connection.follow('subscription { events { kind } }')
   events.next().catch(() => {})
-  await expect.poll(() => parley.hub.tail.listeners).toBe(1)
+  await expect.poll(() => parley.services.tail.listeners).toBe(1)
   const fetching = vi.spyOn(globalThis, 'fetch')
   onTestFinished(() => fetching.mockRestore())
   return { parley, architect, proxy, client, fetching }
@@ -90,7 +90,7 @@ test('requests use a socket that is open, and a write whose answer is lost with 
   await expect(client.connection.request('{ nothing }')).rejects.toMatchObject({ code: 'INVALID_INPUT' })
   const release = await holdWriter(parley)
   const delegating = client.delegate({ child: 'Dir-Code', content: 'Login' })
-  await expect.poll(() => parley.hub.writer.queued).toBe(1)
+  await expect.poll(() => parley.services.writer.queued).toBe(1)
   expect(fetching).not.toHaveBeenCalled()
 
   proxy.cut()
@@ -167,7 +167,7 @@ test('more waits than one socket allows are spread over several', async () => {
     new Set(['AGENT_REGISTERED']),
   )
   stop.abort()
-  await expect.poll(() => parley.hub.gate.staying).toBe(0)
+  await expect.poll(() => parley.services.gate.subscribers).toBe(0)
 })
 
 test('a stopped server, another program, a wrong token and a bad address each get one sentence', async () => {

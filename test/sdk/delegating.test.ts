@@ -273,7 +273,7 @@ test('a draft streams to watchers, and an attachment comes back as it was sent',
   const thread = await architect.delegate(coder)
   const drafts = sdk(admin).drafts(thread.id)
   const first = drafts.next()
-  await expect.poll(() => parley.hub.drafts.size).toBe(1)
+  await expect.poll(() => parley.services.drafts.size).toBe(1)
   const work = sdk(coder).work(thread.id)
   for (const piece of ['Hel', 'lo']) work.draft(piece)
   await work.say('Hello', { attachments: [{ name: 'a.bin', base64: 'AAH/' }] })

@@ -36,12 +36,12 @@ export async function failInserts(parley, table: string, sqlState: string, condi
 }
 
 /** Keeps a node's writer busy inside a transaction, so that the default workspace's writes queue until the result is called. */
-export async function holdWriter({ hub }) {
-  const { id } = await hub.reader.workspace.findUniqueOrThrow({ where: { nameKey: 'default' } })
-  await hub.writer.idle()
+export async function holdWriter({ services }) {
+  const { id } = await services.reader.workspace.findUniqueOrThrow({ where: { nameKey: 'default' } })
+  await services.writer.idle()
   let held = true
   await new Promise<void>((holding) => {
-    void hub.writer.submit(id, {
+    void services.writer.submit(id, {
       alone: true,
       async run(tx) {
         holding()

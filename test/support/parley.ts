@@ -66,8 +66,8 @@ export async function startParley(
     get url() {
       return server.url
     },
-    get hub() {
-      return server.hub
+    get services() {
+      return server.services
     },
     stop: () => server.close(),
     /** Stops and starts again on the same data and a new port, which its clients follow. */

@@ -8,7 +8,7 @@ const MODELS = [...readFileSync('prisma/models.prisma', 'utf8').matchAll(/^model
 /** The rows of each table in the order of their ids, by its model's name. */
 export async function storedRows(parley) {
   const byId = (a, b) => String(a.id).localeCompare(String(b.id))
-  const read = async (model) => [model, (await parley.hub.reader[model].findMany()).sort(byId)]
+  const read = async (model) => [model, (await parley.services.reader[model].findMany()).sort(byId)]
   return Object.fromEntries(await Promise.all(MODELS.map(read)))
 }
 
@@ -21,7 +21,7 @@ export async function storedText(parley) {
 
 /** Holds the default workspace's writer until the calls have queued up in order, so that they share one batch. */
 export async function inOneBatch(parley, calls: (() => Promise<unknown>)[]) {
-  const { writer } = parley.hub
+  const { writer } = parley.services
   const { workspace } = await parley.admin.query('{ workspace { id } }')
   let release
   const held = writer.submit(workspace.id, { alone: true, run: () => new Promise((resolve) => (release = resolve)) })

@@ -1,10 +1,10 @@
 import { expect } from 'vitest'
 
 /** Subscribes, and resolves once the server is listening on the subscriber's behalf. */
-export async function listen({ hub }, client, query, variables, transport) {
-  const before = hub.tail.listeners
+export async function listen({ services }, client, query, variables, transport) {
+  const before = services.tail.listeners
   const stream = client.subscribe(query, variables, transport)
-  await expect.poll(() => hub.tail.listeners).toBeGreaterThan(before)
+  await expect.poll(() => services.tail.listeners).toBeGreaterThan(before)
   return stream
 }
 
@@ -20,10 +20,10 @@ export async function endingOf(stream) {
   return stream.errors?.[0].extensions.code
 }
 
-export function expectNothingRegistered({ hub }) {
+export function expectNothingRegistered({ services }) {
   return expect
-    .poll(() => ({ staying: hub.gate.staying, listeners: hub.tail.listeners }))
-    .toEqual({ staying: 0, listeners: 0 })
+    .poll(() => ({ subscribers: services.gate.subscribers, listeners: services.tail.listeners }))
+    .toEqual({ subscribers: 0, listeners: 0 })
 }
 
 /** Sends many CHAT messages in one request. */

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { parse, validate } from 'graphql'
 import { expect, test } from 'vitest'
-import { SETTINGS as WORKSPACE_SETTINGS } from '../../src/core/workspaces/settings.js'
+import { SETTINGS as WORKSPACE_SETTINGS } from '../../src/core/identity/settings.js'
 import { schema } from '../../src/graphql/schema/index.js'
 import { SETTINGS as SERVER_SETTINGS } from '../../src/server/config.js'
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { JsonDecoder } from '../../src/client/records/encoding.js'
-import { JsonValues } from '../../src/client/records/json-values.js'
-import { isoOf, microsecondsOf } from '../../src/client/records/times.js'
+import { JsonDecoder } from '../../src/import/encoding.js'
+import { JsonValues } from '../../src/import/json-values.js'
+import { isoOf, microsecondsOf } from '../../src/import/times.js'
 
 function valuesIn(bytes: Buffer, step: number) {
   const [decoder, values] = [new JsonDecoder(bytes), new JsonValues()]

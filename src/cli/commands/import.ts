@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import type { ImportReport } from '../../client/records/report.js'
+import type { ImportReport } from '../../import/report.js'
 import { EXIT, Exit, usage } from '../exit.js'
 import { examples } from '../flags.js'
 import type { Io } from '../io.js'
@@ -39,7 +39,7 @@ async function importNamed(session: Session, flags: ImportFlags, names: string[]
   if (names.length === 0 && session.io.stdin.isTTY) throw usage('Name the files or folders to import.')
   if (flags.agent?.trim() === '') throw usage('--agent needs a name.')
   const [{ importFiles }, { sourcesOf }, { Printer }] = await Promise.all([
-    import('../../client/records/import.js'),
+    import('../../import/import.js'),
     import('../import/sources.js'),
     import('../import/printing.js'),
   ])

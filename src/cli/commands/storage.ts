@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
-import { formatBytes } from '../../client/bytes.js'
 import { listing, prunedIn } from '../../client/pruning.js'
+import { formatBytes } from '../../protocol/bytes.js'
 import { Exit, EXIT } from '../exit.js'
 import { seconds, whole } from '../flags.js'
 import * as api from '../generated/operations.js'

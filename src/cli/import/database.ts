@@ -1,9 +1,9 @@
 // Walks a registry.db thread by thread, in order of time.
 import { setImmediate } from 'node:timers/promises'
-import { attempt, BadFile, ForeignFile, type Entry, type FileReport, type Place } from '../../client/records/entries.js'
-import { Fields, shown } from '../../client/records/fields.js'
-import { RegistryThread } from '../../client/records/registry.js'
-import { microsecondsOf } from '../../client/records/times.js'
+import { attempt, BadFile, ForeignFile, type Entry, type FileReport, type Place } from '../../import/entries.js'
+import { Fields, shown } from '../../import/fields.js'
+import { RegistryThread } from '../../import/registry.js'
+import { microsecondsOf } from '../../import/times.js'
 import { ForeignDatabase, type Row } from '../../store/foreign-sqlite.js'
 
 const THREADS = 'agent_conversation_threads'

@@ -1,14 +1,7 @@
 // An import's progress, problems and report. Problems are printed as they come, so that none has to be kept.
 import { counted } from '../../client/counted.js'
-import type { FileReport } from '../../client/records/entries.js'
-import {
-  figure,
-  FORMAT_NAMES,
-  kindsOf,
-  totalsOf,
-  type ImportProblem,
-  type ImportReport,
-} from '../../client/records/report.js'
+import type { FileReport } from '../../import/entries.js'
+import { figure, FORMAT_NAMES, kindsOf, totalsOf, type ImportProblem, type ImportReport } from '../../import/report.js'
 import type { Session } from '../session.js'
 import { styled } from '../terminal/output.js'
 import { inertJson, oneLine } from '../terminal/text.js'

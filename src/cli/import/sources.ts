@@ -3,8 +3,8 @@ import { createReadStream } from 'node:fs'
 import { readdir, stat } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { addAbortSignal, type Readable } from 'node:stream'
-import { BadFile } from '../../client/records/entries.js'
-import type { LocalSource } from '../../client/records/import.js'
+import { BadFile } from '../../import/entries.js'
+import type { LocalSource } from '../../import/import.js'
 import type { Session } from '../session.js'
 
 const FAULTS: Record<string, string> = {

@@ -62,7 +62,7 @@ export function parties({ from, to }: Pick<Message, 'from' | 'to'>): string {
   return to ? `${from.name} → ${to.name}` : from.name
 }
 
-export interface Happening {
+export interface EventInput {
   who: string
   what: string
   text: string
@@ -70,7 +70,7 @@ export interface Happening {
   id: string
 }
 
-export function happening(event: Event): Happening {
+export function happening(event: Event): EventInput {
   const { kind, message, ask, stage, agent, thread, threadId = '' } = event
   const who = event.actor?.name ?? 'Parley'
   if (message) {
@@ -92,7 +92,7 @@ export function happening(event: Event): Happening {
   return { who, what: event.change ?? what, text: event.reason ?? thread?.title ?? '', id: threadId }
 }
 
-function aboutAsk(kind: Event['kind'], ask: Ask, who: string): Omit<Happening, 'id'> {
+function aboutAsk(kind: Event['kind'], ask: Ask, who: string): Omit<EventInput, 'id'> {
   if (kind === 'ASK_RESOLVED') {
     const text = ask.answer || ask.question
     return { who: ask.answeredBy ? `${who} → ${ask.from.name}` : who, what: ask.decision ?? ask.status, text }

@@ -1,12 +1,12 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { Download, FileText, Image, Paperclip } from 'lucide-react'
 import { useCallback, useState, type ReactNode } from 'react'
-import { formatBytes } from '../../client/bytes.js'
-import { encodingOf } from '../../client/records/encoding.js'
-import { download } from '../api/request'
+import { encodingOf } from '../../import/encoding.js'
+import { formatBytes } from '../../protocol/bytes.js'
+import { download } from '../api/request.js'
 import type { FileFragment } from '../generated/operations'
-import { Problem } from '../ui/form'
-import { Code } from './code'
+import { Problem } from '../ui/form.js'
+import { Code } from './code.js'
 
 const IMAGE = /^image\/(png|jpeg|gif|webp)\b/i
 const TEXT_TYPE = /^text\/|json|xml|yaml/i

@@ -1,12 +1,12 @@
 import { useMutation } from '@tanstack/react-query'
 import { Download } from 'lucide-react'
 import { useEffect, useRef, type ReactNode } from 'react'
-import { readExport, type ExportFormat } from '../../client/records/export.js'
-import { useConnection } from '../api/live'
-import { useMe } from '../api/session'
-import { saveBlob } from '../content/attachments'
-import { FormDialog, Opener } from '../ui/dialog'
-import { Field } from '../ui/form'
+import { readExport, type ExportFormat } from '../../client/export.js'
+import { useConnection } from '../api/live.js'
+import { useMe } from '../api/session.js'
+import { saveBlob } from '../content/attachments.js'
+import { FormDialog, Opener } from '../ui/dialog.js'
+import { Field } from '../ui/form.js'
 
 interface Props {
   what: 'thread' | 'run' | 'workspace'

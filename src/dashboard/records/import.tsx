@@ -1,13 +1,13 @@
 import { FilePlus, X } from 'lucide-react'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
-import { formatBytes } from '../../client/bytes.js'
-import type { ImportOptions, ImportReport } from '../../client/records/import.js'
-import { refreshNow } from '../api/cache'
-import { useConnection } from '../api/live'
-import { Field, Problem } from '../ui/form'
-import { Section } from '../ui/page'
-import { Progress } from '../ui/status'
-import { Report } from './report'
+import type { ImportOptions, ImportReport } from '../../import/import.js'
+import { formatBytes } from '../../protocol/bytes.js'
+import { refreshNow } from '../api/cache.js'
+import { useConnection } from '../api/live.js'
+import { Field, Problem } from '../ui/form.js'
+import { Section } from '../ui/page.js'
+import { Progress } from '../ui/status.js'
+import { Report } from './report.js'
 
 interface Importing {
   running: boolean
@@ -31,7 +31,7 @@ function useImport(): Importing & { start(files: File[], options: ImportOptions)
     if (!options.dryRun) addEventListener('beforeunload', warn)
     setState({ running: true })
     try {
-      const { importFiles } = await import('../../client/records/import.js')
+      const { importFiles } = await import('../../import/import.js')
       const onProgress: ImportOptions['onProgress'] = (report, share) => setState({ running: true, report, share })
       setState({ running: false, report: await importFiles(connection, files, { ...options, signal, onProgress }) })
     } catch (error) {

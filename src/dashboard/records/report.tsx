@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react'
-import type { FileReport } from '../../client/records/entries.js'
-import { FORMAT_NAMES, kindsOf, totalsOf, type ImportReport } from '../../client/records/report.js'
-import { Problem } from '../ui/form'
-import { Badge } from '../ui/status'
-import { counted } from '../ui/words'
+import type { FileReport } from '../../import/entries.js'
+import { FORMAT_NAMES, kindsOf, totalsOf, type ImportReport } from '../../import/report.js'
+import { Problem } from '../ui/form.js'
+import { Badge } from '../ui/status.js'
+import { counted } from '../ui/words.js'
 
 const MAX_ACTORS = 20
 

@@ -2,22 +2,22 @@
 import { Trash2 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
-import { formatBytes } from '../../client/bytes.js'
 import { listing, prunedIn } from '../../client/pruning.js'
-import { useAction, useLive } from '../api/hooks'
+import { formatBytes } from '../../protocol/bytes.js'
+import { useAction, useLive } from '../api/hooks.js'
 import {
   RunRetentionDocument,
   StorageDocument,
   type RetentionReportFragment as Report,
   type StorageQuery,
 } from '../generated/operations'
-import { DeleteThread } from '../threads/delete'
-import { Opener } from '../ui/dialog'
-import { Problem } from '../ui/form'
-import { Loaded, Section } from '../ui/page'
-import { Badge, Progress } from '../ui/status'
-import { Ago, duration } from '../ui/time'
-import { titleOf } from '../ui/words'
+import { DeleteThread } from '../threads/delete.js'
+import { Opener } from '../ui/dialog.js'
+import { Problem } from '../ui/form.js'
+import { Loaded, Section } from '../ui/page.js'
+import { Badge, Progress } from '../ui/status.js'
+import { Ago, duration } from '../ui/time.js'
+import { titleOf } from '../ui/words.js'
 
 type Storage = StorageQuery['storage']
 type Thread = Storage['largestThreads'][number]

@@ -1,20 +1,20 @@
 // Where an agent is, and which agent and tasks an address stands for.
 import type { IncomingMessage } from 'node:http'
 import { notFound, quote, Refusal } from '../../base/errors.js'
-import { View } from '../../core/access/view.js'
-import { idOfName } from '../../core/actors/directory.js'
-import type { Call } from '../../core/hub.js'
+import { idOfName } from '../../core/identity/directory.js'
+import { View } from '../../core/identity/view.js'
+import type { ApiCall } from '../../services/services.js'
 import type { Actor, Thread } from '../../store/models.js'
-import type { Delivery } from '../delivery.js'
+import type { ShownItems } from '../shown-items.js'
 import { ProtocolRefusal, recast } from './errors.js'
 
 /** One request to one agent. */
 export interface Request {
-  call: Call
+  call: ApiCall
   agent: Actor
   baseUrl: string
   lastEventId: string | undefined
-  delivery: Delivery
+  shown: ShownItems
 }
 
 /**
@@ -39,7 +39,7 @@ export function urlOfAgent(baseUrl: string, name: string): string {
 }
 
 /** A retired agent is found too, so that its tasks can still be read. */
-export async function agentAt(call: Call, name: string): Promise<Actor> {
+export async function agentAt(call: ApiCall, name: string): Promise<Actor> {
   const nobody = (refusal: Refusal): Refusal => new ProtocolRefusal(null, refusal, 404)
   const id = await idOfName(call, name).catch(recast('NOT_FOUND', nobody))
   const actor = await new View(call).require('actor', id ?? '')
@@ -52,6 +52,6 @@ export async function taskAt({ call, agent }: Request, id: string): Promise<Thre
   const thread = await new View(call).find('thread', id)
   if (thread?.childId === agent.id) return thread
   const delegation = { threadId: thread?.id, sequence: 1, type: 'DELEGATION', toId: agent.id } as const
-  if (thread && (await call.hub.reader.message.count({ where: delegation })) > 0) return thread
+  if (thread && (await call.reader.message.count({ where: delegation })) > 0) return thread
   throw notFound('task', id)
 }

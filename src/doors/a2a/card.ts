@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto'
 import { A2A_PROTOCOL_VERSION, AgentCard, type AgentSkill } from '@a2a-js/sdk'
 import { quote, Refusal } from '../../base/errors.js'
-import type { Call } from '../../core/hub.js'
-import { listOf } from '../../core/text.js'
+import { listOf } from '../../core/input/text.js'
+import type { ApiCall } from '../../services/services.js'
 import type { Actor, Capability } from '../../store/models.js'
 import { urlOfAgent } from './address.js'
 import { ProtocolRefusal } from './errors.js'
@@ -17,10 +17,10 @@ export function publicCard(name: string, baseUrl: string): object {
   return cardOf(name, description, [], baseUrl)
 }
 
-export async function fullCard({ hub }: Call, agent: Actor, baseUrl: string): Promise<object> {
+export async function fullCard({ reader }: ApiCall, agent: Actor, baseUrl: string): Promise<object> {
   if (agent.retiredAt)
     throw new ProtocolRefusal(null, new Refusal('NOT_FOUND', `${quote(agent.name)} has retired.`), 404)
-  const capabilities = await hub.reader.capability.findMany({ where: { agentId: agent.id }, orderBy: { id: 'asc' } })
+  const capabilities = await reader.capability.findMany({ where: { agentId: agent.id }, orderBy: { id: 'asc' } })
   const description = agent.description || `${agent.name}, an agent on a Parley server.`
   return cardOf(agent.name, description, capabilities.map(skillOf), baseUrl)
 }

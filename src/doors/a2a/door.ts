@@ -4,12 +4,12 @@ import { A2A_PROTOCOL_VERSION, A2A_VERSION_HEADER, AGENT_CARD_PATH } from '@a2a-
 import { z } from 'zod'
 import { invalid, quote, Refusal } from '../../base/errors.js'
 import { JSON_HEADERS, readJsonBody, sendRefusal, statusOf, WrongMethod } from '../../base/http.js'
-import type { Call, Hub } from '../../core/hub.js'
-import { asRefusal } from '../../core/refusals.js'
-import { admit } from '../admit.js'
-import { Delivery } from '../delivery.js'
 import { isRecord } from '../../base/json.js'
+import { asRefusal } from '../../core/operations/refusals.js'
+import type { ApiCall, Services } from '../../services/services.js'
+import { admit } from '../admit.js'
 import { checkShape } from '../shape.js'
+import { ShownItems } from '../shown-items.js'
 import { keepAlive, lastEventIdOf, serveEvents, type SseEvent } from '../sse.js'
 import { agentAt, baseUrlOf } from './address.js'
 import { fullCard, publicCard } from './card.js'
@@ -19,12 +19,12 @@ import { methodNamed } from './methods.js'
 const Id = z.union([z.string(), z.number(), z.null()], 'must be a string or a number').default(null)
 const Envelope = z.object({ jsonrpc: z.literal('2.0'), id: Id, method: z.string(), params: z.unknown().optional() })
 
-export async function serve(hub: Hub, req: IncomingMessage, res: ServerResponse, url: URL): Promise<void> {
+export async function serve(services: Services, req: IncomingMessage, res: ServerResponse, url: URL): Promise<void> {
   const isCard = url.pathname.endsWith(`/${AGENT_CARD_PATH}`)
   const name = nameIn(url.pathname.slice('/a2a/'.length, isCard ? -AGENT_CARD_PATH.length : undefined))
-  if (!isCard) return serveRpc(hub, req, res, url, name)
+  if (!isCard) return serveRpc(services, req, res, url, name)
   if (req.method !== 'GET' && req.method !== 'HEAD') throw new WrongMethod('GET, HEAD')
-  const call = req.headers.authorization === undefined ? undefined : await admit(hub, req, res)
+  const call = req.headers.authorization === undefined ? undefined : await admit(services, req, res)
   const card = call ? await fullCard(call, await agentAt(call, name), baseUrlOf(req)) : publicCard(name, baseUrlOf(req))
   res.writeHead(200, JSON_HEADERS).end(JSON.stringify(card))
 }
@@ -44,37 +44,46 @@ function nameIn(path: string): string {
   }
 }
 
-async function serveRpc(hub: Hub, req: IncomingMessage, res: ServerResponse, url: URL, name: string): Promise<void> {
+async function serveRpc(
+  services: Services,
+  req: IncomingMessage,
+  res: ServerResponse,
+  url: URL,
+  name: string,
+): Promise<void> {
   if (req.method !== 'POST') throw new WrongMethod('POST')
   let id: z.output<typeof Id> = null
   const success = (result: unknown): object => ({ jsonrpc: '2.0', id, result })
   const failure = (refusal: Refusal): object => ({ jsonrpc: '2.0', id, error: rpcErrorOf(refusal) })
   let stopKeepingAlive = (): void => {}
   try {
-    const call = await admit(hub, req, res)
+    const call = await admit(services, req, res)
     const body = await readRequest(call, req)
     if (isRecord(body)) id = Id.safeParse(body.id).data ?? null
     const { method: methodName, params } = envelopeOf(body)
     checkVersion(req, url)
     const method = methodNamed(methodName)
     const agent = await agentAt(call, name)
-    const delivery = new Delivery(call)
-    const request = { call, agent, delivery, baseUrl: baseUrlOf(req), lastEventId: lastEventIdOf(req) }
+    const shown = new ShownItems(call)
+    const request = { call, agent, shown, baseUrl: baseUrlOf(req), lastEventId: lastEventIdOf(req) }
     if ('stream' in method) {
       const updates = await method.stream(request, params ?? {})
       const events = async function* (): AsyncGenerator<SseEvent> {
         for await (const update of updates) yield { id: update.id, data: success(update.data) }
       }
-      return await serveEvents(hub, res, events(), delivery, (refusal) => ({ event: 'error', data: failure(refusal) }))
+      return await serveEvents(services, res, events(), shown, (refusal) => ({
+        event: 'error',
+        data: failure(refusal),
+      }))
     }
     // A blocking send can take hours. JSON may start with white space, which keeps proxies and clients waiting.
     res.setHeaders(new Map(Object.entries(JSON_HEADERS)))
-    stopKeepingAlive = keepAlive(hub, res, '\n')
+    stopKeepingAlive = keepAlive(services, res, '\n')
     const result = await method.call(request, params ?? {})
     stopKeepingAlive()
-    await delivery.end(res, JSON.stringify(success(result)))
+    await shown.end(res, JSON.stringify(success(result)))
   } catch (error) {
-    const refusal = asRefusal(error, hub.log)
+    const refusal = asRefusal(error, services.log)
     const body = JSON.stringify(failure(refusal))
     if (res.headersSent) res.end(body)
     else sendRefusal(res, refusal, { body, status: httpStatusOf(refusal) })
@@ -83,8 +92,8 @@ async function serveRpc(hub: Hub, req: IncomingMessage, res: ServerResponse, url
   }
 }
 
-function readRequest({ hub }: Call, req: IncomingMessage): Promise<unknown> {
-  return readJsonBody(req, hub.limits.maxRequestBytes).catch((refusal: Refusal) => {
+function readRequest({ limits }: ApiCall, req: IncomingMessage): Promise<unknown> {
+  return readJsonBody(req, limits.maxRequestBytes).catch((refusal: Refusal) => {
     if (statusOf(refusal) === 400) throw new ProtocolRefusal('PARSE_ERROR', refusal)
     throw new ProtocolRefusal('INVALID_REQUEST', refusal, statusOf(refusal))
   })

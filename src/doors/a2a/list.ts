@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Task, TaskState, taskStateFromJSON } from '@a2a-js/sdk'
 import { invalid, quote } from '../../base/errors.js'
-import { readHead } from '../../core/log/cursor.js'
-import { pageSize } from '../../core/paging.js'
-import { threadsWhere } from '../../core/threads/read.js'
+import { readHead } from '../../core/events/cursor.js'
+import { pageSize } from '../../core/input/paging.js'
+import { threadsWhere } from '../../core/work/threads/read.js'
 import type { Prisma, ThreadStatus } from '../../store/models.js'
 import { checkShape } from '../shape.js'
 import type { Request } from './address.js'
@@ -44,7 +44,7 @@ function pastToken(token: string | undefined): Prisma.ThreadWhereInput {
 /** The agent's tasks that the caller may see, the latest to change first. */
 export async function listTasks(request: Request, params: unknown): Promise<object> {
   const { call, agent } = request
-  const { reader, limits } = call.hub
+  const { reader, limits } = call
   const input = checkShape(ListParams, params, 'params')
   const { historyLength = 0, includeArtifacts: artifacts = false, statusTimestampAfter: since } = input
   const size = pageSize(limits, input.pageSize)

@@ -4,9 +4,9 @@
 // each one ends is noted under `a2a` in the metadata, so that the history gives back what the client sent.
 import type { Part } from '@a2a-js/sdk'
 import { z } from 'zod'
-import { checkJson, checkList } from '../../core/input.js'
-import type { Limits } from '../../core/limits.js'
-import type { BodyInput } from '../../core/threads/messages.js'
+import { checkJson, checkList } from '../../core/input/checks.js'
+import type { Limits } from '../../core/input/limits.js'
+import type { BodyInput } from '../../core/work/threads/post.js'
 import type { Message } from '../../store/models.js'
 import { jsonObject, metadataOf } from '../shape.js'
 import type { SentMessage, SentPart } from './params.js'

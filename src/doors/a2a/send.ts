@@ -2,16 +2,16 @@
 import { hash } from 'node:crypto'
 import { Task } from '@a2a-js/sdk'
 import { invalid, quote, Refusal } from '../../base/errors.js'
-import { View } from '../../core/access/view.js'
-import { checkName } from '../../core/input.js'
-import { createThread } from '../../core/threads/delegate.js'
-import { reply } from '../../core/threads/reply.js'
+import { View } from '../../core/identity/view.js'
+import { checkName } from '../../core/input/checks.js'
+import { createThread } from '../../core/work/tasks/delegate.js'
 import { checkShape } from '../shape.js'
 import type { SseEvent } from '../sse.js'
 import { taskAt, type Request } from './address.js'
 import { ProtocolRefusal, recast } from './errors.js'
 import { Directions, SendParams, type Sending } from './params.js'
 import { bodyOf } from './parts.js'
+import { reply } from './reply.js'
 import { TaskReader } from './task.js'
 import { steps, updates } from './updates.js'
 
@@ -29,7 +29,7 @@ async function deliver(request: Request, { message, configuration, metadata: out
   if (configuration?.taskPushNotificationConfig) noPush()
   const metadata = { ...outer, ...message.metadata }
   const { skillId, outerThreadId, askId, decision } = checkShape(Directions, metadata, 'metadata')
-  const body = bodyOf(call.hub.limits, message, metadata)
+  const body = bodyOf(call.limits, message, metadata)
   // One message sent to two agents is two tasks.
   const idempotencyKey = `a2a:${hash('sha256', `${agent.id}:${messageId}`, 'base64url')}`
   const refused = (error: unknown): never => {

@@ -1,15 +1,16 @@
 // A thread as an A2A task, as it stood at one place in the log.
 import { Role, TaskState, type Artifact, type Message as Said, type Task, type TaskStatus } from '@a2a-js/sdk'
-import { View } from '../../core/access/view.js'
-import { cursorOf, readHead, type Place } from '../../core/log/cursor.js'
-import { pageSize } from '../../core/paging.js'
-import { listOf } from '../../core/text.js'
-import { standingAt, type Standing } from '../../core/threads/standing.js'
+import { cursorOf, readHead, type Place } from '../../core/events/cursor.js'
+import { View } from '../../core/identity/view.js'
+import { pageSize } from '../../core/input/paging.js'
+import { listOf } from '../../core/input/text.js'
+import type { ApiView } from '../../services/services.js'
 import type { Attachment, Message, MessageType, Prisma, Thread, ThreadStatus } from '../../store/models.js'
-import type { Delivery } from '../delivery.js'
+import type { ShownItems } from '../shown-items.js'
 import type { Request } from './address.js'
 import { Files } from './files.js'
 import { textPart, unpack } from './parts.js'
+import { standingAt, type Standing } from './standing.js'
 
 export const ENDED_AS: Record<Exclude<ThreadStatus, 'ACTIVE'>, TaskState> = {
   COMPLETED: TaskState.TASK_STATE_COMPLETED,
@@ -32,9 +33,9 @@ export interface Extent {
 
 export class TaskReader {
   private constructor(
-    private readonly view: View,
+    private readonly view: ApiView,
     private readonly files: Files,
-    private readonly delivery: Delivery,
+    private readonly shown: ShownItems,
     readonly thread: Thread,
     readonly contextId: string,
     readonly place: Place,
@@ -46,7 +47,7 @@ export class TaskReader {
     const view = new View(request.call)
     const thread = await view.require('thread', threadId)
     const [run, standing] = await Promise.all([view.require('run', thread.runId), standingAt(view, thread, place)])
-    return new TaskReader(view, files, request.delivery, thread, run.key, place, standing)
+    return new TaskReader(view, files, request.shown, thread, run.key, place, standing)
   }
 
   static async now(request: Request, threadId: string): Promise<TaskReader> {
@@ -55,8 +56,8 @@ export class TaskReader {
 
   /** For a later event that cannot have changed the standing. */
   movedTo(request: Request, place: Place): TaskReader {
-    const { thread, contextId, standing, delivery } = this
-    return new TaskReader(new View(request.call), new Files(request), delivery, thread, contextId, place, standing)
+    const { thread, contextId, standing, shown } = this
+    return new TaskReader(new View(request.call), new Files(request), shown, thread, contextId, place, standing)
   }
 
   /** What the client is asked to reply to. */
@@ -83,7 +84,7 @@ export class TaskReader {
       // Artifacts come first, since they have the best claim to the room for files.
       artifacts: artifacts ? await this.artifacts() : [],
       status: await this.status(shown, this.thread.updatedAt, latest?.type === 'DELEGATION'),
-      history: await this.history(pageSize(this.view.call.hub.limits, historyLength)),
+      history: await this.history(pageSize(this.view.call.limits, historyLength)),
       metadata: { parley: { cursor: cursorOf(this.place) } },
     }
   }
@@ -102,7 +103,7 @@ export class TaskReader {
 
   /** The result, once there is one: final, or offered for review. */
   result(): Artifact[] {
-    if (this.standing.phase === 'closed') this.delivery.note(this.thread.id, { ending: true })
+    if (this.standing.phase === 'closed') this.shown.note(this.thread.id, { ending: true })
     const text = this.standing.phase === 'closed' ? this.thread.result : this.standing.review?.content
     return text == null ? [] : [artifactOf('result', 'result', [textPart(text)])]
   }
@@ -123,13 +124,13 @@ export class TaskReader {
   }
 
   private attachments(where: Prisma.AttachmentWhereInput): Promise<Attachment[]> {
-    const { reader } = this.view.call.hub
+    const { reader } = this.view.call
     return reader.attachment.findMany({ where: { ...where, threadId: this.thread.id }, orderBy: { id: 'asc' } })
   }
 
   /** Newest first. */
   private messagesBefore(sequence: number | undefined, take: number): Promise<Message[]> {
-    return this.view.call.hub.reader.message.findMany({
+    return this.view.call.reader.message.findMany({
       where: { threadId: this.thread.id, position: { lte: this.place.position }, sequence: { lt: sequence } },
       orderBy: { sequence: 'desc' },
       take,
@@ -153,7 +154,7 @@ export class TaskReader {
   }
 
   private async said(message: Message, known?: Attachment[]): Promise<Said> {
-    this.delivery.noteMessage(message)
+    this.shown.noteMessage(message)
     const attachments = (known ?? (await this.attachments({ messageId: message.id }))).filter(
       ({ messageId }) => messageId === message.id,
     )

@@ -1,8 +1,8 @@
 // A thread's log as a stream of task updates.
 import { StreamResponse, type Artifact, type TaskStatus } from '@a2a-js/sdk'
-import { View } from '../../core/access/view.js'
-import { cursorOf, type Place } from '../../core/log/cursor.js'
-import { followThread } from '../../core/log/follow.js'
+import { cursorOf, type Place } from '../../core/events/cursor.js'
+import { followThread } from '../../core/events/follow.js'
+import { View } from '../../core/identity/view.js'
 import type { Event } from '../../store/models.js'
 import type { SseEvent } from '../sse.js'
 import type { Request } from './address.js'
@@ -35,7 +35,7 @@ export async function* steps(request: Request, reader: TaskReader, until: Until)
       yield { event, before, after: reader }
       if (until === 'closed') continue
       if (reader.standing.review) {
-        stopLingering ??= call.hub.clock.after(LINGER_MS, () => log.return?.())
+        stopLingering ??= call.clock.after(LINGER_MS, () => log.return?.())
         continue
       }
       if (reader.settled) return

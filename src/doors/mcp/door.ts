@@ -4,28 +4,33 @@ import { toNodeHandler } from '@modelcontextprotocol/node'
 import { createMcpHandler } from '@modelcontextprotocol/server'
 import { invalid, quote, Refusal } from '../../base/errors.js'
 import { readJsonBody, sendRefusal, WrongMethod } from '../../base/http.js'
-import type { Hub } from '../../core/hub.js'
-import { checkList } from '../../core/input.js'
-import { asRefusal } from '../../core/refusals.js'
-import { cleanInput } from '../../core/text.js'
+import { checkList } from '../../core/input/checks.js'
+import { cleanInput } from '../../core/input/text.js'
+import { asRefusal } from '../../core/operations/refusals.js'
+import type { Services } from '../../services/services.js'
 import { admit } from '../admit.js'
 import { SERVER_ERROR } from '../json-rpc.js'
 import { createServer } from './server.js'
 import { callTool } from './tools.js'
 
-export async function serve(hub: Hub, req: IncomingMessage, res: ServerResponse, { pathname }: URL): Promise<void> {
+export async function serve(
+  services: Services,
+  req: IncomingMessage,
+  res: ServerResponse,
+  { pathname }: URL,
+): Promise<void> {
   try {
     if (!/^\/mcp\/?$/.test(pathname))
       throw new Refusal('NOT_FOUND', `There is nothing at ${quote(pathname)}. MCP is at /mcp, over Streamable HTTP.`)
     if (req.method !== 'POST') throw new WrongMethod('POST')
-    const call = await admit(hub, req, res)
-    const { value: body } = cleanInput(await readJsonBody(req, hub.limits.maxRequestBytes))
+    const call = await admit(services, req, res)
+    const { value: body } = cleanInput(await readJsonBody(req, services.limits.maxRequestBytes))
     const key = req.headers['idempotency-key']?.toString()
     if (Array.isArray(body)) {
       if (key !== undefined) throw invalid('An Idempotency-Key is for one call, and this is a batch. Leave it out.')
       // Each message of a batch counts against the rate limit.
-      const { length } = checkList(hub.limits, 'The batch', body)
-      for (let admitted = 1; admitted < length; admitted++) await hub.gate.admit(req.headers.authorization)
+      const { length } = checkList(services.limits, 'The batch', body)
+      for (let admitted = 1; admitted < length; admitted++) await services.gate.admit(req.headers.authorization)
     }
     // The tools never change, so a stream that listens for changes would only hold a connection.
     const handler = createMcpHandler(() => createServer((name, input) => callTool(call, name, input, key)), {
@@ -34,7 +39,7 @@ export async function serve(hub: Hub, req: IncomingMessage, res: ServerResponse,
     await toNodeHandler(handler)(req, res, body)
   } catch (thrown) {
     if (res.headersSent) throw thrown
-    const refusal = asRefusal(thrown, hub.log)
+    const refusal = asRefusal(thrown, services.log)
     const { message, code, retryable, details } = refusal
     const error = { code: SERVER_ERROR, message, data: { ...details, code, retryable } }
     sendRefusal(res, refusal, { body: JSON.stringify({ jsonrpc: '2.0', id: null, error }) })

@@ -1,22 +1,22 @@
 // Core's records as the entries of a result.
 import { detailsOf } from '../../client/models/history.js'
 import { profileOf } from '../../client/models/results.js'
-import type { View } from '../../core/access/view.js'
-import { isOnline } from '../../core/registry/search.js'
-import { listOf, titleOf } from '../../core/text.js'
-import { priorResultsOf } from '../../core/threads/read.js'
+import { isOnline } from '../../core/identity/registry.js'
+import { listOf, titleOf } from '../../core/input/text.js'
+import { priorResultsOf } from '../../core/work/threads/read.js'
+import type { ApiView } from '../../services/services.js'
 import type { Actor, Ask, Message, Thread } from '../../store/models.js'
 import type { Entry, Party } from './report.js'
 
-export async function partyOf(view: View, actorId: string | null): Promise<Party | undefined> {
+export async function partyOf(view: ApiView, actorId: string | null): Promise<Party | undefined> {
   const actor = await view.find('actor', actorId)
   return actor ? { kind: actor.kind, name: actor.name } : undefined
 }
 
-export async function messageEntry(view: View, message: Message): Promise<Entry> {
+export async function messageEntry(view: ApiView, message: Message): Promise<Entry> {
   const { id, threadId, type, askId, progress } = message
   const ask = await view.find('ask', askId)
-  const attachments = await view.call.hub.reader.attachment.findMany({
+  const attachments = await view.call.reader.attachment.findMany({
     where: { messageId: id },
     orderBy: { id: 'asc' },
   })
@@ -31,7 +31,7 @@ export async function messageEntry(view: View, message: Message): Promise<Entry>
   }
 }
 
-async function detailsOfTask(view: View, thread: Thread): Promise<string> {
+async function detailsOfTask(view: ApiView, thread: Thread): Promise<string> {
   const priorResults = await Promise.all(
     (await priorResultsOf(view, thread)).map(async ({ childId, ...rest }) => ({
       child: await view.require('actor', childId),
@@ -47,10 +47,10 @@ async function detailsOfTask(view: View, thread: Thread): Promise<string> {
   })
 }
 
-export async function questionEntry(view: View, ask: Ask): Promise<Entry> {
+export async function questionEntry(view: ApiView, ask: Ask): Promise<Entry> {
   const { id, threadId, priority, defaultAnswer, needsApproval } = ask
   const message = await view.find('message', ask.messageId)
-  const consultation = message ? null : await view.call.hub.reader.consultation.findUnique({ where: { id } })
+  const consultation = message ? null : await view.call.reader.consultation.findUnique({ where: { id } })
   const parts = [
     message ? (await messageEntry(view, message)).words?.text : ask.question,
     consultation?.context && `Context: ${consultation.context}`,
@@ -72,7 +72,7 @@ export async function questionEntry(view: View, ask: Ask): Promise<Entry> {
   }
 }
 
-export async function answerEntry(view: View, ask: Ask): Promise<Entry> {
+export async function answerEntry(view: ApiView, ask: Ask): Promise<Entry> {
   const { id, confidence, decision } = ask
   const message = ask.answeredById && (await answerMessageOf(view, ask))
   const text = message ? (await messageEntry(view, message)).words?.text : ask.answer
@@ -86,13 +86,13 @@ export async function answerEntry(view: View, ask: Ask): Promise<Entry> {
 }
 
 /** A thread's question is answered by a message, and a consultation by none. */
-export async function answerMessageOf(view: View, { id, threadId, messageId }: Ask): Promise<Message | null> {
+export async function answerMessageOf(view: ApiView, { id, threadId, messageId }: Ask): Promise<Message | null> {
   if (!messageId || !threadId) return null
-  return view.call.hub.reader.message.findFirst({ where: { threadId, askId: id, type: 'ANSWER' } })
+  return view.call.reader.message.findFirst({ where: { threadId, askId: id, type: 'ANSWER' } })
 }
 
 /** A parent or operator can close a task too, so this is not said to be from the child. */
-export async function outcomeEntry(view: View, thread: Thread): Promise<Entry> {
+export async function outcomeEntry(view: ApiView, thread: Thread): Promise<Entry> {
   const hasResult = thread.status === 'COMPLETED' || thread.inReview
   return {
     ...(await threadEntry(view, thread)),
@@ -106,7 +106,7 @@ export function attemptShown({ attempt }: Thread): number | undefined {
   return attempt > 1 ? attempt : undefined
 }
 
-export async function threadEntry(view: View, thread: Thread): Promise<Entry> {
+export async function threadEntry(view: ApiView, thread: Thread): Promise<Entry> {
   const { id: threadId, title, status, progress } = thread
   const name = async (actorId: string | null): Promise<string | undefined> => (await partyOf(view, actorId))?.name
   const facts = {
@@ -122,20 +122,20 @@ export async function threadEntry(view: View, thread: Thread): Promise<Entry> {
   return { kind: thread.childId ? 'TASK' : 'CONVERSATION', facts }
 }
 
-export async function latestStatus(view: View, { id: threadId }: Thread): Promise<Entry[]> {
-  const status = await view.call.hub.reader.message.findFirst({
+export async function latestStatus(view: ApiView, { id: threadId }: Thread): Promise<Entry[]> {
+  const status = await view.call.reader.message.findFirst({
     where: { threadId, type: 'STATUS' },
     orderBy: { sequence: 'desc' },
   })
   return status ? [await messageEntry(view, status)] : []
 }
 
-export async function agentEntry(view: View, agent: Actor): Promise<Entry> {
-  const { hub } = view.call
+export async function agentEntry(view: ApiView, agent: Actor): Promise<Entry> {
+  const { reader, presence, clock } = view.call
   const workspace = await view.require('workspace', agent.workspaceId)
-  const rows = await hub.reader.capability.findMany({ where: { agentId: agent.id }, orderBy: { id: 'asc' } })
+  const rows = await reader.capability.findMany({ where: { agentId: agent.id }, orderBy: { id: 'asc' } })
   const capabilities = rows.map((row) => ({ ...row, tags: [], inputSchema: JSON.parse(row.inputSchema ?? 'null') }))
-  const online = isOnline(workspace, agent, hub.presence.lastSeen(agent), hub.clock.now())
+  const online = isOnline(workspace, agent, presence.lastSeen(agent), clock.now())
   return {
     kind: 'AGENT',
     facts: { name: agent.name, online, activeTasks: agent.activeThreads },

@@ -1,16 +1,16 @@
-import type { View } from '../../core/access/view.js'
-import { pageById } from '../../core/paging.js'
-import { agentsWhere, searchCapabilities } from '../../core/registry/search.js'
+import { agentsWhere, searchCapabilities } from '../../core/identity/registry.js'
+import { pageById } from '../../core/input/paging.js'
+import type { ApiView } from '../../services/services.js'
 import type { Input } from './definitions.js'
 import { agentEntry } from './entries.js'
 import { PAGE_SIZE } from './inbox.js'
-import { type Report } from './report.js'
+import type { Report } from './report.js'
 
 /** More holders than this of what was searched for would pass the database's limit on values. */
 const MAX_MATCHES = 900
 
-export async function findAgents(view: View, { search, capability, after }: Input<'find_agents'>): Promise<Report> {
-  const { hub, caller } = view.call
+export async function findAgents(view: ApiView, { search, capability, after }: Input<'find_agents'>): Promise<Report> {
+  const { reader, limits, caller } = view.call
   const where = await agentsWhere(view, { capability })
   let capped = false
   if (search?.trim()) {
@@ -21,13 +21,13 @@ export async function findAgents(view: View, { search, capability, after }: Inpu
         orderBy: { id: 'asc' },
         take: MAX_MATCHES,
       },
-      (query) => hub.reader.capability.findMany({ ...query, select: { id: true, searchText: true, agentId: true } }),
+      (query) => reader.capability.findMany({ ...query, select: { id: true, searchText: true, agentId: true } }),
     )
     capped = matches.length >= MAX_MATCHES
     where.id = { in: [...new Set(matches.slice(0, MAX_MATCHES).map(({ agentId }) => agentId))] }
   }
   const page = { first: PAGE_SIZE, after }
-  const { edges, hasNextPage } = await pageById(hub.limits, page, where, (query) => hub.reader.actor.findMany(query))
+  const { edges, hasNextPage } = await pageById(limits, page, where, (query) => reader.actor.findMany(query))
   const found = capped ? 'Too many agents match to list them all. Add words to the search.' : 'These agents match.'
   return {
     summary: edges.length > 0 ? found : 'No agent matches. Call find_agents with fewer words, or with none.',

@@ -1,9 +1,9 @@
 import { askVerdict, taskVerdict } from '../../client/models/verdicts.js'
-import { View } from '../../core/access/view.js'
-import type { Call } from '../../core/hub.js'
-import { MOST_URGENT_FIRST, readInbox } from '../../core/inbox/read.js'
-import { eventOfItem } from '../../core/log/read.js'
-import { titleOf } from '../../core/text.js'
+import { eventOfItem } from '../../core/events/read.js'
+import { View } from '../../core/identity/view.js'
+import { titleOf } from '../../core/input/text.js'
+import { MOST_URGENT_FIRST, readInbox } from '../../core/work/inbox/read.js'
+import type { ApiCall, ApiView } from '../../services/services.js'
 import type { InboxItem, Prisma, Thread } from '../../store/models.js'
 import { answerEntry, attemptShown, messageEntry, outcomeEntry, questionEntry, threadEntry } from './entries.js'
 import { nameOf, type Entry, type Pending, type Report } from './report.js'
@@ -13,8 +13,8 @@ export const PAGE_SIZE = 20
 export const REVIEW_NOTE = 'Accept the result with close_thread, or send it back with send_message.'
 
 /** What every result ends with. */
-export async function pendingOf({ hub, caller }: Call): Promise<Pending> {
-  const groups = await hub.reader.inboxItem.groupBy({
+export async function pendingOf({ reader, caller }: ApiCall): Promise<Pending> {
+  const groups = await reader.inboxItem.groupBy({
     by: ['reason'],
     where: { actorId: caller.id, acknowledgedAt: null },
     _count: true,
@@ -27,15 +27,15 @@ export async function pendingOf({ hub, caller }: Call): Promise<Pending> {
   return { pending, summary: `Pending in your inbox: ${kinds.join(', ')}. Call inbox for any that you have not seen.` }
 }
 
-export function pendingItems({ hub, caller }: Call, where: Prisma.InboxItemWhereInput): Promise<InboxItem[]> {
-  return hub.reader.inboxItem.findMany({
+export function pendingItems({ reader, caller }: ApiCall, where: Prisma.InboxItemWhereInput): Promise<InboxItem[]> {
+  return reader.inboxItem.findMany({
     where: { ...where, actorId: caller.id, acknowledgedAt: null },
     orderBy: MOST_URGENT_FIRST,
     take: PAGE_SIZE,
   })
 }
 
-export async function inboxReport(call: Call, after: string | undefined): Promise<Report> {
+export async function inboxReport(call: ApiCall, after: string | undefined): Promise<Report> {
   const { edges, hasNextPage } = await readInbox(call, { first: PAGE_SIZE, after })
   const view = new View(call)
   const todo =
@@ -52,7 +52,7 @@ export async function inboxReport(call: Call, after: string | undefined): Promis
   }
 }
 
-export async function itemEntry(view: View, item: InboxItem): Promise<Entry> {
+export async function itemEntry(view: ApiView, item: InboxItem): Promise<Entry> {
   const entry = (await subjectEntry(view, item)) ?? {
     kind: item.reason,
     note: 'What this was about has been deleted, or you no longer take part in it.',
@@ -60,7 +60,7 @@ export async function itemEntry(view: View, item: InboxItem): Promise<Entry> {
   return { ...entry, facts: { itemId: item.id, ...entry.facts } }
 }
 
-async function subjectEntry(view: View, item: InboxItem): Promise<Entry | null> {
+async function subjectEntry(view: ApiView, item: InboxItem): Promise<Entry | null> {
   const { reason: kind, subjectId, threadId } = item
   const thread = await view.find('thread', threadId)
   const noting = async (note: string): Promise<Entry | null> =>
@@ -119,8 +119,8 @@ async function subjectEntry(view: View, item: InboxItem): Promise<Entry | null> 
   }
 }
 
-async function taskEntry(view: View, thread: Thread, again: boolean): Promise<Entry | null> {
-  const task = await view.call.hub.reader.message.findFirst({ where: { threadId: thread.id, sequence: 1 } })
+async function taskEntry(view: ApiView, thread: Thread, again: boolean): Promise<Entry | null> {
+  const task = await view.call.reader.message.findFirst({ where: { threadId: thread.id, sequence: 1 } })
   if (!task) return null
   const entry = await messageEntry(view, task)
   const lead = again

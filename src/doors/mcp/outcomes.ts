@@ -1,32 +1,32 @@
 // Waiting for a task or an ask, and saying how it then stands.
 import { askVerdict, taskVerdict } from '../../client/models/verdicts.js'
-import { View } from '../../core/access/view.js'
-import type { Call } from '../../core/hub.js'
-import { waitForAsk, waitForThread } from '../../core/waits/wait-for.js'
+import { View } from '../../core/identity/view.js'
+import { waitForAsk, waitForThread } from '../../core/work/waits/wait-for.js'
+import type { ApiCall, ApiView } from '../../services/services.js'
 import type { Ask, InboxItem, Thread } from '../../store/models.js'
 import { answerEntry, answerMessageOf, latestStatus, outcomeEntry, questionEntry, threadEntry } from './entries.js'
 import { itemEntry, PAGE_SIZE, pendingItems, REVIEW_NOTE } from './inbox.js'
 import type { Report } from './report.js'
 
 /** The inbox items that tell the caller how an ask or a thread ended. */
-export async function outcomeItems(view: View, ended: Ask | Thread): Promise<InboxItem[]> {
+export async function outcomeItems(view: ApiView, ended: Ask | Thread): Promise<InboxItem[]> {
   const message = 'question' in ended ? await answerMessageOf(view, ended) : null
   const subjectId = message?.id ?? ended.id
   return pendingItems(view.call, { subjectId, reason: { in: ['ANSWER', 'UNANSWERED', 'CLOSING'] } })
 }
 
-async function acknowledging(view: View, ended: Ask | Thread): Promise<string> {
+async function acknowledging(view: ApiView, ended: Ask | Thread): Promise<string> {
   const ids = (await outcomeItems(view, ended)).map(({ id }) => id)
   return ids.length > 0 ? ` Once you have read this, call acknowledge with itemIds ${JSON.stringify(ids)}.` : ''
 }
 
 /** Chat that came between two waits would not end the second, and could be a correction that cannot wait. */
-async function secondsUnlessChat(call: Call, threadId: string | null, seconds: number): Promise<number> {
+async function secondsUnlessChat(call: ApiCall, threadId: string | null, seconds: number): Promise<number> {
   return threadId && (await pendingItems(call, { reason: 'CHAT', threadId })).length > 0 ? 0 : seconds
 }
 
 /** Adds what ends a wait early, so that the model need not fetch it. */
-async function withInterruptions(view: View, threadId: string | null, report: Report): Promise<Report> {
+async function withInterruptions(view: ApiView, threadId: string | null, report: Report): Promise<Report> {
   const { entries = [] } = report
   const items = await pendingItems(view.call, {
     OR: [{ reason: 'ASK' }, ...(threadId ? [{ reason: 'CHAT' as const, threadId }] : [])],
@@ -40,14 +40,14 @@ async function withInterruptions(view: View, threadId: string | null, report: Re
   }
 }
 
-export async function awaitAsk(call: Call, { id, threadId }: Ask, seconds: number): Promise<Report> {
+export async function awaitAsk(call: ApiCall, { id, threadId }: Ask, seconds: number): Promise<Report> {
   const { value: ask } = await waitForAsk(call, { id, seconds: await secondsUnlessChat(call, threadId, seconds) })
   const view = new View(call)
   const report = await askReport(view, ask)
   return ask.resolvedAt ? report : withInterruptions(view, threadId, report)
 }
 
-export async function askReport(view: View, ask: Ask): Promise<Report> {
+export async function askReport(view: ApiView, ask: Ask): Promise<Report> {
   const verdict = ask.fromId === view.call.caller.id ? askVerdict(ask) : `This ask is ${ask.status}.`
   return {
     summary: verdict + (ask.resolvedAt ? await acknowledging(view, ask) : ''),
@@ -58,15 +58,15 @@ export async function askReport(view: View, ask: Ask): Promise<Report> {
   }
 }
 
-export async function awaitThread(call: Call, id: string, seconds: number): Promise<Report> {
+export async function awaitThread(call: ApiCall, id: string, seconds: number): Promise<Report> {
   const { value: thread } = await waitForThread(call, { id, seconds: await secondsUnlessChat(call, id, seconds) })
   const view = new View(call)
   const report = await threadReport(view, thread)
   return thread.status === 'ACTIVE' ? withInterruptions(view, id, report) : report
 }
 
-export async function threadReport(view: View, thread: Thread): Promise<Report> {
-  const { hub, caller } = view.call
+export async function threadReport(view: ApiView, thread: Thread): Promise<Report> {
+  const { reader, caller } = view.call
   const { id: threadId, status } = thread
   const delegated = thread.childId !== null && thread.parentId === caller.id
   if (status !== 'ACTIVE') {
@@ -78,7 +78,7 @@ export async function threadReport(view: View, thread: Thread): Promise<Report> 
     const summary = `IN REVIEW: task ${threadId} has a result for you to judge. ${REVIEW_NOTE}`
     return { summary, status, threadId, entries: [await outcomeEntry(view, thread)] }
   }
-  const questions = await hub.reader.ask.findMany({
+  const questions = await reader.ask.findMany({
     where: { threadId, resolvedAt: null, messageId: { not: null }, toId: caller.id, needsApproval: false },
     orderBy: { id: 'asc' },
     take: PAGE_SIZE,

@@ -1,15 +1,16 @@
 // A request brings no work in hand, so the caller's task is found from what is stored.
 import { invalid } from '../../base/errors.js'
 import { literal } from '../../client/models/framing.js'
-import { View } from '../../core/access/view.js'
-import type { Call } from '../../core/hub.js'
+import { View } from '../../core/identity/view.js'
+import type { ApiCall } from '../../services/services.js'
+import { LIVE } from '../../store/imported.js'
 import { NO_TASK } from './definitions.js'
 
 const MAX_LISTED = 5
 
 /** The task that a delegation or ask is part of. Left untied, it would outlive the task and escape its grants. */
 export async function taskFor(
-  call: Call,
+  call: ApiCall,
   field: string,
   given: string | undefined,
   causedBy?: string,
@@ -23,8 +24,8 @@ export async function taskFor(
     const outer = await view.find('thread', inner?.outerThreadId)
     return outer?.childId === mine.childId && outer.status === mine.status ? outer.id : undefined
   }
-  const tasks = await call.hub.reader.thread.findMany({
-    where: { ...mine, importedAt: null },
+  const tasks = await call.reader.thread.findMany({
+    where: { ...mine, ...LIVE },
     select: { id: true, title: true },
     orderBy: { id: 'asc' },
     take: MAX_LISTED,
@@ -37,13 +38,17 @@ export async function taskFor(
 }
 
 /** Undefined for a thread that the caller cannot see, which is for core to refuse. */
-export async function isOwnTask(call: Call, threadId: string): Promise<boolean | undefined> {
+export async function isOwnTask(call: ApiCall, threadId: string): Promise<boolean | undefined> {
   const thread = await new View(call).find('thread', threadId)
   return thread ? thread.childId === call.caller.id : undefined
 }
 
 /** A child that names no attempt is on the first, so that work from before a restart is shut out without its help. */
-export async function attemptIn(call: Call, threadId: string | undefined, given?: number): Promise<number | undefined> {
+export async function attemptIn(
+  call: ApiCall,
+  threadId: string | undefined,
+  given?: number,
+): Promise<number | undefined> {
   if (threadId === undefined) return undefined
   return given ?? ((await isOwnTask(call, threadId)) ? 1 : undefined)
 }

@@ -1,19 +1,20 @@
 // The `read` tool.
 import { invalid, notFound } from '../../base/errors.js'
 import { prefixOf } from '../../base/ids.js'
-import { textOf } from '../../client/records/encoding.js'
-import type { View } from '../../core/access/view.js'
-import { asksWhere } from '../../core/asks/read.js'
-import { titleOf } from '../../core/text.js'
-import { readAttachment } from '../../core/threads/attachments.js'
-import { threadsWhere } from '../../core/threads/read.js'
+import { titleOf } from '../../core/input/text.js'
+import { asksWhere } from '../../core/work/asks/read.js'
+import { readAttachment } from '../../core/work/threads/attachments.js'
+import { threadsWhere } from '../../core/work/threads/read.js'
+import { textOf } from '../../import/encoding.js'
+import type { ApiView } from '../../services/services.js'
+import { LIVE } from '../../store/imported.js'
 import type { Input } from './definitions.js'
 import { agentEntry, answerEntry, messageEntry, outcomeEntry, partyOf, questionEntry, threadEntry } from './entries.js'
 import { itemEntry, PAGE_SIZE } from './inbox.js'
 import { askReport, threadReport } from './outcomes.js'
 import { nameOf, type Entry, type Report } from './report.js'
 
-export async function read(view: View, { id, offset = 0 }: Input<'read'>): Promise<Report> {
+export async function read(view: ApiView, { id, offset = 0 }: Input<'read'>): Promise<Report> {
   if (!id) return readWork(view, offset)
   if (/^thr_\w+$/.test(id)) return readThread(view, id, offset)
   if (/^ask_\w+$/.test(id)) {
@@ -32,7 +33,7 @@ export async function read(view: View, { id, offset = 0 }: Input<'read'>): Promi
 }
 
 /** The entry whose words have this `source`. */
-async function entryAt(view: View, source: string): Promise<Entry> {
+async function entryAt(view: ApiView, source: string): Promise<Entry> {
   const [id = '', part = ''] = source.split('/')
   switch (`${prefixOf(id)}/${part}`) {
     case 'msg/':
@@ -60,7 +61,7 @@ async function entryAt(view: View, source: string): Promise<Entry> {
   }
 }
 
-async function attachmentEntry(view: View, id: string): Promise<Entry> {
+async function attachmentEntry(view: ApiView, id: string): Promise<Entry> {
   const { name, contentType, size, messageId, data } = await readAttachment(view.call, id)
   const from = await partyOf(view, (await view.require('message', messageId)).fromId)
   const entry = { kind: 'ATTACHMENT', from, facts: { name, contentType, bytes: size } }
@@ -73,10 +74,10 @@ async function attachmentEntry(view: View, id: string): Promise<Entry> {
 }
 
 /** `offset` is the number of the last message that has been read. */
-async function readThread(view: View, threadId: string, offset: number): Promise<Report> {
+async function readThread(view: ApiView, threadId: string, offset: number): Promise<Report> {
   const thread = await view.require('thread', threadId)
   const { summary, status, entries: state = [] } = await threadReport(view, thread)
-  const messages = await view.call.hub.reader.message.findMany({
+  const messages = await view.call.reader.message.findMany({
     where: { threadId, sequence: { gt: offset }, type: { not: 'STATUS' } },
     orderBy: { sequence: 'asc' },
     take: PAGE_SIZE + 1,
@@ -97,9 +98,9 @@ async function readThread(view: View, threadId: string, offset: number): Promise
   }
 }
 
-async function readWork(view: View, offset: number): Promise<Report> {
+async function readWork(view: ApiView, offset: number): Promise<Report> {
   const { call } = view
-  const { reader } = call.hub
+  const { reader } = call
   const { name } = call.caller
   const window = { orderBy: { id: 'asc' }, take: PAGE_SIZE + 1 } as const
   const where = await threadsWhere(call, { participant: name, status: ['ACTIVE'], imported: false })
@@ -109,7 +110,7 @@ async function readWork(view: View, offset: number): Promise<Report> {
     where: {
       ...(await asksWhere(call, null)),
       resolvedAt: null,
-      importedAt: null,
+      ...LIVE,
       OR: [{ fromId: call.caller.id }, { toId: call.caller.id }],
     },
     skip: Math.max(0, offset - count),

@@ -2,9 +2,10 @@
 // the call itself.
 import { hash } from 'node:crypto'
 import { prefixOf } from '../../base/ids.js'
-import { View } from '../../core/access/view.js'
-import type { Call } from '../../core/hub.js'
-import { lastInSeries, keyInSeries, type Keyed } from '../../core/idempotency.js'
+import { View } from '../../core/identity/view.js'
+import { listOf } from '../../core/input/text.js'
+import { receiptId, type Keyed } from '../../core/operations/idempotency.js'
+import type { ApiCall, ApiView } from '../../services/services.js'
 import { outcomeItems } from './outcomes.js'
 
 /** A model that never acknowledges must not be able to use one approval for ever. */
@@ -25,7 +26,7 @@ export function keyed<Input extends object>(tool: string, input: Input): Input &
  * it means a new one: "run the tests" must not get last week's result, nor "deploy" last week's approval.
  */
 export async function keyedUntilAcknowledged<Input extends object>(
-  call: Call,
+  call: ApiCall,
   tool: string,
   input: Input,
 ): Promise<{ input: Input & Keyed; repeated: boolean }> {
@@ -36,7 +37,7 @@ export async function keyedUntilAcknowledged<Input extends object>(
   return { input: { ...input, idempotencyKey: keyInSeries(series, number) }, repeated }
 }
 
-async function isInHand(view: View, id: string): Promise<boolean> {
+async function isInHand(view: ApiView, id: string): Promise<boolean> {
   const made =
     prefixOf(id) === 'thr'
       ? await view.find('thread', id)
@@ -45,6 +46,26 @@ async function isInHand(view: View, id: string): Promise<boolean> {
   const ended = 'question' in made ? made.resolvedAt : made.completedAt
   if (!ended) return true
   const approved = 'decision' in made && made.decision === 'APPROVED'
-  if (approved && view.call.hub.clock.now() - ended.getTime() > APPROVAL_REPEAT_MS) return false
+  if (approved && view.call.clock.now() - ended.getTime() > APPROVAL_REPEAT_MS) return false
   return (await outcomeItems(view, made)).length > 0
+}
+
+const SERIES_DIGITS = 9
+
+function keyInSeries(series: string, number: number): string {
+  return series + String(number).padStart(SERIES_DIGITS, '0')
+}
+
+/** The last key of a series that the caller has used, and what it made. */
+async function lastInSeries(
+  { reader, caller }: ApiCall,
+  series: string,
+): Promise<{ number: number; madeId: string } | undefined> {
+  const idAt = (number: number): string => receiptId(caller.id, keyInSeries(series, number))
+  const receipt = await reader.receipt.findFirst({
+    where: { id: { gte: idAt(0), lte: idAt(10 ** SERIES_DIGITS - 1) } },
+    orderBy: { id: 'desc' },
+  })
+  if (!receipt) return undefined
+  return { number: Number(receipt.id.slice(-SERIES_DIGITS)), madeId: listOf(receipt.madeIds)[0] ?? '' }
 }

@@ -5,28 +5,29 @@ import { prefixOf } from '../../base/ids.js'
 import { ParleyError } from '../../client/errors.js'
 import { parseInput, type ToolDefinition } from '../../client/models/definitions.js'
 import { DONE } from '../../client/models/verdicts.js'
-import { View } from '../../core/access/view.js'
-import { isQuestion } from '../../core/access/visibility.js'
-import { answer } from '../../core/asks/answer.js'
-import { consult, escalate } from '../../core/asks/consult.js'
-import type { Call } from '../../core/hub.js'
-import { acknowledge } from '../../core/inbox/acknowledge.js'
-import { asRefusal } from '../../core/refusals.js'
-import { closeThread } from '../../core/threads/close.js'
-import { createThread } from '../../core/threads/delegate.js'
-import { sendMessage } from '../../core/threads/send.js'
-import { waitForInbox } from '../../core/waits/wait-for.js'
+import { View } from '../../core/identity/view.js'
+import { isQuestion } from '../../core/identity/visibility.js'
+import { asRefusal } from '../../core/operations/refusals.js'
+import { consult, escalate } from '../../core/work/asks/consult.js'
+import { acknowledge } from '../../core/work/inbox/acknowledge.js'
+import { answer } from '../../core/work/messages/answer.js'
+import { sendMessage } from '../../core/work/messages/send.js'
+import { closeThread } from '../../core/work/tasks/close.js'
+import { createThread } from '../../core/work/tasks/delegate.js'
+import { waitForInbox } from '../../core/work/waits/wait-for.js'
+import type { ApiCall } from '../../services/services.js'
+import { sendFromDoor } from '../send.js'
 import { MAX_WAIT_SECONDS, MCP_TOOLS, type Input, type McpToolName } from './definitions.js'
+import { findAgents } from './find-agents.js'
 import { inboxReport, pendingOf } from './inbox.js'
 import { awaitAsk, awaitThread } from './outcomes.js'
 import { attemptIn, isOwnTask, taskFor } from './own-tasks.js'
 import { read } from './reading.js'
-import { findAgents } from './find-agents.js'
 import { keyed, keyedUntilAcknowledged } from './repeats.js'
 import { refusalReport, toResult, type Report } from './report.js'
 
 interface Context {
-  call: Call
+  call: ApiCall
   /** From the request's header. It serves the writes in which the same words may rightly come twice. */
   idempotencyKey: string | undefined
   /** How long a wait may last, given how long the call has taken so far. */
@@ -120,14 +121,14 @@ const RUN: { [Name in McpToolName]: (context: Context, input: Input<Name>) => Pr
     const message = { threadId, type: 'QUESTION', content: question, ask, attempt, takesUp: true } as const
     const { input, repeated } = await keyedUntilAcknowledged(call, 'ask_parent', message)
     // The same question may be open from another door, or with other options.
-    const askId = await sendMessage(call, input).then(({ askId }) => askId ?? '', openTwin)
+    const askId = await sendFromDoor(call, input).then(({ askId }) => askId ?? '', openTwin)
     const asked = await new View(call).require('ask', askId)
     return annotated(await awaitAsk(call, asked, secondsLeft(waitSeconds)), repeated)
   },
 
   async send_status({ call, idempotencyKey }, { threadId, attempt = 1, status: content, progress: exact }) {
     const progress = exact === undefined ? undefined : Math.round(exact)
-    await sendMessage(call, { threadId, type: 'STATUS', content, progress, attempt, takesUp: true, idempotencyKey })
+    await sendFromDoor(call, { threadId, type: 'STATUS', content, progress, attempt, takesUp: true, idempotencyKey })
     return { summary: DONE.send_status, threadId }
   },
 
@@ -165,12 +166,12 @@ function openTwin(error: unknown): string {
 
 /** A refusal is a result too, since clients show a protocol error to their user and not to the model. */
 export async function callTool(
-  call: Call,
+  call: ApiCall,
   name: McpToolName,
   sent: object,
   idempotencyKey: string | undefined,
 ): Promise<CallToolResult> {
-  const { clock, log } = call.hub
+  const { clock, log } = call
   const started = clock.now()
   const secondsLeft = (asked = MAX_WAIT_SECONDS): number =>
     Math.max(0, Math.min(asked, MAX_WAIT_SECONDS - (clock.now() - started) / 1000))

@@ -2,23 +2,23 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { quote, Refusal } from '../../base/errors.js'
 import { JSON_HEADERS, readJsonBody, WrongMethod } from '../../base/http.js'
-import { View } from '../../core/access/view.js'
-import type { Call, Hub } from '../../core/hub.js'
-import { pageOfMessages } from '../../core/threads/read.js'
+import { View } from '../../core/identity/view.js'
+import { pageOfMessages } from '../../core/work/threads/read.js'
+import type { ApiCall, Services } from '../../services/services.js'
 import { admit } from '../admit.js'
-import { Delivery } from '../delivery.js'
+import { ShownItems } from '../shown-items.js'
 import { lastEventIdOf, serveEvents, writeAndWait } from '../sse.js'
 import { showMessage, showThread } from './shapes.js'
 import { interruption, openEvents } from './stream.js'
 import { WRITES } from './writes.js'
 
-export async function serve(hub: Hub, req: IncomingMessage, res: ServerResponse, url: URL): Promise<void> {
+export async function serve(services: Services, req: IncomingMessage, res: ServerResponse, url: URL): Promise<void> {
   const path = url.pathname.replace(/^\/agent_chat\/?|\/$/g, '')
   const write = WRITES.get(path)
   if (write) {
     if (req.method !== 'POST') throw new WrongMethod('POST')
-    const call = await admit(hub, req, res)
-    const body = await readJsonBody(req, hub.limits.maxRequestBytes)
+    const call = await admit(services, req, res)
+    const body = await readJsonBody(req, services.limits.maxRequestBytes)
     const answer = await write(call, body, req.headers['idempotency-key']?.toString())
     return void res.writeHead(200, JSON_HEADERS).end(JSON.stringify(answer))
   }
@@ -31,21 +31,21 @@ export async function serve(hub: Hub, req: IncomingMessage, res: ServerResponse,
     )
   }
   if (req.method !== 'GET') throw new WrongMethod('GET')
-  const call = await admit(hub, req, res)
+  const call = await admit(services, req, res)
   if (kind === 'thread') return sendThread(call, res, id, !status)
-  const delivery = new Delivery(call)
-  return serveEvents(hub, res, await openEvents(call, delivery, id, lastEventIdOf(req)), delivery, interruption)
+  const shown = new ShownItems(call)
+  return serveEvents(services, res, await openEvents(call, shown, id, lastEventIdOf(req)), shown, interruption)
 }
 
 /** These callers cannot page, so a long thread is written a page at a time and is never in memory whole. */
-async function sendThread(call: Call, res: ServerResponse, id: string, withMessages: boolean): Promise<void> {
+async function sendThread(call: ApiCall, res: ServerResponse, id: string, withMessages: boolean): Promise<void> {
   const view = new View(call)
   const thread = await view.require('thread', id)
   const head = JSON.stringify(await showThread(view, thread))
-  const delivery = new Delivery(call)
-  if (thread.status !== 'ACTIVE') delivery.note(thread.id, { ending: true })
+  const shown = new ShownItems(call)
+  if (thread.status !== 'ACTIVE') shown.note(thread.id, { ending: true })
   res.writeHead(200, JSON_HEADERS)
-  if (!withMessages) return delivery.end(res, head)
+  if (!withMessages) return shown.end(res, head)
 
   let lead = `${head.slice(0, -1)},"messages":[`
   for (let after = '0', more = true; more && !res.destroyed; lead = ',') {
@@ -54,9 +54,9 @@ async function sendThread(call: Call, res: ServerResponse, id: string, withMessa
     if (!last) throw new Refusal('NOT_FOUND', 'The thread was deleted while it was being read.')
     const messages = await Promise.all(edges.map(({ node }) => showMessage(view, thread, node)))
     await writeAndWait(res, lead + JSON.stringify(messages).slice(1, -1))
-    for (const { node } of edges) delivery.noteMessage(node)
+    for (const { node } of edges) shown.noteMessage(node)
     after = last.cursor
     more = hasNextPage
   }
-  await delivery.end(res, ']}')
+  await shown.end(res, ']}')
 }

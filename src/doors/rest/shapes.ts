@@ -1,5 +1,5 @@
 // Threads and messages as REST callers read them.
-import type { View } from '../../core/access/view.js'
+import type { ApiView } from '../../services/services.js'
 import type { Message, Thread } from '../../store/models.js'
 import { metadataOf } from '../shape.js'
 
@@ -8,11 +8,11 @@ export function showTime(time: Date | null): string | null {
   return time && time.toISOString().replace('Z', '+00:00')
 }
 
-async function nameOf(view: View, actorId: string | null): Promise<string | null> {
+async function nameOf(view: ApiView, actorId: string | null): Promise<string | null> {
   return actorId && (await view.require('actor', actorId)).name
 }
 
-export async function showThread(view: View, thread: Thread): Promise<object> {
+export async function showThread(view: ApiView, thread: Thread): Promise<object> {
   const [run, parent, child] = await Promise.all([
     view.require('run', thread.runId),
     nameOf(view, thread.parentId),
@@ -33,7 +33,7 @@ export async function showThread(view: View, thread: Thread): Promise<object> {
   }
 }
 
-export async function showMessage(view: View, thread: Thread, message: Message): Promise<object> {
+export async function showMessage(view: ApiView, thread: Thread, message: Message): Promise<object> {
   // These callers find their messages by to_agent, so chat for everybody is shown as going to the other side.
   const toId = message.toId ?? (message.fromId === thread.childId ? thread.parentId : thread.childId)
   const [from, to] = await Promise.all([nameOf(view, message.fromId), nameOf(view, toId)])

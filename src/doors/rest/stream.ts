@@ -1,19 +1,19 @@
 // A thread's log as the events of /agent_chat/stream/{id}.
 import type { Refusal } from '../../base/errors.js'
-import { View } from '../../core/access/view.js'
-import type { Call } from '../../core/hub.js'
-import { cursorOf } from '../../core/log/cursor.js'
-import { followThread } from '../../core/log/follow.js'
+import { cursorOf } from '../../core/events/cursor.js'
+import { followThread } from '../../core/events/follow.js'
+import { View } from '../../core/identity/view.js'
+import type { ApiCall, ApiView } from '../../services/services.js'
 import type { Message, Thread } from '../../store/models.js'
-import type { Delivery } from '../delivery.js'
 import { metadataOf } from '../shape.js'
+import type { ShownItems } from '../shown-items.js'
 import type { SseEvent } from '../sse.js'
 import { showMessage } from './shapes.js'
 
 /** Refuses before it resolves, so that a refusal gets its own HTTP status. */
 export async function openEvents(
-  call: Call,
-  delivery: Delivery,
+  call: ApiCall,
+  shown: ShownItems,
   threadId: string,
   after?: string,
 ): Promise<AsyncIterable<SseEvent>> {
@@ -29,13 +29,13 @@ export async function openEvents(
       if (event.detail === 'REASSIGNED') thread = await readThread()
       if (event.kind !== 'MESSAGE_SENT' || !event.subjectId) continue
       const message = await new View(call).require('message', event.subjectId)
-      delivery.noteMessage(message)
+      shown.noteMessage(message)
       yield { id, event: message.type.toLowerCase(), data: await dataOf(names, thread, message) }
     }
     // A client that resumes from past the end is told the ending again, instead of nothing.
     const { status, result, error } = await readThread()
     // Whatever came before the start of this stream was sent on the one that it resumes.
-    if (status !== 'ACTIVE') delivery.note(threadId, { ending: true, everyMessage: true })
+    if (status !== 'ACTIVE') shown.note(threadId, { ending: true, everyMessage: true })
     if (status === 'COMPLETED') yield { id, event: 'complete', data: { result } }
     else if (status !== 'ACTIVE') yield { id, event: 'error', data: { status: status.toLowerCase(), error } }
   })()
@@ -47,7 +47,7 @@ function progressOf(message: Message): number | null {
   return typeof sent === 'number' && Math.round(sent) === message.progress ? sent : message.progress
 }
 
-async function dataOf(names: View, thread: Thread, message: Message): Promise<object> {
+async function dataOf(names: ApiView, thread: Thread, message: Message): Promise<object> {
   if (message.type === 'STATUS') return { message: message.content, progress: progressOf(message) }
   const shown = await showMessage(names, thread, message)
   // It shares its name with the event that ends a stream, so it has that one's fields too, and they tell the two apart.

@@ -1,18 +1,20 @@
 // The bodies of POST /agent_chat/create, send and close, as core's operations.
 import { z } from 'zod'
-import { invalid } from '../../base/errors.js'
-import { requireOwnName } from '../../core/access/denials.js'
-import { View } from '../../core/access/view.js'
-import type { Call } from '../../core/hub.js'
-import type { Maybe } from '../../core/input.js'
-import { closeThread, type Outcome } from '../../core/threads/close.js'
-import { createThread } from '../../core/threads/delegate.js'
-import { sendMessage } from '../../core/threads/send.js'
+import { invalid, quote } from '../../base/errors.js'
+import { View } from '../../core/identity/view.js'
+import type { Maybe } from '../../core/input/checks.js'
+import { keyOf } from '../../core/input/text.js'
+import { Denial } from '../../core/operations/denials.js'
+import type { WriteCall } from '../../core/operations/operation.js'
+import { closeThread, type Outcome } from '../../core/work/tasks/close.js'
+import { createThread } from '../../core/work/tasks/delegate.js'
+import type { ApiCall } from '../../services/services.js'
 import { MessageType } from '../../store/models.js'
+import { sendFromDoor } from '../send.js'
 import { checkShape, jsonObject } from '../shape.js'
 import { showTime } from './shapes.js'
 
-type Write = (call: Call, body: unknown, idempotencyKey: string | undefined) => Promise<object>
+type Write = (call: ApiCall, body: unknown, idempotencyKey: string | undefined) => Promise<object>
 
 /** Python programs leave a name out with None or with "". */
 const optionalName = z
@@ -30,6 +32,16 @@ function wordFor<T>(table: Record<string, T>): z.ZodType<T> {
     .toLowerCase()
     .pipe(z.enum(Object.keys(table)))
     .transform((word) => table[word] as T)
+}
+
+/** A request may name its sender. The token says who that is, and the name may only agree. */
+async function requireOwnName({ denials, caller }: WriteCall, name: string | undefined): Promise<void> {
+  if (name === undefined || keyOf(name) === keyOf(caller.name)) return
+  const denial = new Denial(
+    `This token is that of ${quote(caller.name)}, and cannot act as ${quote(name)}. Use the sender's own token.`,
+  )
+  await denials.record(caller, denial)
+  throw denial
 }
 
 const Create = z.object({
@@ -67,7 +79,7 @@ function progressIn(given: unknown): number | undefined {
   return typeof number === 'number' && !Number.isNaN(number) ? Math.round(number) : undefined
 }
 
-async function askOf(call: Call, messageId: Maybe<string>): Promise<string | undefined> {
+async function askOf(call: ApiCall, messageId: Maybe<string>): Promise<string | undefined> {
   if (messageId == null) return undefined
   const { askId, type } = await new View(call).require('message', messageId)
   if (askId && type !== 'ANSWER') return askId
@@ -78,7 +90,7 @@ const send: Write = async (call, body, idempotencyKey) => {
   const input = checkShape(Send, body, 'The body')
   await requireOwnName(call, input.from_agent)
   const type = input.message_type
-  const message = await sendMessage(call, {
+  const message = await sendFromDoor(call, {
     threadId: input.thread_id,
     type,
     to: input.to_agent,

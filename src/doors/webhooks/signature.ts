@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto'
-import { SECRET_PREFIX } from '../../core/webhooks/secrets.js'
+import { SECRET_PREFIX } from '../../features/webhooks/secrets.js'
 
 /** The three headers of Standard Webhooks 1.0, with a symmetric signature for each secret. */
 export function signedHeaders(id: string, now: number, body: string, secrets: string[]): Record<string, string> {

@@ -1,5 +1,5 @@
 // The body for Slack's incoming webhooks, and for the chat services that take the same.
-import type { Notification } from '../../core/webhooks/notification.js'
+import type { Notification } from '../../features/webhooks/notification.js'
 import { storyOf } from './story.js'
 
 /** Slack refuses a longer text in a block. */

@@ -1,5 +1,5 @@
 // An event in words, for a person who reads it in a chat. It is plain text, with no service's markup.
-import type { AskFacts, EventFacts, Notification } from '../../core/webhooks/notification.js'
+import type { AskFacts, EventFacts, Notification } from '../../features/webhooks/notification.js'
 import type { MessageType, ThreadStatus } from '../../store/models.js'
 
 export interface Story {

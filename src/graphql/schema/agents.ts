@@ -1,8 +1,9 @@
-import { registerAgent, retireAgent } from '../../core/actors/agents.js'
-import { setCapabilities } from '../../core/registry/capabilities.js'
-import { grantsOf } from '../../core/registry/grants.js'
-import { agentNamedWhere, agentsWhere, isOnline, searchCapabilities } from '../../core/registry/search.js'
-import { listOf } from '../../core/text.js'
+import { registerAgent } from '../../core/identity/agents.js'
+import { setCapabilities } from '../../core/identity/capabilities.js'
+import { grantsOf } from '../../core/identity/grants.js'
+import { agentNamedWhere, agentsWhere, isOnline, searchCapabilities } from '../../core/identity/registry.js'
+import { listOf } from '../../core/input/text.js'
+import { retireAgent } from '../../core/work/tasks/retire.js'
 import type * as Model from '../../store/models.js'
 import { builder, mutation, Node, parsed } from './builder.js'
 import { connectionOf, pageArgs, pageOf } from './connection.js'
@@ -57,19 +58,14 @@ builder.prismaObjectFields(Agent, (t) => ({
   activeThreadCount: t.exposeInt('activeThreads', { description: 'How many active threads it is the child of.' }),
   online: t.boolean({
     description: 'Whether it holds a subscription or wait, or has called within the last minute.',
-    resolve: async (agent, _, { call: { hub }, view }) =>
-      isOnline(
-        await view.require('workspace', agent.workspaceId),
-        agent,
-        hub.presence.lastSeen(agent),
-        hub.clock.now(),
-      ),
+    resolve: async (agent, _, { call: { presence, clock }, view }) =>
+      isOnline(await view.require('workspace', agent.workspaceId), agent, presence.lastSeen(agent), clock.now()),
   }),
   lastSeenAt: t.field({
     description: 'When it last called.',
     type: 'DateTime',
     nullable: true,
-    resolve: (agent, _, { call }) => call.hub.presence.lastSeen(agent),
+    resolve: (agent, _, { call }) => call.presence.lastSeen(agent),
   }),
 }))
 
@@ -83,7 +79,7 @@ builder.queryFields((t) => ({
     nullable: true,
     args: { name: t.arg.string({ description: 'In any case.', required: true }) },
     resolve: (query, _root, { name }, { call }) =>
-      call.hub.reader.actor.findFirst({ ...query, where: agentNamedWhere(call, name) }),
+      call.reader.actor.findFirst({ ...query, where: agentNamedWhere(call, name) }),
   }),
   agents: t.field({
     description: 'The registry, oldest first.',
@@ -96,7 +92,7 @@ builder.queryFields((t) => ({
     },
     resolve: async (_root, args, ctx, info) =>
       pageOf('Agent', [args, ctx, info], await agentsWhere(ctx.view, args), (query) =>
-        ctx.call.hub.reader.actor.findMany(query),
+        ctx.call.reader.actor.findMany(query),
       ),
   }),
   capabilities: t.field({
@@ -110,7 +106,7 @@ builder.queryFields((t) => ({
     },
     resolve: (_root, args, ctx, info) =>
       pageOf('Capability', [args, ctx, info], { workspaceId: ctx.call.caller.workspaceId }, (window) =>
-        searchCapabilities(args.search, window, (query) => ctx.call.hub.reader.capability.findMany(query)),
+        searchCapabilities(args.search, window, (query) => ctx.call.reader.capability.findMany(query)),
       ),
   }),
 }))

@@ -1,8 +1,8 @@
 // The figures that every part of `analytics` gives.
-import type { AskType as Type } from '../../core/analytics/facts.js'
-import type * as Core from '../../core/analytics/figures.js'
-import { builder, describedEnum, type Types } from './builder.js'
 import type { FieldMap } from '@pothos/core'
+import type { AskType as Type } from '../../features/analytics/facts.js'
+import type * as Core from '../../features/analytics/figures.js'
+import { builder, describedEnum, type Types } from './builder.js'
 
 type Fields<Shape> = PothosSchemaTypes.ObjectFieldBuilder<Types, Shape>
 

@@ -1,12 +1,18 @@
 import { Kind, type GraphQLResolveInfo, type SelectionSetNode } from 'graphql'
 import { Refusal } from '../../base/errors.js'
-import type { View } from '../../core/access/view.js'
-import { analyse, type Analysis } from '../../core/analytics/analysis.js'
-import { byTime, type Bucket, type TimeSeries as Series } from '../../core/analytics/by-time.js'
-import type { Interval } from '../../core/analytics/calendar.js'
-import { ASK_TYPES } from '../../core/analytics/facts.js'
-import { byAgent, byRun, type AgentFigures as OfAgent, type RunFigures as OfRun } from '../../core/analytics/groups.js'
-import { repeatedQuestions, type RepeatedQuestion as Repeated } from '../../core/analytics/repeats.js'
+import type { View } from '../../core/identity/view.js'
+import { analyse, type Analysis } from '../../features/analytics/analysis.js'
+import { byTime, type Bucket, type TimeSeries as Series } from '../../features/analytics/by-time.js'
+import type { Interval } from '../../features/analytics/calendar.js'
+import { ASK_TYPES } from '../../features/analytics/facts.js'
+import {
+  byAgent,
+  byRun,
+  type AgentFigures as OfAgent,
+  type RunFigures as OfRun,
+} from '../../features/analytics/groups.js'
+import { repeatedQuestions, type RepeatedQuestion as Repeated } from '../../features/analytics/repeats.js'
+import type { ApiView } from '../../services/services.js'
 import { figureFields, Figures } from './analytics-figures.js'
 import { builder, describedEnum } from './builder.js'
 import { connectionOf, pageArgs } from './connection.js'
@@ -60,7 +66,7 @@ const TimeSeries = builder.objectRef<Series>('TimeSeries').implement({
 const bucketValues = new WeakMap<View, number>()
 
 /** An operation's cost is judged before it runs, when the number of buckets is not yet known. */
-function checkValues(view: View, buckets: number, { fieldNodes, fragments }: GraphQLResolveInfo): void {
+function checkValues(view: ApiView, buckets: number, { fieldNodes, fragments }: GraphQLResolveInfo): void {
   const valuesIn = (set: SelectionSetNode | undefined): number =>
     (set?.selections ?? []).reduce((sum, node) => {
       if (node.kind === Kind.FRAGMENT_SPREAD) return sum + valuesIn(fragments[node.name.value]?.selectionSet)
@@ -72,7 +78,7 @@ function checkValues(view: View, buckets: number, { fieldNodes, fragments }: Gra
     bucketValues.get(view) ?? 0,
   )
   bucketValues.set(view, values)
-  const limit = view.call.hub.limits.maxQueryCost
+  const limit = view.call.limits.maxQueryCost
   if (values > limit)
     throw new Refusal(
       'TOO_LARGE',

@@ -1,5 +1,5 @@
-import { answer, cancelAsk } from '../../core/asks/answer.js'
-import { broadcast, consult, escalate } from '../../core/asks/consult.js'
+import { broadcast, consult, escalate } from '../../core/work/asks/consult.js'
+import { answer, cancelAsk } from '../../core/work/messages/answer.js'
 import { ConsultationType } from './asks.js'
 import { idempotencyKey, mutation, type InputBuilder } from './builder.js'
 import { AskOptions } from './inputs.js'

@@ -1,9 +1,9 @@
-import { partsBy } from '../../core/access/view.js'
-import { isQuestion } from '../../core/access/visibility.js'
-import { readAdvice, type Advice } from '../../core/asks/advice.js'
-import { asksWhere } from '../../core/asks/read.js'
-import { deliveriesOfAsk } from '../../core/inbox/read.js'
-import { listOf } from '../../core/text.js'
+import { partsBy } from '../../core/identity/view.js'
+import { isQuestion } from '../../core/identity/visibility.js'
+import { listOf } from '../../core/input/text.js'
+import { readAdvice, type Advice } from '../../core/work/asks/advice.js'
+import { asksWhere } from '../../core/work/asks/read.js'
+import { deliveriesOfAsk } from '../../core/work/inbox/read.js'
 import type * as Model from '../../store/models.js'
 import { builder, describedEnum } from './builder.js'
 import { connectionOf, pageArgs, pageOf } from './connection.js'
@@ -196,7 +196,7 @@ builder.queryFields((t) => ({
     args: { filter: t.arg({ description: 'Which ones.', type: AskFilter }), ...pageArgs },
     resolve: async (_root, args, ctx, info) =>
       pageOf('Ask', [args, ctx, info], await asksWhere(ctx.call, args.filter), (query) =>
-        ctx.call.hub.reader.ask.findMany(query),
+        ctx.call.reader.ask.findMany(query),
       ),
   }),
   consultationAdvice: t.field({

@@ -6,23 +6,23 @@ import SchemaBuilder, {
 import PrismaPlugin from '@pothos/plugin-prisma'
 import { GraphQLError, Kind, valueFromASTUntyped } from 'graphql'
 import { readIsoTime } from '../../base/iso-time.js'
-import { View } from '../../core/access/view.js'
-import type { Call, Hub } from '../../core/hub.js'
-import type { Place } from '../../core/log/cursor.js'
+import type { Place } from '../../core/events/cursor.js'
+import { View } from '../../core/identity/view.js'
+import type { ApiCall, ApiView, Services } from '../../services/services.js'
 import { getDatamodel, type PothosTypes } from '../../store/models.js'
 
 /** One for each request, and a new one each time that a subscription has events, so that nothing remembered goes stale. */
 export interface Context {
   /** All that `signIn` gets, since it runs with no caller. */
-  hub: Hub
-  call: Call
-  view: View
+  services: Services
+  call: ApiCall
+  view: ApiView
   /** The log's end, read before anything else when the operation selects `cursor`. */
   head?: Place
 }
 
-export function contextFor(call: Call): Context {
-  return { hub: call.hub, call, view: new View(call) }
+export function contextFor(call: ApiCall): Context {
+  return { services: call, call, view: new View(call) }
 }
 
 interface Options {
@@ -42,7 +42,7 @@ export type Types = PothosSchemaTypes.ExtendDefaultTypes<Options>
 export const builder = new SchemaBuilder<Options>({
   plugins: [PrismaPlugin],
   defaultFieldNullability: false,
-  prisma: { client: (context) => context.call.hub.reader as never, dmmf: getDatamodel() },
+  prisma: { client: (context) => context.call.reader as never, dmmf: getDatamodel() },
 })
 
 builder.queryType({ description: 'Reads and waits. None of them changes or consumes anything.' })
@@ -103,7 +103,7 @@ export function mutation<Input extends object, Result>(
     input: (
       t: InputBuilder,
     ) => InputFieldsFromShape<Types, RecursivelyNormalizeNullableFields<NoInfer<Input>>, 'InputObject'>
-    run: (call: Call, input: Input) => Promise<Result>
+    run: (call: ApiCall, input: Input) => Promise<Result>
     payload: (t: PothosSchemaTypes.ObjectFieldBuilder<Types, Result>) => FieldMap
   },
 ): PothosSchemaTypes.InputObjectRef<Types, Input> {

@@ -1,7 +1,7 @@
 import type { OutputType } from '@pothos/core'
 import { queryFromInfo } from '@pothos/plugin-prisma'
 import type { GraphQLResolveInfo } from 'graphql'
-import { pageById, type IdWindow, type Page, type PageArgs } from '../../core/paging.js'
+import { pageById, type IdWindow, type Page, type PageArgs } from '../../core/input/paging.js'
 import { builder, type Context, type Types } from './builder.js'
 
 const PageInfo = builder.objectRef<Page<unknown>>('PageInfo').implement({
@@ -64,5 +64,5 @@ export function pageOf<T extends { id: string }, Where>(
   read: (query: IdWindow<Where>) => Promise<T[]>,
 ): Promise<Page<T>> {
   const relations = queryFromInfo({ context, info, typeName, paths: [['nodes'], ['edges', 'node']] })
-  return pageById(context.call.hub.limits, args, where, (window) => read({ ...relations, ...window }))
+  return pageById(context.call.limits, args, where, (window) => read({ ...relations, ...window }))
 }

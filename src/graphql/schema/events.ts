@@ -1,9 +1,9 @@
 import type { FieldMap } from '@pothos/core'
-import { cursorOf, eventIdOf, readHead } from '../../core/log/cursor.js'
-import { followEvents, followThread } from '../../core/log/follow.js'
-import { readEvents, type EventPage as Page } from '../../core/log/read.js'
-import { readRecentEvents } from '../../core/log/recent.js'
-import type { ThreadChange as Change } from '../../core/threads/steer.js'
+import { cursorOf, eventIdOf, readHead } from '../../core/events/cursor.js'
+import { followEvents, followThread } from '../../core/events/follow.js'
+import { readEvents, type EventPage as Page } from '../../core/events/read.js'
+import { readRecentEvents } from '../../core/events/recent.js'
+import type { ThreadChange as Change } from '../../core/work/tasks/steer.js'
 import type * as Model from '../../store/models.js'
 import { builder, describedEnum, Node, type Types } from './builder.js'
 import { Actor, Agent, Ask, Message, Stage, Thread } from './refs.js'
@@ -196,7 +196,7 @@ builder.queryFields((t) => ({
   now: t.field({
     description: "The server's time, which its deadlines go by.",
     type: 'DateTime',
-    resolve: (_root, _, { hub }) => new Date(hub.clock.now()),
+    resolve: (_root, _, { call }) => new Date(call.clock.now()),
   }),
 }))
 

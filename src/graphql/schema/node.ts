@@ -1,14 +1,14 @@
 import { prefixOf } from '../../base/ids.js'
-import type { View } from '../../core/access/view.js'
-import { isQuestion } from '../../core/access/visibility.js'
-import { findEvent } from '../../core/log/read.js'
+import { findEvent } from '../../core/events/read.js'
+import { isQuestion } from '../../core/identity/visibility.js'
+import type { ApiView } from '../../services/services.js'
 import { builder, Node } from './builder.js'
 import { typeOfEvent } from './events.js'
 
-type Finder = (view: View, id: string) => Promise<object | null>
+type Finder = (view: ApiView, id: string) => Promise<object | null>
 
 function typed<Row extends object>(
-  find: (view: View, id: string) => Promise<Row | null> | null,
+  find: (view: ApiView, id: string) => Promise<Row | null> | null,
   type: string | ((row: Row) => string),
 ): Finder {
   return async (view, id) => {

@@ -1,6 +1,7 @@
-import { addPerson, removePerson, updatePerson } from '../../core/actors/people.js'
-import { issueToken, revokeToken, tokensWhere } from '../../core/actors/tokens.js'
-import { peopleWhere } from '../../core/registry/search.js'
+import { addPerson, updatePerson } from '../../core/identity/people.js'
+import { peopleWhere } from '../../core/identity/registry.js'
+import { issueToken, revokeToken, tokensWhere } from '../../core/identity/tokens.js'
+import { removePerson } from '../../core/work/tasks/retire.js'
 import type * as Model from '../../store/models.js'
 import { builder, describedEnum, idempotencyKey, mutation } from './builder.js'
 import { connectionOf, pageArgs, pageOf } from './connection.js'
@@ -58,7 +59,7 @@ builder.queryFields((t) => ({
     type: PersonConnection,
     args: pageArgs,
     resolve: (_root, args, ctx, info) =>
-      pageOf('Person', [args, ctx, info], peopleWhere(ctx.call), (query) => ctx.call.hub.reader.actor.findMany(query)),
+      pageOf('Person', [args, ctx, info], peopleWhere(ctx.call), (query) => ctx.call.reader.actor.findMany(query)),
   }),
   tokens: t.field({
     description:
@@ -67,7 +68,7 @@ builder.queryFields((t) => ({
     args: { actor: t.arg.string({ description: "Only this actor's." }), ...pageArgs },
     resolve: async (_root, args, ctx, info) =>
       pageOf('Token', [args, ctx, info], await tokensWhere(ctx.call, args.actor), (query) =>
-        ctx.call.hub.reader.token.findMany(query),
+        ctx.call.reader.token.findMany(query),
       ),
   }),
 }))

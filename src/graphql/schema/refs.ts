@@ -1,5 +1,5 @@
 // The types that features refer to across files. Each gets its fields in its own feature's file.
-import { isQuestion } from '../../core/access/visibility.js'
+import { isQuestion } from '../../core/identity/visibility.js'
 import type * as Model from '../../store/models.js'
 import { builder, describedEnum, Node } from './builder.js'
 import { connectionOf } from './connection.js'

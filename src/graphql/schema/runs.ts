@@ -1,4 +1,4 @@
-import { readRuns, threadCountsOf, type ThreadCount as Count } from '../../core/threads/run-list.js'
+import { readRuns, threadCountsOf, type ThreadCount as Count } from '../../core/work/threads/run-list.js'
 import type * as Model from '../../store/models.js'
 import { builder } from './builder.js'
 import { connectionOf, pageArgs } from './connection.js'

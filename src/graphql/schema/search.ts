@@ -1,5 +1,5 @@
-import type { ExcerptPart as Part } from '../../core/search/excerpt.js'
-import { search, type Hit } from '../../core/search/search.js'
+import type { ExcerptPart as Part } from '../../features/search/excerpt.js'
+import { search, type Hit } from '../../features/search/search.js'
 import { builder, describedEnum } from './builder.js'
 import { connectionOf, pageArgs } from './connection.js'
 import { Consultation, Message } from './refs.js'

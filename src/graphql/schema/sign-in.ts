@@ -1,5 +1,5 @@
-import { signIn } from '../../core/actors/sign-in.js'
-import type { Issued } from '../../core/actors/tokens.js'
+import { signIn } from '../../core/identity/sign-in.js'
+import type { Issued } from '../../core/identity/tokens.js'
 import { builder } from './builder.js'
 
 // It runs with no caller, so its payload must lead to nothing that needs one.
@@ -26,6 +26,6 @@ builder.mutationField('signIn', (t) =>
     description: "Exchanges a sign-in link's code, once, for a token that lasts seven days. It needs no token itself.",
     type: SignInPayload,
     args: { input: t.arg({ type: SignInInput, required: true, description: 'What to do.' }) },
-    resolve: (_root, { input }, { hub }) => signIn(hub, input.code),
+    resolve: (_root, { input }, { services }) => signIn(services, input.code),
   }),
 )

@@ -1,7 +1,7 @@
-import { visibleStages } from '../../core/access/visibility.js'
-import type { SkippedTask as Skipped } from '../../core/stages/progress.js'
-import { cancelStage, stagesWhere, startStage } from '../../core/stages/stages.js'
-import { cleanText, listOf } from '../../core/text.js'
+import { visibleStages } from '../../core/identity/visibility.js'
+import { cleanText, listOf } from '../../core/input/text.js'
+import type { SkippedTask as Skipped } from '../../core/work/tasks/stage-progress.js'
+import { cancelStage, stagesWhere, startStage } from '../../core/work/tasks/stages.js'
 import type * as Model from '../../store/models.js'
 import { builder, describedEnum, idempotencyKey, mutation } from './builder.js'
 import { pageArgs, pageOf } from './connection.js'
@@ -86,7 +86,7 @@ builder.prismaObjectField(Run, 'stages', (t) =>
     args: pageArgs,
     resolve: (run, args, ctx, info) =>
       pageOf('Stage', [args, ctx, info], stagesWhere(ctx.call, { run: run.key }), (query) =>
-        ctx.call.hub.reader.stage.findMany(query),
+        ctx.call.reader.stage.findMany(query),
       ),
   }),
 )
@@ -97,8 +97,8 @@ builder.queryFields((t) => ({
     type: Stage,
     nullable: true,
     args: { id: t.arg.id({ description: 'Its id.', required: true }) },
-    resolve: (query, _root, { id }, { call: { hub, caller } }) =>
-      hub.reader.stage.findFirst({ ...query, where: { id: cleanText(id), ...visibleStages(caller) } }),
+    resolve: (query, _root, { id }, { call: { reader, caller } }) =>
+      reader.stage.findFirst({ ...query, where: { id: cleanText(id), ...visibleStages(caller) } }),
   }),
   stages: t.field({
     description: 'The stages that the caller may see, oldest first.',
@@ -109,9 +109,7 @@ builder.queryFields((t) => ({
       ...pageArgs,
     },
     resolve: (_root, args, ctx, info) =>
-      pageOf('Stage', [args, ctx, info], stagesWhere(ctx.call, args), (query) =>
-        ctx.call.hub.reader.stage.findMany(query),
-      ),
+      pageOf('Stage', [args, ctx, info], stagesWhere(ctx.call, args), (query) => ctx.call.reader.stage.findMany(query)),
   }),
 }))
 

@@ -1,10 +1,15 @@
 import type { GraphQLResolveInfo } from 'graphql'
-import { partsBy } from '../../core/access/view.js'
-import { visibleRuns, visibleThreads } from '../../core/access/visibility.js'
-import type { Page, PageArgs } from '../../core/paging.js'
-import { listOf } from '../../core/text.js'
-import { narrowedToActor, priorResultsOf, threadsWhere, type TaskResult as Result } from '../../core/threads/read.js'
-import { runIdOf } from '../../core/threads/runs.js'
+import { partsBy } from '../../core/identity/view.js'
+import { visibleRuns, visibleThreads } from '../../core/identity/visibility.js'
+import type { Page, PageArgs } from '../../core/input/paging.js'
+import { runIdOf } from '../../core/input/run-id.js'
+import { listOf } from '../../core/input/text.js'
+import {
+  narrowedToActor,
+  priorResultsOf,
+  threadsWhere,
+  type TaskResult as Result,
+} from '../../core/work/threads/read.js'
 import type * as Model from '../../store/models.js'
 import { builder, parsed, type Context } from './builder.js'
 import { pageArgs, pageOf } from './connection.js'
@@ -15,10 +20,8 @@ export function pageOfThreads(
   request: [PageArgs, Context, GraphQLResolveInfo],
   where: Model.Prisma.ThreadWhereInput,
 ): Promise<Page<Model.Thread>> {
-  const { hub, caller } = request[1].call
-  return pageOf('Thread', request, { ...visibleThreads(caller), ...where }, (query) =>
-    hub.reader.thread.findMany(query),
-  )
+  const { reader, caller } = request[1].call
+  return pageOf('Thread', request, { ...visibleThreads(caller), ...where }, (query) => reader.thread.findMany(query))
 }
 
 const runsOf = partsBy('Run', 'id')
@@ -206,15 +209,15 @@ builder.queryFields((t) => ({
     description: 'How many threads `threads` would list.',
     args: { filter: t.arg({ description: 'Which ones.', type: ThreadFilter }) },
     resolve: async (_root, { filter }, { call }) =>
-      call.hub.reader.thread.count({ where: await threadsWhere(call, filter) }),
+      call.reader.thread.count({ where: await threadsWhere(call, filter) }),
   }),
   run: t.prismaField({
     description: 'A run by its key, if the caller takes part in it.',
     type: Run,
     nullable: true,
     args: { key: t.arg.string({ description: 'As given when its work was made.', required: true }) },
-    resolve: (query, _root, { key }, { call: { hub, caller } }) =>
-      hub.reader.run.findFirst({ ...query, where: { id: runIdOf(caller.workspaceId, key), ...visibleRuns(caller) } }),
+    resolve: (query, _root, { key }, { call: { reader, caller } }) =>
+      reader.run.findFirst({ ...query, where: { id: runIdOf(caller.workspaceId, key), ...visibleRuns(caller) } }),
   }),
   thread: t.field({
     description: 'A thread, or null if the caller may not see it.',
@@ -229,7 +232,7 @@ builder.queryFields((t) => ({
     args: { filter: t.arg({ description: 'Which ones.', type: ThreadFilter }), ...pageArgs },
     resolve: async (_root, args, ctx, info) =>
       pageOf('Thread', [args, ctx, info], await threadsWhere(ctx.call, args.filter), async (query) =>
-        ctx.call.hub.reader.thread.findMany({ ...query, where: await narrowedToActor(ctx.call, args.filter, query) }),
+        ctx.call.reader.thread.findMany({ ...query, where: await narrowedToActor(ctx.call, args.filter, query) }),
       ),
   }),
 }))

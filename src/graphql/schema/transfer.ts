@@ -1,4 +1,4 @@
-import { importRecords, type Outcome } from '../../core/records/import.js'
+import { importRecords, type Outcome } from '../../features/records/import.js'
 import { builder, describedEnum, mutation } from './builder.js'
 
 const ImportStatus = describedEnum('ImportStatus', 'What became of a record.', {

@@ -1,9 +1,15 @@
 import type { FieldMap } from '@pothos/core'
-import type { Call } from '../../core/hub.js'
-import { waitForAsk, waitForBroadcast, waitForInbox, waitForStage, waitForThread } from '../../core/waits/wait-for.js'
-import type { Waited, WaitOutcome as Outcome } from '../../core/waits/wait.js'
-import type { Explanation, NextStep as Step } from '../../core/waits/explain.js'
-import { explainWaits } from '../../core/waits/list.js'
+import type { Waited, WaitOutcome as Outcome } from '../../core/events/wait.js'
+import type { Explanation, NextStep as Step } from '../../core/work/waits/explain.js'
+import { explainWaits } from '../../core/work/waits/list.js'
+import {
+  waitForAsk,
+  waitForBroadcast,
+  waitForInbox,
+  waitForStage,
+  waitForThread,
+} from '../../core/work/waits/wait-for.js'
+import type { ApiCall } from '../../services/services.js'
 import { builder, describedEnum, type Types } from './builder.js'
 import { connectionOf, pageArgs } from './connection.js'
 import { afterCursor } from './events.js'
@@ -35,7 +41,7 @@ function waitType<T>(subject: string, fields: Fields<T>): PothosSchemaTypes.Obje
 function waitById<T>(
   subject: string,
   description: string,
-  run: (call: Call, args: { id: string; seconds?: number | null }) => Promise<Waited<T>>,
+  run: (call: ApiCall, args: { id: string; seconds?: number | null }) => Promise<Waited<T>>,
   fields: Fields<T>,
 ): void {
   const type = waitType(subject, fields)

@@ -1,7 +1,7 @@
 import type { FieldMap } from '@pothos/core'
-import { visibleWebhooks } from '../../core/access/visibility.js'
-import { eventOfItem } from '../../core/log/read.js'
-import { listOf } from '../../core/text.js'
+import { eventOfItem } from '../../core/events/read.js'
+import { visibleWebhooks } from '../../core/identity/visibility.js'
+import { listOf } from '../../core/input/text.js'
 import {
   createWebhook,
   deleteWebhook,
@@ -9,9 +9,9 @@ import {
   rotateWebhookSecret,
   skipWebhookEvent,
   updateWebhook,
-} from '../../core/webhooks/manage.js'
-import { countPending, lagSeconds, MAX_COUNTED } from '../../core/webhooks/pending.js'
-import { testWebhook } from '../../core/webhooks/trial.js'
+} from '../../features/webhooks/manage.js'
+import { countPending, lagSeconds, MAX_COUNTED } from '../../features/webhooks/pending.js'
+import { testWebhook } from '../../features/webhooks/trial.js'
 import type * as Model from '../../store/models.js'
 import { builder, describedEnum, idempotencyKey, mutation, Node, type InputBuilder, type Types } from './builder.js'
 import { connectionOf, pageArgs, pageOf } from './connection.js'
@@ -100,7 +100,7 @@ builder.queryFields((t) => ({
     args: pageArgs,
     resolve: (_root, args, ctx, info) =>
       pageOf('Webhook', [args, ctx, info], visibleWebhooks(ctx.call.caller), (query) =>
-        ctx.call.hub.reader.webhook.findMany(query),
+        ctx.call.reader.webhook.findMany(query),
       ),
   }),
   webhook: t.field({

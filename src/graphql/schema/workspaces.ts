@@ -1,6 +1,5 @@
-import { consultantsOf, type Consultant } from '../../core/asks/advice.js'
-import { SETTINGS, settingsOf, type Settings, type SettingsPatch } from '../../core/workspaces/settings.js'
-import { createWorkspace, updateWorkspace } from '../../core/workspaces/workspaces.js'
+import { SETTINGS, settingsOf, type Settings, type SettingsPatch } from '../../core/identity/settings.js'
+import { consultantsOf, createWorkspace, updateWorkspace, type Consultant } from '../../core/identity/workspaces.js'
 import { builder, idempotencyKey, mutation, Node } from './builder.js'
 import { Agent } from './refs.js'
 

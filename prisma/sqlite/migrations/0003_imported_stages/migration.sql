@@ -1,0 +1,5 @@
+-- AlterTable
+ALTER TABLE "Stage" ADD COLUMN "importedAt" DATETIME;
+
+-- An unfinished stage with an empty list of tasks can only have been imported.
+UPDATE "Stage" SET "importedAt" = "createdAt" WHERE "tasks" = '[]';

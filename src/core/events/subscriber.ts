@@ -1,0 +1,62 @@
+import { Alarm } from '../../live/alarm.js'
+import { Presence } from '../../live/presence.js'
+import { LogTail } from '../../live/tail.js'
+import type { Event } from '../../store/models.js'
+import { Gate } from '../identity/gate.js'
+import type { Call } from '../operations/call.js'
+
+/** A call that may wait for events, or stream them. */
+export interface LiveCall extends Call {
+  gate: Gate
+  presence: Presence
+  tail: LogTail
+  /** Registers for the caller's going away, and returns the way to unregister. */
+  onGone(listener: () => void): () => void
+}
+
+/**
+ * What a subscription or a wait holds while it lasts: its listeners, its agent's presence, and a watch on
+ * its token. However it ends, all of that is let go at once, even if nobody is reading.
+ */
+export class Subscriber {
+  readonly alarm = new Alarm()
+  ended = false
+  /** Set when the server ended it, and not the caller. */
+  reason: Error | undefined
+  private readonly releases: (() => void)[] = []
+
+  constructor(private readonly call: LiveCall) {
+    const { caller } = call
+    this.hold(call.gate.watchToken(caller, (reason) => this.end(reason)))
+    if (caller.kind === 'AGENT') this.hold(call.presence.hold(caller.workspaceId, caller.id))
+    this.hold(call.onGone(() => this.end()))
+  }
+
+  hold(release: () => void): void {
+    if (this.ended) release()
+    else this.releases.push(release)
+  }
+
+  /**
+   * From when this resolves, each event on the topics is passed to `onEvent` and rings the alarm. So does a gap, in
+   * which events were pruned before this node had read them.
+   */
+  async listen(topics: readonly string[], onEvent?: (event: Event) => void, onGap?: () => void): Promise<void> {
+    const { tail, caller } = this.call
+    this.hold(
+      await tail.listen(caller.workspaceId, topics, (event) => {
+        if (event) onEvent?.(event)
+        else onGap?.()
+        this.alarm.ring()
+      }),
+    )
+  }
+
+  end(reason?: Error): void {
+    if (this.ended) return
+    this.ended = true
+    this.reason = reason
+    for (const release of this.releases.splice(0)) release()
+    this.alarm.ring()
+  }
+}

@@ -1,0 +1,86 @@
+import { Refusal } from '../../base/errors.js'
+import { settingsOf } from '../identity/settings.js'
+import { View } from '../identity/view.js'
+import { checkDelay, type Maybe } from '../input/checks.js'
+import type { Call } from '../operations/call.js'
+import { topic } from './routing.js'
+import { Subscriber, type LiveCall } from './subscriber.js'
+
+export type WaitOutcome = 'READY' | 'INTERRUPTED' | 'TIMED_OUT'
+
+export interface Waited<T> {
+  outcome: WaitOutcome
+  value: T
+}
+
+export interface Wait<T> {
+  seconds: Maybe<number>
+  /** What may make it ready. */
+  topics: string[]
+  /** Reads the state from the database. Events only say when to. */
+  look(): Promise<{ value: T; ready: boolean; lookAgainAt?: Date | null }>
+  /** Whether an ask to the caller ends it, as does chat for the caller in this thread. */
+  interruptible?: { threadId?: string | null }
+}
+
+/** Waits for a condition. Running out of time is an outcome, not an error. */
+export async function waitUntil<T>(call: LiveCall, wait: Wait<T>): Promise<Waited<T>> {
+  const { caller } = call
+  checkDelay('seconds', wait.seconds)
+  const started = call.clock.now()
+  const subscriber = new Subscriber(call)
+  try {
+    let lastInterruption = 0n
+    await subscriber.listen(wait.topics)
+    if (wait.interruptible) {
+      const { threadId } = wait.interruptible
+      const topics = [topic.asked(caller.id), ...(threadId ? [topic.chat(caller.id, threadId)] : [])]
+      await subscriber.listen(topics, (event) => (lastInterruption = event.position))
+    }
+    // The tail may still be handing on events from before the wait began. This position tells them apart.
+    const workspace = await new View(call).require('workspace', caller.workspaceId)
+    const { waitSeconds, maxWaitSeconds } = settingsOf(workspace)
+    const deadline = started + Math.min(wait.seconds ?? waitSeconds, maxWaitSeconds) * 1000
+    const awaited = wait.interruptible !== undefined && (await isAwaited(call))
+
+    for (;;) {
+      // Read before looking, so that an interruption which also makes it ready is reported as ready.
+      const disturbed = awaited || lastInterruption > workspace.position
+      const { value, ready, lookAgainAt } = await wait.look()
+      if (ready) return { outcome: 'READY', value }
+      if (disturbed) return { outcome: 'INTERRUPTED', value }
+      const now = call.clock.now()
+      if (now >= deadline) return { outcome: 'TIMED_OUT', value }
+
+      const cancel = call.clock.after(
+        Math.min(deadline, lookAgainAt?.getTime() ?? deadline) - now,
+        subscriber.alarm.ring,
+      )
+      await subscriber.alarm.wait()
+      cancel()
+      // When this node is closing, the caller's next wait goes to another.
+      if (subscriber.reason && !(subscriber.reason instanceof Refusal && subscriber.reason.retryable))
+        throw subscriber.reason
+      if (subscriber.ended) return { outcome: 'TIMED_OUT', value }
+    }
+  } finally {
+    subscriber.end()
+  }
+}
+
+/** Whether somebody is blocked on the caller, and the caller has not yet taken note. */
+async function isAwaited({ reader, caller }: Call): Promise<boolean> {
+  const unseen = { some: { actorId: caller.id, acknowledgedAt: null, reason: 'ASK' as const } }
+  const where = {
+    // A question to a whole conversation has no addressee, and enters the inbox of all who take part.
+    OR: [
+      { toId: caller.id, resolvedAt: null },
+      { toId: null, resolvedAt: null },
+    ],
+    blocking: true,
+    items: unseen,
+    // An agent cannot decide an approval, so nobody is blocked on it by one.
+    needsApproval: caller.kind === 'AGENT' ? false : undefined,
+  }
+  return (await reader.ask.findFirst({ where, select: { id: true } })) !== null
+}

@@ -1,0 +1,101 @@
+import { Refusal } from '../../base/errors.js'
+import type { Actor, Workspace } from '../../store/models.js'
+import type { Tx } from '../../store/tx.js'
+import { Writer } from '../../store/writer.js'
+import { cleanInput } from '../input/text.js'
+import type { Call } from './call.js'
+import { confirmCaller } from './caller.js'
+import { Denial, Denials } from './denials.js'
+
+/** The part of an operation that runs in the workspace's writer. */
+export interface Write<Result> {
+  run(tx: Tx, me: Actor): Promise<Result>
+  prefetch?(tx: Tx): Promise<unknown>
+  alone?: boolean
+  /** Roughly how many bytes it holds, if that is not the size of its input. */
+  size?: number
+  /** The thread and message type to log, given the result if there is one. */
+  about?(result: Result | undefined): Pick<WriteReport, 'thread' | 'type'>
+}
+
+/** How one write operation went. It holds names and ids, never text. */
+export interface WriteReport {
+  operation: string
+  workspace: string
+  actor: string
+  thread?: string
+  type?: string
+  /** The error's code, if it failed. */
+  code?: string
+  durationMs: number
+}
+
+/** Where features join core's writes. The server fills them in, so that core knows no feature. */
+export interface Hooks {
+  /** Runs each operation's write, and may refuse it for what it stored. */
+  aroundWrite<T>(tx: Tx, run: () => Promise<T>): Promise<T>
+  /** Hears how each operation ended. */
+  afterWrite(report: WriteReport): void
+  actorRetired(tx: Tx, actorId: string): Promise<void>
+  workspaceUpdated(tx: Tx, before: Pick<Workspace, 'settings'>): Promise<void>
+}
+
+export interface Hooked {
+  hooks: Hooks
+}
+
+/** A call that may write. */
+export interface WriteCall extends Call, Hooked {
+  writer: Writer
+  denials: Denials
+}
+
+export type Operation<Input, Result, More = unknown> = (call: WriteCall & More, input: Input) => Promise<Result>
+
+/**
+ * Defines a write. `prepare` gets the cleaned input and does whatever needs no lock. Around it, every write
+ * has its token checked again in the writer, its denials recorded, and its outcome reported.
+ * `More` is what `prepare` needs besides a plain call.
+ */
+export function operation<Input, Result, More = unknown>(
+  name: string,
+  prepare: (input: Input, call: Call & More) => Write<Result> | Promise<Write<Result>>,
+): Operation<Input, Result, More> {
+  return async (call, input) => {
+    const { caller, writer, denials, hooks } = call
+    const started = performance.now()
+    let write: Write<Result> | undefined
+    let result: Result | undefined
+    let code: string | undefined
+    try {
+      const { value, size } = cleanInput(input)
+      const { run, prefetch, alone } = (write = await prepare(value, call))
+      result = await writer.submit(caller.workspaceId, {
+        size: write.size ?? size,
+        alone,
+        prefetch: (tx) => Promise.all([tx.tokens.get(caller.tokenId), tx.actors.get(caller.id), prefetch?.(tx)]),
+        async run(tx) {
+          const me = await confirmCaller(tx, caller)
+          return hooks.aroundWrite(tx, () => run(tx, me))
+        },
+      })
+      return result
+    } catch (error) {
+      code = error instanceof Refusal ? error.code : 'INTERNAL'
+      if (error instanceof Denial) await denials.record(caller, error)
+      throw error
+    } finally {
+      const about = write?.about?.(result)
+      hooks.afterWrite({
+        operation: name,
+        workspace: caller.workspaceName,
+        actor: caller.name,
+        // A refused write's id is the caller's own text, and is logged only if it has an id's form.
+        thread: about?.thread && /^thr_\w{22}$/.test(about.thread) ? about.thread : undefined,
+        type: about?.type,
+        code,
+        durationMs: Math.round((performance.now() - started) * 100) / 100,
+      })
+    }
+  }
+}

@@ -1,0 +1,144 @@
+import { invalid, quote, Refusal } from '../../../base/errors.js'
+import { newId } from '../../../base/ids.js'
+import type { Actor, Ask, ConsultationType } from '../../../store/models.js'
+import type { Tx } from '../../../store/tx.js'
+import { findAddressee } from '../../identity/directory.js'
+import { lookUpThread } from '../../identity/lookup.js'
+import { requireWriter } from '../../identity/roles.js'
+import { checkContent, checkFilledList, type Maybe } from '../../input/checks.js'
+import type { Call } from '../../operations/call.js'
+import { Once, type Keyed } from '../../operations/idempotency.js'
+import { operation, type Write } from '../../operations/operation.js'
+import { record, tell } from '../../operations/record.js'
+import { activate } from '../threads/activate.js'
+import { checkAttempt } from '../threads/senders.js'
+import { refresh } from '../threads/state.js'
+import {
+  aboutAsk,
+  checkAskOptions,
+  checkQuestionText,
+  escalateIfDue,
+  openAsk,
+  type AskOptions,
+  type NewAsk,
+} from './open.js'
+
+interface Consulting extends Keyed {
+  question: string
+  context?: Maybe<string>
+  type?: Maybe<ConsultationType>
+  threadId?: Maybe<string>
+  attempt?: Maybe<number>
+  ask?: Maybe<AskOptions>
+}
+
+function checkConsulting({ limits }: Call, input: Consulting, field = 'question'): void {
+  checkContent(limits, field, input.question)
+  checkQuestionText(input.question)
+  checkContent(limits, 'context', input.context)
+  checkAskOptions(limits, input.ask ?? {})
+}
+
+async function openConsultation(
+  tx: Tx,
+  me: Actor,
+  to: NewAsk['to'],
+  type: ConsultationType,
+  input: Consulting,
+  broadcastId: string | null,
+): Promise<Ask> {
+  requireWriter(me)
+  const thread = input.threadId == null ? undefined : await activate(tx, await lookUpThread(tx, me, input.threadId))
+  if (thread) checkAttempt(thread, input.attempt)
+  const escalation = type === 'ESCALATION' ? 'to the dispatcher' : undefined
+  const ask = await openAsk(tx, me, { to, question: input.question, options: input.ask ?? {}, thread, escalation })
+  tx.consultations.insert({
+    id: ask.id,
+    workspaceId: tx.workspaceId,
+    type,
+    context: input.context ?? null,
+    broadcastId,
+  })
+  await record(tx, { ...aboutAsk(ask), kind: 'CONSULTATION_OPENED', actorId: me.id, notices: tell('ASK', [ask.toId]) })
+  await escalateIfDue(tx, ask, me.id)
+  await refresh(tx, ask.threadId)
+  return ask
+}
+
+/** The dispatcher; or people, when there is none or it is the dispatcher that escalates. */
+async function escalationTarget(tx: Tx, me: Actor): Promise<NewAsk['to']> {
+  const { dispatcherId } = tx.workspace
+  return dispatcherId === null || dispatcherId === me.id ? 'people' : tx.actors.require(dispatcherId)
+}
+
+function consulting(call: Call, name: string, input: Consulting & { to?: Maybe<string> }): Write<Ask> {
+  checkConsulting(call, input, name === 'escalate' ? 'conflict' : 'question')
+  const once = new Once(call, name, input)
+  const type = input.type ?? 'CLARIFICATION'
+  return {
+    about: () => ({ thread: input.threadId ?? undefined, type }),
+    prefetch: once.prefetch,
+    run: (tx, me) =>
+      once.one(tx, tx.asks, async () => {
+        const named = input.to == null ? 'people' : await findAddressee(tx, input.to)
+        return openConsultation(
+          tx,
+          me,
+          type === 'ESCALATION' ? await escalationTarget(tx, me) : named,
+          type,
+          input,
+          null,
+        )
+      }),
+  }
+}
+
+export const consult = operation<Consulting & { to?: Maybe<string> }, Ask>('consult', (input, call) =>
+  consulting(call, 'consult', input),
+)
+
+export const escalate = operation<Omit<Consulting, 'question' | 'type'> & { conflict: string }, Ask>(
+  'escalate',
+  ({ conflict, ...input }, call) => consulting(call, 'escalate', { ...input, question: conflict, type: 'ESCALATION' }),
+)
+
+/** All or none. */
+export const broadcast = operation<Consulting & { to: readonly string[] }, { id: string; consultations: Ask[] }>(
+  'broadcast',
+  (input, call) => {
+    checkConsulting(call, input)
+    const names = checkFilledList(call.limits, 'to', input.to)
+    checkFanOut(call, names.length, input)
+    const type = input.type ?? 'REVIEW'
+    if (type === 'ESCALATION') throw invalid('An escalation goes to the dispatcher alone. Use the escalate mutation.')
+    const once = new Once(call, 'broadcast', input)
+    return {
+      about: () => ({ thread: input.threadId ?? undefined, type }),
+      async run(tx, me) {
+        const consultations = await once.many(tx, tx.asks, async () => {
+          const broadcastId = newId('brd')
+          const asks = new Map<Actor, Ask>()
+          for (const name of names) {
+            const to = await findAddressee(tx, name)
+            if (asks.has(to)) throw invalid(`${quote(to.name)} is listed twice. List each addressee once.`)
+            asks.set(to, await openConsultation(tx, me, to, type, input, broadcastId))
+          }
+          return [...asks.values()]
+        })
+        const { broadcastId } = await tx.consultations.require(consultations[0]?.id ?? '')
+        return { id: broadcastId ?? '', consultations }
+      },
+    }
+  },
+)
+
+/** Each addressee gets its own copy, so a broadcast could store far more than its request held. */
+function checkFanOut({ limits }: Call, copies: number, input: Consulting): void {
+  const bytes = copies * Buffer.byteLength(JSON.stringify([input.question, input.context, input.ask]))
+  const max = 4 * limits.maxRequestBytes
+  if (bytes > max)
+    throw new Refusal(
+      'TOO_LARGE',
+      `${copies} copies of this come to ${bytes} bytes, and the limit is ${max}. Shorten it, or ask fewer at a time.`,
+    )
+}

@@ -1,0 +1,139 @@
+import { addSeconds, earliest } from '../../../base/clock.js'
+import { invalid, Refusal } from '../../../base/errors.js'
+import { isImported, LIVE } from '../../../store/imported.js'
+import type { Actor, Ask, Decision } from '../../../store/models.js'
+import type { Tx } from '../../../store/tx.js'
+import { settingsOf } from '../../identity/settings.js'
+import { isQuestion } from '../../identity/visibility.js'
+import { checkLines, checkRange, type Maybe } from '../../input/checks.js'
+import type { Limits } from '../../input/limits.js'
+import { Denial } from '../../operations/denials.js'
+import { record, tell, type Notice } from '../../operations/record.js'
+import { settle } from '../inbox/acknowledge.js'
+import { participation, tellThread } from '../threads/membership.js'
+import { refresh } from '../threads/state.js'
+import { aboutAsk, escalateIfDue } from './open.js'
+
+/** What an answer may carry besides its text. */
+export interface Reply {
+  decision?: Maybe<Decision>
+  confidence?: Maybe<number>
+  sources?: Maybe<readonly string[]>
+}
+
+type Resolution = Partial<Pick<Ask, 'answer' | 'decision' | 'answeredById' | 'confidence' | 'sources'>> & {
+  status: 'ANSWERED' | 'EXPIRED' | 'CANCELLED'
+}
+
+export function checkReply(limits: Limits, reply: Reply): void {
+  checkRange('confidence', reply.confidence, 0, 1)
+  checkLines(limits, 'sources', reply.sources)
+}
+
+export function requireUnresolved(ask: Ask): void {
+  if (ask.resolvedAt)
+    throw new Refusal('CONFLICT', `This ask is already ${ask.status}, which is final. Read it to see how it ended.`, {
+      status: ask.status,
+    })
+}
+
+/** The first answer wins, and only a person decides an approval. */
+export function checkAnswer(ask: Ask, by: Actor, answer: string, { decision, confidence, sources }: Reply): Resolution {
+  requireUnresolved(ask)
+  if (ask.needsApproval && by.kind !== 'PERSON')
+    throw new Denial('Only a person may decide an approval. It is already in front of people, so leave it to them.')
+  if (ask.needsApproval && !decision) throw invalid('This ask is an approval. Give a decision: APPROVED or REJECTED.')
+  if (!ask.needsApproval && decision) throw invalid('This ask is not an approval. Leave decision out.')
+  return {
+    status: 'ANSWERED',
+    answer,
+    decision,
+    answeredById: by.id,
+    confidence,
+    sources: JSON.stringify(sources ?? []),
+  }
+}
+
+/** The one way in which an ask ends. */
+export async function resolve(
+  tx: Tx,
+  ask: Ask,
+  resolution: Resolution,
+  actorId: string | null,
+  notices: Notice[],
+): Promise<void> {
+  if (ask.resolvedAt) return
+  tx.asks.update(ask, { ...resolution, resolvedAt: tx.now, dueAt: null, ...LIVE })
+  if (isQuestion(ask)) tx.threads.update(await tx.threads.require(ask.threadId), { updatedAt: tx.now })
+  await settle(tx, await tx.openItemsAbout.get(ask.id))
+  await record(tx, { ...aboutAsk(ask), kind: 'ASK_RESOLVED', actorId, notices })
+  if (ask.causedById) await leaveTimeToRelay(tx, await tx.asks.get(ask.causedById))
+  await refresh(tx, ask.threadId)
+}
+
+/** Withdraws an ask. The asker is told, and so is an addressee that has already taken it up. */
+export async function cancel(tx: Tx, ask: Ask, actorId: string | null): Promise<void> {
+  const untouched = (await tx.openItemsAbout.get(ask.id)).some(
+    (item) => item.actorId === ask.toId && item.claimId === null,
+  )
+  await resolve(
+    tx,
+    ask,
+    { status: 'CANCELLED' },
+    actorId,
+    tell('UNANSWERED', [ask.fromId, untouched ? null : ask.toId]),
+  )
+}
+
+/** For a thread that has closed, or is about to change hands. Tells those whom the thread's own event will not. */
+export async function cancelWithThread(tx: Tx, asks: Ask[], actorId: string | null): Promise<void> {
+  for (const ask of asks) {
+    const untold = [(await hearsFromThread(tx, ask)) ? null : ask.fromId, isQuestion(ask) ? null : ask.toId]
+    await resolve(tx, ask, { status: 'CANCELLED' }, actorId, tell('UNANSWERED', untold))
+  }
+}
+
+/** A closing reaches everybody in a thread, and a change of hands only its child. */
+async function hearsFromThread(tx: Tx, { threadId, fromId }: Ask): Promise<boolean> {
+  if (threadId === null) return false
+  const thread = await tx.threads.require(threadId)
+  return thread.status === 'ACTIVE'
+    ? fromId === thread.childId
+    : (await participation(tx, thread, fromId)) !== undefined
+}
+
+function setExpiry(tx: Tx, ask: Ask, expiresAt: Date): void {
+  tx.asks.update(ask, { expiresAt, dueAt: earliest(expiresAt, ask.status === 'OPEN' ? ask.escalatesAt : null) })
+}
+
+/** Once the last ask that it caused has ended, an ask has its own time left, or else just enough to pass the answer down. */
+async function leaveTimeToRelay(tx: Tx, cause: Ask | undefined): Promise<void> {
+  if (!cause || cause.resolvedAt || isImported(cause) || (await tx.liveAsksCausedBy.get(cause.id)).length > 0) return
+  const own = addSeconds(cause.createdAt, cause.expirySeconds)
+  const relay = addSeconds(tx.now, Math.min(cause.expirySeconds, settingsOf(tx.workspace).relaySeconds))
+  setExpiry(tx, cause, own > relay ? own : relay)
+}
+
+/** The watchdog's turn: escalate, expire, or hold on while an ask that this one caused is unresolved. */
+export async function fireAskDeadline(tx: Tx, ask: Ask): Promise<void> {
+  if (ask.resolvedAt) return
+  if (ask.expiresAt <= tx.now) {
+    const effects = await tx.liveAsksCausedBy.get(ask.id)
+    if (effects.length === 0) return expire(tx, ask)
+    setExpiry(
+      tx,
+      ask,
+      new Date(
+        effects.reduce((latest, effect) => Math.max(latest, effect.expiresAt.getTime()), tx.now.getTime()) + 1000,
+      ),
+    )
+  }
+  await escalateIfDue(tx, ask, null)
+}
+
+async function expire(tx: Tx, ask: Ask): Promise<void> {
+  const notices = isQuestion(ask)
+    ? await tellThread(tx, await tx.threads.require(ask.threadId), 'UNANSWERED', ask.fromId)
+    : tell('UNANSWERED', [ask.fromId])
+  await resolve(tx, ask, { status: 'EXPIRED' }, null, notices)
+}

@@ -1,0 +1,26 @@
+import type { Thread } from '../../../store/models.js'
+import type { Tx } from '../../../store/tx.js'
+import { settingsOf } from '../../identity/settings.js'
+import { inThread, record } from '../../operations/record.js'
+import { endThread } from '../tasks/close.js'
+import { tellThread } from '../threads/membership.js'
+import { nextDeadline } from '../threads/state.js'
+
+/** Flags or ends a thread whose time has come. `dueAt` is often early, and then this only moves it on. */
+export async function fireThreadDeadline(tx: Tx, thread: Thread): Promise<void> {
+  while (thread.status === 'ACTIVE') {
+    const next = nextDeadline(thread, settingsOf(tx.workspace))
+    if (!next || next.at > tx.now) return tx.threads.update(thread, { dueAt: next?.at ?? null })
+    if (next.action === 'STALL') {
+      tx.threads.update(thread, { stalledAt: tx.now })
+      const notices = await tellThread(tx, thread, 'STALL', thread.parentId)
+      await record(tx, { ...inThread(thread), kind: 'THREAD_STALLED', actorId: null, priority: 'HIGH', notices })
+    } else {
+      const error =
+        next.action === 'TIMEOUT'
+          ? 'It reached its deadline.'
+          : `Its child was idle for ${thread.idleTimeoutSeconds} s.`
+      await endThread(tx, thread, { outcome: 'TIMEOUT', byId: null, error })
+    }
+  }
+}

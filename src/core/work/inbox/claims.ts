@@ -1,0 +1,124 @@
+import { addSeconds } from '../../../base/clock.js'
+import { Refusal } from '../../../base/errors.js'
+import { newId } from '../../../base/ids.js'
+import type { InboxItem, Prisma } from '../../../store/models.js'
+import type { Tx } from '../../../store/tx.js'
+import { topic } from '../../events/routing.js'
+import type { LiveCall } from '../../events/subscriber.js'
+import { waitUntil } from '../../events/wait.js'
+import { operators } from '../../identity/directory.js'
+import { settingsOf } from '../../identity/settings.js'
+import { checkDelay, checkDuration, type Maybe } from '../../input/checks.js'
+import { pageSize } from '../../input/paging.js'
+import { operation, type WriteCall } from '../../operations/operation.js'
+import { record, tell } from '../../operations/record.js'
+import { MOST_URGENT_FIRST } from './read.js'
+
+export interface Claim {
+  /** Null when there was nothing to claim. */
+  claim: string | null
+  items: InboxItem[]
+  leaseEndsAt: Date | null
+}
+
+interface ClaimInput {
+  first?: Maybe<number>
+  leaseSeconds?: Maybe<number>
+  waitSeconds?: Maybe<number>
+}
+
+const NOTHING: Claim = { claim: null, items: [], leaseEndsAt: null }
+
+function deliverable(actorId: string): Prisma.InboxItemWhereInput {
+  return { actorId, acknowledgedAt: null, undeliverableAt: null }
+}
+
+function claimable(actorId: string, now: Date): Prisma.InboxItemWhereInput {
+  return { ...deliverable(actorId), OR: [{ dueAt: null }, { dueAt: { lte: now } }] }
+}
+
+/** Frees an item whose lease has run out. One that keeps defeating its workers goes to people instead. */
+export async function lapseIfDue(tx: Tx, item: InboxItem): Promise<void> {
+  if (!item.dueAt || item.dueAt > tx.now) return
+  tx.items.update(item, { dueAt: null, lapses: item.lapses + 1 })
+  if (item.lapses < settingsOf(tx.workspace).maxLapsedClaims) return
+  tx.items.update(item, { undeliverableAt: tx.now })
+  const notices = tell('UNDELIVERABLE', await operators(tx))
+  await record(tx, {
+    kind: 'ITEM_UNDELIVERABLE',
+    scope: 'PEOPLE',
+    actorId: null,
+    subjectId: item.id,
+    priority: 'HIGH',
+    notices,
+  })
+}
+
+function lease(tx: Tx, claim: string, items: InboxItem[], seconds: Maybe<number>): Claim {
+  const leaseEndsAt = addSeconds(tx.now, seconds ?? settingsOf(tx.workspace).leaseSeconds)
+  for (const item of items) tx.items.update(item, { claimId: claim, dueAt: leaseEndsAt })
+  return { claim, items, leaseEndsAt }
+}
+
+async function mostUrgentFree(tx: Tx, actorId: string, size: number): Promise<InboxItem[]> {
+  for (;;) {
+    // Earlier commands of this batch may have taken some of what the database still shows as free.
+    const take = size + tx.items.updatedCount
+    const found = await tx.items.find({ where: claimable(actorId, tx.now), orderBy: MOST_URGENT_FIRST, take })
+    for (const item of found) await lapseIfDue(tx, item)
+    const free = found.filter((item) => !item.dueAt && !item.acknowledgedAt && !item.undeliverableAt)
+    if (free.length >= size || found.length < take) return free.slice(0, size)
+    // Some went to people just now. They count as updated, so the next look goes further.
+  }
+}
+
+const claimNow = operation<{ size: number; leaseSeconds: Maybe<number> }, Claim>('claimInbox', (input) => ({
+  async run(tx, me) {
+    const items = await mostUrgentFree(tx, me.id, input.size)
+    return items.length > 0 ? lease(tx, newId('clm'), items, input.leaseSeconds) : NOTHING
+  },
+}))
+
+/** Leases the most urgent free items to this worker, waiting up to `waitSeconds` for one to come free. */
+export async function claimInbox(
+  call: LiveCall & WriteCall,
+  { first, leaseSeconds, waitSeconds }: ClaimInput,
+): Promise<Claim> {
+  const { caller } = call
+  checkDuration('leaseSeconds', leaseSeconds)
+  checkDelay('waitSeconds', waitSeconds)
+  const input = { size: pageSize(call.limits, first ?? 1), leaseSeconds }
+  if (!waitSeconds) return claimNow(call, input)
+  const { value } = await waitUntil(call, {
+    seconds: waitSeconds,
+    topics: [topic.inbox(caller.id)],
+    async look() {
+      const now = new Date(call.clock.now())
+      const free = await call.reader.inboxItem.findFirst({ where: claimable(caller.id, now), select: { id: true } })
+      const value = free ? await claimNow(call, input) : NOTHING
+      if (value.claim) return { value, ready: true }
+      // A lease that runs out is no event, so the next one to do so is looked up.
+      const next = await call.reader.inboxItem.aggregate({ where: deliverable(caller.id), _min: { dueAt: true } })
+      return { value, ready: false, lookAgainAt: next._min.dueAt }
+    },
+  })
+  return value
+}
+
+export const renewClaim = operation<{ claim: string; leaseSeconds?: Maybe<number> }, Claim>('renewClaim', (input) => {
+  checkDuration('leaseSeconds', input.leaseSeconds)
+  return {
+    async run(tx, me) {
+      const found = await tx.items.find({
+        where: { ...deliverable(me.id), claimId: input.claim },
+        orderBy: MOST_URGENT_FIRST,
+      })
+      const held = found.filter((item) => item.claimId === input.claim && !item.acknowledgedAt && !item.undeliverableAt)
+      if (held.length > 0) return lease(tx, input.claim, held, input.leaseSeconds)
+      throw new Refusal(
+        'CONFLICT',
+        'This claim holds nothing any more: its items were acknowledged, or taken by another worker. Claim again.',
+      )
+    },
+  }
+})

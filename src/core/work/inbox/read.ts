@@ -1,0 +1,82 @@
+import type { InboxItem, Message, Prisma } from '../../../store/models.js'
+import { checkCursor } from '../../events/cursor.js'
+import { openStream } from '../../events/feed.js'
+import { topic } from '../../events/routing.js'
+import type { LiveCall } from '../../events/subscriber.js'
+import { partsBy, type View } from '../../identity/view.js'
+import type { Maybe } from '../../input/checks.js'
+import { checkPage, toPage, type Page, type PageArgs } from '../../input/paging.js'
+import type { Call } from '../../operations/call.js'
+import { RANKS } from '../../operations/priority.js'
+
+/** For unacknowledged items. PostgreSQL reads them in the index's order only if the column that is null is named too. */
+function byUrgency(way: Prisma.SortOrder): Prisma.InboxItemOrderByWithRelationInput[] {
+  return [{ acknowledgedAt: way }, { rank: way }, { position: way }]
+}
+
+export const MOST_URGENT_FIRST = byUrgency('asc')
+
+const STREAM_PAGE = 100
+
+/** The caller's unacknowledged items, most urgent first, then oldest. */
+export async function readInbox({ limits, find, caller }: Call, args: PageArgs): Promise<Page<InboxItem>> {
+  const paging = checkPage(limits, args, /^\d-\d{1,15}$/)
+  const beyond = (cursor: Maybe<string>, side: 'gt' | 'lt'): Prisma.InboxItemWhereInput => {
+    if (cursor == null) return {}
+    const rank = Number(cursor.charAt(0))
+    return { OR: [{ rank: { [side]: rank } }, { rank, position: { [side]: BigInt(cursor.slice(2)) } }] }
+  }
+  const items = await find('InboxItem', {
+    where: { actorId: caller.id, acknowledgedAt: null, AND: [beyond(args.after, 'gt'), beyond(args.before, 'lt')] },
+    orderBy: byUrgency(paging.backward ? 'desc' : 'asc'),
+    take: paging.size + 1,
+  })
+  return toPage(items, args, paging, (item) => `${item.rank}-${item.position}`)
+}
+
+/** The first unacknowledged items to have arrived after a position, in the order of the log. */
+export function itemsAfter({ find, caller }: Call, position: bigint, take: number): Promise<InboxItem[]> {
+  return find('InboxItem', {
+    // Naming every rank lets the index be used for the position as well.
+    where: { actorId: caller.id, acknowledgedAt: null, rank: { in: RANKS }, position: { gt: position } },
+    orderBy: { position: 'asc' },
+    take,
+  })
+}
+
+/** The unacknowledged backlog, then each new item. In the order of the log, so that a cursor resumes it. */
+export function followInbox(
+  call: LiveCall,
+  args: { after?: Maybe<string> },
+): Promise<AsyncIterableIterator<InboxItem>> {
+  return openStream(call, async (subscriber) => {
+    let position = args.after == null ? 0n : (await checkCursor(call, args.after)).position
+    await subscriber.listen([topic.inbox(call.caller.id)])
+    return async () => {
+      const items = await itemsAfter(call, position, STREAM_PAGE)
+      position = items.at(-1)?.position ?? position
+      if (items.length === STREAM_PAGE) setImmediate(subscriber.alarm.ring)
+      return items
+    }
+  })
+}
+
+const loadItemsAbout = partsBy('InboxItem', 'subjectId')
+
+/** The inbox items about something that the caller may see, oldest first. They show who has acknowledged it. */
+export async function itemsAbout(view: View, subjectId: string): Promise<InboxItem[]> {
+  return (await loadItemsAbout(view, subjectId)).toSorted((a, b) => Number(a.position - b.position))
+}
+
+export async function deliveriesOfAsk(view: View, askId: string): Promise<InboxItem[]> {
+  return (await itemsAbout(view, askId)).filter((item) => item.reason === 'ASK' || item.reason === 'ESCALATION')
+}
+
+export async function deliveriesOfMessage(view: View, message: Message): Promise<InboxItem[]> {
+  if (message.askId && message.type !== 'ANSWER') return deliveriesOfAsk(view, message.askId)
+  const own = await itemsAbout(view, message.id)
+  if (own.length > 0 || (message.type !== 'ABORT' && (message.type !== 'COMPLETION' || message.keepOpen))) return own
+  // A message that closes its thread is delivered as that closing.
+  const thread = await view.find('thread', message.threadId)
+  return thread?.childId ? (await itemsAbout(view, thread.id)).filter((item) => item.reason === 'CLOSING') : []
+}

@@ -1,0 +1,54 @@
+import { Refusal } from '../../../base/errors.js'
+import type { Ask } from '../../../store/models.js'
+import { lookUpAsk } from '../../identity/lookup.js'
+import { isOperator, requireWriter } from '../../identity/roles.js'
+import { isQuestion } from '../../identity/visibility.js'
+import { checkContent } from '../../input/checks.js'
+import { Once, type Keyed } from '../../operations/idempotency.js'
+import { operation } from '../../operations/operation.js'
+import { tell } from '../../operations/record.js'
+import { cancel, checkAnswer, checkReply, requireUnresolved, resolve, type Reply } from '../asks/resolve.js'
+import { send } from './send.js'
+
+export const answer = operation<{ askId: string; answer: string } & Reply & Keyed, Ask>('answer', (input, call) => {
+  checkContent(call.limits, 'answer', input.answer)
+  checkReply(call.limits, input)
+  const once = new Once(call, 'answer', input)
+  return {
+    about: (ask) => ({ thread: ask?.threadId ?? undefined, type: 'ANSWER' }),
+    prefetch: (tx) => Promise.all([once.prefetch(tx), tx.asks.get(input.askId), tx.openItemsAbout.get(input.askId)]),
+    run: (tx, me) =>
+      once.one(tx, tx.asks, async () => {
+        const ask = await lookUpAsk(tx, me, input.askId)
+        if (isQuestion(ask)) {
+          const body = { content: input.answer, metadata: null, attachments: [] }
+          await send(tx, me, { ...input, threadId: ask.threadId, type: 'ANSWER', content: input.answer }, body)
+          return ask
+        }
+        requireWriter(me)
+        if (me.id !== ask.toId && !isOperator(me))
+          throw new Refusal(
+            'FORBIDDEN',
+            'Only its addressee or an operator may answer a consultation. Withdraw your own with cancelAsk.',
+          )
+        await resolve(tx, ask, checkAnswer(ask, me, input.answer, input), me.id, tell('ANSWER', [ask.fromId]))
+        return ask
+      }),
+  }
+})
+
+export const cancelAsk = operation<{ askId: string }, Ask>('cancelAsk', ({ askId }) => ({
+  about: (ask) => ({ thread: ask?.threadId ?? undefined }),
+  async run(tx, me) {
+    const ask = await lookUpAsk(tx, me, askId)
+    requireWriter(me)
+    if (me.id !== ask.fromId && !isOperator(me))
+      throw new Refusal(
+        'FORBIDDEN',
+        'Only its asker or an operator may cancel an ask. Answer it instead, if only to say that you cannot help.',
+      )
+    if (ask.status !== 'CANCELLED') requireUnresolved(ask)
+    await cancel(tx, ask, me.id)
+    return ask
+  },
+}))

@@ -1,0 +1,126 @@
+import { addSeconds } from '../../../base/clock.js'
+import { invalid } from '../../../base/errors.js'
+import type { Actor, Thread } from '../../../store/models.js'
+import type { Tx } from '../../../store/tx.js'
+import { actorNamed } from '../../identity/directory.js'
+import { grantsWithin, requireGrant } from '../../identity/grants.js'
+import { requireWriter } from '../../identity/roles.js'
+import type { Schemas } from '../../identity/schema-checker.js'
+import { settingsOf } from '../../identity/settings.js'
+import {
+  checkDuration,
+  checkJson,
+  checkLines,
+  checkName,
+  checkNames,
+  checkRange,
+  MAX_COUNT,
+  type Maybe,
+} from '../../input/checks.js'
+import type { Call } from '../../operations/call.js'
+import { Once, type Keyed } from '../../operations/idempotency.js'
+import { operation } from '../../operations/operation.js'
+import { addLoad } from '../threads/load.js'
+import { openThread } from '../threads/open.js'
+import { checkBody, post, type Body, type BodyInput } from '../threads/post.js'
+import { place, type Placement, type PlacementInput } from '../threads/runs.js'
+import { refresh, schedule } from '../threads/state.js'
+import { checkPath } from './files.js'
+import { checkRoute, pickChild, type Route } from './routing.js'
+
+export interface TaskInput extends BodyInput {
+  child?: Maybe<string>
+  capability?: Maybe<string>
+  arguments?: unknown
+  files?: Maybe<readonly string[]>
+  topics?: Maybe<readonly string[]>
+  maxQuestions?: Maybe<number>
+  idleTimeoutSeconds?: Maybe<number>
+  timeoutSeconds?: Maybe<number>
+}
+
+/** A task that has passed every check which needs no lock. It is plain data, so a pending stage can store it. */
+export interface Task extends Pick<TaskInput, 'maxQuestions' | 'idleTimeoutSeconds' | 'timeoutSeconds'> {
+  route: Route
+  body: Body
+  columns: Pick<Thread, 'arguments' | 'files' | 'topics'>
+}
+
+export async function checkTask(call: Call & Schemas, input: TaskInput): Promise<Task> {
+  const { limits } = call
+  const { child = null, maxQuestions, idleTimeoutSeconds, timeoutSeconds } = input
+  const capability = input.capability == null ? null : checkName('capability', input.capability)
+  if (child === null && capability === null) throw invalid('A task must name a child, a capability, or both.')
+  const body = checkBody(limits, input)
+  const args = checkJson(limits, 'arguments', input.arguments, limits.maxContentBytes)
+  const files = checkLines(limits, 'files', input.files)
+  files.forEach(checkPath)
+  checkRange('maxQuestions', maxQuestions, 0, MAX_COUNT)
+  checkDuration('idleTimeoutSeconds', idleTimeoutSeconds)
+  checkDuration('timeoutSeconds', timeoutSeconds)
+  const columns = {
+    arguments: args,
+    files: JSON.stringify(files),
+    topics: JSON.stringify(checkNames(limits, 'topics', input.topics)),
+  }
+  return {
+    route: await checkRoute(call, child, capability, args),
+    body,
+    columns,
+    maxQuestions,
+    idleTimeoutSeconds,
+    timeoutSeconds,
+  }
+}
+
+/** Who gets a task, if the delegator may ask for it here. It changes nothing. */
+export async function authorize(tx: Tx, delegator: Actor, outer: Thread | undefined, route: Route): Promise<Actor> {
+  requireGrant(await grantsWithin(tx, delegator, outer), route.capability)
+  return pickChild(tx, delegator, route)
+}
+
+/** The one way in which work starts: a thread and its DELEGATION together. */
+export async function delegate(
+  tx: Tx,
+  parent: Actor,
+  child: Actor,
+  task: Task,
+  placement: Placement,
+  stageId: string | null,
+): Promise<Thread> {
+  const settings = settingsOf(tx.workspace)
+  const thread = await openThread(tx, parent, [child], placement, task.body, {
+    ...task.columns,
+    stageId,
+    childId: child.id,
+    waitingOnId: child.id,
+    capability: task.route.capability,
+    maxQuestions: task.maxQuestions ?? settings.maxQuestions,
+    idleTimeoutSeconds: task.idleTimeoutSeconds ?? settings.idleTimeoutSeconds,
+    idleSince: tx.now,
+    deadlineAt: addSeconds(tx.now, task.timeoutSeconds ?? settings.timeoutSeconds),
+  })
+  schedule(tx, thread)
+  addLoad(tx, child, 1)
+  await post(tx, thread, parent, task.body, { type: 'DELEGATION', toId: child.id, reason: 'DELEGATION' })
+  await refresh(tx, thread.outerThreadId)
+  return thread
+}
+
+export const createThread = operation<{ task: TaskInput } & PlacementInput & Keyed, Thread, Schemas>(
+  'createThread',
+  async (input, call) => {
+    const task = await checkTask(call, input.task)
+    const once = new Once(call, 'createThread', input)
+    return {
+      about: (thread) => ({ thread: thread?.id, type: 'DELEGATION' }),
+      prefetch: (tx) => Promise.all([once.prefetch(tx), task.route.child && actorNamed(tx, task.route.child)]),
+      run: (tx, me) =>
+        once.one(tx, tx.threads, async () => {
+          requireWriter(me)
+          const placement = await place(tx, me, input)
+          return delegate(tx, me, await authorize(tx, me, placement.outer, task.route), task, placement, null)
+        }),
+    }
+  },
+)

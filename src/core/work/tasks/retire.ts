@@ -1,0 +1,67 @@
+import type { Actor } from '../../../store/models.js'
+import type { Tx } from '../../../store/tx.js'
+import { requireManager } from '../../identity/agents.js'
+import { replaceCapabilities } from '../../identity/capabilities.js'
+import { announceAgent, findActor, requireKind } from '../../identity/directory.js'
+import { keepAnAdmin } from '../../identity/people.js'
+import { requireAdmin } from '../../identity/roles.js'
+import { revoke } from '../../identity/tokens.js'
+import { operation, type Hooked, type Hooks } from '../../operations/operation.js'
+import { cancel } from '../asks/resolve.js'
+import { settle } from '../inbox/acknowledge.js'
+import { endThread } from './close.js'
+import { finishStage } from './stage-progress.js'
+
+export const retireAgent = operation<{ name: string }, Actor, Hooked>('retireAgent', ({ name }, { hooks }) => ({
+  async run(tx, me) {
+    const agent = requireKind(await findActor(tx, name), 'AGENT')
+    requireManager(tx, me, agent)
+    await retire(tx, agent, me, hooks)
+    return agent
+  },
+}))
+
+export const removePerson = operation<{ name: string }, Actor, Hooked>('removePerson', ({ name }, { hooks }) => ({
+  async run(tx, me) {
+    requireAdmin(me, 'remove people')
+    const person = requireKind(await findActor(tx, name), 'PERSON')
+    await keepAnAdmin(tx, person)
+    await retire(tx, person, me, hooks)
+    return person
+  },
+}))
+
+/** Takes an actor out of service with every agent that it spawned, and ends all that waits on them. */
+async function retire(tx: Tx, actor: Actor, by: Actor, hooks: Hooks): Promise<void> {
+  if (actor.retiredAt) return
+  const leaving = [actor]
+  for (const one of leaving) if (one.kind === 'AGENT') leaving.push(...(await tx.activeAgentsRegisteredBy.get(one.id)))
+
+  // All go before any work is ended, so that a stage which starts as a result cannot pick one of them.
+  for (const one of leaving) {
+    tx.actors.update(one, { retiredAt: tx.now })
+    revoke(tx, await tx.liveTokensOf.get(one.id))
+    await replaceCapabilities(tx, one, [])
+    await hooks.actorRetired(tx, one.id)
+    if (tx.workspace.dispatcherId === one.id) tx.workspaces.update(tx.workspace, { dispatcherId: null })
+    if (one.kind === 'AGENT') await announceAgent(tx, 'AGENT_RETIRED', one, by)
+  }
+  for (const one of leaving) {
+    for (const stage of await tx.liveStagesOwnedBy.get(one.id))
+      await finishStage(tx, stage, 'CANCELLED', `${one.name} retired.`, by.id)
+  }
+  for (const one of leaving) await endWork(tx, one, by)
+}
+
+async function endWork(tx: Tx, actor: Actor, by: Actor): Promise<void> {
+  const error = `${actor.name} retired.`
+  for (const thread of await tx.liveThreadsOfChild.get(actor.id))
+    await endThread(tx, thread, { outcome: 'FAILED', byId: by.id, error })
+  for (const thread of await tx.liveThreadsOfParent.get(actor.id)) {
+    // A conversation belongs to all who take part, and outlives whoever started it.
+    if (thread.childId) await endThread(tx, thread, { outcome: 'ABANDONED', byId: by.id, error })
+  }
+  for (const ask of [...(await tx.liveAsksFrom.get(actor.id)), ...(await tx.liveAsksTo.get(actor.id))])
+    await cancel(tx, ask, by.id)
+  await settle(tx, await tx.openItemsOf.get(actor.id))
+}

@@ -1,0 +1,141 @@
+// A stage's life after it is made. Every way in which a task can end comes through `taskEnded`.
+import { addSeconds, earliest } from '../../../base/clock.js'
+import { Refusal } from '../../../base/errors.js'
+import { isImported, LIVE } from '../../../store/imported.js'
+import type { Actor, Stage, StageStatus } from '../../../store/models.js'
+import type { Tx } from '../../../store/tx.js'
+import { requireWriter } from '../../identity/roles.js'
+import { listOf } from '../../input/text.js'
+import { Denial, recordDenial } from '../../operations/denials.js'
+import { record, tell, type EventInput } from '../../operations/record.js'
+import { addLoad } from '../threads/load.js'
+import { refresh } from '../threads/state.js'
+import { endThread, type Outcome } from './close.js'
+import { authorize, delegate, type Task } from './delegate.js'
+
+/** A task that was refused when its stage came to start. It counts as ended. */
+export interface SkippedTask {
+  index: number
+  child: string | null
+  capability: string | null
+  reason: string
+}
+
+function aboutStage(stage: Stage): Pick<EventInput, 'scope' | 'subjectId' | 'runId'> {
+  return { scope: 'STAGE', subjectId: stage.id, runId: stage.runId }
+}
+
+/** Delegates a pending stage's tasks. Children, grants and the owner's role are checked now, whatever they were when it was made. */
+export async function runStage(tx: Tx, stage: Stage, byId: string | null): Promise<void> {
+  const owner = await tx.actors.require(stage.ownerId)
+  const placement = {
+    runId: stage.runId,
+    outer: stage.outerThreadId ? await tx.threads.require(stage.outerThreadId) : undefined,
+  }
+  const accepted: [Task, Actor][] = []
+  const skipped: SkippedTask[] = []
+  const denials = new Set<string>()
+  for (const [index, task] of listOf<Task>(stage.tasks).entries()) {
+    try {
+      requireWriter(owner)
+      const child = await authorize(tx, owner, placement.outer, task.route)
+      accepted.push([task, child])
+      // Counted at once, so that routing by capability spreads a stage's tasks.
+      addLoad(tx, child, 1)
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error
+      if (error instanceof Denial) denials.add(error.message)
+      skipped.push({ index, child: task.route.child, capability: task.route.capability, reason: error.message })
+    }
+  }
+  for (const reason of denials) await recordDenial(tx, owner.id, reason)
+  for (const [, child] of accepted) addLoad(tx, child, -1)
+  tx.stages.update(stage, { tasks: null, skipped: JSON.stringify(skipped), endedCount: skipped.length })
+  if (accepted.length < stage.quorum) {
+    return finishStage(
+      tx,
+      stage,
+      'FAILED',
+      `Only ${accepted.length} of its tasks could start, and it needs ${stage.quorum}. ${skipped[0]?.reason}`,
+      null,
+    )
+  }
+
+  tx.stages.update(stage, {
+    status: 'RUNNING',
+    startedAt: tx.now,
+    dueAt: stage.timeoutSeconds === null ? null : addSeconds(tx.now, stage.timeoutSeconds),
+  })
+  await record(tx, { ...aboutStage(stage), kind: 'STAGE_STARTED', actorId: byId })
+  for (const [task, child] of accepted) await delegate(tx, owner, child, task, placement, stage.id)
+}
+
+export async function taskEnded(tx: Tx, stage: Stage, outcome: Outcome): Promise<void> {
+  tx.stages.update(stage, {
+    endedCount: stage.endedCount + 1,
+    completedCount: stage.completedCount + Number(outcome === 'COMPLETED'),
+  })
+  if (stage.status !== 'RUNNING' || isImported(stage)) return
+  const { completedCount, quorum, graceSeconds } = stage
+  const running = stage.taskCount - stage.endedCount
+  if (completedCount + running < quorum)
+    return finishStage(
+      tx,
+      stage,
+      'FAILED',
+      `Too many tasks ended without completing for it to reach its quorum of ${quorum}.`,
+      null,
+    )
+  if (completedCount < quorum) return
+  if (running === 0 || graceSeconds === 0) return finishStage(tx, stage, 'SUCCEEDED', null, null)
+  if (graceSeconds !== null) tx.stages.update(stage, { dueAt: earliest(addSeconds(tx.now, graceSeconds), stage.dueAt) })
+}
+
+/** The watchdog's turn: the grace or the stage's time has run out. */
+export async function fireStageDeadline(tx: Tx, stage: Stage): Promise<void> {
+  if (!stage.dueAt || stage.dueAt > tx.now) return
+  if (stage.completedCount >= stage.quorum) return finishStage(tx, stage, 'SUCCEEDED', null, null)
+  return finishStage(
+    tx,
+    stage,
+    'FAILED',
+    `Its time ran out with ${stage.completedCount} tasks completed, and it needs ${stage.quorum}.`,
+    null,
+  )
+}
+
+/** The one way in which a stage finishes. Those that follow it start, or are cancelled, in the same transaction. */
+export async function finishStage(
+  tx: Tx,
+  stage: Stage,
+  status: Exclude<StageStatus, 'PENDING' | 'RUNNING'>,
+  reason: string | null,
+  byId: string | null,
+): Promise<void> {
+  if (stage.finishedAt) return
+  tx.stages.update(stage, { status, reason, tasks: null, dueAt: null, finishedAt: tx.now, ...LIVE })
+  const error = `Its stage finished as ${status}.`
+  for (const thread of await tx.activeThreadsOfStage.get(stage.id))
+    await endThread(tx, thread, { outcome: 'ABANDONED', byId, error })
+  await record(tx, {
+    ...aboutStage(stage),
+    kind: 'STAGE_FINISHED',
+    actorId: byId,
+    notices: tell('STAGE', [stage.ownerId]),
+  })
+  for (const next of await tx.pendingStagesAfter.get(stage.id)) await follow(tx, next, stage, byId)
+  await refresh(tx, stage.outerThreadId)
+}
+
+/** What becomes of a pending stage once the one before it has finished. */
+export async function follow(tx: Tx, stage: Stage, prior: Stage, byId: string | null): Promise<void> {
+  if (stage.status !== 'PENDING') return
+  if (prior.status !== 'SUCCEEDED')
+    return finishStage(tx, stage, 'CANCELLED', `The stage before it finished as ${prior.status}.`, byId)
+  if (isImported(stage)) return finishStage(tx, stage, 'CANCELLED', 'It was imported without its tasks.', byId)
+  // A cascade that is closing the outer thread may get here before it gets to this stage.
+  if (stage.outerThreadId && (await tx.threads.require(stage.outerThreadId)).status !== 'ACTIVE') {
+    return finishStage(tx, stage, 'CANCELLED', 'Its outer thread closed.', byId)
+  }
+  return runStage(tx, stage, byId)
+}

@@ -1,0 +1,121 @@
+import { invalid, Refusal } from '../../../base/errors.js'
+import { newId } from '../../../base/ids.js'
+import { isImported, LIVE } from '../../../store/imported.js'
+import type { Actor, Prisma, Stage, StageStatus } from '../../../store/models.js'
+import type { Tx } from '../../../store/tx.js'
+import { lookUpStage } from '../../identity/lookup.js'
+import { isOperator, requireWriter } from '../../identity/roles.js'
+import type { Schemas } from '../../identity/schema-checker.js'
+import { visibleStages } from '../../identity/visibility.js'
+import { atEntry, checkDelay, checkDuration, checkFilledList, checkName, type Maybe } from '../../input/checks.js'
+import { runIdOf } from '../../input/run-id.js'
+import type { Call } from '../../operations/call.js'
+import { Denial } from '../../operations/denials.js'
+import { Once, type Keyed } from '../../operations/idempotency.js'
+import { operation } from '../../operations/operation.js'
+import { place, type PlacementInput } from '../threads/runs.js'
+import { refresh } from '../threads/state.js'
+import { authorize, checkTask, type Task, type TaskInput } from './delegate.js'
+import { finishStage, follow, runStage } from './stage-progress.js'
+
+export interface StartStageInput extends PlacementInput, Keyed {
+  name: string
+  tasks: readonly TaskInput[]
+  phase?: Maybe<string>
+  quorum?: Maybe<number>
+  graceSeconds?: Maybe<number>
+  followsStageId?: Maybe<string>
+  timeoutSeconds?: Maybe<number>
+}
+
+export const startStage = operation<StartStageInput, Stage, Schemas>('startStage', async (input, call) => {
+  const name = checkName('name', input.name)
+  const phase = input.phase == null ? null : checkName('phase', input.phase)
+  const taskCount = checkFilledList(call.limits, 'tasks', input.tasks).length
+  const quorum = input.quorum ?? taskCount
+  if (quorum < 1 || quorum > taskCount)
+    throw invalid(`quorum must be from 1 to the number of tasks, which is ${taskCount}, not ${quorum}.`)
+  checkDelay('graceSeconds', input.graceSeconds)
+  checkDuration('timeoutSeconds', input.timeoutSeconds)
+  const tasks: Task[] = []
+  for (const [i, task] of input.tasks.entries()) tasks.push(await atEntry('tasks', i, () => checkTask(call, task)))
+  const once = new Once(call, 'startStage', input)
+
+  async function make(tx: Tx, me: Actor): Promise<Stage> {
+    requireWriter(me)
+    // Following a stage hands on its results, which only its owner has the right to do.
+    const prior =
+      input.followsStageId == null ? undefined : await lookUpOwnStage(tx, me, input.followsStageId, 'follow')
+    if (prior && isImported(prior))
+      throw new Refusal(
+        'CONFLICT',
+        'That stage was imported unfinished, and will not finish. Leave followsStageId out.',
+      )
+    const { runId, outer } = await place(tx, me, input, prior?.runId)
+    if (prior && prior.runId !== runId)
+      throw invalid('A stage must be in the same run as the one that it follows. Leave run out.')
+    for (const [i, task] of tasks.entries()) await atEntry('tasks', i, () => authorize(tx, me, outer, task.route))
+    const stage = tx.stages.insert({
+      id: newId('stg'),
+      workspaceId: tx.workspaceId,
+      runId,
+      outerThreadId: outer?.id ?? null,
+      followsStageId: prior?.id ?? null,
+      ownerId: me.id,
+      name,
+      phase,
+      status: 'PENDING',
+      tasks: JSON.stringify(tasks),
+      skipped: '[]',
+      taskCount,
+      quorum,
+      completedCount: 0,
+      endedCount: 0,
+      graceSeconds: input.graceSeconds ?? null,
+      timeoutSeconds: input.timeoutSeconds ?? null,
+      reason: null,
+      dueAt: null,
+      createdAt: tx.now,
+      startedAt: null,
+      finishedAt: null,
+      ...LIVE,
+    })
+    if (!prior) await runStage(tx, stage, me.id)
+    else if (prior.finishedAt) await follow(tx, stage, prior, me.id)
+    await refresh(tx, stage.outerThreadId)
+    return stage
+  }
+  return { run: (tx, me) => once.one(tx, tx.stages, () => make(tx, me)) }
+})
+
+export const cancelStage = operation<{ stageId: string }, Stage>('cancelStage', ({ stageId }) => ({
+  async run(tx, me) {
+    requireWriter(me)
+    const stage = await lookUpOwnStage(tx, me, stageId, 'cancel')
+    if (stage.finishedAt && stage.status !== 'CANCELLED') {
+      throw new Refusal('CONFLICT', `This stage has already finished as ${stage.status}, which is final.`, {
+        status: stage.status,
+      })
+    }
+    await finishStage(tx, stage, 'CANCELLED', `${me.name} cancelled it.`, me.id)
+    return stage
+  },
+}))
+
+async function lookUpOwnStage(tx: Tx, me: Actor, id: string, verb: string): Promise<Stage> {
+  const stage = await lookUpStage(tx, me, id)
+  if (stage.ownerId !== me.id && !isOperator(me))
+    throw new Denial(`Only whoever started a stage, or an operator, may ${verb} it. Ask one of them.`)
+  return stage
+}
+
+export function stagesWhere(
+  { caller }: Call,
+  { run, status }: { run?: Maybe<string>; status?: Maybe<readonly StageStatus[]> },
+): Prisma.StageWhereInput {
+  return {
+    ...visibleStages(caller),
+    runId: run == null ? undefined : runIdOf(caller.workspaceId, run),
+    status: status ? { in: [...new Set(status)] } : undefined,
+  }
+}

@@ -1,0 +1,133 @@
+// How a parent or an operator changes the course of an active thread.
+import { addSeconds } from '../../../base/clock.js'
+import { invalid } from '../../../base/errors.js'
+import type { Actor, Thread } from '../../../store/models.js'
+import type { Tx } from '../../../store/tx.js'
+import { lookUpThread } from '../../identity/lookup.js'
+import { requireWriter } from '../../identity/roles.js'
+import type { Schemas } from '../../identity/schema-checker.js'
+import { View } from '../../identity/view.js'
+import { checkDuration, checkRange, MAX_COUNT, type Maybe } from '../../input/checks.js'
+import { Once, type Keyed } from '../../operations/idempotency.js'
+import { operation, type Operation } from '../../operations/operation.js'
+import { inThread, record, tell, type Notice } from '../../operations/record.js'
+import { cancel, cancelWithThread } from '../asks/resolve.js'
+import { settle } from '../inbox/acknowledge.js'
+import { activate } from '../threads/activate.js'
+import { addLoad } from '../threads/load.js'
+import { setParticipation, shutOut, tellThread } from '../threads/membership.js'
+import { requireParent } from '../threads/senders.js'
+import { noteActivity, refresh } from '../threads/state.js'
+import { abandonInside } from './close.js'
+import { authorize } from './delegate.js'
+import { checkRoute } from './routing.js'
+
+export type ThreadChange = 'EXTENDED' | 'REASSIGNED' | 'RESTARTED' | 'PARTICIPANT_ADDED' | 'PARTICIPANT_REMOVED'
+
+export async function announce(
+  tx: Tx,
+  thread: Thread,
+  by: Actor,
+  detail: ThreadChange,
+  notices?: Notice[],
+): Promise<Thread> {
+  tx.threads.update(thread, { updatedAt: tx.now })
+  await record(tx, { ...inThread(thread), kind: 'THREAD_UPDATED', actorId: by.id, detail, notices })
+  return thread
+}
+
+async function reachDelegation(
+  tx: Tx,
+  me: Actor,
+  threadId: string,
+  verb: string,
+): Promise<{ thread: Thread; child: Actor; deadlineAt: Date }> {
+  const thread = await activate(tx, await lookUpThread(tx, me, threadId))
+  requireWriter(me)
+  requireParent(thread, me, `${verb} it`)
+  if (!thread.childId || !thread.deadlineAt)
+    throw invalid(`A conversation has no child and no deadline, so there is nothing to ${verb}.`)
+  return { thread, child: await tx.actors.require(thread.childId), deadlineAt: thread.deadlineAt }
+}
+
+export interface ExtendThreadInput extends Keyed {
+  threadId: string
+  seconds?: Maybe<number>
+  idleTimeoutSeconds?: Maybe<number>
+  maxQuestions?: Maybe<number>
+}
+
+export const extendThread = operation<ExtendThreadInput, Thread>('extendThread', (input, call) => {
+  checkDuration('seconds', input.seconds)
+  checkDuration('idleTimeoutSeconds', input.idleTimeoutSeconds)
+  checkRange('maxQuestions', input.maxQuestions, 0, MAX_COUNT)
+  const once = new Once(call, 'extendThread', input)
+  return {
+    about: () => ({ thread: input.threadId }),
+    run: (tx, me) =>
+      once.one(tx, tx.threads, async () => {
+        const { thread, deadlineAt } = await reachDelegation(tx, me, input.threadId, 'extend')
+        const extended = addSeconds(deadlineAt, input.seconds ?? 0)
+        checkDuration('The time left after extending', Math.max(1, (extended.getTime() - tx.now.getTime()) / 1000))
+        tx.threads.update(thread, {
+          deadlineAt: extended,
+          idleTimeoutSeconds: input.idleTimeoutSeconds ?? undefined,
+          maxQuestions: input.maxQuestions ?? undefined,
+        })
+        await noteActivity(tx, thread)
+        return announce(tx, thread, me, 'EXTENDED')
+      }),
+  }
+})
+
+/** With the same child, or none named, it is a restart. Either way the old worker's attempt is over. */
+function handingOver<Input extends { threadId: string } & Keyed>(name: string): Operation<Input, Thread, Schemas> {
+  return operation<Input & { child?: string }, Thread, Schemas>(name, async (input, call) => {
+    const once = new Once(call, name, input)
+    const seen = input.child == null ? null : await new View(call).find('thread', input.threadId)
+    const route = await checkRoute(call, input.child ?? null, seen?.capability ?? null, seen?.arguments ?? null)
+    return {
+      about: () => ({ thread: input.threadId }),
+      run: (tx, me) =>
+        once.one(tx, tx.threads, async () => {
+          const { thread, child: old } = await reachDelegation(tx, me, input.threadId, 'reassign or restart')
+          const outer = thread.outerThreadId ? await tx.threads.get(thread.outerThreadId) : undefined
+          const child =
+            input.child == null ? old : await authorize(tx, await tx.actors.require(thread.parentId), outer, route)
+
+          for (const ask of [...(await tx.openAsksOn.get(thread.id))]) {
+            // Only the children hear of a handing over, so any other asker is told that its ask has gone.
+            if (ask.fromId === old.id) await cancelWithThread(tx, [ask], me.id)
+            else await cancel(tx, ask, me.id)
+          }
+          if (child !== old) {
+            await abandonInside(tx, thread, me.id, 'Its outer thread was reassigned.', old.id)
+            await shutOut(tx, thread, old.id)
+            await setParticipation(tx, thread, child.id, { member: true })
+            addLoad(tx, old, -1)
+            addLoad(tx, child, 1)
+          }
+          await settle(
+            tx,
+            (await tx.openItemsIn.get(thread.id)).filter(
+              (item) => item.reason === 'DELEGATION' || item.reason === 'REVIEW',
+            ),
+          )
+          tx.threads.update(thread, {
+            childId: child.id,
+            attempt: thread.attempt + 1,
+            progress: null,
+            inReview: false,
+            result: null,
+          })
+          await refresh(tx, thread.id)
+          await noteActivity(tx, thread)
+          const notices = [...(await tellThread(tx, thread, 'DELEGATION', child.id)), ...tell('REMOVAL', [old.id])]
+          return announce(tx, thread, me, child === old ? 'RESTARTED' : 'REASSIGNED', notices)
+        }),
+    }
+  })
+}
+
+export const reassignThread = handingOver<{ threadId: string; child: string } & Keyed>('reassignThread')
+export const restartThread = handingOver('restartThread')

@@ -1,0 +1,77 @@
+import { newId } from '../../../base/ids.js'
+import type { Actor, InboxReason, Message, MessageType, Priority, Thread } from '../../../store/models.js'
+import type { Tx } from '../../../store/tx.js'
+import { checkContent, checkJson, type Maybe } from '../../input/checks.js'
+import type { Limits } from '../../input/limits.js'
+import { record } from '../../operations/record.js'
+import { attach, checkAttachments, type AttachmentInput, type CheckedAttachment } from './attachments.js'
+import { tellThread } from './membership.js'
+
+export interface BodyInput {
+  content: string
+  metadata?: unknown
+  attachments?: Maybe<readonly AttachmentInput[]>
+}
+
+/** What every message has, checked and in the form in which it is stored. */
+export interface Body {
+  content: string
+  metadata: string | null
+  attachments: CheckedAttachment[]
+}
+
+export function checkBody(limits: Limits, input: BodyInput): Body {
+  checkContent(limits, 'content', input.content)
+  return {
+    content: input.content,
+    metadata: checkJson(limits, 'metadata', input.metadata),
+    attachments: checkAttachments(limits, input.attachments),
+  }
+}
+
+export interface Posting extends Partial<Pick<Message, 'id' | 'progress' | 'uncertainty' | 'keepOpen' | 'askId'>> {
+  type: MessageType
+  toId: string | null
+  /** Why it enters inboxes. Without this it enters none. */
+  reason?: InboxReason
+  priority?: Priority
+}
+
+/** Stores a message that the rules have accepted, with its event and inbox items. */
+export async function post(tx: Tx, thread: Thread, from: Actor, body: Body, posting: Posting): Promise<Message> {
+  const { type, toId, reason, priority, askId = null } = posting
+  tx.threads.update(thread, { messageCount: thread.messageCount + 1, updatedAt: tx.now })
+  const message = tx.messages.insert({
+    id: posting.id ?? newId('msg'),
+    workspaceId: tx.workspaceId,
+    threadId: thread.id,
+    sequence: thread.messageCount,
+    position: tx.nextPosition,
+    fromId: from.id,
+    toId,
+    type,
+    content: body.content,
+    progress: posting.progress ?? null,
+    uncertainty: posting.uncertainty ?? null,
+    keepOpen: posting.keepOpen ?? false,
+    attempt: thread.attempt,
+    askId,
+    metadata: body.metadata,
+    createdAt: tx.now,
+    sourceId: null,
+  })
+  attach(tx, message, body.attachments)
+  await record(tx, {
+    scope: 'THREAD',
+    runId: thread.runId,
+    threadId: thread.id,
+    kind: 'MESSAGE_SENT',
+    actorId: from.id,
+    subjectId: message.id,
+    detail: type,
+    notices: reason && (await tellThread(tx, thread, reason, toId)),
+    priority,
+    askId: reason === 'ASK' && askId ? askId : undefined,
+  })
+  return message
+}

@@ -1,0 +1,51 @@
+import type { Prisma, Run, ThreadStatus } from '../../../store/models.js'
+import type { View } from '../../identity/view.js'
+import { visibleRuns, visibleThreads } from '../../identity/visibility.js'
+import type { Maybe } from '../../input/checks.js'
+import { checkPage, toPage, type Page, type PageArgs } from '../../input/paging.js'
+import type { Call } from '../../operations/call.js'
+
+/** Oldest first. A run's id comes from its key and tells nothing of its age, so the cursor holds both. */
+export async function readRuns(
+  { limits, reader, caller }: Call,
+  args: PageArgs & { active?: Maybe<boolean> },
+): Promise<Page<Run>> {
+  const paging = checkPage(limits, args, /^\d{1,14}-run_[0-9a-f]{22}$/)
+  const beyond = (cursor: Maybe<string>, side: 'gt' | 'lt'): Prisma.RunWhereInput => {
+    if (cursor == null) return {}
+    const [time, id] = cursor.split('-')
+    const createdAt = new Date(Number(time))
+    return { OR: [{ createdAt: { [side]: createdAt } }, { createdAt, id: { [side]: id } }] }
+  }
+  const working = { ...visibleThreads(caller), status: 'ACTIVE' } as const
+  const activity = args.active == null ? {} : { threads: args.active ? { some: working } : { none: working } }
+  const order = paging.backward ? 'desc' : 'asc'
+  const runs = await reader.run.findMany({
+    where: { AND: [visibleRuns(caller), activity, beyond(args.after, 'gt'), beyond(args.before, 'lt')] },
+    orderBy: [{ createdAt: order }, { id: order }],
+    take: paging.size + 1,
+  })
+  return toPage(runs, args, paging, (run) => `${run.createdAt.getTime()}-${run.id}`)
+}
+
+export interface ThreadCount {
+  status: ThreadStatus
+  count: number
+}
+
+async function loadThreadCounts({ reader, caller }: Call, runIds: readonly string[]): Promise<ThreadCount[][]> {
+  const groups = await reader.thread.groupBy({
+    by: ['runId', 'status'],
+    where: { ...visibleThreads(caller), runId: { in: [...runIds] } },
+    _count: true,
+  })
+  // The two databases order an enum differently.
+  groups.sort((a, b) => (a.status < b.status ? -1 : 1))
+  return runIds.map((id) =>
+    groups.filter(({ runId }) => runId === id).map(({ status, _count: count }) => ({ status, count })),
+  )
+}
+
+export function threadCountsOf(view: View, run: Pick<Run, 'id'>): Promise<ThreadCount[]> {
+  return view.loader(loadThreadCounts).load(run.id)
+}

@@ -1,0 +1,71 @@
+// Whose move it is in a thread, and when its child counts as idle.
+import { addSeconds, earliest } from '../../../base/clock.js'
+import { isImported } from '../../../store/imported.js'
+import type { Ask, Thread } from '../../../store/models.js'
+import type { Tx } from '../../../store/tx.js'
+import { settingsOf, type Settings } from '../../identity/settings.js'
+import { isQuestion } from '../../identity/visibility.js'
+import { settle } from '../inbox/acknowledge.js'
+
+export interface ThreadDeadline {
+  at: Date
+  action: 'STALL' | 'IDLE_TIMEOUT' | 'TIMEOUT'
+}
+
+/** What the watchdog will do to an active delegation next, if nothing else happens. */
+export function nextDeadline(thread: Thread, settings: Settings): ThreadDeadline | undefined {
+  const { idleSince, idleTimeoutSeconds, deadlineAt } = thread
+  if (!deadlineAt) return undefined
+  const deadlines: ThreadDeadline[] = [{ at: deadlineAt, action: 'TIMEOUT' }]
+  if (idleSince && idleTimeoutSeconds !== null)
+    deadlines.push({ at: addSeconds(idleSince, idleTimeoutSeconds), action: 'IDLE_TIMEOUT' })
+  if (idleSince && !thread.stalledAt)
+    deadlines.push({ at: addSeconds(idleSince, settings.stallSeconds), action: 'STALL' })
+  return deadlines.reduce((best, deadline) => (deadline.at < best.at ? deadline : best))
+}
+
+/** Only ever brings `dueAt` forward, so that a busy thread does not rewrite the index with each message. */
+export function schedule(tx: Tx, thread: Thread): void {
+  const next = nextDeadline(thread, settingsOf(tx.workspace))
+  if (next) tx.threads.update(thread, { dueAt: earliest(thread.dueAt ?? next.at, next.at) })
+}
+
+/** The child has shown that it is alive. */
+export async function noteActivity(tx: Tx, thread: Thread): Promise<void> {
+  if (thread.idleSince) await setIdleSince(tx, thread, tx.now)
+}
+
+async function setIdleSince(tx: Tx, thread: Thread, idleSince: Date | null): Promise<void> {
+  if (thread.stalledAt)
+    await settle(
+      tx,
+      (await tx.openItemsAbout.get(thread.id)).filter((item) => item.reason === 'STALL'),
+    )
+  tx.threads.update(thread, { idleSince, stalledAt: null })
+  schedule(tx, thread)
+}
+
+export async function openQuestionsOf(tx: Tx, thread: Thread): Promise<Ask[]> {
+  return (await tx.openAsksOn.get(thread.id)).filter(isQuestion)
+}
+
+/** Works out `waitingOn` and idleness again. Call it whenever an ask, sub-thread, stage or review begins or ends. */
+export async function refresh(tx: Tx, threadId: string | null): Promise<void> {
+  const thread = threadId === null ? undefined : await tx.threads.get(threadId)
+  if (thread?.status !== 'ACTIVE' || isImported(thread)) return
+  const questions = await openQuestionsOf(tx, thread)
+  // Any person may decide an approval, so it is no one actor's move.
+  const addressee = questions.find((question) => !question.needsApproval)?.toId ?? null
+  tx.threads.update(thread, {
+    waitingOnId: thread.inReview ? thread.parentId : questions.length > 0 ? addressee : thread.childId,
+  })
+  if (thread.childId === null) return
+
+  const { childId } = thread
+  const waiting =
+    thread.inReview ||
+    (await tx.openAsksOn.get(thread.id)).some((ask) => ask.fromId === childId) ||
+    (await tx.activeThreadsInside.get(thread.id)).some((inner) => inner.parentId === childId && !isImported(inner)) ||
+    (await tx.openStagesInside.get(thread.id)).some((stage) => stage.ownerId === childId && !isImported(stage))
+  if (waiting === (thread.idleSince !== null)) await setIdleSince(tx, thread, waiting ? null : tx.now)
+}

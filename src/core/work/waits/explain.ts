@@ -1,0 +1,162 @@
+// Why anything is waiting: on whom, since when, whether they have seen it, and what happens next.
+import { LIVE } from '../../../store/imported.js'
+import type { Ask, InboxItem, Stage, Thread } from '../../../store/models.js'
+import { settingsOf } from '../../identity/settings.js'
+import type { View } from '../../identity/view.js'
+import { deliveriesOfAsk } from '../inbox/read.js'
+import { nextDeadline } from '../threads/state.js'
+
+export type NextStep = 'ESCALATE' | 'EXPIRE' | 'STALL' | 'TIMEOUT' | 'START_STAGE' | 'FINISH_STAGE'
+
+export interface Explanation {
+  kind: 'ASK' | 'THREAD' | 'REVIEW' | 'STAGE'
+  waiterId: string
+  /** Null when it is no one actor: people, a conversation, or a stage's tasks. */
+  waitingOnId: string | null
+  since: Date
+  seenAt: Date | null
+  next: NextStep
+  /** Null when it depends on other work and not on the clock. */
+  nextAt: Date | null
+  explanation: string
+  ask?: Ask
+  threadId?: string | null
+  stage?: Stage
+}
+
+async function nameOf(view: View, id: string): Promise<string> {
+  return (await view.require('actor', id)).name
+}
+
+function firstSeen(items: InboxItem[]): Date | null {
+  return items.flatMap((item) => item.acknowledgedAt ?? []).sort((a, b) => a.getTime() - b.getTime())[0] ?? null
+}
+
+function seenText(seenAt: Date | null): string {
+  return seenAt ? 'It has been seen.' : 'It has not been acknowledged.'
+}
+
+export async function explainAsk(view: View, ask: Ask): Promise<Explanation> {
+  const waitingOnId = ask.needsApproval ? null : ask.toId
+  const deliveries = await deliveriesOfAsk(view, ask.id)
+  const seenAt = firstSeen(
+    deliveries.filter((item) =>
+      ask.needsApproval ? item.actorId.startsWith('per_') : item.actorId === (ask.toId ?? item.actorId),
+    ),
+  )
+  const whom = waitingOnId ? await nameOf(view, waitingOnId) : ask.status === 'OPEN' ? 'any participant' : 'a person'
+  const { next, nextAt, text } = await nextStepOf(view, ask)
+  return {
+    kind: 'ASK',
+    waiterId: ask.fromId,
+    waitingOnId,
+    since: ask.createdAt,
+    seenAt,
+    next,
+    nextAt,
+    explanation: `${await nameOf(view, ask.fromId)} waits for ${ask.needsApproval ? 'an approval' : 'an answer'} from ${whom}. ${seenText(seenAt)} ${text}`,
+    ask,
+    threadId: ask.threadId,
+  }
+}
+
+async function nextStepOf(view: View, ask: Ask): Promise<Pick<Explanation, 'next' | 'nextAt'> & { text: string }> {
+  const { escalatesAt, expiresAt } = ask
+  const relayerId = await view.loader(loadRelayers).load(ask.id)
+  if (ask.status === 'OPEN' && escalatesAt && (relayerId || escalatesAt < expiresAt))
+    return { next: 'ESCALATE', nextAt: escalatesAt, text: `It goes to people at ${escalatesAt.toISOString()}.` }
+  if (relayerId) {
+    const text = `${await nameOf(view, relayerId)} has passed it on, and it does not expire until that ask has ended.`
+    return { next: 'EXPIRE', nextAt: null, text }
+  }
+  const then = ask.proceedOnExpiry ? 'goes on with its best guess' : 'does not proceed'
+  return {
+    next: 'EXPIRE',
+    nextAt: expiresAt,
+    text: `It expires at ${expiresAt.toISOString()}, and the asker then ${then}.`,
+  }
+}
+
+/** For each ask, somebody who holds it open with an unresolved ask that it caused. */
+async function loadRelayers({ reader }: View['call'], ids: readonly string[]): Promise<(string | undefined)[]> {
+  const effects = await reader.ask.findMany({
+    where: { causedById: { in: [...ids] }, resolvedAt: null, ...LIVE },
+    select: { causedById: true, fromId: true },
+  })
+  const relayers = new Map(effects.map(({ causedById, fromId }) => [causedById, fromId]))
+  return ids.map((id) => relayers.get(id))
+}
+
+export async function explainThread(view: View, thread: Thread): Promise<Explanation> {
+  const { parentId, inReview } = thread
+  const childId = thread.childId ?? parentId
+  const [parent, child] = await Promise.all([nameOf(view, parentId), nameOf(view, childId)])
+  const deadline = nextDeadline(thread, settingsOf(await view.require('workspace', thread.workspaceId)))
+  const { since, seenAt } = await view.loader(loadHandovers).load(thread)
+  const state = inReview
+    ? `${child} waits for ${parent} to review its work.`
+    : `${parent} waits for ${child} to finish. ${thread.idleSince ? `${child} has been quiet since ${thread.idleSince.toISOString()}.` : `${child} is itself waiting, on an ask, a sub-thread or a stage.`}`
+  const stalls = deadline?.action === 'STALL'
+  // The watchdog does not look before `dueAt`, even if the workspace's stall time has been shortened since.
+  const nextAt = deadline && thread.dueAt && thread.dueAt < deadline.at ? deadline.at : thread.dueAt
+  return {
+    kind: inReview ? 'REVIEW' : 'THREAD',
+    waiterId: inReview ? childId : parentId,
+    waitingOnId: inReview ? parentId : childId,
+    since,
+    seenAt,
+    next: stalls ? 'STALL' : 'TIMEOUT',
+    nextAt,
+    explanation: `${state} ${seenText(seenAt)} The thread ${stalls ? 'is flagged as stalled' : 'times out'} at ${nextAt?.toISOString()}.`,
+    threadId: thread.id,
+  }
+}
+
+/** When each thread's work or review was last handed over, and when the receiver first showed that it knew. */
+async function loadHandovers(
+  { reader }: View['call'],
+  threads: readonly Thread[],
+): Promise<{ since: Date; seenAt: Date | null }[]> {
+  const threadId = { in: threads.map(({ id }) => id) }
+  const [items, spoken] = await Promise.all([
+    reader.inboxItem.findMany({
+      where: { threadId, reason: { in: ['DELEGATION', 'REVIEW'] } },
+      orderBy: { position: 'asc' },
+    }),
+    reader.message.groupBy({
+      by: ['threadId', 'fromId', 'attempt'],
+      where: { threadId },
+      _min: { createdAt: true },
+    }),
+  ])
+  return threads.map(({ id, inReview, parentId, childId, attempt, createdAt }) => {
+    const item = items.findLast(
+      (one) =>
+        one.threadId === id &&
+        (inReview ? one.reason === 'REVIEW' && one.actorId === parentId : one.actorId === childId),
+    )
+    const firstWord = inReview
+      ? undefined
+      : spoken.find((one) => one.threadId === id && one.fromId === childId && one.attempt === attempt)
+    return { since: item?.createdAt ?? createdAt, seenAt: item?.acknowledgedAt ?? firstWord?._min.createdAt ?? null }
+  })
+}
+
+export async function explainStage(view: View, stage: Stage): Promise<Explanation> {
+  const pending = stage.status === 'PENDING'
+  const progress = `${stage.completedCount} of its ${stage.taskCount} tasks have completed, it needs ${stage.quorum}, and ${stage.taskCount - stage.endedCount} are running.`
+  const end = stage.dueAt
+    ? `It finishes by ${stage.dueAt.toISOString()}.`
+    : 'It finishes when its tasks end, at their own deadlines at the latest.'
+  return {
+    kind: 'STAGE',
+    waiterId: stage.ownerId,
+    waitingOnId: null,
+    since: stage.startedAt ?? stage.createdAt,
+    seenAt: null,
+    next: pending ? 'START_STAGE' : 'FINISH_STAGE',
+    nextAt: stage.dueAt,
+    explanation: `${await nameOf(view, stage.ownerId)} waits for the stage ${stage.name}. ${pending ? 'It starts when the stage before it succeeds.' : `${progress} ${end}`}`,
+    stage,
+  }
+}

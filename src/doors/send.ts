@@ -1,0 +1,65 @@
+// Sending for protocols whose callers know no ask ids, or may never acknowledge.
+import { lookUpThread } from '../core/identity/lookup.js'
+import { isQuestion } from '../core/identity/visibility.js'
+import type { Maybe } from '../core/input/checks.js'
+import { operation } from '../core/operations/operation.js'
+import { settle } from '../core/work/inbox/acknowledge.js'
+import { send, sending, type SendMessageInput } from '../core/work/messages/send.js'
+import type { Body } from '../core/work/threads/post.js'
+import { openQuestionsOf } from '../core/work/threads/state.js'
+import type { Actor, Ask, Message, Thread } from '../store/models.js'
+import type { Tx } from '../store/tx.js'
+import { isFree } from './acknowledge.js'
+
+export interface DoorMessage extends SendMessageInput {
+  /** Without `askId`, an ANSWER goes to the question whose turn it is. */
+  inTurn?: boolean
+  /** A message from the child takes the task out of its inbox. */
+  takesUp?: boolean
+}
+
+/** What is left unsaid is filled in by the writer, so that a repeat finds its first result whatever has changed. */
+export const sendFromDoor = operation<DoorMessage, Message>('sendMessage', (input, call) =>
+  sending(input, call, fillInAndSend),
+)
+
+export async function fillInAndSend(tx: Tx, me: Actor, input: DoorMessage, body: Body): Promise<Message> {
+  const thread = await lookUpThread(tx, me, input.threadId)
+  const askId = input.askId ?? (input.inTurn ? await questionInTurn(tx, thread, me) : undefined)
+  if (input.takesUp && me.id === thread.childId) await takeUp(tx, thread, input.attempt)
+  return send(tx, me, { ...input, askId }, body)
+}
+
+export interface Question {
+  ask: Ask
+  message: Message
+}
+
+/**
+ * The order in which answers that name no question take the open ones: oldest first, but a QUESTION before
+ * an ERROR or ESCALATION, which often expect no answer, and last an approval, which no agent can decide.
+ */
+export function byTurn(a: Question, b: Question): number {
+  const rank = ({ ask, message }: Question): number => (ask.needsApproval ? 2 : message.type === 'QUESTION' ? 0 : 1)
+  return rank(a) - rank(b) || a.message.sequence - b.message.sequence
+}
+
+async function questionInTurn(tx: Tx, thread: Thread, me: Actor): Promise<string | undefined> {
+  const open = (await openQuestionsOf(tx, thread)).filter(isQuestion)
+  const questions = await Promise.all(
+    open
+      .filter((ask) => ask.fromId !== me.id)
+      .map(async (ask) => ({ ask, message: await tx.messages.require(ask.messageId) })),
+  )
+  return (questions.sort(byTurn)[0]?.ask ?? open[0])?.id
+}
+
+/** A child that writes in its task has it. After a handing over, only a write that names the attempt shows that. */
+async function takeUp(tx: Tx, thread: Thread, attempt: Maybe<number>): Promise<void> {
+  if ((attempt ?? 1) !== thread.attempt) return
+  const open = await tx.openItemsIn.get(thread.id)
+  await settle(
+    tx,
+    open.filter((item) => item.reason === 'DELEGATION' && item.actorId === thread.childId && isFree(item)),
+  )
+}

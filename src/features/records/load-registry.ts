@@ -1,0 +1,86 @@
+// Actors, capabilities and settings. What the workspace already has under a name is never changed.
+import { invalid, quote } from '../../base/errors.js'
+import { newId } from '../../base/ids.js'
+import { actorNamed, findActor, findAgent, newActor, requireKind } from '../../core/identity/directory.js'
+import { patchSettings } from '../../core/identity/settings.js'
+import { checkConsultants } from '../../core/identity/workspaces.js'
+import type { Limits } from '../../core/input/limits.js'
+import { keyOf } from '../../core/input/text.js'
+import type { Actor } from '../../store/models.js'
+import type { Tx } from '../../store/tx.js'
+import type { CheckedCapability } from './check.js'
+import { portableSettings } from './describe.js'
+import { loaded, present, type Loaded, type Loading } from './loading.js'
+import type { Shaped } from './shapes.js'
+
+export async function loadActor(loading: Loading, record: Shaped<'actor'>): Promise<Loaded> {
+  const { tx } = loading
+  const existing = await actorNamed(tx, record.name)
+  if (existing) return present(existing.id)
+  const role = record.kind === 'PERSON' ? (record.role ?? 'VIEWER') : null
+  const registrar = record.registrar ? await actorNamed(tx, record.registrar) : undefined
+  const actor = loading.addActor({
+    ...newActor(tx.workspaceId, record.name, role, record.createdAt ?? tx.now),
+    retiredAt: record.retiredAt ?? null,
+    ...(role === null && {
+      description: record.description ?? null,
+      grants: record.grants ? JSON.stringify(record.grants) : null,
+      canSpawn: record.canSpawn ?? false,
+      concurrent: record.concurrent ?? false,
+      registrarId: registrar?.id ?? null,
+    }),
+  })
+  return loaded(actor.id)
+}
+
+export async function loadCapability(
+  loading: Loading,
+  { agent: name, columns }: CheckedCapability,
+  { maxBatchSize }: Limits,
+  onChange: (agent: Actor) => void,
+): Promise<Loaded> {
+  const { tx } = loading
+  await loading.actorId(name)
+  const agent = await findAgent(tx, name)
+  const held = await tx.capabilitiesOf.get(agent.id)
+  const existing = held.find(({ nameKey }) => nameKey === columns.nameKey)
+  if (existing) return present(existing.id)
+  if (held.length >= maxBatchSize) throw invalid(`${quote(agent.name)} has the most capabilities that an agent may.`)
+  const { id } = tx.capabilities.insert({
+    id: newId('cap'),
+    workspaceId: tx.workspaceId,
+    agentId: agent.id,
+    ...columns,
+  })
+  onChange(agent)
+  return loaded(id, [JSON.stringify([keyOf(name), columns.nameKey])])
+}
+
+/** A topic outlives its consultant, and then needs a person's answer. */
+async function retiredOrNot(tx: Tx, name: string): Promise<Actor> {
+  return requireKind(await findActor(tx, name), 'AGENT')
+}
+
+export async function loadSettings(loading: Loading, record: Shaped<'settings'>): Promise<Loaded> {
+  const { tx } = loading
+  const { workspace, workspaceId } = tx
+  const consultants = record.requiredConsultants ?? []
+  for (const name of [record.dispatcher, ...consultants.map(({ agent }) => agent)]) await loading.actorId(name)
+  const wanted = {
+    settings: patchSettings(workspace, portableSettings(record.settings ?? {})),
+    dispatcherId: record.dispatcher ? (await findAgent(tx, record.dispatcher)).id : workspace.dispatcherId,
+    consultants: consultants.length > 0 ? await checkConsultants(tx, consultants, retiredOrNot) : workspace.consultants,
+  }
+  const { settings, dispatcherId, consultants: required } = workspace
+  if (settings === wanted.settings && dispatcherId === wanted.dispatcherId && required === wanted.consultants)
+    return present(workspaceId)
+  const used =
+    Object.keys(portableSettings(JSON.parse(settings) as Record<string, unknown>)).length > 0 ||
+    dispatcherId !== null ||
+    required !== '[]' ||
+    (await tx.read((db) => db.thread.findFirst({ where: { workspaceId }, select: { id: true } }))) !== null
+  if (used)
+    throw invalid('This workspace is in use, so it keeps its own settings. Change them with "parley workspace".')
+  tx.workspaces.update(workspace, wanted)
+  return loaded(workspaceId)
+}

@@ -1,0 +1,155 @@
+// Threads, and the stages that group them, as history: with no deadline, no waiting and no load on their children.
+import { invalid, quote } from '../../base/errors.js'
+import { settingsOf } from '../../core/identity/settings.js'
+import { keyOf, titleOf } from '../../core/input/text.js'
+import { setParticipation } from '../../core/work/threads/membership.js'
+import { isImported } from '../../store/imported.js'
+import type { Stage, Thread } from '../../store/models.js'
+import { ownRunKey } from './identity.js'
+import { loaded, nameOf, present, type Loaded, type Loading } from './loading.js'
+import type { Shaped } from './shapes.js'
+
+export async function loadThread(loading: Loading, record: Shaped<'thread'>): Promise<Loaded> {
+  const { tx } = loading
+  const { id, row } = await loading.threadOf(record)
+  const status = record.status ?? 'ACTIVE'
+  const active = status === 'ACTIVE'
+  const updatedAt = record.updatedAt ?? record.createdAt
+  if (row?.sourceId) await requireSame(loading, row, record)
+  if (row && !(row.importedAt && row.status === 'ACTIVE' && (!active || updatedAt > row.updatedAt))) return present(id)
+
+  const parentId = row?.parentId ?? (await loading.actorId(record.parent))
+  const childId = await loading.actorId(record.child)
+  const state = {
+    title: titleOf(record.title),
+    childId,
+    status,
+    attempt: record.attempt ?? 1,
+    progress: record.progress ?? null,
+    maxQuestions: record.maxQuestions ?? null,
+    inReview: active && childId !== null && (record.inReview ?? false),
+    idleTimeoutSeconds: record.idleTimeoutSeconds ?? null,
+    result: record.result ?? null,
+    error: record.error ?? null,
+    metadata: record.metadata ?? null,
+    updatedAt: row && row.updatedAt > updatedAt ? row.updatedAt : updatedAt,
+    completedAt: active ? null : (record.completedAt ?? updatedAt),
+  }
+  if (row) tx.threads.update(row, state)
+  else tx.participantsOf.startEmpty(id)
+  const thread =
+    row ??
+    tx.threads.insert({
+      id,
+      workspaceId: tx.workspaceId,
+      runId: await loading.runId(record.run ?? ownRunKey(record), record.createdAt),
+      ...(await placeOf(loading, record, id, active)),
+      depth: record.depth ?? 1,
+      parentId,
+      waitingOnId: null,
+      capability: record.capability ?? null,
+      arguments: record.arguments ?? null,
+      files: JSON.stringify(record.files ?? []),
+      topics: JSON.stringify(record.topics ?? []),
+      questionCount: 0,
+      maxAgentTurns: childId ? null : (record.maxAgentTurns ?? settingsOf(tx.workspace).maxAgentTurns),
+      agentTurns: 0,
+      messageCount: 0,
+      idleSince: null,
+      stalledAt: null,
+      deadlineAt: null,
+      dueAt: null,
+      createdAt: record.createdAt,
+      deletedAt: null,
+      storedBytes: 0,
+      sourceId: record.sourceId,
+      importedAt: tx.now,
+      ...state,
+    })
+  await seat(loading, thread, record)
+  return loaded(id, [active ? `${id} ${updatedAt.getTime()}` : `${id} closed`])
+}
+
+/** A conversation's parent may be whoever spoke first, so an empty one has no say. */
+async function requireSame({ tx }: Loading, row: Thread, { parent }: Shaped<'thread'>): Promise<void> {
+  if (row.childId === null && row.messageCount === 0) return
+  const { name, nameKey } = await tx.actors.require(row.parentId)
+  if (nameKey === keyOf(nameOf(parent))) return
+  throw invalid(
+    `A thread from ${quote(name)} has the same source id and time, and gets this one's messages. If both are meant, give this one another id.`,
+  )
+}
+
+/** An active thread can still end, which its outer thread and stage would feel. So those have to be history too. */
+async function placeOf(
+  loading: Loading,
+  record: Shaped<'thread'>,
+  id: string,
+  active: boolean,
+): Promise<Pick<Thread, 'outerThreadId' | 'stageId'>> {
+  const outerThreadId = await loading.older('thr', record.outerThread, id)
+  const stage = record.stage ? await loading.find('stg', record.stage) : undefined
+  if (!active) return { outerThreadId, stageId: stage?.id ?? null }
+  const outer = outerThreadId ? await loading.tx.threads.get(outerThreadId) : undefined
+  return {
+    outerThreadId: outer?.importedAt ? outer.id : null,
+    stageId: stage?.row && (stage.row.finishedAt || isImported(stage.row)) ? stage.id : null,
+  }
+}
+
+async function seat(loading: Loading, thread: Thread, { participants, watchers }: Shaped<'thread'>): Promise<void> {
+  const { tx } = loading
+  const members = new Set([thread.parentId, thread.childId ?? thread.parentId])
+  for (const named of participants ?? []) members.add(await loading.actorId(named))
+  for (const { actorId } of await tx.participantsOf.get(thread.id))
+    if (!members.has(actorId)) await setParticipation(tx, thread, actorId, { member: false })
+  for (const actorId of members) await setParticipation(tx, thread, actorId, { member: true })
+  for (const named of watchers ?? []) {
+    const id = await loading.actorId(typeof named === 'string' ? { name: named, kind: 'PERSON' } : named)
+    // An agent sees any thread that it is tied to, so one that has a watcher's name here must not become a watcher.
+    if ((await tx.actors.require(id)).kind === 'PERSON') await setParticipation(tx, thread, id, { watching: true })
+  }
+}
+
+export async function loadStage(loading: Loading, record: Shaped<'stage'>): Promise<Loaded> {
+  const { tx } = loading
+  const { id, row } = await loading.find('stg', record)
+  const { status, createdAt } = record
+  const finished = status !== 'PENDING' && status !== 'RUNNING'
+  const state = {
+    status,
+    tasks: null,
+    importedAt: finished ? null : tx.now,
+    skipped: JSON.stringify(record.skippedTasks ?? []),
+    completedCount: record.completedCount ?? 0,
+    endedCount: record.endedCount ?? 0,
+    reason: record.reason ?? null,
+    startedAt: record.startedAt ?? null,
+    finishedAt: finished ? (record.finishedAt ?? createdAt) : null,
+  }
+  if (row && !(isImported(row) && progressOf(state) > progressOf(row))) return present(id)
+  if (row) tx.stages.update(row, state)
+  else
+    tx.stages.insert({
+      id,
+      workspaceId: tx.workspaceId,
+      runId: await loading.runId(record.run, createdAt),
+      outerThreadId: record.outerThread ? (await loading.find('thr', record.outerThread)).id : null,
+      followsStageId: await loading.older('stg', record.follows, id),
+      ownerId: await loading.actorId(record.owner),
+      name: record.name,
+      phase: record.phase ?? null,
+      taskCount: record.taskCount,
+      quorum: record.quorum,
+      graceSeconds: record.graceSeconds ?? null,
+      timeoutSeconds: record.timeoutSeconds ?? null,
+      dueAt: null,
+      createdAt,
+      ...state,
+    })
+  return loaded(id, [`${id} ${progressOf(state)}`])
+}
+
+function progressOf({ status, endedCount, finishedAt }: Pick<Stage, 'status' | 'endedCount' | 'finishedAt'>): number {
+  return finishedAt ? Infinity : status === 'PENDING' ? -1 : endedCount
+}

@@ -1,0 +1,194 @@
+// What a record must look like. Only its form is checked: history need not obey today's rules.
+import { z } from 'zod'
+import { Refusal } from '../../base/errors.js'
+import { SETTINGS } from '../../core/identity/settings.js'
+import { checkContent, checkJson, checkLines, checkName, MAX_COUNT } from '../../core/input/checks.js'
+import type { Limits } from '../../core/input/limits.js'
+import * as Model from '../../store/models.js'
+import { isOwnId, LAST_TIME, type Kind } from './identity.js'
+
+/** Applies one of the checks that live input gets. Its message names no field, since the issue's path does. */
+function checked<In, Out>(check: (value: In) => Out): (value: In, context: z.RefinementCtx) => Out {
+  return (value, context) => {
+    try {
+      return check(value)
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error
+      context.addIssue({ code: 'custom', message: error.message })
+      return z.NEVER
+    }
+  }
+}
+
+const name = z.string().transform(checked((text) => checkName('', text)))
+const count = z.int().min(0).max(MAX_COUNT)
+const attempt = count.min(1)
+const percent = z.int().min(0).max(100)
+const fraction = z.number().min(0).max(1)
+const seconds = z.number().min(0).max(1e9)
+const flag = z.boolean().nullish()
+const time = z.iso
+  .datetime({ offset: true, error: 'must be a time such as 2026-02-22T10:00:00Z.' })
+  .transform((text) => new Date(text))
+  .refine((date) => date.getTime() >= 0 && date.getTime() <= LAST_TIME, 'must be from 1970 to the year 5000.')
+const identity = { sourceId: z.string().min(1).max(200), createdAt: time }
+const actor = z.union([name, z.object({ name, kind: z.enum(Model.ActorKind) })], {
+  error: 'must be a name on one line, of up to 200 characters, or a name and a kind.',
+})
+
+function reference(kind: Kind) {
+  const error = 'must be an id that Parley made, or a sourceId and a createdAt.'
+  return z.union([z.string().refine((id) => isOwnId(kind, id), error), z.object(identity)], { error })
+}
+
+/** Some bounds are the server's own, so the shapes are made for its limits. */
+// eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- The records' types are inferred from it.
+export function shapesFor(limits: Limits) {
+  const list = <Item extends z.ZodType>(item: Item) => z.array(item).max(limits.maxBatchSize).nullish()
+  const text = z.string().transform(checked((value) => (checkContent(limits, '', value), value)))
+  const json = (maxBytes?: number) =>
+    z
+      .unknown()
+      .transform(checked((value) => checkJson(limits, '', value, maxBytes)))
+      .optional()
+  const lines = z
+    .array(z.string())
+    .transform(checked((value) => checkLines(limits, '', value)))
+    .nullish()
+  const asked = {
+    ...identity,
+    from: actor,
+    to: actor.nullish(),
+    question: text,
+    status: z.enum(Model.AskStatus).nullish(),
+    priority: z.enum(Model.Priority).nullish(),
+    answer: text.nullish(),
+    answeredBy: actor.nullish(),
+    resolvedAt: time.nullish(),
+    confidence: fraction.nullish(),
+    sources: lines,
+    decision: z.enum(Model.Decision).nullish(),
+    blocking: flag,
+    causedBy: reference('ask').nullish(),
+    choices: lines,
+    needsApproval: flag,
+    defaultAnswer: text.nullish(),
+    proceedOnExpiry: flag,
+    escalatedAt: time.nullish(),
+    expiresAt: time.nullish(),
+  }
+  const settings = Object.entries(SETTINGS).map(([key, { whole }]) => [key, (whole ? z.int() : z.number()).nullish()])
+  return {
+    header: z.object({ format: z.literal('parley'), version: z.int().min(1) }),
+    end: z.object({}),
+    settings: z.object({
+      settings: z
+        .object(Object.fromEntries(settings) as Record<string, z.ZodType<number | null | undefined>>)
+        .nullish(),
+      dispatcher: name.nullish(),
+      requiredConsultants: list(z.object({ topic: name, agent: name })),
+    }),
+    actor: z.object({
+      name,
+      kind: z.enum(Model.ActorKind).nullish(),
+      role: z.enum(Model.Role).nullish(),
+      description: text.nullish(),
+      grants: list(name),
+      canSpawn: flag,
+      concurrent: flag,
+      registrar: name.nullish(),
+      createdAt: time.nullish(),
+      retiredAt: time.nullish(),
+    }),
+    capability: z.object({
+      agent: name,
+      name,
+      description: text.nullish(),
+      tags: list(name),
+      tools: list(name),
+      inputSchema: z.unknown().optional(),
+    }),
+    stage: z.object({
+      ...identity,
+      run: name,
+      name,
+      owner: actor,
+      status: z.enum(Model.StageStatus),
+      phase: name.nullish(),
+      outerThread: reference('thr').nullish(),
+      follows: reference('stg').nullish(),
+      skippedTasks: list(z.object({ index: count, child: text.nullish(), capability: text.nullish(), reason: text })),
+      taskCount: count,
+      quorum: count,
+      completedCount: count.nullish(),
+      endedCount: count.nullish(),
+      graceSeconds: seconds.nullish(),
+      timeoutSeconds: seconds.nullish(),
+      reason: text.nullish(),
+      startedAt: time.nullish(),
+      finishedAt: time.nullish(),
+    }),
+    thread: z.object({
+      ...identity,
+      run: name.nullish(),
+      title: z.string(),
+      parent: actor,
+      child: actor.nullish(),
+      participants: list(actor),
+      watchers: list(actor),
+      status: z.enum(Model.ThreadStatus).nullish(),
+      result: text.nullish(),
+      error: text.nullish(),
+      metadata: json(),
+      updatedAt: time.nullish(),
+      completedAt: time.nullish(),
+      outerThread: reference('thr').nullish(),
+      stage: reference('stg').nullish(),
+      depth: count.min(1).nullish(),
+      attempt: attempt.nullish(),
+      progress: percent.nullish(),
+      capability: name.nullish(),
+      arguments: json(limits.maxContentBytes),
+      files: lines,
+      topics: list(name),
+      maxQuestions: count.nullish(),
+      maxAgentTurns: count.min(1).nullish(),
+      idleTimeoutSeconds: seconds.positive().nullish(),
+      inReview: flag,
+    }),
+    message: z.object({
+      ...identity,
+      thread: reference('thr'),
+      from: actor,
+      to: actor.nullish(),
+      type: z.enum(Model.MessageType).nullish(),
+      content: text,
+      metadata: json(),
+      ask: reference('ask').nullish(),
+      progress: percent.nullish(),
+      uncertainty: fraction.nullish(),
+      keepOpen: flag,
+      attempt: attempt.nullish(),
+    }),
+    attachment: z.object({
+      thread: reference('thr'),
+      message: reference('msg'),
+      index: count.max(limits.maxBatchSize - 1),
+      name: z.string(),
+      contentType: z.string().nullish(),
+      base64: z.string(),
+    }),
+    question: z.object({ ...asked, thread: reference('thr'), message: reference('msg') }),
+    consultation: z.object({
+      ...asked,
+      type: z.enum(Model.ConsultationType).nullish(),
+      context: text.nullish(),
+      run: name.nullish(),
+      thread: reference('thr').nullish(),
+      broadcast: reference('brd').nullish(),
+    }),
+  }
+}
+
+export type Shapes = ReturnType<typeof shapesFor>
+export type Shaped<Name extends keyof Shapes> = z.output<Shapes[Name]> & { record: Name }

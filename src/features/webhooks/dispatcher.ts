@@ -1,0 +1,93 @@
+import { repeat } from '../../base/clock.js'
+import type { Platform } from '../../core/operations/call.js'
+import { asRefusal } from '../../core/operations/refusals.js'
+import type { Webhook } from '../../store/models.js'
+import { ChangeWatcher } from './change-watcher.js'
+import { Leases } from './leases.js'
+import type { WebhookTransport } from './transport.js'
+import { WebhookSender, type SenderParts } from './webhook-sender.js'
+
+/** Renews leases, finds lapsed ones, and backs up the bus. With no webhooks, this is the only query. */
+const SWEEP_MS = 2000
+
+/** What the operations on webhooks need. */
+export interface Webhooks {
+  webhooks: Pick<WebhookDispatcher, 'transport' | 'testing'>
+}
+
+/** Keeps a sender running for each active webhook whose lease this node holds. It never waits for a receiver. */
+export class WebhookDispatcher implements SenderParts {
+  /** This node's attempts, by how they ended. */
+  readonly counts = { delivered: 0, retried: 0, skipped: 0, disabled: 0 }
+  readonly leases: Leases
+  readonly changes: ChangeWatcher
+  /** The webhooks that are being sent a test. */
+  readonly testing = new Set<string>()
+  private readonly senders = new Map<string, WebhookSender>()
+  private readonly stopListening: () => void
+  private readonly stopSweeping: () => Promise<void>
+  private sweeps = Promise.resolve()
+  private queued = false
+  private closed = false
+
+  constructor(
+    readonly platform: Platform,
+    readonly transport: WebhookTransport,
+  ) {
+    this.leases = new Leases(platform)
+    this.changes = new ChangeWatcher(platform)
+    this.stopListening = platform.bus.listen(({ kind }) => {
+      if (kind === 'webhooks' || kind === 'resync') void this.sweepSoon()
+    })
+    this.stopSweeping = repeat(platform.clock, SWEEP_MS, () => this.sweepSoon(), this.report)
+    void this.sweepSoon()
+  }
+
+  /** Cuts attempts short, and hands the leases on. Whoever sends next repeats those attempts. */
+  async close(): Promise<void> {
+    if (this.closed) return
+    this.closed = true
+    this.stopListening()
+    await Promise.all([this.stopSweeping(), this.sweeps, this.changes.close()])
+    const senders = [...this.senders.values()]
+    await Promise.all(senders.map((sender) => sender.stop()))
+    this.transport.close()
+    await Promise.all(senders.map(({ webhook }) => this.leases.release(webhook).catch(this.report)))
+    if (senders.length > 0) this.platform.bus.publish({ kind: 'webhooks' })
+  }
+
+  /** Sweeps run one after another, and those asked for in the meantime are one. */
+  private sweepSoon(): Promise<void> {
+    if (this.queued) return this.sweeps
+    this.queued = true
+    return (this.sweeps = this.sweeps.then(() => {
+      this.queued = false
+      return this.closed ? undefined : this.sweep().catch(this.report)
+    }))
+  }
+
+  private async sweep(): Promise<void> {
+    const active = await this.platform.find('Webhook', { where: { status: 'ACTIVE' } })
+    const ids = new Set(active.map(({ id }) => id))
+    await Promise.all([
+      ...[...this.senders.keys()].filter((id) => !ids.has(id)).map((id) => this.stopSender(id)),
+      ...active.map((webhook) => this.ensureSender(webhook).catch(this.report)),
+    ])
+  }
+
+  private async ensureSender(webhook: Webhook): Promise<void> {
+    const held = await this.leases.hold(webhook)
+    const sender = this.senders.get(webhook.id)
+    if (held && sender && !sender.done && sender.webhook.revision === webhook.revision) return
+    await this.stopSender(webhook.id)
+    if (held) this.senders.set(webhook.id, new WebhookSender(this, webhook))
+  }
+
+  private async stopSender(id: string): Promise<void> {
+    await this.senders.get(id)?.stop()
+    this.senders.delete(id)
+  }
+
+  /** Logs what is unexpected. The next sweep tries again, and the writer reports a database that is away. */
+  private readonly report = (error: unknown): void => void asRefusal(error, this.platform.log)
+}

@@ -1,0 +1,45 @@
+import { Refusal } from '../../base/errors.js'
+import { randomMark } from '../../base/ids.js'
+import { Subscriber, type LiveCall } from '../../core/events/subscriber.js'
+import { operation, type WriteCall } from '../../core/operations/operation.js'
+import type { Webhook } from '../../store/models.js'
+import type { Webhooks } from './dispatcher.js'
+import { lookUpWebhook } from './manage.js'
+import { liveSecrets } from './secrets.js'
+import { failureText } from './transport.js'
+
+const admit = operation<{ webhookId: string }, Webhook>('testWebhook', ({ webhookId }) => ({
+  run: (tx, me) => lookUpWebhook(tx, me, webhookId),
+}))
+
+/** Sends a test from this node, now, whatever the webhook's state. It is not retried, and changes nothing. */
+export async function testWebhook(
+  call: LiveCall & WriteCall & Webhooks,
+  input: { webhookId: string },
+): Promise<{ error: string | null }> {
+  const { caller } = call
+  const { transport, testing } = call.webhooks
+  const webhook = await admit(call, input)
+  const { id, url, format } = webhook
+  if (testing.has(id)) throw new Refusal('CONFLICT', 'A test of this webhook is under way. Wait for it to end.')
+  const subscriber = new Subscriber(call)
+  const ended = new AbortController()
+  testing.add(id)
+  subscriber.hold(() => {
+    testing.delete(id)
+    ended.abort()
+  })
+  try {
+    const now = call.clock.now()
+    const notification = {
+      at: new Date(now),
+      test: { webhookId: id, workspace: caller.workspaceName, actor: caller.name },
+    }
+    const request = { id: `${id}_test_${randomMark()}`, url, format, secrets: liveSecrets(webhook, now), notification }
+    const failure = await transport.send(request, ended.signal)
+    if (subscriber.reason) throw subscriber.reason
+    return { error: failure ? failureText(failure) : null }
+  } finally {
+    subscriber.end()
+  }
+}

@@ -1,0 +1,50 @@
+// How `parley work` comes by its agent's token, and gives it up again.
+import { profileOf } from '../cli/commands/agents.js'
+import { usage } from '../cli/exit.js'
+import { AddAgentDocument, ReadAgentDocument, RevokeTokenDocument } from '../cli/generated/operations.js'
+import type { Session } from '../cli/session.js'
+import { hasCode } from '../client/errors.js'
+import { Parley } from '../client/parley.js'
+import type { WorkFlags } from './command.js'
+
+export interface Enlisted {
+  /** The agent's own client. */
+  agent: Parley
+  name: string
+  /** Revokes the token, if it was issued for this run. */
+  leave(this: void): Promise<void>
+}
+
+const REVOKE_MS = 5000
+
+/** A caller that is the agent already needs no right to register it. */
+export async function enlist(session: Session, flags: WorkFlags): Promise<Enlisted> {
+  const { parley, signal } = session
+  const profile = profileOf(session, flags.as, flags)
+  const me = await parley.me({ signal })
+  const named = me.__typename === 'Agent' && (await session.request(ReadAgentDocument, { name: flags.as })).agent
+  if (!named || named.name !== me.name) {
+    const input = { ...profile, concurrent: flags.concurrency > 1 || undefined }
+    const { token, details } = (await session.request(AddAgentDocument, { input })).registerAgent
+    const agent = new Parley({ ...parley.connection.options, token })
+    return { agent, name: details.actor.name, leave: () => revoke(session, agent, details.id) }
+  }
+  const { name: _name, capabilities, ...rights } = profile
+  if (Object.values(rights).some((value) => value !== undefined))
+    throw usage("With the agent's own token only its capabilities can be set, so leave its description and rights out.")
+  if (capabilities) await parley.setCapabilities(capabilities, { signal })
+  return { agent: parley, name: me.name, async leave() {} }
+}
+
+/** It is tried once, so that Ctrl-C also ends a worker whose server has gone. */
+async function revoke(session: Session, agent: Parley, tokenId: string): Promise<void> {
+  const options = { signal: AbortSignal.timeout(REVOKE_MS), retry: false }
+  try {
+    await agent.connection.request(RevokeTokenDocument, { input: { tokenId } }, options)
+  } catch (error) {
+    if (!hasCode(error, 'UNAUTHENTICATED'))
+      session.remark(`The agent's token could not be revoked, so do it later with "parley tokens revoke ${tokenId}".`)
+  } finally {
+    agent.close()
+  }
+}

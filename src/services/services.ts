@@ -1,0 +1,37 @@
+import type { LiveCall } from '../core/events/subscriber.js'
+import { Gate } from '../core/identity/gate.js'
+import { SchemaChecker } from '../core/identity/schema-checker.js'
+import { View } from '../core/identity/view.js'
+import type { Platform } from '../core/operations/call.js'
+import type { Caller } from '../core/operations/caller.js'
+import { Denials } from '../core/operations/denials.js'
+import type { Hooks } from '../core/operations/operation.js'
+import { Retention } from '../features/retention/retention.js'
+import { WebhookDispatcher } from '../features/webhooks/dispatcher.js'
+import type { Draft } from '../live/bus.js'
+import { Presence } from '../live/presence.js'
+import { LogTail } from '../live/tail.js'
+import { Topics } from '../live/topics.js'
+
+/** Every part of one running node, as the server has assembled it. Only the doors see it whole. */
+export interface Services extends Platform {
+  denials: Denials
+  hooks: Hooks
+  gate: Gate
+  presence: Presence
+  tail: LogTail
+  schemas: SchemaChecker
+  /** By thread id. */
+  drafts: Topics<Draft>
+  webhooks: WebhookDispatcher
+  retention: Retention
+}
+
+/** What a door hands to the rules, each of which takes the part that its type names. */
+export interface ApiCall extends Services, LiveCall {}
+
+export type ApiView = View<ApiCall>
+
+export function apiCall(services: Services, caller: Caller, onGone: LiveCall['onGone']): ApiCall {
+  return { ...services, caller, onGone }
+}
