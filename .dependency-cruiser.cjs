@@ -5,6 +5,9 @@ const CORE = ['core/input', 'core/operations', 'core/identity', 'core/events', .
 const SERVER = ['base', 'store', 'live', ...CORE, 'features', 'services', 'graphql', 'doors', 'server']
 const CLIENTS = ['import', 'client', 'runner']
 
+// The files at the top of these folders are shared by their subfolders. Elsewhere they put the subfolders together.
+const SHARED_AT_TOP = '(src/(?:protocol|store|doors))'
+
 const rule = (name, from, to) => ({ name, severity: 'error', from, to })
 const folders = (names) => `^src/(${names.join('|')})/`
 const packages = (names) => ({ path: `node_modules/(${names})/` })
@@ -29,6 +32,15 @@ module.exports = {
     rule('nothing-imports-the-dashboard', { pathNot: '^src/dashboard/' }, { path: '^src/dashboard/' }),
     rule('the-sdk-runs-in-browsers', { path: folders(['client', 'import', ...SHARED]) }, { dependencyTypes: ['core'] }),
     { ...rule('folders-form-no-cycle', { path: '^src/' }, { circular: true }), scope: 'folder' },
+    // That rule sees no cycle between a folder and its own subfolder, so these two allow only one direction.
+    rule('shared-files-import-no-subfolder', { path: `^${SHARED_AT_TOP}/[^/]+$` }, { path: '^$1/[^/]+/' }),
+    ...['src/[^/]+', 'src/[^/]+/[^/]+'].map((parent) =>
+      rule(
+        'subfolders-import-nothing-above',
+        { path: `^(${parent})/[^/]+/`, pathNot: `^${SHARED_AT_TOP}/` },
+        { path: '^$1/[^/]+$' },
+      ),
+    ),
     rule(
       'files-form-no-cycle',
       // A task's end can finish its stage, and a stage's end closes its other tasks.

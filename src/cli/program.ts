@@ -24,12 +24,12 @@ import { addWebhooks } from './commands/webhooks.js'
 import { addWhy } from './commands/why.js'
 import { addWorkspace } from './commands/workspace.js'
 import { addDemo } from './demo/command.js'
-import { failureOf } from './exit.js'
-import { examples } from './flags.js'
-import { addHelp } from './help.js'
-import type { Io } from './io.js'
-import { addMcp } from './mcp.js'
-import { acceptClientFlags, refuseUnusedFlags } from './session.js'
+import { failureOf } from './terminal/exit.js'
+import { examples } from './session/flags.js'
+import { addHelp } from './session/help.js'
+import type { Io } from './terminal/io.js'
+import { addMcp } from './mcp/command.js'
+import { acceptClientFlags, refuseUnusedFlags } from './session/session.js'
 import { Output } from './terminal/output.js'
 
 const { version, description } = createRequire(import.meta.url)('../../package.json') as {
@@ -75,7 +75,7 @@ export async function run(args: string[], io: Io): Promise<number> {
 
   // Its flags are the server's settings, which no other command should have to load.
   const serve = args.includes('serve')
-    ? (await import('./serve.js')).serveCommand()
+    ? (await import('./commands/serve.js')).serveCommand()
     : new Command('serve').description('run the server')
   program.commandsGroup('Run:').addCommand(serve.copyInheritedSettings(program))
   addDemo(program, io)

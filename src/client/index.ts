@@ -1,6 +1,12 @@
-export { Actions, type AskingOptions, type ConsultOptions, type DelegateOptions, type StageOptions } from './actions.js'
-export { Connection, type ConnectionOptions, type Document } from './connection.js'
-export { Delegation, type ParentHandlers } from './delegation.js'
+export {
+  Actions,
+  type AskingOptions,
+  type ConsultOptions,
+  type DelegateOptions,
+  type StageOptions,
+} from './actions/actions.js'
+export { Connection, type ConnectionOptions, type Document } from './connection/connection.js'
+export { Delegation, type ParentHandlers } from './actions/delegation.js'
 export {
   NotApprovedError,
   ParleyError,
@@ -8,16 +14,16 @@ export {
   StoppedError,
   ThreadFailedError,
   type ErrorCode,
-} from './errors.js'
+} from './base/errors.js'
 export { Host } from './host/host.js'
 export type { Factory, Handler, HostLog, HostOptions, Instance, Opening } from './host/options.js'
 export { Turn } from './host/turn.js'
-export { newKey } from './keys.js'
+export { newKey } from './base/keys.js'
 export * from './models/index.js'
 export { Parley } from './parley.js'
-export type { ExportFormat, ExportOptions } from './export.js'
+export type { ExportFormat, ExportOptions } from './connection/export.js'
 export type * from '../protocol/records.js'
 export type { ImportOptions, ImportProblem, ImportReport, ImportSource } from '../import/import.js'
-export { StageHandle, type StageResult } from './stage-handle.js'
-export type * from './types.js'
-export { Work, type CompleteOptions, type MessageOptions, type QuestionOptions } from './work.js'
+export { StageHandle, type StageResult } from './actions/stage-handle.js'
+export type * from './base/types.js'
+export { Work, type CompleteOptions, type MessageOptions, type QuestionOptions } from './actions/work.js'

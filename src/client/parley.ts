@@ -1,15 +1,15 @@
 import type { ImportOptions, ImportReport, ImportSource } from '../import/import.js'
-import { Actions } from './actions.js'
-import { Connection, type ConnectionOptions } from './connection.js'
-import type { Delegation } from './delegation.js'
-import { readExport, type ExportOptions } from './export.js'
+import { Actions } from './actions/actions.js'
+import { Connection, type ConnectionOptions } from './connection/connection.js'
+import type { Delegation } from './actions/delegation.js'
+import { readExport, type ExportOptions } from './connection/export.js'
 import * as api from './generated/operations.js'
 import { Host } from './host/host.js'
 import type { Factory, HostOptions } from './host/options.js'
-import { readThread } from './reading.js'
-import { followInbox } from './streams.js'
-import type { Abortable, Actor, Agent, Draft, Event, InboxItem, Repeatable, Thread } from './types.js'
-import { Work } from './work.js'
+import { readThread } from './connection/reading.js'
+import { followInbox } from './connection/streams.js'
+import type { Abortable, Actor, Agent, Draft, Event, InboxItem, Repeatable, Thread } from './base/types.js'
+import { Work } from './actions/work.js'
 
 /** One actor's way to a Parley server. */
 export class Parley extends Actions {

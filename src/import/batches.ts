@@ -1,5 +1,5 @@
-import { hasCode } from '../client/errors.js'
-import { optional } from '../client/signals.js'
+import { hasCode } from '../client/base/errors.js'
+import { optional } from '../client/base/signals.js'
 import { BadRecord, type Entry } from './entries.js'
 import { jsonOf } from './fields.js'
 import type { RecordLoader, RecordOutcome } from './loader.js'

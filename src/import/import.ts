@@ -1,6 +1,6 @@
-import type { Connection } from '../client/connection.js'
+import type { Connection } from '../client/connection/connection.js'
 import * as api from '../client/generated/operations.js'
-import type { Abortable } from '../client/types.js'
+import type { Abortable } from '../client/base/types.js'
 import { Batches } from './batches.js'
 import { adviceOn, gunzip, isGzip, isSqlite, peek, piecesOf, type Bytes } from './bytes.js'
 import { ConsultationLogs } from './consultations.js'

@@ -1,6 +1,6 @@
-import type { Connection } from '../client/connection.js'
+import type { Connection } from '../client/connection/connection.js'
 import * as api from '../client/generated/operations.js'
-import type { Abortable } from '../client/types.js'
+import type { Abortable } from '../client/base/types.js'
 
 export interface RecordOutcome {
   status: api.ImportStatus

@@ -1,8 +1,8 @@
 import type { Command } from 'commander'
 import { addProfileFlags, type ProfileFlags } from '../cli/commands/agents.js'
-import { examples, seconds, texts, whole } from '../cli/flags.js'
-import type { Io } from '../cli/io.js'
-import { act } from '../cli/session.js'
+import { examples, seconds, texts, whole } from '../cli/session/flags.js'
+import type { Io } from '../cli/terminal/io.js'
+import { act } from '../cli/session/session.js'
 
 export interface WorkFlags extends ProfileFlags {
   as: string

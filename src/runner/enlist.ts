@@ -1,9 +1,9 @@
 // How `parley work` comes by its agent's token, and gives it up again.
 import { profileOf } from '../cli/commands/agents.js'
-import { usage } from '../cli/exit.js'
+import { usage } from '../cli/terminal/exit.js'
 import { AddAgentDocument, ReadAgentDocument, RevokeTokenDocument } from '../cli/generated/operations.js'
-import type { Session } from '../cli/session.js'
-import { hasCode } from '../client/errors.js'
+import type { Session } from '../cli/session/session.js'
+import { hasCode } from '../client/base/errors.js'
 import { Parley } from '../client/parley.js'
 import type { WorkFlags } from './command.js'
 

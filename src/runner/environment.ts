@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import type { Environment, Io } from '../cli/io.js'
-import type { Thread } from '../client/types.js'
+import type { Environment, Io } from '../cli/terminal/io.js'
+import type { Thread } from '../client/base/types.js'
 import { findExecutable } from './executable.js'
 
 /** A server's settings, which would give the program all of Parley's data. They may also be the program's own. */

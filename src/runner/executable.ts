@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs'
 import { delimiter, resolve } from 'node:path'
-import { EXIT, Exit } from '../cli/exit.js'
-import type { Io } from '../cli/io.js'
+import { EXIT, Exit } from '../cli/terminal/exit.js'
+import type { Io } from '../cli/terminal/io.js'
 
 type Place = Pick<Io, 'env' | 'cwd'>
 

@@ -1,9 +1,9 @@
 // Turns a run of the program into a task's statuses, and its result or failure.
 import { inert } from '../cli/terminal/text.js'
-import { hasCode } from '../client/errors.js'
+import { hasCode } from '../client/base/errors.js'
 import type { Turn } from '../client/host/turn.js'
-import { linked } from '../client/signals.js'
-import type { CompleteOptions } from '../client/work.js'
+import { linked } from '../client/base/signals.js'
+import type { CompleteOptions } from '../client/actions/work.js'
 import { textOf } from '../import/encoding.js'
 import { aboutTask } from './environment.js'
 import { runProgram, type Ending, type Launch } from './process.js'

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { findCredentials } from '../../src/cli/credentials.js'
+import { findCredentials } from '../../src/cli/session/credentials.js'
 import { inert, shorten } from '../../src/cli/terminal/text.js'
 import { cliOf, parley } from '../support/cli.js'
 import { scratchFolder, startParley } from '../support/parley.js'
@@ -238,7 +238,7 @@ test('a client command loads nothing of the server', async () => {
   const [loaded, [code]] = await Promise.all([child.stderr.toArray(), once(child, 'exit')])
   const urls = loaded.join('').split('\n')
 
-  expect([code, urls.some((one) => one.endsWith('dist/client/connection.js'))]).toEqual([0, true])
+  expect([code, urls.some((one) => one.endsWith('dist/client/connection/connection.js'))]).toEqual([0, true])
   expect(
     urls.filter((one) =>
       /dist\/(store|live|core|graphql|doors|server)\/|node_modules\/(?!commander\/|graphql-ws\/)/.test(one),

@@ -1,6 +1,6 @@
 import { PassThrough, Writable } from 'node:stream'
 import { expect, onTestFinished } from 'vitest'
-import { Exit } from '../../src/cli/exit.js'
+import { Exit } from '../../src/cli/terminal/exit.js'
 import { run } from '../../src/cli/program.js'
 import { scratchFolder } from './parley.js'
 

@@ -1,12 +1,12 @@
 import type { Command } from 'commander'
 import type { TimeZone } from '../../base/time-zone.js'
-import { csvOf, readReport, type Report, type Request } from '../../client/analytics/reports.js'
+import { csvOf, readReport, type Report, type Request } from '../../client/reports/analytics.js'
 import { AnalyticsOverviewDocument, type TimeInterval } from '../../client/generated/operations.js'
-import { usage } from '../exit.js'
-import { examples, listed, oneOf, whole } from '../flags.js'
-import type { Io } from '../io.js'
-import { localZone, readPeriod, sinceOption, timeZone, untilOption, type Period } from '../period.js'
-import { act } from '../session.js'
+import { usage } from '../terminal/exit.js'
+import { examples, listed, oneOf, whole } from '../session/flags.js'
+import type { Io } from '../terminal/io.js'
+import { localZone, readPeriod, sinceOption, timeZone, untilOption, type Period } from '../session/period.js'
+import { act } from '../session/session.js'
 import { printOverview, printReport } from '../terminal/figures.js'
 
 const GROUPINGS = ['hour', 'day', 'week', 'month', 'run', 'agent', 'type', 'question'] as const

@@ -1,8 +1,8 @@
 import type { Command } from 'commander'
-import { examples } from '../flags.js'
+import { examples } from '../session/flags.js'
 import * as api from '../generated/operations.js'
-import type { Io } from '../io.js'
-import { act } from '../session.js'
+import type { Io } from '../terminal/io.js'
+import { act } from '../session/session.js'
 
 export function addDelete(program: Command, io: Io): void {
   const remove = program

@@ -4,12 +4,12 @@ import { existsSync } from 'node:fs'
 import { open, rename, rm, stat } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { Option, type Command } from 'commander'
-import { EXPORT_FORMATS, type ExportFormat } from '../../client/export.js'
-import { EXIT, Exit } from '../exit.js'
-import { examples, listed, oneOf } from '../flags.js'
-import type { Io } from '../io.js'
-import { readPeriod, sinceOption, type Period } from '../period.js'
-import { act, type Session } from '../session.js'
+import { EXPORT_FORMATS, type ExportFormat } from '../../client/connection/export.js'
+import { EXIT, Exit } from '../terminal/exit.js'
+import { examples, listed, oneOf } from '../session/flags.js'
+import type { Io } from '../terminal/io.js'
+import { readPeriod, sinceOption, type Period } from '../session/period.js'
+import { act, type Session } from '../session/session.js'
 
 interface Flags {
   thread?: string

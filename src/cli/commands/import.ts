@@ -1,9 +1,9 @@
 import type { Command } from 'commander'
 import type { ImportReport } from '../../import/report.js'
-import { EXIT, Exit, usage } from '../exit.js'
-import { examples } from '../flags.js'
-import type { Io } from '../io.js'
-import { act, type Session } from '../session.js'
+import { EXIT, Exit, usage } from '../terminal/exit.js'
+import { examples } from '../session/flags.js'
+import type { Io } from '../terminal/io.js'
+import { act, type Session } from '../session/session.js'
 
 interface ImportFlags {
   dryRun?: boolean

@@ -1,9 +1,9 @@
 import type { Command } from 'commander'
-import { counted } from '../../client/counted.js'
-import { Exit, usage } from '../exit.js'
-import { examples } from '../flags.js'
-import type { Io } from '../io.js'
-import { addLocalFlags, findDatabase, type LocalFlags } from '../local-database.js'
+import { counted } from '../../client/reports/counted.js'
+import { Exit, usage } from '../terminal/exit.js'
+import { examples } from '../session/flags.js'
+import type { Io } from '../terminal/io.js'
+import { addLocalFlags, findDatabase, type LocalFlags } from '../session/local-database.js'
 import { Output } from '../terminal/output.js'
 
 const POSTGRESQL = /^\s*postgres(ql)?:\/\//

@@ -1,10 +1,10 @@
 import type { Command } from 'commander'
-import { newKey } from '../../client/keys.js'
-import { allPages } from '../../client/reading.js'
-import { listed, oneOf } from '../flags.js'
+import { newKey } from '../../client/base/keys.js'
+import { allPages } from '../../client/connection/reading.js'
+import { listed, oneOf } from '../session/flags.js'
 import * as api from '../generated/operations.js'
-import type { Io } from '../io.js'
-import { act, commandGroup } from '../session.js'
+import type { Io } from '../terminal/io.js'
+import { act, commandGroup } from '../session/session.js'
 import { relative } from '../terminal/text.js'
 
 const ROLES = ['ADMIN', 'OPERATOR', 'VIEWER'] as const

@@ -1,10 +1,10 @@
 // A child's word on its own task.
 import type { Command } from 'commander'
-import { Work } from '../../client/work.js'
-import { examples, number, texts } from '../flags.js'
-import { attachmentsFrom, textFrom } from '../input.js'
-import type { Io } from '../io.js'
-import { act, type Session } from '../session.js'
+import { Work } from '../../client/actions/work.js'
+import { examples, number, texts } from '../session/flags.js'
+import { attachmentsFrom, textFrom } from '../session/input.js'
+import type { Io } from '../terminal/io.js'
+import { act, type Session } from '../session/session.js'
 
 interface Flags {
   thread?: string

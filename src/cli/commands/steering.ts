@@ -1,15 +1,15 @@
 // Stepping into work that is under way.
 import type { Command } from 'commander'
 import * as sdk from '../../client/generated/operations.js'
-import { newKey } from '../../client/keys.js'
-import { readAsk } from '../../client/reading.js'
-import { Work } from '../../client/work.js'
-import { examples, listed, oneOf, seconds, texts, whole } from '../flags.js'
+import { newKey } from '../../client/base/keys.js'
+import { readAsk } from '../../client/connection/reading.js'
+import { Work } from '../../client/actions/work.js'
+import { examples, listed, oneOf, seconds, texts, whole } from '../session/flags.js'
 import * as api from '../generated/operations.js'
-import { attachmentsFrom, kindOf, optionalTextFrom, textFrom } from '../input.js'
-import type { Io } from '../io.js'
-import { readStage } from '../outcomes.js'
-import { act, type Session } from '../session.js'
+import { attachmentsFrom, kindOf, optionalTextFrom, textFrom } from '../session/input.js'
+import type { Io } from '../terminal/io.js'
+import { readStage } from '../session/outcomes.js'
+import { act, type Session } from '../session/session.js'
 import { relative } from '../terminal/text.js'
 
 const OUTCOMES = ['COMPLETED', 'FAILED', 'ABANDONED', 'TIMEOUT'] as const

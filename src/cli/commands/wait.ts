@@ -1,13 +1,20 @@
 import type { Command } from 'commander'
-import { acknowledgeAbout, isOpen, readAsk, threadNeeds, waitForAsk, waitForStage } from '../../client/reading.js'
-import { linked, pause, unlessAborted } from '../../client/signals.js'
-import { EXIT, Exit, usage } from '../exit.js'
-import { examples, seconds } from '../flags.js'
+import {
+  acknowledgeAbout,
+  isOpen,
+  readAsk,
+  threadNeeds,
+  waitForAsk,
+  waitForStage,
+} from '../../client/connection/reading.js'
+import { linked, pause, unlessAborted } from '../../client/base/signals.js'
+import { EXIT, Exit, usage } from '../terminal/exit.js'
+import { examples, seconds } from '../session/flags.js'
 import * as api from '../generated/operations.js'
-import { kindOf } from '../input.js'
-import type { Io } from '../io.js'
-import { readStage, reportAsk, reportStage, reportThread } from '../outcomes.js'
-import { act, type Session } from '../session.js'
+import { kindOf } from '../session/input.js'
+import type { Io } from '../terminal/io.js'
+import { readStage, reportAsk, reportStage, reportThread } from '../session/outcomes.js'
+import { act, type Session } from '../session/session.js'
 import { readInbox, showInbox } from './inbox.js'
 
 interface Flags {

@@ -1,9 +1,9 @@
 import type { Command } from 'commander'
-import { allPages } from '../../client/reading.js'
-import { examples } from '../flags.js'
+import { allPages } from '../../client/connection/reading.js'
+import { examples } from '../session/flags.js'
 import * as api from '../generated/operations.js'
-import type { Io } from '../io.js'
-import { act, type Session } from '../session.js'
+import type { Io } from '../terminal/io.js'
+import { act, type Session } from '../session/session.js'
 import { styled, type Output } from '../terminal/output.js'
 import { duration, oneLine, relative, shorten } from '../terminal/text.js'
 

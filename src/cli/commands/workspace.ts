@@ -1,10 +1,10 @@
 import type { Command } from 'commander'
-import { newKey } from '../../client/keys.js'
-import { usage } from '../exit.js'
-import { number, seconds } from '../flags.js'
+import { newKey } from '../../client/base/keys.js'
+import { usage } from '../terminal/exit.js'
+import { number, seconds } from '../session/flags.js'
 import * as api from '../generated/operations.js'
-import type { Io } from '../io.js'
-import { act, commandGroup } from '../session.js'
+import type { Io } from '../terminal/io.js'
+import { act, commandGroup } from '../session/session.js'
 import type { Output } from '../terminal/output.js'
 
 type Workspace = api.WorkspaceDetailsFragment

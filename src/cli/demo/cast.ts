@@ -1,4 +1,4 @@
-import type { CapabilityInput } from '../../client/types.js'
+import type { CapabilityInput } from '../../client/base/types.js'
 
 export const RUN = 'scripted-demo'
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
-import { examples, number, whole } from '../flags.js'
-import type { Io } from '../io.js'
+import { examples, number, whole } from '../session/flags.js'
+import type { Io } from '../terminal/io.js'
 
 export interface DemoFlags {
   port: number

@@ -1,8 +1,8 @@
 // What each scripted agent does with a task or a consultation.
-import type { Actions } from '../../client/actions.js'
-import { hasCode } from '../../client/errors.js'
+import type { Actions } from '../../client/actions/actions.js'
+import { hasCode } from '../../client/base/errors.js'
 import type { Turn } from '../../client/host/turn.js'
-import type { Ask, AttachmentInput, Reply } from '../../client/types.js'
+import type { Ask, AttachmentInput, Reply } from '../../client/base/types.js'
 import { latencyChart } from './chart.js'
 import { APPROVAL, DIFF, LOAD_TABLE, OFF_SCRIPT, RESULTS, REVIEW, TASKS } from './content.js'
 

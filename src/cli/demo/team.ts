@@ -1,8 +1,8 @@
 // A scripted team that ships one feature. It needs only an admin's client, so it runs on any server.
-import { ParleyError } from '../../client/errors.js'
+import { ParleyError } from '../../client/base/errors.js'
 import { CursorDocument } from '../../client/generated/operations.js'
 import type { Parley } from '../../client/parley.js'
-import { optional, pause } from '../../client/signals.js'
+import { optional, pause } from '../../client/base/signals.js'
 import { CAST, RUN, type Name } from './cast.js'
 import { Guide } from './guide.js'
 import { consulted, handle, type Scene } from './roles.js'

@@ -1,8 +1,8 @@
 // An import's progress, problems and report. Problems are printed as they come, so that none has to be kept.
-import { counted } from '../../client/counted.js'
+import { counted } from '../../client/reports/counted.js'
 import type { FileReport } from '../../import/entries.js'
 import { figure, FORMAT_NAMES, kindsOf, totalsOf, type ImportProblem, type ImportReport } from '../../import/report.js'
-import type { Session } from '../session.js'
+import type { Session } from '../session/session.js'
 import { styled } from '../terminal/output.js'
 import { inertJson, oneLine } from '../terminal/text.js'
 

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path'
 import { addAbortSignal, type Readable } from 'node:stream'
 import { BadFile } from '../../import/entries.js'
 import type { LocalSource } from '../../import/import.js'
-import type { Session } from '../session.js'
+import type { Session } from '../session/session.js'
 
 const FAULTS: Record<string, string> = {
   ENOENT: 'There is no such file or folder.',

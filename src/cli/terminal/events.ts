@@ -1,5 +1,5 @@
 // What happened, in words.
-import type { Ask, Event as BareEvent, Message, Thread } from '../../client/types.js'
+import type { Ask, Event as BareEvent, Message, Thread } from '../../client/base/types.js'
 import { styled, type Output, type Span, type Style } from './output.js'
 import { oneLine } from './text.js'
 

@@ -1,6 +1,6 @@
 // Analytics as tables.
-import { percent, timeSpan } from '../../client/analytics/format.js'
-import type { Report } from '../../client/analytics/reports.js'
+import { percent, timeSpan } from '../../client/reports/format.js'
+import type { Report } from '../../client/reports/analytics.js'
 import type * as api from '../../client/generated/operations.js'
 import { styled, type Output } from './output.js'
 import { oneLine, relative, shorten, widthOf } from './text.js'

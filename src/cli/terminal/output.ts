@@ -1,4 +1,4 @@
-import type { Environment, Sink } from '../io.js'
+import type { Environment, Sink } from './io.js'
 import { inert, inertJson, oneLine, padded, shorten, widthOf } from './text.js'
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, magenta: 35, cyan: 36 }

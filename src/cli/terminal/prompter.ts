@@ -1,8 +1,8 @@
 import { createInterface, type Interface } from 'node:readline'
-import { pause, unlessAborted } from '../../client/signals.js'
-import type { Ask, Reply } from '../../client/types.js'
-import { decoding } from '../encoding.js'
-import type { Io } from '../io.js'
+import { pause, unlessAborted } from '../../client/base/signals.js'
+import type { Ask, Reply } from '../../client/base/types.js'
+import { decoding } from './encoding.js'
+import type { Io } from './io.js'
 import { styled, type Output } from './output.js'
 import { oneLine } from './text.js'
 

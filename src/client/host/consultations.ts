@@ -1,9 +1,9 @@
-import { Actions } from '../actions.js'
-import type { Connection } from '../connection.js'
-import { ignoring, StoppedError, type Stop } from '../errors.js'
-import { isOpen } from '../reading.js'
-import { unlessAborted } from '../signals.js'
-import type { Ask } from '../types.js'
+import { Actions } from '../actions/actions.js'
+import type { Connection } from '../connection/connection.js'
+import { ignoring, StoppedError, type Stop } from '../base/errors.js'
+import { isOpen } from '../connection/reading.js'
+import { unlessAborted } from '../base/signals.js'
+import type { Ask } from '../base/types.js'
 import { describe, withinGrace, type HostOptions, type Settings } from './options.js'
 
 /** Hands consultations to their handler, side by side. They take no instance, so busy instances cannot hold them up. */

@@ -1,6 +1,6 @@
-import type { Actions } from '../actions.js'
-import { notify } from '../errors.js'
-import type { Abortable, Ask, Awaitable, Clock, InboxItem, Message, Reply, Thread } from '../types.js'
+import type { Actions } from '../actions/actions.js'
+import { notify } from '../base/errors.js'
+import type { Abortable, Ask, Awaitable, Clock, InboxItem, Message, Reply, Thread } from '../base/types.js'
 import type { Turn } from './turn.js'
 
 /** Text that it returns is the reply: a task's result, a question's answer, or else the next chat message. */

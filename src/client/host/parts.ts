@@ -1,4 +1,4 @@
-import type { Connection } from '../connection.js'
+import type { Connection } from '../connection/connection.js'
 import type { Factory, Settings } from './options.js'
 import type { Pool } from './pool.js'
 

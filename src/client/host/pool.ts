@@ -1,7 +1,7 @@
-import type { Connection } from '../connection.js'
-import { StoppedError, type Stop } from '../errors.js'
-import { onAbort } from '../signals.js'
-import { Transcript } from '../transcript.js'
+import type { Connection } from '../connection/connection.js'
+import { StoppedError, type Stop } from '../base/errors.js'
+import { onAbort } from '../base/signals.js'
+import { Transcript } from '../connection/transcript.js'
 import { describe, withinGrace, type Instance, type Settings } from './options.js'
 
 /** What the host keeps for one thread between its turns. */

@@ -1,5 +1,5 @@
-import type { Connection } from '../connection.js'
-import { ignoring } from '../errors.js'
+import type { Connection } from '../connection/connection.js'
+import { ignoring } from '../base/errors.js'
 import { AcknowledgeDocument } from '../generated/operations.js'
 
 const BATCH = 100

@@ -1,5 +1,5 @@
 // What the host writes in a thread when a handler has returned or thrown.
-import { hasCode, ignoring } from '../errors.js'
+import { hasCode, ignoring } from '../base/errors.js'
 import type { Turn } from './turn.js'
 
 /** Refusals that mean that the thread or question has moved on. They are logged, and are no failure. */

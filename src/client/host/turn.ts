@@ -1,10 +1,10 @@
-import { ignoring } from '../errors.js'
+import { ignoring } from '../base/errors.js'
 import { CancelAskDocument } from '../generated/operations.js'
-import { repeatableKeys } from '../keys.js'
-import { Outbox } from '../outbox.js'
-import type { Transcript } from '../transcript.js'
-import type { Abortable, Ask, Message, Thread } from '../types.js'
-import { Work, type QuestionOptions } from '../work.js'
+import { repeatableKeys } from '../base/keys.js'
+import { Outbox } from '../actions/outbox.js'
+import type { Transcript } from '../connection/transcript.js'
+import type { Abortable, Ask, Message, Thread } from '../base/types.js'
+import { Work, type QuestionOptions } from '../actions/work.js'
 import type { HostParts } from './parts.js'
 
 const MAX_NOTE_LENGTH = 2000

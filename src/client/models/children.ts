@@ -1,8 +1,8 @@
-import type { Actions } from '../actions.js'
-import type { ParentHandlers } from '../delegation.js'
-import { hasCode } from '../errors.js'
-import { optional, unlessAborted } from '../signals.js'
-import type { Ask, Thread } from '../types.js'
+import type { Actions } from '../actions/actions.js'
+import type { ParentHandlers } from '../actions/delegation.js'
+import { hasCode } from '../base/errors.js'
+import { optional, unlessAborted } from '../base/signals.js'
+import type { Ask, Thread } from '../base/types.js'
 
 /** What the calls that are waiting at one time share. */
 interface Watch {

@@ -1,5 +1,6 @@
-import type { Message, Thread } from '../types.js'
-import { checkBudget, defuse, frame, literal, shorten, who } from './framing.js'
+import { detailsOf } from '../../protocol/tools/descriptions.js'
+import { checkBudget, defuse, frame, literal, shorten, who } from '../../protocol/tools/framing.js'
+import type { Message, Thread } from '../base/types.js'
 
 /** As the Vercel AI SDK and the chat APIs of OpenAI and Anthropic take it. */
 export type ModelMessage = { role: 'user'; content: string } | { role: 'assistant'; content: string }
@@ -84,23 +85,6 @@ function headingOf({ type, from, to, progress, ask }: Message, me: string): stri
 
 function contentOf({ content, attachments }: Message): string {
   return attachments.length > 0 ? `${content}\n\nAttached: ${literal(attachments.map(({ name }) => name))}` : content
-}
-
-export function detailsOf(
-  thread: Pick<Thread, 'capability' | 'arguments' | 'files' | 'topics' | 'priorResults'>,
-): string {
-  const { capability, arguments: input, files, topics, priorResults } = thread
-  const lines = [
-    capability != null && `Capability: ${literal(capability)}`,
-    input != null && `Arguments: ${literal(input)}`,
-    files.length > 0 && `Files: ${literal(files)}`,
-    topics.length > 0 && `Topics: ${literal(topics)}`,
-    // Quoted a second time, so that these cannot pass for the parent's words.
-    ...priorResults.map(({ child, status, result }) =>
-      frame(`In the stage before, the task of ${literal(child.name)} ended as ${status}`, result ?? ''),
-    ),
-  ].filter(Boolean)
-  return lines.length > 0 ? `\n\n${lines.join('\n')}` : ''
 }
 
 /** Some chat templates refuse two turns of one role in a row. */

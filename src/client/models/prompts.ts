@@ -1,4 +1,4 @@
-import { FRAMING_RULE } from './framing.js'
+import { FRAMING_RULE } from '../../protocol/tools/framing.js'
 
 const OUTCOMES = `Each tool result begins with how things stand. REFUSED means that the call did nothing, and says what to do instead. NO ANSWER is not agreement, and only APPROVED is an approval.
 

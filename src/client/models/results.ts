@@ -1,7 +1,8 @@
 // The text of the SDK's tool results: a verdict, and then other people's words, framed and within `room`.
-import type { Agent, Ask, Thread } from '../types.js'
-import { frame, literal, who } from './framing.js'
-import { askVerdict, taskVerdict } from './verdicts.js'
+import { profileOf } from '../../protocol/tools/descriptions.js'
+import { frame, literal, who } from '../../protocol/tools/framing.js'
+import { askVerdict, taskVerdict } from '../../protocol/tools/verdicts.js'
+import type { Agent, Ask, Thread } from '../base/types.js'
 
 /** Less than this is not worth showing of a text. */
 const LEAST_ROOM = 1000
@@ -52,14 +53,4 @@ export function agentsResult(agents: Agent[], room: number): string {
   }
   const more = parts.length < agents.length ? ` The first ${parts.length} follow: narrow the search for others.` : ''
   return [`Agents found: ${agents.length}.${more}`, ...parts].join('\n')
-}
-
-/** What an agent says of itself. */
-export function profileOf({ description, capabilities }: Pick<Agent, 'description' | 'capabilities'>): string {
-  const lines = capabilities.map(
-    ({ name, description, inputSchema }) =>
-      `Capability ${literal(name)}${description ? `: ${description}` : ''}` +
-      (inputSchema == null ? '' : `\n  arguments: ${JSON.stringify(inputSchema)}`),
-  )
-  return [description, ...lines].filter(Boolean).join('\n')
 }

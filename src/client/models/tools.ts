@@ -1,14 +1,21 @@
-import type { Actions } from '../actions.js'
-import type { ParentHandlers } from '../delegation.js'
-import { NotApprovedError, ParleyError } from '../errors.js'
+import type { Actions } from '../actions/actions.js'
+import type { ParentHandlers } from '../actions/delegation.js'
+import { NotApprovedError, ParleyError } from '../base/errors.js'
 import { Turn } from '../host/turn.js'
-import type { Abortable } from '../types.js'
-import { Work } from '../work.js'
+import type { Abortable } from '../base/types.js'
+import { Work } from '../actions/work.js'
 import { Children } from './children.js'
-import { jsonSchemaOf, parseInput, TOOLS, type ObjectSchema, type ToolInput, type ToolName } from './definitions.js'
-import { checkBudget } from './framing.js'
+import {
+  jsonSchemaOf,
+  parseInput,
+  TOOLS,
+  type ObjectSchema,
+  type ToolInput,
+  type ToolName,
+} from '../../protocol/tools/definitions.js'
+import { checkBudget } from '../../protocol/tools/framing.js'
 import { agentsResult, askResult, questionsResult, taskResult } from './results.js'
-import { DONE, noSuchTool, refusalVerdict } from './verdicts.js'
+import { DONE, noSuchTool, refusalVerdict } from '../../protocol/tools/verdicts.js'
 
 /** With `onQuestion`, that handler answers the children, and the model is not asked. */
 export interface ModelToolsOptions<Self> extends ParentHandlers<Self> {

@@ -1,7 +1,7 @@
 import { ChartColumn, ListFilter } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
-import { percent, timeSpan } from '../../client/analytics/format.js'
+import { percent, timeSpan } from '../../client/reports/format.js'
 import {
   AnalyticsOverviewDocument,
   type AnalyticsOverviewQuery,

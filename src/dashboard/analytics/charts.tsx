@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { percent, timeSpan } from '../../client/analytics/format.js'
+import { percent, timeSpan } from '../../client/reports/format.js'
 import type { CountsFragment, SeriesFragment, TimeInterval } from '../../client/generated/operations.js'
 import { Chart, type Line, type Period, type Scale } from './chart'
 

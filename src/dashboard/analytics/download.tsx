@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query'
 import { Download } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { csvOf, readReport, type Report } from '../../client/analytics/reports.js'
+import { csvOf, readReport, type Report } from '../../client/reports/analytics.js'
 import { request } from '../api/request'
 import { useScope } from './scope'
 

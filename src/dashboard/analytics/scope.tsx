@@ -2,7 +2,7 @@
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useSearchParams } from 'wouter'
-import type { ReportOptions } from '../../client/analytics/reports.js'
+import type { ReportOptions } from '../../client/reports/analytics.js'
 import { ActorFilter, ClearFilters, SelectFilter, useFilters } from '../ui/filters'
 import { useNow } from '../ui/time'
 

@@ -1,7 +1,7 @@
 import { ArrowUpRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
-import { percent, timeSpan } from '../../client/analytics/format.js'
+import { percent, timeSpan } from '../../client/reports/format.js'
 import type * as api from '../../client/generated/operations.js'
 import { Actor, Between } from '../ui/actor'
 import { askState, StateIcon } from '../ui/status'

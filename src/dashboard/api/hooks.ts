@@ -1,6 +1,6 @@
 import { keepPreviousData, useInfiniteQuery, useMutation, useQuery, type UseQueryResult } from '@tanstack/react-query'
 import { useMemo, useRef } from 'react'
-import { newKey } from '../../client/keys.js'
+import { newKey } from '../../client/base/keys.js'
 import { refreshNow, type Triggers } from './cache'
 import { request, type Document } from './request'
 

@@ -1,6 +1,6 @@
 import { createContext, use } from 'react'
-import type { Connection } from '../../client/connection.js'
-import { hasCode } from '../../client/errors.js'
+import type { Connection } from '../../client/connection/connection.js'
+import { hasCode } from '../../client/base/errors.js'
 import { HeadDocument } from '../generated/operations'
 import { request, type Document } from './request'
 import { endSession } from './session'

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query'
 import { Download } from 'lucide-react'
 import { useEffect, useRef, type ReactNode } from 'react'
-import { readExport, type ExportFormat } from '../../client/export.js'
+import { readExport, type ExportFormat } from '../../client/connection/export.js'
 import { useConnection } from '../api/live.js'
 import { useMe } from '../api/session.js'
 import { saveBlob } from '../content/attachments.js'

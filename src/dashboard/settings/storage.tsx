@@ -2,7 +2,7 @@
 import { Trash2 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
-import { listing, prunedIn } from '../../client/pruning.js'
+import { listing, prunedIn } from '../../client/reports/pruning.js'
 import { formatBytes } from '../../protocol/bytes.js'
 import { useAction, useLive } from '../api/hooks.js'
 import {

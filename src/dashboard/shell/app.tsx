@@ -1,7 +1,7 @@
 import { WifiOff } from 'lucide-react'
 import { memo, useEffect, useRef, useState, type ReactNode } from 'react'
 import { Redirect, Route, Switch, useLocation } from 'wouter'
-import { Connection } from '../../client/connection.js'
+import { Connection } from '../../client/connection/connection.js'
 import { AgentsPage } from '../agents/agents-page'
 import { AnalyticsPage } from '../analytics/analytics-page'
 import { cache, refreshFor, refreshWhere } from '../api/cache'

@@ -17,7 +17,7 @@ import {
 import { useState, type ReactNode } from 'react'
 import { Link, useLocation } from 'wouter'
 import { useMe } from '../api/session'
-import logo from '../logo.svg'
+import logo from './logo.svg'
 import { useAttention } from '../needs/attention'
 import { Avatar } from '../ui/actor'
 import { label, titleOf } from '../ui/words'

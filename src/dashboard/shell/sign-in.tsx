@@ -4,7 +4,7 @@ import { request } from '../api/request'
 import { endSession, session, signedOutBecause } from '../api/session'
 import { forgetUnsent, useWatched } from '../api/stored'
 import { MeDocument, RevokeTokenDocument, SignInDocument } from '../generated/operations'
-import logo from '../logo.svg'
+import logo from './logo.svg'
 import { Field, Form, Problem } from '../ui/form'
 
 /** Exchanges the code of a sign-in link, if the page was opened by one. It leaves the address bar first. */

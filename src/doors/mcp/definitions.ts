@@ -1,6 +1,6 @@
 // The SDK's tools, with what a caller needs that has no work in hand and cannot wait for long.
 import * as z from 'zod'
-import { defineTool, TOOLS, type ToolDefinition } from '../../client/models/definitions.js'
+import { defineTool, TOOLS, type ToolDefinition } from '../../protocol/tools/definitions.js'
 
 /** Clients give up on a call after 30 s or more. This leaves a second of 25 in which to write the result. */
 export const MAX_WAIT_SECONDS = 24

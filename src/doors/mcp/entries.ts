@@ -1,9 +1,8 @@
 // Core's records as the entries of a result.
-import { detailsOf } from '../../client/models/history.js'
-import { profileOf } from '../../client/models/results.js'
 import { isOnline } from '../../core/identity/registry.js'
 import { listOf, titleOf } from '../../core/input/text.js'
 import { priorResultsOf } from '../../core/work/threads/read.js'
+import { detailsOf, profileOf } from '../../protocol/tools/descriptions.js'
 import type { ApiView } from '../../services/services.js'
 import type { Actor, Ask, Message, Thread } from '../../store/models.js'
 import type { Entry, Party } from './report.js'
@@ -134,7 +133,7 @@ export async function agentEntry(view: ApiView, agent: Actor): Promise<Entry> {
   const { reader, presence, clock } = view.call
   const workspace = await view.require('workspace', agent.workspaceId)
   const rows = await reader.capability.findMany({ where: { agentId: agent.id }, orderBy: { id: 'asc' } })
-  const capabilities = rows.map((row) => ({ ...row, tags: [], inputSchema: JSON.parse(row.inputSchema ?? 'null') }))
+  const capabilities = rows.map((row) => ({ ...row, inputSchema: JSON.parse(row.inputSchema ?? 'null') }))
   const online = isOnline(workspace, agent, presence.lastSeen(agent), clock.now())
   return {
     kind: 'AGENT',

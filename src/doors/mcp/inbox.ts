@@ -1,4 +1,4 @@
-import { askVerdict, taskVerdict } from '../../client/models/verdicts.js'
+import { askVerdict, taskVerdict } from '../../protocol/tools/verdicts.js'
 import { eventOfItem } from '../../core/events/read.js'
 import { View } from '../../core/identity/view.js'
 import { titleOf } from '../../core/input/text.js'

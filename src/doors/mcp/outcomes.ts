@@ -1,5 +1,5 @@
 // Waiting for a task or an ask, and saying how it then stands.
-import { askVerdict, taskVerdict } from '../../client/models/verdicts.js'
+import { askVerdict, taskVerdict } from '../../protocol/tools/verdicts.js'
 import { View } from '../../core/identity/view.js'
 import { waitForAsk, waitForThread } from '../../core/work/waits/wait-for.js'
 import type { ApiCall, ApiView } from '../../services/services.js'

@@ -1,6 +1,6 @@
 // A request brings no work in hand, so the caller's task is found from what is stored.
 import { invalid } from '../../base/errors.js'
-import { literal } from '../../client/models/framing.js'
+import { literal } from '../../protocol/tools/framing.js'
 import { View } from '../../core/identity/view.js'
 import type { ApiCall } from '../../services/services.js'
 import { LIVE } from '../../store/imported.js'

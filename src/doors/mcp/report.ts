@@ -1,9 +1,9 @@
 // A tool's result, within its budget. Some clients show a model only the text, and some only the structured content,
 // so each of the two says everything.
 import type { CallToolResult } from '@modelcontextprotocol/server'
-import type { ErrorCode } from '../../client/errors.js'
-import { frame, literal } from '../../client/models/framing.js'
-import { refusalVerdict } from '../../client/models/verdicts.js'
+import type { ErrorCode } from '../../protocol/parley-error.js'
+import { frame, literal } from '../../protocol/tools/framing.js'
+import { refusalVerdict } from '../../protocol/tools/verdicts.js'
 
 /** For each of the two forms, in UTF-8. That is about 4,000 tokens of English. */
 export const MAX_RESULT_BYTES = 16_000

@@ -1,8 +1,8 @@
 // What an MCP client is offered. It loads nothing of core, so that `parley mcp` can offer the same.
 import { createRequire } from 'node:module'
 import { ProtocolError, ProtocolErrorCode, Server, type CallToolResult, type Tool } from '@modelcontextprotocol/server'
-import { jsonSchemaOf } from '../../client/models/definitions.js'
-import { noSuchTool } from '../../client/models/verdicts.js'
+import { jsonSchemaOf } from '../../protocol/tools/definitions.js'
+import { noSuchTool } from '../../protocol/tools/verdicts.js'
 import { MCP_TOOLS, type McpToolName } from './definitions.js'
 
 const { version } = createRequire(import.meta.url)('../../../package.json') as { version: string }

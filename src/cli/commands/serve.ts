@@ -1,0 +1,61 @@
+import { relative } from 'node:path'
+import { Command, Option } from 'commander'
+import { flagOf, readConfig, SETTINGS, type Config } from '../../server/config.js'
+import type { Server } from '../../server/server.js'
+
+export function serveCommand(): Command {
+  const command = new Command('serve').description('run the server')
+  const options = SETTINGS.map(({ variable, description, default: fallback }) => {
+    const option = new Option(`${flagOf(variable)} <value>`, description).env(variable)
+    command.addOption(fallback === undefined ? option : option.default(fallback, fallback))
+    return [variable, option.attributeName()] as const
+  })
+  return command.action((values: Record<string, string | undefined>) =>
+    serve(readConfig(Object.fromEntries(options.map(([variable, name]) => [variable, values[name]])))),
+  )
+}
+
+async function serve(config: Config): Promise<void> {
+  // Kept for the whole run: npm passes a terminal's Ctrl-C on, so one key press can arrive as two signals.
+  const signalled = new Promise<void>((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => resolve())
+  })
+  // graphql-js reads this as it loads, and otherwise makes a costly check for duplicate copies of itself.
+  process.env.NODE_ENV ??= 'production'
+  // Loaded here, so that help and a bad setting answer at once.
+  const { startServer } = await import('../../server/server.js')
+  const server = await startServer(config)
+  const { mayPrintLink, signInLink } = await import('../../server/sign-in-link.js')
+  // A server that cannot write just now is still up, and says so.
+  const link = mayPrintLink(config, process.stdout.isTTY) ? await signInLink(server).catch(() => undefined) : undefined
+  console.log(banner(server, config, link))
+  await signalled
+  await server.close()
+  console.log('Parley has stopped.')
+}
+
+function shortPath(path: string): string {
+  const near = relative(process.cwd(), path)
+  return near.startsWith('..') ? path : near
+}
+
+function banner({ url, adminTokenFile }: Server, { database, redisUrl }: Config, link: string | undefined): string {
+  const file = adminTokenFile && shortPath(adminTokenFile)
+  const token = file
+    ? `$(cat ${/^[\w./-]+$/.test(file) ? file : `'${file.replaceAll("'", "'\\''")}'`})`
+    : '$PARLEY_ADMIN_TOKEN'
+  return `Parley is ready at ${url}
+
+  Dashboard    ${link ?? `${url}/`}
+  GraphQL      ${url}/graphql
+  WebSocket    ${url.replace('http', 'ws')}/graphql
+  Data         ${database.provider === 'sqlite' ? shortPath(database.path) : 'PostgreSQL'}${redisUrl ? ', with Redis' : ''}
+  Admin token  ${file ? `in ${file}` : 'from PARLEY_ADMIN_TOKEN'}
+
+Next, open the dashboard${link ? ': that link signs you in, once, within 15 minutes' : ', and sign in with the admin token'}.
+Or register your first agent:
+
+  curl ${url}/graphql -H "Authorization: Bearer ${token}" -H 'Content-Type: application/json' \\
+    -d '{"query": "mutation { registerAgent(input: {name: \\"Architect\\"}) { token } }"}'
+`
+}

@@ -1,0 +1,184 @@
+import type { Actions } from './actions.js'
+import { hasCode, ignoring, StoppedError, ThreadFailedError } from '../base/errors.js'
+import * as api from '../generated/operations.js'
+import { newKey } from '../base/keys.js'
+import { acknowledgeAbout, isOpen, readThread, threadNeeds } from '../connection/reading.js'
+import { linked, onAbort, optional } from '../base/signals.js'
+import type { Abortable, Ask, Awaitable, Event, Reply, Thread } from '../base/types.js'
+
+export interface ParentHandlers<Self> {
+  /**
+   * Answers the child's questions, errors and escalations. Returning nothing leaves one to people. What is asked
+   * through `me` counts as caused by the question, and is withdrawn if somebody else answers first.
+   */
+  onQuestion?(question: Ask, me: Self): Awaitable<Reply | null | void>
+  /** Judges a completion that was left open. Text sends the work back. Nothing, or no handler, accepts it. */
+  onReview?(result: string, me: Self): Awaitable<string | null | void>
+}
+
+/** The parent's side of one thread. Iterating over it gives the thread's events from its start until it closes. */
+export class Delegation<Self extends Actions = Actions> implements AsyncIterable<Event> {
+  private watching: Promise<Thread> | undefined
+
+  constructor(
+    private readonly me: Self,
+    readonly id: string,
+    private readonly options: ParentHandlers<Self> & Abortable,
+  ) {
+    // The child may ask before anybody awaits the result.
+    if (options.onQuestion || options.onReview) void optional(this.ended())
+  }
+
+  /** The child's result. Throws a ThreadFailedError unless the thread ends as COMPLETED. */
+  result(): Promise<string> {
+    return this.me.contained(
+      this.ended().then((thread) => {
+        if (thread.status !== 'COMPLETED') throw new ThreadFailedError(thread)
+        return thread.result ?? ''
+      }),
+    )
+  }
+
+  /** The thread once it has closed, whatever the outcome. */
+  ended(): Promise<Thread> {
+    return (this.watching ??= this.me.contained(
+      linked([this.options.signal, this.me.scope.signal], (watch) => this.watch(watch)),
+    ))
+  }
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<Event, void> {
+    const both = new AbortController()
+    const releases = [this.options.signal, this.me.scope.signal].map((one) =>
+      onAbort(one, () => both.abort(one?.reason)),
+    )
+    try {
+      const results = this.me.connection.follow(
+        api.ThreadEventsDocument,
+        { threadId: this.id },
+        { signal: both.signal, cursorOf: ({ threadEvents }) => threadEvents.cursor },
+      )
+      for await (const { threadEvents } of results) yield threadEvents
+    } finally {
+      for (const release of releases) release()
+    }
+  }
+
+  /** Adds guidance or a correction. */
+  say(content: string, { signal }: Abortable = {}): Promise<void> {
+    return this.send('CHAT', content, undefined, signal)
+  }
+
+  /** Closes the thread as ABANDONED, unless it has closed already. */
+  abort(reason = '', { signal }: Abortable = {}): Promise<void> {
+    return this.me.contained(this.send('ABORT', reason, undefined, signal).catch(ignoring('THREAD_CLOSED')))
+  }
+
+  /** Has the child drop what it is doing and begin again. */
+  restart({ signal }: Abortable = {}): Promise<void> {
+    return this.mutate(
+      api.RestartThreadDocument,
+      { threadId: this.id, idempotencyKey: this.keyFor({ restart: this.id }) },
+      signal,
+    )
+  }
+
+  private send(type: api.MessageType, content: string, key: string | undefined, signal?: AbortSignal): Promise<void> {
+    const input = { threadId: this.id, type, content }
+    return this.mutate(api.SendMessageDocument, { ...input, idempotencyKey: key ?? this.keyFor(input) }, signal)
+  }
+
+  /** Inside a handler it is repeatable, so work that runs again does not say or restart twice. */
+  private keyFor(input: object): string {
+    return (this.me.scope.keys ?? newKey)(input)
+  }
+
+  private mutate<Data, Input>(
+    document: api.TypedDocumentString<Data, { input: Input }>,
+    input: NoInfer<Input>,
+    signal: AbortSignal | undefined,
+  ): Promise<void> {
+    return this.me.during(signal, async (both) => {
+      await this.me.connection.request(document, { input }, { signal: both })
+    })
+  }
+
+  /** Handlers run beside the stream, so that one which hangs cannot hide the thread's end. One that throws ends the watch. */
+  private async watch(watch: AbortController): Promise<Thread> {
+    const { connection } = this.me
+    const { signal } = watch
+    const handling = new Map<string, AbortController>()
+    const start = (id: string, handle: (signal: AbortSignal) => Promise<void>): void => {
+      if (handling.has(id)) return
+      const own = new AbortController()
+      handling.set(id, own)
+      handle(own.signal)
+        .catch((error: unknown) => own.signal.aborted || watch.abort(error))
+        .finally(() => handling.delete(id))
+    }
+    try {
+      for (let replay = true; replay;) {
+        replay = false
+        try {
+          for await (const { threadEvents: event } of threadNeeds(connection, { threadId: this.id }, signal)) {
+            if ('ask' in event && event.ask && !isOpen(event.ask))
+              handling.get(event.ask.id)?.abort(new StoppedError('resolved'))
+            const message = 'message' in event ? event.message : undefined
+            const ask = message?.type === 'ANSWER' ? undefined : message?.ask
+            if (ask && isOpen(ask)) start(ask.id, (own) => this.answer(ask, own))
+            if (message?.keepOpen) start(message.id, (own) => this.review(message, own))
+          }
+        } catch (error) {
+          // The database was restored, so the thread is read again from its start.
+          if (!(replay = hasCode(error, 'CURSOR_EXPIRED'))) throw error
+        }
+      }
+    } finally {
+      for (const own of handling.values()) own.abort(signal.reason ?? new StoppedError('closed'))
+    }
+    const [thread] = await Promise.all([
+      readThread(connection, this.id, signal),
+      acknowledgeAbout(connection, [this.id], signal),
+    ])
+    return thread
+  }
+
+  private async answer(ask: Ask, signal: AbortSignal): Promise<void> {
+    if (ask.needsApproval && ask.to?.__typename !== 'Person') return
+    const me = this.me.within({ causedBy: ask.id, signal }, ask.id)
+    const reply = await this.options.onQuestion?.(ask, me)
+    if (reply != null) await me.answer(ask, reply).catch(ignoring('CONFLICT', 'THREAD_CLOSED'))
+  }
+
+  private async review(completion: { id: string; sequence: number }, signal: AbortSignal): Promise<void> {
+    const { id } = this
+    // A replay passes earlier rounds, which were judged at the time.
+    const thread = await this.underReview(completion.sequence, signal)
+    if (!thread) return
+    const objection = await this.options.onReview?.(thread.result ?? '', this.me.within({ signal }, completion.id))
+    // A person may have judged it in the meantime.
+    if (this.options.onReview && !(await this.underReview(completion.sequence, signal))) return
+    await (
+      objection
+        ? this.send('CHAT', objection, `${completion.id}:review`, signal)
+        : this.mutate(
+            api.CloseThreadDocument,
+            { threadId: id, outcome: 'COMPLETED', result: thread.result, attempt: thread.attempt },
+            signal,
+          )
+    ).catch(ignoring('CONFLICT', 'THREAD_CLOSED'))
+  }
+
+  /** The thread, if the completion with this sequence is the one that awaits a verdict. */
+  private async underReview(sequence: number, signal: AbortSignal): Promise<Thread | undefined> {
+    for (let after: string | null | undefined = String(sequence); ;) {
+      const { thread }: api.ReadTranscriptQuery = await this.me.connection.request(
+        api.ReadTranscriptDocument,
+        { id: this.id, after },
+        { signal },
+      )
+      if (!thread?.inReview || thread.messages.nodes.some(({ keepOpen }) => keepOpen)) return undefined
+      if (!thread.messages.pageInfo.hasNextPage) return thread
+      after = thread.messages.pageInfo.endCursor
+    }
+  }
+}

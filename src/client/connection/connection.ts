@@ -1,0 +1,300 @@
+import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core'
+import { fromServer, notify, ParleyError, type ReportedError } from '../base/errors.js'
+import { linked, onAbort, pause } from '../base/signals.js'
+import { Sockets, type Operation } from './sockets.js'
+import type { Abortable } from '../base/types.js'
+
+/** An operation's text, or a document from GraphQL Code Generator's string mode, which brings its types along. */
+export type Document<Data, Variables> = string | (DocumentTypeDecoration<Data, Variables> & { toString(): string })
+
+export interface ConnectionOptions {
+  /** The server's address. Unless given: PARLEY_URL, or else http://127.0.0.1:4000. */
+  url?: string
+  /** Unless given: PARLEY_TOKEN. */
+  token?: string
+  /** How long to keep trying a server that has never answered: 10 s. One that has is retried without end. */
+  connectSeconds?: number
+  /** Hears when the server is first reached, when it is lost, and when it is back. */
+  onConnectionChange?(connected: boolean): void
+}
+
+export interface RequestOptions extends Abortable {
+  /** False to fail at the first error, even one that is retryable. */
+  retry?: boolean
+}
+
+export interface FollowOptions<Data> extends Abortable {
+  /** Where to resume after a result. It becomes the variable `after`. */
+  cursorOf?(data: Data): string
+}
+
+const DEFAULT_URL = 'http://127.0.0.1:4000'
+/** How long a request gets before its connection counts as dead. It doubles with each try that runs out. */
+const REQUEST_MS = 15_000
+/** Longer than the longest wait that a server holds unless told. */
+const WAIT_MS = 75_000
+const WAITS = /\b(waitFor[A-Z]\w+|claimInbox)\b/
+/** A longer request goes by HTTP, where it holds up no other. */
+const MAX_SOCKET_CHARACTERS = 64_000
+const MAX_REQUEST_MS = 300_000
+const FIRST_BACKOFF_MS = 50
+const MAX_BACKOFF_MS = 3000
+/** Past this many unread results a subscription is dropped, and resumed when its reader has caught up. */
+const MAX_UNREAD = 1000
+
+function variable(name: string): string | undefined {
+  return (globalThis as { process?: { env?: Record<string, string> } }).process?.env?.[name]?.trim() || undefined
+}
+
+/** Takes the address with or without its scheme, a final slash or /graphql. */
+function baseOf(address: string): string {
+  const full = /^[a-z]+:\/\//i.test(address) ? address : `http://${address}`
+  const url = URL.canParse(full) ? new URL(full) : undefined
+  if (url && /^https?:$/.test(url.protocol)) return url.origin + url.pathname.replace(/(\/graphql)?\/*$/, '')
+  throw new ParleyError('INVALID_INPUT', `${JSON.stringify(address)} is not an address such as ${DEFAULT_URL}.`)
+}
+
+/** Requests that are retried, and subscriptions that resume. */
+export class Connection {
+  /** Without /graphql. */
+  readonly url: string
+  readonly token: string
+  private readonly sockets: Sockets
+  private readonly closing = new AbortController()
+  /** Undefined until the server has answered once. */
+  private connected: boolean | undefined
+
+  constructor(readonly options: ConnectionOptions = {}) {
+    this.url = baseOf(options.url?.trim() ?? variable('PARLEY_URL') ?? DEFAULT_URL)
+    this.token = options.token?.trim() ?? variable('PARLEY_TOKEN') ?? ''
+    if (!/^[\x21-\x7e]+$/.test(this.token)) {
+      const problem = this.token ? 'The token has spaces or characters that no token has' : 'There is no token'
+      throw new ParleyError('UNAUTHENTICATED', `${problem}. Set PARLEY_TOKEN, or pass one as token.`)
+    }
+    this.sockets = new Sockets({
+      url: `${this.url.replace(/^http/, 'ws')}/graphql`,
+      authorization: `Bearer ${this.token}`,
+      onConnected: () => this.note(true),
+    })
+  }
+
+  /** Runs a query or mutation. A mutation that makes something needs an idempotency key, since it may be sent twice. */
+  async request<Data = unknown, Variables = Record<string, unknown>>(
+    document: Document<Data, Variables>,
+    variables?: NoInfer<Variables>,
+    { signal, retry = true }: RequestOptions = {},
+  ): Promise<Data> {
+    const query = String(document)
+    const body = JSON.stringify({ query, variables })
+    const waits = WAITS.test(query)
+    // An open socket costs both ends far less than HTTP. It gets only a first try, since it may have gone silent.
+    let bySocket = retry && !waits && body.length <= MAX_SOCKET_CHARACTERS
+    return this.retrying({ signal, retry }, waits ? WAIT_MS : REQUEST_MS, async (attempt) => {
+      // From the text, because the socket writes it later, when the caller may have changed its variables.
+      const answering = bySocket && this.sockets.request(JSON.parse(body) as Operation, attempt)
+      bySocket = false
+      if (answering) {
+        const { data, errors } = await answering
+        this.note(true)
+        if (errors) throw fromServer((errors as ReportedError[])[0]!)
+        return data as Data
+      }
+      const response = await this.fetch('/graphql', attempt, body)
+      return this.dataOf(response, await response.text()) as Data
+    })
+  }
+
+  /** The bytes of an attachment, from its `url`. */
+  download({ url }: { url: string }, { signal }: Abortable = {}): Promise<Uint8Array> {
+    // Only the id is taken from the address, so the token goes to this server alone.
+    const path = `/attachments/${encodeURIComponent(url.slice(url.lastIndexOf('/') + 1))}`
+    return this.retrying({ signal, retry: true }, WAIT_MS, async (attempt) => {
+      const response = await this.fetch(path, attempt)
+      if (!response.ok) this.dataOf(response, await response.text())
+      return new Uint8Array(await response.arrayBuffer())
+    })
+  }
+
+  /** The body of a GET, as it is read. It is retried until it begins. One that breaks off after that throws. */
+  async *stream(path: string, { signal }: Abortable = {}): AsyncGenerator<Uint8Array, void> {
+    const reading = new AbortController()
+    const releases = [signal, this.closing.signal].map((one) => onAbort(one, () => reading.abort(one?.reason)))
+    try {
+      const response = await this.retrying({ signal: reading.signal, retry: true }, WAIT_MS, async (attempt) => {
+        const answer = await this.fetch(path, AbortSignal.any([attempt, reading.signal]))
+        if (!answer.ok) this.dataOf(answer, await answer.text())
+        return answer
+      })
+      const body = response.body?.getReader()
+      for (;;) {
+        const step = await body?.read().catch(() => {
+          reading.signal.throwIfAborted()
+          throw new ParleyError('UNREACHABLE', `The download from ${this.url} broke off. Start it again.`, {}, true)
+        })
+        if (!step || step.done) return
+        yield step.value
+      }
+    } finally {
+      for (const release of releases) release()
+      reading.abort()
+    }
+  }
+
+  /** Subscribes, and after any passing fault subscribes again from the last result that was read. */
+  async *follow<Data = unknown, Variables = Record<string, unknown>>(
+    document: Document<Data, Variables>,
+    variables?: NoInfer<Variables>,
+    { cursorOf, signal }: FollowOptions<Data> = {},
+  ): AsyncGenerator<Data, void> {
+    const operation: Operation = { query: String(document), variables: { ...variables } }
+    const started = Date.now()
+    for (let failures = 0; ;) {
+      const subscribed = Date.now()
+      try {
+        const results = this.subscribe(operation, signal)
+        try {
+          for (;;) {
+            const step = await results.next()
+            if (step.done && step.value === 'complete') return
+            if (step.done) break
+            const cursor = cursorOf?.(step.value as Data)
+            if (cursor !== undefined && cursor === operation.variables.after) continue
+            if (cursor !== undefined) operation.variables.after = cursor
+            failures = 0
+            yield step.value as Data
+          }
+        } finally {
+          await results.return('complete')
+        }
+      } catch (error) {
+        if (Date.now() - subscribed > MAX_BACKOFF_MS) failures = 0
+        await linked([signal, this.closing.signal], (all) => this.backOff(error, failures++, started, all.signal))
+      }
+    }
+  }
+
+  /** Ends every request and subscription. A program need not call this to exit. */
+  close(): void {
+    this.closing.abort(new ParleyError('STOPPED', 'This connection to Parley has been closed.'))
+  }
+
+  private retrying<T>(
+    { signal, retry }: RequestOptions,
+    patienceMs: number,
+    attempt: (signal: AbortSignal) => Promise<T>,
+  ): Promise<T> {
+    const started = Date.now()
+    return linked([signal, this.closing.signal], async (all) => {
+      for (let failures = 0; ; failures++) {
+        try {
+          return await linked([all.signal], async (one) => {
+            const timer = setTimeout(() => {
+              patienceMs = Math.min(2 * patienceMs, MAX_REQUEST_MS)
+              one.abort(new Error('no answer in time'))
+            }, patienceMs)
+            return attempt(one.signal).finally(() => clearTimeout(timer))
+          })
+        } catch (error) {
+          all.signal.throwIfAborted()
+          if (!retry) throw this.explain(error)
+          await this.backOff(error, failures, started, all.signal)
+        }
+      }
+    })
+  }
+
+  /** Pauses before the next try, or throws if there should be none. */
+  private async backOff(cause: unknown, failures: number, started: number, signal: AbortSignal): Promise<void> {
+    const error = this.explain(cause)
+    if (!error.retryable) throw error
+    if (error.code === 'UNREACHABLE') this.note(false)
+    if (this.connected === undefined && Date.now() - started >= (this.options.connectSeconds ?? 10) * 1000) throw error
+    const ceiling = Math.min(MAX_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** failures)
+    await pause(Number(error.details.retryAfterSeconds ?? 0) * 1000 + ceiling * (0.5 + Math.random() / 2), signal)
+  }
+
+  private explain(error: unknown): ParleyError {
+    if (error instanceof ParleyError) return error
+    const { cause, message, reason } = error as { cause?: Error & { code?: string }; message?: string; reason?: string }
+    return this.unreachable(cause?.code ?? cause?.message ?? (message || reason || 'the connection was lost'))
+  }
+
+  private unreachable(why: string, retryable = true): ParleyError {
+    const message = `No Parley server answers at ${this.url} (${why}), so start one with "parley serve" or correct the address.`
+    return new ParleyError('UNREACHABLE', message, {}, retryable)
+  }
+
+  private note(connected: boolean): void {
+    if (connected === (this.connected ?? false)) return
+    this.connected = connected
+    notify((up) => this.options.onConnectionChange?.(up), connected)
+  }
+
+  private fetch(path: string, signal: AbortSignal, body?: string): Promise<Response> {
+    const headers = { authorization: `Bearer ${this.token}`, ...(body && { 'content-type': 'application/json' }) }
+    return fetch(this.url + path, { method: body ? 'POST' : 'GET', headers, body, signal })
+  }
+
+  private dataOf({ status }: Response, text: string): unknown {
+    let result: { data?: unknown; errors?: ReportedError[] } | undefined
+    try {
+      result = JSON.parse(text) as typeof result
+    } catch {
+      // A proxy's error page, or another program's.
+    }
+    const error = result?.errors?.[0]
+    if (!result?.data && !error?.extensions?.code) {
+      if (status === 413) throw new ParleyError('TOO_LARGE', 'A proxy in front of Parley refused a request this large.')
+      // Some proxies answer 404 while their server is away.
+      const passing =
+        status >= 500 || status === 408 || status === 429 || (status === 404 && this.connected !== undefined)
+      throw this.unreachable(`HTTP status ${status}`, passing)
+    }
+    this.note(true)
+    if (error) throw fromServer(error)
+    return result?.data
+  }
+
+  /** One subscription on one socket. */
+  private async *subscribe(
+    operation: Operation,
+    signal: AbortSignal | undefined,
+  ): AsyncGenerator<unknown, 'complete' | 'overflow'> {
+    const unread: unknown[] = []
+    let end: 'complete' | 'overflow' | { error: unknown } | undefined
+    let wake = (): void => {}
+    let leave = (): void => {}
+    const finish = (how: typeof end): void => {
+      end ??= how
+      leave()
+      leave = () => {}
+      wake()
+    }
+    const fail = (error: unknown): void =>
+      finish({ error: Array.isArray(error) ? fromServer(error[0] as ReportedError) : error })
+    const signals = [signal, this.closing.signal]
+    const releases = signals.map((one) => onAbort(one, () => finish('complete')))
+    try {
+      if (!end)
+        leave = await this.sockets.subscribe(operation, {
+          next: ({ data, errors }) => {
+            if (errors) fail(errors)
+            else if (!end && unread.push(data) >= MAX_UNREAD) finish('overflow')
+            wake()
+          },
+          error: fail,
+          complete: () => finish('complete'),
+        })
+      for (;;) {
+        for (const one of signals) one?.throwIfAborted()
+        if (unread.length > 0) yield unread.shift()
+        else if (typeof end === 'object') throw end.error
+        else if (end) return end
+        else await new Promise<void>((resolve) => (wake = resolve))
+      }
+    } finally {
+      for (const release of releases) release()
+      finish('complete')
+    }
+  }
+}
