@@ -1,6 +1,6 @@
 import type { Find } from './find.js'
 import type { Event, Reader, Table } from './models.js'
-import type { Candidate, Lookup } from './search/entries.js'
+import type { Candidate, Lookup } from './search-entries.js'
 
 export type Row = Readonly<Record<string, unknown>>
 

@@ -4,8 +4,8 @@ import { quoted, type Batch, type Change, type Session } from './database.js'
 import { codesOf } from './faults.js'
 import type { Reader } from './models.js'
 import { findWith, run, runForLists } from './postgresql-pool.js'
-import { changedConsultations } from './search/entries.js'
-import { consultationParts, indexingParts, type Part } from './search/postgresql.js'
+import { changedConsultations } from './search-entries.js'
+import { consultationParts, indexingParts, type Part } from './postgresql-indexing.js'
 
 /** The writer reaches every row by a key. Without these, a plan made for a small table would go through all of a large one. */
 export const WRITER_SETTINGS =

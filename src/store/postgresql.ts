@@ -9,9 +9,9 @@ import { CREATE_LEDGER, pendingMigrations, READ_LEDGER } from './migrations.js'
 import type { Reader } from './models.js'
 import { findWith, openPool, runForLists } from './postgresql-pool.js'
 import { transact, WRITER_SETTINGS, type Writing } from './postgresql-writes.js'
-import type { Candidate } from './search/entries.js'
-import { findCandidates, type SteeredSelect } from './search/postgresql-find.js'
-import { merger } from './search/postgresql.js'
+import type { Candidate } from './search-entries.js'
+import { findCandidates, type SteeredSelect } from './postgresql-search.js'
+import { merger } from './postgresql-indexing.js'
 
 /** An arbitrary number that every node takes as its advisory lock while it migrates. */
 const MIGRATION_LOCK = 7_061_726_579

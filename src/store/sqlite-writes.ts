@@ -2,7 +2,7 @@
 import Sqlite from 'better-sqlite3'
 import { LRUCache } from 'lru-cache'
 import { quoted, type Change } from './database.js'
-import type { SqliteIndex } from './search/sqlite.js'
+import type { SqliteIndex } from './sqlite-search.js'
 
 export function connect(path: string): Sqlite.Database {
   // A stranger's lock on the file is a passing fault to retry, not something to block the process for.

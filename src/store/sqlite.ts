@@ -9,7 +9,7 @@ import { tryLock } from './file-lock.js'
 import { finder, type Find } from './find.js'
 import { PrismaClient } from './generated/sqlite/client.js'
 import { CREATE_LEDGER, pendingMigrations, READ_LEDGER } from './migrations.js'
-import { SqliteIndex } from './search/sqlite.js'
+import { SqliteIndex } from './sqlite-search.js'
 import { committer, connect, encode } from './sqlite-writes.js'
 
 const findWith = finder({

@@ -16,7 +16,7 @@ import {
 } from '../generated/operations'
 import { refreshNow, refreshWhere } from '../api/cache'
 import { setServerTime } from '../ui/time'
-import { NEWS, subjectOf, type Subject } from '../needs/notices'
+import { NEWS, subjectOf, type Subject } from './notices'
 
 export type Denial = Extract<DenialsQuery['recentEvents'][number], { __typename: 'DenialEvent' }>
 

@@ -2,8 +2,8 @@ import { useEffect, useRef } from 'react'
 import { navigate } from 'wouter/use-browser-location'
 import { Stored } from '../api/stored'
 import { excerpt, titleOf } from '../ui/words'
-import type { Attention } from '../needs/attention'
-import { storageNews } from '../needs/notices'
+import type { Attention } from './attention'
+import { storageNews } from './notices'
 
 export const notifying = new Stored('parley.notifications', false)
 

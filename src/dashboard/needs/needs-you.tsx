@@ -9,8 +9,8 @@ import { OverviewDocument } from '../generated/operations'
 import { Problem } from '../ui/form'
 import { Empty, Loaded, More, Page, Section } from '../ui/page'
 import { counted } from '../ui/words'
-import { useAttention, type Attention } from './attention'
-import { notifying, turnOnNotifications } from './notifications'
+import { useAttention, type Attention } from '../attention/attention'
+import { notifying, turnOnNotifications } from '../attention/notifications'
 import {
   DenialItem,
   Dismiss,

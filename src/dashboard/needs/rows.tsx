@@ -10,8 +10,8 @@ import { Problem } from '../ui/form'
 import { IN_REVIEW, STALLED, StateIcon, STATES } from '../ui/status'
 import { Ago, Until } from '../ui/time'
 import { counted, titleOf } from '../ui/words'
-import { dismissed, type Attention, type Denial, type Update } from './attention'
-import { NEWS, storageNews, subjectOf, type Subject } from './notices'
+import { dismissed, type Attention, type Denial, type Update } from '../attention/attention'
+import { NEWS, storageNews, subjectOf, type Subject } from '../attention/notices'
 
 interface ItemProps {
   icon: ReactNode

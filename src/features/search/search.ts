@@ -9,7 +9,7 @@ import { runIdOf } from '../../core/input/run-id.js'
 import { cleanText } from '../../core/input/text.js'
 import type { Call, Needs } from '../../core/operations/call.js'
 import type { Ask, Message, Prisma } from '../../store/models.js'
-import { isPlenty, TAGS, type Candidate, type Lookup } from '../../store/search/entries.js'
+import { isPlenty, TAGS, type Candidate, type Lookup } from '../../store/search-entries.js'
 import { excerptOf, type ExcerptPart } from './excerpt.js'
 import { phrasesOf, spansOf, termsFor, type Phrase } from './phrases.js'
 

@@ -1,6 +1,6 @@
 // Reading the search index on PostgreSQL.
-import { ifMessage, isPlenty, queryOf, TAGS, threadCondition, type Candidate, type Lookup } from './entries.js'
-import { PERIOD_BITS, periodTag } from './postgresql.js'
+import { ifMessage, isPlenty, queryOf, TAGS, threadCondition, type Candidate, type Lookup } from './search-entries.js'
+import { PERIOD_BITS, periodTag } from './postgresql-indexing.js'
 
 type Method = 'enable_sort' | 'enable_seqscan'
 

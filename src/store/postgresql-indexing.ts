@@ -1,5 +1,5 @@
 // The search index on a tsvector column with a GIN index.
-import type { Change, Database } from '../database.js'
+import type { Change, Database } from './database.js'
 import {
   changedConsultations,
   entriesOfNewMessages,
@@ -9,7 +9,7 @@ import {
   removals,
   type ConsultationText,
   type Entry,
-} from './entries.js'
+} from './search-entries.js'
 
 /** A statement with one JSON parameter, whose placeholder it is given. */
 export interface Part {

@@ -1,6 +1,6 @@
 import type Sqlite from 'better-sqlite3'
-import type { Change } from '../database.js'
-import { faultKind } from '../faults.js'
+import type { Change } from './database.js'
+import { faultKind } from './faults.js'
 import {
   changedConsultations,
   entriesOfNewMessages,
@@ -14,7 +14,7 @@ import {
   type ConsultationText,
   type Entry,
   type Lookup,
-} from './entries.js'
+} from './search-entries.js'
 
 /** A consultation comes again with its answer. */
 type Waiting = Entry & { replaces?: boolean }

@@ -1,8 +1,8 @@
 // The search index has one entry for each message and each consultation. It follows the changes of a
 // transaction, inside that transaction, so no rule has to think of it and it is never behind.
-import { termsOf } from '../../base/words.js'
-import type { Change } from '../database.js'
-import type { Message } from '../models.js'
+import { termsOf } from '../base/words.js'
+import type { Change } from './database.js'
+import type { Message } from './models.js'
 
 export interface Entry {
   id: string
