@@ -1,4 +1,5 @@
-import { GraphQLError, parse, validate, type DocumentNode, type GraphQLSchema } from 'graphql'
+import { GraphQLError, parse, validate, type DocumentNode, type ValidationRule } from 'graphql'
+import type { Plugin } from 'graphql-yoga'
 import { LRUCache } from 'lru-cache'
 import { Refusal } from '../base/errors.js'
 import { checkSize } from './size.js'
@@ -8,41 +9,43 @@ const MAX_ERRORS = 10
 const CACHED_CHARACTERS = 1_000_000
 const MAX_CACHED_LENGTH = 20_000
 
-export interface Checked {
-  document: DocumentNode
-  errors: readonly GraphQLError[]
-}
-
-/** Parses and validates documents, once for each text that clients repeat. */
-export class Documents {
-  private readonly cache = new LRUCache<string, Checked>({
+/** For what Yoga remembers by a document's text. Its own caches count entries, however long each is. */
+export function cacheByText<Value extends object>(): LRUCache<string, Value> {
+  return new LRUCache({
     maxSize: CACHED_CHARACTERS,
     maxEntrySize: MAX_CACHED_LENGTH,
-    sizeCalculation: (_checked, query) => query.length + 1,
+    sizeCalculation: (_value, query) => query.length + 1,
   })
+}
 
-  constructor(private readonly schema: GraphQLSchema) {}
+/** Bounds the work of parsing and validating a document. */
+export const documentLimits: Plugin = {
+  onParse: ({ setParseFn }) => setParseFn(parseWithinLimits),
+  onValidate: ({ setValidationFn }) =>
+    setValidationFn((schema, document: DocumentNode, rules: ValidationRule[]) =>
+      refusingExcess(() => validate(schema, document, rules, { maxErrors: MAX_ERRORS })),
+    ),
+}
 
-  check(query: string): Checked {
-    let checked = this.cache.get(query)
-    if (!checked) this.cache.set(query, (checked = this.checkAfresh(query)))
-    return checked
-  }
+function parseWithinLimits(query: string): DocumentNode {
+  return refusingExcess(() => {
+    const document = parse(query, { maxTokens: MAX_TOKENS })
+    checkSize(document)
+    return document
+  })
+}
 
-  private checkAfresh(query: string): Checked {
-    try {
-      const document = parse(query, { maxTokens: MAX_TOKENS })
-      checkSize(document)
-      return { document, errors: validate(this.schema, document, undefined, { maxErrors: MAX_ERRORS }) }
-    } catch (error) {
-      if (error instanceof RangeError) throw new Refusal('TOO_LARGE', 'This document is nested too deeply. Flatten it.')
-      if (error instanceof GraphQLError && error.message.includes(`${MAX_TOKENS} tokens`)) {
-        throw new Refusal(
-          'TOO_LARGE',
-          `This document has more than ${MAX_TOKENS} tokens. Pass its values as variables, or split it.`,
-        )
-      }
-      throw error
+function refusingExcess<T>(work: () => T): T {
+  try {
+    return work()
+  } catch (error) {
+    if (error instanceof RangeError) throw new Refusal('TOO_LARGE', 'This document is nested too deeply. Flatten it.')
+    if (error instanceof GraphQLError && error.message.includes(`${MAX_TOKENS} tokens`)) {
+      throw new Refusal(
+        'TOO_LARGE',
+        `This document has more than ${MAX_TOKENS} tokens. Pass its values as variables, or split it.`,
+      )
     }
+    throw error
   }
 }

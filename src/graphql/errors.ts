@@ -5,7 +5,7 @@ import { asRefusal } from '../core/operations/refusals.js'
 
 const MAX_MESSAGE_LENGTH = 1000
 
-/** Any error as a client gets it: with a code, `retryable`, and nothing of the server's insides. */
+/** Any error as a client gets it: with a code, `retryable`, and nothing of the server's insides. A second pass changes nothing. */
 export function present(error: unknown, log: Log): GraphQLError {
   const located = error instanceof GraphQLError ? error : undefined
   const cause = located?.originalError ?? error
@@ -17,6 +17,7 @@ export function present(error: unknown, log: Log): GraphQLError {
     source: located?.source,
     positions: located?.positions,
     path: located?.path,
+    originalError: refusal,
     extensions: { ...refusal.details, code: refusal.code, retryable: refusal.retryable },
   })
 }

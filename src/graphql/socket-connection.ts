@@ -1,60 +1,71 @@
 import type { Duplex } from 'node:stream'
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { OperationTypeNode, parse, type ExecutionArgs, type GraphQLError } from 'graphql'
+import { OperationTypeNode, type ExecutionArgs, type ExecutionResult, type GraphQLError } from 'graphql'
 import { MessageType } from 'graphql-ws'
 import type { WebSocket } from 'ws'
 import { Departure } from '../base/departure.js'
 import { Refusal } from '../base/errors.js'
-import { polled } from '../core/events/feed.js'
-import { present } from './errors.js'
-import { checkParams, isStream, type Pipeline } from './pipeline.js'
+import type { Needs } from '../core/operations/call.js'
+import type { OperationContext, Transport } from './admission.js'
+import { present, presented } from './errors.js'
+import { checkParams } from './params.js'
+import type { Pipeline } from './pipeline.js'
 import { schema } from './schema/index.js'
-import type { Subscription } from './subscription.js'
+import { isAsyncIterable, mapAsyncIterator } from './yoga.js'
 
 const GOING_AWAY = 1001
 /** Past this much unsent output, a socket's input is left unread until its client catches up. */
 const MAX_BUFFERED_BYTES = 4 * 1024 * 1024
-const UNHURRIED_BYTES = 64 * 1024
+/** Past this much, a send waits until its data has left. */
+const HIGH_WATER_BYTES = 64 * 1024
 /** Enough to be worth a system call. The client can read it while the rest is being made. */
 const WRITE_BYTES = 16 * 1024
-/** graphql-ws wants a document to choose an executor by. The operation has run by then. */
-const PLACEHOLDER = parse('{ __typename }')
+
+interface Operation {
+  departure: Departure
+  /** Unknown until its document has been parsed. */
+  streaming?: boolean
+}
 
 /** One client's socket. */
 export class Connection {
   /** Operations under way, by the client's id for them. */
-  private readonly operations = new Map<string, { departure: Departure; streaming: boolean }>()
+  private readonly operations = new Map<string, Operation>()
   alive = true
+  private closing = false
   private readonly closed: Promise<void>
 
   constructor(
     readonly socket: WebSocket,
     /** What `socket` writes to. */
-    private readonly wire: Duplex,
+    private readonly tcp: Duplex,
+    /** The handshake, as plugins see it. */
+    private readonly request: Request,
     private readonly pipeline: Pipeline,
+    private readonly needs: Needs<'limits' | 'log'>,
   ) {
     this.closed = new Promise((resolve) => socket.once('close', () => resolve()))
     socket.on('pong', () => (this.alive = true))
     // ws closes the socket after any error, with a code that says why.
-    socket.on('error', (err) => pipeline.services.log.debug({ err }, 'a WebSocket failed'))
+    socket.on('error', (err) => needs.log.debug({ err }, 'a WebSocket failed'))
     socket.once('close', () => {
       for (const { departure } of this.operations.values()) departure.leave()
     })
   }
 
-  /** Runs an operation. Errors in place of a result fail that operation alone. */
+  /** Runs an operation through the pipeline, and gives its result as the root value. Errors in its place fail that operation alone. */
   async start(
     id: string,
     payload: unknown,
     connectionParams: Readonly<Record<string, unknown>> | undefined,
   ): Promise<ExecutionArgs | readonly GraphQLError[]> {
-    const { maxSubscriptions } = this.pipeline.services.limits
-    const operation = { departure: new Departure(), streaming: false }
+    const { maxSubscriptions } = this.needs.limits
+    const operation: Operation = { departure: new Departure() }
     const params = checkParams(payload)
     // Registered before the first await, so that a cancel or a close right behind it finds it.
     this.operations.set(id, operation)
     operation.departure.onGone(() => this.operations.get(id) === operation && this.operations.delete(id))
-    const result = await this.pipeline.run(params, {
+    const transport: Transport = {
       authorization: connectionParams?.authorization ?? connectionParams?.Authorization,
       onGone: operation.departure.onGone,
       permit: (type) => {
@@ -70,18 +81,29 @@ export class Connection {
           )
         }
       },
-    })
-    if (!isStream(result)) operation.departure.leave()
-    if (!isStream(result) && !('data' in result)) {
-      if (operation.streaming) await this.holdIfClosing()
-      return result.errors ?? []
     }
-    return {
-      schema,
-      document: PLACEHOLDER,
-      contextValue: null,
-      rootValue: isStream(result) ? this.forSocket(id, result, operation.departure) : result,
+    const context: OperationContext = { transport }
+    let result: ExecutionResult | AsyncIterable<ExecutionResult>
+    try {
+      result = (await this.pipeline.getResultForParams({ params, request: this.request }, context as never))!
+    } catch (error) {
+      result = presented({ errors: [error] }, this.needs.log)
     }
+    const { leave } = operation.departure
+    const args = { schema, document: context.document!, operationName: params.operationName }
+    if (isAsyncIterable(result)) {
+      const rootValue = mapAsyncIterator(
+        result,
+        (one) => ('data' in one ? one : this.fail(one, leave)),
+        undefined,
+        leave,
+      )
+      return { ...args, rootValue }
+    }
+    leave()
+    if ('data' in result) return { ...args, rootValue: result }
+    if (operation.streaming) await this.holdIfClosing()
+    return result.errors ?? []
   }
 
   /**
@@ -89,15 +111,15 @@ export class Connection {
    * which is what keeps a subscription from running ahead of its reader.
    */
   send(data: string): Promise<void> | undefined {
-    const { socket, wire } = this
-    if (wire.writableCorked === 0) {
-      wire.cork()
-      process.nextTick(() => wire.uncork())
-    } else if (wire.writableLength > WRITE_BYTES) {
-      wire.uncork()
-      wire.cork()
+    const { socket, tcp } = this
+    if (tcp.writableCorked === 0) {
+      tcp.cork()
+      process.nextTick(() => tcp.uncork())
+    } else if (tcp.writableLength > WRITE_BYTES) {
+      tcp.uncork()
+      tcp.cork()
     }
-    if (socket.readyState === socket.OPEN && socket.bufferedAmount + data.length < UNHURRIED_BYTES)
+    if (socket.readyState === socket.OPEN && socket.bufferedAmount + data.length < HIGH_WATER_BYTES)
       return void socket.send(data)
     return new Promise((resolve) => {
       socket.send(data, () => {
@@ -111,9 +133,7 @@ export class Connection {
   /** Answers a frame that cannot run with an error under its id, and leaves the socket's other operations alone. */
   refuse(frame: string, refusal: unknown): void {
     const id = idOf(frame) ?? /^\s*\{\s*"id"\s*:\s*"([^"\\]{1,200})"/.exec(frame)?.[1] ?? 'invalid'
-    void this.send(
-      JSON.stringify({ id, type: MessageType.Error, payload: [present(refusal, this.pipeline.services.log)] }),
-    )
+    void this.send(JSON.stringify({ id, type: MessageType.Error, payload: [present(refusal, this.needs.log)] }))
   }
 
   /** graphql-ws has no hook for a client that cancels a query, and a wait should not outlast its caller. */
@@ -122,7 +142,8 @@ export class Connection {
       this.operations.get(idOf(frame) ?? '')?.departure.leave()
   }
 
-  async leave(): Promise<void> {
+  async close(): Promise<void> {
+    this.closing = true
     const answering = [...this.operations.values()].filter(({ streaming }) => !streaming)
     await Promise.all(answering.map(({ departure }) => new Promise<void>((resolve) => departure.onGone(resolve))))
     // Lets graphql-ws send the last results first.
@@ -139,39 +160,14 @@ export class Connection {
 
   /** A client gives up on a subscription that fails, but subscribes again after its socket closes. */
   private async holdIfClosing(): Promise<void> {
-    if (this.pipeline.closing) await this.closed
+    if (this.closing) await this.closed
   }
 
-  /**
-   * Sends the stream's results itself, since graphql-ws would write out a shared one afresh for each subscriber.
-   * graphql-ws sees only the end, and sends what is thrown as the operation's `error` message.
-   */
-  private forSocket(id: string, stream: Subscription, departure: Departure): AsyncIterableIterator<never> {
-    const opening = `{"id":${JSON.stringify(id)},"type":"${MessageType.Next}","payload":`
-    const sendUntilEnd = (wake: () => void): ReturnType<Subscription['poll']> => {
-      for (let step; (step = stream.poll(wake));) {
-        if (step.done || !step.value.stringify) return step
-        const leaving = this.send(`${opening}${step.value.stringify()}}`)
-        if (leaving) return void leaving.then(wake)
-      }
-      return undefined
-    }
-    const mapped: AsyncIterableIterator<never> = {
-      next: async () => {
-        const step = await polled(sendUntilEnd)
-        const unwanted = departure.gone
-        departure.leave()
-        if (step.done || unwanted) return { done: true, value: undefined }
-        await this.holdIfClosing()
-        throw step.value.errors?.[0]
-      },
-      async return() {
-        departure.leave()
-        return { done: true, value: undefined }
-      },
-      [Symbol.asyncIterator]: () => mapped,
-    }
-    return mapped
+  /** graphql-ws sends what a stream throws as the operation's `error` message. */
+  private async fail({ errors }: ExecutionResult, leave: () => void): Promise<never> {
+    leave()
+    await this.holdIfClosing()
+    throw errors?.[0]
   }
 }
 

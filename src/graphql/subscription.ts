@@ -1,29 +1,31 @@
 // Turns a subscription's values into results. Values that are ready together are read together, and subscribers
 // who would get the same result share one execution.
-import { visit, type GraphQLError, type OperationDefinitionNode } from 'graphql'
+import {
+  createSourceEventStream,
+  execute,
+  getOperationAST,
+  visit,
+  type ExecutionArgs,
+  type ExecutionResult,
+  type GraphQLError,
+  type OperationDefinitionNode,
+} from 'graphql'
+import type { Plugin } from 'graphql-yoga'
 import { polled, type Feed } from '../core/events/feed.js'
 import type { Caller } from '../core/operations/caller.js'
 import type { ApiCall } from '../services/services.js'
 import { presented } from './errors.js'
-import { execute } from './execute.js'
-import type { Request } from './plan.js'
-import { contextFor } from './schema/builder.js'
+import { contextFor, type Context } from './schema/builder.js'
 
-interface Result {
-  /** The whole result as JSON. Yoga knows it by this name. */
-  stringify?: () => string
-  /** In its place, in the last result of a stream that ended before its time. */
-  errors?: readonly GraphQLError[]
-}
-
-type Step = IteratorResult<Result, undefined>
+/** A result without `data` is the last of a stream that ended before its time. */
+type Step = IteratorResult<ExecutionResult, undefined>
 
 interface Execution {
   step: Step
   /** In characters. */
   size: number
   /** Errors that a later try may not meet. */
-  passing: GraphQLError[] | undefined
+  retryable: GraphQLError[] | undefined
   /** Set if it depended on who the caller is, beyond kind and role. */
   onlyFor: string | undefined
 }
@@ -39,8 +41,18 @@ const running = new WeakMap<object, Map<string, { values: object[]; executions: 
 const shapes = new WeakMap<OperationDefinitionNode, { number: number; variables: string[] }>()
 let shapeCount = 0
 
+/** Takes the place of Yoga's `subscribe`, which executes each value for each subscriber, with a context that goes stale. */
+export const sharedSubscriptions: Plugin = {
+  onSubscribe: ({ setSubscribeFn }) =>
+    setSubscribeFn(async (args: ExecutionArgs) => {
+      const feed = await createSourceEventStream(args)
+      return Symbol.asyncIterator in feed ? new Subscription(feed as Feed<object>, args) : feed
+    }),
+}
+
 /** Equal for subscribers whose results are equal. The root field's arguments only choose the values. */
-function audienceOf({ document, operation, variables: values }: Request, caller: Caller): string {
+function audienceOf({ document, operationName, variableValues }: ExecutionArgs, caller: Caller): string {
+  const operation = getOperationAST(document, operationName)!
   let shape = shapes.get(operation)
   if (!shape) {
     const roots = new Set<unknown>(
@@ -54,7 +66,8 @@ function audienceOf({ document, operation, variables: values }: Request, caller:
     })
     shapes.set(operation, (shape = { number: ++shapeCount, variables }))
   }
-  const given = shape.variables.map((name) => [values[name] === undefined, values[name]])
+  const values = variableValues ?? {}
+  const given = shape.variables.map((name) => (Object.hasOwn(values, name) ? [values[name]] : []))
   return JSON.stringify([shape.number, caller.kind === 'PERSON' ? caller.role : caller.id, given])
 }
 
@@ -71,7 +84,8 @@ function watched(call: ApiCall): { call: ApiCall; personal(): boolean } {
   return { call: { ...call, caller }, personal: () => personal }
 }
 
-export class Subscription implements AsyncIterableIterator<Result> {
+class Subscription implements AsyncIterableIterator<ExecutionResult> {
+  private readonly call: ApiCall
   private readonly audience: string
   /** The results of the values that the feed will give next. */
   private ready: Execution[] = []
@@ -81,14 +95,14 @@ export class Subscription implements AsyncIterableIterator<Result> {
 
   constructor(
     private readonly feed: Feed<object>,
-    private readonly request: Request,
-    private readonly call: ApiCall,
+    private readonly args: ExecutionArgs,
   ) {
-    this.audience = audienceOf(request, call.caller)
+    this.call = (args.contextValue as Context).call
+    this.audience = audienceOf(args, this.call.caller)
   }
 
   /** The next result, or the end. If that is not ready, ask again after `wake` has been called, and no sooner. */
-  poll(wake: () => void): Step | undefined {
+  private poll(wake: () => void): Step | undefined {
     if (this.stopped) return DONE
     // Neither SQLite nor a fast socket ever yields, so a long replay would starve everything else.
     if (this.sinceTurn === MAX_WINDOW) {
@@ -104,9 +118,9 @@ export class Subscription implements AsyncIterableIterator<Result> {
       this.feed.shift()
       this.sinceTurn++
       // Going on past an event that could not be read would lose it. The client resumes from its cursor.
-      if (!execution.passing?.length) return execution.step
+      if (!execution.retryable?.length) return execution.step
       this.stop()
-      return { value: { errors: execution.passing } }
+      return { value: { errors: execution.retryable } }
     } catch (error) {
       this.stop()
       return { value: presented({ errors: [error] }, this.call.log) }
@@ -174,14 +188,13 @@ export class Subscription implements AsyncIterableIterator<Result> {
   /** Its executions have one view, and so share their queries. */
   private executor(): (value: object) => Promise<Execution> {
     const { call, personal } = watched(this.call)
-    const context = contextFor(call)
-    return async (value) => {
-      const result = presented(await execute(this.request, context, value), call.log)
-      const json = JSON.stringify(result)
+    const contextValue = { ...(this.args.contextValue as Context), ...contextFor(call) }
+    return async (rootValue) => {
+      const result = presented(await execute({ ...this.args, contextValue, rootValue }), call.log)
       return {
-        step: { value: { stringify: () => json } },
-        size: json.length,
-        passing: result.errors?.filter((error) => error.extensions.retryable),
+        step: { value: result },
+        size: JSON.stringify(result).length,
+        retryable: result.errors?.filter((error) => error.extensions.retryable),
         onlyFor: personal() ? this.call.caller.tokenId : undefined,
       }
     }

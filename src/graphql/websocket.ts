@@ -5,7 +5,9 @@ import { CloseCode, handleProtocols, makeServer, MessageType } from 'graphql-ws'
 import { WebSocketServer } from 'ws'
 import { invalid } from '../base/errors.js'
 import { parseJson, requestTooLarge } from '../base/http.js'
-import { checkParams, type Pipeline } from './pipeline.js'
+import type { Needs } from '../core/operations/call.js'
+import { checkParams } from './params.js'
+import type { Pipeline } from './pipeline.js'
 import { Connection } from './socket-connection.js'
 
 const PING_MS = 30_000
@@ -23,21 +25,25 @@ function whyInvalid(frame: string): unknown {
 }
 
 /** Serves GraphQL over the graphql-transport-ws protocol. */
-export class SocketDoor {
+export class SocketServer {
   private readonly connections = new Set<Connection>()
   private readonly sockets: WebSocketServer
   private readonly pinger = setInterval(() => this.ping(), PING_MS).unref()
   private readonly protocol = makeServer<Record<string, unknown>, Connection>({
     onSubscribe: ({ extra, connectionParams }, id, payload) => extra.start(id, payload, connectionParams),
     execute: ({ rootValue }) => rootValue as ExecutionResult,
+    subscribe: ({ rootValue }) => rootValue as AsyncIterable<ExecutionResult>,
   })
 
-  constructor(private readonly pipeline: Pipeline) {
+  constructor(
+    private readonly pipeline: Pipeline,
+    private readonly needs: Needs<'limits' | 'log'>,
+  ) {
     // A frame up to twice the limit is read, so that it can be refused without closing the socket.
     this.sockets = new WebSocketServer({
       noServer: true,
       clientTracking: false,
-      maxPayload: 2 * pipeline.services.limits.maxRequestBytes,
+      maxPayload: 2 * needs.limits.maxRequestBytes,
       handleProtocols,
     })
   }
@@ -47,15 +53,20 @@ export class SocketDoor {
   }
 
   upgrade(req: IncomingMessage, socket: Duplex, head: Buffer): void {
+    // A socket may carry mutations, which Yoga allows only in a POST.
+    const request = new this.pipeline.fetchAPI.Request(`http://${req.headers.host}${req.url}`, {
+      method: 'POST',
+      headers: req.headers as Record<string, string>,
+    })
     this.sockets.handleUpgrade(req, socket, head, (webSocket) =>
-      this.serve(new Connection(webSocket, socket, this.pipeline)),
+      this.serve(new Connection(webSocket, socket, request, this.pipeline, this.needs)),
     )
   }
 
   /** Closes each socket, with a code that clients retry on, once its queries and mutations have been answered. */
   async close(): Promise<void> {
     clearInterval(this.pinger)
-    await Promise.all([...this.connections].map((connection) => connection.leave()))
+    await Promise.all([...this.connections].map((connection) => connection.close()))
   }
 
   terminate(): void {
@@ -64,7 +75,7 @@ export class SocketDoor {
 
   private serve(connection: Connection): void {
     const { socket } = connection
-    const { maxRequestBytes } = this.pipeline.services.limits
+    const { maxRequestBytes } = this.needs.limits
     let frame = ''
     const closed = this.protocol.opened(
       {

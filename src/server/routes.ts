@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import { invalid, quote, Refusal } from '../base/errors.js'
 import { sendRefusal, WrongMethod } from '../base/http.js'
 import { asRefusal } from '../core/operations/refusals.js'
-import { createHttpHandler } from '../graphql/http.js'
+import { serveGraphql } from '../graphql/http.js'
 import type { Pipeline } from '../graphql/pipeline.js'
 import type { Services } from '../services/services.js'
 import type { Assembly } from './assemble.js'
@@ -30,7 +30,7 @@ function once<T>(load: () => Promise<T>): () => Promise<T> {
   return () => (loaded ??= load())
 }
 
-/** By the first segment of the path. Each is loaded when first used, so a server pays nothing for the others. */
+/** By the first segment of the path. Each is loaded when first used, which keeps start-up quick. */
 const DOORS = new Map<string | undefined, () => Promise<Door>>([
   ['mcp', once(() => import('../doors/mcp/door.js'))],
   ['agent_chat', once(() => import('../doors/rest/door.js'))],
@@ -65,8 +65,6 @@ export function createRouter({
   metrics,
   readiness,
 }: Parts): (req: IncomingMessage, res: ServerResponse) => void {
-  const graphql = createHttpHandler(pipeline)
-
   async function route(req: IncomingMessage, res: ServerResponse): Promise<void> {
     checkSource(req, config)
     if (req.headers.origin !== undefined)
@@ -82,7 +80,7 @@ export function createRouter({
     }
     const url = urlOf(req)
     const path = url.pathname
-    if (path === '/graphql') return graphql(req, res, url)
+    if (path === '/graphql') return serveGraphql(pipeline, services.limits.maxRequestBytes, req, res, url)
     const door = await DOORS.get(path.split('/')[1])?.()
     if (door) return door.serve(services, req, res, url)
     if (path === '/export') return (await exporting()).serve(services, req, res, url)

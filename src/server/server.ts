@@ -1,17 +1,18 @@
 import { STATUS_CODES } from 'node:http'
 import type { Duplex } from 'node:stream'
 import { setTimeout as pause } from 'node:timers/promises'
+import type { Plugin } from 'graphql-yoga'
 import type { DestinationStream } from 'pino'
 import { systemClock, type Clock } from '../base/clock.js'
-import { Refusal, shuttingDown, StartupError } from '../base/errors.js'
+import { Refusal, StartupError } from '../base/errors.js'
 import { HTTP_STATUS, refusalBody } from '../base/http.js'
 import type { Log } from '../base/log.js'
 import { ensureDefaultWorkspace } from '../core/identity/bootstrap.js'
 import { asRefusal } from '../core/operations/refusals.js'
 import { Guard, systemResolver, type Resolver } from '../doors/webhooks/guard.js'
 import { HttpTransport } from '../doors/webhooks/http-transport.js'
-import { Pipeline } from '../graphql/pipeline.js'
-import { SocketDoor } from '../graphql/websocket.js'
+import { createPipeline } from '../graphql/pipeline.js'
+import { SocketServer } from '../graphql/websocket.js'
 import { MemoryBus, type Bus } from '../live/bus.js'
 import type { DatabaseOptions } from '../store/database.js'
 import { openDatabase } from '../store/open.js'
@@ -31,6 +32,8 @@ export interface ServerOptions extends DatabaseOptions {
   logTo?: DestinationStream
   /** Looks up the names of webhooks' receivers. */
   resolver?: Resolver
+  /** Envelop plugins. They see GraphQL operations over HTTP, SSE and WebSocket alike. */
+  plugins?: Plugin[]
 }
 
 export interface Server {
@@ -48,7 +51,7 @@ const GRACE_MS = 3000
 
 export async function startServer(
   config: Config,
-  { clock = systemClock, logTo, onQuery, resolver = systemResolver }: ServerOptions = {},
+  { clock = systemClock, logTo, onQuery, resolver = systemResolver, plugins = [] }: ServerOptions = {},
 ): Promise<Server> {
   const log = await createLogger(config, logTo)
   const opened: { close(): Promise<void> }[] = []
@@ -76,16 +79,16 @@ export async function startServer(
     opened.push(services)
     const adminTokenFile = await ensureAdminToken(services.writer, workspaceId, config)
 
-    const pipeline = new Pipeline(services)
+    const pipeline = createPipeline(services, plugins)
     const readiness = new ReadinessProbe(services, workspaceId, config.redisUrl !== undefined)
-    const sockets = new SocketDoor(pipeline)
+    const sockets = new SocketServer(pipeline, services)
     const http = new Listener(createRouter({ config, services, pipeline, metrics, readiness }))
     http.on('upgrade', (req, socket, head) => {
       try {
         checkSource(req, config)
         const { pathname } = urlOf(req)
         if (pathname !== '/graphql') throw noSuchRoute(pathname)
-        if (pipeline.closing) throw shuttingDown()
+        services.gate.requireOpen()
         sockets.upgrade(req, socket, head)
       } catch (error) {
         refuseUpgrade(socket, asRefusal(error, log))
@@ -97,7 +100,6 @@ export async function startServer(
     async function drain(): Promise<void> {
       readiness.draining = true
       if (config.drainSeconds > 0) await pause(config.drainSeconds * 1000)
-      pipeline.closing = true
       const finished = Promise.all([
         new Promise((resolve) => http.close(resolve)),
         sockets.close(),

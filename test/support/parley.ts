@@ -29,7 +29,7 @@ export function createDatabase(serverUrl: string = inject('postgresUrl')) {
  */
 export async function startParley(
   settings: Record<string, string> = {},
-  { clock = new FakeClock(), expectErrors = false, resolver = undefined } = {},
+  { clock = new FakeClock(), expectErrors = false, resolver = undefined, plugins = [] } = {},
 ) {
   const shared = inject('backend') === 'postgresql' && !('DATABASE_URL' in settings)
   const all = {
@@ -47,6 +47,7 @@ export async function startParley(
     startServer(readConfig(all), {
       clock,
       resolver,
+      plugins,
       onQuery: (sql) => queries.push(sql),
       logTo: { write: (line) => logs.push(JSON.parse(line)) },
     })

@@ -1,3 +1,4 @@
+import { defaultFieldResolver, getNamedType, getNullableType, isLeafType, isListType, isObjectType } from 'graphql'
 import './agents.js'
 import './analytics.js'
 import './ask-mutations.js'
@@ -21,3 +22,15 @@ import './webhooks.js'
 import './workspaces.js'
 
 export const schema = builder.toSchema()
+
+// When one item of a list fails at once, the executor abandons the items before it, and one of those that then fails
+// is an unhandled rejection, which ends the process. An item that is a promise cannot fail at once.
+for (const type of Object.values(schema.getTypeMap())) {
+  if (!isObjectType(type) || type.name.startsWith('__')) continue
+  for (const field of Object.values(type.getFields())) {
+    if (!isListType(getNullableType(field.type)) || isLeafType(getNamedType(field.type))) continue
+    const { resolve = defaultFieldResolver } = field
+    field.resolve = async (...args) =>
+      ((await resolve(...args)) as unknown[] | null | undefined)?.map((item) => Promise.resolve(item))
+  }
+}

@@ -1,0 +1,66 @@
+import { getOperationAST, OperationTypeNode, type DocumentNode, type ExecutionArgs } from 'graphql'
+import type { Plugin } from 'graphql-yoga'
+import { invalid } from '../base/errors.js'
+import { readHead } from '../core/events/cursor.js'
+import type { Caller } from '../core/operations/caller.js'
+import { apiCall, type ApiCall, type Services } from '../services/services.js'
+import { checkCost } from './cost.js'
+import { contextFor, type Context } from './schema/builder.js'
+
+/** Room for any tool's introspection. Checking a longer document is work that only a known caller may ask for. */
+const MAX_ANONYMOUS_LENGTH = 4000
+/** The mutation that gets a caller its token. */
+const ANONYMOUS = new Set(['signIn', '__typename'])
+
+/** What a transport tells the pipeline about one operation. */
+export interface Transport extends Pick<ApiCall, 'onGone'> {
+  authorization: unknown
+  /** Throws if this transport cannot carry the operation. */
+  permit(type: OperationTypeNode): void
+}
+
+/** An operation's context, which fills up as it goes through the pipeline. */
+export interface OperationContext extends Partial<Context> {
+  transport: Transport
+  caller?: Caller
+  document?: DocumentNode
+}
+
+/** Decides whether an operation may run, by its cost, its token and its caller's rate, and gives its resolvers their context. */
+export function useAdmission(services: Services): Plugin<OperationContext, OperationContext> {
+  const { gate, limits } = services
+
+  async function admit({ args }: { args: ExecutionArgs }): Promise<void> {
+    const context = args.contextValue as OperationContext
+    const operation = getOperationAST(args.document, args.operationName)!
+    const roots = checkCost(args.schema, args.document, operation, args.variableValues ?? {}, limits)
+    context.services = services
+    // The schema is the manual, and GraphiQL reads it before anybody has a token.
+    if ([...roots].every((name) => name.startsWith('__'))) return
+    if (operation.operation === OperationTypeNode.MUTATION && [...roots].every((name) => ANONYMOUS.has(name))) return
+    context.caller ??= await gate.admit(context.transport.authorization)
+    const call = apiCall(services, context.caller, context.transport.onGone)
+    Object.assign(context, contextFor(call))
+    if (roots.has('cursor')) context.head = await readHead(call)
+  }
+
+  return {
+    onParams({ params, context }) {
+      gate.requireOpen()
+      if (params.query!.length <= MAX_ANONYMOUS_LENGTH) return
+      return gate.admit(context.transport.authorization).then((caller) => void (context.caller = caller))
+    },
+    onParse:
+      () =>
+      ({ result, context, extendContext }) => {
+        if (result instanceof Error) return
+        const document = result as DocumentNode
+        const operation = getOperationAST(document, context.params.operationName)
+        if (!operation) throw invalid('operationName must name one operation of the document.')
+        context.transport.permit(operation.operation)
+        extendContext({ document })
+      },
+    onExecute: admit,
+    onSubscribe: admit,
+  }
+}
