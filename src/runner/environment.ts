@@ -2,10 +2,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
-import { fileURLToPath } from 'node:url'
-import type { Environment, Io } from '../cli/terminal/io.js'
 import type { Thread } from '../client/base/types.js'
-import { findExecutable } from './executable.js'
+import { findExecutable, type Environment, type Place } from './executable.js'
 
 /** A server's settings, which would give the program all of Parley's data. They may also be the program's own. */
 export const STORES = ['DATABASE_URL', 'REDIS_URL']
@@ -38,14 +36,13 @@ export function aboutTask({ id, attempt, child, capability, arguments: given }: 
 }
 
 /** A PATH on which the program finds `parley`, even where it was never installed. */
-export function pathWithParley(io: Pick<Io, 'env' | 'cwd'>): { env: Environment; remove(): void } {
-  if (process.platform === 'win32' || findExecutable('parley', io)) return { env: {}, remove() {} }
-  const folder = mkdtempSync(join(io.env.TMPDIR || tmpdir(), 'parley-work-'))
-  const main = fileURLToPath(new URL('../../../dist/cli/main.js', import.meta.url))
-  const words = [process.execPath, main].map((word) => `'${word.replaceAll("'", "'\\''")}'`)
+export function pathWithParley(place: Place, command: string[]): { env: Environment; remove(): void } {
+  if (process.platform === 'win32' || findExecutable('parley', place)) return { env: {}, remove() {} }
+  const folder = mkdtempSync(join(place.env.TMPDIR || tmpdir(), 'parley-work-'))
+  const words = command.map((word) => `'${word.replaceAll("'", "'\\''")}'`)
   writeFileSync(join(folder, 'parley'), `#!/bin/sh\nexec ${words.join(' ')} "$@"\n`, { mode: 0o700 })
   return {
-    env: { PATH: `${io.env.PATH ?? '/usr/bin:/bin'}${delimiter}${folder}` },
+    env: { PATH: `${place.env.PATH ?? '/usr/bin:/bin'}${delimiter}${folder}` },
     remove: () => rmSync(folder, { recursive: true, force: true }),
   }
 }

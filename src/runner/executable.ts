@@ -1,9 +1,12 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs'
 import { delimiter, resolve } from 'node:path'
-import { EXIT, Exit } from '../cli/terminal/exit.js'
-import type { Io } from '../cli/terminal/io.js'
 
-type Place = Pick<Io, 'env' | 'cwd'>
+export type Environment = Readonly<Record<string, string | undefined>>
+
+export interface Place {
+  env: Environment
+  cwd: string
+}
 
 const WINDOWS = process.platform === 'win32'
 
@@ -27,9 +30,8 @@ export function findExecutable(name: string, { env, cwd }: Place): string | unde
   return folders.flatMap((folder) => names.map((one) => resolve(cwd, folder, one))).find(isExecutable)
 }
 
-export function requireExecutable(name: string, place: Place): string {
-  const path = findExecutable(name, place)
-  if (path) return path
+/** What is wrong with a name that `findExecutable` does not find, and what to do about it. */
+export function whyNotFound(name: string, place: Place): string {
   const quoted = JSON.stringify(name)
   const here = name !== '' && existsSync(resolve(place.cwd, name))
   const problem =
@@ -40,5 +42,5 @@ export function requireExecutable(name: string, place: Place): string {
         : /\s/.test(name)
           ? `There is no program ${quoted}, and no shell is used, so give it and its arguments as separate words`
           : `There is no program ${quoted}${isPath(name) ? '' : ' on the PATH'}, so install it or correct its name`
-  throw new Exit(EXIT.noCommand, `${problem}.`)
+  return `${problem}.`
 }

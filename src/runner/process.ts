@@ -3,8 +3,8 @@ import { spawn, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { closeSync } from 'node:fs'
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import type { Environment } from '../cli/terminal/io.js'
 import { linked, onAbort, pause } from '../client/base/signals.js'
+import type { Environment } from './executable.js'
 import { openableStreams } from './streams.js'
 
 export interface Launch {

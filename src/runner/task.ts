@@ -1,10 +1,10 @@
 // Turns a run of the program into a task's statuses, and its result or failure.
-import { inert } from '../cli/terminal/text.js'
-import { hasCode } from '../client/base/errors.js'
-import type { Turn } from '../client/host/turn.js'
-import { linked } from '../client/base/signals.js'
 import type { CompleteOptions } from '../client/actions/work.js'
+import { hasCode } from '../client/base/errors.js'
+import { linked } from '../client/base/signals.js'
+import type { Turn } from '../client/host/turn.js'
 import { textOf } from '../import/encoding.js'
+import { inert } from '../protocol/inert.js'
 import { aboutTask } from './environment.js'
 import { runProgram, type Ending, type Launch } from './process.js'
 

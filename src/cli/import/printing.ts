@@ -4,7 +4,8 @@ import type { FileReport } from '../../import/entries.js'
 import { figure, FORMAT_NAMES, kindsOf, totalsOf, type ImportProblem, type ImportReport } from '../../import/report.js'
 import type { Session } from '../session/session.js'
 import { styled } from '../terminal/output.js'
-import { inertJson, oneLine } from '../terminal/text.js'
+import { inertJson } from '../../protocol/inert.js'
+import { oneLine } from '../terminal/text.js'
 
 const BAR_COLUMNS = 24
 /** More files than this are summed up. */

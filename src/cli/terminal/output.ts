@@ -1,5 +1,6 @@
+import { inert, inertJson } from '../../protocol/inert.js'
 import type { Environment, Sink } from './io.js'
-import { inert, inertJson, oneLine, padded, shorten, widthOf } from './text.js'
+import { oneLine, padded, shorten, widthOf } from './text.js'
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, magenta: 35, cyan: 36 }
 const ERASE_LINE = '\r\x1b[2K'

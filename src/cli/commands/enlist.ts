@@ -1,11 +1,10 @@
 // How `parley work` comes by its agent's token, and gives it up again.
-import { profileOf } from '../cli/commands/agents.js'
-import { usage } from '../cli/terminal/exit.js'
-import { AddAgentDocument, ReadAgentDocument, RevokeTokenDocument } from '../cli/generated/operations.js'
-import type { Session } from '../cli/session/session.js'
-import { hasCode } from '../client/base/errors.js'
-import { Parley } from '../client/parley.js'
-import type { WorkFlags } from './command.js'
+import { hasCode } from '../../client/base/errors.js'
+import { Parley } from '../../client/parley.js'
+import { AddAgentDocument, ReadAgentDocument, RevokeTokenDocument } from '../generated/operations.js'
+import type { Session } from '../session/session.js'
+import { usage } from '../terminal/exit.js'
+import { profileOf, type ProfileFlags } from './agents.js'
 
 export interface Enlisted {
   /** The agent's own client. */
@@ -18,7 +17,10 @@ export interface Enlisted {
 const REVOKE_MS = 5000
 
 /** A caller that is the agent already needs no right to register it. */
-export async function enlist(session: Session, flags: WorkFlags): Promise<Enlisted> {
+export async function enlist(
+  session: Session,
+  flags: ProfileFlags & { as: string; concurrency: number },
+): Promise<Enlisted> {
   const { parley, signal } = session
   const profile = profileOf(session, flags.as, flags)
   const me = await parley.me({ signal })
