@@ -29,6 +29,11 @@ module.exports = {
       { path: '^src/dashboard/' },
       { path: '^src/', pathNot: folders(['dashboard', 'client', 'import', ...SHARED]) },
     ),
+    rule(
+      'the-sdk-loads-file-readers-on-demand',
+      { path: folders(['client']) },
+      { path: folders(['import']), dependencyTypesNot: ['type-only', 'dynamic-import'] },
+    ),
     rule('nothing-imports-the-dashboard', { pathNot: '^src/dashboard/' }, { path: '^src/dashboard/' }),
     rule('the-sdk-runs-in-browsers', { path: folders(['client', 'import', ...SHARED]) }, { dependencyTypes: ['core'] }),
     { ...rule('folders-form-no-cycle', { path: '^src/' }, { circular: true }), scope: 'folder' },

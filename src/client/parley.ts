@@ -3,6 +3,7 @@ import { Actions } from './actions/actions.js'
 import { Connection, type ConnectionOptions } from './connection/connection.js'
 import type { Delegation } from './actions/delegation.js'
 import { readExport, type ExportOptions } from './connection/export.js'
+import { importFiles } from './connection/import.js'
 import * as api from './generated/operations.js'
 import { Host } from './host/host.js'
 import type { Factory, HostOptions } from './host/options.js'
@@ -99,8 +100,7 @@ export class Parley extends Actions {
   }
 
   /** Loads files of any format that Parley knows, as an admin. A bad record is skipped, and listed in the report. */
-  async import(sources: readonly ImportSource[], options: ImportOptions = {}): Promise<ImportReport> {
-    const { importFiles } = await import('../import/import.js')
+  import(sources: readonly ImportSource[], options: ImportOptions = {}): Promise<ImportReport> {
     return importFiles(this.connection, sources, options)
   }
 

@@ -1,5 +1,5 @@
 // Consultation logs: a REQUEST line and, some time later, perhaps a RESPONSE line with the same request_id.
-import { digestOf } from '../client/base/keys.js'
+import { digestOf } from '../protocol/digest.js'
 import type { ConsultationRecord } from '../protocol/records.js'
 import { BadRecord, note, type Entry, type Place } from './entries.js'
 import { fold, missing, shown, type Fields } from './fields.js'

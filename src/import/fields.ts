@@ -1,4 +1,5 @@
 // Values out of other programs' records, however they are spelled.
+import { NOT_TEXT } from '../protocol/text.js'
 import { BadRecord } from './entries.js'
 import { BadTime, microsecondsOf } from './times.js'
 
@@ -67,6 +68,7 @@ export class Fields {
   /** Unchanged. Anything else that stands in its place is given as JSON. */
   text(key: string): string | undefined {
     const value = this.get(key)
+    if (value instanceof Uint8Array) throw new BadRecord(`${key} ${NOT_TEXT}`)
     return value === undefined ? undefined : textOf(value)
   }
 
@@ -78,7 +80,8 @@ export class Fields {
   /** A name, id or keyword, without the space around it. */
   label(key: string): string | undefined {
     const value = this.get(key)
-    if (typeof value === 'object') throw new BadRecord(`${key} is ${shown(value)}, where text belongs.`)
+    if (typeof value === 'object' && !(value instanceof Uint8Array))
+      throw new BadRecord(`${key} is ${shown(value)}, where text belongs.`)
     return this.text(key)?.trim() || undefined
   }
 

@@ -1,18 +1,14 @@
-import type { Connection } from '../client/connection/connection.js'
-import * as api from '../client/generated/operations.js'
-import type { Abortable } from '../client/base/types.js'
-import { Batches } from './batches.js'
-import { adviceOn, gunzip, isGzip, isSqlite, peek, piecesOf, type Bytes } from './bytes.js'
+import { Batches, type Destination } from './batches.js'
+import { gunzip, isGzip, isSqlite, peek, piecesOf, type Bytes } from './bytes.js'
 import { ConsultationLogs } from './consultations.js'
 import { BadFile, ForeignFile, note, UnknownFile, type Entry, type FileReport } from './entries.js'
 import { JsonFile, type JsonContext } from './json-file.js'
-import { RecordLoader } from './loader.js'
 import { emptyReport, tally, type ImportProblem, type ImportReport } from './report.js'
 
 export type { ImportProblem, ImportReport }
 
 const READS =
-  'Parley imports its own exports in JSON Lines, consultation logs, registry.db, Personaut conversations, A2A agent cards and MCP tool lists.'
+  'Parley imports its own exports in JSON Lines, consultation logs, registry.db, Personaut conversations, A2A agent cards and MCP tool lists. Unpack any archive but gzip first, and make an SQL dump into a database with "sqlite3 registry.db < FILE".'
 
 /** A `File` is one. */
 export interface ImportSource {
@@ -23,7 +19,8 @@ export interface ImportSource {
   stream(): AsyncIterable<Uint8Array> | ReadableStream<Uint8Array>
 }
 
-export interface ImportOptions extends Abortable {
+export interface ImportOptions {
+  signal?: AbortSignal
   /** Reports what would happen, and stores nothing. */
   dryRun?: boolean
   /** Who gets the capabilities of agent cards and tool lists. Unless given: the card's or the MCP server's name. */
@@ -52,19 +49,21 @@ export interface LocalSource extends ImportSource {
 }
 
 /** Imports files of any format that Parley knows. It rejects only if the server refuses the import as a whole. */
-export async function importFiles(
-  connection: Connection,
+export async function importInto(
+  destination: Destination,
   sources: readonly ImportSource[],
-  options: ImportOptions = {},
+  options: ImportOptions,
 ): Promise<ImportReport> {
   const { dryRun = false, signal, fromWorkspace } = options
-  const { workspace } = await connection.request(api.WorkspaceNameDocument, {}, { signal })
-  const logs = new ConsultationLogs({ name: fromWorkspace ?? workspace.name, chosen: fromWorkspace !== undefined })
+  const logs = new ConsultationLogs({
+    name: fromWorkspace ?? destination.workspace,
+    chosen: fromWorkspace !== undefined,
+  })
   const report = emptyReport(dryRun)
   const total = sources.reduce((sum, { size }) => sum + (size ?? NaN), 0)
   let [before, current] = [0, 0]
 
-  const batches = new Batches(new RecordLoader(connection, { dryRun, signal }), async (entries, outcomes) => {
+  const batches = new Batches(destination, async (entries, outcomes) => {
     for (const problem of tally(report, entries, outcomes)) await options.onProblem?.(problem)
     options.onProgress?.(report, total > 0 ? Math.min(1, (before + current) / total) : undefined)
   })
@@ -119,8 +118,6 @@ async function* read(
         onProgress: (share) => onRead(share * (source.size ?? 0)),
       })
     }
-    const advice = adviceOn(start)
-    if (advice) throw new ForeignFile(advice)
     yield* new JsonFile(file, context).read(start, bytes)
   } finally {
     await raw.return()

@@ -1,8 +1,8 @@
 // Recognises each value of a JSON file by its content, and hands it to the reader of its format.
+import { decoderFor, NOT_TEXT, textOf } from '../protocol/text.js'
 import type { Bytes } from './bytes.js'
 import { isAgentCard, isTool, readAgentCard, readTool, readToolList } from './capabilities.js'
 import { isConsultationLine, type ConsultationLogs } from './consultations.js'
-import { JsonDecoder } from './encoding.js'
 import {
   attempt,
   BadFile,
@@ -51,15 +51,24 @@ export class JsonFile {
   }
 
   async *read(start: Uint8Array, bytes: Bytes): AsyncGenerator<Iterable<Entry>, void> {
-    const decoder = new JsonDecoder(start)
+    if (textOf(start, decoderFor(start)) === undefined) throw notText(start)
+    const decoder = decoderFor(start)
     const values = new JsonValues()
     for await (const piece of bytes) {
-      yield this.entries(values.push(decoder.push(piece)))
+      let text: string
+      try {
+        // NUL is let through, since a crash can leave a run of it in a log.
+        text = decoder.decode(piece, { stream: true })
+      } catch {
+        throw this.file.format
+          ? new BadFile(`It was read only up to line ${values.line}, since it ${NOT_TEXT}`)
+          : notText(start)
+      }
+      yield this.entries(values.push(text))
       if (this.strangers.length > MAX_STRANGERS) break
     }
-    yield this.entries([...values.push(decoder.end()), ...values.end()])
+    yield this.entries(values.end())
     if (!this.file.format) throw this.verdict ?? new BadFile('It is empty, or holds no records.')
-    if (decoder.sawWindows1252) note(this.file, 'It is not all UTF-8. The rest was read as Windows-1252.')
     yield this.exports.end(this.last)
   }
 
@@ -70,11 +79,13 @@ export class JsonFile {
         at: `line ${found.line}${found.index === undefined ? '' : `, $[${found.index}]`}`,
       }
       this.last = place
-      if ('value' in found) yield* this.value(found.value, place, 0)
-      else {
+      if ('value' in found) {
+        for (const number of found.nulled ?? [])
+          note(this.file, `${number} became null, since JSON has no such number.`)
+        yield* this.value(found.value, place, 0)
+      } else {
         this.exports.passOver()
-        const damaged = found.opens && new BadFile(`Nothing in it can be read. At ${place.at}: ${found.problem}`)
-        this.verdict ??= damaged || new UnknownFile('It is not JSON.')
+        this.verdict ??= found.opens ? new BadFile(found.problem) : new UnknownFile(found.problem)
         yield* this.stranger({ ...place, reason: found.problem })
       }
     }
@@ -122,6 +133,13 @@ export class JsonFile {
     if (this.file.format) yield entry
     else this.strangers.push(entry)
   }
+}
+
+/** One that begins as JSON does was meant for import, even if it only lies in a folder. */
+function notText(start: Uint8Array): BadFile {
+  return /^\W*[[{]/.test(String.fromCharCode(...start))
+    ? new BadFile(`It ${NOT_TEXT}`)
+    : new UnknownFile(`It ${NOT_TEXT}`)
 }
 
 function formatOf(value: Fields): Format | undefined {

@@ -1,9 +1,8 @@
-// Finds the JSON values in a text of any length: one to a line, pretty-printed, run together, or listed in an array.
-import { UNDECODED } from './encoding.js'
+// Finds where each JSON value begins and ends, so that a file of any length is parsed one value at a time. They may
+// be one to a line, pretty-printed, run together, or the items of an array.
+import { parse, syntaxProblem, type Parsed, type Position } from './json.js'
 
-type Outcome = { value: unknown } | { problem: string }
-
-export type Found = Outcome & {
+export type Found = Parsed & {
   line: number
   /** Its place in the outermost array. */
   index?: number
@@ -12,155 +11,164 @@ export type Found = Outcome & {
 }
 
 const MAX_VALUE_LENGTH = 256 * 1024 * 1024
-const [LF, CR, SPACE, QUOTE, COMMA, COLON, BACKSLASH] = [0x0a, 0x0d, 0x20, 0x22, 0x2c, 0x3a, 0x5c]
-const [LIST, LIST_END, OBJECT, OBJECT_END] = [0x5b, 0x5d, 0x7b, 0x7d]
-const [NO_BREAK_SPACE, BYTE_ORDER_MARK] = [0xa0, 0xfeff]
+const [LF, CR, SPACE, NO_BREAK_SPACE, BYTE_ORDER_MARK] = [0x0a, 0x0d, 0x20, 0xa0, 0xfeff]
+const [QUOTE, APOSTROPHE, BACKSLASH, SLASH, STAR, HASH, BACKTICK] = [0x22, 0x27, 0x5c, 0x2f, 0x2a, 0x23, 0x60]
+const [COMMA, COLON, LIST, LIST_END, OBJECT, OBJECT_END] = [0x2c, 0x3a, 0x5b, 0x5d, 0x7b, 0x7d]
 
-/** A comment, or the fence of a code block that the text was copied from. */
-const ASIDE = /^(\/\/|\/\*.*\*\/\s*$|#|```)/
-/** A string, or else what Python and people write that JSON does not allow. */
-const SLIPS = /("[^"\\]*(?:\\.[^"\\]*)*")|(NaN|-?Infinity)|,(?=\s*[\]}])|\/\/.*|\u00a0/g
-
-function parse(text: string): Outcome {
-  try {
-    return { value: JSON.parse(text) }
-  } catch (error) {
-    if (text.includes(UNDECODED))
-      return { problem: 'It is not in UTF-8, UTF-16 or Windows-1252. Save the file as UTF-8.' }
-    try {
-      const mend = (_: string, string?: string, number?: string): string =>
-        string?.replaceAll('\t', '\\t') ?? (number ? 'null' : ' ')
-      return { value: JSON.parse(text.replace(SLIPS, mend)) }
-    } catch {
-      return { problem: `It is not valid JSON: ${(error as Error).message.replace(/\s+/g, ' ')}.` }
-    }
-  }
-}
-
-interface Open {
-  line: number
-  column: number
-  opens: boolean
+interface Current extends Position {
+  /** Its first character. */
+  first: number
   /** Its text from earlier pieces. */
   text: string
   length: number
-  /** The brackets that are still to be closed. Empty for a value that began with none. */
-  brackets: number[]
-  /** A line ended inside one of its strings. */
-  torn: boolean
+  depth: number
+  /** Its brackets have closed. It is held until what follows shows that they did not close too early. */
+  closed: boolean
 }
 
-/** Holds one value at a time. A broken value costs only itself: the next one is found by where its line begins. */
+/**
+ * After a mistake, nothing is read until a line begins with "{" no further right than the broken value did. So one
+ * mistake is one problem, and in JSON Lines it costs only its line.
+ */
 export class JsonValues {
-  private line = 1
+  line = 1
   private column = 0
   private previous = 0
-  /** The last character that was not space, and its line. */
+  /** The last character that was neither space nor comment, and its line. */
   private mark = 0
   private markLine = 0
-  private inString = false
-  private escaped = false
-  private open: Open | undefined
+  /** The quote of the string that is being read, or STAR or SLASH in the two kinds of comment. */
+  private inside = 0
+  private current: Current | undefined
+  private broken: { found: Found & { problem: string }; column: number } | undefined
   /** The outermost array, whose items are given one by one. */
-  private list: { index: number } | undefined
-  private oneToALine = false
+  private list: { index: number; damaged: boolean } | undefined
   private found: Found[] = []
 
   push(text: string): Found[] {
     let start = 0
     for (let i = 0; i < text.length; i++) {
       const code = text.charCodeAt(i)
-      if (code === LF || code === CR) {
-        if (this.open?.brackets.length === 0) this.close(text.slice(start, i))
-        else if (this.open && this.inString) this.open.torn = true
-        this.inString = this.escaped = false
-        if (code === CR || (i > 0 ? text.charCodeAt(i - 1) : this.previous) !== CR) this.line++
-        this.column = 0
-        continue
-      }
-      this.column++
-      if (this.inString) {
-        if (this.escaped) this.escaped = false
-        else if (code === BACKSLASH) this.escaped = true
-        else if (code === QUOTE) this.inString = false
-        continue
-      }
-      if (code <= SPACE || code === NO_BREAK_SPACE || code === BYTE_ORDER_MARK) continue
-      if (this.open && code === OBJECT && this.beginsAnother(this.open)) this.abandon(this.open, text.slice(start, i))
-      if (this.list && this.open?.brackets.length === 0 && (code === COMMA || code === LIST_END))
-        this.close(text.slice(start, i))
-      if (!this.open) {
+      if (!this.isSyntax(code)) continue
+      if (this.current && this.ends(this.current, code)) this.finish(this.current, text.slice(start, i), code)
+      if (!this.current) {
         start = i
         this.begin(code)
-      } else if (this.open.brackets.length > 0) {
-        if (code === OBJECT || code === LIST) this.open.brackets.push(code)
-        else if (code === OBJECT_END || code === LIST_END) this.open.brackets.pop()
-        if (this.open.brackets.length === 0) this.close(text.slice(start, i + 1))
       }
-      this.inString = code === QUOTE
+      const { current } = this
+      if (current && (code === OBJECT || code === LIST)) current.depth++
+      else if (current?.depth && (code === OBJECT_END || code === LIST_END) && --current.depth === 0) {
+        keep(current, text.slice(start, i + 1))
+        current.closed = true
+      }
       this.mark = code
       this.markLine = this.line
     }
-    if (text) this.previous = text.charCodeAt(text.length - 1)
-    if (this.open) this.keep(this.open, text.slice(start))
+    if (this.current) keep(this.current, text.slice(start))
     return this.found.splice(0)
   }
 
   end(): Found[] {
-    if (this.open?.brackets.length) this.abandon(this.open, '')
-    else if (this.open) this.close('')
-    else if (this.list) this.found.push({ line: this.markLine, problem: 'The file is cut off: its list never ends.' })
+    if (this.current) this.finish(this.current, '')
+    if (this.broken && this.list) this.broken.found.problem += ' Nothing after it was read.'
+    if (this.broken) this.found.push(this.broken.found)
+    else if (this.list?.damaged === false)
+      this.found.push({ line: this.markLine, problem: 'The file is cut off: its list never ends.' })
     return this.found.splice(0)
   }
 
-  private begin(code: number): void {
-    if (code === COMMA) return
-    if (code === LIST && !this.list) this.list = { index: 0 }
-    else if (code === LIST_END && this.list) this.list = undefined
-    else {
-      const brackets = code === OBJECT || code === LIST ? [code] : []
-      const { line, column } = this
-      this.open = { line, column, opens: code === OBJECT, text: '', length: 0, brackets, torn: false }
+  /** Moves past one character. False for space, and within strings and comments. */
+  private isSyntax(code: number): boolean {
+    const { previous, inside } = this
+    this.previous = code === BACKSLASH && previous === BACKSLASH ? 0 : code
+    this.column++
+    if (code === LF || code === CR) {
+      if (code === CR || previous !== CR) this.line++
+      if (inside !== STAR) this.inside = 0
+      this.column = 0
+    } else if (inside === STAR) {
+      if (code === SLASH && previous === STAR) this.inside = this.previous = 0
+    } else if (inside) {
+      if (code === inside && inside !== SLASH && previous !== BACKSLASH) this.inside = 0
+    } else if (previous === SLASH && (code === SLASH || (code === STAR && !this.broken))) this.inside = code
+    // A heading, or the fence of the code block that the text was copied from.
+    else if ((code === HASH || code === BACKTICK) && this.column === 1) this.inside = SLASH
+    else if (code > SPACE && code !== SLASH && code !== NO_BREAK_SPACE && code !== BYTE_ORDER_MARK) {
+      if (code === QUOTE || code === APOSTROPHE) this.inside = code
+      return true
     }
+    return false
   }
 
-  /** Whether an object that opens here is the next value, and no part of the open one. */
-  private beginsAnother({ column, brackets, torn }: Open): boolean {
-    if (this.markLine === this.line || this.column > column) return false
-    const fits = this.mark === COLON || (brackets.at(-1) === LIST && (this.mark === LIST || this.mark === COMMA))
-    return torn || !fits || (this.oneToALine && !this.list)
+  private beginsLineBy(column: number): boolean {
+    return this.markLine < this.line && this.column <= column
   }
 
-  private keep(open: Open, text: string): void {
-    open.length += text.length
-    open.text = open.length > MAX_VALUE_LENGTH ? '' : open.text + text
-    if (open.brackets.length > 10_000) open.brackets.length = 10_000
+  /** Whether this character is no part of the current value. */
+  private ends({ closed, depth, column }: Current, code: number): boolean {
+    if (closed) return code !== COMMA
+    if (depth === 0) return this.markLine < this.line || (!!this.list && (code === COMMA || code === LIST_END))
+    const mayFollow = this.mark === COLON || this.mark === COMMA || this.mark === LIST
+    return code === OBJECT && !mayFollow && this.beginsLineBy(column)
   }
 
-  private close(rest: string): void {
-    const open = this.open!
-    this.keep(open, rest)
-    this.open = undefined
-    if (ASIDE.test(open.text)) return
-    this.oneToALine = open.line === this.line
-    const tooLong = open.length > MAX_VALUE_LENGTH
-    this.give(open, tooLong ? { problem: 'It is over 256 MiB. Split it into several.' } : parse(open.text))
+  private begin(code: number): void {
+    if (this.broken) {
+      if (code !== OBJECT || !this.beginsLineBy(this.broken.column)) return
+      this.found.push(this.broken.found)
+      this.broken = undefined
+    }
+    if (code === LIST && this.mark === 0) this.list = { index: 0, damaged: false }
+    else if (code === LIST_END && this.list) this.list = undefined
+    else if (code !== COMMA)
+      this.current = { line: this.line, column: this.column, first: code, text: '', length: 0, depth: 0, closed: false }
   }
 
-  private abandon(open: Open, rest: string): void {
-    this.open = undefined
-    const text = (open.text + rest).trimEnd()
-    // A first line that is cut off just where an object may follow has taken in the second.
-    const second = /^[^\r\n]*[\r\n]+(\{[^\r\n]*)$/.exec(text)?.[1]
-    const swallowed = second === undefined ? undefined : parse(second)
-    const saved = swallowed && 'value' in swallowed
-    const lines = this.markLine > open.line && !saved ? ` It runs to line ${this.markLine}.` : ''
-    const undecoded = text.slice(0, -1).includes(UNDECODED)
-    this.give(open, undecoded ? parse(UNDECODED) : { problem: `It is cut off, or lacks a quote or bracket.${lines}` })
-    if (saved) this.give({ ...open, line: this.markLine }, swallowed)
+  /** `next` is the character that follows the value. */
+  private finish(current: Current, rest: string, next?: number): void {
+    keep(current, rest)
+    this.current = undefined
+    if (current.length > MAX_VALUE_LENGTH)
+      return this.give(current, { problem: 'It is over 256 MiB. Split it into several.' })
+    const parsed = parse(current.text, current)
+    if ('value' in parsed && next !== undefined && current.closed && !this.mayComeNext(current, next))
+      return this.give(current, { problem: syntaxProblem(this.position(), 'more follows its closing bracket') })
+    if ('value' in parsed || current.closed || !this.giveLastLine(current)) this.give(current, parsed)
   }
 
-  private give({ line, opens }: Open, outcome: Outcome): void {
-    this.found.push({ line, index: this.list && this.list.index++, opens, ...outcome })
+  private position(): Position {
+    return { line: this.line, column: this.column }
   }
+
+  private mayComeNext({ column }: Current, code: number): boolean {
+    if (code === OBJECT || code === LIST || this.beginsLineBy(column)) return true
+    return !!this.list && (code === LIST_END || (this.mark === COMMA && this.markLine === this.line))
+  }
+
+  /** A line that is cut off just where an object may follow has taken in the next, which is a value of its own. */
+  private giveLastLine(current: Current): boolean {
+    const text = current.text.trimEnd()
+    const at = Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1
+    const last = { ...current, line: this.markLine, column: 1 }
+    const parsed = at > 0 && text[at] === '{' && parse(text.slice(at), last)
+    if (!parsed || 'problem' in parsed) return false
+    this.give(current, parse(text.slice(0, at), current))
+    this.give(last, parsed)
+    return true
+  }
+
+  private give({ line, column, first }: Current, parsed: Parsed): void {
+    if (this.broken) this.found.push(this.broken.found)
+    this.broken = undefined
+    const place = { line, index: this.list && this.list.index++, opens: first === OBJECT }
+    if ('value' in parsed) return void this.found.push({ ...place, ...parsed })
+    this.broken = { found: { ...place, ...parsed }, column }
+    if (this.list) this.list.damaged = true
+  }
+}
+
+function keep(current: Current, text: string): void {
+  if (current.closed) return
+  current.length += text.length
+  current.text = current.length > MAX_VALUE_LENGTH ? '' : current.text + text
 }

@@ -1,5 +1,5 @@
 // Personaut conversations: unversioned or version 2 in a history, version 1 in a file of its own, or exported.
-import { digestOf } from '../client/base/keys.js'
+import { digestOf } from '../protocol/digest.js'
 import type { ActorName, AttachmentRecord, Identity, MessageRecord } from '../protocol/records.js'
 import { attempt, BadRecord, within, type Entry, type Place } from './entries.js'
 import { Fields, isObject, metadataOf, missing, shown } from './fields.js'

@@ -1,6 +1,5 @@
 // What an import has to say for itself.
 import type { Counts, Entry, FileReport, Format } from './entries.js'
-import type { RecordOutcome } from './loader.js'
 
 /** How many problems and new actors a report lists. */
 const MAX_LISTED = 1000
@@ -12,6 +11,13 @@ export const FORMAT_NAMES: Record<Format, string> = {
   personaut: 'Personaut conversations',
   'agent-card': 'A2A agent card',
   'mcp-tools': 'MCP tool list',
+}
+
+/** What the server made of a record. */
+export interface RecordOutcome {
+  status: 'LOADED' | 'PRESENT' | 'SKIPPED'
+  reason?: string | null
+  createdActors: string[]
 }
 
 /** A record that was skipped. */

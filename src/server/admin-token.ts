@@ -19,10 +19,10 @@ export async function ensureAdminToken(
     throw new StartupError("PARLEY_ADMIN_TOKEN is another actor's token, so choose a different one.")
   }
   const file = adminTokenFile(dataDir)
-  const { text, token: saved } = onFile(file, () => readTokenFile(file))
+  const { bytes, token: saved } = onFile(file, () => readTokenFile(file))
   if (saved && (await adoptAdminToken(writer, workspaceId, saved, 'file'))) {
     // A shell's $(cat …) drops only the final newline.
-    if (text !== saved && text !== `${saved}\n`) save(file, saved)
+    if (![saved, `${saved}\n`].includes(bytes.toString())) save(file, saved)
     return file
   }
   // Saved before it is adopted, so that a crash in between leaves no token that nobody has.

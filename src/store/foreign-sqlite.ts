@@ -70,15 +70,14 @@ export class ForeignDatabase {
   /** By the rank of a column, and then as they were written. */
   rows(table: string, orderBy: string, where?: { column: string; value: unknown }): IterableIterator<Row> {
     const filter = where ? `WHERE ${quoted(where.column)} = ?` : ''
-    const sql = `SELECT * FROM ${quoted(table)} ${filter} ORDER BY parley_rank(${quoted(orderBy)}), rowid`
-    return this.select(sql, where ? [where.value] : [])
+    return this.select(table, `${filter} ORDER BY parley_rank(${quoted(orderBy)}), rowid`, where ? [where.value] : [])
   }
 
   /** The rows whose `column` matches that of no row in the other table. */
   orphans(table: string, column: string, other: string): IterableIterator<Row> {
     const key = quoted(column)
     const known = `SELECT ${key} FROM ${quoted(other)} WHERE ${key} IS NOT NULL`
-    return this.select(`SELECT * FROM ${quoted(table)} WHERE ${key} IS NULL OR ${key} NOT IN (${known})`, [])
+    return this.select(table, `WHERE ${key} IS NULL OR ${key} NOT IN (${known})`, [])
   }
 
   async close(): Promise<void> {
@@ -86,11 +85,26 @@ export class ForeignDatabase {
     await rm(this.folder, { recursive: true, force: true })
   }
 
-  /** With integers as bigints, so that a long id keeps its last digits. */
-  private select(sql: string, values: unknown[]): IterableIterator<Row> {
+  /** Integers are bigints, so that a long id keeps its last digits. Text that the driver would garble is bytes. */
+  private *select(table: string, clauses: string, values: unknown[]): Generator<Row, void> {
+    const rows = this.prepared(`SELECT rowid AS parley_row, * FROM ${quoted(table)} ${clauses}`).iterate(...values)
+    for (const { parley_row: id, ...row } of rows) {
+      for (const [name, value] of Object.entries(row)) {
+        if (typeof value !== 'string' || !value.includes('\uFFFD')) continue
+        const exact = `iif(${quoted(name)} = ?, ${quoted(name)}, CAST(${quoted(name)} AS BLOB))`
+        row[name] = this.prepared(`SELECT ${exact} AS value FROM ${quoted(table)} WHERE rowid = ?`).get(
+          value,
+          id,
+        )!.value
+      }
+      yield row
+    }
+  }
+
+  private prepared(sql: string): Sqlite.Statement<unknown[], Row> {
     const statement = this.statements.get(sql) ?? this.db.prepare<unknown[], Row>(sql).safeIntegers()
     this.statements.set(sql, statement)
-    return statement.iterate(...values)
+    return statement
   }
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { RecordLoader } from '../../src/import/loader.js'
+import { RecordLoader } from '../../src/client/connection/import.js'
 import { a2a } from '../support/a2a.js'
 import { DAY, listAsks, MINUTE, startTeam, statusOf } from '../support/asks.js'
 import { refusal } from '../support/client.js'

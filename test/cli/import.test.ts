@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { cliOf } from '../support/cli.js'
 import { consultationsOf, importerOf, lines, registryAt, request, response, threadsOf } from '../support/imports.js'
 import { startParley } from '../support/parley.js'
+import { PNG } from '../support/records.js'
 
 const day = (time: string) => `2025-03-14T${time}`
 
@@ -89,8 +90,11 @@ test('a registry.db is taken as it was, in order to the microsecond, and its fil
   message('m1', 't1', 'Lead', 'delegation', 'Paint it\nsoon', '2025-03-14 10:00:00')
   message('m4', 't1', 'Coder', 'status', Buffer.from('Half way'), day('10:02:00Z'), '{"progress": 50}')
   message('m5', 't1', 'Coder', 'question', 'Gloss?', day('10:03:00Z'), 'not JSON')
-  message('m6', 't1', 'Stranger', 'memo', 'After the close', day('12:00:00Z'))
+  message('m6', 't1', 'Stranger', 'memo', 'After the close \uFFFD', day('12:00:00Z'))
   message('m7', 't1', 'Coder', 'chat', 'x'.repeat(1001), day('12:01:00Z'))
+  message('m0', 't1', 'Coder', 'chat', Buffer.from('Café', 'latin1'), day('10:04:00Z'))
+  message('mA', 't1', 'Coder', 'chat', Buffer.from('Café', 'latin1'), day('10:05:00Z'))
+  db.exec(`UPDATE agent_conversation_messages SET content = CAST(content AS TEXT) WHERE message_id = 'mA'`)
   thread('t2', '03/04/2025')
   message('m8', 't2', 'Lead', 'delegation', 'When?', day('10:00:00Z'))
   message('m9', 'gone', 'Coder', 'status', 'Lost', day('10:00:00Z'))
@@ -106,6 +110,8 @@ test('a registry.db is taken as it was, in order to the microsecond, and its fil
   expect(report.problems.map(({ at, reason }) => `${at}: ${reason}`)).toEqual([
     expect.stringMatching(/^agent_conversation_threads "t2": created_at "03\/04\/2025" is ambiguous/),
     'agent_conversation_messages "m8": Its thread was skipped.',
+    expect.stringMatching(/^agent_conversation_messages "m0": content is not text in UTF-8/),
+    expect.stringMatching(/^agent_conversation_messages "mA": content is not text in UTF-8/),
     expect.stringMatching(/^agent_conversation_messages "m7": .*1001 bytes/),
     'agent_conversation_messages "m9": Its thread "gone" is not in agent_conversation_threads.',
   ])
@@ -129,7 +135,7 @@ test('a registry.db is taken as it was, in order to the microsecond, and its fil
   db.exec('COMMIT')
   db.pragma('journal_mode = DELETE')
   const piped = await load(['-'], { input: gzipSync(readFileSync(join(load.cwd, 'data.bin'))) })
-  expect(piped.stdout).toContain('1 loaded, 7 already there, 4 skipped.')
+  expect(piped.stdout).toContain('1 loaded, 7 already there, 6 skipped.')
 
   const cli = cliOf(admin)
   const [, closed, active] = /(thr_\w+) +ABANDONED.*(thr_\w+) +IMPORTED/s.exec(await cli.ok('threads'))
@@ -238,14 +244,12 @@ test('files as people really save them give the same result as clean ones', asyn
     response('a1', day('09:00:07.5')),
   ]
   const clean = lines(...values)
-  const wide = Buffer.from(clean, 'utf16le')
-  const windows = clean.replace('“', '\x93').replace('”', '\x94').replace('€', '\x80')
   const forms = {
     marked: `\uFEFF${clean.replaceAll('\n', '\r\n\r\n')}`,
     oldMac: clean.replaceAll('\n', '\r'),
-    wide,
-    wideAndMarked: Buffer.from(`\uFEFF${clean}`, 'utf16le').swap16(),
-    windows: Buffer.from(windows, 'latin1'),
+    wide: Buffer.from(`\uFEFF${clean}`, 'utf16le'),
+    wideAndSwapped: Buffer.from(`\uFEFF${clean}`, 'utf16le').swap16(),
+    crashed: clean.replace('\n', `\n${'\0'.repeat(99)}`),
     pretty: values.map((value) => JSON.stringify(value, null, 2)).join(''),
     listed: `// From the wiki\n\`\`\`json\n[${clean.replaceAll('}\n', ',},\n')}]\n\`\`\``,
     shouted: clean
@@ -282,14 +286,16 @@ test('a file that cannot be imported gets a message that names the cause', async
     'latin1',
   )
   const causes = [
-    ['PK\x03\x04', 'zip archive'],
+    ['PK\x03\x04\x14\0', 'Unpack any archive'],
     ['-- A dump\nCREATE TABLE t (a);', 'sqlite3 registry.db <'],
     [lines({ type: 'CHAT', message_id: 'm', thread_id: 't' }), 'agent_chat.jsonl'],
-    ['<!doctype html>', 'HTML'],
-    ['a,b\n1,2\n', 'not JSON'],
+    ['<!doctype html>', "line 1, column 1: invalid character '<'"],
+    ['a,b\n1,2\n', 'not valid JSON'],
     [{ hello: 1 }, 'an object with "hello"'],
     ['', 'empty'],
-    [korean, 'Save the file as UTF-8'],
+    [korean, 'Save it again as UTF-8'],
+    [Buffer.from(lines(request('w', day('09:00:00'), { question: 'Café?' })), 'latin1'), 'Save it again as UTF-8'],
+    [Buffer.from(lines(request('u', day('09:00:00'))), 'utf16le'), 'UTF-16 with a byte order mark'],
     [Buffer.from('SQLite format 3\0 and no more'), 'database cannot be read'],
     [lines({ record: 'header', format: 'parley', version: 99 }), 'version 99'],
   ]
@@ -298,6 +304,35 @@ test('a file that cannot be imported gets a message that names the cause', async
   expect(files.map(({ error }) => error)).toEqual(
     [...causes.map(([, cause]) => cause), 'no such file'].map((cause) => expect.stringContaining(cause)),
   )
+})
+
+test("Python's NaN and Infinity load as null, and the report says so", async () => {
+  const { admin } = await startParley()
+  const load = importerOf(admin)
+  const log = lines(
+    request('a', day('09:00:00'), { question: 'Is NaN a number?', limit: 7 }),
+    response('a', day('09:00:01')),
+  )
+  const { stderr } = await load(['--strict', load.file('log', log.replace('0.5', 'NaN').replace('7', '-Infinity'))])
+  expect(stderr).toMatch(/log: -Infinity became null.*log: NaN became null/s)
+  expect(await consultationsOf(admin)).toMatchObject([{ question: 'Is NaN a number?', confidence: null }])
+})
+
+test('a syntax error gets one message, and in a folder JSON in another encoding is a fault while a picture is none', async () => {
+  const { admin } = await startParley()
+  const load = importerOf(admin)
+  const card = JSON.stringify({ name: 'Café', skills: [{ id: 'brew' }, { id: 'pour' }], version: '1' }, null, 2)
+  load.file('cards/broken', card.replace('{\n      "id": "brew"', '\n      "id": "brew"'))
+  load.file('cards/picture', PNG)
+  load.file('cards/western', Buffer.from(card, 'latin1'))
+  expect(await load.json('cards')).toMatchObject({
+    problems: [],
+    files: [
+      { error: "It is not valid JSON at line 5, column 11: invalid character ':'." },
+      { error: null, notes: [expect.stringContaining('Passed over')] },
+      { error: expect.stringContaining('Save it again as UTF-8') },
+    ],
+  })
 })
 
 test('an export that is cut off loads as far as it goes, and says so', async () => {

@@ -1,16 +1,21 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { JsonDecoder } from '../../src/import/encoding.js'
 import { JsonValues } from '../../src/import/json-values.js'
 import { isoOf, microsecondsOf } from '../../src/import/times.js'
+import { decoderFor } from '../../src/protocol/text.js'
 
-function valuesIn(bytes: Buffer, step: number) {
-  const [decoder, values] = [new JsonDecoder(bytes), new JsonValues()]
+function valuesIn(content: Buffer | string, step = 7) {
+  const bytes = Buffer.from(content)
+  const [decoder, values] = [decoderFor(bytes), new JsonValues()]
   const found = []
-  for (let i = 0; i < bytes.length; i += step) found.push(...values.push(decoder.push(bytes.subarray(i, i + step))))
-  return [...found, ...values.push(decoder.end()), ...values.end()]
+  for (let i = 0; i < bytes.length; i += step)
+    found.push(...values.push(decoder.decode(bytes.subarray(i, i + step), { stream: true })))
+  return [...found, ...values.end()]
 }
 
+const problemsIn = (text: string) => valuesIn(text).flatMap(({ problem }) => problem ?? [])
+
+const SEED = { seed: 20300101, numRuns: 300 }
 const records = fc.array(fc.record({ text: fc.string({ unit: 'binary' }), rest: fc.jsonValue() }), { minLength: 2 })
 const steps = fc.integer({ min: 1, max: 40 })
 
@@ -24,23 +29,60 @@ test('values are found whatever their layout and encoding, and wherever a piece 
   fc.assert(
     fc.property(records, layouts, steps, (all, { indent, between, listed, encoding }, step) => {
       const texts = all.map((one) => JSON.stringify(one, null, indent))
-      const bytes = Buffer.from(listed ? `[${texts.join()}]` : texts.join(between), encoding)
+      const bytes = Buffer.from(`\uFEFF${listed ? `[${texts.join()}]` : texts.join(between)}`, encoding)
       expect(valuesIn(bytes, step).map(({ value }) => value)).toEqual(texts.map((text) => JSON.parse(text)))
     }),
+    SEED,
   )
 })
 
-test('a line that is cut off at any byte costs no other line', () => {
+test('a line that is cut off at any character costs no other line', () => {
   fc.assert(
     fc.property(records, fc.nat(), fc.nat(), steps, (all, which, where, step) => {
-      const texts = all.map((one) => Buffer.from(JSON.stringify(one)))
+      const texts = all.map((one) => [...JSON.stringify(one)])
       const cut = which % texts.length
-      texts[cut] = texts[cut].subarray(0, 1 + (where % (texts[cut].length - 1)))
-      const found = valuesIn(Buffer.concat(texts.flatMap((text) => [text, Buffer.from('\r\n')])), step)
+      texts[cut] = texts[cut].slice(0, 1 + (where % (texts[cut].length - 1)))
+      const found = valuesIn(texts.map((text) => `${text.join('')}\r\n`).join(''), step)
       expect(found.map((one) => [one.line, 'value' in one])).toEqual(all.map((_, i) => [i + 1, i !== cut]))
     }),
-    { numRuns: 300 },
+    SEED,
   )
+})
+
+test('any one mark of punctuation that is lost or doubled is at most one problem, with its line and column', () => {
+  const record = (id) => ({ id, messages: [{ text: 'a', to: ['b', 'c'] }, { more: { n: 1 } }], title: 'Last' })
+  const all = [1, 2, 3].map(record)
+  const layouts = [
+    ...[all, { all }].flatMap((whole) => [JSON.stringify(whole), JSON.stringify(whole, null, 2)]),
+    ...[0, 2].map((indent) => all.map((one) => JSON.stringify(one, null, indent)).join('\n')),
+  ]
+  for (const text of layouts) {
+    const whole = valuesIn(text).map(({ value }) => value)
+    for (const { 0: mark, index } of text.matchAll(/[{}[\]",:]/g))
+      for (const instead of ['', mark + mark]) {
+        const damaged = text.slice(0, index) + instead + text.slice(index + 1)
+        const problems = problemsIn(damaged)
+        if (problems.length > 0)
+          expect(problems, damaged).toEqual([expect.stringMatching(/line \d+, column \d+|cut off/)])
+        else
+          expect(
+            valuesIn(damaged).map(({ value }) => value),
+            damaged,
+          ).toEqual(whole)
+      }
+  }
+})
+
+test('a mistake is placed in the file, and not in its value', () => {
+  const at = (place) => [expect.stringContaining(place)]
+  expect(problemsIn('[\r  {"a": 1},\r  {"a": 1 "b": 2}\r]')).toEqual(at('line 3, column 11'))
+  expect(problemsIn('{"a": 1}\r\n{\r\n  "a": "open,\r\n  "b": 2\r\n}')).toEqual(at('line 3, column 14: the line ends'))
+  expect(problemsIn('{"a": "\\\\d",\n "path": "C:\\docs"}')).toEqual(at('line 2, column 13: a backslash'))
+})
+
+test('brackets and quotes in comments and strings end no value', () => {
+  const text = `/* { */ {"a": '}"', // it's ]\n "b": "\\\\", /* " */ "c": "//"} // }\n{"d": 1}`
+  expect(valuesIn(text).map(({ value }) => value)).toEqual([{ a: '}"', b: '\\', c: '//' }, { d: 1 }])
 })
 
 test('times are read in their usual spellings, and never guessed', () => {

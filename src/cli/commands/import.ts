@@ -38,8 +38,7 @@ ${examples(
 async function importNamed(session: Session, flags: ImportFlags, names: string[]): Promise<void> {
   if (names.length === 0 && session.io.stdin.isTTY) throw usage('Name the files or folders to import.')
   if (flags.agent?.trim() === '') throw usage('--agent needs a name.')
-  const [{ importFiles }, { sourcesOf }, { Printer }] = await Promise.all([
-    import('../../import/import.js'),
+  const [{ sourcesOf }, { Printer }] = await Promise.all([
     import('../import/sources.js'),
     import('../import/printing.js'),
   ])
@@ -47,7 +46,7 @@ async function importNamed(session: Session, flags: ImportFlags, names: string[]
   const sources = await sourcesOf(session, names.length > 0 ? names : ['-'])
   let report: ImportReport | undefined
   try {
-    report = await importFiles(session.parley.connection, sources, {
+    report = await session.parley.import(sources, {
       dryRun: flags.dryRun,
       agent: flags.agent,
       fromWorkspace: flags.fromWorkspace,

@@ -4,6 +4,7 @@ import { attempt, BadFile, ForeignFile, type Entry, type FileReport, type Place 
 import { Fields, shown } from '../../import/fields.js'
 import { RegistryThread } from '../../import/registry.js'
 import { microsecondsOf } from '../../import/times.js'
+import { textOf } from '../../protocol/text.js'
 import { ForeignDatabase, type Row } from '../../store/foreign-sqlite.js'
 
 const THREADS = 'agent_conversation_threads'
@@ -85,10 +86,10 @@ function* entriesOf(
   }
 }
 
-/** SQLite lets any column hold bytes or a number. */
+/** SQLite lets any column hold bytes or a number. Bytes that are not text stay, for `Fields` to refuse. */
 function plain(value: unknown): unknown {
   if (typeof value === 'bigint') return String(value)
-  return value instanceof Uint8Array ? new TextDecoder().decode(value) : value
+  return value instanceof Uint8Array ? (textOf(value) ?? value) : value
 }
 
 function rankOf(value: unknown): number | null {

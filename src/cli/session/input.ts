@@ -3,7 +3,7 @@ import { closeSync, openSync, readSync } from 'node:fs'
 import { basename, extname, resolve } from 'node:path'
 import { addAbortSignal } from 'node:stream'
 import type { AttachmentInput } from '../../client/base/types.js'
-import { textOf } from '../../import/encoding.js'
+import { NOT_TEXT, textOf } from '../../protocol/text.js'
 import { usage } from '../terminal/exit.js'
 import type { Session } from './session.js'
 
@@ -42,7 +42,7 @@ export async function textFrom({ io, signal }: Session, words: string[], what: s
   }
   if (size > MAX_INPUT_BYTES) throw usage(`Standard input is over ${MAX_INPUT_BYTES} bytes, so send less of it.`)
   const text = textOf(Buffer.concat(chunks))
-  if (text === undefined) throw usage('Standard input is not text in UTF-8 or UTF-16, so convert it or use --attach.')
+  if (text === undefined) throw usage(`Standard input ${NOT_TEXT} For any other file, use --attach.`)
   if (text === '') throw missing
   return text
 }
@@ -84,7 +84,7 @@ export function attachmentsFrom(session: Session, paths: string[] | undefined): 
 
 export function jsonFrom(session: Session, path: string): unknown {
   const text = textOf(bytesOf(session, path))
-  if (text === undefined) throw usage(`The file ${JSON.stringify(path)} is not text in UTF-8 or UTF-16.`)
+  if (text === undefined) throw usage(`The file ${JSON.stringify(path)} ${NOT_TEXT}`)
   try {
     return JSON.parse(text)
   } catch (error) {

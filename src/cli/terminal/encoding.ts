@@ -1,16 +1,20 @@
 import { Transform } from 'node:stream'
-import { textDecoderFor } from '../../import/encoding.js'
+import { decoderFor, textOf } from '../../protocol/text.js'
 
 /** Turns bytes into text as they come. It fails at the first piece that is not text. */
 export function decoding(): Transform {
-  let decode: ReturnType<typeof textDecoderFor> | undefined
-  const step = (bytes: Buffer | undefined, done: (error: Error | null, text?: string) => void): void => {
-    decode ??= bytes && textDecoderFor(bytes)
-    const text = decode ? decode(bytes, bytes !== undefined) : ''
-    done(text === undefined ? new Error('not text') : null, text)
-  }
+  let decoder: ReturnType<typeof decoderFor> | undefined
   return new Transform({
-    transform: (bytes: Buffer, _, done) => step(bytes, done),
-    flush: (done) => step(undefined, done),
+    transform(bytes: Buffer, _, done) {
+      const text = textOf(bytes, (decoder ??= decoderFor(bytes)))
+      done(text === undefined ? new Error('not text') : null, text)
+    },
+    flush(done) {
+      try {
+        done(null, decoder?.decode())
+      } catch (error) {
+        done(error as Error)
+      }
+    },
   })
 }

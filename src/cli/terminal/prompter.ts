@@ -1,6 +1,7 @@
 import { createInterface, type Interface } from 'node:readline'
 import { pause, unlessAborted } from '../../client/base/signals.js'
 import type { Ask, Reply } from '../../client/base/types.js'
+import { NOT_TEXT } from '../../protocol/text.js'
 import { decoding } from './encoding.js'
 import type { Io } from './io.js'
 import { styled, type Output } from './output.js'
@@ -67,7 +68,7 @@ export class Prompter {
       const reply = line === undefined ? undefined : replyTo(ask, line.trim())
       if (reply !== undefined) return reply
     }
-    if (this.garbled) out.line('Standard input is not text in UTF-8 or UTF-16, so no answer is taken from it.')
+    if (this.garbled) out.line(`No answer is taken from standard input, which ${NOT_TEXT}`)
     out.line(`Answer it with: ${howToAnswer(ask)}`)
     return undefined
   }

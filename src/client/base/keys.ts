@@ -1,3 +1,5 @@
+import { digestOf } from '../../protocol/digest.js'
+
 const RANDOM_PARTS = 4
 const pool = new Uint32Array(64 * RANDOM_PARTS)
 let used = pool.length
@@ -30,14 +32,4 @@ export function repeatableKeys(seed: string): KeyMaker {
     uses.set(digest, use)
     return `${seed}:${digest}:${use}`
   }
-}
-
-/** Two 32-bit multiplicative hashes. Inputs that collide still get different keys, by their count. */
-export function digestOf(text: string): string {
-  let [first, second] = [0x811c9dc5, text.length]
-  for (let i = 0; i < text.length; i++) {
-    first = Math.imul(first ^ text.charCodeAt(i), 0x01000193)
-    second = Math.imul(second + text.charCodeAt(i), 0x9e3779b1) ^ (second >>> 15)
-  }
-  return `${(first >>> 0).toString(36)}-${(second >>> 0).toString(36)}`
 }

@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { Download, FileText, Image, Paperclip } from 'lucide-react'
 import { useCallback, useState, type ReactNode } from 'react'
-import { encodingOf } from '../../import/encoding.js'
+import { NOT_TEXT, textOf } from '../../protocol/text.js'
 import { formatBytes } from '../../protocol/bytes.js'
 import { download } from '../api/request.js'
 import type { FileFragment } from '../generated/operations'
@@ -16,7 +16,9 @@ const SHOWN_UNASKED_BYTES = 20_000
 const MAX_PREVIEW = 200_000
 
 function decode(bytes: Uint8Array): string {
-  return new TextDecoder(encodingOf(bytes)).decode(bytes)
+  const text = textOf(bytes)
+  if (text === undefined) throw new Error(`This file can only be downloaded, since it ${NOT_TEXT}`)
+  return text
 }
 
 async function readPreview({ url, contentType }: FileFragment): Promise<Blob | string> {

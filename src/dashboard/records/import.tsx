@@ -1,5 +1,6 @@
 import { FilePlus, X } from 'lucide-react'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
+import { importFiles } from '../../client/connection/import.js'
 import type { ImportOptions, ImportReport } from '../../import/import.js'
 import { formatBytes } from '../../protocol/bytes.js'
 import { refreshNow } from '../api/cache.js'
@@ -31,7 +32,6 @@ function useImport(): Importing & { start(files: File[], options: ImportOptions)
     if (!options.dryRun) addEventListener('beforeunload', warn)
     setState({ running: true })
     try {
-      const { importFiles } = await import('../../import/import.js')
       const onProgress: ImportOptions['onProgress'] = (report, share) => setState({ running: true, report, share })
       setState({ running: false, report: await importFiles(connection, files, { ...options, signal, onProgress }) })
     } catch (error) {

@@ -1,6 +1,7 @@
 import type { Part } from '@a2a-js/sdk'
 import { deeperThan } from '../../core/input/checks.js'
 import { readAttachment } from '../../core/work/threads/attachments.js'
+import { textOf } from '../../protocol/text.js'
 import type { Attachment } from '../../store/models.js'
 import type { Request } from './address.js'
 import { dataIn, partOf } from './parts.js'
@@ -27,7 +28,7 @@ export class Files {
   async outputFor(attachment: Attachment): Promise<Part> {
     const part = await this.partFor(attachment)
     if (part.content?.$case !== 'raw' || !/^application\/json\s*(;|$)/i.test(part.mediaType)) return part
-    const data = dataIn(new TextDecoder().decode(part.content.value))
+    const data = dataIn(textOf(part.content.value) ?? '')
     const usable = data && data.value !== null && !deeperThan(data.value, this.request.call.limits.maxMetadataDepth)
     return usable ? { ...part, content: data } : part
   }

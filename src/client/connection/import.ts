@@ -1,11 +1,19 @@
-import type { Connection } from '../client/connection/connection.js'
-import * as api from '../client/generated/operations.js'
-import type { Abortable } from '../client/base/types.js'
+// The server's side of an import. The readers of files are loaded only when one is made.
+import type { ImportOptions, ImportReport, ImportSource } from '../../import/import.js'
+import type { RecordOutcome } from '../../import/report.js'
+import type { Abortable } from '../base/types.js'
+import * as api from '../generated/operations.js'
+import type { Connection } from './connection.js'
 
-export interface RecordOutcome {
-  status: api.ImportStatus
-  reason?: string | null
-  createdActors: string[]
+export async function importFiles(
+  connection: Connection,
+  sources: readonly ImportSource[],
+  options: ImportOptions,
+): Promise<ImportReport> {
+  const { importInto } = await import('../../import/import.js')
+  const { workspace } = await connection.request(api.WorkspaceNameDocument, {}, { signal: options.signal })
+  const loader = new RecordLoader(connection, options)
+  return importInto({ workspace: workspace.name, load: (records) => loader.load(records) }, sources, options)
 }
 
 /** Sends the batches of one import, one after another. */
