@@ -38,7 +38,11 @@ module.exports = {
     rule('the-sdk-runs-in-browsers', { path: folders(['client', 'import', ...SHARED]) }, { dependencyTypes: ['core'] }),
     { ...rule('folders-form-no-cycle', { path: '^src/' }, { circular: true }), scope: 'folder' },
     // That rule sees no cycle between a folder and its own subfolder, so these two allow only one direction.
-    rule('shared-files-import-no-subfolder', { path: `^${SHARED_AT_TOP}/[^/]+$` }, { path: '^$1/[^/]+/' }),
+    rule(
+      'shared-files-import-no-subfolder',
+      { path: `^${SHARED_AT_TOP}/[^/]+$` },
+      { path: '^$1/(?!generated/)[^/]+/' },
+    ),
     ...['src/[^/]+', 'src/[^/]+/[^/]+'].map((parent) =>
       rule(
         'subfolders-import-nothing-above',

@@ -6,13 +6,36 @@ import { getDatamodel, type Prisma, type Table } from './models.js'
 type Model<T extends Table> = Prisma.TypeMap['model'][T]
 export type RowOf<T extends Table> = Readonly<Model<T>['payload']['scalars']>
 
-export interface Query<T extends Table, Column extends string> extends Pick<
-  Model<T>['operations']['findMany']['args'],
-  'orderBy' | 'take'
-> {
-  /** Values, `in`, `not`, comparisons, AND, OR and relations. Anything else throws. */
-  where: Model<T>['operations']['findMany']['args']['where']
+type Relations<T extends Table> = Model<T>['payload']['objects']
+
+/** Naming them refuses a filter that is held in a variable too, where TypeScript lets unknown keys pass. */
+type Without<Operator extends string> = { [Name in Operator]?: never }
+
+type ValueFilter<Value> = { [Name in 'gt' | 'gte' | 'lt' | 'lte']?: NonNullable<Value> } & {
+  in?: NonNullable<Value>[]
+  not?: Value
+} & Without<'equals' | 'notIn' | 'contains' | 'startsWith' | 'endsWith' | 'mode'>
+
+type RelationFilter<Related> = Related extends { name: infer T extends Table }[]
+  ? { some: Where<T> } & Without<'none' | 'every'>
+  : Related extends { name: infer T extends Table }
+    ? Where<T> & Without<'is' | 'isNot'>
+    : never
+
+/** The part of Prisma's filters that `find` turns into SQL. Prisma takes each of these too. */
+export type Where<T extends Table> = {
+  [Column in keyof RowOf<T>]?: RowOf<T>[Column] | ValueFilter<RowOf<T>[Column]>
+} & {
+  [Name in keyof Relations<T>]?: RelationFilter<Relations<T>[Name]>
+} & { AND?: Where<T> | Where<T>[]; OR?: Where<T>[]; NOT?: never }
+
+export type Order<T extends Table> = { [Column in keyof RowOf<T>]?: 'asc' | 'desc' }
+
+export interface Query<T extends Table, Column extends string = never> {
+  where: Where<T>
   select?: Record<Column, true>
+  orderBy?: Order<T> | Order<T>[]
+  take?: number
 }
 
 /** Gives what Prisma's `findMany` would. */

@@ -1,5 +1,6 @@
 import DataLoader from 'dataloader'
 import type { Change, Row } from './database.js'
+import type { Find, Query, RowOf } from './find.js'
 import type { Meter, Scale } from './meter.js'
 import type { Table } from './models.js'
 
@@ -11,6 +12,8 @@ interface Stored {
   readonly workspaceId?: string
 }
 
+type TableOf<Row> = { [T in Table]: RowOf<T> extends Row ? (Row extends RowOf<T> ? T : never) : never }[Table]
+
 /** What the tables of one working set have in common. */
 export interface Ledger {
   readonly workspaceId: string
@@ -19,7 +22,7 @@ export interface Ledger {
   /** Roughly how many bytes are remembered. */
   weight: number
   readonly meter: Meter
-  findMany<T>(table: Table, query: object): Promise<T[]>
+  readonly find: Find
 }
 
 /**
@@ -67,10 +70,10 @@ export class Rows<T extends Stored> {
   }
 
   /** Committed rows that match a Prisma query, as this batch has left them: they may no longer match it. */
-  async find(query: { where: object; orderBy?: object; take?: number }): Promise<T[]> {
+  async find(query: Omit<Query<TableOf<T>>, 'select'>): Promise<T[]> {
     const scope = this.table === 'Workspace' ? {} : { workspaceId: this.ledger.workspaceId }
     // Filtered here, so that the database picks the index for the query's own columns.
-    const found = (await this.ledger.findMany<T>(this.table, query)).filter(
+    const found = ((await this.ledger.find(this.table, query as never)) as unknown as T[]).filter(
       (row) => row.workspaceId === scope.workspaceId,
     )
     for (const row of found) if (!this.known.has(row.id)) this.remember(row)
@@ -172,7 +175,7 @@ export class Rows<T extends Stored> {
   }
 
   private async load(ids: readonly string[]): Promise<(T | undefined)[]> {
-    await this.find({ where: { id: { in: [...new Set(ids)] } } })
+    await this.find({ where: { id: { in: [...new Set(ids)] } } as never })
     for (const id of ids) {
       if (this.known.has(id)) continue
       this.known.set(id, null)
@@ -235,7 +238,7 @@ export class Lookup<T extends Stored> {
   }
 
   private async load(keys: readonly string[]): Promise<undefined[]> {
-    const found = await this.rows.find({ where: { ...this.when, [this.column]: { in: [...new Set(keys)] } } })
+    const found = await this.rows.find({ where: { ...this.when, [this.column]: { in: [...new Set(keys)] } } as never })
     for (const key of keys) if (!this.groups.has(key)) this.startEmpty(key)
     for (const row of [...found, ...this.rows.unsaved()]) this.note(row)
     return keys.map(() => undefined)

@@ -2,6 +2,7 @@ import { randomMark } from '../base/ids.js'
 import type { Batch, Change, Session } from './database.js'
 import { DatabaseFault, Overtaken } from './faults.js'
 import { LIVE } from './imported.js'
+import type { Find } from './find.js'
 import { Meter } from './meter.js'
 import type * as Model from './models.js'
 import { Rows, type Ledger, type Lookup } from './rows.js'
@@ -160,14 +161,13 @@ export class Tx implements Ledger {
   }
 
   /** Those of the ids that are in the table. */
-  async existing(table: Model.Table, ids: string[]): Promise<string[]> {
-    const rows = await this.findMany<{ id: string }>(table, { where: { id: { in: ids } }, select: { id: true } })
+  async existing(table: Exclude<Model.Table, 'Event'>, ids: string[]): Promise<string[]> {
+    const rows = await this.find(table, { where: { id: { in: ids } }, select: { id: true } })
     return rows.map(({ id }) => id)
   }
 
-  findMany<T>(table: Model.Table, query: object): Promise<T[]> {
-    return this.read(() => this.session.find(table, query as never)) as Promise<T[]>
-  }
+  /** Committed rows, without this batch's changes. */
+  readonly find: Find = (table, query) => this.read(() => this.session.find(table, query))
 
   /** Runs one command. If it throws, nothing of it remains. */
   async attempt<T>(command: (tx: Tx) => Promise<T>): Promise<T> {

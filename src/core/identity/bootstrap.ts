@@ -41,7 +41,7 @@ export function adoptAdminToken(
     alone: true,
     async run(tx) {
       const admin = await findActor(tx, ADMIN_NAME)
-      const [known] = await tx.findMany<Token>('Token', { where: { hash: hashToken(secret) } })
+      const [known] = await tx.find('Token', { where: { hash: hashToken(secret) } })
       if (known && (known.actorId !== admin.id || (known.revokedAt && source === 'file'))) return false
       const token = known
         ? await tx.tokens.require(known.id)

@@ -1,7 +1,7 @@
 import DataLoader from 'dataloader'
 import { notFound } from '../../base/errors.js'
 import { byId } from '../../base/ids.js'
-import type { Query, RowOf } from '../../store/find.js'
+import type { RowOf, Where } from '../../store/find.js'
 import type * as Model from '../../store/models.js'
 import { MAX_KEYS } from '../../store/rows.js'
 import { cleanText } from '../input/text.js'
@@ -70,10 +70,7 @@ interface Found {
 
 type Load<T> = (call: Call, ids: readonly string[]) => Promise<(T | null)[]>
 
-function inOrder<T extends Model.Table>(
-  table: T,
-  visible: (caller: Call['caller']) => Query<T, never>['where'],
-): Load<RowOf<T>> {
+function inOrder<T extends Model.Table>(table: T, visible: (caller: Call['caller']) => Where<T>): Load<RowOf<T>> {
   return async ({ find, caller }, ids) => {
     const where = { AND: [{ id: { in: ids } }, visible(caller)] } as never
     const found = (await find(table, { where })) as (RowOf<T> & { id: string })[]

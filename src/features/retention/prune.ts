@@ -51,7 +51,7 @@ export class Pruner {
 
   /** What points at something goes before it. False once nothing is left. */
   private async removeSome(tx: Tx, threadId: string): Promise<boolean> {
-    const page = { where: { threadId }, select: { id: true }, take: MAX_KEYS }
+    const page = { where: { threadId }, select: { id: true }, take: MAX_KEYS } as const
     const parts = [
       [['InboxItem'], page],
       [['Ask'], { ...page, where: { threadId, messageId: { not: null } } }],
@@ -59,7 +59,7 @@ export class Pruner {
       [['Message'], page],
     ] as const
     for (const [tables, query] of parts) {
-      const ids = (await tx.findMany<{ id: string }>(tables[0], query)).map(({ id }) => id)
+      const ids = (await tx.find(tables[0], query)).map(({ id }) => id)
       if (ids.length === 0) continue
       for (const table of tables) tx.purge(table, 'id', ids)
       return true

@@ -8,6 +8,7 @@ import { checkPage, toPage, type Page, type PageArgs } from '../../core/input/pa
 import { runIdOf } from '../../core/input/run-id.js'
 import { cleanText } from '../../core/input/text.js'
 import type { Call, Needs } from '../../core/operations/call.js'
+import type { Where } from '../../store/find.js'
 import type { Ask, Message, Prisma } from '../../store/models.js'
 import { isPlenty, TAGS, type Candidate, type Lookup } from '../../store/search-entries.js'
 import { excerptOf, type ExcerptPart } from './excerpt.js'
@@ -31,7 +32,7 @@ export interface Hit {
 
 /** What the caller may see and has asked for. The index's tags only narrow the candidates: this decides. */
 interface Scope {
-  threads: Prisma.ThreadWhereInput
+  threads: Where<'Thread'>
   consultations: Prisma.AskWhereInput
   createdAt: { gte?: Date; lt?: Date }
 }

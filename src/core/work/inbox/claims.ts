@@ -1,7 +1,8 @@
 import { addSeconds } from '../../../base/clock.js'
 import { Refusal } from '../../../base/errors.js'
 import { newId } from '../../../base/ids.js'
-import type { InboxItem, Prisma } from '../../../store/models.js'
+import type { Where } from '../../../store/find.js'
+import type { InboxItem } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { topic } from '../../events/routing.js'
 import type { LiveCall } from '../../events/subscriber.js'
@@ -29,11 +30,11 @@ interface ClaimInput {
 
 const NOTHING: Claim = { claim: null, items: [], leaseEndsAt: null }
 
-function deliverable(actorId: string): Prisma.InboxItemWhereInput {
+function deliverable(actorId: string): Where<'InboxItem'> {
   return { actorId, acknowledgedAt: null, undeliverableAt: null }
 }
 
-function claimable(actorId: string, now: Date): Prisma.InboxItemWhereInput {
+function claimable(actorId: string, now: Date): Where<'InboxItem'> {
   return { ...deliverable(actorId), OR: [{ dueAt: null }, { dueAt: { lte: now } }] }
 }
 

@@ -1,4 +1,5 @@
-import type { InboxItem, Message, Prisma } from '../../../store/models.js'
+import type { Order, Where } from '../../../store/find.js'
+import type { InboxItem, Message } from '../../../store/models.js'
 import { checkCursor } from '../../events/cursor.js'
 import { openStream } from '../../events/feed.js'
 import { topic } from '../../events/routing.js'
@@ -10,7 +11,7 @@ import type { Call } from '../../operations/call.js'
 import { RANKS } from '../../operations/priority.js'
 
 /** For unacknowledged items. PostgreSQL reads them in the index's order only if the column that is null is named too. */
-function byUrgency(way: Prisma.SortOrder): Prisma.InboxItemOrderByWithRelationInput[] {
+function byUrgency(way: 'asc' | 'desc'): Order<'InboxItem'>[] {
   return [{ acknowledgedAt: way }, { rank: way }, { position: way }]
 }
 
@@ -21,7 +22,7 @@ const STREAM_PAGE = 100
 /** The caller's unacknowledged items, most urgent first, then oldest. */
 export async function readInbox({ limits, find, caller }: Call, args: PageArgs): Promise<Page<InboxItem>> {
   const paging = checkPage(limits, args, /^\d-\d{1,15}$/)
-  const beyond = (cursor: Maybe<string>, side: 'gt' | 'lt'): Prisma.InboxItemWhereInput => {
+  const beyond = (cursor: Maybe<string>, side: 'gt' | 'lt'): Where<'InboxItem'> => {
     if (cursor == null) return {}
     const rank = Number(cursor.charAt(0))
     return { OR: [{ rank: { [side]: rank } }, { rank, position: { [side]: BigInt(cursor.slice(2)) } }] }

@@ -1,5 +1,6 @@
+import type { Where } from '../../../store/find.js'
 import { IMPORTED, LIVE } from '../../../store/imported.js'
-import type { Message, Prisma, Thread, ThreadStatus } from '../../../store/models.js'
+import type { Message, Thread, ThreadStatus } from '../../../store/models.js'
 import { idOfName } from '../../identity/directory.js'
 import type { View } from '../../identity/view.js'
 import { visibleThreads } from '../../identity/visibility.js'
@@ -18,10 +19,10 @@ export interface ThreadFilter {
   imported?: Maybe<boolean>
 }
 
-export async function threadsWhere(call: Call, filter: Maybe<ThreadFilter>): Promise<Prisma.ThreadWhereInput> {
+export async function threadsWhere(call: Call, filter: Maybe<ThreadFilter>): Promise<Where<'Thread'>> {
   const { run, status, participant, waitingOn, stalled, conversation, imported } = filter ?? {}
   const actorId = await idOfName(call, participant)
-  const own: Prisma.ThreadWhereInput = {
+  const own: Where<'Thread'> = {
     runId: run == null ? undefined : runIdOf(call.caller.workspaceId, run),
     status: status ? { in: [...new Set(status)] } : undefined,
     participants: actorId ? { some: { actorId, member: true } } : undefined,
@@ -40,8 +41,8 @@ export async function threadsWhere(call: Call, filter: Maybe<ThreadFilter>): Pro
 export async function narrowedToActor(
   call: Call,
   filter: Maybe<ThreadFilter>,
-  window: IdWindow<Prisma.ThreadWhereInput>,
-): Promise<Prisma.ThreadWhereInput> {
+  window: IdWindow<Where<'Thread'>>,
+): Promise<Where<'Thread'>> {
   const { caller } = call
   const indexed = filter?.run != null || filter?.waitingOn != null || filter?.status?.every((one) => one === 'ACTIVE')
   if (indexed) return window.where
