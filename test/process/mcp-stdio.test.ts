@@ -34,7 +34,7 @@ async function frontOf(server) {
       const answer = await fetch(server.url + req.url, { method: 'POST', headers, body: await buffer(req) })
       const body = await answer.text()
       if (front.loseNextAnswer) res.destroy()
-      else res.writeHead(answer.status).end(body)
+      else res.writeHead(answer.status, { 'content-type': answer.headers.get('content-type') }).end(body)
       front.loseNextAnswer = false
     } catch {
       front.faults++
@@ -93,6 +93,22 @@ test('with the server stopped it still starts, and tells the model what is wrong
   await server.stop()
   const { call } = await overStdio(front.url, 'any')
   expect((await refusal(call('inbox'))).text).toMatch(/^REFUSED \(UNREACHABLE\): No Parley server answers at http/)
+})
+
+test.each([
+  [200, 'text/html'],
+  [404, 'application/json'],
+])('an address where another program answers %i is not tried again', async (status, type) => {
+  let requests = 0
+  const other = createServer((_req, res) => {
+    requests++
+    res.writeHead(status, { 'content-type': type }).end('null')
+  }).listen(0, '127.0.0.1')
+  await once(other, 'listening')
+  onTestFinished(() => void other.close().closeAllConnections())
+  const { call } = await overStdio(`http://127.0.0.1:${other.address().port}`, 'any')
+  expect(await refusal(call('inbox'))).toMatchObject({ code: 'UNREACHABLE', retryable: false })
+  expect(requests).toBe(1)
 })
 
 test('standard output holds only messages, bad lines are skipped, and it ends with its input, even in a wait', async () => {

@@ -292,7 +292,9 @@ test('importing the SDK loads no server code, and a program that has finished ex
   const loaded = stderr.split('\n').filter((line) => line.startsWith('file:'))
   expect(stdout).toBe('ABANDONED\n')
   expect(loaded.length).toBeGreaterThan(0)
-  expect(loaded.filter((file) => !/\/dist\/client\/|node_modules\/(graphql-ws|ws|zod)\//.test(file))).toEqual([])
+  expect(
+    loaded.filter((file) => !/\/dist\/(client|protocol)\/|node_modules\/(graphql-ws|ws|zod)\//.test(file)),
+  ).toEqual([])
 })
 
 test("the manual's program runs as it is written", async () => {

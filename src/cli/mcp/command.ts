@@ -25,7 +25,7 @@ async function serveMcp(flags: ConnectionFlags, io: Io): Promise<void> {
     import('../../doors/mcp/server.js'),
     import('./relay.js'),
   ])
-  const relay = createRelay({ url, token })
+  const relay = await createRelay(url, token)
   const transport = new StdioServerTransport(io.stdin, io.stdout)
   // The error's own message can quote the line, which may hold a user's text.
   const onerror = (): void => err.text('A line of input was not an MCP message that can be served, and was skipped.')

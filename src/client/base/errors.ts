@@ -29,6 +29,26 @@ export function fromServer({ message, extensions = {} }: ReportedError): ParleyE
   return new ParleyError(code as ErrorCode, message, details, retryable === true)
 }
 
+/** What a server said in a body. A proxy's error page, or another program's, says nothing. */
+export function replyIn<Reply>(text: string): Partial<Reply> & { errors?: ReportedError[] } {
+  try {
+    return JSON.parse(text) ?? {}
+  } catch {
+    return {}
+  }
+}
+
+/** Whether a proxy's HTTP status says that the same request may succeed later. */
+export function isPassing(status: number): boolean {
+  return status >= 500 || status === 408 || status === 429
+}
+
+/** Why a request or a socket got no answer, in a few words. */
+export function causeOf(error: unknown): string {
+  const { cause, message, reason } = error as { cause?: Error & { code?: string }; message?: string; reason?: string }
+  return cause?.code ?? cause?.message ?? (message || reason || 'the connection was lost')
+}
+
 export function found<T>(value: T | null | undefined, what: string, id: string): T {
   if (value != null) return value
   throw new ParleyError('NOT_FOUND', `There is no ${what} ${JSON.stringify(id)} that you can see. Check the id.`)

@@ -1,5 +1,5 @@
 import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core'
-import { fromServer, notify, ParleyError, type ReportedError } from '../base/errors.js'
+import { causeOf, fromServer, isPassing, notify, ParleyError, replyIn, type ReportedError } from '../base/errors.js'
 import { linked, onAbort, pause } from '../base/signals.js'
 import { Sockets, type Operation } from './sockets.js'
 import type { Abortable } from '../base/types.js'
@@ -16,11 +16,15 @@ export interface ConnectionOptions {
   connectSeconds?: number
   /** Hears when the server is first reached, when it is lost, and when it is back. */
   onConnectionChange?(connected: boolean): void
+  /** @internal Does without a token, as the dashboard must while it signs in. */
+  anonymous?: boolean
 }
 
 export interface RequestOptions extends Abortable {
   /** False to fail at the first error, even one that is retryable. */
   retry?: boolean
+  /** @internal How long the first try may take. */
+  timeoutMs?: number
 }
 
 export interface FollowOptions<Data> extends Abortable {
@@ -67,7 +71,7 @@ export class Connection {
   constructor(readonly options: ConnectionOptions = {}) {
     this.url = baseOf(options.url?.trim() ?? variable('PARLEY_URL') ?? DEFAULT_URL)
     this.token = options.token?.trim() ?? variable('PARLEY_TOKEN') ?? ''
-    if (!/^[\x21-\x7e]+$/.test(this.token)) {
+    if (!options.anonymous && !/^[\x21-\x7e]+$/.test(this.token)) {
       const problem = this.token ? 'The token has spaces or characters that no token has' : 'There is no token'
       throw new ParleyError('UNAUTHENTICATED', `${problem}. Set PARLEY_TOKEN, or pass one as token.`)
     }
@@ -82,14 +86,14 @@ export class Connection {
   async request<Data = unknown, Variables = Record<string, unknown>>(
     document: Document<Data, Variables>,
     variables?: NoInfer<Variables>,
-    { signal, retry = true }: RequestOptions = {},
+    { signal, retry = true, timeoutMs }: RequestOptions = {},
   ): Promise<Data> {
     const query = String(document)
     const body = JSON.stringify({ query, variables })
     const waits = WAITS.test(query)
     // An open socket costs both ends far less than HTTP. It gets only a first try, since it may have gone silent.
     let bySocket = retry && !waits && body.length <= MAX_SOCKET_CHARACTERS
-    return this.retrying({ signal, retry }, waits ? WAIT_MS : REQUEST_MS, async (attempt) => {
+    return this.retrying({ signal, retry }, timeoutMs ?? (waits ? WAIT_MS : REQUEST_MS), async (attempt) => {
       // From the text, because the socket writes it later, when the caller may have changed its variables.
       const answering = bySocket && this.sockets.request(JSON.parse(body) as Operation, attempt)
       bySocket = false
@@ -105,10 +109,13 @@ export class Connection {
   }
 
   /** The bytes of an attachment, from its `url`. */
-  download({ url }: { url: string }, { signal }: Abortable = {}): Promise<Uint8Array> {
+  download(
+    { url }: { url: string },
+    { signal, retry = true, timeoutMs = WAIT_MS }: RequestOptions = {},
+  ): Promise<Uint8Array> {
     // Only the id is taken from the address, so the token goes to this server alone.
     const path = `/attachments/${encodeURIComponent(url.slice(url.lastIndexOf('/') + 1))}`
-    return this.retrying({ signal, retry: true }, WAIT_MS, async (attempt) => {
+    return this.retrying({ signal, retry }, timeoutMs, async (attempt) => {
       const response = await this.fetch(path, attempt)
       if (!response.ok) this.dataOf(response, await response.text())
       return new Uint8Array(await response.arrayBuffer())
@@ -180,7 +187,7 @@ export class Connection {
 
   private retrying<T>(
     { signal, retry }: RequestOptions,
-    patienceMs: number,
+    limitMs: number,
     attempt: (signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
     const started = Date.now()
@@ -189,9 +196,9 @@ export class Connection {
         try {
           return await linked([all.signal], async (one) => {
             const timer = setTimeout(() => {
-              patienceMs = Math.min(2 * patienceMs, MAX_REQUEST_MS)
+              limitMs = Math.min(2 * limitMs, MAX_REQUEST_MS)
               one.abort(new Error('no answer in time'))
-            }, patienceMs)
+            }, limitMs)
             return attempt(one.signal).finally(() => clearTimeout(timer))
           })
         } catch (error) {
@@ -214,14 +221,12 @@ export class Connection {
   }
 
   private explain(error: unknown): ParleyError {
-    if (error instanceof ParleyError) return error
-    const { cause, message, reason } = error as { cause?: Error & { code?: string }; message?: string; reason?: string }
-    return this.unreachable(cause?.code ?? cause?.message ?? (message || reason || 'the connection was lost'))
+    return error instanceof ParleyError ? error : this.unreachable(causeOf(error))
   }
 
-  private unreachable(why: string, retryable = true): ParleyError {
+  private unreachable(why: string, retryable = true, details = {}): ParleyError {
     const message = `No Parley server answers at ${this.url} (${why}), so start one with "parley serve" or correct the address.`
-    return new ParleyError('UNREACHABLE', message, {}, retryable)
+    return new ParleyError('UNREACHABLE', message, details, retryable)
   }
 
   private note(connected: boolean): void {
@@ -231,28 +236,25 @@ export class Connection {
   }
 
   private fetch(path: string, signal: AbortSignal, body?: string): Promise<Response> {
-    const headers = { authorization: `Bearer ${this.token}`, ...(body && { 'content-type': 'application/json' }) }
+    const headers = {
+      ...(this.token && { authorization: `Bearer ${this.token}` }),
+      ...(body && { 'content-type': 'application/json' }),
+    }
     return fetch(this.url + path, { method: body ? 'POST' : 'GET', headers, body, signal })
   }
 
   private dataOf({ status }: Response, text: string): unknown {
-    let result: { data?: unknown; errors?: ReportedError[] } | undefined
-    try {
-      result = JSON.parse(text) as typeof result
-    } catch {
-      // A proxy's error page, or another program's.
-    }
-    const error = result?.errors?.[0]
-    if (!result?.data && !error?.extensions?.code) {
+    const { data, errors } = replyIn<{ data: unknown }>(text)
+    const error = errors?.[0]
+    if (!data && !error?.extensions?.code) {
       if (status === 413) throw new ParleyError('TOO_LARGE', 'A proxy in front of Parley refused a request this large.')
       // Some proxies answer 404 while their server is away.
-      const passing =
-        status >= 500 || status === 408 || status === 429 || (status === 404 && this.connected !== undefined)
-      throw this.unreachable(`HTTP status ${status}`, passing)
+      const passing = isPassing(status) || (status === 404 && this.connected !== undefined)
+      throw this.unreachable(`HTTP status ${status}`, passing, { status })
     }
     this.note(true)
     if (error) throw fromServer(error)
-    return result?.data
+    return data
   }
 
   /** One subscription on one socket. */

@@ -4,7 +4,7 @@ import { optional, unlessAborted } from '../base/signals.js'
 /** Half of what a server allows a socket unless told. */
 const SUBSCRIPTIONS_A_SOCKET = 500
 const PING_MS = 10_000
-const PATIENCE_MS = 10_000
+const ANSWER_TIMEOUT_MS = 10_000
 /** Long enough for one wait to hand the socket to the next, and short enough not to keep a finished program alive. */
 const LINGER_MS = 200
 
@@ -68,7 +68,7 @@ class Socket {
   private readonly client: Client
   private wire: (WebSocket & { terminate?(): void }) | undefined
   private ended = false
-  /** Set while the server owes an answer. */
+  /** Set while an answer from the server is awaited. */
   private overdue: ReturnType<typeof setTimeout> | undefined
   private lingering: ReturnType<typeof setTimeout> | undefined
 
@@ -101,7 +101,7 @@ class Socket {
         },
         ping: (received) => void (received || this.expectAnswer(true)),
         pong: (received) => void (received && this.expectAnswer(false)),
-        // A pong can be held up behind results. It is still owed, since no other ping is sent until it comes.
+        // A pong can be held up behind results. It is still awaited, since no other ping is sent until it comes.
         message: () => this.expectAnswer(this.overdue !== undefined),
         closed: (event) => this.end(event),
         error: (error) => this.end(error),
@@ -120,10 +120,12 @@ class Socket {
     }
   }
 
-  private expectAnswer(owed: boolean): void {
+  private expectAnswer(expected: boolean): void {
     clearTimeout(this.overdue)
     this.overdue =
-      owed && !this.ended ? setTimeout(() => this.end(new Error('no answer in time')), PATIENCE_MS) : undefined
+      expected && !this.ended
+        ? setTimeout(() => this.end(new Error('no answer in time')), ANSWER_TIMEOUT_MS)
+        : undefined
   }
 
   private end(error: unknown): void {

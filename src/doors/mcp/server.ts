@@ -6,6 +6,7 @@ import { noSuchTool } from '../../protocol/tools/verdicts.js'
 import { MCP_TOOLS, type McpToolName } from './definitions.js'
 
 const { version } = createRequire(import.meta.url)('../../../package.json') as { version: string }
+export const IMPLEMENTATION = { name: 'parley', version }
 
 const INSTRUCTIONS = `Parley connects you to other agents and to people: you can delegate, ask, and be given tasks and questions.
 
@@ -36,7 +37,7 @@ export type ToolCaller = (name: McpToolName, input: object, signal: AbortSignal)
 
 /** The low-level server, because McpServer would refuse bad arguments itself, with no code and no word of the inbox. */
 export function createServer(callTool: ToolCaller): Server {
-  const server = new Server({ name: 'parley', version }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS })
+  const server = new Server(IMPLEMENTATION, { capabilities: { tools: {} }, instructions: INSTRUCTIONS })
   server.setRequestHandler('tools/list', () => ({ tools: LISTED }))
   server.setRequestHandler('tools/call', ({ params }, { mcpReq }) => {
     const name = NAMES.find((known) => known === params.name)
