@@ -1,59 +1,42 @@
-import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core'
-import { ClientError, GraphQLClient } from 'graphql-request'
+import { hasCode } from '../../client/base/errors.js'
+import { Connection, type Document } from '../../client/connection/connection.js'
 import { endSession, session } from './session'
 
-export type Document<Result, Variables> = DocumentTypeDecoration<Result, Variables> & { toString(): string }
+export type { Document }
 
-/** Why a call failed, in words for the person who made it. */
-export class Failure extends Error {
-  constructor(
-    message: string,
-    readonly code: string,
-  ) {
-    super(message)
+/** A person is watching, so a failure shows at once and they decide whether to try again. */
+const ONCE = { retry: false, timeoutMs: 30_000 }
+/** A large file on a slow line takes far longer. */
+const DOWNLOAD = { ...ONCE, timeoutMs: 600_000 }
+
+/** Not on the page's live connection, whose state says whether events are arriving. */
+async function withToken<Result>(
+  token: string | undefined,
+  call: (on: Connection) => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await call(new Connection({ url: location.origin, token, anonymous: !token }))
+  } catch (error) {
+    if (hasCode(error, 'UNAUTHENTICATED') && token && token === session.get()?.token) endSession(error.message)
+    if (!hasCode(error, 'UNREACHABLE')) throw error
+    // The SDK's own advice is for somebody at a terminal.
+    const { status } = error.details
+    error.message = status
+      ? `The server answered with status ${String(status)}. Try again.`
+      : 'The server cannot be reached. Check that it is running, and try again.'
+    throw error
   }
 }
 
-const TIMEOUT_MS = 30_000
-
-const client = new GraphQLClient(`${location.origin}/graphql`)
-
-export async function request<Result, Variables extends object>(
+export function request<Result, Variables extends object>(
   document: Document<Result, Variables>,
   variables: Variables,
   token = session.get()?.token,
 ): Promise<Result> {
-  try {
-    return await client.request<Result>({
-      document: document.toString(),
-      variables,
-      requestHeaders: token ? { authorization: `Bearer ${token}` } : {},
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    })
-  } catch (error) {
-    const failure = failureOf(error)
-    if (failure.code === 'UNAUTHENTICATED' && token && token === session.get()?.token) endSession(failure.message)
-    throw failure
-  }
+  return withToken(token, (connection) => connection.request(document, variables, ONCE))
 }
 
-function failureOf(error: unknown): Failure {
-  if (!(error instanceof ClientError)) return unreachable()
-  const [first] = error.response.errors ?? []
-  return first
-    ? new Failure(first.message, String(first.extensions?.code))
-    : new Failure(`The server answered with status ${error.response.status}. Try again.`, 'UNAVAILABLE')
-}
-
-function unreachable(): Failure {
-  return new Failure('The server cannot be reached. Check that it is running, and try again.', 'UNAVAILABLE')
-}
-
-/** An attachment's bytes, with the type that the server found safe for them. */
-export async function download(path: string): Promise<Blob> {
-  const response = await fetch(path, { headers: { authorization: `Bearer ${session.get()?.token}` } }).catch(() => {
-    throw unreachable()
-  })
-  if (response.ok) return response.blob()
-  throw new Failure(`The file could not be fetched (status ${response.status}).`, 'UNAVAILABLE')
+export async function download(file: { url: string }): Promise<Uint8Array<ArrayBuffer>> {
+  const bytes = await withToken(session.get()?.token, (connection) => connection.download(file, DOWNLOAD))
+  return bytes as Uint8Array<ArrayBuffer>
 }

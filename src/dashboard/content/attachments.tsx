@@ -8,7 +8,7 @@ import type { FileFragment } from '../generated/operations'
 import { Problem } from '../ui/form.js'
 import { Code } from './code.js'
 
-const IMAGE = /^image\/(png|jpeg|gif|webp)\b/i
+const IMAGE = /^image\/(png|jpeg|gif|webp)(?=\s*(;|$))/i
 const TEXT_TYPE = /^text\/|json|xml|yaml/i
 const TEXT_NAME = /\.(diff|patch|txt|log|md|json|csv|ya?ml)$/i
 const DIFF = /\b(diff|patch)\b/i
@@ -21,10 +21,11 @@ function decode(bytes: Uint8Array): string {
   return text
 }
 
-async function readPreview({ url, contentType }: FileFragment): Promise<Blob | string> {
-  const blob = await download(url)
-  // A blob has this page's origin, so only what the server serves as an image may become one.
-  return IMAGE.test(contentType) && IMAGE.test(blob.type) ? blob : decode(new Uint8Array(await blob.arrayBuffer()))
+async function readPreview(file: FileFragment): Promise<Blob | string> {
+  const bytes = await download(file)
+  // A blob has this page's origin, so it may only be of a type that cannot hold a script.
+  const type = IMAGE.exec(file.contentType)?.[0]
+  return type ? new Blob([bytes], { type }) : decode(bytes)
 }
 
 function Picture({ blob, name }: { blob: Blob; name: string }): ReactNode {
@@ -54,8 +55,8 @@ function Preview({ file }: { file: FileFragment }): ReactNode {
   )
 }
 
-export function saveBlob(blob: Blob, name: string): void {
-  const href = URL.createObjectURL(new Blob([blob], { type: 'application/octet-stream' }))
+export function saveBlob(content: BlobPart, name: string): void {
+  const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }))
   Object.assign(document.createElement('a'), { href, download: name }).click()
   setTimeout(() => URL.revokeObjectURL(href), 10_000)
 }
@@ -66,7 +67,7 @@ function Attachment({ file }: { file: FileFragment }): ReactNode {
   const [open, setOpen] = useState(
     image || (readable && file.size < SHOWN_UNASKED_BYTES && DIFF.test(`${file.name} ${file.contentType}`)),
   )
-  const saving = useMutation({ mutationFn: async () => saveBlob(await download(file.url), file.name) })
+  const saving = useMutation({ mutationFn: async () => saveBlob(await download(file), file.name) })
   return (
     <div className="attachment">
       <div className="row">

@@ -62,7 +62,7 @@ function Title(): ReactNode {
 }
 
 /** A server that is there answers the first socket well within this. */
-const PATIENCE_MS = 5000
+const CONNECT_TIMEOUT_MS = 5000
 
 /** One connection, and one subscription to the log that keeps every view current. */
 function useLog(token: string): { connection: Connection; live: boolean | undefined } {
@@ -70,7 +70,7 @@ function useLog(token: string): { connection: Connection; live: boolean | undefi
   const [connection] = useState(() => new Connection({ url: location.origin, token, onConnectionChange: setLive }))
   useEffect(() => {
     const leaving = new AbortController()
-    const timer = setTimeout(() => setLive((known) => known ?? false), PATIENCE_MS)
+    const timer = setTimeout(() => setLive((known) => known ?? false), CONNECT_TIMEOUT_MS)
     void followLog(
       connection,
       ChangesDocument,
