@@ -57,8 +57,8 @@ Exit codes:
   5 the task, ask or stage did not succeed   6 something needs you first
   124 timed out   127 no such program   130 interrupted`
 
-/** Runs the `parley` command with these arguments, and resolves to its exit code. */
-export async function run(args: string[], io: Io): Promise<number> {
+/** Every command, with its flags and help. The manual's reference is printed from this too. */
+export function createProgram(io: Io, serve: Command): Command {
   const err = new Output(io.stderr, io.env)
   const program = new Command('parley')
     .description(description)
@@ -73,10 +73,6 @@ export async function run(args: string[], io: Io): Promise<number> {
       outputError() {},
     })
 
-  // Its flags are the server's settings, which no other command should have to load.
-  const serve = args.includes('serve')
-    ? (await import('./commands/serve.js')).serveCommand()
-    : new Command('serve').description('run the server')
   program.commandsGroup('Run:').addCommand(serve.copyInheritedSettings(program))
   addDemo(program, io)
   addMcp(program, io)
@@ -86,9 +82,19 @@ export async function run(args: string[], io: Io): Promise<number> {
     for (const add of additions) add(program, io)
   }
   addHelp(program)
-  acceptClientFlags(program, { except: '--data-dir' })
+  return acceptClientFlags(program, { except: '--data-dir' })
     .hook('preAction', refuseUnusedFlags)
     .addHelpText('after', EPILOGUE)
+}
+
+/** Runs the `parley` command with these arguments, and resolves to its exit code. */
+export async function run(args: string[], io: Io): Promise<number> {
+  const err = new Output(io.stderr, io.env)
+  // Its flags are the server's settings, which no other command should have to load.
+  const serve = args.includes('serve')
+    ? (await import('./commands/serve.js')).serveCommand()
+    : new Command('serve').description('run the server')
+  const program = createProgram(io, serve)
 
   try {
     await program.parseAsync(args, { from: 'user' })

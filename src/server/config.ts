@@ -37,7 +37,7 @@ export interface Setting {
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent']
 const LOG_FORMATS = ['auto', 'json', 'pretty']
 
-function limitVariable(name: string): string {
+export function limitVariable(name: string): string {
   return `PARLEY_${name.replace(/[A-Z]/g, '_$&').toUpperCase()}`
 }
 

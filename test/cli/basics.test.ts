@@ -132,7 +132,7 @@ test('every command is in the manual, and its help has examples', async () => {
   const names = [...listing.matchAll(/^ {2}([a-z-]+) /gm)].map(([, name]) => name).filter((name) => name !== 'help')
   expect(names).toEqual(expect.arrayContaining(['serve', 'why', 'workspace']))
   for (const name of names) {
-    expect(readFileSync('docs/cli.md', 'utf8')).toMatch(new RegExp(`^\\| \`${name}[ \`]`, 'm'))
+    expect(readFileSync('docs/cli.md', 'utf8')).toMatch(new RegExp(`^\\*\\*\`parley ${name}[ \`]`, 'm'))
     if (name !== 'serve') expect((await parley([name, '--help'])).stdout, name).toMatch(/\nExamples?:/)
   }
 })

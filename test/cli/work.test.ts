@@ -136,7 +136,7 @@ test("the program gets the agent's token and its task, and none of the caller's 
 })
 
 test("the manual's script asks, reports and delegates from inside its task", async () => {
-  const [, script] = /```sh\n(#!.*?)```/s.exec(readFileSync('docs/cli.md', 'utf8'))
+  const [, script] = /```sh\n(#!.*?)```/s.exec(readFileSync('docs/workers.md', 'utf8'))
   const { cli, admin } = await working(script)
   await cli(['work', '--as', 'Shouter', '--', 'tr', 'a-z', 'A-Z']).shows('is ready')
   const { stdout, stderr } = await cli(['delegate', 'Worker', 'hello', '--wait'], { input: 'loud\n' })

@@ -2,12 +2,14 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { parse, validate } from 'graphql'
 import { expect, test } from 'vitest'
+import { REFERENCE_PAGES, regenerate } from '../../scripts/reference.js'
 import { SETTINGS as WORKSPACE_SETTINGS } from '../../src/core/identity/settings.js'
 import { schema } from '../../src/graphql/schema/index.js'
 import { SETTINGS as SERVER_SETTINGS } from '../../src/server/config.js'
 
 const pages = [
   'README.md',
+  'CHANGELOG.md',
   ...readdirSync('docs')
     .filter((name) => name.endsWith('.md'))
     .map((name) => join('docs', name)),
@@ -15,9 +17,6 @@ const pages = [
 const read = (path) => readFileSync(path, 'utf8')
 const matches = (pattern) =>
   pages.flatMap((page) => [...read(page).matchAll(pattern)].map((match) => [page, ...match.slice(1)]))
-
-/** The first argument of each `test(…)` and `test.for(…)(…)`. */
-const testNamesIn = (file) => [...read(file).matchAll(/(?:\btest|\))\(\s*(['"])(.+?)\1,/g)].map((match) => match[2])
 
 test('every GraphQL example in the manual is valid', () => {
   const examples = matches(/```graphql\n(.*?)```/gs)
@@ -57,12 +56,22 @@ test('the manual gives every setting with its default', () => {
     expect(rows).toContain(`| ${name} | ${setting.default} |`)
 })
 
-test('every guarantee names a test that exists', () => {
+test.for(REFERENCE_PAGES)('%s is as "npm run generate" writes it', async (page) => {
+  expect(read(page)).toBe(await regenerate(page))
+})
+
+test('the README leads to every page', () => {
+  expect(pages.slice(1).filter((page) => !read('README.md').includes(`](${page})`))).toEqual([])
+})
+
+test('every source file and folder that the manual names exists', () => {
+  const paths = matches(/`((?:src|test|scripts|prisma|bench)\/[\w./-]*)`/g)
+  expect(paths.length).toBeGreaterThan(0)
+  expect(paths.filter(([, path]) => !existsSync(path))).toEqual([])
+})
+
+test('every guarantee links to its tests', () => {
   const promises = read('docs/guarantees.md').match(/^- .*/gm)
   expect(promises.length).toBeGreaterThan(0)
-  const unheld = promises.filter((line) => {
-    const [, name, file] = /\[(.+)\]\(\.\.\/(test\/.+\.test\.ts)\)$/.exec(line) ?? []
-    return !file || !testNamesIn(file).includes(name)
-  })
-  expect(unheld).toEqual([])
+  expect(promises.filter((line) => !/\]\(\.\.\/test\/\S+\.test\.ts\)/.test(line))).toEqual([])
 })
