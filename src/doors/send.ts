@@ -12,7 +12,7 @@ import type { Tx } from '../store/tx.js'
 import { isFree } from './acknowledge.js'
 
 export interface DoorMessage extends SendMessageInput {
-  /** Without `askId`, an ANSWER goes to the question whose turn it is. */
+  /** Without `askId`, an ANSWER goes to the first open question, by `byAnswerOrder`. */
   inTurn?: boolean
   /** A message from the child takes the task out of its inbox. */
   takesUp?: boolean

@@ -3,7 +3,7 @@ import type { Log } from '../base/log.js'
 import type { Writer } from '../store/writer.js'
 import type { Bus } from './bus.js'
 
-interface Sighting {
+interface LastSeen {
   workspaceId: string
   at: number
   /** What other nodes were last told. */
@@ -18,7 +18,7 @@ const SAVE_MS = 10_000
  * the database, where a sighting is saved at once if it is news and otherwise every ten seconds.
  */
 export class Presence {
-  private readonly local = new Map<string, Sighting>()
+  private readonly local = new Map<string, LastSeen>()
   private readonly remote = new Map<string, number>()
   private readonly stopListening: () => void
   private readonly stopSaving: () => Promise<void>
@@ -41,7 +41,7 @@ export class Presence {
     )
   }
 
-  touch(workspaceId: string, actorId: string): Sighting {
+  touch(workspaceId: string, actorId: string): LastSeen {
     const at = this.clock.now()
     const known = this.local.get(actorId)
     if (known) return Object.assign(known, { at })
@@ -90,7 +90,7 @@ export class Presence {
     for (const [id, at] of this.remote) if (at < old) this.remote.delete(id)
   }
 
-  private save(sightings: [string, Sighting][]): void {
+  private save(sightings: [string, LastSeen][]): void {
     const writes = sightings.map(async ([actorId, sighting]) => {
       const { at } = sighting
       sighting.savedAt = at

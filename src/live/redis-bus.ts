@@ -33,7 +33,7 @@ export class RedisBus extends MemoryBus {
         autoResendUnfulfilledCommands: false,
         maxRetriesPerRequest: 0,
         connectTimeout: CONNECT_MS,
-        // Drops a connection that owes a reply and stays silent. The probes see to it that one is owed.
+        // Drops a connection that leaves a command unanswered. The probes see to it that there is always one.
         socketTimeout: CONNECT_MS,
         disconnectTimeout: 200,
         retryStrategy: (times) => Math.min(times * 100, 1000),

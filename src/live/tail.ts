@@ -128,7 +128,7 @@ export class LogTail {
         follower.stale = false
         const events = await this.nextPage(workspaceId, follower)
         const topics = await this.route(this.database.find, events)
-        if (await this.passedOver(workspaceId, follower, events[0])) continue
+        if (await this.fellBehindRetention(workspaceId, follower, events[0])) continue
         events.forEach((event, i) => {
           follower.position = event.position
           follower.topics.emit(topics[i] ?? [], event)
@@ -156,7 +156,11 @@ export class LogTail {
   }
 
   /** Whether retention has overtaken the follower, which then goes on from the log's start. Fresh events show that it has not. */
-  private async passedOver(workspaceId: string, follower: Follower, first: Event | undefined): Promise<boolean> {
+  private async fellBehindRetention(
+    workspaceId: string,
+    follower: Follower,
+    first: Event | undefined,
+  ): Promise<boolean> {
     const position = follower.position ?? 0n
     if (first?.position === position + 1n && this.clock.now() - first.at.getTime() < FRESH_MS) return false
     const [workspace] = await this.database.find('Workspace', {

@@ -3,7 +3,7 @@ import { setTimeout as pause } from 'node:timers/promises'
 import { LRUCache } from 'lru-cache'
 import type { Clock } from '../base/clock.js'
 import type { Batch, Database, Session } from './database.js'
-import { BACKOFF_MS, CommitInDoubt, DatabaseFault, faultKind, Overtaken, wasReported } from './faults.js'
+import { BACKOFF_MS, CommitInDoubt, DatabaseFault, faultKind, WriteConflict, wasReported } from './faults.js'
 import { Tx } from './tx.js'
 
 export interface Command<T> {
@@ -37,7 +37,7 @@ interface Decided {
 }
 
 /** An attempt that failed as it committed, for as long as only the database knows its fate. */
-interface Doubt {
+interface UnconfirmedCommit {
   decided: Decided
   /** It was sent without the lock and got no answer, so it may still be on its way. */
   mayArrive: boolean
@@ -62,7 +62,7 @@ export class Committer {
 
   /** `onSent` is called once the database has work to do. */
   async commit(workspaceId: string, jobs: Job[], onSent: () => void): Promise<Decided> {
-    let doubt: Doubt | undefined
+    let unconfirmed: UnconfirmedCommit | undefined
     let faults = 0
     // Only the first attempt may go without the lock.
     for (let presumed = this.presumedRevision(workspaceId, jobs); ; presumed = undefined) {
@@ -73,11 +73,12 @@ export class Committer {
       try {
         const stored = await this.options.database.transaction(async (session) => {
           const revision = presumed ?? (await session.lock(workspaceId))
-          if (doubt && (await session.didCommit(workspaceId, doubt.decided.batch.revision))) found = doubt.decided
+          if (unconfirmed && (await session.didCommit(workspaceId, unconfirmed.decided.batch.revision)))
+            found = unconfirmed.decided
           if (found) return found
           // While it could still arrive and be stored, no other decision is safe. Of two copies, one is stored.
-          if (!doubt?.mayArrive || doubt.decided.batch.basis !== revision) doubt = undefined
-          const decided = doubt?.decided ?? (await this.decide(session, workspaceId, revision, jobs))
+          if (!unconfirmed?.mayArrive || unconfirmed.decided.batch.basis !== revision) unconfirmed = undefined
+          const decided = unconfirmed?.decided ?? (await this.decide(session, workspaceId, revision, jobs))
           const { tx, batch } = decided
           // Refusals and repeats are right only if what they were decided on is current.
           if (batch.changes.length === 0) return (await tx.isCurrent()) ? decided : undefined
@@ -92,11 +93,11 @@ export class Committer {
         return stored
       } catch (cause) {
         if (found) return found
-        if (cause instanceof DatabaseFault && cause.cause instanceof Overtaken) continue
+        if (cause instanceof DatabaseFault && cause.cause instanceof WriteConflict) continue
         const kind = faultKind(cause)
         if (committing && kind !== 'full')
-          doubt ??= { decided: committing, mayArrive: presumed !== undefined && !wasReported(cause) }
-        const error = doubt ? new CommitInDoubt(cause) : cause
+          unconfirmed ??= { decided: committing, mayArrive: presumed !== undefined && !wasReported(cause) }
+        const error = unconfirmed ? new CommitInDoubt(cause) : cause
         const ms = BACKOFF_MS[faults++]
         if (ms === undefined || faultKind(error) !== 'passing') throw error
         await pause(ms)

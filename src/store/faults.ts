@@ -15,7 +15,7 @@ export class DatabaseFault extends Error {
 }
 
 /** Another node wrote while a batch was being decided without the lock. */
-export class Overtaken extends Error {}
+export class WriteConflict extends Error {}
 
 /** A COMMIT failed, and nothing has shown yet whether it took effect. Its commands must not simply run again. */
 export class CommitInDoubt extends Error {

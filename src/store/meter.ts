@@ -19,7 +19,7 @@ export const TEXT_COLUMNS = {
 export type CountedTable = keyof typeof TEXT_COLUMNS
 
 /** Weighs the rows of one table. */
-export interface Scale {
+export interface RowSizer {
   /** The columns on which a row's weight, or its thread, depends. */
   readonly columns: ReadonlySet<string>
   count(row: Row, sign: 1 | -1): void
@@ -40,7 +40,7 @@ export class Meter {
     this.ledger.undo.push(() => this.move(threadId, -bytes))
   }
 
-  scaleOf(table: Table): Scale | undefined {
+  sizerOf(table: Table): RowSizer | undefined {
     if (!(table in TEXT_COLUMNS)) return undefined
     const texts = TEXT_COLUMNS[table as CountedTable]
     return {

@@ -1,17 +1,25 @@
 // Reading the search index on PostgreSQL.
-import { ifMessage, isPlenty, queryOf, TAGS, threadCondition, type Candidate, type Lookup } from './search-entries.js'
+import {
+  ifMessage,
+  mayHaveMore,
+  queryOf,
+  TAGS,
+  threadCondition,
+  type Candidate,
+  type Lookup,
+} from './search-entries.js'
 import { PERIOD_BITS, periodTag } from './postgresql-indexing.js'
 
 type Method = 'enable_sort' | 'enable_seqscan'
 
 /** Reads with one of the planner's methods turned off. */
-export type SteeredSelect = (off: Method, sql: string, values: unknown[]) => Promise<Candidate[]>
+export type HintedSelect = (off: Method, sql: string, values: unknown[]) => Promise<Candidate[]>
 
 /** How many of the newest entries are tried one by one, before the GIN index is asked. */
 const RECENT = 10_000
 /** The index has read all of a period's matches anyway, so it gives this many even if fewer were asked for. */
 const INDEXED = 1000
-/** A thread is loud if it has a tenth of so many of the newest entries. */
+/** A thread is busy if it has a tenth of so many of the newest entries. */
 const SAMPLE = 2000
 const SIGNS = { quote: "'", prefix: ':*', and: ' & ', or: ' | ' }
 
@@ -20,12 +28,12 @@ const SIGNS = { quote: "'", prefix: ':*', and: ' & ', or: ' | ' }
  * cannot tell an absent term from a fairly common one, and knows nothing of a fresh import, so the choice is made here.
  * The index gives its matches in no order, so it is asked about ever longer periods, back from the newest entry.
  */
-export async function findCandidates(select: SteeredSelect, lookup: Lookup): Promise<Candidate[]> {
+export async function findCandidates(select: HintedSelect, lookup: Lookup): Promise<Candidate[]> {
   let end = lookup.after ?? { key: lookup.until ?? Number.MAX_SAFE_INTEGER, id: '' }
   const recent = await readRecent(select, lookup, end)
-  if (isPlenty(recent, lookup.limit)) return recent
+  if (mayHaveMore(recent, lookup.limit)) return recent
 
-  const quiet = await withoutLoudThreads(select, lookup, end)
+  const quiet = await withoutBusyThreads(select, lookup, end)
   const found: Candidate[] = []
   for (const bits of PERIOD_BITS) {
     const [first] = await readNewest(select, lookup, end)
@@ -33,7 +41,7 @@ export async function findCandidates(select: SteeredSelect, lookup: Lookup): Pro
     const period = Math.floor(first.key / 2 ** bits)
     const periods = ` & ('${periodTag(bits, period)}' | '${periodTag(bits, period - 1)}')`
     found.push(...(await readIndexed(select, lookup, end, quiet + periods)))
-    if (isPlenty(found, lookup.limit)) return found
+    if (mayHaveMore(found, lookup.limit)) return found
     end = { key: (period - 1) * 2 ** bits, id: '' }
   }
   return [...found, ...(await readIndexed(select, lookup, end, quiet))]
@@ -41,7 +49,7 @@ export async function findCandidates(select: SteeredSelect, lookup: Lookup): Pro
 
 type Bind = (value: unknown) => string
 
-async function read(select: SteeredSelect, off: Method, sql: (bind: Bind) => string): Promise<Candidate[]> {
+async function read(select: HintedSelect, off: Method, sql: (bind: Bind) => string): Promise<Candidate[]> {
   const values: unknown[] = []
   const rows = await select(
     off,
@@ -60,7 +68,7 @@ function newest(count: number): string {
   return `ORDER BY "key" DESC, "id" DESC LIMIT ${count}`
 }
 
-function readNewest(select: SteeredSelect, lookup: Lookup, end: Candidate): Promise<Candidate[]> {
+function readNewest(select: HintedSelect, lookup: Lookup, end: Candidate): Promise<Candidate[]> {
   return read(
     select,
     'enable_sort',
@@ -68,7 +76,7 @@ function readNewest(select: SteeredSelect, lookup: Lookup, end: Candidate): Prom
   )
 }
 
-function readRecent(select: SteeredSelect, lookup: Lookup, end: Candidate): Promise<Candidate[]> {
+function readRecent(select: HintedSelect, lookup: Lookup, end: Candidate): Promise<Candidate[]> {
   const { among } = lookup
   return read(select, 'enable_sort', (bind) => {
     // Row by row, a list of threads is much cheaper as a set than as terms.
@@ -81,8 +89,8 @@ function readRecent(select: SteeredSelect, lookup: Lookup, end: Candidate): Prom
   })
 }
 
-/** Terms that keep out the messages of loud threads which are out of scope. Each would otherwise be read, only to be dropped. */
-async function withoutLoudThreads(select: SteeredSelect, lookup: Lookup, end: Candidate): Promise<string> {
+/** Terms that keep out the messages of busy threads which are out of scope. Each would otherwise be read, only to be dropped. */
+async function withoutBusyThreads(select: HintedSelect, lookup: Lookup, end: Candidate): Promise<string> {
   if (lookup.among || !(lookup.participantId || lookup.runId)) return ''
   const threads = await read(
     select,
@@ -95,7 +103,7 @@ async function withoutLoudThreads(select: SteeredSelect, lookup: Lookup, end: Ca
   return threads.map(({ id }) => ` & !('${TAGS.within(id)}' & '${TAGS.message}')`).join('')
 }
 
-function readIndexed(select: SteeredSelect, lookup: Lookup, end: Candidate, narrowing: string): Promise<Candidate[]> {
+function readIndexed(select: HintedSelect, lookup: Lookup, end: Candidate, narrowing: string): Promise<Candidate[]> {
   return read(select, 'enable_seqscan', (bind) => {
     const condition = threadCondition(lookup, bind)
     const onceAThread = `"threadId" IN (SELECT * FROM (SELECT DISTINCT "threadId" FROM found OFFSET 0) e WHERE ${condition})`

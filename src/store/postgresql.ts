@@ -10,7 +10,7 @@ import type { Reader } from './models.js'
 import { findWith, openPool, runForLists } from './postgresql-pool.js'
 import { transact, WRITER_SETTINGS, type Writing } from './postgresql-writes.js'
 import type { Candidate } from './search-entries.js'
-import { findCandidates, type SteeredSelect } from './postgresql-search.js'
+import { findCandidates, type HintedSelect } from './postgresql-search.js'
 import { merger } from './postgresql-indexing.js'
 
 /** An arbitrary number that every node takes as its advisory lock while it migrates. */
@@ -30,7 +30,7 @@ export async function openPostgresql(url: string, options: DatabaseOptions): Pro
     node: randomMark(),
     onWrite: merger((sql) => readers.query(sql)),
   }
-  const steered: SteeredSelect = (off, sql, values) =>
+  const steered: HintedSelect = (off, sql, values) =>
     retrying(async () => {
       const setting = reader.$executeRawUnsafe(`SET LOCAL ${off} = off`)
       return (await reader.$transaction([setting, reader.$queryRawUnsafe<Candidate[]>(sql, ...values)]))[1]

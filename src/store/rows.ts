@@ -1,7 +1,7 @@
 import DataLoader from 'dataloader'
 import type { Change, Row } from './database.js'
 import type { Find, Query, RowOf } from './find.js'
-import type { Meter, Scale } from './meter.js'
+import type { Meter, RowSizer } from './meter.js'
 import type { Table } from './models.js'
 
 /** SQLite takes at most 999 values in a statement. */
@@ -15,7 +15,7 @@ interface Stored {
 type TableOf<Row> = { [T in Table]: RowOf<T> extends Row ? (Row extends RowOf<T> ? T : never) : never }[Table]
 
 /** What the tables of one working set have in common. */
-export interface Ledger {
+export interface WorkingSet {
   readonly workspaceId: string
   /** Steps that reverse the command being run, oldest first. */
   undo: (() => void)[]
@@ -36,7 +36,7 @@ export class Rows<T extends Stored> {
   private readonly updated = new Map<T, Set<string>>()
   private readonly removed = new Set<T>()
   private readonly lookups: Lookup<T>[] = []
-  private readonly scale: Scale | undefined
+  private readonly sizer: RowSizer | undefined
   private readonly loader = new DataLoader<string, T | undefined>((ids) => this.load(ids), {
     cache: false,
     maxBatchSize: MAX_KEYS,
@@ -44,11 +44,11 @@ export class Rows<T extends Stored> {
 
   /** `keep` is false for tables whose rows are seldom wanted again after their batch. */
   constructor(
-    private readonly ledger: Ledger,
+    private readonly workingSet: WorkingSet,
     private readonly table: Table,
     private readonly keep = true,
   ) {
-    this.scale = ledger.meter.scaleOf(table)
+    this.sizer = workingSet.meter.sizerOf(table)
   }
 
   /** Only what has been read or inserted already. */
@@ -71,9 +71,9 @@ export class Rows<T extends Stored> {
 
   /** Committed rows that match a Prisma query, as this batch has left them: they may no longer match it. */
   async find(query: Omit<Query<TableOf<T>>, 'select'>): Promise<T[]> {
-    const scope = this.table === 'Workspace' ? {} : { workspaceId: this.ledger.workspaceId }
+    const scope = this.table === 'Workspace' ? {} : { workspaceId: this.workingSet.workspaceId }
     // Filtered here, so that the database picks the index for the query's own columns.
-    const found = ((await this.ledger.find(this.table, query as never)) as unknown as T[]).filter(
+    const found = ((await this.workingSet.find(this.table, query as never)) as unknown as T[]).filter(
       (row) => row.workspaceId === scope.workspaceId,
     )
     for (const row of found) if (!this.known.has(row.id)) this.remember(row)
@@ -93,10 +93,10 @@ export class Rows<T extends Stored> {
 
   insert(row: T): T {
     this.inserted.add(row)
-    this.scale?.count(row as Row, 1)
+    this.sizer?.count(row as Row, 1)
     // A new workspace's first rows are written by the workspace that creates it, which must not find them.
-    if (row.workspaceId === this.ledger.workspaceId) this.remember(row)
-    this.ledger.undo.push(() => {
+    if (row.workspaceId === this.workingSet.workspaceId) this.remember(row)
+    this.workingSet.undo.push(() => {
       this.inserted.delete(row)
       this.known.set(row.id, null)
     })
@@ -109,18 +109,18 @@ export class Rows<T extends Stored> {
       (column) => patch[column] !== undefined && patch[column] !== row[column],
     )
     if (columns.length === 0) return
-    const scale = this.scale && columns.some((column) => this.scale?.columns.has(column)) ? this.scale : undefined
-    scale?.count(row as Row, -1)
+    const sizer = this.sizer && columns.some((column) => this.sizer?.columns.has(column)) ? this.sizer : undefined
+    sizer?.count(row as Row, -1)
     for (const column of columns) {
       before[column] = row[column]
       row[column] = patch[column] as T[keyof T & string]
-      if (typeof row[column] === 'string') this.ledger.weight += row[column].length
+      if (typeof row[column] === 'string') this.workingSet.weight += row[column].length
     }
-    scale?.count(row as Row, 1)
+    sizer?.count(row as Row, 1)
     const earlier = this.updated.get(row)
     if (!this.inserted.has(row)) this.updated.set(row, new Set([...(earlier ?? []), ...columns]))
     this.index(row)
-    this.ledger.undo.push(() => {
+    this.workingSet.undo.push(() => {
       Object.assign(row, before)
       if (earlier) this.updated.set(row, earlier)
       else this.updated.delete(row)
@@ -130,9 +130,9 @@ export class Rows<T extends Stored> {
 
   remove(row: T): void {
     this.removed.add(row)
-    this.scale?.count(row as Row, -1)
+    this.sizer?.count(row as Row, -1)
     this.known.set(row.id, null)
-    this.ledger.undo.push(() => {
+    this.workingSet.undo.push(() => {
       this.removed.delete(row)
       this.remember(row)
     })
@@ -179,7 +179,7 @@ export class Rows<T extends Stored> {
     for (const id of ids) {
       if (this.known.has(id)) continue
       this.known.set(id, null)
-      if (this.keep) this.ledger.weight += 100 + id.length
+      if (this.keep) this.workingSet.weight += 100 + id.length
     }
     return ids.map((id) => this.known.get(id) ?? undefined)
   }
@@ -188,7 +188,7 @@ export class Rows<T extends Stored> {
     this.known.set(row.id, row)
     this.index(row)
     if (!this.keep) return
-    for (const value of Object.values(row)) this.ledger.weight += typeof value === 'string' ? 32 + value.length : 24
+    for (const value of Object.values(row)) this.workingSet.weight += typeof value === 'string' ? 32 + value.length : 24
   }
 
   private index(row: T): void {

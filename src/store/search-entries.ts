@@ -38,7 +38,7 @@ export interface Lookup {
 }
 
 /** Whether there may be more after these. A hundred are worth checking before a harder look for the rest. */
-export function isPlenty(candidates: Candidate[], limit: number): boolean {
+export function mayHaveMore(candidates: Candidate[], limit: number): boolean {
   return candidates.length >= Math.min(limit, 100)
 }
 

@@ -1,11 +1,11 @@
 import { randomMark } from '../base/ids.js'
 import type { Batch, Change, Session } from './database.js'
-import { DatabaseFault, Overtaken } from './faults.js'
+import { DatabaseFault, WriteConflict } from './faults.js'
 import { LIVE } from './imported.js'
 import type { Find } from './find.js'
 import { Meter } from './meter.js'
 import type * as Model from './models.js'
-import { Rows, type Ledger, type Lookup } from './rows.js'
+import { Rows, type WorkingSet, type Lookup } from './rows.js'
 
 export type NewEvent = Omit<Model.Event, 'workspaceId' | 'position' | 'mark' | 'at'>
 
@@ -17,7 +17,7 @@ const READS_A_CHECK = 8
  * memory; a refused command is undone, and what remains is written in bulk. It lives from batch to batch
  * for as long as the workspace's revision shows that no other node has written.
  */
-export class Tx implements Ledger {
+export class Tx implements WorkingSet {
   undo: (() => void)[] = []
   weight = 1
   /** How many it has decided. */
@@ -142,7 +142,7 @@ export class Tx implements Ledger {
   read<T>(query: (prisma: Model.Reader) => Promise<T>): Promise<T> {
     // One at a time. Prisma batches a transaction's concurrent queries, and answers those behind a failure with undefined.
     const result = this.reading.then(async () => {
-      if (++this.reads % READS_A_CHECK === 0 && !(await this.isCurrent())) throw new Overtaken()
+      if (++this.reads % READS_A_CHECK === 0 && !(await this.isCurrent())) throw new WriteConflict()
       return query(this.session.prisma)
     })
     this.reading = result.then(() => {})

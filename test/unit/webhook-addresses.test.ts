@@ -21,7 +21,7 @@ test.for([
   for (const address of addresses.split(' ')) {
     expect(guard.barred(address), address).toBe(sort)
     const url = `http://${address.includes(':') ? `[${address}]` : address}/`
-    if (/^[\d.:a-f]+$/.test(address)) expect(guard.objection(new URL(url)) === undefined, url).toBe(sort === undefined)
+    if (/^[\d.:a-f]+$/.test(address)) expect(guard.whyRefused(new URL(url)) === undefined, url).toBe(sort === undefined)
   }
 })
 

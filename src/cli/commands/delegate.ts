@@ -82,11 +82,11 @@ export function addDelegate(program: Command, io: Io): void {
     })
     if (!flags.wait) return session.print(await session.parley.thread(id, scope), (out) => out.line(id))
     // Inside `parley work`, standard input holds the outer task, whose lines are no answers.
-    reportThread(session, await seeThrough(session, me, id, flags.input && !io.env.PARLEY_THREAD_ID))
+    reportThread(session, await followToClose(session, me, id, flags.input && !io.env.PARLEY_THREAD_ID))
   })
 }
 
-async function seeThrough(session: Session, me: Actions, id: string, input: boolean): Promise<Thread> {
+async function followToClose(session: Session, me: Actions, id: string, input: boolean): Promise<Thread> {
   const prompter = new Prompter(session.io, session.err, { input })
   session.remark(`Delegated as ${id}.`)
   try {

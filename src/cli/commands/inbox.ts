@@ -8,7 +8,7 @@ import { InboxDocument } from '../generated/operations.js'
 import { kindOf } from '../session/input.js'
 import type { Io } from '../terminal/io.js'
 import { act, type Session } from '../session/session.js'
-import { happening, printAttachments, tag, type Event } from '../terminal/events.js'
+import { describeEvent, printAttachments, tag, type Event } from '../terminal/events.js'
 import { styled, type Output } from '../terminal/output.js'
 import { howToAnswer } from '../terminal/prompter.js'
 import { oneLine, relative } from '../terminal/text.js'
@@ -71,7 +71,7 @@ async function acknowledge(session: Session, ids: string[]): Promise<number> {
 }
 
 function printItem(out: Output, { id, reason, priority, event }: Item): void {
-  const { who, what, text, id: subject } = happening(event)
+  const { who, what, text, id: subject } = describeEvent(event)
   const ask: Ask | null | undefined = event.ask ?? event.message?.ask
   const urgency = priority === 'URGENT' || priority === 'HIGH' ? [tag(priority)] : []
   const heading = [styled('dim', id), tag(what), ...urgency, styled('bold', who), styled('dim', relative(event.at))]

@@ -53,12 +53,12 @@ export function addWebhooks(program: Command, io: Io): void {
     'parley webhooks add https://agents.example.com/wake --inbox Reviewer',
     'parley webhooks test whk_…',
   )
-  addLooking(webhooks, io)
-  addChanging(webhooks, io)
-  addMending(webhooks, io)
+  addViewCommands(webhooks, io)
+  addEditCommands(webhooks, io)
+  addRepairCommands(webhooks, io)
 }
 
-function addLooking(webhooks: Command, io: Io): void {
+function addViewCommands(webhooks: Command, io: Io): void {
   const list = webhooks.command('list', { isDefault: true }).description('list webhooks (the default)')
   act(list, io, async (session) => {
     const all = await allPages(async (after) => (await session.request(api.WebhooksDocument, { after })).webhooks)
@@ -83,7 +83,7 @@ function addLooking(webhooks: Command, io: Io): void {
   })
 }
 
-function addChanging(webhooks: Command, io: Io): void {
+function addEditCommands(webhooks: Command, io: Io): void {
   const add = describing(webhooks.command('add <address>'))
     .description('add a webhook, and print its signing secret')
     .option('--inbox <name>', "send this agent's or person's inbox items, in place of --on")
@@ -132,7 +132,7 @@ function addChanging(webhooks: Command, io: Io): void {
   })
 }
 
-function addMending(webhooks: Command, io: Io): void {
+function addRepairCommands(webhooks: Command, io: Io): void {
   const test = webhooks.command('test <id>').description('send a test now, and say whether it arrived')
   act(test, io, async (session, _flags, id: string) => {
     const { testWebhook } = await session.request(api.TestWebhookDocument, { input: { webhookId: checked(id) } })

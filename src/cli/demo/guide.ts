@@ -33,7 +33,7 @@ export class Guide {
     const { conversation } = this
     const content = `**${heading}**\n\n${text}`
     this.heading = heading
-    await this.inTurn(async () => {
+    await this.oneAtATime(async () => {
       await this.type(conversation, content)
       await conversation.say(content, { metadata: { heading, last } })
     }).catch(ignoring('THREAD_CLOSED', 'NOT_FOUND', 'UNAUTHENTICATED'))
@@ -47,12 +47,12 @@ export class Guide {
       ? (REPLIES.find(({ about }) => about.test(turn.content))?.text ??
         `I am a script, so I know only a few subjects: try **waiting**, **loops** or **my own agent**.\n\nThe story has reached *${this.heading}*.`)
       : OFF_SCRIPT.chat
-    await this.inTurn(() => this.type(turn, text))
+    await this.oneAtATime(() => this.type(turn, text))
     return text
   }
 
   /** Two drafts at once would run into each other. */
-  private inTurn(speak: () => Promise<void>): Promise<void> {
+  private oneAtATime(speak: () => Promise<void>): Promise<void> {
     const spoken = this.speaking.then(speak)
     this.speaking = spoken.catch(() => {})
     return spoken

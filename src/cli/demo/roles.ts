@@ -19,7 +19,7 @@ function attachment(name: string, contentType: string, data: string | Buffer): A
 }
 
 /** Reports each note in turn, with the progress beside it. */
-async function toil(turn: Turn, { beat }: Scene, notes: Record<number, string>, steps = 1): Promise<void> {
+async function reportProgress(turn: Turn, { beat }: Scene, notes: Record<number, string>, steps = 1): Promise<void> {
   for (const [progress, note] of Object.entries(notes)) {
     await beat(steps)
     await turn.status(note, { progress: Number(progress) })
@@ -29,7 +29,7 @@ async function toil(turn: Turn, { beat }: Scene, notes: Record<number, string>, 
 
 const ROLES: Record<keyof typeof TASKS, Role> = {
   async feature(turn, scene) {
-    await toil(turn, scene, { 10: 'Splitting the work between the API and the console' })
+    await reportProgress(turn, scene, { 10: 'Splitting the work between the API and the console' })
     const api = await turn.delegate({
       child: 'Backend',
       capability: 'write-service',
@@ -54,22 +54,22 @@ const ROLES: Record<keyof typeof TASKS, Role> = {
       context: `\`\`\`diff\n${DIFF}\`\`\``,
     })
     const answered = reviews.filter(({ status }) => status === 'ANSWERED').length
-    await toil(turn, scene, { 95: `${answered} of ${reviews.length} reviews are in` })
+    await reportProgress(turn, scene, { 95: `${answered} of ${reviews.length} reviews are in` })
     return RESULTS.feature
   },
 
   async limiter(turn, scene) {
-    await toil(turn, scene, { 15: 'Reading the router and its middleware' })
+    await reportProgress(turn, scene, { 15: 'Reading the router and its middleware' })
     await turn.ask('Should the limit count per API key, or per IP address?', {
       choices: ['Per API key', 'Per IP address'],
       defaultAnswer: 'Per API key',
     })
-    await toil(turn, scene, { 50: 'Writing the token bucket', 85: 'Running 14 new tests' })
+    await reportProgress(turn, scene, { 50: 'Writing the token bucket', 85: 'Running 14 new tests' })
     await turn.complete(RESULTS.limiter, { attachments: [attachment('rate-limit.diff', 'text/x-diff', DIFF)] })
   },
 
   async meter(turn, scene) {
-    await toil(
+    await reportProgress(
       turn,
       scene,
       { 25: 'Sketching the meter', 60: 'Reading the RateLimit headers', 90: 'Checking contrast' },
@@ -79,12 +79,12 @@ const ROLES: Record<keyof typeof TASKS, Role> = {
   },
 
   async build(turn, scene) {
-    await toil(turn, scene, { 40: 'Compiling', 80: 'Pushing the image' })
+    await reportProgress(turn, scene, { 40: 'Compiling', 80: 'Pushing the image' })
     return RESULTS.build
   },
 
   async load(turn, scene) {
-    await toil(turn, scene, {
+    await reportProgress(turn, scene, {
       30: '1,000 requests a second',
       65: '4,000 requests a second',
       95: '8,000 requests a second',
@@ -97,12 +97,12 @@ const ROLES: Record<keyof typeof TASKS, Role> = {
   },
 
   async browser(turn, scene) {
-    await toil(turn, scene, { 20: 'Waiting for a browser' }, 1.3)
+    await reportProgress(turn, scene, { 20: 'Waiting for a browser' }, 1.3)
     await turn.fail('The browser farm had no free machine, so no test ran.')
   },
 
   async audit(turn, scene) {
-    await toil(turn, scene, { 50: 'Scanning 212 packages' }, 1.6)
+    await reportProgress(turn, scene, { 50: 'Scanning 212 packages' }, 1.6)
     return RESULTS.audit
   },
 
@@ -118,21 +118,25 @@ const ROLES: Record<keyof typeof TASKS, Role> = {
       if (!hasCode(error, 'NOT_APPROVED')) throw error
       return turn.fail(error.message)
     }
-    await toil(turn, scene, { 35: '5% of traffic, no new errors', 70: 'Half of all traffic', 100: 'All traffic' })
+    await reportProgress(turn, scene, {
+      35: '5% of traffic, no new errors',
+      70: 'Half of all traffic',
+      100: 'All traffic',
+    })
     return RESULTS.deploy
   },
 
   async announce(turn, scene) {
-    await toil(turn, scene, { 50: 'Writing the changelog' })
+    await reportProgress(turn, scene, { 50: 'Writing the changelog' })
     return RESULTS.announce
   },
 }
 
 /** For a task that whoever is watching made up. */
 const improvise: Role = async (turn, scene) => {
-  await toil(turn, scene, { 20: 'Reading the task' })
+  await reportProgress(turn, scene, { 20: 'Reading the task' })
   const { answer } = await turn.ask(OFF_SCRIPT.question, { choices: ['Quick', 'Thorough'], defaultAnswer: 'Quick' })
-  await toil(turn, scene, { 60: 'Going through the motions', 90: 'Nearly there' })
+  await reportProgress(turn, scene, { 60: 'Going through the motions', 90: 'Nearly there' })
   return OFF_SCRIPT.result(answer ?? 'Quick')
 }
 

@@ -10,7 +10,7 @@ import { readConfig } from '../../server/config.js'
 import { startServer } from '../../server/server.js'
 import { signInLink } from '../../server/sign-in-link.js'
 import type { Io } from '../terminal/io.js'
-import { happening, tag } from '../terminal/events.js'
+import { describeEvent, tag } from '../terminal/events.js'
 import { Output, styled } from '../terminal/output.js'
 import { Prompter } from '../terminal/prompter.js'
 import type { DemoFlags } from './command.js'
@@ -83,7 +83,7 @@ async function perform(admin: Parley, link: string, flags: DemoFlags, io: Io, si
         out.line('\n', styled('bold', narration.heading))
         out.line(message.content.slice(message.content.indexOf('\n')).trim(), '\n')
       } else if (!/^(THREAD_CREATED|THREAD_CLOSED|ASK_ESCALATED)$/.test(kind) && !(ask?.__typename === 'Question')) {
-        const { who, what, text } = happening(event)
+        const { who, what, text } = describeEvent(event)
         out.row([who, tag(what), text], [20, 12])
       }
       if (kind === 'CONSULTATION_OPENED' && ask?.needsApproval && !approvalId) {

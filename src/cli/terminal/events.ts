@@ -40,7 +40,7 @@ export function tag(word: string): Span {
   return styled(STYLE_OF[word], word)
 }
 
-interface Standing {
+interface ThreadState {
   status: string
   inReview: boolean
   stalledAt?: string | null
@@ -48,7 +48,7 @@ interface Standing {
 }
 
 /** A thread's status or, while it is active, what is more telling. */
-export function threadTag({ status, importedAt, stalledAt, inReview }: Standing): Span {
+export function threadTag({ status, importedAt, stalledAt, inReview }: ThreadState): Span {
   return tag(
     status !== 'ACTIVE' ? status : importedAt ? 'IMPORTED' : stalledAt ? 'STALLED' : inReview ? 'REVIEW' : status,
   )
@@ -70,7 +70,7 @@ export interface EventInput {
   id: string
 }
 
-export function happening(event: Event): EventInput {
+export function describeEvent(event: Event): EventInput {
   const { kind, message, ask, stage, agent, thread, threadId = '' } = event
   const who = event.actor?.name ?? 'Parley'
   if (message) {
@@ -102,7 +102,7 @@ function aboutAsk(kind: Event['kind'], ask: Ask, who: string): Omit<EventInput, 
 }
 
 export function printEvent(out: Output, event: Event, { ids = true } = {}): void {
-  const { who, what, text, id } = happening(event)
+  const { who, what, text, id } = describeEvent(event)
   const time = styled('dim', clockTime(event.at))
   if (ids) out.row([time, styled('dim', id), who, tag(what), text], [8, 26, 22, 12])
   else out.row([time, who, tag(what), text], [8, 22, 12])

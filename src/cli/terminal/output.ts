@@ -17,7 +17,7 @@ function textOf(span: Span): string {
   return typeof span === 'string' ? span : span.text
 }
 
-function retext(span: Span, change: (text: string) => string): Span {
+function mapText(span: Span, change: (text: string) => string): Span {
   return styled(typeof span === 'string' ? undefined : span.style, change(textOf(span)))
 }
 
@@ -69,12 +69,12 @@ export class Output {
   row(cells: Span[], widths: number[] = [], { cut = true } = {}): void {
     const lead = cells
       .slice(0, -1)
-      .map((cell, i) => retext(cell, (text) => padded(oneLine(text), widths[i] ?? 0) + GAP))
+      .map((cell, i) => mapText(cell, (text) => padded(oneLine(text), widths[i] ?? 0) + GAP))
     const room = cut ? Math.max(24, this.columns - widthOf(lead.map(textOf).join(''))) : Infinity
-    const last = retext(cells.at(-1) ?? '', (text) => (room < Infinity ? shorten(oneLine(text), room) : oneLine(text)))
+    const last = mapText(cells.at(-1) ?? '', (text) => (room < Infinity ? shorten(oneLine(text), room) : oneLine(text)))
     const spans = [...lead, last]
     while (spans.length > 0 && !textOf(spans.at(-1) ?? '').trim()) spans.pop()
-    this.line(...spans.map((span, i) => (i === spans.length - 1 ? retext(span, (text) => text.trimEnd()) : span)))
+    this.line(...spans.map((span, i) => (i === spans.length - 1 ? mapText(span, (text) => text.trimEnd()) : span)))
   }
 
   table(headings: string[], rows: Span[][], { cut = true } = {}): void {

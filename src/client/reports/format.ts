@@ -20,15 +20,22 @@ export function timeSpan(seconds: number | null | undefined): string {
   if (seconds == null) return NONE
   if (seconds > 0 && seconds < 1) return `${Math.round(seconds * 1000)}ms`
   if (seconds < 10) return `${Number(seconds.toFixed(1))}s`
-  let rest = Math.round(seconds)
-  const parts = UNITS.map(([unit, size]) => {
+  return duration(Math.round(seconds) * 1000)
+}
+
+/** Such as "2h 5m", in at most `parts` neighbouring units. */
+export function duration(ms: number, parts = 2): string {
+  let rest = Math.max(0, Math.floor(ms / 1000))
+  const all = UNITS.map(([unit, size]) => {
     const count = Math.floor(rest / size)
     rest %= size
     return count > 0 ? `${count}${unit}` : ''
   })
-  const first = parts.findIndex(Boolean)
-  return parts
-    .slice(first, first + 2)
-    .join(' ')
-    .trim()
+  const first = all.findIndex(Boolean)
+  return first < 0
+    ? '0s'
+    : all
+        .slice(first, first + parts)
+        .filter(Boolean)
+        .join(' ')
 }

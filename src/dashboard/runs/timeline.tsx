@@ -1,8 +1,9 @@
 import { useMemo, type CSSProperties, type ReactNode } from 'react'
 import { Link } from 'wouter'
+import { duration } from '../../client/reports/format.js'
 import type { RunAskFragment } from '../generated/operations'
 import { StateIcon, STATES, threadState } from '../ui/status'
-import { duration, useNow } from '../ui/time'
+import { useNow } from '../ui/time'
 import { titleOf } from '../ui/words'
 import { flatten, type Box, type Line } from './tree'
 
@@ -29,7 +30,7 @@ export function Timeline({ roots, asks }: { roots: Box[]; asks: RunAskFragment[]
   })
   return (
     <div className="timeline">
-      <div className="lane axis small muted" aria-hidden>
+      <div className="timeline-row axis small muted" aria-hidden>
         <span />
         <span className="bars">
           {TICKS.map((share) => (
@@ -74,11 +75,11 @@ export function Timeline({ roots, asks }: { roots: Box[]; asks: RunAskFragment[]
           </>
         )
         return line.stage ? (
-          <div key={line.stage.id} className="lane">
+          <div key={line.stage.id} className="timeline-row">
             {cells}
           </div>
         ) : (
-          <Link key={line.thread.id} href={`/threads/${line.thread.id}`} className="lane" data-row>
+          <Link key={line.thread.id} href={`/threads/${line.thread.id}`} className="timeline-row" data-row>
             {cells}
           </Link>
         )

@@ -2,6 +2,7 @@
 import { Trash2 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
+import { duration } from '../../client/reports/format.js'
 import { listing, prunedIn } from '../../client/reports/pruning.js'
 import { formatBytes } from '../../protocol/bytes.js'
 import { useAction, useLive } from '../api/hooks.js'
@@ -16,7 +17,7 @@ import { Opener } from '../ui/dialog.js'
 import { Problem } from '../ui/form.js'
 import { Loaded, Section } from '../ui/page.js'
 import { Badge, Progress } from '../ui/status.js'
-import { Ago, duration } from '../ui/time.js'
+import { Ago } from '../ui/time.js'
 import { titleOf } from '../ui/words.js'
 
 type Storage = StorageQuery['storage']

@@ -1,5 +1,6 @@
 import { Plus, X } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
+import { duration } from '../../client/reports/format.js'
 import { useAction, useLiveRead } from '../api/hooks'
 import { request, type Document } from '../api/request'
 import {
@@ -10,7 +11,6 @@ import {
 } from '../generated/operations'
 import { ActorSelect, Form, Problem } from '../ui/form'
 import { Loaded, Section } from '../ui/page'
-import { duration } from '../ui/time'
 import { label } from '../ui/words'
 import { StorageUse } from './storage'
 

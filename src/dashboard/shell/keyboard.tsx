@@ -55,7 +55,7 @@ const KEYS: Record<string, () => void> = {
 export function useShortcuts(): void {
   useEffect(() => {
     let going = false
-    function press(event: KeyboardEvent): void {
+    function onKeyDown(event: KeyboardEvent): void {
       const { key } = event
       const target = event.target as HTMLElement
       if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || document.querySelector('dialog[open]'))
@@ -75,8 +75,8 @@ export function useShortcuts(): void {
       event.preventDefault()
       act()
     }
-    addEventListener('keydown', press)
-    return () => removeEventListener('keydown', press)
+    addEventListener('keydown', onKeyDown)
+    return () => removeEventListener('keydown', onKeyDown)
   }, [])
 }
 

@@ -2,6 +2,7 @@
 import { Ban, CircleCheck, RotateCcw, TimerReset, Trash2, UserPlus, UserRoundCog } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { navigate } from 'wouter/use-browser-location'
+import { duration } from '../../client/reports/format.js'
 import { useAction } from '../api/hooks'
 import {
   AddParticipantDocument,
@@ -15,7 +16,6 @@ import {
 } from '../generated/operations'
 import { FormDialog, Opener } from '../ui/dialog'
 import { ActorSelect, Field, TextArea } from '../ui/form'
-import { duration } from '../ui/time'
 import { DeleteThread } from './delete'
 
 interface Props {

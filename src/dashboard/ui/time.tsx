@@ -1,4 +1,5 @@
 import { useSyncExternalStore, type ReactNode } from 'react'
+import { duration } from '../../client/reports/format.js'
 import { Watched } from '../api/stored'
 
 /** Deadlines go by the server's clock, and this computer's may be off. */
@@ -14,25 +15,6 @@ export function setServerTime(now: string): void {
 /** Renders again only when what it makes of the time changes. */
 export function useNow<T extends string | number | boolean>(of: (now: number) => T): T {
   return useSyncExternalStore(clock.subscribe, () => of(clock.get()))
-}
-
-const UNITS = [
-  ['d', 86_400],
-  ['h', 3600],
-  ['m', 60],
-  ['s', 1],
-] as const
-
-/** Such as "2h 5m", in at most `parts` neighbouring units. */
-export function duration(ms: number, parts = 2): string {
-  const seconds = Math.max(0, Math.floor(ms / 1000))
-  const first = UNITS.findIndex(([, size]) => seconds >= size)
-  if (first < 0) return '0s'
-  return UNITS.slice(first, first + parts)
-    .map(([unit, size], i) => [Math.floor((i ? seconds % UNITS[first + i - 1]![1] : seconds) / size), unit] as const)
-    .filter(([count]) => count > 0)
-    .map((part) => part.join(''))
-    .join(' ')
 }
 
 const FULL = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' })

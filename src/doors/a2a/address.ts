@@ -6,7 +6,7 @@ import { View } from '../../core/identity/view.js'
 import type { ApiCall } from '../../services/services.js'
 import type { Actor, Thread } from '../../store/models.js'
 import type { ShownItems } from '../shown-items.js'
-import { ProtocolRefusal, recast } from './errors.js'
+import { ProtocolRefusal, replaceRefusal } from './errors.js'
 
 /** One request to one agent. */
 export interface Request {
@@ -41,7 +41,7 @@ export function urlOfAgent(baseUrl: string, name: string): string {
 /** A retired agent is found too, so that its tasks can still be read. */
 export async function agentAt(call: ApiCall, name: string): Promise<Actor> {
   const nobody = (refusal: Refusal): Refusal => new ProtocolRefusal(null, refusal, 404)
-  const id = await idOfName(call, name).catch(recast('NOT_FOUND', nobody))
+  const id = await idOfName(call, name).catch(replaceRefusal('NOT_FOUND', nobody))
   const actor = await new View(call).require('actor', id ?? '')
   if (actor.kind === 'AGENT') return actor
   throw nobody(new Refusal('NOT_FOUND', `${quote(actor.name)} is a person. Only agents have an A2A address.`))

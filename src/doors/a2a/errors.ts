@@ -18,7 +18,7 @@ export class ProtocolRefusal extends Refusal {
 }
 
 /** For `catch`: puts another error in the place of a refusal with this code. */
-export function recast(code: ErrorCode, replace: (refusal: Refusal) => Refusal): (error: unknown) => never {
+export function replaceRefusal(code: ErrorCode, replace: (refusal: Refusal) => Refusal): (error: unknown) => never {
   return (error) => {
     throw error instanceof Refusal && error.code === code ? replace(error) : error
   }

@@ -7,7 +7,7 @@ import { checkShape } from '../shape.js'
 import type { SseEvent } from '../sse.js'
 import { taskAt, type Request } from './address.js'
 import { fullCard } from './card.js'
-import { ProtocolRefusal, recast } from './errors.js'
+import { ProtocolRefusal, replaceRefusal } from './errors.js'
 import { listTasks } from './list.js'
 import { TaskParams } from './params.js'
 import { noPush, sendMessage, sendStreamingMessage } from './send.js'
@@ -32,7 +32,7 @@ async function cancelTask(request: Request, params: unknown): Promise<unknown> {
     threadId: thread.id,
     outcome: 'ABANDONED',
     error: `${call.caller.name} cancelled it.`,
-  }).catch(recast('CONFLICT', (refusal) => new ProtocolRefusal('TASK_NOT_CANCELABLE', refusal)))
+  }).catch(replaceRefusal('CONFLICT', (refusal) => new ProtocolRefusal('TASK_NOT_CANCELABLE', refusal)))
   return getTask(request, params)
 }
 

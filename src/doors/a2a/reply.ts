@@ -43,7 +43,7 @@ export const reply = operation<ReplyInput, Message>('reply', (input, call) => {
         const asked = forParent && (await openQuestionsOf(tx, thread)).length > 0
         const message: DoorMessage =
           !verdict && (asked || askId != null || decision != null)
-            ? { threadId, content, type: 'ANSWER', askId, decision, inTurn: true }
+            ? { threadId, content, type: 'ANSWER', askId, decision, answersNextQuestion: true }
             : { threadId, content, type: 'CHAT' }
         return fillInAndSend(tx, me, message, body)
       }),

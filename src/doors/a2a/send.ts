@@ -8,7 +8,7 @@ import { createThread } from '../../core/work/tasks/delegate.js'
 import { checkShape } from '../shape.js'
 import type { SseEvent } from '../sse.js'
 import { taskAt, type Request } from './address.js'
-import { ProtocolRefusal, recast } from './errors.js'
+import { ProtocolRefusal, replaceRefusal } from './errors.js'
 import { Directions, SendParams, type Sending } from './params.js'
 import { bodyOf } from './parts.js'
 import { reply } from './reply.js'
@@ -65,7 +65,7 @@ export async function sendMessage(request: Request, params: unknown): Promise<ob
   const { historyLength, returnImmediately } = input.configuration ?? {}
   const taskId = await deliver(request, input)
   const reader = await (returnImmediately ? TaskReader.now : whenSettled)(request, taskId).catch(
-    recast('UNAVAILABLE', ({ code, message }) => {
+    replaceRefusal('UNAVAILABLE', ({ code, message }) => {
       const advice = 'The task goes on, and the same message sent again waits for it.'
       return new Refusal(code, `${message} ${advice}`, { taskId })
     }),

@@ -10,7 +10,7 @@ import type { ShownItems } from '../shown-items.js'
 import type { Request } from './address.js'
 import { Files } from './files.js'
 import { textPart, unpack } from './parts.js'
-import { standingAt, type Standing } from './standing.js'
+import { snapshotAt, type ThreadSnapshot } from './snapshot.js'
 
 export const ENDED_AS: Record<Exclude<ThreadStatus, 'ACTIVE'>, TaskState> = {
   COMPLETED: TaskState.TASK_STATE_COMPLETED,
@@ -39,15 +39,15 @@ export class TaskReader {
     readonly thread: Thread,
     readonly contextId: string,
     readonly place: Place,
-    readonly standing: Standing,
+    readonly snapshot: ThreadSnapshot,
   ) {}
 
   /** The log must have reached `place` already. The tasks of one response share `files`. */
   static async at(request: Request, threadId: string, place: Place, files = new Files(request)): Promise<TaskReader> {
     const view = new View(request.call)
     const thread = await view.require('thread', threadId)
-    const [run, standing] = await Promise.all([view.require('run', thread.runId), standingAt(view, thread, place)])
-    return new TaskReader(view, files, request.shown, thread, run.key, place, standing)
+    const [run, snapshot] = await Promise.all([view.require('run', thread.runId), snapshotAt(view, thread, place)])
+    return new TaskReader(view, files, request.shown, thread, run.key, place, snapshot)
   }
 
   static async now(request: Request, threadId: string): Promise<TaskReader> {
@@ -56,18 +56,18 @@ export class TaskReader {
 
   /** For a later event that cannot have changed the standing. */
   movedTo(request: Request, place: Place): TaskReader {
-    const { thread, contextId, standing, shown } = this
-    return new TaskReader(new View(request.call), new Files(request), shown, thread, contextId, place, standing)
+    const { thread, contextId, snapshot, shown } = this
+    return new TaskReader(new View(request.call), new Files(request), shown, thread, contextId, place, snapshot)
   }
 
   /** What the client is asked to reply to. */
   get awaited(): Message | undefined {
-    return this.standing.review ?? this.standing.questions[0]?.message
+    return this.snapshot.review ?? this.snapshot.questions[0]?.message
   }
 
   /** Whether the task is in a terminal or an interrupted state. */
   get settled(): boolean {
-    return this.standing.phase === 'closed' || this.awaited !== undefined
+    return this.snapshot.phase === 'closed' || this.awaited !== undefined
   }
 
   isAgents({ type, fromId }: Message): boolean {
@@ -92,7 +92,7 @@ export class TaskReader {
   async status(shown: Message | undefined, at: Date, untouched = false): Promise<TaskStatus> {
     const { id, status, error } = this.thread
     const timestamp = at.toISOString()
-    if (this.standing.phase === 'closed' && status !== 'ACTIVE') {
+    if (this.snapshot.phase === 'closed' && status !== 'ACTIVE') {
       const why = error ? this.blank(`${id}-closed`, { parley: { status } }) : undefined
       return { state: ENDED_AS[status], timestamp, message: why && { ...why, parts: [textPart(error ?? '')] } }
     }
@@ -103,8 +103,8 @@ export class TaskReader {
 
   /** The result, once there is one: final, or offered for review. */
   result(): Artifact[] {
-    if (this.standing.phase === 'closed') this.shown.note(this.thread.id, { ending: true })
-    const text = this.standing.phase === 'closed' ? this.thread.result : this.standing.review?.content
+    if (this.snapshot.phase === 'closed') this.shown.note(this.thread.id, { ending: true })
+    const text = this.snapshot.phase === 'closed' ? this.thread.result : this.snapshot.review?.content
     return text == null ? [] : [artifactOf('result', 'result', [textPart(text)])]
   }
 

@@ -34,7 +34,7 @@ export async function* steps(request: Request, reader: TaskReader, until: Until)
         event.detail === 'STATUS' ? reader.movedTo(request, event) : await TaskReader.at(request, threadId, event)
       yield { event, before, after: reader }
       if (until === 'closed') continue
-      if (reader.standing.review) {
+      if (reader.snapshot.review) {
         stopLingering ??= call.clock.after(LINGER_MS, () => log.return?.())
         continue
       }
@@ -91,6 +91,6 @@ async function changeIn(
     return { artifacts, status: await after.status(isResult ? undefined : message, event.at) }
   }
   // A closing cancels the open questions first, which is no return to work.
-  if (after.standing.phase === 'closing' || after.awaited?.id === before.awaited?.id) return undefined
+  if (after.snapshot.phase === 'closing' || after.awaited?.id === before.awaited?.id) return undefined
   return { artifacts: [], status: await after.status(after.awaited, event.at) }
 }

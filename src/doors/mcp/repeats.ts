@@ -32,12 +32,12 @@ export async function keyedUntilAcknowledged<Input extends object>(
 ): Promise<{ input: Input & Keyed; repeated: boolean }> {
   const series = keyed(tool, input).idempotencyKey
   const last = await lastInSeries(call, series)
-  const repeated = last !== undefined && (await isInHand(new View(call), last.madeId))
+  const repeated = last !== undefined && (await isOutstanding(new View(call), last.madeId))
   const number = last ? last.number + (repeated ? 0 : 1) : 0
   return { input: { ...input, idempotencyKey: keyInSeries(series, number) }, repeated }
 }
 
-async function isInHand(view: ApiView, id: string): Promise<boolean> {
+async function isOutstanding(view: ApiView, id: string): Promise<boolean> {
   const made =
     prefixOf(id) === 'thr'
       ? await view.find('thread', id)

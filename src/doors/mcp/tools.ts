@@ -121,7 +121,7 @@ const RUN: { [Name in McpToolName]: (context: Context, input: Input<Name>) => Pr
     const message = { threadId, type: 'QUESTION', content: question, ask, attempt, takesUp: true } as const
     const { input, repeated } = await keyedUntilAcknowledged(call, 'ask_parent', message)
     // The same question may be open from another door, or with other options.
-    const askId = await sendFromDoor(call, input).then(({ askId }) => askId ?? '', openTwin)
+    const askId = await sendFromDoor(call, input).then(({ askId }) => askId ?? '', duplicateAskId)
     const asked = await new View(call).require('ask', askId)
     return annotated(await awaitAsk(call, asked, secondsLeft(waitSeconds)), repeated)
   },
@@ -158,7 +158,7 @@ const RUN: { [Name in McpToolName]: (context: Context, input: Input<Name>) => Pr
     consulting(context, { ...rest, question: action, needsApproval: true }),
 }
 
-function openTwin(error: unknown): string {
+function duplicateAskId(error: unknown): string {
   const existingId = error instanceof Refusal && error.code === 'CONFLICT' && error.details.existingId
   if (typeof existingId === 'string' && prefixOf(existingId) === 'ask') return existingId
   throw error

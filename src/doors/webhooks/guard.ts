@@ -57,7 +57,7 @@ export class Guard {
   ) {}
 
   /** What sort of address it is, if it may not be dialled. */
-  barred(text: string): string | undefined {
+  forbiddenKind(text: string): string | undefined {
     if (!ipaddr.isValid(text)) return 'non-public'
     const address = destinationOf(text)
     if (this.allowed.some((network) => within(address, network))) return undefined
@@ -67,10 +67,10 @@ export class Guard {
   }
 
   /** For a literal address, which Node dials without a look-up. Parsing the URL has undone its spelling. */
-  objection(url: URL): string | undefined {
+  whyRefused(url: URL): string | undefined {
     const host = url.hostname.replace(/^\[(.*)\]$/, '$1')
     const addresses = isIP(host) ? [host] : /(^|\.)localhost\.?$/.test(host) ? ['127.0.0.1', '::1'] : []
-    return this.objectionTo(url.hostname, addresses)
+    return this.whyHostRefused(url.hostname, addresses)
   }
 
   /** For a socket to use, so that the addresses which were checked are the very ones that it dials. */
@@ -83,14 +83,14 @@ export class Guard {
 
   private async addressesOf(host: string): Promise<[LookupAddress, ...LookupAddress[]]> {
     const found = await this.resolve(host)
-    const [first, ...others] = found.filter(({ address }) => !this.barred(address))
+    const [first, ...others] = found.filter(({ address }) => !this.forbiddenKind(address))
     if (first) return [first, ...others]
     const addresses = found.map(({ address }) => address)
-    throw new Blocked(this.objectionTo(host, addresses) ?? `${host} has no address.`)
+    throw new Blocked(this.whyHostRefused(host, addresses) ?? `${host} has no address.`)
   }
 
-  private objectionTo(host: string, addresses: string[]): string | undefined {
-    const sorts = addresses.map((address) => this.barred(address))
+  private whyHostRefused(host: string, addresses: string[]): string | undefined {
+    const sorts = addresses.map((address) => this.forbiddenKind(address))
     if (sorts.length === 0 || sorts.includes(undefined)) return undefined
     return `${host} is a ${sorts[0]} address, which webhooks may not reach. The server's operator can allow it in PARLEY_WEBHOOK_NETWORKS.`
   }

@@ -33,15 +33,15 @@ export class HttpTransport implements WebhookTransport {
     this.poster = new Poster(guard.lookup)
   }
 
-  objection(url: URL): string | undefined {
-    return this.guard.objection(url)
+  whyRefused(url: URL): string | undefined {
+    return this.guard.whyRefused(url)
   }
 
   async send(request: WebhookRequest, signal: AbortSignal): Promise<Failure | undefined> {
     const url = new URL(request.url)
     // Again, since what the server allows may have changed since the webhook was made.
-    const objection = this.objection(url)
-    if (objection) return { kind: 'failed', error: objection }
+    const whyRefused = this.whyRefused(url)
+    if (whyRefused) return { kind: 'failed', error: whyRefused }
 
     const body = JSON.stringify((request.format === 'SLACK' ? slackBody : jsonBody)(request.notification))
     const headers = {
@@ -56,7 +56,7 @@ export class HttpTransport implements WebhookTransport {
     signal.addEventListener('abort', abort)
     try {
       signal.throwIfAborted()
-      return this.judge(await this.poster.post(url, headers, body, attempt.signal))
+      return this.failureOf(await this.poster.post(url, headers, body, attempt.signal))
     } catch (error) {
       const late = `The receiver did not answer within ${ATTEMPT_SECONDS} s.`
       return { kind: 'failed', error: attempt.signal.aborted ? late : causeOf(error) }
@@ -70,7 +70,7 @@ export class HttpTransport implements WebhookTransport {
     this.poster.close()
   }
 
-  private judge({ status, retryAfter = '', body }: Reply): Failure | undefined {
+  private failureOf({ status, retryAfter = '', body }: Reply): Failure | undefined {
     if (status >= 200 && status < 300) return undefined
     const redirect = status >= 300 && status < 400 ? ', and redirects are not followed' : ''
     const seconds = /^\d+$/.test(retryAfter) ? Number(retryAfter) : (Date.parse(retryAfter) - this.clock.now()) / 1000

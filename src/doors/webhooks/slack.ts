@@ -1,6 +1,6 @@
 // The body for Slack's incoming webhooks, and for the chat services that take the same.
 import type { Notification } from '../../features/webhooks/notification.js'
-import { storyOf } from './story.js'
+import { summaryOf } from './summary.js'
 
 /** Slack refuses a longer text in a block. */
 const BLOCK_LENGTH = 3000
@@ -9,7 +9,7 @@ const ZERO_WIDTH_SPACE = '\u200b'
 
 /** Slack shows the blocks, in which nothing is markup. Notifications and other services show `text`. */
 export function slackBody(notification: Notification): object {
-  const { headline, quote, notes, reference } = storyOf(notification)
+  const { headline, quote, notes, reference } = summaryOf(notification)
   // The bar keeps a user's lines from passing for Parley's own.
   const quoted = quote?.trim() ? `│ ${quote.trim().replace(/\r\n|[\n\v\f\r\x85\u2028\u2029]/g, '\n│ ')}` : ''
   const sections = [oneLine(headline), quoted, notes.map(oneLine).join('\n')].filter(Boolean).map(inert)

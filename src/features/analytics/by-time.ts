@@ -38,12 +38,12 @@ export async function byTime(
   const interval = args.interval ?? intervalFor(last - first)
   const periods = first <= last ? periodsOver(first, last, interval, zone) : []
 
-  const [threadsIn, asksIn] = [await sortInto(periods, threads), await sortInto(periods, asks)]
+  const [threadsIn, asksIn] = [await groupByPeriod(periods, threads), await groupByPeriod(periods, asks)]
   const buckets = periods.map((period, i) => ({ ...period, ...figuresOf(threadsIn[i] ?? [], asksIn[i] ?? []) }))
   return { interval, timeZone, buckets }
 }
 
-async function sortInto<Item extends Fact>(periods: Period[], facts: Item[]): Promise<Item[][]> {
+async function groupByPeriod<Item extends Fact>(periods: Period[], facts: Item[]): Promise<Item[][]> {
   const lists = periods.map((): Item[] => [])
   await visitAll(facts, (fact) => {
     let [low, high] = [0, periods.length - 1]

@@ -1,7 +1,7 @@
 // The arithmetic. A rate or a time with nothing to go on is null.
 import type { AskStatus, Decision, ThreadStatus } from '../../store/models.js'
 import { ASK_TYPES, type AskFact, type AskType, type ThreadFact } from './facts.js'
-import { inTurn } from './pace.js'
+import { paced } from './pace.js'
 
 export interface Completion {
   closed: number
@@ -53,7 +53,7 @@ export function figuresOf(threads: Source<ThreadFact>, asks: Source<AskFact>): F
   const lazily = <Item, Value>(source: Source<Item>, work: (facts: Item[]) => Value): (() => Promise<Value>) =>
     once(async () => {
       const facts = Array.isArray(source) ? source : await source()
-      return inTurn(facts.length, () => work(facts))
+      return paced(facts.length, () => work(facts))
     })
   return { threads: lazily(threads, threadFigures), asks: lazily(asks, allAskFigures) }
 }
@@ -93,7 +93,7 @@ function allAskFigures(facts: AskFact[]): AllAskFigures {
   })
   return {
     ...askFigures(facts),
-    byType: once(() => Promise.all(ASK_TYPES.map((type) => inTurn(facts.length, () => ofType(type))))),
+    byType: once(() => Promise.all(ASK_TYPES.map((type) => paced(facts.length, () => ofType(type))))),
   }
 }
 

@@ -8,7 +8,7 @@ import { MAX_KEYS } from '../../store/rows.js'
 import type { Analysis } from './analysis.js'
 import type { AskFact, Fact, ThreadFact } from './facts.js'
 import { figuresOf, type Figures } from './figures.js'
-import { inTurn, visitAll } from './pace.js'
+import { paced, visitAll } from './pace.js'
 import { pageOfRanked, type RankArgs, type Ranked } from './ranking.js'
 
 export interface RunFigures extends Figures {
@@ -89,6 +89,6 @@ export function byAgent(analysis: Analysis, args: RankArgs): Promise<Page<AgentF
         threads.filter((fact) => fact[end] === id),
         asks.filter((fact) => fact[end] === id),
       )
-    return actor && inTurn(count, () => ({ actor, received: at('toId'), sent: at('fromId') }))
+    return actor && paced(count, () => ({ actor, received: at('toId'), sent: at('fromId') }))
   })
 }

@@ -18,7 +18,7 @@ let line: Promise<unknown> = Promise.resolve()
 let rowsInStep = 0
 
 /** All of a response's groups are asked for at once. They wait in line, so that their work does not add up in one step. */
-export function inTurn<Value>(rows: number, work: () => Value): Promise<Value> {
+export function paced<Value>(rows: number, work: () => Value): Promise<Value> {
   const done = line.then(async () => {
     if ((rowsInStep += rows + ROWS_A_GROUP) > STRIDE) {
       rowsInStep = rows

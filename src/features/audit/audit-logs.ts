@@ -38,8 +38,8 @@ export class AuditLogs {
     private readonly rotation: Rotation,
   ) {
     this.checkpointFile = join(dataDir, 'audit.json')
-    this.stopListening = needs.bus.listen(({ kind }) => kind === 'log' && this.want(GATHER_MS))
-    this.want(GATHER_MS)
+    this.stopListening = needs.bus.listen(({ kind }) => kind === 'log' && this.schedule(GATHER_MS))
+    this.schedule(GATHER_MS)
   }
 
   /** The position up to which a workspace's events are safely in both logs. */
@@ -55,16 +55,16 @@ export class AuditLogs {
     this.unlock?.()
   }
 
-  private want(ms: number): void {
+  private schedule(ms: number): void {
     this.wanted = true
     if (this.cancel || this.running || this.deadline < Infinity) return
     this.cancel = this.needs.clock.after(ms, () => {
       this.cancel = undefined
       return (this.running = this.round().then(() => {
         this.running = undefined
-        if (this.failing || this.standingBy) this.want(RETRY_MS)
+        if (this.failing || this.standingBy) this.schedule(RETRY_MS)
         // Another node's signal can be lost.
-        else if (this.wanted || this.needs.database.shared) this.want(GATHER_MS)
+        else if (this.wanted || this.needs.database.shared) this.schedule(GATHER_MS)
       }))
     })
   }

@@ -9,9 +9,9 @@ import {
   lastEventUpTo,
   nextEventAbout,
   type Head,
-  type Landmark,
+  type EventStamp,
 } from '../../store/audit/places.js'
-import type { Stretch } from '../../store/audit/texts.js'
+import type { LogRange } from '../../store/audit/texts.js'
 import type { Database } from '../../store/database.js'
 import type { Progress } from './checkpoint.js'
 import { messageLine, originOf, requestLine, responseLine, type AuditLogName } from './lines.js'
@@ -90,12 +90,12 @@ export class AuditWriter {
     return through - after
   }
 
-  private placeIn({ id }: Head): Landmark {
+  private placeIn({ id }: Head): EventStamp {
     return this.progress.places[id] ?? { position: 0, mark: startOf(id).mark, at: 0 }
   }
 
   /** Retention waits for a node that keeps audit logs, so this follows a time when none did. A late start is no gap. */
-  private reportGap({ id, name, prunedPosition }: Head, { position }: Landmark): void {
+  private reportGap({ id, name, prunedPosition }: Head, { position }: EventStamp): void {
     if (prunedPosition <= position || this.gaps.get(id) === prunedPosition) return
     this.gaps.set(id, prunedPosition)
     const gap = { workspace: name, log: this.name, events: prunedPosition - position }
@@ -103,7 +103,7 @@ export class AuditWriter {
   }
 
   /** The log never passed through the place, so it was restored. What it holds from before that time has been written. */
-  private async rewind(head: Head, place: Landmark): Promise<number> {
+  private async rewind(head: Head, place: EventStamp): Promise<number> {
     const shared = await lastEventBefore(this.needs.database, head.id, place)
     if (shared && shared.position <= head.position) this.progress.places[head.id] = shared
     else delete this.progress.places[head.id]
@@ -134,14 +134,14 @@ async function* entriesOf(
   database: Database,
   name: AuditLogName,
   workspace: string,
-  stretch: Stretch,
+  range: LogRange,
 ): AsyncGenerator<Entry[]> {
   if (name === 'agent_chat') {
-    for await (const rows of loggedMessages(database, stretch))
+    for await (const rows of loggedMessages(database, range))
       yield rows.map((row) => ({ position: row.position, line: messageLine(workspace, row) }))
     return
   }
-  for await (const rows of loggedConsultations(database, stretch))
+  for await (const rows of loggedConsultations(database, range))
     yield rows.flatMap((row) => {
       const line = (row.kind === 'CONSULTATION_OPENED' ? requestLine : responseLine)(workspace, row)
       return line ? { position: row.position, line } : []

@@ -1,6 +1,6 @@
 // How far the audit logs have got. It lies beside their folder, so that clearing that out does not bring old lines back.
 import { readFile, rename, writeFile } from 'node:fs/promises'
-import type { Landmark } from '../../store/audit/places.js'
+import type { EventStamp } from '../../store/audit/places.js'
 import type { AuditLogName } from './lines.js'
 
 /** Where one log's file ended. Whatever lies past that was written after the checkpoint. */
@@ -14,7 +14,7 @@ export interface FileEnd {
 export interface Progress {
   file: FileEnd
   /** By workspace id: the last event that has been dealt with. */
-  places: Record<string, Landmark>
+  places: Record<string, EventStamp>
 }
 
 export type Checkpoint = Record<AuditLogName, Progress>
@@ -38,7 +38,7 @@ export async function readCheckpoint(path: string): Promise<Checkpoint | undefin
 
 function isProgress(saved: Partial<Progress> | undefined): boolean {
   if (!saved?.file || !saved.places) return false
-  const numbers = Object.values(saved.places).flatMap((place: Landmark | null) => [place?.position, place?.at])
+  const numbers = Object.values(saved.places).flatMap((place: EventStamp | null) => [place?.position, place?.at])
   return [saved.file.size, saved.file.rotations, ...numbers].every(Number.isSafeInteger)
 }
 

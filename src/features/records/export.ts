@@ -12,7 +12,7 @@ import { FORMAT_VERSION, type HeaderRecord, type ParleyRecord } from '../../prot
 import { MAX_KEYS } from '../../store/rows.js'
 import { AUDIT_LOGS, exportAuditLog } from '../audit/export.js'
 import type { Store } from './pages.js'
-import { Reading, type Selection } from './reading.js'
+import { ExportReader, type Selection } from './export-reader.js'
 import { transcriptOf } from './transcript.js'
 
 export const EXPORT_FORMATS = ['jsonl', 'markdown', ...AUDIT_LOGS] as const
@@ -43,20 +43,20 @@ export function openExport(call: LiveCall & Store, input: ExportInput): Promise<
     const { format, run, since } = input
     const { scope, selection } = await select(call, input)
     if (format !== 'jsonl' && format !== 'markdown')
-      return singly(subscriber, await exportAuditLog(call, format, { threadId: input.thread, run, since }))
+      return asSource(subscriber, await exportAuditLog(call, format, { threadId: input.thread, run, since }))
     if (since) throw invalid(`since is for ${AUDIT_LOGS.join(' and ')}. Other exports are whole, so leave it out.`)
 
     async function* records(): AsyncGenerator<ParleyRecord> {
-      const reading = new Reading(call, caller, format === 'jsonl')
+      const reading = new ExportReader(call, caller, format === 'jsonl')
       yield headerOf(call, caller, scope)
       if (scope === 'workspace' && format === 'jsonl') yield* reading.registry()
       yield* reading.work(selection)
     }
-    return singly(subscriber, inPieces(format === 'jsonl' ? linesOf(call, records()) : transcriptOf(records())))
+    return asSource(subscriber, inPieces(format === 'jsonl' ? linesOf(call, records()) : transcriptOf(records())))
   })
 }
 
-function singly(subscriber: Subscriber, pieces: AsyncIterable<string>): Source<string> {
+function asSource(subscriber: Subscriber, pieces: AsyncIterable<string>): Source<string> {
   const iterator = pieces[Symbol.asyncIterator]()
   return async () => {
     const step = await iterator.next()
@@ -106,7 +106,7 @@ export async function* archiveLines(
   const nothing: Selection = { stages: none, threads: none, consultations: none }
 
   async function* records(): AsyncGenerator<ParleyRecord> {
-    const reading = new Reading(store, anybody)
+    const reading = new ExportReader(store, anybody)
     const stageIds = [...(archived.stageIds ?? [])]
     const consultationIds = [...(archived.consultationIds ?? [])]
     for (const id of inQueries(archived.threadIds)) {

@@ -12,7 +12,7 @@ import { loadConsultation, loadQuestion } from './load-asks.js'
 import { loadAttachment, loadMessage } from './load-messages.js'
 import { loadActor, loadCapability, loadSettings } from './load-registry.js'
 import { loadStage, loadThread } from './load-threads.js'
-import { Loading, Orphan, present, type Loaded } from './loading.js'
+import { ImportBatch, Orphan, present, type Loaded } from './import-batch.js'
 
 export interface ImportInput {
   records: NonNullable<unknown>[]
@@ -66,7 +66,7 @@ async function loadAll(
   limits: Limits,
   dryRun: boolean,
 ): Promise<Outcome[]> {
-  const loading = new Loading(tx)
+  const loading = new ImportBatch(tx)
   await loading.prepare(records.filter((record): record is Checked => !(record instanceof Refusal)))
   const changed = new Set<Actor>()
   const outcomes: Outcome[] = []
@@ -111,7 +111,7 @@ async function loadAll(
 }
 
 function load(
-  loading: Loading,
+  loading: ImportBatch,
   record: Checked,
   limits: Limits,
   onCapability: (agent: Actor) => void,

@@ -6,7 +6,7 @@ import { keyOf } from '../../core/input/text.js'
 import { timingOf } from '../../core/work/asks/timing.js'
 import type { Ask, AskStatus } from '../../store/models.js'
 import { derivedId } from './identity.js'
-import { loaded, Orphan, present, requireImported, type Loaded, type Loading } from './loading.js'
+import { loaded, Orphan, present, requireImported, type Loaded, type ImportBatch } from './import-batch.js'
 import type { Shaped } from './shapes.js'
 
 type Asked = Shaped<'question'> | Shaped<'consultation'>
@@ -22,7 +22,7 @@ function stepsOf(id: string, record: Asked): string[] {
   return Array.from({ length: STEP[statusOf(record)] }, (_, step) => `${id} ${step}`)
 }
 
-async function outcomeOf(loading: Loading, record: Asked) {
+async function outcomeOf(loading: ImportBatch, record: Asked) {
   const status = statusOf(record)
   const answered = status === 'ANSWERED'
   return {
@@ -37,7 +37,7 @@ async function outcomeOf(loading: Loading, record: Asked) {
   }
 }
 
-async function catchUp(loading: Loading, ask: Ask, record: Asked): Promise<Loaded> {
+async function catchUp(loading: ImportBatch, ask: Ask, record: Asked): Promise<Loaded> {
   // Otherwise it would be lost without a word, and its answer could go to the other's question.
   if (ask.sourceId !== null && ask.question !== record.question && keyOf(ask.question) !== keyOf(record.question))
     throw taken()
@@ -47,7 +47,7 @@ async function catchUp(loading: Loading, ask: Ask, record: Asked): Promise<Loade
 }
 
 async function columnsOf(
-  loading: Loading,
+  loading: ImportBatch,
   id: string,
   record: Asked,
 ): Promise<Omit<Ask, 'runId' | 'threadId' | 'messageId'>> {
@@ -86,7 +86,7 @@ function taken(): Error {
   return invalid('Another question has the same source id and time. If both are meant, give this one another id.')
 }
 
-export async function loadQuestion(loading: Loading, record: Shaped<'question'>): Promise<Loaded> {
+export async function loadQuestion(loading: ImportBatch, record: Shaped<'question'>): Promise<Loaded> {
   const { tx } = loading
   const { id: threadId, row: thread } = await loading.threadOf(record.thread)
   const { id, row } = await loading.find('ask', record)
@@ -105,7 +105,7 @@ export async function loadQuestion(loading: Loading, record: Shaped<'question'>)
   return loaded(id, stepsOf(id, record))
 }
 
-export async function loadConsultation(loading: Loading, record: Shaped<'consultation'>): Promise<Loaded> {
+export async function loadConsultation(loading: ImportBatch, record: Shaped<'consultation'>): Promise<Loaded> {
   const { tx } = loading
   const { id, row } = await loading.find('ask', record)
   if (row && row.messageId !== null) throw taken()

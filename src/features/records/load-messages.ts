@@ -1,8 +1,8 @@
 import { attachmentId, derivedId } from './identity.js'
-import { loaded, Orphan, present, requireImported, type Loaded, type Loading } from './loading.js'
+import { loaded, Orphan, present, requireImported, type Loaded, type ImportBatch } from './import-batch.js'
 import type { Shaped } from './shapes.js'
 
-export async function loadMessage(loading: Loading, record: Shaped<'message'>): Promise<Loaded> {
+export async function loadMessage(loading: ImportBatch, record: Shaped<'message'>): Promise<Loaded> {
   const { tx } = loading
   const { id: threadId, row: thread } = await loading.threadOf(record.thread)
   const id = derivedId('msg', threadId, record)
@@ -44,7 +44,7 @@ export async function loadMessage(loading: Loading, record: Shaped<'message'>): 
   return loaded(id)
 }
 
-export async function loadAttachment(loading: Loading, record: Shaped<'attachment'>): Promise<Loaded> {
+export async function loadAttachment(loading: ImportBatch, record: Shaped<'attachment'>): Promise<Loaded> {
   const { tx } = loading
   const { id: threadId, row: thread } = await loading.threadOf(record.thread)
   const messageId = derivedId('msg', threadId, record.message)

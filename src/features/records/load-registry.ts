@@ -10,10 +10,10 @@ import type { Actor } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 import type { CheckedCapability } from './check.js'
 import { portableSettings } from './describe.js'
-import { loaded, present, type Loaded, type Loading } from './loading.js'
+import { loaded, present, type Loaded, type ImportBatch } from './import-batch.js'
 import type { Shaped } from './shapes.js'
 
-export async function loadActor(loading: Loading, record: Shaped<'actor'>): Promise<Loaded> {
+export async function loadActor(loading: ImportBatch, record: Shaped<'actor'>): Promise<Loaded> {
   const { tx } = loading
   const existing = await actorNamed(tx, record.name)
   if (existing) return present(existing.id)
@@ -34,7 +34,7 @@ export async function loadActor(loading: Loading, record: Shaped<'actor'>): Prom
 }
 
 export async function loadCapability(
-  loading: Loading,
+  loading: ImportBatch,
   { agent: name, columns }: CheckedCapability,
   { maxBatchSize }: Limits,
   onChange: (agent: Actor) => void,
@@ -61,7 +61,7 @@ async function retiredOrNot(tx: Tx, name: string): Promise<Actor> {
   return requireKind(await findActor(tx, name), 'AGENT')
 }
 
-export async function loadSettings(loading: Loading, record: Shaped<'settings'>): Promise<Loaded> {
+export async function loadSettings(loading: ImportBatch, record: Shaped<'settings'>): Promise<Loaded> {
   const { tx } = loading
   const { workspace, workspaceId } = tx
   const consultants = record.requiredConsultants ?? []

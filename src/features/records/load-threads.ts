@@ -6,10 +6,10 @@ import { setParticipation } from '../../core/work/threads/membership.js'
 import { isImported } from '../../store/imported.js'
 import type { Stage, Thread } from '../../store/models.js'
 import { ownRunKey } from './identity.js'
-import { loaded, nameOf, present, type Loaded, type Loading } from './loading.js'
+import { loaded, nameOf, present, type Loaded, type ImportBatch } from './import-batch.js'
 import type { Shaped } from './shapes.js'
 
-export async function loadThread(loading: Loading, record: Shaped<'thread'>): Promise<Loaded> {
+export async function loadThread(loading: ImportBatch, record: Shaped<'thread'>): Promise<Loaded> {
   const { tx } = loading
   const { id, row } = await loading.threadOf(record)
   const status = record.status ?? 'ACTIVE'
@@ -66,12 +66,12 @@ export async function loadThread(loading: Loading, record: Shaped<'thread'>): Pr
       importedAt: tx.now,
       ...state,
     })
-  await seat(loading, thread, record)
+  await loadParticipants(loading, thread, record)
   return loaded(id, [active ? `${id} ${updatedAt.getTime()}` : `${id} closed`])
 }
 
 /** A conversation's parent may be whoever spoke first, so an empty one has no say. */
-async function requireSame({ tx }: Loading, row: Thread, { parent }: Shaped<'thread'>): Promise<void> {
+async function requireSame({ tx }: ImportBatch, row: Thread, { parent }: Shaped<'thread'>): Promise<void> {
   if (row.childId === null && row.messageCount === 0) return
   const { name, nameKey } = await tx.actors.require(row.parentId)
   if (nameKey === keyOf(nameOf(parent))) return
@@ -82,7 +82,7 @@ async function requireSame({ tx }: Loading, row: Thread, { parent }: Shaped<'thr
 
 /** An active thread can still end, which its outer thread and stage would feel. So those have to be history too. */
 async function placeOf(
-  loading: Loading,
+  loading: ImportBatch,
   record: Shaped<'thread'>,
   id: string,
   active: boolean,
@@ -97,7 +97,11 @@ async function placeOf(
   }
 }
 
-async function seat(loading: Loading, thread: Thread, { participants, watchers }: Shaped<'thread'>): Promise<void> {
+async function loadParticipants(
+  loading: ImportBatch,
+  thread: Thread,
+  { participants, watchers }: Shaped<'thread'>,
+): Promise<void> {
   const { tx } = loading
   const members = new Set([thread.parentId, thread.childId ?? thread.parentId])
   for (const named of participants ?? []) members.add(await loading.actorId(named))
@@ -111,7 +115,7 @@ async function seat(loading: Loading, thread: Thread, { participants, watchers }
   }
 }
 
-export async function loadStage(loading: Loading, record: Shaped<'stage'>): Promise<Loaded> {
+export async function loadStage(loading: ImportBatch, record: Shaped<'stage'>): Promise<Loaded> {
   const { tx } = loading
   const { id, row } = await loading.find('stg', record)
   const { status, createdAt } = record

@@ -46,14 +46,14 @@ export function idsOf(rows: { id: string }[]): string[] {
   return rows.map(({ id }) => id)
 }
 
-export interface Said {
+export interface MessageWithParts {
   message: Message
   ask: Ask | undefined
   attachments: Attachment[]
 }
 
 /** The messages that the threads had when they were read, in the order of the threads, which is that of their ids. */
-export async function* messagesOf(store: Store, threads: Thread[]): AsyncGenerator<Said> {
+export async function* messagesOf(store: Store, threads: Thread[]): AsyncGenerator<MessageWithParts> {
   const { reader } = store
   const counts = new Map(threads.map(({ id, messageCount }) => [id, messageCount]))
   for (const [threadIds, from, to] of spansOf(threads)) {

@@ -4,15 +4,15 @@ import { record, tell } from '../../core/operations/record.js'
 import { settle } from '../../core/work/inbox/acknowledge.js'
 import type { Tx } from '../../store/tx.js'
 
-type Matter = 'quota' | 'retention'
+type AlertKind = 'quota' | 'retention'
 
-function subjectOf(tx: Tx, matter: Matter): string {
+function subjectOf(tx: Tx, matter: AlertKind): string {
   return `${tx.workspaceId}/${matter}`
 }
 
 export async function alert(
   tx: Tx,
-  matter: Matter,
+  matter: AlertKind,
   kind: 'QUOTA_NEARED' | 'QUOTA_REACHED' | 'RETENTION_FAILED',
   reason: string,
 ): Promise<void> {
@@ -28,6 +28,6 @@ export async function alert(
 }
 
 /** For an alert that is no longer true. */
-export async function withdraw(tx: Tx, matter: Matter): Promise<void> {
+export async function withdraw(tx: Tx, matter: AlertKind): Promise<void> {
   await settle(tx, await tx.openItemsAbout.get(subjectOf(tx, matter)))
 }

@@ -98,7 +98,7 @@ export class Pass {
     let bytes = 0
     for await (const families of familiesEndedBefore(needs, workspaceId, cutoff)) {
       this.stopping.signal.throwIfAborted()
-      for (const member of await this.unheld(families, cut, chains)) {
+      for (const member of await this.withoutHolds(families, cut, chains)) {
         due.push(member)
         bytes += member.bytes
       }
@@ -116,7 +116,7 @@ export class Pass {
     this.tally.finished = true
   }
 
-  private async unheld(families: Family[], cut: Cut, chains: Set<string>): Promise<Member[]> {
+  private async withoutHolds(families: Family[], cut: Cut, chains: Set<string>): Promise<Member[]> {
     const { reader } = this.needs
     const ids = families.flat().map(({ id }) => id)
     const unacknowledged = await readUnacknowledged(reader, ids)

@@ -29,13 +29,13 @@ export class Pruner {
     for (const some of inSteps(members)) {
       const [first] = some as [Member]
       const large = first.messages > STEP_MESSAGES || first.bytes > STEP_BYTES
-      const ready = large && first.id.startsWith('thr_') ? await this.hollow(first) : some
+      const ready = large && first.id.startsWith('thr_') ? await this.pruneInSteps(first) : some
       if (ready && (await this.step((tx) => this.remove(tx, ready)))) yield some
     }
   }
 
   /** Hides a large thread as if it were deleted, and empties it bit by bit. After a crash it is pruned as a deleted one. */
-  private async hollow(member: Member): Promise<Member[] | undefined> {
+  private async pruneInSteps(member: Member): Promise<Member[] | undefined> {
     const threadId = member.id
     const hidden = await this.step(async (tx) => {
       if (!(await isFree(tx, [member]))) return false

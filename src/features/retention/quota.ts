@@ -50,7 +50,7 @@ async function whileFull<T>(tx: Tx, quotaBytes: number, run: () => Promise<T>): 
   const withFiles = new Set(attachments().map(({ messageId }) => messageId))
   let needed = stages().length === 0 && threads().every(isNextTask) && asks().every((ask) => servesWork(tx, ask))
   for (const message of messages())
-    needed &&= movesWorkOn(tx, message, await tx.threads.require(message.threadId), withFiles.has(message.id))
+    needed &&= advancesWork(tx, message, await tx.threads.require(message.threadId), withFiles.has(message.id))
   if (needed) return result
   throw new Refusal(
     'STORAGE_FULL',
@@ -70,7 +70,7 @@ function servesWork(tx: Tx, ask: Ask): boolean {
   return ask.threadId !== null || ask.causedById !== null || tx.consultations.peek(ask.id)?.type === 'ESCALATION'
 }
 
-function movesWorkOn(tx: Tx, message: Message, thread: Thread, hasFiles: boolean): boolean {
+function advancesWork(tx: Tx, message: Message, thread: Thread, hasFiles: boolean): boolean {
   const { type, content, metadata } = message
   const imported = message.sourceId !== null || message.createdAt.getTime() !== tx.now.getTime()
   if (imported || type === 'CHAT') return false

@@ -49,7 +49,7 @@ export class Retention {
     const existing = this.running.get(key)
     if (existing) return existing
     const pass = new Pass(this.needs, workspace, seconds, dryRun)
-    const running = { pass, done: this.see(workspace, pass).finally(() => this.running.delete(key)) }
+    const running = { pass, done: this.runPass(workspace, pass).finally(() => this.running.delete(key)) }
     this.running.set(key, running)
     return running
   }
@@ -74,7 +74,7 @@ export class Retention {
     }
   }
 
-  private async see(workspace: Workspace, pass: Pass): Promise<Report> {
+  private async runPass(workspace: Workspace, pass: Pass): Promise<Report> {
     const { log, writer } = this.needs
     const error = await pass.run().then(
       () => null,
@@ -85,7 +85,7 @@ export class Retention {
     const { threads, consultations, events, bytes, archives } = report
     if (archives.length > 0 || events > 0)
       log.info({ workspace: workspace.name, threads, consultations, events, bytes, archives }, 'retention pruned')
-    await writer.submit(workspace.id, { run: (tx) => conclude(tx, pass, report) })
+    await writer.submit(workspace.id, { run: (tx) => recordOutcome(tx, pass, report) })
     return report
   }
 
@@ -117,7 +117,7 @@ async function claim(tx: Tx): Promise<Workspace | undefined> {
 }
 
 /** People are told of the first failure in a row. */
-async function conclude(tx: Tx, pass: Pass, report: Report): Promise<void> {
+async function recordOutcome(tx: Tx, pass: Pass, report: Report): Promise<void> {
   await reviewQuota(tx)
   if (settingsOf(tx.workspace).retentionSeconds !== pass.retentionSeconds) return
   if (report.error === null) await withdraw(tx, 'retention')

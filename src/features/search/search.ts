@@ -10,7 +10,7 @@ import { cleanText } from '../../core/input/text.js'
 import type { Call, Needs } from '../../core/operations/call.js'
 import type { Where } from '../../store/find.js'
 import type { Ask, Message, Prisma } from '../../store/models.js'
-import { isPlenty, TAGS, type Candidate, type Lookup } from '../../store/search-entries.js'
+import { mayHaveMore, TAGS, type Candidate, type Lookup } from '../../store/search-entries.js'
 import { excerptOf, type ExcerptPart } from './excerpt.js'
 import { phrasesOf, spansOf, termsFor, type Phrase } from './phrases.js'
 
@@ -65,7 +65,7 @@ export async function search(
         hits.push(...(await readHits(call, scope, phrases, candidates.slice(i, i + TEXTS_A_READ))))
         await nextTurn()
       }
-      over ||= !isPlenty(candidates, limit)
+      over ||= !mayHaveMore(candidates, limit)
       lookup.after = candidates.at(-1)
       await nextTurn()
     }

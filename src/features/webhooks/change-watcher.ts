@@ -92,13 +92,18 @@ export class ChangeWatcher {
       // Whoever starts to watch after this point reads the log up to the head by itself.
       const watchers = [...watch.watchers]
       const concerned =
-        watch.position === undefined ? watchers : await this.sift(watchers, id, watch.position, position)
+        watch.position === undefined ? watchers : await this.withMatchingEvents(watchers, id, watch.position, position)
       watch.position = position
       for (const { wake } of concerned) wake()
     }
   }
 
-  private async sift(watchers: Watcher[], workspaceId: string, after: bigint, until: bigint): Promise<Watcher[]> {
+  private async withMatchingEvents(
+    watchers: Watcher[],
+    workspaceId: string,
+    after: bigint,
+    until: bigint,
+  ): Promise<Watcher[]> {
     const found = await this.needs.reader.event.groupBy({
       by: ['kind', 'notified'],
       where: { workspaceId, position: { gt: after, lte: until } },

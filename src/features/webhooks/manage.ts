@@ -62,8 +62,8 @@ function checkUrl({ webhooks }: Webhooks, text: string): string {
       'url must be an http:// or https:// address with no spaces, such as https://example.com/hooks/parley.',
     )
   const url = new URL(text)
-  const objection = webhooks.transport.objection(url)
-  if (objection) throw invalid(objection)
+  const whyRefused = webhooks.transport.whyRefused(url)
+  if (whyRefused) throw invalid(whyRefused)
   return url.href
 }
 

@@ -23,17 +23,17 @@ export const NOT_FAILING = {
 export type Verdict = 'retried' | 'skipped' | 'disabled'
 
 /** Nothing up to the position is left to send. */
-export function moveOn(tx: Tx, webhook: Webhook, position: bigint): void {
+export function advance(tx: Tx, webhook: Webhook, position: bigint): void {
   tx.webhooks.update(webhook, { ...NOT_FAILING, position })
 }
 
 export function skip(tx: Tx, webhook: Webhook, position: bigint): void {
-  moveOn(tx, webhook, position)
+  advance(tx, webhook, position)
   tx.webhooks.update(webhook, { skippedCount: webhook.skippedCount + 1, lastSkippedPosition: position })
 }
 
 export function noteDelivery(tx: Tx, webhook: Webhook, position: bigint): void {
-  moveOn(tx, webhook, position)
+  advance(tx, webhook, position)
   tx.webhooks.update(webhook, { lastDeliveredAt: tx.now })
 }
 

@@ -27,7 +27,7 @@ export interface Failure {
 
 export interface WebhookTransport {
   /** Why the address is not allowed, if that shows without looking its name up. */
-  objection(url: URL): string | undefined
+  whyRefused(url: URL): string | undefined
   /** One attempt, which ends at once on the signal. Resolves to undefined when the receiver took the request. */
   send(request: WebhookRequest, signal: AbortSignal): Promise<Failure | undefined>
   close(): void

@@ -7,7 +7,7 @@ import { CHECKPOINT, type ChangeWatcher } from './change-watcher.js'
 import type { Leases } from './leases.js'
 import { notificationOf } from './notification.js'
 import { callOf, readPending, type Pending } from './pending.js'
-import { moveOn, noteDelivery, noteFailure, type Verdict } from './progress.js'
+import { advance, noteDelivery, noteFailure, type Verdict } from './progress.js'
 import { liveSecrets } from './secrets.js'
 import type { Failure, WebhookTransport } from './transport.js'
 
@@ -93,7 +93,7 @@ export class WebhookSender {
     const trailing = webhook.actorId === null && head - webhook.position >= CHECKPOINT / 2n
     // An inbox item that was failing can be acknowledged, and then nothing is failing any more.
     if (!trailing && webhook.failureCount === 0) return 'idle'
-    await this.record(webhook, (tx, row) => row.revision === webhook.revision && moveOn(tx, row, head))
+    await this.record(webhook, (tx, row) => row.revision === webhook.revision && advance(tx, row, head))
     return 'again'
   }
 

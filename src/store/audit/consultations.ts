@@ -6,7 +6,7 @@ import {
   sizeOf,
   withTexts,
   type Sized,
-  type Stretch,
+  type LogRange,
   type Texts,
   type Time,
 } from './texts.js'
@@ -49,7 +49,7 @@ const COLUMNS = `CAST(c."type" AS TEXT) AS "type", CAST(a."priority" AS TEXT) AS
 /** In log order: a row for each opening of a consultation, and another for its end. */
 export async function* loggedConsultations(
   database: Database,
-  { workspaceId, after, through }: Stretch,
+  { workspaceId, after, through }: LogRange,
 ): AsyncGenerator<LoggedRow[]> {
   const rows = await database.select<LoggedRow>(
     `SELECT e."position", CAST(e."kind" AS TEXT) AS "kind", e."subjectId" AS "id", e."threadId",

@@ -1,7 +1,7 @@
 // A busy server reads every message through here. A page comes as one JSON text, and its few names are looked up
 // once, which together cost half of what a driver's object for each row does.
 import type { Database } from '../database.js'
-import { ifShort, IN_STRETCH, inList, sizeOf, withTexts, type Sized, type Stretch, type Texts } from './texts.js'
+import { ifShort, IN_STRETCH, inList, sizeOf, withTexts, type Sized, type LogRange, type Texts } from './texts.js'
 
 export interface MessageRow extends Sized {
   /** Its event's position, or else its place in the page. */
@@ -71,7 +71,7 @@ const DIALECTS = {
 /** In log order. What the event itself knows is still there for a message that has been deleted. */
 export function loggedMessages(
   database: Database,
-  { workspaceId, after, through }: Stretch,
+  { workspaceId, after, through }: LogRange,
 ): AsyncGenerator<MessageRow[]> {
   const { milliseconds } = DIALECTS[database.provider]
   return readPage(

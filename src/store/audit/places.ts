@@ -11,7 +11,7 @@ export interface Head {
 }
 
 /** One event, with the time in milliseconds. */
-export interface Landmark {
+export interface EventStamp {
   position: number
   mark: string
   at: number
@@ -30,8 +30,8 @@ async function first(
   condition: string,
   order: 'ASC' | 'DESC',
   values: [workspaceId: string, ...unknown[]],
-): Promise<Landmark | undefined> {
-  const [row] = await database.select<Landmark>(
+): Promise<EventStamp | undefined> {
+  const [row] = await database.select<EventStamp>(
     `SELECT "position", "mark", "at" FROM "Event" WHERE "workspaceId" = $1 AND ${condition}
      ORDER BY "position" ${order} LIMIT 1`,
     values,
@@ -39,16 +39,16 @@ async function first(
   return row && { position: Number(row.position), mark: row.mark, at: Number(row.at) }
 }
 
-export function firstEventFrom(db: Database, workspaceId: string, position: number): Promise<Landmark | undefined> {
+export function firstEventFrom(db: Database, workspaceId: string, position: number): Promise<EventStamp | undefined> {
   return first(db, '"position" >= $2', 'ASC', [workspaceId, position])
 }
 
-export function lastEventUpTo(db: Database, workspaceId: string, position: number): Promise<Landmark | undefined> {
+export function lastEventUpTo(db: Database, workspaceId: string, position: number): Promise<EventStamp | undefined> {
   return first(db, '"position" <= $2', 'DESC', [workspaceId, position])
 }
 
 /** The last event that is earlier than this one in both position and time. */
-export function lastEventBefore(db: Database, workspaceId: string, other: Landmark): Promise<Landmark | undefined> {
+export function lastEventBefore(db: Database, workspaceId: string, other: EventStamp): Promise<EventStamp | undefined> {
   return first(db, '"position" < $2 AND "at" < $3', 'DESC', [workspaceId, other.position, new Date(other.at)])
 }
 
@@ -57,7 +57,7 @@ export function nextEventAbout(
   workspaceId: string,
   after: number,
   { kind, subjectId }: { kind: string; subjectId: string },
-): Promise<Landmark | undefined> {
+): Promise<EventStamp | undefined> {
   const condition = '"position" > $2 AND CAST("kind" AS TEXT) = $3 AND "subjectId" = $4'
   return first(db, condition, 'ASC', [workspaceId, after, kind, subjectId])
 }

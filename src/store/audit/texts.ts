@@ -12,7 +12,7 @@ export interface Sized {
 }
 
 /** The events of a workspace's log after one position, and up to another. */
-export interface Stretch {
+export interface LogRange {
   workspaceId: string
   after: number
   through: number

@@ -2,7 +2,7 @@
 import type { AskFacts, EventFacts, Notification } from '../../features/webhooks/notification.js'
 import type { MessageType, ThreadStatus } from '../../store/models.js'
 
-export interface Story {
+export interface Summary {
   /** Who did what, to whom. */
   headline: string
   /** What they wrote. */
@@ -13,7 +13,7 @@ export interface Story {
   reference: string
 }
 
-type Telling = [headline: string, quote?: string | null, ...notes: string[]]
+type Wording = [headline: string, quote?: string | null, ...notes: string[]]
 
 const SENDS: Record<MessageType, string> = {
   DELEGATION: 'delegates work to',
@@ -43,7 +43,7 @@ const CHANGES: Record<string, string> = {
   PARTICIPANT_REMOVED: 'removed a participant from',
 }
 
-export function storyOf(notification: Notification): Story {
+export function summaryOf(notification: Notification): Summary {
   if ('test' in notification) {
     const { actor, workspace, webhookId } = notification.test
     return {
@@ -65,7 +65,7 @@ export function storyOf(notification: Notification): Story {
   return { headline, quote, notes, reference: reference.filter(Boolean).join(' · ') }
 }
 
-function tell({ kind, actor, detail, agent, thread, message, ask, stage, item }: EventFacts): Telling {
+function tell({ kind, actor, detail, agent, thread, message, ask, stage, item }: EventFacts): Wording {
   const who = actor ?? 'Parley'
   const work = thread ? `the thread “${thread.title}”` : 'a thread'
   const theStage = stage ? `The stage “${stage.name}”` : 'A stage'
@@ -103,7 +103,7 @@ function tell({ kind, actor, detail, agent, thread, message, ask, stage, item }:
       return [
         `${message.from} ${SENDS[message.type]} ${message.to ?? 'everybody in the thread'}:`,
         message.content,
-        ...(ask && message.type !== 'ANSWER' ? prospects(ask) : []),
+        ...(ask && message.type !== 'ANSWER' ? nextSteps(ask) : []),
       ]
     case 'CONSULTATION_OPENED':
     case 'ASK_ESCALATED':
@@ -111,7 +111,7 @@ function tell({ kind, actor, detail, agent, thread, message, ask, stage, item }:
       return [
         `${kind === 'ASK_ESCALATED' && ask.explanation ? 'A person is needed. ' : ''}${ask.from} asks ${ask.needsApproval ? 'for an approval' : (ask.to ?? 'for an answer')}:`,
         ask.question,
-        ...prospects(ask),
+        ...nextSteps(ask),
       ]
     case 'ASK_RESOLVED':
       if (!ask) return ['A question that can no longer be read has ended.']
@@ -138,7 +138,7 @@ function tell({ kind, actor, detail, agent, thread, message, ask, stage, item }:
 }
 
 /** An ask is told as it is now, and may have ended while its event waited to be sent. */
-function prospects(ask: AskFacts): string[] {
+function nextSteps(ask: AskFacts): string[] {
   if (!ask.explanation) return [ending(ask)]
   return [...(ask.choices.length > 0 ? [`Choices: ${ask.choices.join(' | ')}`] : []), ask.explanation]
 }

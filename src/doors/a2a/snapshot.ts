@@ -7,17 +7,17 @@ import { isImported } from '../../store/imported.js'
 import type { Message, Thread } from '../../store/models.js'
 import { byTurn, type Question } from '../send.js'
 
-export interface Standing {
+export interface ThreadSnapshot {
   /** `closing` is between the first and the last event of the commit that closed it. */
   phase: 'active' | 'closing' | 'closed'
-  /** The open ones, in the turn in which they would be answered. */
+  /** The open ones, in the order in which they would be answered. */
   questions: Question[]
   /** The COMPLETION that awaits the parent's verdict. */
   review: Message | undefined
 }
 
 /** `thread` must be visible, and must have been read after the log reached `place`. */
-export async function standingAt(view: ApiView, thread: Thread, place: Place): Promise<Standing> {
+export async function snapshotAt(view: ApiView, thread: Thread, place: Place): Promise<ThreadSnapshot> {
   const { reader } = view.call
   const { id: threadId, workspaceId } = thread
   const position = { lte: place.position }

@@ -44,7 +44,7 @@ export interface Found<Row> {
 }
 
 /** One batch on its way into a workspace: finds what its records name. */
-export class Loading {
+export class ImportBatch {
   /** The actors made for the record in hand. */
   created: Actor[] = []
   /** The ids of the batch's messages and attachments that are stored. Their rows are too large to read for that. */

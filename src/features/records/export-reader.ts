@@ -7,7 +7,7 @@ import type { ParleyRecord, Reference } from '../../protocol/records.js'
 import type { Ask, Prisma, Thread } from '../../store/models.js'
 import * as describe from './describe.js'
 import { referenceTo } from './identity.js'
-import { idsOf, messagesOf, pagesOf, type Said, type Store } from './pages.js'
+import { idsOf, messagesOf, pagesOf, type MessageWithParts, type Store } from './pages.js'
 
 type Records = AsyncGenerator<ParleyRecord>
 type Ids = (string | null)[]
@@ -25,8 +25,8 @@ function* inQueries(ids: Ids): Generator<{ in: string[] }> {
   for (let i = 0; i < distinct.length; i += IDS_A_QUERY) yield { in: distinct.slice(i, i + IDS_A_QUERY) }
 }
 
-/** One export's reading. It remembers the actors that it has introduced, and nothing else. */
-export class Reading {
+/** Reads one export. It remembers the actors that it has introduced, and nothing else. */
+export class ExportReader {
   private readonly names = new Map<string, string>()
 
   /** Without `bodies`, attachments come with no bytes. */
@@ -106,7 +106,7 @@ export class Reading {
     }
   }
 
-  private async *said(row: Thread, thread: Reference, said: Said, links: describe.Links): Records {
+  private async *said(row: Thread, thread: Reference, said: MessageWithParts, links: describe.Links): Records {
     const { fromId, toId, id } = said.message
     const message = referenceTo('msg', said.message)
     if (!this.names.has(fromId) || (toId && !this.names.has(toId))) yield* this.introduce([fromId, toId])
@@ -119,7 +119,7 @@ export class Reading {
       yield { record: 'attachment', thread, message, index, name, contentType, base64 }
     }
     if (said.ask?.messageId !== id) return
-    const ask = asItStood(said.ask, row)
+    const ask = askAsOfThread(said.ask, row)
     yield* this.introduce([ask.fromId, ask.toId, ask.answeredById])
     const cause = ask.causedById ? await this.links({ asks: [ask.causedById] }) : links
     yield { record: 'question', ...describe.askFields(ask, cause), thread, message }
@@ -173,7 +173,7 @@ export class Reading {
 }
 
 /** A question is read after its thread. If it has been resolved in between, the message that did so is not exported. */
-function asItStood(ask: Ask, thread: Thread): Ask {
+function askAsOfThread(ask: Ask, thread: Thread): Ask {
   if (thread.status !== 'ACTIVE' || ask.importedAt || !ask.resolvedAt || ask.resolvedAt <= thread.updatedAt) return ask
   const open = { answer: null, decision: null, answeredById: null, confidence: null, sources: '[]', resolvedAt: null }
   return { ...ask, ...open, status: ask.escalatedAt ? 'ESCALATED' : 'OPEN' }
