@@ -81,7 +81,7 @@ function commands(): string {
     const heading = `**${code([pathOf(command), ...command.registeredArguments.map(termOf)].join(' '))}**`
     const lead = `${heading} ${sentence(command.summary() || command.description())}`
     if (command.name() === 'serve') return [`${lead} Its flags are the [server's settings](configuration.md).`]
-    const own: string[] = []
+    const own = command.registeredArguments.filter(({ description }) => description).map(argumentLine)
     const shared = new Map<string, string[]>()
     for (const option of command.options.filter(({ long, hidden }) => !hidden && !COMMON_FLAGS.includes(long!))) {
       const line = flagLine(option)
@@ -104,6 +104,10 @@ function commands(): string {
         .flatMap(entry),
     ])
     .join('\n\n')
+}
+
+function argumentLine(argument: Argument): string {
+  return `- ${code(argument.name())}: ${escaped(argument.description)}`
 }
 
 function flagLine(option: Option): string {
