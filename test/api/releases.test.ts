@@ -4,14 +4,29 @@ import { gunzipSync } from 'node:zlib'
 import { buildSchema, findBreakingChanges } from 'graphql'
 import { describe, expect, test } from 'vitest'
 import { cliOf } from '../support/cli.js'
-import { Client } from '../support/client.js'
+import { Client, refusal } from '../support/client.js'
 import { FakeClock } from '../support/clock.js'
 import { onPostgres, openSql } from '../support/faults.js'
 import { createDatabase, scratchFolder, startParley } from '../support/parley.js'
+import { startStage } from '../support/stages.js'
+
+const fileOf = (version, name) => readFileSync(join('test/releases', version, name))
+
+/** The settings of a server whose database is as that release left it. */
+async function restored(version) {
+  const { adminToken } = JSON.parse(String(fileOf(version, 'answers.json')))
+  const settings = { PARLEY_DATA_DIR: scratchFolder(), PARLEY_ADMIN_TOKEN: adminToken }
+  if (onPostgres()) {
+    settings.DATABASE_URL = await createDatabase()
+    const sql = await openSql({ settings })
+    await sql(String(gunzipSync(fileOf(version, 'postgresql.sql.gz'))))
+  } else writeFileSync(join(settings.PARLEY_DATA_DIR, 'parley.db'), gunzipSync(fileOf(version, 'sqlite.db.gz')))
+  return settings
+}
 
 describe.for(readdirSync('test/releases'))('release %s', (version) => {
-  const read = (name) => readFileSync(join('test/releases', version, name))
-  const { at, adminToken, keyed, answers } = JSON.parse(String(read('answers.json')))
+  const read = (name) => fileOf(version, name)
+  const { at, keyed, answers } = JSON.parse(String(read('answers.json')))
 
   test('its schema has only been added to', () => {
     const [then, now] = [read('schema.graphql'), readFileSync('schema/schema.graphql')].map(String)
@@ -21,13 +36,7 @@ describe.for(readdirSync('test/releases'))('release %s', (version) => {
   })
 
   test('its database opens whole, and its work goes on', async () => {
-    const settings = { PARLEY_DATA_DIR: scratchFolder(), PARLEY_ADMIN_TOKEN: adminToken }
-    if (onPostgres()) {
-      settings.DATABASE_URL = await createDatabase()
-      await (
-        await openSql({ settings })
-      )(String(gunzipSync(read('postgresql.sql.gz'))))
-    } else writeFileSync(join(settings.PARLEY_DATA_DIR, 'parley.db'), gunzipSync(read('sqlite.db.gz')))
+    const settings = await restored(version)
     const { admin, clock } = await startParley(settings, { clock: new FakeClock(at) })
     for (const [name, { query, data }] of Object.entries(answers)) expect(await admin.query(query), name).toEqual(data)
 
@@ -50,4 +59,36 @@ describe.for(readdirSync('test/releases'))('release %s', (version) => {
     for (const { query, data } of [answers.threads, answers.asks, answers.agents])
       expect(withoutIds(await admin.query(query))).toEqual(withoutIds(data))
   })
+})
+
+test('the unfinished stages that 0.1.0 imported stay history, and no other stage becomes it', async () => {
+  const settings = await restored('0.1.0')
+  const sql = await openSql({ settings })
+  // Beside its running stage "Check". It marked an unfinished, imported stage by an empty list of tasks.
+  for (const [name, status, tasks] of [
+    ['Begun', 'RUNNING', "'[]'"],
+    ['Planned', 'PENDING', "'[]'"],
+    ['Done', 'SUCCEEDED', 'NULL'],
+    ['Queued', 'PENDING', `'[{"content": "Later"}]'`],
+  ]) {
+    const same =
+      '"workspaceId", "runId", "ownerId", skipped, "taskCount", quorum, "completedCount", "endedCount", "createdAt"'
+    await sql(`INSERT INTO "Stage" (id, name, status, tasks, ${same})
+      SELECT 'stg_${name}', '${name}', '${status}', ${tasks}, ${same} FROM "Stage" WHERE name = 'Check'`)
+  }
+  const { at } = JSON.parse(String(fileOf('0.1.0', 'answers.json')))
+  const { admin, services } = await startParley(settings, { clock: new FakeClock(at) })
+
+  const stages = await services.reader.stage.findMany()
+  const { createdAt } = stages[0]
+  expect(Object.fromEntries(stages.map(({ name, importedAt }) => [name, importedAt]))).toEqual({
+    Check: null,
+    Begun: createdAt,
+    Planned: createdAt,
+    Done: null,
+    Queued: null,
+  })
+  const follow = (followsStageId) => startStage(admin, 'next', [{ child: 'Architect' }], { followsStageId })
+  expect((await refusal(follow('stg_Begun'))).message).toContain('imported')
+  expect(await follow('stg_Queued')).toMatchObject({ status: 'PENDING' })
 })
