@@ -25,17 +25,14 @@ async function* reading(stream: ReadableStream<Uint8Array>): AsyncGenerator<Uint
 /** The first bytes, and then all of them. */
 export async function peek(bytes: Bytes): Promise<{ start: Uint8Array; bytes: Bytes }> {
   const pieces = bytes[Symbol.asyncIterator]()
-  const taken: Uint8Array[] = []
-  const start: number[] = []
-  for (let step; start.length < SQLITE_HEADER.length && !(step = await pieces.next()).done;) {
-    taken.push(step.value)
-    start.push(...step.value.subarray(0, SQLITE_HEADER.length - start.length))
-  }
+  let start: Uint8Array = new Uint8Array()
+  for (let step; start.length < SQLITE_HEADER.length && !(step = await pieces.next()).done;)
+    start = start.length > 0 ? Uint8Array.from([...start, ...step.value]) : step.value
   async function* all(): AsyncGenerator<Uint8Array, void> {
-    yield* taken
+    yield start
     yield* { [Symbol.asyncIterator]: () => pieces }
   }
-  return { start: Uint8Array.from(start), bytes: all() }
+  return { start: start.subarray(0, SQLITE_HEADER.length), bytes: all() }
 }
 
 /** Writes a piece only when the last one's output has been taken, since Node's stream would queue without bound. */

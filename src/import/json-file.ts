@@ -1,5 +1,5 @@
 // Recognises each value of a JSON file by its content, and hands it to the reader of its format.
-import { decoderFor, NOT_TEXT, textOf } from '../protocol/text.js'
+import { decoded, NOT_TEXT } from '../protocol/text.js'
 import type { Bytes } from './bytes.js'
 import { isAgentCard, isTool, readAgentCard, readTool, readToolList } from './capabilities.js'
 import { isConsultationLine, type ConsultationLogs } from './consultations.js'
@@ -51,21 +51,17 @@ export class JsonFile {
   }
 
   async *read(start: Uint8Array, bytes: Bytes): AsyncGenerator<Iterable<Entry>, void> {
-    if (textOf(start, decoderFor(start)) === undefined) throw notText(start)
-    const decoder = decoderFor(start)
     const values = new JsonValues()
-    for await (const piece of bytes) {
-      let text: string
-      try {
-        // NUL is let through, since a crash can leave a run of it in a log.
-        text = decoder.decode(piece, { stream: true })
-      } catch {
-        throw this.file.format
-          ? new BadFile(`It was read only up to line ${values.line}, since it ${NOT_TEXT}`)
-          : notText(start)
+    try {
+      for await (const text of decoded(bytes)) {
+        yield this.entries(values.push(text))
+        if (this.strangers.length > MAX_STRANGERS) break
       }
-      yield this.entries(values.push(text))
-      if (this.strangers.length > MAX_STRANGERS) break
+    } catch (error) {
+      if (!(error instanceof TypeError)) throw error
+      if (this.file.format) throw new BadFile(`It was read only up to line ${values.line}, since it ${NOT_TEXT}`)
+      // One that begins as JSON does was meant for import, even if it only lies in a folder.
+      throw new (/^\W*[[{]/.test(String.fromCharCode(...start)) ? BadFile : UnknownFile)(`It ${NOT_TEXT}`)
     }
     yield this.entries(values.end())
     if (!this.file.format) throw this.verdict ?? new BadFile('It is empty, or holds no records.')
@@ -133,13 +129,6 @@ export class JsonFile {
     if (this.file.format) yield entry
     else this.strangers.push(entry)
   }
-}
-
-/** One that begins as JSON does was meant for import, even if it only lies in a folder. */
-function notText(start: Uint8Array): BadFile {
-  return /^\W*[[{]/.test(String.fromCharCode(...start))
-    ? new BadFile(`It ${NOT_TEXT}`)
-    : new UnknownFile(`It ${NOT_TEXT}`)
 }
 
 function formatOf(value: Fields): Format | undefined {

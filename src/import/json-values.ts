@@ -1,5 +1,6 @@
 // Finds where each JSON value begins and ends, so that a file of any length is parsed one value at a time. They may
 // be one to a line, pretty-printed, run together, or the items of an array.
+import { BadFile } from './entries.js'
 import { parse, syntaxProblem, type Parsed, type Position } from './json.js'
 
 export type Found = Parsed & {
@@ -20,7 +21,6 @@ interface Current extends Position {
   first: number
   /** Its text from earlier pieces. */
   text: string
-  length: number
   depth: number
   /** Its brackets have closed. It is held until what follows shows that they did not close too early. */
   closed: boolean
@@ -32,7 +32,7 @@ interface Current extends Position {
  */
 export class JsonValues {
   line = 1
-  private column = 0
+  column = 0
   private previous = 0
   /** The last character that was neither space nor comment, and its line. */
   private mark = 0
@@ -121,23 +121,17 @@ export class JsonValues {
     if (code === LIST && this.mark === 0) this.list = { index: 0, damaged: false }
     else if (code === LIST_END && this.list) this.list = undefined
     else if (code !== COMMA)
-      this.current = { line: this.line, column: this.column, first: code, text: '', length: 0, depth: 0, closed: false }
+      this.current = { line: this.line, column: this.column, first: code, text: '', depth: 0, closed: false }
   }
 
   /** `next` is the character that follows the value. */
   private finish(current: Current, rest: string, next?: number): void {
     keep(current, rest)
     this.current = undefined
-    if (current.length > MAX_VALUE_LENGTH)
-      return this.give(current, { problem: 'It is over 256 MiB. Split it into several.' })
     const parsed = parse(current.text, current)
     if ('value' in parsed && next !== undefined && current.closed && !this.mayComeNext(current, next))
-      return this.give(current, { problem: syntaxProblem(this.position(), 'more follows its closing bracket') })
+      return this.give(current, { problem: syntaxProblem(this, 'more follows its closing bracket') })
     if ('value' in parsed || current.closed || !this.giveLastLine(current)) this.give(current, parsed)
-  }
-
-  private position(): Position {
-    return { line: this.line, column: this.column }
   }
 
   private mayComeNext({ column }: Current, code: number): boolean {
@@ -169,6 +163,7 @@ export class JsonValues {
 
 function keep(current: Current, text: string): void {
   if (current.closed) return
-  current.length += text.length
-  current.text = current.length > MAX_VALUE_LENGTH ? '' : current.text + text
+  if (current.text.length + text.length > MAX_VALUE_LENGTH)
+    throw new BadFile(`The value at line ${current.line} is over 256 MiB. Split it into several.`)
+  current.text += text
 }

@@ -1,15 +1,14 @@
+import { Readable } from 'node:stream'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { JsonValues } from '../../src/import/json-values.js'
 import { isoOf, microsecondsOf } from '../../src/import/times.js'
-import { decoderFor } from '../../src/protocol/text.js'
+import { decoded } from '../../src/protocol/text.js'
 
-function valuesIn(content: Buffer | string, step = 7) {
-  const bytes = Buffer.from(content)
-  const [decoder, values] = [decoderFor(bytes), new JsonValues()]
+function valuesIn(text: string, step = 7) {
+  const values = new JsonValues()
   const found = []
-  for (let i = 0; i < bytes.length; i += step)
-    found.push(...values.push(decoder.decode(bytes.subarray(i, i + step), { stream: true })))
+  for (let i = 0; i < text.length; i += step) found.push(...values.push(text.slice(i, i + step)))
   return [...found, ...values.end()]
 }
 
@@ -19,18 +18,20 @@ const SEED = { seed: 20300101, numRuns: 300 }
 const records = fc.array(fc.record({ text: fc.string({ unit: 'binary' }), rest: fc.jsonValue() }), { minLength: 2 })
 const steps = fc.integer({ min: 1, max: 40 })
 
-test('values are found whatever their layout and encoding, and wherever a piece ends', () => {
+test('values are found whatever their layout and encoding, and wherever a piece ends', async () => {
   const layouts = fc.record({
     indent: fc.constantFrom(0, 2),
     between: fc.constantFrom('', '\n', '\r\n', ',\n'),
     listed: fc.boolean(),
     encoding: fc.constantFrom<BufferEncoding>('utf8', 'utf16le'),
   })
-  fc.assert(
-    fc.property(records, layouts, steps, (all, { indent, between, listed, encoding }, step) => {
+  await fc.assert(
+    fc.asyncProperty(records, layouts, steps, async (all, { indent, between, listed, encoding }, step) => {
       const texts = all.map((one) => JSON.stringify(one, null, indent))
       const bytes = Buffer.from(`\uFEFF${listed ? `[${texts.join()}]` : texts.join(between)}`, encoding)
-      expect(valuesIn(bytes, step).map(({ value }) => value)).toEqual(texts.map((text) => JSON.parse(text)))
+      const pieces = [bytes.subarray(0, step + 1), bytes.subarray(step + 1)]
+      const text = (await Readable.from(decoded(Readable.from(pieces))).toArray()).join('')
+      expect(valuesIn(text, step).map(({ value }) => value)).toEqual(texts.map((one) => JSON.parse(one)))
     }),
     SEED,
   )

@@ -1,8 +1,8 @@
 import { createInterface, type Interface } from 'node:readline'
+import { Readable } from 'node:stream'
 import { pause, unlessAborted } from '../../client/base/signals.js'
 import type { Ask, Reply } from '../../client/base/types.js'
-import { NOT_TEXT } from '../../protocol/text.js'
-import { decoding } from './encoding.js'
+import { decoded, NOT_TEXT } from '../../protocol/text.js'
 import type { Io } from './io.js'
 import { styled, type Output } from './output.js'
 import { oneLine } from './text.js'
@@ -77,8 +77,8 @@ export class Prompter {
     if (this.reader || this.ended) return
     const { stdin } = this.io
     if ((this.ended = stdin.readableEnded || stdin.destroyed)) return
-    const text = stdin.pipe(decoding()).on('error', () => (this.garbled = true))
-    stdin.on('error', () => text.end())
+    const text = Readable.from(decoded(stdin), { objectMode: false })
+    text.on('error', (error) => (this.garbled = error instanceof TypeError))
     // The terminal's own line editing is left on, so Ctrl-C stays a signal.
     this.reader = createInterface({ input: text, terminal: false, crlfDelay: Infinity })
       .on('line', (line) => {
