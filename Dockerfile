@@ -3,7 +3,9 @@ FROM node:24-bookworm AS build
 WORKDIR /app
 COPY . .
 # Installing also builds. The Prisma CLI is an optional peer of the client, and is not needed to run.
-RUN npm ci && npm prune --omit=dev --omit=optional --ignore-scripts
+# Koffi's binary is optional too, but `parley work` needs it.
+RUN npm ci && mv node_modules/@koromix /tmp/ \
+  && npm prune --omit=dev --omit=optional --ignore-scripts && mv /tmp/@koromix node_modules/
 
 FROM node:24-bookworm-slim
 WORKDIR /app

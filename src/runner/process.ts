@@ -1,11 +1,12 @@
-// One run of a program, in a process group of its own.
+// One run of a program, under a supervisor that lets nothing of it outlive the run.
 import { spawn, type ChildProcess } from 'node:child_process'
-import { once } from 'node:events'
 import { closeSync } from 'node:fs'
-import { setImmediate as nextTurn } from 'node:timers/promises'
-import { linked, onAbort, pause } from '../client/base/signals.js'
+import { Socket } from 'node:net'
+import type { Readable, Writable } from 'node:stream'
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
+import { fileURLToPath } from 'node:url'
 import type { Environment } from './executable.js'
-import { openableStreams } from './streams.js'
+import type { Order } from './supervisor.js'
 
 export interface Launch {
   path: string
@@ -13,92 +14,107 @@ export interface Launch {
   words: string[]
   cwd: string
   env: Environment
-  input: string
+  /** The time between SIGTERM and SIGKILL. */
   graceSeconds: number
-  signal: AbortSignal
-  onOutput(chunk: Buffer): void
-  onErrorOutput(text: string): void
+  /** It is stopped after this long, unless `renew` is called. The grace comes on top. */
+  leaseMs?: number
 }
 
-export type Ending = { code: number | null; signal: NodeJS.Signals | null } | { failedToStart: string }
+export interface Ending {
+  code: number | null
+  signal: NodeJS.Signals | null
+  /** The system's code for why, such as ENOENT. */
+  failedToStart?: string
+  /** Its lease ran out, so even a code of 0 does not say that it finished. */
+  expired?: boolean
+}
 
-/** How long what the program left running may go on writing, as a `tee` does, once the program has ended. */
-const LINGER_MS = 500
-const LOOK_MS = 20
-const GROUPS = process.platform !== 'win32'
+interface Pipes {
+  stdin: Writable
+  stdout: Readable
+  stderr: Readable
+}
 
-/** Resolves when nothing of the group is left. An abort only ends it sooner. */
-export async function runProgram(launch: Launch): Promise<Ending> {
-  const { path, words, cwd, env, signal } = launch
-  const own = await openableStreams(launch.input)
-  let child: ChildProcess | undefined
+/** Read both outputs, or the program will wait once a pipe is full. */
+export interface RunningProgram extends Pipes {
+  /** Resolves when the program and all that it started have ended, and the pipes are closed. It never rejects. */
+  ended: Promise<Ending>
+  stop(this: void): Promise<Ending>
+  /** Sets the lease to end this long from now. It works even if this process is frozen by then. */
+  renew(this: void, ms: number): void
+}
+
+const SUPERVISOR = fileURLToPath(new URL('../../dist/runner/supervisor.js', import.meta.url))
+/** How long to wait for the end of the output, which a process beyond the supervisor's reach can hold open. */
+const DRAIN_MS = 500
+const linux = process.platform === 'linux' ? await import('./linux.js') : undefined
+
+/** The program is also stopped when this process ends, in whatever way. */
+export function startProgram(launch: Launch): RunningProgram {
+  const { supervisor, stdin, stdout, stderr } = startSupervisor()
+  // A supervisor that has ended needs no orders, and a program need not read its input.
+  const send = (order: Order): void => void (supervisor.connected && supervisor.send(order, () => {}))
+  stdin.on('error', () => {})
+  send({ launch })
+
+  const drained = Promise.all([stdout, stderr].map((output) => next(output, 'close')))
+  const ended = endingOf(supervisor).then(async (ending) => {
+    await Promise.race([drained, sleep(DRAIN_MS, undefined, { ref: false }).then(() => nextTurn())])
+    for (const pipe of [stdin, stdout, stderr]) pipe.destroy()
+    return ending
+  })
+  return {
+    stdin,
+    stdout,
+    stderr,
+    ended,
+    stop() {
+      send({ stop: true })
+      return ended
+    },
+    renew: (renewMs) => send({ renewMs }),
+  }
+}
+
+/** The program inherits the supervisor's standard streams. */
+function startSupervisor(): Pipes & { supervisor: ChildProcess } {
+  const start = (stdio: (number | 'pipe')[]): ChildProcess =>
+    spawn(process.execPath, [SUPERVISOR], {
+      // Settings such as NODE_OPTIONS are not meant for it, and can make it slow to start.
+      env: { LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH },
+      detached: true,
+      stdio: [...stdio, 'ipc'],
+    })
+  if (!linux) {
+    const supervisor = start(['pipe', 'pipe', 'pipe'])
+    return { supervisor, stdin: supervisor.stdin!, stdout: supervisor.stdout!, stderr: supervisor.stderr! }
+  }
+  const [input, output, errors] = [linux.pipe(), linux.pipe(), linux.pipe()]
+  const theirs = [input.read, output.write, errors.write]
+  const stdin = new Socket({ fd: input.write, readable: false })
+  const stdout = new Socket({ fd: output.read, writable: false })
+  const stderr = new Socket({ fd: errors.read, writable: false })
   try {
-    try {
-      signal.throwIfAborted()
-      child = spawn(path, words.slice(1), { argv0: words[0], cwd, env, detached: GROUPS, stdio: own?.descriptors })
-    } catch (error) {
-      return failure(error)
-    } finally {
-      for (const descriptor of own?.descriptors ?? []) closeSync(descriptor)
-    }
-    // A program need not read its input.
-    child.stdin?.on('error', () => {}).end(launch.input)
-    return await attend(child, own ?? child, launch)
+    return { supervisor: start(theirs), stdin, stdout, stderr }
   } finally {
-    for (const pipe of [own?.stdout, own?.stderr, child?.stdin, child?.stdout, child?.stderr]) pipe?.destroy()
+    for (const descriptor of theirs) closeSync(descriptor)
   }
 }
 
-async function attend(
-  child: ChildProcess,
-  { stdout, stderr }: Pick<ChildProcess, 'stdout' | 'stderr'>,
-  launch: Launch,
-): Promise<Ending> {
-  const exited = new Promise<Ending>((resolve) =>
-    child.on('error', (error) => resolve(failure(error))).on('exit', (code, signal) => resolve({ code, signal })),
-  )
-  if (child.pid === undefined || !stdout || !stderr) return exited
-  const closed = Promise.allSettled([once(stdout, 'close'), once(stderr, 'close')])
-  stdout.on('data', launch.onOutput)
-  stderr.setEncoding('utf8').on('data', launch.onErrorOutput)
-
-  let ending: Promise<void> | undefined
-  const endGroup = (): Promise<void> => (ending ??= terminate(child, launch.graceSeconds))
-  const release = onAbort(launch.signal, () => void endGroup())
-  const result = await exited
-  release()
-  if (!launch.signal.aborted) await atMost(LINGER_MS, closed)
-  await endGroup()
-  // Something that left the group can hold the pipes for ever. Two turns of the loop read what is in them by now.
-  await nextTurn()
-  await nextTurn()
-  return result
+/** A supervisor that was killed has reported nothing, and its own end stands for the program's. */
+function endingOf(supervisor: ChildProcess): Promise<Ending> {
+  const reported: Partial<Ending> = {}
+  supervisor.on('message', (part) => Object.assign(reported, part))
+  return new Promise((resolve) => {
+    supervisor.on('error', ({ code }: NodeJS.ErrnoException) =>
+      resolve({ code: null, signal: null, failedToStart: code }),
+    )
+    void Promise.all([next(supervisor, 'exit'), next(supervisor, 'disconnect')]).then(() =>
+      resolve({ code: supervisor.exitCode || null, signal: supervisor.signalCode, ...reported }),
+    )
+  })
 }
 
-function failure(error: unknown): Ending {
-  return { failedToStart: (error as NodeJS.ErrnoException).code ?? 'an unknown fault' }
-}
-
-function atMost(ms: number, work: Promise<unknown>): Promise<unknown> {
-  return linked([], (timer) => Promise.race([work, pause(ms, timer.signal)]).finally(() => timer.abort()))
-}
-
-async function terminate(child: ChildProcess, graceSeconds: number): Promise<void> {
-  const deadline = Date.now() + graceSeconds * 1000
-  if (!signalGroup(child, 'SIGTERM')) return
-  while (Date.now() < deadline) {
-    await pause(LOOK_MS, undefined)
-    if (!signalGroup(child, 0)) return
-  }
-  signalGroup(child, 'SIGKILL')
-}
-
-/** Whether there was anything to signal. */
-function signalGroup(child: ChildProcess, signal: NodeJS.Signals | 0): boolean {
-  if (!GROUPS || child.pid === undefined) return child.kill(signal)
-  try {
-    return process.kill(-child.pid, signal)
-  } catch {
-    return false
-  }
+function next(emitter: NodeJS.EventEmitter, event: string): Promise<unknown> {
+  return new Promise((resolve) => emitter.once(event, resolve))
 }

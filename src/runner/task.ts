@@ -1,12 +1,12 @@
 // Turns a run of the program into a task's statuses, and its result or failure.
 import type { CompleteOptions } from '../client/actions/work.js'
 import { hasCode } from '../client/base/errors.js'
-import { linked } from '../client/base/signals.js'
+import { onAbort } from '../client/base/signals.js'
 import type { Turn } from '../client/host/turn.js'
 import { textOf } from '../protocol/text.js'
 import { inert } from '../protocol/inert.js'
 import { aboutTask } from './environment.js'
-import { runProgram, type Ending, type Launch } from './process.js'
+import { startProgram, type Ending, type Launch } from './process.js'
 
 export type Program = Pick<Launch, 'path' | 'words' | 'cwd' | 'env' | 'graceSeconds'>
 
@@ -29,29 +29,25 @@ export async function runTask(turn: Turn, input: string, program: Program): Prom
     activeAt = Date.now()
     turn.active(note)
   }
-  const ending = await linked([turn.signal], (stop) =>
-    runProgram({
-      ...program,
-      env: { ...program.env, ...aboutTask(turn.thread) },
-      input,
-      signal: stop.signal,
-      onOutput(chunk) {
-        if ((size += chunk.length) > MAX_OUTPUT_BYTES) return stop.abort()
-        chunks.push(chunk)
-        if (Date.now() - activeAt >= ALIVE_MS) active()
-      },
-      onErrorOutput(text) {
-        errors = (errors + text).slice(-TAIL_LENGTH)
-        const lines = inert(errors).trimEnd()
-        active(
-          lines
-            .slice(lines.lastIndexOf('\n') + 1)
-            .trim()
-            .slice(0, STATUS_LENGTH),
-        )
-      },
-    }),
-  )
+  turn.signal.throwIfAborted()
+  const running = startProgram({ ...program, env: { ...program.env, ...aboutTask(turn.thread) } })
+  running.stdin.end(input)
+  running.stdout.on('data', (chunk: Buffer) => {
+    if ((size += chunk.length) > MAX_OUTPUT_BYTES) return void running.stop()
+    chunks.push(chunk)
+    if (Date.now() - activeAt >= ALIVE_MS) active()
+  })
+  running.stderr.setEncoding('utf8').on('data', (text: string) => {
+    errors = (errors + text).slice(-TAIL_LENGTH)
+    const lines = inert(errors).trimEnd()
+    active(
+      lines
+        .slice(lines.lastIndexOf('\n') + 1)
+        .trim()
+        .slice(0, STATUS_LENGTH),
+    )
+  })
+  const ending = await running.ended.finally(onAbort(turn.signal, () => void running.stop()))
   turn.signal.throwIfAborted()
 
   const output = Buffer.concat(chunks)
@@ -79,7 +75,7 @@ export async function lastHandIn(turn: Turn): Promise<number> {
 }
 
 function faultOf(name: string, ending: Ending): string | undefined {
-  if ('failedToStart' in ending) {
+  if (ending.failedToStart) {
     const hint = ending.failedToStart === 'ENOENT' ? ': it, or the interpreter on its first line, is missing' : ''
     return `${name} could not be started (${ending.failedToStart})${hint}.`
   }

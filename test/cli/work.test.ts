@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { cliOf } from '../support/cli.js'
 import { scratchFolder, startParley } from '../support/parley.js'
-import { runParley } from '../support/process.js'
+import { isRunning, pidsIn, runParley } from '../support/process.js'
 
 /** An agent named Worker that runs this command, or this shell script. */
 async function working(command: string | string[], { flags = [], env = {}, settings = {} } = {}) {
@@ -20,26 +20,6 @@ async function working(command: string | string[], { flags = [], env = {}, setti
     return cli.json('show', id)
   }
   return { admin, cli, cwd, worker, start, end, run: async (text, task) => end(await start(text, task)) }
-}
-
-/** The process ids that a script has written, once there are so many. */
-async function pidsIn(cwd: string, count: number) {
-  const file = join(cwd, 'pids')
-  const read = () => (existsSync(file) ? readFileSync(file, 'utf8').match(/\d+\n/g)?.map(Number) : [])
-  await expect.poll(read).toHaveLength(count)
-  return read()
-}
-
-/** A process that has ended but was not reaped does not count. */
-function isRunning(pid: number) {
-  try {
-    return !execFileSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' })
-      .trim()
-      .startsWith('Z')
-  } catch (error) {
-    if (error.status !== 1) throw error
-    return false
-  }
 }
 
 test('the program gets exactly the task and its own arguments, with no shell, and its output is the result', async () => {
@@ -167,15 +147,10 @@ test('output that a result cannot hold is attached whole, and endless output is 
   expect(await strict.run('Go')).toMatchObject({ status: 'FAILED', error: expect.stringContaining('the limit is 300') })
 })
 
-test('a grandchild that holds the pipes does not hold the task, whether or not it left the group', async () => {
-  const detach = `require('child_process').spawn('sleep', ['60'], { detached: true, stdio: 'inherit' }).pid`
-  const escape = `'${process.execPath}' -e "fs.appendFileSync('pids', ${detach} + '\\n'); process.exit()"`
-  const { run, cwd } = await working(`sleep 60 & echo $! >> pids; ${escape}; echo done`)
-  const { result } = await run('Go')
-  const [inGroup, escaped] = await pidsIn(cwd, 2)
-  onTestFinished(() => void process.kill(escaped))
-  expect(result).toBe('done\n')
-  await expect.poll(() => isRunning(inGroup)).toBe(false)
+test('a grandchild that holds the pipes does not hold the task, and does not outlive it', async () => {
+  const { run, cwd } = await working('sleep 60 & echo $! >> pids; timeout 60 sleep 60 & echo $! >> pids; echo done')
+  expect((await run('Go')).result).toBe('done\n')
+  expect((await pidsIn(cwd, 2)).filter(isRunning)).toEqual([])
 })
 
 test('an abort or restart ends the whole group, with SIGKILL for what ignores SIGTERM', async () => {

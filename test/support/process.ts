@@ -1,14 +1,14 @@
-import { spawn } from 'node:child_process'
+import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { onTestFinished } from 'vitest'
+import { expect, onTestFinished } from 'vitest'
 import { SETTINGS } from '../../src/server/config.js'
 import { Client } from './client.js'
 import { scratchFolder } from './parley.js'
 
-const MAIN = resolve(import.meta.dirname, '../../dist/cli/main.js')
-const NO_SETTINGS = Object.fromEntries(SETTINGS.map(({ variable }) => [variable, undefined]))
+export const MAIN = resolve(import.meta.dirname, '../../dist/cli/main.js')
+export const NO_SETTINGS = Object.fromEntries(SETTINGS.map(({ variable }) => [variable, undefined]))
 
 /** The built `parley` command, in a folder of its own unless told. It is killed when the test ends. */
 export function runParley(args: string[], { cwd = scratchFolder(), env = {} } = {}) {
@@ -41,4 +41,24 @@ export async function spawnParley({ args = [], cwd = scratchFolder(), env = {} }
   const tokenFile = resolve(cwd, /Admin token +in (.+)/.exec(run.output.stdout)?.[1] ?? join('.parley', 'admin-token'))
   const token = env.PARLEY_ADMIN_TOKEN ?? readFileSync(tokenFile, 'utf8').trim()
   return { ...run, url, tokenFile, admin: new Client(() => url, token, 'admin') }
+}
+
+/** The process ids that a script has written to the file "pids", once there are so many. */
+export async function pidsIn(cwd: string, count: number) {
+  const file = join(cwd, 'pids')
+  const read = () => (existsSync(file) ? (readFileSync(file, 'utf8').match(/\d+\n/g) ?? []).map(Number) : [])
+  await expect.poll(read).toHaveLength(count)
+  return read()
+}
+
+/** A process that has ended but was not reaped does not count. */
+export function isRunning(pid: number) {
+  try {
+    return !execFileSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' })
+      .trim()
+      .startsWith('Z')
+  } catch (error) {
+    if (error.status !== 1) throw error
+    return false
+  }
 }

@@ -2,6 +2,7 @@ import { relative } from 'node:path'
 import { Command, Option } from 'commander'
 import { flagOf, readConfig, SETTINGS, type Config } from '../../server/config.js'
 import type { Server } from '../../server/server.js'
+import { STOP_SIGNALS } from '../terminal/hangup.js'
 
 export function serveCommand(): Command {
   const command = new Command('serve').description('run the server')
@@ -18,7 +19,7 @@ export function serveCommand(): Command {
 async function serve(config: Config): Promise<void> {
   // Kept for the whole run: npm passes a terminal's Ctrl-C on, so one key press can arrive as two signals.
   const signalled = new Promise<void>((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => resolve())
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve())
   })
   // graphql-js reads this as it loads, and otherwise makes a costly check for duplicate copies of itself.
   process.env.NODE_ENV ??= 'production'

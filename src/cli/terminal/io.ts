@@ -1,6 +1,7 @@
 import { constants } from 'node:os'
 import type { Readable, Writable } from 'node:stream'
 import { Exit } from './exit.js'
+import { STOP_SIGNALS } from './hangup.js'
 
 export type Environment = Readonly<Record<string, string | undefined>>
 export type Sink = Writable & { isTTY?: boolean; columns?: number }
@@ -20,6 +21,8 @@ export function processIo(): Io {
   const interrupted = new AbortController()
   process.stderr.on('error', () => {})
   process.stdout.on('error', ({ code }: NodeJS.ErrnoException) => {
+    // The terminal is gone. SIGHUP says whether the command is to stop too.
+    if (code === 'EIO' && process.stdout.isTTY) return
     // A reader such as `head` has all that it wants. Any other fault can come after the command has returned.
     const exit = code === 'EPIPE' ? new Exit(0) : new Exit(1)
     if (exit.code && !interrupted.signal.aborted) {
@@ -38,7 +41,7 @@ export function processIo(): Io {
     cwd: process.cwd(),
     interruption() {
       // Kept for the whole run: npm passes a terminal's Ctrl-C on, so one key press can arrive as two signals.
-      for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+      for (const name of STOP_SIGNALS)
         process.on(name, () => interrupted.abort(new Exit(128 + constants.signals[name])))
       return interrupted.signal
     },

@@ -1,0 +1,107 @@
+// How a supervisor reaches its program and what that started, on each system, and nothing else.
+import { spawnSync, type ChildProcess } from 'node:child_process'
+import { closeSync, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
+
+export interface Descendants {
+  /** Whether the program is to have a session of its own. */
+  detached: boolean
+  signal(program: ChildProcess, ...signals: NodeJS.Signals[]): void
+  /** Whether any is still running. Ask only once the program has ended. */
+  remain(): boolean
+  /** Clears away those that have ended while the program runs, as init would. */
+  reap?(program: ChildProcess): void
+}
+
+/** Call it before the program starts. */
+export async function trackDescendants(): Promise<Descendants> {
+  if (process.platform === 'win32') return programAlone
+  if (process.platform !== 'linux') return ownGroup
+  const linux = await import('./linux.js')
+  // So no descendant can leave the tree below this process, whatever it does.
+  linux.adoptOrphans()
+  const self = Number(readlinkSync('/proc/self'))
+  return {
+    detached: true,
+    signal(_program, ...signals) {
+      // Reading the tree takes long enough for an orphan to fork and end again, so these come first.
+      if (signals.includes('SIGKILL')) for (const pid of processIds().reverse()) linux.signalChild(pid, 'SIGKILL')
+      const all = openTree(self)
+      for (const signal of signals)
+        for (const { pid, handle } of all) if (!linux.signalChild(pid, signal)) linux.signalHandle(handle, signal)
+      for (const { handle } of all) closeSync(handle)
+    },
+    remain: linux.reapAll,
+    reap(program) {
+      for (const pid of processIds()) if (pid !== program.pid) linux.reap(pid)
+    },
+  }
+}
+
+/** Windows records a parent's id and then reuses it, so a tree built from those ids could hold a stranger. */
+const programAlone: Descendants = {
+  detached: false,
+  signal: (program) => void program.kill(),
+  remain: () => false,
+}
+
+/** The program shares the group that this process leads, whose id cannot be reused. SIGKILL ends this process too. */
+const ownGroup: Descendants = {
+  detached: false,
+  signal(_program, ...signals) {
+    for (const signal of signals) process.kill(-process.pid, signal)
+  },
+  remain() {
+    const { stdout } = spawnSync('/usr/bin/pgrep', ['-g', String(process.pid)], { encoding: 'utf8' })
+    return stdout?.split('\n').some((pid) => pid !== '' && Number(pid) !== process.pid) ?? true
+  },
+}
+
+/**
+ * The descendants, parents first, each with its folder in /proc open. The list of processes is only a hint, since an
+ * id may be reused at any moment. An open folder stays with one process, so each link is proved through those: the
+ * child names its parent's id, and the parent still holds that id afterwards.
+ */
+function openTree(self: number): { pid: number; handle: number }[] {
+  const children = childrenByParent()
+  const found: { pid: number; handle: number }[] = []
+  const parents = [{ pid: self, folder: '/proc/self' }]
+  for (const parent of parents)
+    for (const pid of children.get(parent.pid) ?? []) {
+      const handle = unlessGone(() => openSync(`/proc/${pid}`, 'r'))
+      if (handle === undefined) continue
+      const folder = `/proc/self/fd/${handle}`
+      const named = parentOf(folder)
+      if (named === self || (named === parent.pid && parentOf(parent.folder) !== undefined)) {
+        found.push({ pid, handle })
+        parents.push({ pid, folder })
+      } else closeSync(handle)
+    }
+  return found
+}
+
+function processIds(): number[] {
+  return readdirSync('/proc').map(Number).filter(Number.isInteger)
+}
+
+function childrenByParent(): Map<number | undefined, number[]> {
+  const children = new Map<number | undefined, number[]>()
+  for (const pid of processIds()) {
+    const parent = parentOf(`/proc/${pid}`)
+    children.set(parent, [...(children.get(parent) ?? []), pid])
+  }
+  return children
+}
+
+function parentOf(folder: string): number | undefined {
+  const stat = unlessGone(() => readFileSync(`${folder}/stat`, 'latin1'))
+  // The line is "id (name) state parent …", and a process may give itself any name.
+  return stat ? Number(stat.slice(stat.lastIndexOf(')')).split(' ')[2]) : undefined
+}
+
+function unlessGone<T>(read: () => T): T | undefined {
+  try {
+    return read()
+  } catch {
+    return undefined
+  }
+}

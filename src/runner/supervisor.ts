@@ -1,0 +1,84 @@
+// A process of its own, which runs one program and ends only when all that the program started has ended.
+// It is in a session of its own too, so it is still there to stop them when its worker is killed or frozen.
+import { spawn, type ChildProcess } from 'node:child_process'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { trackDescendants } from './descendants.js'
+import type { Ending, Launch } from './process.js'
+
+export type Order = { launch: Launch } | { renewMs: number } | { stop: true }
+
+/** How long what the program left running may go on, as a `tee` does, once the program has ended. */
+const LINGER_MS = 500
+/** What outlasts SIGKILL for this long is another user's, or is stuck in the kernel. */
+const KILL_MS = 3000
+const LOOK_MS = 10
+const MAX_TIMER_MS = 2 ** 31 - 1
+
+// Under this name it escapes a `killall node` or `pkill -f parley` that is meant for its worker.
+process.title = 'task-supervisor'
+const descendants = await trackDescendants()
+let stopping = false
+let lease: NodeJS.Timeout | undefined
+let onStop = (): void => {}
+
+for (const event of ['disconnect', 'SIGTERM', 'SIGINT', 'SIGHUP', 'SIGQUIT']) process.on(event, stop)
+process.on('message', (order: Order) => {
+  if ('stop' in order) stop()
+  else if ('renewMs' in order) renew(order.renewMs)
+  else if (process.connected) void supervise(order.launch).then(() => process.exit())
+})
+
+function stop(): void {
+  stopping = true
+  onStop()
+}
+
+function renew(ms: number): void {
+  clearTimeout(lease)
+  lease = setTimeout(() => void (stopping || report({ expired: true }).then(stop)), Math.min(ms, MAX_TIMER_MS))
+}
+
+/** The worker may be gone, and that is no fault. */
+function report(ending: Partial<Ending>): Promise<unknown> {
+  return new Promise((resolve) => process.send?.(ending, undefined, undefined, resolve))
+}
+
+async function supervise({ path, words, cwd, env, graceSeconds, leaseMs }: Launch): Promise<unknown> {
+  const failed = (error: unknown): Promise<unknown> => report({ failedToStart: (error as NodeJS.ErrnoException).code })
+  let program: ChildProcess
+  try {
+    const { detached } = descendants
+    program = spawn(path, words.slice(1), { argv0: words[0], cwd, env, detached, stdio: 'inherit', windowsHide: true })
+  } catch (error) {
+    return failed(error)
+  }
+  if (program.pid === undefined) return failed(await new Promise((resolve) => program.on('error', resolve)))
+  if (leaseMs !== undefined) renew(leaseMs)
+
+  let running = true
+  const exited = new Promise((resolve) => program.on('exit', (code, signal) => resolve(report({ code, signal }))))
+  process.on('SIGCHLD', () => descendants.reap?.(program))
+  await new Promise<void>((resolve) => {
+    onStop = resolve
+    if (stopping) resolve()
+    void exited.then(() => ((running = false), resolve()))
+  })
+
+  const allEnded = (): boolean => !running && !descendants.remain()
+  await until(() => stopping || allEnded(), LINGER_MS)
+  if (allEnded()) return
+  // A process that is suspended acts on SIGTERM only when it goes on.
+  descendants.signal(program, 'SIGTERM', 'SIGCONT')
+  if (await until(allEnded, graceSeconds * 1000)) return
+  // Again and again, for what was being started meanwhile.
+  return until(() => (descendants.signal(program, 'SIGKILL'), allEnded()), KILL_MS)
+}
+
+async function until(condition: () => boolean, ms: number): Promise<boolean> {
+  const deadline = performance.now() + ms
+  while (!condition()) {
+    if (performance.now() >= deadline) return false
+    await sleep(LOOK_MS)
+  }
+  return true
+}

@@ -1,0 +1,201 @@
+import { execSync, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { text } from 'node:stream/consumers'
+import { pathToFileURL } from 'node:url'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { startProgram } from '../../src/runner/process.js'
+import { scratchFolder, startParley } from '../support/parley.js'
+import { isRunning, MAIN, pidsIn } from '../support/process.js'
+
+const RUNNER = resolve(import.meta.dirname, '../../dist/runner')
+
+/** Ways to get away from a program. Each starts the script `child` once. */
+const ESCAPES = [
+  'sh child &',
+  'timeout 60 sh child &',
+  'setsid sh child &',
+  '(sh child &)',
+  'nohup sh child > /dev/null 2>&1 &',
+  'env -i setsid -f /bin/sh child <&- >&- 2>&-',
+  `cp /bin/sh './a) S 1 (b'; setsid -f './a) S 1 (b' child`,
+]
+const ESCAPE_ALL = `${ESCAPES.join('\n')}\nuntil [ "$(cat pids | wc -l)" = ${ESCAPES.length} ]; do sleep 0.02; done`
+const POLITE = `trap 'echo $$ >> warned; exit' TERM; echo $$ >> pids; sleep 60 & wait`
+const STUBBORN = `trap '' TERM; echo $$ >> pids; exec sleep 60`
+
+function launchOf(script: string, { child = STUBBORN, ...options } = {}) {
+  const cwd = scratchFolder()
+  writeFileSync(join(cwd, 'child'), child)
+  const env = { PATH: process.env.PATH }
+  return { path: '/bin/sh', words: ['sh', '-c', script], cwd, env, graceSeconds: 0.2, ...options }
+}
+
+function start(script: string, options = {}) {
+  const launch = launchOf(script, options)
+  const program = startProgram(launch)
+  onTestFinished(async () => void (await program.stop()))
+  return { ...program, cwd: launch.cwd, output: text(program.stdout), errors: text(program.stderr) }
+}
+
+/** In a process group of its own. */
+function startProcess(path: string, args: string[], options = {}) {
+  const child = spawn(path, args, { detached: true, ...options })
+  onTestFinished(() => void child.kill('SIGKILL'))
+  return child
+}
+
+test('a program has pipes that it can talk over and open by name, which the sockets of Node do not allow', async () => {
+  const { stdin, output, errors, ended } = start('cat /dev/stdin > /dev/stdout; echo oh > /dev/stderr; exit 3')
+  stdin.end('hello')
+  expect([await ended, await output, await errors]).toEqual([{ code: 3, signal: null }, 'hello', 'oh\n'])
+
+  const echo = startProgram(launchOf('cat'))
+  for (const line of ['one\n', 'two\n']) {
+    echo.stdin.write(line)
+    expect(String(await once(echo.stdout, 'data'))).toBe(line)
+  }
+  expect(await echo.stop()).toEqual({ code: null, signal: 'SIGTERM' })
+})
+
+test('a program that cannot start says why, and one that is stopped at once ends', async () => {
+  expect((await start('', { path: '/no/such/program' }).ended).failedToStart).toBe('ENOENT')
+  expect((await start('', { env: { LONG: 'x'.repeat(3_000_000) } }).ended).failedToStart).toBe('E2BIG')
+  expect((await start('sleep 60').stop()).signal).toBe('SIGTERM')
+})
+
+test('what a program leaves behind has a moment to finish its output', async () => {
+  expect(await start('(sleep 0.05; echo late) & echo early').output).toBe('early\nlate\n')
+})
+
+test('a program that signals its own group does not reach its supervisor', async () => {
+  const { cwd, ended } = start('setsid sh child & until [ -s pids ]; do sleep 0.02; done; kill -KILL 0')
+  expect((await ended).signal).toBe('SIGKILL')
+  expect((await pidsIn(cwd, 1)).filter(isRunning)).toEqual([])
+})
+
+describe.runIf(process.platform === 'linux')('on Linux', () => {
+  test('nothing outlives a program that ends, however it got away', async () => {
+    const { cwd, ended } = start(ESCAPE_ALL)
+    expect(await ended).toEqual({ code: 0, signal: null })
+    expect((await pidsIn(cwd, ESCAPES.length)).filter(isRunning)).toEqual([])
+  })
+
+  test('a stop reaches each descendant with SIGTERM, even a suspended one or one whose parent lives on', async () => {
+    const { cwd, stop } = start(`trap : TERM\n${ESCAPES.join('\n')}\nsleep 60 & until wait; do :; done`, {
+      child: POLITE,
+      graceSeconds: 600,
+    })
+    const pids = await pidsIn(cwd, ESCAPES.length)
+    process.kill(pids[0], 'SIGSTOP')
+    await stop()
+    expect(readFileSync(join(cwd, 'warned'), 'utf8').trim().split('\n').map(Number).sort()).toEqual(pids.sort())
+  })
+
+  test('SIGKILL comes after the grace, and reaches what keeps moving to a new process', async () => {
+    const child = `trap '' TERM; echo $1 > hops; [ $1 -lt 20000 ] && exec setsid -f sh child $(($1 + 1))`
+    const script = `trap '' TERM; echo $$ >> pids; sh child 0; sleep 60`
+    const { cwd, stop } = start(script, { child, graceSeconds: 0.4 })
+    await pidsIn(cwd, 1)
+    const asked = performance.now()
+    expect((await stop()).signal).toBe('SIGKILL')
+    expect(performance.now() - asked).toBeGreaterThanOrEqual(400)
+    const hops = () => readFileSync(join(cwd, 'hops'), 'utf8')
+    const last = hops()
+    await start('true').ended
+    expect(hops()).toBe(last)
+  })
+
+  test('a bystander and another program survive, though they have the same command, folder and environment', async () => {
+    const script = 'echo $$ >> pids; exec sleep 60'
+    const launch = launchOf(script)
+    const { cwd, env } = launch
+    const bystander = startProcess('/bin/sh', ['-c', script], { cwd, env, detached: false })
+    await pidsIn(cwd, 1)
+    const other = start(script, { cwd })
+    const [, otherPid] = await pidsIn(cwd, 2)
+    const stopped = start(`trap '' TERM; ${script}`, { cwd })
+    const pids = await pidsIn(cwd, 3)
+    await stopped.stop()
+    expect(pids.filter(isRunning)).toEqual([bystander.pid, otherPid])
+    await other.stop()
+    expect(pids.filter(isRunning)).toEqual([bystander.pid])
+  })
+
+  test('an orphan that ends is cleared away while the program runs', async () => {
+    const { cwd } = start('(sh child &); sleep 60', { child: 'echo $$ >> pids' })
+    const [pid] = await pidsIn(cwd, 1)
+    await expect.poll(() => existsSync(`/proc/${pid}`)).toBe(false)
+  })
+
+  test('runs leave no descriptor open, and give none to another program', async () => {
+    start('sleep 60')
+    const open = () => readdirSync('/proc/self/fd').length
+    const before = open()
+    const list = 'ls /proc/$$/fd; true'
+    const { output, ended } = start(list)
+    await ended
+    expect(await output).toBe(execSync(list, { encoding: 'utf8' }))
+    await expect.poll(open).toBeLessThanOrEqual(before)
+  })
+
+  test.each(['process', 'group'])('nothing outlives a `parley work` whose %s gets SIGKILL', async (target) => {
+    const { url, admin } = await startParley()
+    const { cwd, words } = launchOf(`${ESCAPE_ALL}; sh child`)
+    const env = { PATH: process.env.PATH, TMPDIR: cwd, PARLEY_URL: url, PARLEY_TOKEN: admin.token }
+    await admin.delegate(await admin.agent('Worker'), 'Go')
+    const args = [MAIN, 'work', '--as', 'Worker', '--grace', '0.2', '--', ...words]
+    const worker = startProcess(process.execPath, args, { cwd, env })
+    const pids = await pidsIn(cwd, ESCAPES.length + 1)
+    process.kill(target === 'group' ? -worker.pid : worker.pid, 'SIGKILL')
+    await expect.poll(() => pids.filter(isRunning)).toEqual([])
+  })
+
+  test('a stop reaches the programs of a worker inside the program, whatever grace that worker gives', async () => {
+    const inner = launchOf(ESCAPE_ALL + '; sleep 60', { graceSeconds: 600 })
+    const { stop } = start('', { path: process.execPath, words: ['node', ...workerOf(inner)] })
+    const pids = await pidsIn(inner.cwd, ESCAPES.length)
+    await stop()
+    expect(pids.filter(isRunning)).toEqual([])
+  })
+})
+
+/** Node's arguments for a worker that keeps renewing a lease, prints a dot each time, and prints the ending. */
+function workerOf(launch: object) {
+  const source = `
+    import { startProgram } from '${pathToFileURL(join(RUNNER, 'process.js'))}'
+    const program = startProgram(${JSON.stringify(launch)})
+    const beat = setInterval(() => (program.renew(1500), process.stderr.write('.')), 100)
+    console.log(JSON.stringify(await program.ended))
+    clearInterval(beat)`
+  return ['--input-type=module', '-e', source]
+}
+
+test('a program runs while its lease is renewed, and is stopped when its worker is frozen', async () => {
+  const launch = launchOf('exec sh child', { child: POLITE, leaseMs: 1500 })
+  const worker = startProcess(process.execPath, workerOf(launch))
+  let beats = 0
+  worker.stderr.on('data', (dots) => (beats += dots.length))
+  const [pid] = await pidsIn(launch.cwd, 1)
+  await expect.poll(() => beats).toBeGreaterThan(25)
+  expect(isRunning(pid)).toBe(true)
+
+  process.kill(-worker.pid, 'SIGSTOP')
+  await expect.poll(() => isRunning(pid)).toBe(false)
+  process.kill(-worker.pid, 'SIGCONT')
+  expect(JSON.parse(await text(worker.stdout))).toMatchObject({ expired: true })
+  expect(await start('sleep 60', { leaseMs: 1 }).ended).toEqual({ code: null, signal: 'SIGTERM', expired: true })
+})
+
+test.each([POLITE, STUBBORN])('as on macOS, the process group ends when the worker has gone: %s', async (child) => {
+  const launch = launchOf('(sh child &); sh child', { child, graceSeconds: child === POLITE ? 600 : 0.2 })
+  const asMacOS = `data:text/javascript,Object.defineProperty(process, 'platform', { value: 'darwin' })`
+  const stdio = ['ignore', 'ignore', 'inherit', 'ipc']
+  const supervisor = startProcess(process.execPath, ['--import', asMacOS, join(RUNNER, 'supervisor.js')], { stdio })
+  supervisor.send({ launch })
+  const pids = await pidsIn(launch.cwd, 2)
+  supervisor.disconnect()
+  expect(await once(supervisor, 'exit')).toEqual(child === POLITE ? [0, null] : [null, 'SIGKILL'])
+  await expect.poll(() => pids.filter(isRunning)).toEqual([])
+})
