@@ -27,7 +27,7 @@ export async function sends(backend: Backend): Promise<Finding[]> {
     )
     type Child = (typeof children)[number]
     const status = ({ threadId }: Child): object => ({ threadId, type: 'STATUS', content: text() })
-    const [http, socket, batch] = isCluster(settings) ? [0.75, 1.2, 4] : [1, 1.4, 4]
+    const [http, socket, batch] = isCluster(settings) ? [0.75, 1.2, 4] : [0.75, 1.4, 4]
     const loads = [
       { name: 'N', messages: 1, send: () => noop(yoga) },
       {

@@ -9,9 +9,9 @@ const MAX_MESSAGE_LENGTH = 1000
 export function present(error: unknown, log: Log): GraphQLError {
   const located = error instanceof GraphQLError ? error : undefined
   const cause = located?.originalError ?? error
-  // An error without a path arose before execution: in the document, or in its variables.
-  const refusal =
-    located && !located.path && !(cause instanceof Refusal) ? invalid(shorten(located.message)) : asRefusal(cause, log)
+  // An error without a path is in the document or its variables, unless it is only Yoga's wrapping of what a plugin threw.
+  const inRequest = located && !located.path && (located.locations || !located.originalError)
+  const refusal = inRequest && !(cause instanceof Refusal) ? invalid(shorten(located.message)) : asRefusal(cause, log)
   return new GraphQLError(refusal.message, {
     nodes: located?.nodes,
     source: located?.source,

@@ -4,15 +4,17 @@ import { OperationTypeNode, type ExecutionResult } from 'graphql'
 import type { GraphQLParams, Plugin, YogaServerInstance } from 'graphql-yoga'
 import { invalid, type ErrorCode } from '../base/errors.js'
 import { departureOf, HTTP_STATUS, parseJson, readJsonBody, WrongMethod } from '../base/http.js'
+import type { Log } from '../base/log.js'
 import type { OperationContext, Transport } from './admission.js'
+import { presented } from './errors.js'
 import { checkParams } from './params.js'
-import { getSSEProcessor, isAsyncIterable, processRegularResult } from './yoga.js'
+import { getSSEProcessor, isAsyncIterable, mapAsyncIterator, processRegularResult } from './yoga.js'
 
 const SSE = 'text/event-stream'
 const PLAIN_JSON = 'application/json'
 const GRAPHQL_JSON = 'application/graphql-response+json'
 
-class Exchange implements Transport {
+class HttpOperation implements Transport {
   readonly authorization: unknown
   readonly onGone: Transport['onGone']
   /** The media type of the answer. */
@@ -53,25 +55,28 @@ export async function serveGraphql(
   const params = page
     ? undefined
     : checkParams(req.method === 'POST' ? await readJsonBody(req, maxBytes) : fromQueryString(url.searchParams))
-  await yoga.handle(req, res, { transport: new Exchange(res, params) })
+  await yoga.handle(req, res, { transport: new HttpOperation(res, params) })
 }
 
-/** Gives Yoga the parameters that have been read, and chooses the format and status of its answer. */
-export const httpExchange: Plugin<object, OperationContext> = {
-  onRequestParse: ({ serverContext, setRequestParser }) =>
-    setRequestParser(() => (serverContext.transport as Exchange).params!),
-  onResultProcess({ serverContext, result, setResult, setResultProcessor }) {
-    const { format, res } = serverContext.transport as Exchange
-    if (isAsyncIterable(result) || format === SSE) {
-      // Keeps nginx from holding events back.
-      res.setHeader('x-accel-buffering', 'no')
-      setResultProcessor(getSSEProcessor(), SSE)
-    } else setResultProcessor(processRegularResult, format)
-    if (isAsyncIterable(result) || 'data' in result) return
-    const refused = result as ExecutionResult
-    const http = responseTo(refused.errors?.[0]?.extensions.code as ErrorCode, format)
-    setResult({ ...refused, extensions: { ...refused.extensions, http } })
-  },
+/** Gives Yoga the parameters that have been read, masks errors, and chooses the format and status of the answer. */
+export function useHttp(log: Log): Plugin<object, OperationContext> {
+  return {
+    onRequestParse: ({ serverContext, setRequestParser }) =>
+      setRequestParser(() => (serverContext.transport as HttpOperation).params!),
+    onResultProcess({ serverContext, result, setResult, setResultProcessor }) {
+      const { format, res } = serverContext.transport as HttpOperation
+      if (isAsyncIterable(result) || format === SSE) {
+        // Keeps nginx from holding events back.
+        res.setHeader('x-accel-buffering', 'no')
+        setResultProcessor(getSSEProcessor(), SSE)
+      } else setResultProcessor(processRegularResult, format)
+      if (isAsyncIterable(result)) return setResult(mapAsyncIterator(result, (one) => presented(one, log)))
+      const masked = presented(result as ExecutionResult, log)
+      if ('data' in masked) return setResult(masked)
+      const http = responseTo(masked.errors?.[0]?.extensions.code as ErrorCode, format)
+      setResult({ ...masked, extensions: { ...masked.extensions, http } })
+    },
+  }
 }
 
 /** For an operation that was refused before it ran. */

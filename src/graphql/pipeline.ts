@@ -4,12 +4,11 @@ import type { Plugin, YogaServerInstance } from 'graphql-yoga'
 import type { Services } from '../services/services.js'
 import { useAdmission, type OperationContext } from './admission.js'
 import { cacheByText, documentLimits } from './documents.js'
-import { present, presented } from './errors.js'
-import { httpExchange } from './http.js'
+import { useHttp } from './http.js'
 import { schema } from './schema/index.js'
 import { sharedSubscriptions } from './subscription.js'
 import { TUTORIAL } from './tutorial.js'
-import { createYoga, isAsyncIterable } from './yoga.js'
+import { createYoga } from './yoga.js'
 
 export type Pipeline = YogaServerInstance<OperationContext, object>
 
@@ -18,16 +17,11 @@ const STEADY_TABS = '<style>.graphiql-tab { transform: none !important }</style>
 
 /** `plugins` come after the guards, so they execute only what has been admitted. */
 export function createPipeline(services: Services, plugins: Plugin[]): Pipeline {
-  // Yoga's masking leaves out the errors of validation, which need their code too.
-  const codedErrors: Plugin = {
-    onExecutionResult({ result, setResult }) {
-      if (result && !isAsyncIterable(result)) setResult(presented(result, services.log))
-    },
-  }
   return createYoga<OperationContext>({
     schema,
-    plugins: [httpExchange, documentLimits, useAdmission(services), sharedSubscriptions, codedErrors, ...plugins],
-    maskedErrors: { maskError: (error) => present(error, services.log) },
+    plugins: [useHttp(services.log), documentLimits, useAdmission(services), sharedSubscriptions, ...plugins],
+    // Each result is masked by `presented` as it leaves. Yoga's masking skips validation, and slows every subscriber.
+    maskedErrors: false,
     parserAndValidationCache: { documentCache: cacheByText(), errorCache: cacheByText() },
     // The server checks origins and reads bodies for every route. Yoga's own body limit would halve throughput.
     cors: false,

@@ -11,7 +11,7 @@ import { present, presented } from './errors.js'
 import { checkParams } from './params.js'
 import type { Pipeline } from './pipeline.js'
 import { schema } from './schema/index.js'
-import { isAsyncIterable, mapAsyncIterator } from './yoga.js'
+import { isAsyncIterable } from './yoga.js'
 
 const GOING_AWAY = 1001
 /** Past this much unsent output, a socket's input is left unread until its client catches up. */
@@ -87,23 +87,15 @@ export class Connection {
     try {
       result = (await this.pipeline.getResultForParams({ params, request: this.request }, context as never))!
     } catch (error) {
-      result = presented({ errors: [error] }, this.needs.log)
+      result = { errors: [error as GraphQLError] }
     }
-    const { leave } = operation.departure
     const args = { schema, document: context.document!, operationName: params.operationName }
-    if (isAsyncIterable(result)) {
-      const rootValue = mapAsyncIterator(
-        result,
-        (one) => ('data' in one ? one : this.fail(one, leave)),
-        undefined,
-        leave,
-      )
-      return { ...args, rootValue }
-    }
-    leave()
-    if ('data' in result) return { ...args, rootValue: result }
+    if (isAsyncIterable(result)) return { ...args, rootValue: this.stream(result, operation.departure) }
+    operation.departure.leave()
+    const masked = presented(result, this.needs.log)
+    if ('data' in masked) return { ...args, rootValue: masked }
     if (operation.streaming) await this.holdIfClosing()
-    return result.errors ?? []
+    return masked.errors ?? []
   }
 
   /**
@@ -163,11 +155,29 @@ export class Connection {
     if (this.closing) await this.closed
   }
 
-  /** graphql-ws sends what a stream throws as the operation's `error` message. */
-  private async fail({ errors }: ExecutionResult, leave: () => void): Promise<never> {
-    leave()
-    await this.holdIfClosing()
-    throw errors?.[0]
+  /** A result without `data` is thrown, which graphql-ws sends as the operation's `error` message. */
+  private stream(
+    results: AsyncIterable<ExecutionResult>,
+    { leave }: Departure,
+  ): AsyncIterableIterator<ExecutionResult> {
+    const source = results[Symbol.asyncIterator]()
+    const stream: AsyncIterableIterator<ExecutionResult> = {
+      next: async () => {
+        const step = await source.next()
+        if (!step.done && 'data' in step.value) return { value: presented(step.value, this.needs.log) }
+        const end = await stream.return!()
+        if (step.done) return end
+        await this.holdIfClosing()
+        throw present(step.value.errors?.[0], this.needs.log)
+      },
+      async return() {
+        leave()
+        await source.return?.()
+        return { done: true, value: undefined }
+      },
+      [Symbol.asyncIterator]: () => stream,
+    }
+    return stream
   }
 }
 

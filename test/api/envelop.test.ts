@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { Client, refusal, STREAMING, TRANSPORTS } from '../support/client.js'
 import { converse } from '../support/conversations.js'
 import { startParley } from '../support/parley.js'
-import { listen, received } from '../support/streams.js'
+import { endingOf, expectNothingRegistered, listen, received } from '../support/streams.js'
 import { openSocket } from '../support/wire.js'
 
 /** A server with Envelop's own logger, and the operations that it has seen begin. */
@@ -60,6 +60,17 @@ test.for(TRANSPORTS)('a plugin that throws over %s is masked', async (transport)
   const response = await admin.raw('{ me { name } }', {}, transport)
   expect(response.errors).toMatchObject([{ extensions: { code: 'INTERNAL' } }])
   expect(JSON.stringify(response)).not.toContain('swordfish')
+})
+
+test.for(STREAMING)('a plugin that throws in the middle of a stream over %s is masked', async (transport) => {
+  const onNext = () => Promise.reject(new Error('The password is swordfish'))
+  const plugins = [{ onSubscribe: () => ({ onSubscribeResult: () => ({ onNext }) }) }]
+  const parley = await startParley({}, { plugins, expectErrors: true })
+  const stream = await listen(parley, parley.admin, 'subscription { events { kind } }', {}, transport)
+  await parley.admin.agent('Coder')
+  expect(await endingOf(stream)).toBe('INTERNAL')
+  expect(JSON.stringify(stream)).not.toContain('swordfish')
+  await expectNothingRegistered(parley)
 })
 
 test('equal subscribers share one execution, whatever their transport', async () => {
