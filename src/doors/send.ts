@@ -13,9 +13,9 @@ import { isFree } from './acknowledge.js'
 
 export interface DoorMessage extends SendMessageInput {
   /** Without `askId`, an ANSWER goes to the first open question, by `byAnswerOrder`. */
-  inTurn?: boolean
+  answersNextQuestion?: boolean
   /** A message from the child takes the task out of its inbox. */
-  takesUp?: boolean
+  acknowledgesTask?: boolean
 }
 
 /** What is left unsaid is filled in by the writer, so that a repeat finds its first result whatever has changed. */
@@ -25,8 +25,8 @@ export const sendFromDoor = operation<DoorMessage, Message>('sendMessage', (inpu
 
 export async function fillInAndSend(tx: Tx, me: Actor, input: DoorMessage, body: Body): Promise<Message> {
   const thread = await lookUpThread(tx, me, input.threadId)
-  const askId = input.askId ?? (input.inTurn ? await questionInTurn(tx, thread, me) : undefined)
-  if (input.takesUp && me.id === thread.childId) await takeUp(tx, thread, input.attempt)
+  const askId = input.askId ?? (input.answersNextQuestion ? await nextQuestionId(tx, thread, me) : undefined)
+  if (input.acknowledgesTask && me.id === thread.childId) await acknowledgeTask(tx, thread, input.attempt)
   return send(tx, me, { ...input, askId }, body)
 }
 
@@ -39,23 +39,23 @@ export interface Question {
  * The order in which answers that name no question take the open ones: oldest first, but a QUESTION before
  * an ERROR or ESCALATION, which often expect no answer, and last an approval, which no agent can decide.
  */
-export function byTurn(a: Question, b: Question): number {
+export function byAnswerOrder(a: Question, b: Question): number {
   const rank = ({ ask, message }: Question): number => (ask.needsApproval ? 2 : message.type === 'QUESTION' ? 0 : 1)
   return rank(a) - rank(b) || a.message.sequence - b.message.sequence
 }
 
-async function questionInTurn(tx: Tx, thread: Thread, me: Actor): Promise<string | undefined> {
+async function nextQuestionId(tx: Tx, thread: Thread, me: Actor): Promise<string | undefined> {
   const open = (await openQuestionsOf(tx, thread)).filter(isQuestion)
   const questions = await Promise.all(
     open
       .filter((ask) => ask.fromId !== me.id)
       .map(async (ask) => ({ ask, message: await tx.messages.require(ask.messageId) })),
   )
-  return (questions.sort(byTurn)[0]?.ask ?? open[0])?.id
+  return (questions.sort(byAnswerOrder)[0]?.ask ?? open[0])?.id
 }
 
 /** A child that writes in its task has it. After a handing over, only a write that names the attempt shows that. */
-async function takeUp(tx: Tx, thread: Thread, attempt: Maybe<number>): Promise<void> {
+async function acknowledgeTask(tx: Tx, thread: Thread, attempt: Maybe<number>): Promise<void> {
   if ((attempt ?? 1) !== thread.attempt) return
   const open = await tx.openItemsIn.get(thread.id)
   await settle(

@@ -5,7 +5,7 @@ import { sendsBack } from '../../core/work/threads/senders.js'
 import type { ApiView } from '../../services/services.js'
 import { isImported } from '../../store/imported.js'
 import type { Message, Thread } from '../../store/models.js'
-import { byTurn, type Question } from '../send.js'
+import { byAnswerOrder, type Question } from '../send.js'
 
 export interface ThreadSnapshot {
   /** `closing` is between the first and the last event of the commit that closed it. */
@@ -52,7 +52,7 @@ export async function snapshotAt(view: ApiView, thread: Thread, place: Place): P
   const inReview = offered && !(await sentBack(view, thread, { gt: offered.position, ...position }))
   return {
     phase: events.some(({ kind, mark }) => kind === 'THREAD_CLOSED' && mark === place.mark) ? 'closing' : 'active',
-    questions: asked.flat().sort(byTurn),
+    questions: asked.flat().sort(byAnswerOrder),
     review: inReview ? await view.require('message', offered.id) : undefined,
   }
 }

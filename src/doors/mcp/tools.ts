@@ -118,7 +118,7 @@ const RUN: { [Name in McpToolName]: (context: Context, input: Input<Name>) => Pr
   },
 
   async ask_parent({ call, secondsLeft }, { threadId, attempt = 1, waitSeconds, question, ...ask }) {
-    const message = { threadId, type: 'QUESTION', content: question, ask, attempt, takesUp: true } as const
+    const message = { threadId, type: 'QUESTION', content: question, ask, attempt, acknowledgesTask: true } as const
     const { input, repeated } = await keyedUntilAcknowledged(call, 'ask_parent', message)
     // The same question may be open from another door, or with other options.
     const askId = await sendFromDoor(call, input).then(({ askId }) => askId ?? '', duplicateAskId)
@@ -128,7 +128,15 @@ const RUN: { [Name in McpToolName]: (context: Context, input: Input<Name>) => Pr
 
   async send_status({ call, idempotencyKey }, { threadId, attempt = 1, status: content, progress: exact }) {
     const progress = exact === undefined ? undefined : Math.round(exact)
-    await sendFromDoor(call, { threadId, type: 'STATUS', content, progress, attempt, takesUp: true, idempotencyKey })
+    await sendFromDoor(call, {
+      threadId,
+      type: 'STATUS',
+      content,
+      progress,
+      attempt,
+      acknowledgesTask: true,
+      idempotencyKey,
+    })
     return { summary: DONE.send_status, threadId }
   },
 

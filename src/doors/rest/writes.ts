@@ -98,8 +98,8 @@ const send: Write = async (call, body, idempotencyKey) => {
     metadata: input.metadata,
     progress: progressIn(input.metadata?.progress),
     keepOpen: type === 'COMPLETION',
-    takesUp: true,
-    ...(type === 'ANSWER' && { askId: await askOf(call, input.reply_to), inTurn: true }),
+    acknowledgesTask: true,
+    ...(type === 'ANSWER' && { askId: await askOf(call, input.reply_to), answersNextQuestion: true }),
     idempotencyKey,
   })
   return { message_id: message.id, thread_id: message.threadId, created_at: showTime(message.createdAt) }

@@ -47,10 +47,10 @@ export function openExport(call: LiveCall & Store, input: ExportInput): Promise<
     if (since) throw invalid(`since is for ${AUDIT_LOGS.join(' and ')}. Other exports are whole, so leave it out.`)
 
     async function* records(): AsyncGenerator<ParleyRecord> {
-      const reading = new ExportReader(call, caller, format === 'jsonl')
+      const exporter = new ExportReader(call, caller, format === 'jsonl')
       yield headerOf(call, caller, scope)
-      if (scope === 'workspace' && format === 'jsonl') yield* reading.registry()
-      yield* reading.work(selection)
+      if (scope === 'workspace' && format === 'jsonl') yield* exporter.registry()
+      yield* exporter.work(selection)
     }
     return asSource(subscriber, inPieces(format === 'jsonl' ? linesOf(call, records()) : transcriptOf(records())))
   })
@@ -106,7 +106,7 @@ export async function* archiveLines(
   const nothing: Selection = { stages: none, threads: none, consultations: none }
 
   async function* records(): AsyncGenerator<ParleyRecord> {
-    const reading = new ExportReader(store, anybody)
+    const exporter = new ExportReader(store, anybody)
     const stageIds = [...(archived.stageIds ?? [])]
     const consultationIds = [...(archived.consultationIds ?? [])]
     for (const id of inQueries(archived.threadIds)) {
@@ -117,9 +117,9 @@ export async function* archiveLines(
       stageIds.push(...threads.flatMap(({ stageId }) => stageId ?? []))
     }
     yield headerOf(store, anybody, 'archive')
-    for (const id of inQueries(stageIds)) yield* reading.work({ ...nothing, stages: { id } })
-    for (const id of inQueries(archived.threadIds)) yield* reading.work({ ...nothing, threads: { id } })
-    for (const id of inQueries(consultationIds)) yield* reading.work({ ...nothing, consultations: { id } })
+    for (const id of inQueries(stageIds)) yield* exporter.work({ ...nothing, stages: { id } })
+    for (const id of inQueries(archived.threadIds)) yield* exporter.work({ ...nothing, threads: { id } })
+    for (const id of inQueries(consultationIds)) yield* exporter.work({ ...nothing, consultations: { id } })
   }
   yield* linesOf(store, records())
 }

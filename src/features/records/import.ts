@@ -66,8 +66,8 @@ async function loadAll(
   limits: Limits,
   dryRun: boolean,
 ): Promise<Outcome[]> {
-  const loading = new ImportBatch(tx)
-  await loading.prepare(records.filter((record): record is Checked => !(record instanceof Refusal)))
+  const batch = new ImportBatch(tx)
+  await batch.prepare(records.filter((record): record is Checked => !(record instanceof Refusal)))
   const changed = new Set<Actor>()
   const outcomes: Outcome[] = []
   for (const [index, record] of records.entries()) {
@@ -82,13 +82,13 @@ async function loadAll(
       needs: null,
     }
     const note = (provides: string[]): void => {
-      outcome.createdActors = loading.created.map(({ name }) => name)
-      if (dryRun) outcome.provides = [...provides, ...loading.created.map(({ nameKey }) => `actor ${nameKey}`)]
+      outcome.createdActors = batch.created.map(({ name }) => name)
+      if (dryRun) outcome.provides = [...provides, ...batch.created.map(({ nameKey }) => `actor ${nameKey}`)]
     }
-    loading.created = []
+    batch.created = []
     try {
       if (record instanceof Refusal) throw record
-      const { status, id, provides = [] } = await load(loading, record, limits, (agent) => changed.add(agent))
+      const { status, id, provides = [] } = await load(batch, record, limits, (agent) => changed.add(agent))
       Object.assign(outcome, { status, id })
       // Actors and capabilities are known by name, and get new ids each time.
       const named = record.record === 'actor' || record.record === 'capability'
@@ -111,7 +111,7 @@ async function loadAll(
 }
 
 function load(
-  loading: ImportBatch,
+  batch: ImportBatch,
   record: Checked,
   limits: Limits,
   onCapability: (agent: Actor) => void,
@@ -121,22 +121,22 @@ function load(
     case 'end':
       return present(null)
     case 'settings':
-      return loadSettings(loading, record)
+      return loadSettings(batch, record)
     case 'actor':
-      return loadActor(loading, record)
+      return loadActor(batch, record)
     case 'capability':
-      return loadCapability(loading, record, limits, onCapability)
+      return loadCapability(batch, record, limits, onCapability)
     case 'stage':
-      return loadStage(loading, record)
+      return loadStage(batch, record)
     case 'thread':
-      return loadThread(loading, record)
+      return loadThread(batch, record)
     case 'message':
-      return loadMessage(loading, record)
+      return loadMessage(batch, record)
     case 'attachment':
-      return loadAttachment(loading, record)
+      return loadAttachment(batch, record)
     case 'question':
-      return loadQuestion(loading, record)
+      return loadQuestion(batch, record)
     case 'consultation':
-      return loadConsultation(loading, record)
+      return loadConsultation(batch, record)
   }
 }

@@ -22,14 +22,14 @@ function stepsOf(id: string, record: Asked): string[] {
   return Array.from({ length: STEP[statusOf(record)] }, (_, step) => `${id} ${step}`)
 }
 
-async function outcomeOf(loading: ImportBatch, record: Asked) {
+async function outcomeOf(batch: ImportBatch, record: Asked) {
   const status = statusOf(record)
   const answered = status === 'ANSWERED'
   return {
     status,
     answer: answered ? (record.answer ?? '') : null,
     decision: answered ? (record.decision ?? null) : null,
-    answeredById: answered ? await loading.actorId(record.answeredBy ?? record.to) : null,
+    answeredById: answered ? await batch.actorId(record.answeredBy ?? record.to) : null,
     confidence: record.confidence ?? null,
     sources: JSON.stringify(record.sources ?? []),
     escalatedAt: record.escalatedAt ?? null,
@@ -37,21 +37,21 @@ async function outcomeOf(loading: ImportBatch, record: Asked) {
   }
 }
 
-async function catchUp(loading: ImportBatch, ask: Ask, record: Asked): Promise<Loaded> {
+async function catchUp(batch: ImportBatch, ask: Ask, record: Asked): Promise<Loaded> {
   // Otherwise it would be lost without a word, and its answer could go to the other's question.
   if (ask.sourceId !== null && ask.question !== record.question && keyOf(ask.question) !== keyOf(record.question))
     throw taken()
   if (!ask.importedAt || STEP[statusOf(record)] <= STEP[ask.status]) return present(ask.id)
-  loading.tx.asks.update(ask, { ...(await outcomeOf(loading, record)), expiresAt: record.expiresAt ?? undefined })
+  batch.tx.asks.update(ask, { ...(await outcomeOf(batch, record)), expiresAt: record.expiresAt ?? undefined })
   return loaded(ask.id, stepsOf(ask.id, record))
 }
 
 async function columnsOf(
-  loading: ImportBatch,
+  batch: ImportBatch,
   id: string,
   record: Asked,
 ): Promise<Omit<Ask, 'runId' | 'threadId' | 'messageId'>> {
-  const { tx } = loading
+  const { tx } = batch
   const { createdAt } = record
   const priority = record.priority ?? 'MEDIUM'
   const needsApproval = record.needsApproval ?? false
@@ -60,13 +60,13 @@ async function columnsOf(
   return {
     id,
     workspaceId: tx.workspaceId,
-    fromId: await loading.actorId(record.from),
-    toId: await loading.actorId(record.to),
+    fromId: await batch.actorId(record.from),
+    toId: await batch.actorId(record.to),
     question: record.question,
     priority,
     blocking: record.blocking ?? priority !== 'LOW',
     isEdge: false,
-    causedById: await loading.older('ask', record.causedBy, id),
+    causedById: await batch.older('ask', record.causedBy, id),
     choices: JSON.stringify(record.choices ?? []),
     needsApproval,
     defaultAnswer: record.defaultAnswer ?? null,
@@ -78,7 +78,7 @@ async function columnsOf(
     dueAt: null,
     sourceId: record.sourceId,
     importedAt: tx.now,
-    ...(await outcomeOf(loading, record)),
+    ...(await outcomeOf(batch, record)),
   }
 }
 
@@ -86,17 +86,17 @@ function taken(): Error {
   return invalid('Another question has the same source id and time. If both are meant, give this one another id.')
 }
 
-export async function loadQuestion(loading: ImportBatch, record: Shaped<'question'>): Promise<Loaded> {
-  const { tx } = loading
-  const { id: threadId, row: thread } = await loading.threadOf(record.thread)
-  const { id, row } = await loading.find('ask', record)
+export async function loadQuestion(batch: ImportBatch, record: Shaped<'question'>): Promise<Loaded> {
+  const { tx } = batch
+  const { id: threadId, row: thread } = await batch.threadOf(record.thread)
+  const { id, row } = await batch.find('ask', record)
   if (row && (row.threadId !== threadId || row.messageId === null)) throw taken()
-  if (row) return catchUp(loading, row, record)
+  if (row) return catchUp(batch, row, record)
 
-  const columns = await columnsOf(loading, id, record)
+  const columns = await columnsOf(batch, id, record)
   const messageId = derivedId('msg', threadId, record.message)
   if (thread) requireImported(thread)
-  if (!thread || !loading.stored.has(messageId))
+  if (!thread || !batch.stored.has(messageId))
     throw new Orphan('message', record.message, messageId, [id, ...stepsOf(id, record)])
   const message = await tx.messages.require(messageId)
   if ((message.askId ?? id) !== id) throw invalid('Its message belongs to another ask.')
@@ -105,18 +105,18 @@ export async function loadQuestion(loading: ImportBatch, record: Shaped<'questio
   return loaded(id, stepsOf(id, record))
 }
 
-export async function loadConsultation(loading: ImportBatch, record: Shaped<'consultation'>): Promise<Loaded> {
-  const { tx } = loading
-  const { id, row } = await loading.find('ask', record)
+export async function loadConsultation(batch: ImportBatch, record: Shaped<'consultation'>): Promise<Loaded> {
+  const { tx } = batch
+  const { id, row } = await batch.find('ask', record)
   if (row && row.messageId !== null) throw taken()
-  if (row) return catchUp(loading, row, record)
+  if (row) return catchUp(batch, row, record)
 
-  const about = record.thread ? await loading.find('thr', record.thread) : undefined
+  const about = record.thread ? await batch.find('thr', record.thread) : undefined
   // One about a live thread would count as its child's waiting, or as the advice that it has to take.
   const thread = about?.row?.status === 'ACTIVE' && !about.row.importedAt ? undefined : about
   tx.asks.insert({
-    ...(await columnsOf(loading, id, record)),
-    runId: thread?.row?.runId ?? (record.run ? await loading.runId(record.run, record.createdAt) : null),
+    ...(await columnsOf(batch, id, record)),
+    runId: thread?.row?.runId ?? (record.run ? await batch.runId(record.run, record.createdAt) : null),
     threadId: thread?.id ?? null,
     messageId: null,
   })

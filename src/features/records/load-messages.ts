@@ -2,14 +2,14 @@ import { attachmentId, derivedId } from './identity.js'
 import { loaded, Orphan, present, requireImported, type Loaded, type ImportBatch } from './import-batch.js'
 import type { Shaped } from './shapes.js'
 
-export async function loadMessage(loading: ImportBatch, record: Shaped<'message'>): Promise<Loaded> {
-  const { tx } = loading
-  const { id: threadId, row: thread } = await loading.threadOf(record.thread)
+export async function loadMessage(batch: ImportBatch, record: Shaped<'message'>): Promise<Loaded> {
+  const { tx } = batch
+  const { id: threadId, row: thread } = await batch.threadOf(record.thread)
   const id = derivedId('msg', threadId, record)
-  const storedId = loading.storedMessage(id, record)
+  const storedId = batch.storedMessage(id, record)
   if (storedId) return present(storedId)
-  const fromId = await loading.actorId(record.from)
-  const toId = await loading.actorId(record.to)
+  const fromId = await batch.actorId(record.from)
+  const toId = await batch.actorId(record.to)
   if (!thread) throw new Orphan('thread', record.thread, threadId, [id])
   requireImported(thread)
 
@@ -40,20 +40,20 @@ export async function loadMessage(loading: ImportBatch, record: Shaped<'message'
     createdAt,
     sourceId: record.sourceId,
   })
-  loading.stored.add(id)
+  batch.stored.add(id)
   return loaded(id)
 }
 
-export async function loadAttachment(loading: ImportBatch, record: Shaped<'attachment'>): Promise<Loaded> {
-  const { tx } = loading
-  const { id: threadId, row: thread } = await loading.threadOf(record.thread)
+export async function loadAttachment(batch: ImportBatch, record: Shaped<'attachment'>): Promise<Loaded> {
+  const { tx } = batch
+  const { id: threadId, row: thread } = await batch.threadOf(record.thread)
   const messageId = derivedId('msg', threadId, record.message)
   const id = attachmentId(messageId, record.index)
-  const storedId = loading.storedMessage(messageId, record.message)
+  const storedId = batch.storedMessage(messageId, record.message)
   if (!thread || !storedId) throw new Orphan('message', record.message, messageId, [id])
   // A message that was sent here came with its attachments.
   if (storedId !== messageId) return present(null)
-  if (loading.stored.has(id)) return present(id)
+  if (batch.stored.has(id)) return present(id)
   requireImported(thread)
 
   const data = Buffer.from(record.base64, 'base64')
@@ -66,6 +66,6 @@ export async function loadAttachment(loading: ImportBatch, record: Shaped<'attac
     size: data.length,
   })
   tx.attachmentBodies.insert({ ...shared, data })
-  loading.stored.add(id)
+  batch.stored.add(id)
   return loaded(id)
 }

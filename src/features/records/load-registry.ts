@@ -13,13 +13,13 @@ import { portableSettings } from './describe.js'
 import { loaded, present, type Loaded, type ImportBatch } from './import-batch.js'
 import type { Shaped } from './shapes.js'
 
-export async function loadActor(loading: ImportBatch, record: Shaped<'actor'>): Promise<Loaded> {
-  const { tx } = loading
+export async function loadActor(batch: ImportBatch, record: Shaped<'actor'>): Promise<Loaded> {
+  const { tx } = batch
   const existing = await actorNamed(tx, record.name)
   if (existing) return present(existing.id)
   const role = record.kind === 'PERSON' ? (record.role ?? 'VIEWER') : null
   const registrar = record.registrar ? await actorNamed(tx, record.registrar) : undefined
-  const actor = loading.addActor({
+  const actor = batch.addActor({
     ...newActor(tx.workspaceId, record.name, role, record.createdAt ?? tx.now),
     retiredAt: record.retiredAt ?? null,
     ...(role === null && {
@@ -34,13 +34,13 @@ export async function loadActor(loading: ImportBatch, record: Shaped<'actor'>): 
 }
 
 export async function loadCapability(
-  loading: ImportBatch,
+  batch: ImportBatch,
   { agent: name, columns }: CheckedCapability,
   { maxBatchSize }: Limits,
   onChange: (agent: Actor) => void,
 ): Promise<Loaded> {
-  const { tx } = loading
-  await loading.actorId(name)
+  const { tx } = batch
+  await batch.actorId(name)
   const agent = await findAgent(tx, name)
   const held = await tx.capabilitiesOf.get(agent.id)
   const existing = held.find(({ nameKey }) => nameKey === columns.nameKey)
@@ -61,11 +61,11 @@ async function retiredOrNot(tx: Tx, name: string): Promise<Actor> {
   return requireKind(await findActor(tx, name), 'AGENT')
 }
 
-export async function loadSettings(loading: ImportBatch, record: Shaped<'settings'>): Promise<Loaded> {
-  const { tx } = loading
+export async function loadSettings(batch: ImportBatch, record: Shaped<'settings'>): Promise<Loaded> {
+  const { tx } = batch
   const { workspace, workspaceId } = tx
   const consultants = record.requiredConsultants ?? []
-  for (const name of [record.dispatcher, ...consultants.map(({ agent }) => agent)]) await loading.actorId(name)
+  for (const name of [record.dispatcher, ...consultants.map(({ agent }) => agent)]) await batch.actorId(name)
   const wanted = {
     settings: patchSettings(workspace, portableSettings(record.settings ?? {})),
     dispatcherId: record.dispatcher ? (await findAgent(tx, record.dispatcher)).id : workspace.dispatcherId,

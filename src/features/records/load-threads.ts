@@ -9,17 +9,17 @@ import { ownRunKey } from './identity.js'
 import { loaded, nameOf, present, type Loaded, type ImportBatch } from './import-batch.js'
 import type { Shaped } from './shapes.js'
 
-export async function loadThread(loading: ImportBatch, record: Shaped<'thread'>): Promise<Loaded> {
-  const { tx } = loading
-  const { id, row } = await loading.threadOf(record)
+export async function loadThread(batch: ImportBatch, record: Shaped<'thread'>): Promise<Loaded> {
+  const { tx } = batch
+  const { id, row } = await batch.threadOf(record)
   const status = record.status ?? 'ACTIVE'
   const active = status === 'ACTIVE'
   const updatedAt = record.updatedAt ?? record.createdAt
-  if (row?.sourceId) await requireSame(loading, row, record)
+  if (row?.sourceId) await requireSame(batch, row, record)
   if (row && !(row.importedAt && row.status === 'ACTIVE' && (!active || updatedAt > row.updatedAt))) return present(id)
 
-  const parentId = row?.parentId ?? (await loading.actorId(record.parent))
-  const childId = await loading.actorId(record.child)
+  const parentId = row?.parentId ?? (await batch.actorId(record.parent))
+  const childId = await batch.actorId(record.child)
   const state = {
     title: titleOf(record.title),
     childId,
@@ -42,8 +42,8 @@ export async function loadThread(loading: ImportBatch, record: Shaped<'thread'>)
     tx.threads.insert({
       id,
       workspaceId: tx.workspaceId,
-      runId: await loading.runId(record.run ?? ownRunKey(record), record.createdAt),
-      ...(await placeOf(loading, record, id, active)),
+      runId: await batch.runId(record.run ?? ownRunKey(record), record.createdAt),
+      ...(await placeOf(batch, record, id, active)),
       depth: record.depth ?? 1,
       parentId,
       waitingOnId: null,
@@ -66,7 +66,7 @@ export async function loadThread(loading: ImportBatch, record: Shaped<'thread'>)
       importedAt: tx.now,
       ...state,
     })
-  await loadParticipants(loading, thread, record)
+  await loadParticipants(batch, thread, record)
   return loaded(id, [active ? `${id} ${updatedAt.getTime()}` : `${id} closed`])
 }
 
@@ -82,15 +82,15 @@ async function requireSame({ tx }: ImportBatch, row: Thread, { parent }: Shaped<
 
 /** An active thread can still end, which its outer thread and stage would feel. So those have to be history too. */
 async function placeOf(
-  loading: ImportBatch,
+  batch: ImportBatch,
   record: Shaped<'thread'>,
   id: string,
   active: boolean,
 ): Promise<Pick<Thread, 'outerThreadId' | 'stageId'>> {
-  const outerThreadId = await loading.older('thr', record.outerThread, id)
-  const stage = record.stage ? await loading.find('stg', record.stage) : undefined
+  const outerThreadId = await batch.older('thr', record.outerThread, id)
+  const stage = record.stage ? await batch.find('stg', record.stage) : undefined
   if (!active) return { outerThreadId, stageId: stage?.id ?? null }
-  const outer = outerThreadId ? await loading.tx.threads.get(outerThreadId) : undefined
+  const outer = outerThreadId ? await batch.tx.threads.get(outerThreadId) : undefined
   return {
     outerThreadId: outer?.importedAt ? outer.id : null,
     stageId: stage?.row && (stage.row.finishedAt || isImported(stage.row)) ? stage.id : null,
@@ -98,26 +98,26 @@ async function placeOf(
 }
 
 async function loadParticipants(
-  loading: ImportBatch,
+  batch: ImportBatch,
   thread: Thread,
   { participants, watchers }: Shaped<'thread'>,
 ): Promise<void> {
-  const { tx } = loading
+  const { tx } = batch
   const members = new Set([thread.parentId, thread.childId ?? thread.parentId])
-  for (const named of participants ?? []) members.add(await loading.actorId(named))
+  for (const named of participants ?? []) members.add(await batch.actorId(named))
   for (const { actorId } of await tx.participantsOf.get(thread.id))
     if (!members.has(actorId)) await setParticipation(tx, thread, actorId, { member: false })
   for (const actorId of members) await setParticipation(tx, thread, actorId, { member: true })
   for (const named of watchers ?? []) {
-    const id = await loading.actorId(typeof named === 'string' ? { name: named, kind: 'PERSON' } : named)
+    const id = await batch.actorId(typeof named === 'string' ? { name: named, kind: 'PERSON' } : named)
     // An agent sees any thread that it is tied to, so one that has a watcher's name here must not become a watcher.
     if ((await tx.actors.require(id)).kind === 'PERSON') await setParticipation(tx, thread, id, { watching: true })
   }
 }
 
-export async function loadStage(loading: ImportBatch, record: Shaped<'stage'>): Promise<Loaded> {
-  const { tx } = loading
-  const { id, row } = await loading.find('stg', record)
+export async function loadStage(batch: ImportBatch, record: Shaped<'stage'>): Promise<Loaded> {
+  const { tx } = batch
+  const { id, row } = await batch.find('stg', record)
   const { status, createdAt } = record
   const finished = status !== 'PENDING' && status !== 'RUNNING'
   const state = {
@@ -137,10 +137,10 @@ export async function loadStage(loading: ImportBatch, record: Shaped<'stage'>): 
     tx.stages.insert({
       id,
       workspaceId: tx.workspaceId,
-      runId: await loading.runId(record.run, createdAt),
-      outerThreadId: record.outerThread ? (await loading.find('thr', record.outerThread)).id : null,
-      followsStageId: await loading.older('stg', record.follows, id),
-      ownerId: await loading.actorId(record.owner),
+      runId: await batch.runId(record.run, createdAt),
+      outerThreadId: record.outerThread ? (await batch.find('thr', record.outerThread)).id : null,
+      followsStageId: await batch.older('stg', record.follows, id),
+      ownerId: await batch.actorId(record.owner),
       name: record.name,
       phase: record.phase ?? null,
       taskCount: record.taskCount,
