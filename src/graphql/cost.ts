@@ -51,7 +51,9 @@ export function checkCost(
         const fallback = operation.variableDefinitions?.find(
           ({ variable }) => variable.name.value === value.name.value,
         )?.defaultValue
-        return variables[value.name.value] ?? (fallback && valueFromASTUntyped(fallback))
+        return Object.hasOwn(variables, value.name.value)
+          ? variables[value.name.value]
+          : fallback && valueFromASTUntyped(fallback)
       })
     return Math.min(
       Math.max(0, sizes.find((size) => typeof size === 'number') ?? limits.defaultPageSize),

@@ -1,5 +1,6 @@
 // The one way in which an operation runs: Yoga and its Envelop plugins. HTTP, SSE and WebSocket all come through here,
 // so each guard exists once.
+import { execute } from 'graphql'
 import type { Plugin, YogaServerInstance } from 'graphql-yoga'
 import type { Services } from '../services/services.js'
 import { useAdmission, type OperationContext } from './admission.js'
@@ -15,11 +16,21 @@ export type Pipeline = YogaServerInstance<OperationContext, object>
 /** GraphiQL gives its first tabs a stale drag offset, so one that is pressed jumps from under the pointer and misses the click. */
 const STEADY_TABS = '<style>.graphiql-tab { transform: none !important }</style>'
 
+/** Yoga's own fork of the executor drops a variable named `__proto__`, so it could run a page that was not costed. */
+const referenceExecutor: Plugin = { onExecute: ({ setExecuteFn }) => setExecuteFn(execute) }
+
 /** `plugins` come after the guards, so they execute only what has been admitted. */
 export function createPipeline(services: Services, plugins: Plugin[]): Pipeline {
   return createYoga<OperationContext>({
     schema,
-    plugins: [useHttp(services.log), documentLimits, useAdmission(services), sharedSubscriptions, ...plugins],
+    plugins: [
+      useHttp(services.log),
+      documentLimits,
+      useAdmission(services),
+      referenceExecutor,
+      sharedSubscriptions,
+      ...plugins,
+    ],
     // Each result is masked by `presented` as it leaves. Yoga's masking skips validation, and slows every subscriber.
     maskedErrors: false,
     parserAndValidationCache: { documentCache: cacheByText(), errorCache: cacheByText() },

@@ -25,19 +25,12 @@ interface Door {
   serve(services: Services, req: IncomingMessage, res: ServerResponse, url: URL): Promise<void>
 }
 
-function once<T>(load: () => Promise<T>): () => Promise<T> {
-  let loaded: Promise<T> | undefined
-  return () => (loaded ??= load())
-}
-
 /** By the first segment of the path. Each is loaded when first used, which keeps start-up quick. */
 const DOORS = new Map<string | undefined, () => Promise<Door>>([
-  ['mcp', once(() => import('../doors/mcp/door.js'))],
-  ['agent_chat', once(() => import('../doors/rest/door.js'))],
-  ['a2a', once(() => import('../doors/a2a/door.js'))],
+  ['mcp', () => import('../doors/mcp/door.js')],
+  ['agent_chat', () => import('../doors/rest/door.js')],
+  ['a2a', () => import('../doors/a2a/door.js')],
 ])
-
-const exporting = once<Door>(() => import('./export.js'))
 
 const API = new URL('http://localhost/graphql')
 
@@ -83,7 +76,7 @@ export function createRouter({
     if (path === '/graphql') return serveGraphql(pipeline, services.limits.maxRequestBytes, req, res, url)
     const door = await DOORS.get(path.split('/')[1])?.()
     if (door) return door.serve(services, req, res, url)
-    if (path === '/export') return (await exporting()).serve(services, req, res, url)
+    if (path === '/export') return (await import('./export.js')).serve(services, req, res, url)
     if (isDashboardPath(path)) return serveDashboard(req, res, path)
 
     const attachment = /^\/attachments\/([^/]+)$/.exec(path)?.[1]

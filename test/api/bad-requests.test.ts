@@ -150,3 +150,11 @@ test('a query that passed with small pages is still refused with large ones', as
   expect((await admin.query(query, { n: 1 })).threads.nodes).toHaveLength(1)
   expect((await admin.raw(query, { n: 500 })).errors[0].extensions.code).toBe('TOO_LARGE')
 })
+
+test('a page is costed at the size that it runs with, whatever its variable is called or defaults to', async () => {
+  const { admin } = await startParley({ PARLEY_MAX_QUERY_COST: '20' })
+  await admin.agents('Coder', 'Tester')
+  const page = (name) => `query ($${name}: Int = 1) { events(first: $${name}) { nodes { id } } }`
+  expect((await admin.query(page('__proto__'), JSON.parse('{ "__proto__": 2 }'))).events.nodes).toHaveLength(2)
+  expect((await admin.raw(page('n'), { n: null })).errors[0].extensions.code).toBe('TOO_LARGE')
+})
