@@ -20,9 +20,12 @@ const config: CodegenConfig = {
   schema: 'schema/schema.graphql',
   generates: {
     'src/client/generated/operations.ts': typed('schema/operations/client/*.graphql', { described: true }),
-    'src/dashboard/generated/operations.ts': typed('src/dashboard/operations/*.graphql'),
+    'src/dashboard/generated/operations.ts': typed([
+      'src/dashboard/operations/*.graphql',
+      'schema/operations/shared/*.graphql',
+    ]),
     'src/cli/generated/operations.ts': typed([
-      'schema/operations/cli/*.graphql',
+      'schema/operations/{cli,shared}/*.graphql',
       'schema/operations/client/records.graphql',
     ]),
   },

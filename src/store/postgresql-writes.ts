@@ -14,7 +14,7 @@ export const WRITER_SETTINGS =
 const LOCK_TIMEOUT = '55P03'
 
 // The time-out for a quiet transaction runs only between statements. A node that went quiet halfway through sending one, or through
-// reading its rows, is shown out by whoever gave up waiting for its lock.
+// reading its rows, is disconnected by whoever gave up waiting for its lock.
 const END_STUCK_WRITERS = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
   WHERE datname = current_database() AND usename = current_user AND application_name LIKE 'parley%'
     AND backend_xid IS NOT NULL AND wait_event_type = 'Client' AND state_change < now() - interval '3 seconds'`

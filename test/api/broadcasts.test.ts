@@ -43,7 +43,7 @@ test('a broadcast is ready when one addressee answers, one retires and one never
 
 test('a broadcast that cannot go to everybody goes to nobody', async () => {
   const { admin, architect, coder, tester, security } = await startTeam()
-  const owed = await security.consult(architect)
+  const unanswered = await security.consult(architect)
   const crowd = Array.from({ length: 501 }, (_, i) => ({ name: `Agent ${i}` }))
 
   for (const [to, code, input] of [
@@ -58,7 +58,7 @@ test('a broadcast that cannot go to everybody goes to nobody', async () => {
   ]) {
     expect((await refusal(broadcast(architect, to, input))).code).toBe(code)
   }
-  expect(await listAsks(admin)).toEqual([owed.id])
+  expect(await listAsks(admin)).toEqual([unanswered.id])
   expect(await reasonsOf(coder)).toEqual([])
   // The refused broadcasts left no edge behind either.
   expect((await coder.consult(architect)).status).toBe('OPEN')

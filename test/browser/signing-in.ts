@@ -24,7 +24,7 @@ test('the link signs the admin in once and leaves the address, and signing out r
   await sees(page, 'already used')
 })
 
-test("a person pastes a token, where an agent's or a wrong one is refused, and is shown out when it is revoked", async () => {
+test("a person pastes a token, where an agent's or a wrong one is refused, and is signed out when it is revoked", async () => {
   const { parley, admin, coder, thread } = await startTeam()
   const dana = await admin.person('Dana')
   const page = await newPage()

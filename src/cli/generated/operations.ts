@@ -633,20 +633,6 @@ export type WaitForStageQueryVariables = Exact<{
 
 export type WaitForStageQuery = { wait: { outcome: WaitOutcome } };
 
-export type ReassignThreadMutationVariables = Exact<{
-  input: ReassignThreadInput;
-}>;
-
-
-export type ReassignThreadMutation = { reassignThread: { __typename: 'ReassignThreadPayload' } };
-
-export type ExtendThreadMutationVariables = Exact<{
-  input: ExtendThreadInput;
-}>;
-
-
-export type ExtendThreadMutation = { extendThread: { thread: { id: string, deadlineAt?: string | null, maxQuestions?: number | null } } };
-
 export type ServerTimeQueryVariables = Exact<{ [key: string]: never; }>;
 
 
@@ -1170,29 +1156,6 @@ export type SearchQuery = { search: { nodes: Array<{ message?: { id: string, thr
           | { __typename: 'Person', name: string }
          | null, thread?: { id: string } | null } | null, excerpt: Array<{ text: string, matched: boolean }> }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
 
-export type RetentionReportFragment = { startedAt: string, dryRun: boolean, finished: boolean, error?: string | null, threads: number, consultations: number, stages: number, events: number, idempotencyKeys: number, bytes: number, archives: Array<string>, holds: Array<{ reason: HoldReason, explanation: string, threads: number, consultations: number, bytes: number, exampleId?: string | null }> };
-
-export type RunRetentionMutationVariables = Exact<{
-  input: RunRetentionInput;
-}>;
-
-
-export type RunRetentionMutation = { runRetention: { report: { startedAt: string, dryRun: boolean, finished: boolean, error?: string | null, threads: number, consultations: number, stages: number, events: number, idempotencyKeys: number, bytes: number, archives: Array<string>, holds: Array<{ reason: HoldReason, explanation: string, threads: number, consultations: number, bytes: number, exampleId?: string | null }> } } };
-
-export type StorageQueryVariables = Exact<{
-  first?: InputMaybe<Scalars['Int']['input']>;
-}>;
-
-
-export type StorageQuery = { storage: { usedBytes: number, quotaBytes: number, level: QuotaLevel, retentionSeconds: number, nextRetentionAt?: string | null, lastRetention?: { startedAt: string, dryRun: boolean, finished: boolean, error?: string | null, threads: number, consultations: number, stages: number, events: number, idempotencyKeys: number, bytes: number, archives: Array<string>, holds: Array<{ reason: HoldReason, explanation: string, threads: number, consultations: number, bytes: number, exampleId?: string | null }> } | null, largestThreads: Array<{ id: string, title: string, status: ThreadStatus, storedBytes: number, messageCount: number, completedAt?: string | null, run: { key: string } }> } };
-
-export type DeleteThreadMutationVariables = Exact<{
-  input: DeleteThreadInput;
-}>;
-
-
-export type DeleteThreadMutation = { deleteThread: { __typename: 'DeleteThreadPayload' } };
-
 export type WebhookDetailsFragment = { id: string, label?: string | null, url: string, format: WebhookFormat, kinds?: Array<EventKind> | null, status: WebhookStatus, pendingCount: number, lagSeconds: number, failureCount: number, failingSince?: string | null, nextAttemptAt?: string | null, lastError?: string | null, lastErrorAt?: string | null, lastDeliveredAt?: string | null, skippedCount: number, previousSecretEndsAt?: string | null, createdAt: string, inbox?:
     | { name: string }
     | { name: string }
@@ -1557,6 +1520,43 @@ export type InboxItemFragment = { id: string, reason: InboxReason, priority: Pri
    };
 
 export type PageFragment = { hasNextPage: boolean, endCursor?: string | null };
+
+export type ReassignThreadMutationVariables = Exact<{
+  input: ReassignThreadInput;
+}>;
+
+
+export type ReassignThreadMutation = { reassignThread: { __typename: 'ReassignThreadPayload' } };
+
+export type ExtendThreadMutationVariables = Exact<{
+  input: ExtendThreadInput;
+}>;
+
+
+export type ExtendThreadMutation = { extendThread: { thread: { id: string, deadlineAt?: string | null, maxQuestions?: number | null } } };
+
+export type RetentionReportFragment = { startedAt: string, dryRun: boolean, finished: boolean, error?: string | null, threads: number, consultations: number, stages: number, events: number, idempotencyKeys: number, bytes: number, archives: Array<string>, holds: Array<{ reason: HoldReason, explanation: string, threads: number, consultations: number, bytes: number, exampleId?: string | null }> };
+
+export type RunRetentionMutationVariables = Exact<{
+  input: RunRetentionInput;
+}>;
+
+
+export type RunRetentionMutation = { runRetention: { report: { startedAt: string, dryRun: boolean, finished: boolean, error?: string | null, threads: number, consultations: number, stages: number, events: number, idempotencyKeys: number, bytes: number, archives: Array<string>, holds: Array<{ reason: HoldReason, explanation: string, threads: number, consultations: number, bytes: number, exampleId?: string | null }> } } };
+
+export type StorageQueryVariables = Exact<{
+  first?: InputMaybe<Scalars['Int']['input']>;
+}>;
+
+
+export type StorageQuery = { storage: { usedBytes: number, quotaBytes: number, level: QuotaLevel, retentionSeconds: number, nextRetentionAt?: string | null, lastRetention?: { startedAt: string, dryRun: boolean, finished: boolean, error?: string | null, threads: number, consultations: number, stages: number, events: number, idempotencyKeys: number, bytes: number, archives: Array<string>, holds: Array<{ reason: HoldReason, explanation: string, threads: number, consultations: number, bytes: number, exampleId?: string | null }> } | null, largestThreads: Array<{ id: string, title: string, status: ThreadStatus, storedBytes: number, messageCount: number, completedAt?: string | null, run: { key: string } }> } };
+
+export type DeleteThreadMutationVariables = Exact<{
+  input: DeleteThreadInput;
+}>;
+
+
+export type DeleteThreadMutation = { deleteThread: { __typename: 'DeleteThreadPayload' } };
 
 export class TypedDocumentString<TResult, TVariables>
   extends String
@@ -2009,29 +2009,6 @@ export const WorkspaceDetailsFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"WorkspaceDetails"}) as unknown as TypedDocumentString<WorkspaceDetailsFragment, unknown>;
-export const RetentionReportFragmentDoc = new TypedDocumentString(`
-    fragment RetentionReport on RetentionReport {
-  startedAt
-  dryRun
-  finished
-  error
-  threads
-  consultations
-  stages
-  events
-  idempotencyKeys
-  bytes
-  archives
-  holds {
-    reason
-    explanation
-    threads
-    consultations
-    bytes
-    exampleId
-  }
-}
-    `, {"fragmentName":"RetentionReport"}) as unknown as TypedDocumentString<RetentionReportFragment, unknown>;
 export const WebhookDetailsFragmentDoc = new TypedDocumentString(`
     fragment WebhookDetails on Webhook {
   id
@@ -2229,6 +2206,29 @@ export const PageFragmentDoc = new TypedDocumentString(`
   endCursor
 }
     `, {"fragmentName":"Page"}) as unknown as TypedDocumentString<PageFragment, unknown>;
+export const RetentionReportFragmentDoc = new TypedDocumentString(`
+    fragment RetentionReport on RetentionReport {
+  startedAt
+  dryRun
+  finished
+  error
+  threads
+  consultations
+  stages
+  events
+  idempotencyKeys
+  bytes
+  archives
+  holds {
+    reason
+    explanation
+    threads
+    consultations
+    bytes
+    exampleId
+  }
+}
+    `, {"fragmentName":"RetentionReport"}) as unknown as TypedDocumentString<RetentionReportFragment, unknown>;
 export const WaitForInboxDocument = new TypedDocumentString(`
     query WaitForInbox($seconds: Float!) {
   wait: waitForInbox(seconds: $seconds, first: 1) {
@@ -2257,24 +2257,6 @@ export const WaitForStageDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<WaitForStageQuery, WaitForStageQueryVariables>;
-export const ReassignThreadDocument = new TypedDocumentString(`
-    mutation ReassignThread($input: ReassignThreadInput!) {
-  reassignThread(input: $input) {
-    __typename
-  }
-}
-    `) as unknown as TypedDocumentString<ReassignThreadMutation, ReassignThreadMutationVariables>;
-export const ExtendThreadDocument = new TypedDocumentString(`
-    mutation ExtendThread($input: ExtendThreadInput!) {
-  extendThread(input: $input) {
-    thread {
-      id
-      deadlineAt
-      maxQuestions
-    }
-  }
-}
-    `) as unknown as TypedDocumentString<ExtendThreadMutation, ExtendThreadMutationVariables>;
 export const ServerTimeDocument = new TypedDocumentString(`
     query ServerTime {
   now
@@ -3281,87 +3263,6 @@ fragment Message on Message {
     url
   }
 }`) as unknown as TypedDocumentString<SearchQuery, SearchQueryVariables>;
-export const RunRetentionDocument = new TypedDocumentString(`
-    mutation RunRetention($input: RunRetentionInput!) {
-  runRetention(input: $input) {
-    report {
-      ...RetentionReport
-    }
-  }
-}
-    fragment RetentionReport on RetentionReport {
-  startedAt
-  dryRun
-  finished
-  error
-  threads
-  consultations
-  stages
-  events
-  idempotencyKeys
-  bytes
-  archives
-  holds {
-    reason
-    explanation
-    threads
-    consultations
-    bytes
-    exampleId
-  }
-}`) as unknown as TypedDocumentString<RunRetentionMutation, RunRetentionMutationVariables>;
-export const StorageDocument = new TypedDocumentString(`
-    query Storage($first: Int) {
-  storage {
-    usedBytes
-    quotaBytes
-    level
-    retentionSeconds
-    nextRetentionAt
-    lastRetention {
-      ...RetentionReport
-    }
-    largestThreads(first: $first) {
-      id
-      title
-      status
-      storedBytes
-      messageCount
-      completedAt
-      run {
-        key
-      }
-    }
-  }
-}
-    fragment RetentionReport on RetentionReport {
-  startedAt
-  dryRun
-  finished
-  error
-  threads
-  consultations
-  stages
-  events
-  idempotencyKeys
-  bytes
-  archives
-  holds {
-    reason
-    explanation
-    threads
-    consultations
-    bytes
-    exampleId
-  }
-}`) as unknown as TypedDocumentString<StorageQuery, StorageQueryVariables>;
-export const DeleteThreadDocument = new TypedDocumentString(`
-    mutation DeleteThread($input: DeleteThreadInput!) {
-  deleteThread(input: $input) {
-    __typename
-  }
-}
-    `) as unknown as TypedDocumentString<DeleteThreadMutation, DeleteThreadMutationVariables>;
 export const WebhooksDocument = new TypedDocumentString(`
     query Webhooks($after: String) {
   webhooks(after: $after) {
@@ -3612,3 +3513,102 @@ export const DeleteWebhookDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<DeleteWebhookMutation, DeleteWebhookMutationVariables>;
+export const ReassignThreadDocument = new TypedDocumentString(`
+    mutation ReassignThread($input: ReassignThreadInput!) {
+  reassignThread(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<ReassignThreadMutation, ReassignThreadMutationVariables>;
+export const ExtendThreadDocument = new TypedDocumentString(`
+    mutation ExtendThread($input: ExtendThreadInput!) {
+  extendThread(input: $input) {
+    thread {
+      id
+      deadlineAt
+      maxQuestions
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ExtendThreadMutation, ExtendThreadMutationVariables>;
+export const RunRetentionDocument = new TypedDocumentString(`
+    mutation RunRetention($input: RunRetentionInput!) {
+  runRetention(input: $input) {
+    report {
+      ...RetentionReport
+    }
+  }
+}
+    fragment RetentionReport on RetentionReport {
+  startedAt
+  dryRun
+  finished
+  error
+  threads
+  consultations
+  stages
+  events
+  idempotencyKeys
+  bytes
+  archives
+  holds {
+    reason
+    explanation
+    threads
+    consultations
+    bytes
+    exampleId
+  }
+}`) as unknown as TypedDocumentString<RunRetentionMutation, RunRetentionMutationVariables>;
+export const StorageDocument = new TypedDocumentString(`
+    query Storage($first: Int) {
+  storage {
+    usedBytes
+    quotaBytes
+    level
+    retentionSeconds
+    nextRetentionAt
+    lastRetention {
+      ...RetentionReport
+    }
+    largestThreads(first: $first) {
+      id
+      title
+      status
+      storedBytes
+      messageCount
+      completedAt
+      run {
+        key
+      }
+    }
+  }
+}
+    fragment RetentionReport on RetentionReport {
+  startedAt
+  dryRun
+  finished
+  error
+  threads
+  consultations
+  stages
+  events
+  idempotencyKeys
+  bytes
+  archives
+  holds {
+    reason
+    explanation
+    threads
+    consultations
+    bytes
+    exampleId
+  }
+}`) as unknown as TypedDocumentString<StorageQuery, StorageQueryVariables>;
+export const DeleteThreadDocument = new TypedDocumentString(`
+    mutation DeleteThread($input: DeleteThreadInput!) {
+  deleteThread(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<DeleteThreadMutation, DeleteThreadMutationVariables>;

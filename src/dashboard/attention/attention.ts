@@ -1,10 +1,10 @@
 import { createContext, use, useEffect, useMemo } from 'react'
+import { AcknowledgeDocument } from '../../client/generated/operations.js'
 import { useLive, useLiveRead, type Loading } from '../api/hooks'
 import { request } from '../api/request'
 import { useMe } from '../api/session'
 import { Stored, useWatched } from '../api/stored'
 import {
-  AcknowledgeDocument,
   AttentionDocument,
   DenialsDocument,
   EscalatedAsksDocument,

@@ -621,6 +621,43 @@ export type __TypeKind =
   /** Indicates this type is a non-null. `ofType` is a valid field. */
   | 'NON_NULL';
 
+export type ReassignThreadMutationVariables = Exact<{
+  input: ReassignThreadInput;
+}>;
+
+
+export type ReassignThreadMutation = { reassignThread: { __typename: 'ReassignThreadPayload' } };
+
+export type ExtendThreadMutationVariables = Exact<{
+  input: ExtendThreadInput;
+}>;
+
+
+export type ExtendThreadMutation = { extendThread: { thread: { id: string, deadlineAt?: string | null, maxQuestions?: number | null } } };
+
+export type RetentionReportFragment = { startedAt: string, dryRun: boolean, finished: boolean, error?: string | null, threads: number, consultations: number, stages: number, events: number, idempotencyKeys: number, bytes: number, archives: Array<string>, holds: Array<{ reason: HoldReason, explanation: string, threads: number, consultations: number, bytes: number, exampleId?: string | null }> };
+
+export type RunRetentionMutationVariables = Exact<{
+  input: RunRetentionInput;
+}>;
+
+
+export type RunRetentionMutation = { runRetention: { report: { startedAt: string, dryRun: boolean, finished: boolean, error?: string | null, threads: number, consultations: number, stages: number, events: number, idempotencyKeys: number, bytes: number, archives: Array<string>, holds: Array<{ reason: HoldReason, explanation: string, threads: number, consultations: number, bytes: number, exampleId?: string | null }> } } };
+
+export type StorageQueryVariables = Exact<{
+  first?: InputMaybe<Scalars['Int']['input']>;
+}>;
+
+
+export type StorageQuery = { storage: { usedBytes: number, quotaBytes: number, level: QuotaLevel, retentionSeconds: number, nextRetentionAt?: string | null, lastRetention?: { startedAt: string, dryRun: boolean, finished: boolean, error?: string | null, threads: number, consultations: number, stages: number, events: number, idempotencyKeys: number, bytes: number, archives: Array<string>, holds: Array<{ reason: HoldReason, explanation: string, threads: number, consultations: number, bytes: number, exampleId?: string | null }> } | null, largestThreads: Array<{ id: string, title: string, status: ThreadStatus, storedBytes: number, messageCount: number, completedAt?: string | null, run: { key: string } }> } };
+
+export type DeleteThreadMutationVariables = Exact<{
+  input: DeleteThreadInput;
+}>;
+
+
+export type DeleteThreadMutation = { deleteThread: { __typename: 'DeleteThreadPayload' } };
+
 export type AgentProfileFragment = { __typename: 'Agent', description?: string | null, online: boolean, lastSeenAt?: string | null, activeThreadCount: number, canSpawn: boolean, concurrent: boolean, grants?: Array<string> | null, id: string, name: string, registrar?:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
@@ -672,13 +709,6 @@ export type RegisterAgentMutationVariables = Exact<{
 
 
 export type RegisterAgentMutation = { registerAgent: { token: string, agent: { __typename: 'Agent', id: string, name: string } } };
-
-export type RetireAgentMutationVariables = Exact<{
-  input: RetireAgentInput;
-}>;
-
-
-export type RetireAgentMutation = { retireAgent: { __typename: 'RetireAgentPayload' } };
 
 export type AddPersonMutationVariables = Exact<{
   input: AddPersonInput;
@@ -1094,27 +1124,6 @@ export type RelatedAsksQuery = { asks: { nodes: Array<
          | null }
     > } };
 
-export type AnswerMutationVariables = Exact<{
-  input: AnswerInput;
-}>;
-
-
-export type AnswerMutation = { answer: { __typename: 'AnswerPayload' } };
-
-export type CancelAskMutationVariables = Exact<{
-  input: CancelAskInput;
-}>;
-
-
-export type CancelAskMutation = { cancelAsk: { __typename: 'CancelAskPayload' } };
-
-export type AcknowledgeMutationVariables = Exact<{
-  input: AcknowledgeInput;
-}>;
-
-
-export type AcknowledgeMutation = { acknowledge: { count: number } };
-
 export type RunsQueryVariables = Exact<{
   active?: InputMaybe<Scalars['Boolean']['input']>;
   before?: InputMaybe<Scalars['String']['input']>;
@@ -1217,13 +1226,6 @@ export type RunAsksQuery = { asks: { nodes: Array<
          | null }
     > } };
 
-export type CancelStageMutationVariables = Exact<{
-  input: CancelStageInput;
-}>;
-
-
-export type CancelStageMutation = { cancelStage: { __typename: 'CancelStagePayload' } };
-
 export type SearchQueryVariables = Exact<{
   text: Scalars['String']['input'];
   filter?: InputMaybe<SearchFilter>;
@@ -1289,20 +1291,6 @@ export type ChangesSubscription = { events:
     | { cursor: string, kind: EventKind }
     | { cursor: string, kind: EventKind }
    };
-
-export type RetentionReportFragment = { startedAt: string, dryRun: boolean, finished: boolean, error?: string | null, threads: number, consultations: number, stages: number, events: number, idempotencyKeys: number, bytes: number, archives: Array<string>, holds: Array<{ reason: HoldReason, explanation: string, threads: number, consultations: number, bytes: number, exampleId?: string | null }> };
-
-export type RunRetentionMutationVariables = Exact<{
-  input: RunRetentionInput;
-}>;
-
-
-export type RunRetentionMutation = { runRetention: { report: { startedAt: string, dryRun: boolean, finished: boolean, error?: string | null, threads: number, consultations: number, stages: number, events: number, idempotencyKeys: number, bytes: number, archives: Array<string>, holds: Array<{ reason: HoldReason, explanation: string, threads: number, consultations: number, bytes: number, exampleId?: string | null }> } } };
-
-export type StorageQueryVariables = Exact<{ [key: string]: never; }>;
-
-
-export type StorageQuery = { storage: { usedBytes: number, quotaBytes: number, level: QuotaLevel, retentionSeconds: number, nextRetentionAt?: string | null, lastRetention?: { startedAt: string, dryRun: boolean, finished: boolean, error?: string | null, threads: number, consultations: number, stages: number, events: number, idempotencyKeys: number, bytes: number, archives: Array<string>, holds: Array<{ reason: HoldReason, explanation: string, threads: number, consultations: number, bytes: number, exampleId?: string | null }> } | null, largestThreads: Array<{ id: string, title: string, storedBytes: number, completedAt?: string | null }> } };
 
 export type ThreadBriefFragment = { id: string, title: string, deadlineAt?: string | null, updatedAt: string, parent:
     | { __typename: 'Agent', id: string, name: string }
@@ -1513,68 +1501,12 @@ export type DraftsSubscription = { drafts: { delta: string, offset?: number | nu
       | { __typename: 'Person', id: string, name: string }
      } };
 
-export type CreateThreadMutationVariables = Exact<{
-  input: CreateThreadInput;
-}>;
-
-
-export type CreateThreadMutation = { createThread: { thread: { id: string } } };
-
-export type StartConversationMutationVariables = Exact<{
-  input: StartConversationInput;
-}>;
-
-
-export type StartConversationMutation = { startConversation: { thread: { id: string } } };
-
-export type SendMessageMutationVariables = Exact<{
-  input: SendMessageInput;
-}>;
-
-
-export type SendMessageMutation = { sendMessage: { __typename: 'SendMessagePayload' } };
-
-export type CloseThreadMutationVariables = Exact<{
-  input: CloseThreadInput;
-}>;
-
-
-export type CloseThreadMutation = { closeThread: { __typename: 'CloseThreadPayload' } };
-
-export type ExtendThreadMutationVariables = Exact<{
-  input: ExtendThreadInput;
-}>;
-
-
-export type ExtendThreadMutation = { extendThread: { __typename: 'ExtendThreadPayload' } };
-
-export type ReassignThreadMutationVariables = Exact<{
-  input: ReassignThreadInput;
-}>;
-
-
-export type ReassignThreadMutation = { reassignThread: { __typename: 'ReassignThreadPayload' } };
-
-export type RestartThreadMutationVariables = Exact<{
-  input: RestartThreadInput;
-}>;
-
-
-export type RestartThreadMutation = { restartThread: { __typename: 'RestartThreadPayload' } };
-
 export type WatchThreadMutationVariables = Exact<{
   input: WatchThreadInput;
 }>;
 
 
 export type WatchThreadMutation = { watchThread: { __typename: 'WatchThreadPayload' } };
-
-export type DeleteThreadMutationVariables = Exact<{
-  input: DeleteThreadInput;
-}>;
-
-
-export type DeleteThreadMutation = { deleteThread: { __typename: 'DeleteThreadPayload' } };
 
 export type AddParticipantMutationVariables = Exact<{
   input: AddParticipantInput;
@@ -1608,6 +1540,29 @@ export class TypedDocumentString<TResult, TVariables>
     return this.value;
   }
 }
+export const RetentionReportFragmentDoc = new TypedDocumentString(`
+    fragment RetentionReport on RetentionReport {
+  startedAt
+  dryRun
+  finished
+  error
+  threads
+  consultations
+  stages
+  events
+  idempotencyKeys
+  bytes
+  archives
+  holds {
+    reason
+    explanation
+    threads
+    consultations
+    bytes
+    exampleId
+  }
+}
+    `, {"fragmentName":"RetentionReport"}) as unknown as TypedDocumentString<RetentionReportFragment, unknown>;
 export const WhoFragmentDoc = new TypedDocumentString(`
     fragment Who on Actor {
   __typename
@@ -2024,29 +1979,6 @@ export const RunAskFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"RunAsk"}) as unknown as TypedDocumentString<RunAskFragment, unknown>;
-export const RetentionReportFragmentDoc = new TypedDocumentString(`
-    fragment RetentionReport on RetentionReport {
-  startedAt
-  dryRun
-  finished
-  error
-  threads
-  consultations
-  stages
-  events
-  idempotencyKeys
-  bytes
-  archives
-  holds {
-    reason
-    explanation
-    threads
-    consultations
-    bytes
-    exampleId
-  }
-}
-    `, {"fragmentName":"RetentionReport"}) as unknown as TypedDocumentString<RetentionReportFragment, unknown>;
 export const MessageDetailFragmentDoc = new TypedDocumentString(`
     fragment MessageDetail on Message {
   id
@@ -2235,6 +2167,105 @@ export const WaitFragmentDoc = new TypedDocumentString(`
   id
   name
 }`, {"fragmentName":"Wait"}) as unknown as TypedDocumentString<WaitFragment, unknown>;
+export const ReassignThreadDocument = new TypedDocumentString(`
+    mutation ReassignThread($input: ReassignThreadInput!) {
+  reassignThread(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<ReassignThreadMutation, ReassignThreadMutationVariables>;
+export const ExtendThreadDocument = new TypedDocumentString(`
+    mutation ExtendThread($input: ExtendThreadInput!) {
+  extendThread(input: $input) {
+    thread {
+      id
+      deadlineAt
+      maxQuestions
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ExtendThreadMutation, ExtendThreadMutationVariables>;
+export const RunRetentionDocument = new TypedDocumentString(`
+    mutation RunRetention($input: RunRetentionInput!) {
+  runRetention(input: $input) {
+    report {
+      ...RetentionReport
+    }
+  }
+}
+    fragment RetentionReport on RetentionReport {
+  startedAt
+  dryRun
+  finished
+  error
+  threads
+  consultations
+  stages
+  events
+  idempotencyKeys
+  bytes
+  archives
+  holds {
+    reason
+    explanation
+    threads
+    consultations
+    bytes
+    exampleId
+  }
+}`) as unknown as TypedDocumentString<RunRetentionMutation, RunRetentionMutationVariables>;
+export const StorageDocument = new TypedDocumentString(`
+    query Storage($first: Int) {
+  storage {
+    usedBytes
+    quotaBytes
+    level
+    retentionSeconds
+    nextRetentionAt
+    lastRetention {
+      ...RetentionReport
+    }
+    largestThreads(first: $first) {
+      id
+      title
+      status
+      storedBytes
+      messageCount
+      completedAt
+      run {
+        key
+      }
+    }
+  }
+}
+    fragment RetentionReport on RetentionReport {
+  startedAt
+  dryRun
+  finished
+  error
+  threads
+  consultations
+  stages
+  events
+  idempotencyKeys
+  bytes
+  archives
+  holds {
+    reason
+    explanation
+    threads
+    consultations
+    bytes
+    exampleId
+  }
+}`) as unknown as TypedDocumentString<StorageQuery, StorageQueryVariables>;
+export const DeleteThreadDocument = new TypedDocumentString(`
+    mutation DeleteThread($input: DeleteThreadInput!) {
+  deleteThread(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<DeleteThreadMutation, DeleteThreadMutationVariables>;
 export const AgentsDocument = new TypedDocumentString(`
     query Agents($before: String) {
   page: agents(last: 500, before: $before) {
@@ -2363,13 +2394,6 @@ export const RegisterAgentDocument = new TypedDocumentString(`
   id
   name
 }`) as unknown as TypedDocumentString<RegisterAgentMutation, RegisterAgentMutationVariables>;
-export const RetireAgentDocument = new TypedDocumentString(`
-    mutation RetireAgent($input: RetireAgentInput!) {
-  retireAgent(input: $input) {
-    __typename
-  }
-}
-    `) as unknown as TypedDocumentString<RetireAgentMutation, RetireAgentMutationVariables>;
 export const AddPersonDocument = new TypedDocumentString(`
     mutation AddPerson($input: AddPersonInput!) {
   addPerson(input: $input) {
@@ -2881,27 +2905,6 @@ fragment Who on Actor {
   id
   name
 }`) as unknown as TypedDocumentString<RelatedAsksQuery, RelatedAsksQueryVariables>;
-export const AnswerDocument = new TypedDocumentString(`
-    mutation Answer($input: AnswerInput!) {
-  answer(input: $input) {
-    __typename
-  }
-}
-    `) as unknown as TypedDocumentString<AnswerMutation, AnswerMutationVariables>;
-export const CancelAskDocument = new TypedDocumentString(`
-    mutation CancelAsk($input: CancelAskInput!) {
-  cancelAsk(input: $input) {
-    __typename
-  }
-}
-    `) as unknown as TypedDocumentString<CancelAskMutation, CancelAskMutationVariables>;
-export const AcknowledgeDocument = new TypedDocumentString(`
-    mutation Acknowledge($input: AcknowledgeInput!) {
-  acknowledge(input: $input) {
-    count
-  }
-}
-    `) as unknown as TypedDocumentString<AcknowledgeMutation, AcknowledgeMutationVariables>;
 export const RunsDocument = new TypedDocumentString(`
     query Runs($active: Boolean, $before: String) {
   page: runs(active: $active, last: 30, before: $before) {
@@ -3048,13 +3051,6 @@ export const RunAsksDocument = new TypedDocumentString(`
     name
   }
 }`) as unknown as TypedDocumentString<RunAsksQuery, RunAsksQueryVariables>;
-export const CancelStageDocument = new TypedDocumentString(`
-    mutation CancelStage($input: CancelStageInput!) {
-  cancelStage(input: $input) {
-    __typename
-  }
-}
-    `) as unknown as TypedDocumentString<CancelStageMutation, CancelStageMutationVariables>;
 export const SearchDocument = new TypedDocumentString(`
     query Search($text: String!, $filter: SearchFilter, $after: String) {
   search(text: $text, filter: $filter, first: 30, after: $after) {
@@ -3141,75 +3137,6 @@ export const ChangesDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<ChangesSubscription, ChangesSubscriptionVariables>;
-export const RunRetentionDocument = new TypedDocumentString(`
-    mutation RunRetention($input: RunRetentionInput!) {
-  runRetention(input: $input) {
-    report {
-      ...RetentionReport
-    }
-  }
-}
-    fragment RetentionReport on RetentionReport {
-  startedAt
-  dryRun
-  finished
-  error
-  threads
-  consultations
-  stages
-  events
-  idempotencyKeys
-  bytes
-  archives
-  holds {
-    reason
-    explanation
-    threads
-    consultations
-    bytes
-    exampleId
-  }
-}`) as unknown as TypedDocumentString<RunRetentionMutation, RunRetentionMutationVariables>;
-export const StorageDocument = new TypedDocumentString(`
-    query Storage {
-  storage {
-    usedBytes
-    quotaBytes
-    level
-    retentionSeconds
-    nextRetentionAt
-    lastRetention {
-      ...RetentionReport
-    }
-    largestThreads(first: 5) {
-      id
-      title
-      storedBytes
-      completedAt
-    }
-  }
-}
-    fragment RetentionReport on RetentionReport {
-  startedAt
-  dryRun
-  finished
-  error
-  threads
-  consultations
-  stages
-  events
-  idempotencyKeys
-  bytes
-  archives
-  holds {
-    reason
-    explanation
-    threads
-    consultations
-    bytes
-    exampleId
-  }
-}`) as unknown as TypedDocumentString<StorageQuery, StorageQueryVariables>;
 export const ThreadsDocument = new TypedDocumentString(`
     query Threads($filter: ThreadFilter, $before: String) {
   total: threadCount(filter: $filter)
@@ -3532,59 +3459,6 @@ export const DraftsDocument = new TypedDocumentString(`
   id
   name
 }`) as unknown as TypedDocumentString<DraftsSubscription, DraftsSubscriptionVariables>;
-export const CreateThreadDocument = new TypedDocumentString(`
-    mutation CreateThread($input: CreateThreadInput!) {
-  createThread(input: $input) {
-    thread {
-      id
-    }
-  }
-}
-    `) as unknown as TypedDocumentString<CreateThreadMutation, CreateThreadMutationVariables>;
-export const StartConversationDocument = new TypedDocumentString(`
-    mutation StartConversation($input: StartConversationInput!) {
-  startConversation(input: $input) {
-    thread {
-      id
-    }
-  }
-}
-    `) as unknown as TypedDocumentString<StartConversationMutation, StartConversationMutationVariables>;
-export const SendMessageDocument = new TypedDocumentString(`
-    mutation SendMessage($input: SendMessageInput!) {
-  sendMessage(input: $input) {
-    __typename
-  }
-}
-    `) as unknown as TypedDocumentString<SendMessageMutation, SendMessageMutationVariables>;
-export const CloseThreadDocument = new TypedDocumentString(`
-    mutation CloseThread($input: CloseThreadInput!) {
-  closeThread(input: $input) {
-    __typename
-  }
-}
-    `) as unknown as TypedDocumentString<CloseThreadMutation, CloseThreadMutationVariables>;
-export const ExtendThreadDocument = new TypedDocumentString(`
-    mutation ExtendThread($input: ExtendThreadInput!) {
-  extendThread(input: $input) {
-    __typename
-  }
-}
-    `) as unknown as TypedDocumentString<ExtendThreadMutation, ExtendThreadMutationVariables>;
-export const ReassignThreadDocument = new TypedDocumentString(`
-    mutation ReassignThread($input: ReassignThreadInput!) {
-  reassignThread(input: $input) {
-    __typename
-  }
-}
-    `) as unknown as TypedDocumentString<ReassignThreadMutation, ReassignThreadMutationVariables>;
-export const RestartThreadDocument = new TypedDocumentString(`
-    mutation RestartThread($input: RestartThreadInput!) {
-  restartThread(input: $input) {
-    __typename
-  }
-}
-    `) as unknown as TypedDocumentString<RestartThreadMutation, RestartThreadMutationVariables>;
 export const WatchThreadDocument = new TypedDocumentString(`
     mutation WatchThread($input: WatchThreadInput!) {
   watchThread(input: $input) {
@@ -3592,13 +3466,6 @@ export const WatchThreadDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<WatchThreadMutation, WatchThreadMutationVariables>;
-export const DeleteThreadDocument = new TypedDocumentString(`
-    mutation DeleteThread($input: DeleteThreadInput!) {
-  deleteThread(input: $input) {
-    __typename
-  }
-}
-    `) as unknown as TypedDocumentString<DeleteThreadMutation, DeleteThreadMutationVariables>;
 export const AddParticipantDocument = new TypedDocumentString(`
     mutation AddParticipant($input: AddParticipantInput!) {
   addParticipant(input: $input) {

@@ -148,7 +148,7 @@ function Largest({ thread }: { thread: Thread }): ReactNode {
 export function StorageUse(): ReactNode {
   const read = useLive(
     StorageDocument,
-    {},
+    { first: 5 },
     { on: ['QUOTA_NEARED', 'QUOTA_REACHED', 'RETENTION_FAILED', 'THREAD_DELETED'], pollSeconds: 60 },
   )
   return (

@@ -2,15 +2,13 @@
 import { Ban, CircleCheck, RotateCcw, TimerReset, Trash2, UserPlus, UserRoundCog } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { navigate } from 'wouter/use-browser-location'
+import { CloseThreadDocument, RestartThreadDocument, SendMessageDocument } from '../../client/generated/operations.js'
 import { duration } from '../../client/reports/format.js'
 import { useAction } from '../api/hooks'
 import {
   AddParticipantDocument,
-  CloseThreadDocument,
   ExtendThreadDocument,
   ReassignThreadDocument,
-  RestartThreadDocument,
-  SendMessageDocument,
   type ThreadBriefFragment,
   type ThreadDetailFragment,
 } from '../generated/operations'

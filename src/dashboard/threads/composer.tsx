@@ -1,16 +1,12 @@
 import { Check, CircleQuestionMark, Eye, Square } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
+import { CloseThreadDocument, SendMessageDocument } from '../../client/generated/operations.js'
 import { useAction } from '../api/hooks'
 import { useMe } from '../api/session'
 import { useUnsent } from '../api/stored'
 import { encodeFiles, Uploads } from '../content/uploads'
-import {
-  CloseThreadDocument,
-  SendMessageDocument,
-  type MessageType,
-  type ThreadDetailFragment,
-} from '../generated/operations'
+import type { MessageType, ThreadDetailFragment } from '../generated/operations'
 import { Form, Problem, SEND_KEYS, TextArea } from '../ui/form'
 import { excerpt, label } from '../ui/words'
 import { useLinks, type Reading } from './reading'

@@ -2,18 +2,14 @@ import { Bot, Lock } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
 import { navigate } from 'wouter/use-browser-location'
+import { CreateThreadDocument, StartConversationDocument } from '../../client/generated/operations.js'
 import { useAgents, usePeople } from '../api/directory'
 import { useAction } from '../api/hooks'
 import { useMe } from '../api/session'
 import { useUnsent } from '../api/stored'
 import { Json } from '../content/code'
 import { encodeFiles, Uploads } from '../content/uploads'
-import {
-  CreateThreadDocument,
-  StartConversationDocument,
-  type AgentProfileFragment,
-  type WhoFragment,
-} from '../generated/operations'
+import type { AgentProfileFragment, WhoFragment } from '../generated/operations'
 import { Actor } from '../ui/actor'
 import { TabFilter, useFilters } from '../ui/filters'
 import { ActorSelect, Field, Form, Problem, SEND_KEYS, TextArea, type Entries } from '../ui/form'
