@@ -61,8 +61,10 @@ describe.runIf(process.platform === 'linux')('when its terminal closes', () => {
     const { shown, read, hangUp, stop } = await onTerminal(prefix, 'serve --log-level debug')
     const [, url] = /ready at (\S+)/.exec(shown())
     await hangUp()
-    const cli = cliOf(new Client(() => url, read('.parley/admin-token').trim(), 'admin'))
-    for (let i = 0; i < 3; i++) expect(await cli.json('agents')).toEqual([])
+    const admin = new Client(() => url, read('.parley/admin-token').trim(), 'admin')
+    // Each of these is logged.
+    for (const name of ['One', 'Two', 'Three']) await admin.agent(name)
+    expect(await cliOf(admin).json('agents')).toHaveLength(3)
     expect(await stop()).toBe(0)
   })
 
