@@ -43,7 +43,7 @@ function parseSlowly(text: string, start: Position): Parsed {
     // A line's end counts as column 0 of the next.
     if (columnNumber === 0)
       return problemAt(lineNumber - 1, text.split('\n')[lineNumber - 2]!.length + 1, 'the line ends inside a string')
-    const what = message.replace(/^JSON5: | at \d+:\d+$/g, '')
+    const what = message.replace(/^JSON5: |\\(?=["']')| at \d+:\d+$/g, '')
     return problemAt(
       lineNumber,
       columnNumber,

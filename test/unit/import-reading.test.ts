@@ -76,7 +76,7 @@ test('any one mark of punctuation that is lost or doubled is at most one problem
 
 test('a mistake is placed in the file, and not in its value', () => {
   const at = (place) => [expect.stringContaining(place)]
-  expect(problemsIn('[\r  {"a": 1},\r  {"a": 1 "b": 2}\r]')).toEqual(at('line 3, column 11'))
+  expect(problemsIn('[\r  {"a": 1},\r  {"a": 1 "b": 2}\r]')).toEqual(at(`line 3, column 11: invalid character '"'`))
   expect(problemsIn('{"a": 1}\r\n{\r\n  "a": "open,\r\n  "b": 2\r\n}')).toEqual(at('line 3, column 14: the line ends'))
   expect(problemsIn('{"a": "\\\\d",\n "path": "C:\\docs"}')).toEqual(at('line 2, column 13: a backslash'))
 })
