@@ -19,7 +19,7 @@ test.for([
 ])('%s: %s', ([sort, addresses]) => {
   const guard = guardWith()
   for (const address of addresses.split(' ')) {
-    expect(guard.barred(address), address).toBe(sort)
+    expect(guard.forbiddenKind(address), address).toBe(sort)
     const url = `http://${address.includes(':') ? `[${address}]` : address}/`
     if (/^[\d.:a-f]+$/.test(address)) expect(guard.whyRefused(new URL(url)) === undefined, url).toBe(sort === undefined)
   }
@@ -31,7 +31,9 @@ test.for([
   ['10.1.0.0/16, 192.168.0.7 fd00::/64', '10.1.2.3 192.168.0.7 fd00::9', '10.2.0.1 192.168.0.8 fd00:1::9'],
 ])('allowing %s allows that and no more', ([networks, allowed, barred]) => {
   const guard = guardWith(networks)
-  expect(`${allowed} ${barred}`.split(' ').filter((address) => !guard.barred(address))).toEqual(allowed.split(' '))
+  expect(`${allowed} ${barred}`.split(' ').filter((address) => !guard.forbiddenKind(address))).toEqual(
+    allowed.split(' '),
+  )
 })
 
 test.for(['true', '10/8', '10.0.0.0/33', '10.0.0.0/', 'hooks.test', '*'])('the setting refuses %s', (entry) => {

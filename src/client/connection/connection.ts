@@ -23,7 +23,7 @@ export interface ConnectionOptions {
 export interface RequestOptions extends Abortable {
   /** False to fail at the first error, even one that is retryable. */
   retry?: boolean
-  /** @internal How long the first try may take. */
+  /** How long the first try may take: 15 s, or 75 s for a wait or a download. */
   timeoutMs?: number
 }
 
