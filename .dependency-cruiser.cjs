@@ -1,6 +1,8 @@
 // Each folder imports only those before it in its list. docs/development.md says what they hold.
 const SHARED = ['protocol']
-const WORK = ['inbox', 'threads', 'asks', 'tasks', 'messages', 'waits', 'deadlines'].map((name) => `core/work/${name}`)
+const WORK = ['attempts', 'inbox', 'threads', 'asks', 'tasks', 'messages', 'turns', 'waits', 'deadlines'].map(
+  (name) => `core/work/${name}`,
+)
 const CORE = ['core/input', 'core/operations', 'core/identity', 'core/events', ...WORK]
 const SERVER = ['base', 'store', 'live', ...CORE, 'features', 'services', 'graphql', 'doors', 'server']
 const CLIENTS = ['import', 'client', 'runner']
@@ -53,7 +55,7 @@ module.exports = {
     rule(
       'files-form-no-cycle',
       // A task's end can finish its stage, and a stage's end closes its other tasks.
-      { path: '^src/', pathNot: '^src/core/work/tasks/(close|stage-progress)\\.ts$' },
+      { path: '^src/', pathNot: '^src/core/work/tasks/(end|stage-progress)\\.ts$' },
       { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
     ),
     rule(

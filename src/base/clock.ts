@@ -4,9 +4,12 @@ export interface Clock {
   now(): number
   /** Runs `fire` once after `ms`, and returns the way to cancel it. A test's clock awaits what `fire` returns. */
   after(ms: number, fire: () => unknown): () => void
+  /** Whether it moves on by itself, so that a jump means that the process was not running. */
+  readonly steady?: boolean
 }
 
 export const systemClock: Clock = {
+  steady: true,
   now: () => Date.now(),
   after(ms, fire) {
     const timer = setTimeout(fire, ms)

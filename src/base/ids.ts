@@ -1,7 +1,22 @@
 import { randomFillSync } from 'node:crypto'
 
 export type IdPrefix =
-  'wsp' | 'agt' | 'per' | 'tok' | 'cap' | 'thr' | 'par' | 'msg' | 'att' | 'ask' | 'brd' | 'stg' | 'inb' | 'clm' | 'whk'
+  | 'wsp'
+  | 'agt'
+  | 'per'
+  | 'tok'
+  | 'cap'
+  | 'thr'
+  | 'par'
+  | 'msg'
+  | 'att'
+  | 'ask'
+  | 'brd'
+  | 'stg'
+  | 'inb'
+  | 'clm'
+  | 'whk'
+  | 'atp'
 
 const ALPHABET = '0123456789abcdefghjkmnpqrstvwxyz'
 const COUNTER_LIMIT = 36 ** 3

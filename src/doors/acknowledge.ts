@@ -3,7 +3,8 @@
 import { prefixOf } from '../base/ids.js'
 import { View } from '../core/identity/view.js'
 import { operation, type WriteCall } from '../core/operations/operation.js'
-import { settle } from '../core/work/inbox/acknowledge.js'
+import { settle } from '../core/operations/settle.js'
+import { isWithWorker } from '../core/work/attempts/queue.js'
 import type { InboxItem } from '../store/models.js'
 
 /** What a caller has been sent of one thread. */
@@ -15,7 +16,7 @@ export interface Shown {
   ending?: boolean
 }
 
-export const isFree = (item: InboxItem): boolean => !item.acknowledgedAt && item.claimId === null
+export const isFree = (item: InboxItem): boolean => !item.acknowledgedAt && item.claimId === null && !isWithWorker(item)
 
 const settleFree = operation<{ ids: string[]; threadId: string }, void>('acknowledgeShown', ({ ids, threadId }) => ({
   about: () => ({ thread: threadId }),

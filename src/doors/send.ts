@@ -3,7 +3,8 @@ import { lookUpThread } from '../core/identity/lookup.js'
 import { isQuestion } from '../core/identity/visibility.js'
 import type { Maybe } from '../core/input/checks.js'
 import { operation } from '../core/operations/operation.js'
-import { settle } from '../core/work/inbox/acknowledge.js'
+import { settle } from '../core/operations/settle.js'
+import { takeUp } from '../core/work/attempts/attempt.js'
 import { send, sending, type SendMessageInput } from '../core/work/messages/send.js'
 import type { Body } from '../core/work/threads/post.js'
 import { openQuestionsOf } from '../core/work/threads/state.js'
@@ -26,7 +27,7 @@ export const sendFromDoor = operation<DoorMessage, Message>('sendMessage', (inpu
 export async function fillInAndSend(tx: Tx, me: Actor, input: DoorMessage, body: Body): Promise<Message> {
   const thread = await lookUpThread(tx, me, input.threadId)
   const askId = input.askId ?? (input.answersNextQuestion ? await nextQuestionId(tx, thread, me) : undefined)
-  if (input.acknowledgesTask && me.id === thread.childId) await acknowledgeTask(tx, thread, input.attempt)
+  if (input.acknowledgesTask && me.id === thread.childId) await acknowledgeTask(tx, thread, input.attempt ?? tx.acting?.number)
   return send(tx, me, { ...input, askId }, body)
 }
 
@@ -57,6 +58,7 @@ async function nextQuestionId(tx: Tx, thread: Thread, me: Actor): Promise<string
 /** A child that writes in its task has it. After a handing over, only a write that names the attempt shows that. */
 async function acknowledgeTask(tx: Tx, thread: Thread, attempt: Maybe<number>): Promise<void> {
   if ((attempt ?? 1) !== thread.attempt) return
+  await takeUp(tx, thread, thread.childId!)
   const open = await tx.openItemsIn.get(thread.id)
   await settle(
     tx,

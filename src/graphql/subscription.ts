@@ -68,7 +68,7 @@ function audienceOf({ document, operationName, variableValues }: ExecutionArgs, 
   }
   const values = variableValues ?? {}
   const given = shape.variables.map((name) => (Object.hasOwn(values, name) ? [values[name]] : []))
-  return JSON.stringify([shape.number, caller.kind === 'PERSON' ? caller.role : caller.id, given])
+  return JSON.stringify([shape.number, caller.kind === 'PERSON' ? caller.role : (caller.attempt ?? caller).id, given])
 }
 
 /** The call, with a note of whether anything asks who its caller is. */

@@ -11,6 +11,8 @@ export type Signal =
   | { kind: 'log'; workspaceId: string }
   /** A token was revoked, or a role changed. */
   | { kind: 'access' }
+  /** These agents, workers and attempts have news. */
+  | { kind: 'wake'; ids: string[] }
   /** A webhook was changed, or its lease given up. */
   | { kind: 'webhooks' }
   /** An agent has just called or holds a stream. */

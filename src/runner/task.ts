@@ -3,8 +3,8 @@ import type { CompleteOptions } from '../client/actions/work.js'
 import { hasCode } from '../client/base/errors.js'
 import { onAbort } from '../client/base/signals.js'
 import type { Turn } from '../client/host/turn.js'
-import { textOf } from '../protocol/text.js'
 import { inert } from '../protocol/inert.js'
+import { textOf } from '../protocol/text.js'
 import { aboutTask } from './environment.js'
 import { startProgram, type Ending, type Launch } from './process.js'
 
@@ -30,7 +30,10 @@ export async function runTask(turn: Turn, input: string, program: Program): Prom
     turn.active(note)
   }
   turn.signal.throwIfAborted()
-  const running = startProgram({ ...program, env: { ...program.env, ...aboutTask(turn.thread) } })
+  const running = startProgram({
+    ...program,
+    env: { ...program.env, ...aboutTask(turn.thread), PARLEY_TOKEN: turn.token },
+  })
   running.stdin.end(input)
   running.stdout.on('data', (chunk: Buffer) => {
     if ((size += chunk.length) > MAX_OUTPUT_BYTES) return void running.stop()

@@ -1,9 +1,8 @@
-import type { Message } from '../client/base/types.js'
 import { describe } from '../client/host/options.js'
 import type { Turn } from '../client/host/turn.js'
 import type { Parley } from '../client/parley.js'
 import { pathWithParley } from './environment.js'
-import { lastHandIn, runTask, type Program } from './task.js'
+import { runTask, type Program } from './task.js'
 
 export interface WorkerOptions {
   /** The agent's own client, whose token the program gets. */
@@ -37,11 +36,12 @@ const SPARE_SECONDS = 5
 export async function runWorker(options: WorkerOptions): Promise<void> {
   const { agent, program, signal } = options
   const parleyPath = pathWithParley(program, options.parleyCommand)
-  const env = { ...program.env, ...parleyPath.env, PARLEY_TOKEN: agent.token }
+  const env = { ...program.env, ...parleyPath.env }
   try {
     const host = await agent.host(() => (turn) => handle(turn, { ...options, program: { ...program, env } }), {
       signal,
       maxInstances: options.concurrency,
+      idleSeconds: 0,
       heartbeatSeconds: options.statusSeconds,
       graceSeconds: program.graceSeconds + SPARE_SECONDS,
       log() {},
@@ -53,19 +53,11 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   }
 }
 
-/** The task to run: a new one, or one that the program handed in and the parent has just sent back. */
-async function taskOf(turn: Turn, agent: string): Promise<Message | undefined> {
-  const { message, thread } = turn
-  if (message.type === 'DELEGATION') return message
-  if (message.type !== 'CHAT' || thread.child?.name !== agent || thread.inReview) return undefined
-  const handedIn = await lastHandIn(turn)
-  return handedIn > 0 && handedIn < message.sequence ? (await turn.history())[0] : undefined
-}
-
 async function handle(turn: Turn, options: WorkerOptions): Promise<string | void> {
   const { message, threadId } = turn
-  const task = await taskOf(turn, options.name)
+  const task = turn.kind === 'TASK' ? message : turn.kind === 'REVISION' ? (await turn.history())[0] : undefined
   if (!task) {
+    if (turn.thread.child) turn.miss()
     const expectsReply = turn.question || (message.from.__typename === 'Person' && !turn.thread.child)
     return expectsReply ? 'I am a program that only runs tasks. Delegate one to me.' : undefined
   }

@@ -6,6 +6,7 @@ import type { Needs, Platform } from '../core/operations/call.js'
 import { Denials } from '../core/operations/denials.js'
 import type { Hooks } from '../core/operations/operation.js'
 import { Watchdog } from '../core/work/deadlines/watchdog.js'
+import { updateState } from '../core/work/threads/state.js'
 import { AuditLogs } from '../features/audit/audit-logs.js'
 import type { LogReaders } from '../features/retention/events.js'
 import { withinQuota } from '../features/retention/quota.js'
@@ -17,6 +18,7 @@ import type { Draft } from '../live/bus.js'
 import { Presence } from '../live/presence.js'
 import { LogTail } from '../live/tail.js'
 import { Topics } from '../live/topics.js'
+import { Wakeups } from '../live/wakeups.js'
 import type { Services } from '../services/services.js'
 import { Writer } from '../store/writer.js'
 import type { Config } from './config.js'
@@ -40,8 +42,10 @@ export function assemble(
     maxQueued: limits.maxQueuedWrites,
     maxQueuedBytes: limits.maxQueuedBytes,
     lastSeen: (actor) => presence.lastSeen(actor),
-    onCommit(workspaceId, { accessChanged, events }) {
+    updateState,
+    onCommit(workspaceId, { accessChanged, events, woken }) {
       if (accessChanged) bus.publish({ kind: 'access' })
+      if (woken.length > 0) bus.publish({ kind: 'wake', ids: woken })
       if (events.length === 0) return
       tail.offer(workspaceId, events)
       bus.publish({ kind: 'log', workspaceId })
@@ -49,6 +53,7 @@ export function assemble(
   })
   const platform: Platform = { ...opened, reader: database.reader, find: database.find, limits, writer }
   const tail = new LogTail(database, bus, routeEvents, clock, log)
+  const wakeups = new Wakeups(bus, clock, database.shared)
   const presence = new Presence(writer, bus, clock, log)
   const gate = new Gate(platform, presence)
   const watchdog = new Watchdog(platform)
@@ -70,7 +75,7 @@ export function assemble(
   }
 
   async function close(): Promise<void> {
-    await Promise.all([gate, webhooks, watchdog, retention, tail, presence].map((part) => part.close()))
+    await Promise.all([gate, webhooks, watchdog, retention, tail, wakeups, presence].map((part) => part.close()))
     await writer.close()
     await schemas.close()
     // Last, so that it has every write.
@@ -84,6 +89,7 @@ export function assemble(
     gate,
     presence,
     tail,
+    wakeups,
     schemas,
     drafts,
     webhooks,

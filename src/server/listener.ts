@@ -41,5 +41,7 @@ export class Listener extends Server {
   override closeIdleConnections(): void {
     for (const socket of this.sockets) if (socket.writableLength > 0) return
     super.closeIdleConnections()
+    // Nor does Node count one that has yet to send a request, such as fetch opens after an abort.
+    for (const socket of this.sockets) if (socket.bytesRead === 0) socket.destroy()
   }
 }

@@ -12,6 +12,7 @@ import type { Draft } from '../live/bus.js'
 import { Presence } from '../live/presence.js'
 import { LogTail } from '../live/tail.js'
 import { Topics } from '../live/topics.js'
+import type { Wakeups } from '../live/wakeups.js'
 
 /** Every part of one running node, as the server has assembled it. Only the doors see it whole. */
 export interface Services extends Platform {
@@ -20,6 +21,7 @@ export interface Services extends Platform {
   gate: Gate
   presence: Presence
   tail: LogTail
+  wakeups: Wakeups
   schemas: SchemaChecker
   /** By thread id. */
   drafts: Topics<Draft>

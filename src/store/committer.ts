@@ -3,7 +3,7 @@ import { setTimeout as pause } from 'node:timers/promises'
 import { LRUCache } from 'lru-cache'
 import type { Clock } from '../base/clock.js'
 import type { Batch, Database, Session } from './database.js'
-import { BACKOFF_MS, CommitInDoubt, DatabaseFault, faultKind, WriteConflict, wasReported } from './faults.js'
+import { BACKOFF_MS, CommitInDoubt, DatabaseFault, faultKind, wasReported, WriteConflict } from './faults.js'
 import { Tx } from './tx.js'
 
 export interface Command<T> {
@@ -27,6 +27,8 @@ export interface CommitterOptions {
   database: Database
   clock: Clock
   lastSeen: Tx['lastSeen']
+  /** Called at the end of a command for each thread whose state it may have changed. */
+  updateState(tx: Tx, threadId: string): Promise<void>
 }
 
 /** A batch that has been decided, and how to answer each of its callers once it is on disk. */
@@ -127,7 +129,7 @@ export class Committer {
     const answers: Decided['answers'] = []
     for (const { command, resolve, reject } of jobs) {
       try {
-        const result = snapshot(await tx.attempt(command.run))
+        const result = snapshot(await tx.run(command.run, this.options.updateState))
         answers.push(() => resolve(result))
       } catch (error) {
         if (error instanceof DatabaseFault) throw error

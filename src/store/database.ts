@@ -19,6 +19,8 @@ export interface Batch {
   changes: Change[]
   events: Event[]
   accessChanged: boolean
+  /** The ids of the agents, workers and attempts that have news. */
+  woken: string[]
 }
 
 /** One attempt at a write transaction. It writes once, as the last thing that it does. */

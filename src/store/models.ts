@@ -7,10 +7,12 @@ export { getDatamodel, type default as PothosTypes } from './generated/pothos.js
 // Read-only, because a change has to go through the writer's Rows.update to be stored.
 export type Workspace = Readonly<Generated.Workspace>
 export type Actor = Readonly<Generated.Actor>
+export type Worker = Readonly<Generated.Worker>
 export type Token = Readonly<Generated.Token>
 export type Capability = Readonly<Generated.Capability>
 export type Run = Readonly<Generated.Run>
 export type Thread = Readonly<Generated.Thread>
+export type Attempt = Readonly<Generated.Attempt>
 export type Participant = Readonly<Generated.Participant>
 export type Message = Readonly<Generated.Message>
 export type Attachment = Readonly<Generated.Attachment>

@@ -36,6 +36,7 @@ export class Rows<T extends Stored> {
   private readonly updated = new Map<T, Set<string>>()
   private readonly removed = new Set<T>()
   private readonly lookups: Lookup<T>[] = []
+  private watcher: { columns: ReadonlySet<string>; hear(row: T): void } | undefined
   private readonly sizer: RowSizer | undefined
   private readonly loader = new DataLoader<string, T | undefined>((ids) => this.load(ids), {
     cache: false,
@@ -91,8 +92,14 @@ export class Rows<T extends Stored> {
     return () => (this.inserted.size > before ? [...this.inserted].slice(before) : [])
   }
 
+  /** Has `hear` called with each row that is inserted, or changed in one of the columns. */
+  watch(columns: (keyof T & string)[], hear: (row: T) => void): void {
+    this.watcher = { columns: new Set(columns), hear }
+  }
+
   insert(row: T): T {
     this.inserted.add(row)
+    this.watcher?.hear(row)
     this.sizer?.count(row as Row, 1)
     // A new workspace's first rows are written by the workspace that creates it, which must not find them.
     if (row.workspaceId === this.workingSet.workspaceId) this.remember(row)
@@ -117,6 +124,7 @@ export class Rows<T extends Stored> {
       if (typeof row[column] === 'string') this.workingSet.weight += row[column].length
     }
     sizer?.count(row as Row, 1)
+    if (columns.some((column) => this.watcher?.columns.has(column))) this.watcher?.hear(row)
     const earlier = this.updated.get(row)
     if (!this.inserted.has(row)) this.updated.set(row, new Set([...(earlier ?? []), ...columns]))
     this.index(row)

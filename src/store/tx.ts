@@ -1,11 +1,11 @@
 import { randomMark } from '../base/ids.js'
 import type { Batch, Change, Session } from './database.js'
 import { DatabaseFault, WriteConflict } from './faults.js'
-import { LIVE } from './imported.js'
 import type { Find } from './find.js'
+import { LIVE } from './imported.js'
 import { Meter } from './meter.js'
 import type * as Model from './models.js'
-import { Rows, type WorkingSet, type Lookup } from './rows.js'
+import { Rows, type Lookup, type WorkingSet } from './rows.js'
 
 export type NewEvent = Omit<Model.Event, 'workspaceId' | 'position' | 'mark' | 'at'>
 
@@ -26,6 +26,10 @@ export class Tx implements WorkingSet {
   /** One time for the whole batch. */
   now!: Date
   workspace!: Model.Workspace
+  /** The attempt with whose token the running command was sent. */
+  acting: Model.Attempt | undefined
+  /** The threads whose state the running command may have changed. */
+  readonly stale = new Set<string>()
 
   private session!: Session
   private reading = Promise.resolve()
@@ -34,6 +38,7 @@ export class Tx implements WorkingSet {
   private events: Model.Event[] = []
   private purges: Change[] = []
   private accessChanged = false
+  private readonly woken = new Set<string>()
   private readonly tables: Pick<Rows<never>, 'takeChanges'>[] = []
 
   readonly workspaces = this.rows<Model.Workspace>('Workspace')
@@ -42,6 +47,8 @@ export class Tx implements WorkingSet {
   readonly capabilities = this.rows<Model.Capability>('Capability')
   readonly runs = this.rows<Model.Run>('Run')
   readonly threads = this.rows<Model.Thread>('Thread')
+  readonly attempts = this.rows<Model.Attempt>('Attempt')
+  readonly workers = this.rows<Model.Worker>('Worker')
   readonly participants = this.rows<Model.Participant>('Participant')
   readonly asks = this.rows<Model.Ask>('Ask')
   readonly stages = this.rows<Model.Stage>('Stage')
@@ -65,6 +72,9 @@ export class Tx implements WorkingSet {
   readonly activeThreadsOfStage = this.threads.lookup('stageId', { status: 'ACTIVE' })
   readonly liveThreadsOfParent = this.threads.lookup('parentId', { status: 'ACTIVE', ...LIVE })
   readonly liveThreadsOfChild = this.threads.lookup('childId', { status: 'ACTIVE', ...LIVE })
+  readonly attemptsAt = this.attempts.lookup('subjectId')
+  readonly attemptsHeldBy = this.attempts.lookup('workerId')
+  readonly workersOf = this.workers.lookup('agentId', { leaving: false })
   readonly openAsksOn = this.asks.lookup('threadId', { resolvedAt: null })
   readonly answeredConsultationsOn = this.asks.lookup('threadId', { messageId: null, status: 'ANSWERED' })
   readonly liveAsksFrom = this.asks.lookup('fromId', { resolvedAt: null, ...LIVE })
@@ -87,6 +97,13 @@ export class Tx implements WorkingSet {
   ) {
     this.actorsNamed = this.actors.lookup('nameKey', { workspaceId })
     this.capabilitiesNamed = this.capabilities.lookup('nameKey', { workspaceId })
+    const markStale = (id: string | null): unknown => id && this.stale.add(id)
+    this.threads.watch(['status', 'childId', 'inReview', 'attemptId', 'importedAt'], ({ id, outerThreadId }) => {
+      markStale(id)
+      markStale(outerThreadId)
+    })
+    this.asks.watch(['resolvedAt'], ({ threadId }) => markStale(threadId))
+    this.stages.watch(['finishedAt'], ({ outerThreadId }) => markStale(outerThreadId))
   }
 
   async begin(session: Session, now: Date): Promise<void> {
@@ -138,6 +155,11 @@ export class Tx implements WorkingSet {
     this.accessChanged = true
   }
 
+  /** Has those who wait for news of an agent, worker or attempt look again, on every node, once this commits. */
+  wake(id: string): void {
+    this.woken.add(id)
+  }
+
   /** Reads committed rows directly, without this batch's changes. */
   read<T>(query: (prisma: Model.Reader) => Promise<T>): Promise<T> {
     // One at a time. Prisma batches a transaction's concurrent queries, and answers those behind a failure with undefined.
@@ -170,10 +192,13 @@ export class Tx implements WorkingSet {
   readonly find: Find = (table, query) => this.read(() => this.session.find(table, query))
 
   /** Runs one command. If it throws, nothing of it remains. */
-  async attempt<T>(command: (tx: Tx) => Promise<T>): Promise<T> {
+  async run<T>(command: (tx: Tx) => Promise<T>, updateState: (tx: Tx, threadId: string) => Promise<void>): Promise<T> {
     this.undo = []
+    this.acting = undefined
+    this.stale.clear()
     try {
       const result = await command(this)
+      for (const threadId of this.stale) await updateState(this, threadId)
       for (let id; (id = this.meter.touched.pop());) if (!this.threads.peek(id)) await this.threads.get(id)
       return result
     } catch (error) {
@@ -204,7 +229,9 @@ export class Tx implements WorkingSet {
     this.undo = []
     this.accessChanged = false
     this.batches++
-    return { basis, revision: mark, changes, events, accessChanged }
+    const woken = [...this.woken]
+    this.woken.clear()
+    return { basis, revision: mark, changes, events, accessChanged, woken }
   }
 
   private saveCounts(): void {

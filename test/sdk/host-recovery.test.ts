@@ -1,9 +1,12 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { systemClock } from '../../src/base/clock.js'
 import { ParleyError } from '../../src/client/index.js'
 import { aborted, echo, hosted, lastOf, latch, sdk, team, transcript } from '../support/sdk.js'
 import { converse } from '../support/conversations.js'
+import { startParley } from '../support/parley.js'
+import { standing } from '../support/workers.js'
 
 test('a host that is killed leaves its task and its conversation to the next, and nothing is said twice', async () => {
   const { parley, admin, architect, coder } = await team()
@@ -24,6 +27,7 @@ test('a host that is killed leaves its task and its conversation to the next, an
   first.kill('SIGKILL')
   await once(first, 'exit')
   for (const thread of threads) await architect.send(thread, 'ANSWER', 'SSO')
+  await parley.clock.advance(15)
   start()
 
   for (const thread of threads) {
@@ -48,126 +52,171 @@ test('work that was sent back while no host ran goes on from the objection', asy
   expect(handled).toEqual(['Build it', 'Shorter'])
 })
 
-test('an old notice of removal does not stop a task that has come back', async () => {
+test("an agent's first host runs a task that was begun without one, despite an old notice of removal", async () => {
   const { admin, architect, coder } = await team()
   const thread = await architect.delegate(coder)
   for (const child of ['Expert', 'Dir-Code']) await architect.mutate('reassignThread', { threadId: thread.id, child })
-  // As a host leaves it that has begun the task and crashed.
   await sdk(coder).acknowledge((await coder.inbox()).filter(({ reason }) => reason === 'DELEGATION'))
   const heard = latch()
   await hosted(coder, () => () => heard.opened.then(({ reason }) => `Done despite ${reason}`), { onItem: heard.open })
   await expect.poll(() => lastOf(admin, thread)).toBe('Dir-Code COMPLETION Done despite REMOVAL')
 })
 
-test('news of a restart that comes after the new attempt has begun does not restart it again', async () => {
-  const { admin, architect, coder } = await team()
-  const thread = await architect.delegate(coder)
-  await sdk(coder).acknowledge(await coder.inbox())
-  const parley = sdk(coder)
-  const [follow, request] = ['follow', 'request'].map((name) => parley.connection[name].bind(parley.connection))
-  const begun = latch()
-  // The restart falls just before the host reads the thread, and its streams are late.
-  let restarted
-  parley.connection.request = async (document, ...rest) => {
-    if (document.includes('ReadTranscript')) await (restarted ??= sdk(architect).follow(thread.id).restart())
-    return request(document, ...rest)
-  }
-  parley.connection.follow = async function* (...args) {
-    await begun.opened
-    yield* follow(...args)
-  }
-  const attempts = []
-  const handle = async (task) => {
-    begun.open(attempts.push(task.thread.attempt))
-    return (await task.ask('Which?')).answer
-  }
-  await parley.host(() => handle, { log() {} })
-  await expect.poll(() => lastOf(admin, thread)).toBe('Dir-Code QUESTION Which?')
-  await expect.poll(() => coder.inbox()).toEqual([])
-  await architect.send(thread, 'ANSWER', 'SSO')
-
-  expect([await sdk(architect).follow(thread.id).result(), attempts]).toEqual(['SSO', [2]])
-})
-
 test('a handler that learns of its removal from a refusal has not failed', async () => {
   const { architect, coder } = await team()
   const thread = await architect.delegate(coder)
-  const parley = sdk(coder)
-  await parley.acknowledge(await coder.inbox())
-  const follow = parley.connection.follow.bind(parley.connection)
-  const disposed = latch()
-  parley.connection.follow = async function* (...args) {
-    await disposed.opened
-    yield* follow(...args)
-  }
-  const handle = async (task) => {
+  const { logged, disposals } = await hosted(coder, () => async (task) => {
     await architect.mutate('reassignThread', { threadId: thread.id, child: 'Expert' })
     await task.say('Still here')
-  }
-  const events = []
-  const log = ({ event, why }) => events.push(event) && event === 'disposed' && disposed.open(why)
-  await parley.host(() => handle, { log })
-  expect([await disposed.opened, events]).toEqual(['removed', ['created', 'refused', 'disposed']])
+  })
+  await expect.poll(disposals).toEqual([[thread.id, 'removed']])
+  expect(logged('failed')).toEqual([])
 })
 
-test.each(['ReadTranscript', 'Acknowledge'])('a fault in %s loses no message and ends no host', async (operation) => {
+test.each(['ReadTranscript', 'ClaimTurns'])('a fault in %s loses no message and ends no host', async (operation) => {
   const { admin, coder } = await team()
-  const { parley, logged } = await hosted(coder, echo)
+  const parley = sdk(coder)
+  const talk = await converse(admin, [coder], 'one')
+  await admin.send(talk, 'CHAT', 'two')
   const request = parley.connection.request.bind(parley.connection)
-  const faulty = vi
-    .spyOn(parley.connection, 'request')
-    .mockImplementation((document, ...rest) =>
-      document.includes(operation) ? Promise.reject(new ParleyError('INTERNAL', 'Broke')) : request(document, ...rest),
-    )
-  await converse(admin, [coder], 'one')
-  await expect.poll(() => logged('failed')).toEqual(['Broke'])
-  faulty.mockRestore()
-  const second = await converse(admin, [coder], 'two')
+  const failures = []
+  vi.spyOn(parley.connection, 'request').mockImplementation((document, variables, ...rest) =>
+    document.includes(operation) && variables.input?.sequence !== 1 && failures.length === 0
+      ? Promise.reject(new ParleyError('INTERNAL', 'Broke'))
+      : request(document, variables, ...rest),
+  )
+  const host = await parley.host(echo, { log: ({ event, why }) => event === 'failed' && failures.push(why) })
 
-  await expect.poll(() => lastOf(admin, second)).toBe('Dir-Code CHAT re two')
-  await expect.poll(async () => (await coder.inbox()).map(({ event }) => event.message.content)).toEqual(['one'])
+  await expect
+    .poll(async () => (await transcript(admin, talk)).slice(2))
+    .toEqual(['Dir-Code CHAT re one', 'Dir-Code CHAT re two'])
+  expect(failures).toEqual(['Broke'])
+  await host.close()
 })
 
-test('a task that waits for room says so, and again only while the work ahead of it shows life', async () => {
-  const { admin, architect, coder } = await team()
-  const [begun, finish] = [latch(), latch()]
-  const factory = () => (task) => (begun.open(task), finish.opened)
-  const { clock } = await hosted(coder, factory, { maxInstances: 1 })
-  await architect.delegate(coder)
-  const ahead = await begun.opened
-  const waiting = await architect.delegate(coder)
-  await expect.poll(() => clock.hasTimerIn(25)).toBe(true)
-  const notices = async () => (await clock.advance(25), (await transcript(admin, waiting)).slice(1))
-  const notice = 'Dir-Code STATUS Waiting: Dir-Code is busy with other threads.'
-
-  expect([await notices(), await notices()]).toEqual([[notice], [notice]])
-  await ahead.status('Halfway')
-  expect(await notices()).toEqual([notice, notice])
-  finish.open('Done')
-  await expect.poll(() => lastOf(admin, waiting)).toBe('Dir-Code COMPLETION Done')
-})
-
-test('a short heartbeat brings the first notice of waiting forward, and does not multiply it', async () => {
-  const { admin, architect, coder } = await team()
-  const begun = latch()
-  const factory = () => (task) => (begun.open(task), aborted(task.signal))
-  const { clock } = await hosted(coder, factory, { maxInstances: 1, heartbeatSeconds: 2 })
-  await architect.delegate(coder)
-  const ahead = await begun.opened
-  const waiting = await architect.delegate(coder)
-  await expect.poll(() => clock.hasTimerIn(2)).toBe(true)
-
-  const counts = []
-  for (const seconds of [2, 2, 2, 21]) {
-    await ahead.status('Busy')
-    await clock.advance(seconds)
-    counts.push((await transcript(admin, waiting)).length - 1)
+test('two hosts of one name run each task once, and share the work', async () => {
+  const { architect, coder } = await team()
+  const [runs, both] = [[], latch()]
+  for (const name of ['a', 'b']) {
+    const handle = async ({ content }) => (runs.push([name, content]) === 4 && both.open(), await both.opened, content)
+    await hosted(coder, () => handle, { maxInstances: 2 })
   }
-  expect(counts).toEqual([1, 1, 1, 2])
+  const contents = Array.from({ length: 30 }, (_, i) => String(i))
+  const parent = sdk(architect)
+  const results = contents.map(async (content) => (await parent.delegate({ child: 'Dir-Code', content })).result())
+
+  expect(await Promise.all(results)).toEqual(contents)
+  expect([runs.length, new Set(runs.map(([name]) => name)).size]).toEqual([30, 2])
+})
+
+test('full hosts that delegate back to each other finish', async () => {
+  const { architect, coder, expert } = await team()
+  const passOn = (child) => () => async (task) => {
+    const left = Number(task.content)
+    return left === 0 ? 'Done' : (await task.delegate({ child, content: String(left - 1) })).result()
+  }
+  await hosted(coder, passOn('Expert'), { maxInstances: 1 })
+  await hosted(expert, passOn('Dir-Code'), { maxInstances: 1 })
+  const parent = sdk(architect)
+  const children = ['Dir-Code', 'Expert', 'Dir-Code', 'Expert']
+  const results = children.map(async (child) => (await parent.delegate({ child, content: '4' })).result())
+  expect(await Promise.all(results)).toEqual(children.map(() => 'Done'))
+})
+
+test('a host whose lease has run out stops its handler, and goes on under a new name', async () => {
+  const { parley, architect, coder } = await team()
+  const [begun, stops] = [latch(), []]
+  const { host } = await hosted(
+    coder,
+    () => (task) =>
+      task.thread.attempt === 2
+        ? 'Done'
+        : (begun.open(), aborted(task.signal).catch(({ why }) => void stops.push(why))),
+  )
+  const [first, thread] = [host.worker, await architect.delegate(coder)]
+  await begun.opened
+  // A heartbeat can slip in between the jump and the watchdog.
+  await expect.poll(async () => (await parley.clock.advance(15), (await architect.thread(thread)).attempt)).toBe(2)
+
+  await expect
+    .poll(() => standing(architect, thread))
+    .toEqual(['ENDED', `1 ${first} LOST`, expect.stringMatching(/^2 .* COMPLETED/)])
+  expect([stops, host.worker === first]).toEqual([['lost'], false])
+})
+
+test('a handler that blocks the event loop keeps its lease', async () => {
+  const parley = await startParley({}, { clock: systemClock })
+  const { admin } = parley
+  await admin.mutate('updateWorkspace', { settings: { workerLeaseSeconds: 4 } })
+  const coder = await admin.agent('Coder')
+  const program = `import { readFileSync } from 'node:fs'
+    await new (await import('parley-hub/client')).Parley().host(() => () => (console.log(), readFileSync(0, 'utf8')))`
+  const child = spawn(process.execPath, ['--input-type=module', '-e', program], {
+    env: { PARLEY_URL: parley.url, PARLEY_TOKEN: coder.token },
+  })
+  onTestFinished(() => void child.kill('SIGKILL'))
+  const thread = await admin.delegate(coder)
+  await once(child.stdout, 'data')
+  const leaseEnd = async () => (await parley.services.reader.worker.findFirst()).dueAt.getTime()
+  const whenBlocked = await leaseEnd()
+  await expect.poll(leaseEnd).toBeGreaterThan(whenBlocked + 4000)
+  child.stdin.end('Unblocked')
+
+  await expect.poll(() => admin.thread(thread)).toMatchObject({ result: 'Unblocked', attempt: 1 })
+})
+
+test('a handler that runs again asks again for an approval that it has acted on', async () => {
+  const { admin, architect, coder } = await team()
+  const deploys = []
+  const factory = () => async (task) => {
+    deploys.push((await task.requestApproval('Deploy?')).id)
+    return deploys.length === 2 ? 'Deployed' : aborted(task.signal)
+  }
+  const thread = await architect.delegate(coder)
+  for (const round of [1, 2]) {
+    const { host } = await hosted(coder, factory)
+    await expect.poll(async () => (await admin.inbox()).length).toBe(1)
+    await admin.answer((await admin.inbox())[0].event.ask, '', { decision: 'APPROVED' })
+    await expect.poll(() => deploys.length).toBe(round)
+    if (round === 1) await host.close()
+  }
+  await expect.poll(async () => (await admin.thread(thread)).result).toBe('Deployed')
+  expect(new Set(deploys).size).toBe(2)
+})
+
+test.each([
+  ['onGuidance', (task) => new Promise((resolve) => task.onGuidance(({ content }) => resolve(content))), []],
+  ['guidance', async (task, sent) => (await sent, (await task.guidance())[0].content), []],
+  ['history', async (task, sent) => (await sent, (await task.history())[1].content), []],
+  ['nothing', async (_, sent) => (await sent, 'Use SSO'), ['MISSED']],
+])('guidance that a handler reads by %s is reported to its sender only if it was missed', async (_, read, told) => {
+  const { architect, coder } = await team()
+  const [begun, sent] = [latch(), latch()]
+  await hosted(coder, () => (task) => (begun.open(), read(task, sent.opened)))
+  const thread = await architect.delegate(coder)
+  await begun.opened
+  sent.open(await architect.send(thread, 'CHAT', 'Use SSO'))
+
+  await expect.poll(async () => (await architect.thread(thread)).result).toBe('Use SSO')
+  expect((await architect.inbox()).map(({ reason }) => reason)).toEqual([...told, 'CLOSING'])
+})
+
+test('a handler can go on after it has completed, and keeps its instance through a review', async () => {
+  const { architect, coder } = await team()
+  const after = latch()
+  await hosted(coder, () => {
+    let round = 0
+    return async (task) => {
+      await task.complete(`${task.kind} ${++round}`, { keepOpen: round === 1 })
+      if (round === 2) after.open((await task.findAgents()).length)
+    }
+  })
+  const delegation = await sdk(architect).delegate({ child: 'Dir-Code', content: 'Login', onReview: () => 'Again' })
+  expect([await delegation.result(), await after.opened]).toEqual(['REVISION 2', 3])
 })
 
 test('disposing an instance aborts what it left running, and ends before its successor is made', async () => {
-  const { admin, coder } = await team()
+  const { parley, admin, coder } = await team()
   const [steps, saved] = [[], latch()]
   const { clock } = await hosted(coder, ({ signal }) => {
     steps.push('made')
@@ -181,7 +230,7 @@ test('disposing an instance aborts what it left running, and ends before its suc
   await expect.poll(() => clock.hasTimerIn(600)).toBe(true)
   clock.advance(600)
   await admin.send(thread, 'CHAT', 'two')
-  await expect.poll(() => clock.hasTimerIn(25)).toBe(true)
+  await expect.poll(async () => (await parley.services.reader.attempt.findFirst()).busy).toBe(true)
   saved.open()
 
   await expect.poll(() => steps.slice(3)).toEqual(['saved', 'made'])
@@ -203,11 +252,12 @@ test('a handler that hangs after completing gives up its place', async () => {
 test('the history of an instance that is still busy counts against the memory limit', async () => {
   const { admin, coder } = await team()
   const [begun, finish] = [latch(), latch()]
-  const { host, clock } = await hosted(coder, () => () => (begun.open(), finish.opened), { maxBytes: 100_000 })
+  const { host } = await hosted(coder, () => () => (begun.open(), finish.opened), { maxBytes: 100_000 })
   await converse(admin, [coder], 'x'.repeat(100_000))
   await begun.opened
+  const workers = async () => (await admin.query('{ agent(name: "Dir-Code") { workers { full } } }')).agent.workers
+  await expect.poll(workers).toEqual([{ full: true }])
   const small = await converse(admin, [coder], 'Hello')
-  await expect.poll(() => clock.hasTimerIn(25)).toBe(true)
   expect(host.size).toBe(1)
   finish.open('Done')
   await expect.poll(() => lastOf(admin, small)).toBe('Dir-Code CHAT Done')

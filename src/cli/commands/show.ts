@@ -2,18 +2,18 @@ import { writeFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { found } from '../../client/base/errors.js'
+import type { Ask } from '../../client/base/types.js'
 import { isOpen, readAsk } from '../../client/connection/reading.js'
 import { Transcript } from '../../client/connection/transcript.js'
-import type { Ask } from '../../client/base/types.js'
 import { textOf } from '../../protocol/text.js'
-import { EXIT, Exit, usage } from '../terminal/exit.js'
-import { examples } from '../session/flags.js'
 import { AskOriginDocument, ThreadDetailsDocument } from '../generated/operations.js'
+import { examples } from '../session/flags.js'
 import { kindOf } from '../session/input.js'
-import type { Io } from '../terminal/io.js'
 import { printTasks, readStage } from '../session/outcomes.js'
 import { act, type Session } from '../session/session.js'
 import { printMessage, tag, threadTag } from '../terminal/events.js'
+import { Exit, EXIT, usage } from '../terminal/exit.js'
+import type { Io } from '../terminal/io.js'
 import { styled, type Output } from '../terminal/output.js'
 import { howToAnswer } from '../terminal/prompter.js'
 import { duration, oneLine, relative } from '../terminal/text.js'
@@ -69,7 +69,8 @@ export function addShow(program: Command, io: Io): void {
 }
 
 async function showThread(session: Session, id: string): Promise<void> {
-  const { thread, messages } = await new Transcript(session.parley.connection, id).read(session.signal)
+  const messages = await new Transcript(session.parley.connection, id).read(session.signal)
+  const thread = await session.parley.thread(id, { signal: session.signal })
   const details = found((await session.request(ThreadDetailsDocument, { id })).thread, 'thread', id)
   session.print({ ...thread, ...details, messages }, (out) => {
     const active = thread.status === 'ACTIVE'

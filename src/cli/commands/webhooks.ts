@@ -2,11 +2,11 @@ import type { Command } from 'commander'
 import { ParleyError } from '../../client/base/errors.js'
 import { newKey } from '../../client/base/keys.js'
 import { allPages } from '../../client/connection/reading.js'
-import { EXIT, Exit, usage } from '../terminal/exit.js'
-import { each, listed, oneOf, seconds } from '../session/flags.js'
 import * as api from '../generated/operations.js'
-import type { Io } from '../terminal/io.js'
+import { each, listed, oneOf, seconds } from '../session/flags.js'
 import { act, commandGroup, type Session } from '../session/session.js'
+import { Exit, EXIT, usage } from '../terminal/exit.js'
+import type { Io } from '../terminal/io.js'
 import { styled, type Output, type Span } from '../terminal/output.js'
 import { duration, relative } from '../terminal/text.js'
 
@@ -25,6 +25,9 @@ const KINDS = Object.keys({
   THREAD_STALLED: true,
   THREAD_CLOSED: true,
   THREAD_DELETED: true,
+  ATTEMPT_STARTED: true,
+  ATTEMPT_ENDED: true,
+  GUIDANCE_MISSED: true,
   MESSAGE_SENT: true,
   CONSULTATION_OPENED: true,
   ASK_ESCALATED: true,

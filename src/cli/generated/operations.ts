@@ -104,6 +104,14 @@ export type AttachmentInput = {
   name: Scalars['String']['input'];
 };
 
+export type AttemptOutcome =
+  | 'COMPLETED'
+  | 'FAILED'
+  | 'LOST'
+  | 'RELEASED'
+  | 'STOPPED'
+  | 'TIMEOUT';
+
 export type BroadcastInput = {
   ask?: InputMaybe<AskOptions>;
   attempt?: InputMaybe<Scalars['Int']['input']>;
@@ -135,6 +143,15 @@ export type ClaimInboxInput = {
   first?: InputMaybe<Scalars['Int']['input']>;
   leaseSeconds?: InputMaybe<Scalars['Float']['input']>;
   waitSeconds?: InputMaybe<Scalars['Float']['input']>;
+};
+
+export type ClaimTurnsInput = {
+  consultations?: InputMaybe<Scalars['Int']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  notices?: InputMaybe<Scalars['Boolean']['input']>;
+  sequence?: InputMaybe<Scalars['Int']['input']>;
+  waitSeconds?: InputMaybe<Scalars['Float']['input']>;
+  worker: Scalars['String']['input'];
 };
 
 export type CloseThreadInput = {
@@ -169,6 +186,7 @@ export type ConsultationType =
   | 'REVIEW';
 
 export type CreateThreadInput = {
+  attempt?: InputMaybe<Scalars['Int']['input']>;
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   outerThreadId?: InputMaybe<Scalars['ID']['input']>;
   run?: InputMaybe<Scalars['String']['input']>;
@@ -223,8 +241,11 @@ export type EventKind =
   | 'AGENT_UPDATED'
   | 'ASK_ESCALATED'
   | 'ASK_RESOLVED'
+  | 'ATTEMPT_ENDED'
+  | 'ATTEMPT_STARTED'
   | 'CAPABILITIES_CHANGED'
   | 'CONSULTATION_OPENED'
+  | 'GUIDANCE_MISSED'
   | 'ITEM_UNDELIVERABLE'
   | 'MESSAGE_SENT'
   | 'QUOTA_NEARED'
@@ -244,6 +265,11 @@ export type ExtendThreadInput = {
   maxQuestions?: InputMaybe<Scalars['Int']['input']>;
   seconds?: InputMaybe<Scalars['Float']['input']>;
   threadId: Scalars['ID']['input'];
+};
+
+export type FinishTurnsInput = {
+  turns: Array<TurnEnding>;
+  worker: Scalars['String']['input'];
 };
 
 export type HoldReason =
@@ -270,6 +296,7 @@ export type InboxReason =
   | 'DELEGATION'
   | 'ESCALATION'
   | 'INVITATION'
+  | 'MISSED'
   | 'REMOVAL'
   | 'REVIEW'
   | 'STAGE'
@@ -403,6 +430,13 @@ export type SendDraftInput = {
   threadId: Scalars['ID']['input'];
 };
 
+export type SendHeartbeatInput = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  leaving?: InputMaybe<Scalars['Boolean']['input']>;
+  waitSeconds?: InputMaybe<Scalars['Float']['input']>;
+  worker: Scalars['String']['input'];
+};
+
 export type SendMessageInput = {
   ask?: InputMaybe<AskOptions>;
   askId?: InputMaybe<Scalars['ID']['input']>;
@@ -457,6 +491,7 @@ export type StartConversationInput = {
 };
 
 export type StartStageInput = {
+  attempt?: InputMaybe<Scalars['Int']['input']>;
   followsStageId?: InputMaybe<Scalars['ID']['input']>;
   graceSeconds?: InputMaybe<Scalars['Float']['input']>;
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
@@ -468,6 +503,14 @@ export type StartStageInput = {
   tasks: Array<TaskInput>;
   timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
 };
+
+export type StopReason =
+  | 'ABORTED'
+  | 'CLOSED'
+  | 'RELEASED'
+  | 'REMOVED'
+  | 'RESOLVED'
+  | 'RESTARTED';
 
 export type TaskInput = {
   arguments?: InputMaybe<Scalars['JSON']['input']>;
@@ -510,6 +553,14 @@ export type ThreadOutcome =
   | 'FAILED'
   | 'TIMEOUT';
 
+export type ThreadState =
+  | 'ENDED'
+  | 'IN_REVIEW'
+  | 'PAUSED'
+  | 'QUEUED'
+  | 'RUNNING'
+  | 'WAITING';
+
 export type ThreadStatus =
   | 'ABANDONED'
   | 'ACTIVE'
@@ -522,6 +573,25 @@ export type TimeInterval =
   | 'HOUR'
   | 'MONTH'
   | 'WEEK';
+
+export type TurnEnding = {
+  attemptId: Scalars['ID']['input'];
+  confidence?: InputMaybe<Scalars['Float']['input']>;
+  error?: InputMaybe<Scalars['String']['input']>;
+  keep?: InputMaybe<Scalars['Boolean']['input']>;
+  missed?: InputMaybe<Scalars['Boolean']['input']>;
+  release?: InputMaybe<Scalars['Boolean']['input']>;
+  reply?: InputMaybe<Scalars['String']['input']>;
+  sources?: InputMaybe<Array<Scalars['String']['input']>>;
+  turnId: Scalars['ID']['input'];
+};
+
+export type TurnKind =
+  | 'CONSULTATION'
+  | 'MESSAGE'
+  | 'QUESTION'
+  | 'REVISION'
+  | 'TASK';
 
 export type UpdatePersonInput = {
   name: Scalars['String']['input'];
@@ -587,6 +657,7 @@ export type WorkspaceSettingsInput = {
   maxAgentTurns?: InputMaybe<Scalars['Int']['input']>;
   maxDepth?: InputMaybe<Scalars['Int']['input']>;
   maxLapsedClaims?: InputMaybe<Scalars['Int']['input']>;
+  maxLostAttempts?: InputMaybe<Scalars['Int']['input']>;
   maxQuestions?: InputMaybe<Scalars['Int']['input']>;
   maxWaitSeconds?: InputMaybe<Scalars['Float']['input']>;
   mediumEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
@@ -600,6 +671,7 @@ export type WorkspaceSettingsInput = {
   timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
   urgentEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
   waitSeconds?: InputMaybe<Scalars['Float']['input']>;
+  workerLeaseSeconds?: InputMaybe<Scalars['Float']['input']>;
 };
 
 export type WaitForInboxQueryVariables = Exact<{
@@ -1363,7 +1435,7 @@ export type MessageFragment = { id: string, threadId: string, sequence: number, 
     | { __typename: 'Person', name: string }
    | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> };
 
-export type ThreadFragment = { id: string, title: string, status: ThreadStatus, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, parent:
+export type ThreadFragment = { id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, parent:
     | { __typename: 'Agent', name: string }
     | { __typename: 'Person', name: string }
   , child?:
@@ -2041,6 +2113,7 @@ export const ThreadFragmentDoc = new TypedDocumentString(`
   id
   title
   status
+  state
   attempt
   progress
   inReview

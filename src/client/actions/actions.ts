@@ -1,11 +1,6 @@
-import type { Connection } from '../connection/connection.js'
-import { Delegation, type ParentHandlers } from './delegation.js'
 import { NotApprovedError, StoppedError } from '../base/errors.js'
-import * as api from '../generated/operations.js'
 import { newKey, repeatableKeys, type KeyMaker } from '../base/keys.js'
-import { acknowledgeAbout, allPages, readAsk, waitForAsk, type OtherEnding } from '../connection/reading.js'
 import { linked, optional } from '../base/signals.js'
-import { StageHandle } from './stage-handle.js'
 import type {
   Abortable,
   Agent,
@@ -16,6 +11,11 @@ import type {
   Reply,
   TaskInput,
 } from '../base/types.js'
+import type { Connection } from '../connection/connection.js'
+import { acknowledgeAbout, allPages, readAsk, waitForAsk } from '../connection/reading.js'
+import * as api from '../generated/operations.js'
+import { Delegation, type ParentHandlers } from './delegation.js'
+import { StageHandle } from './stage-handle.js'
 
 /** The work in hand, from which each call takes what it would otherwise have to be told. */
 export interface Scope {
@@ -46,7 +46,7 @@ export interface DelegateOptions<Self> extends TaskInput, ParentHandlers<Self>, 
 
 export interface StageOptions<Self>
   extends
-    Omit<api.StartStageInput, 'idempotencyKey' | 'outerThreadId' | 'followsStageId'>,
+    Omit<api.StartStageInput, 'idempotencyKey' | 'outerThreadId' | 'attempt' | 'followsStageId'>,
     ParentHandlers<Self>,
     Repeatable {
   /** The stage after whose success this one starts. */
@@ -73,7 +73,10 @@ export class Actions {
   delegate(options: DelegateOptions<this>): Promise<Delegation<this>> {
     const { run, onQuestion, onReview, signal, idempotencyKey, ...task } = options
     return this.during(signal, async () => {
-      const input = this.keyed({ task, run, outerThreadId: this.scope.threadId }, idempotencyKey)
+      const input = this.keyed(
+        { task, run, outerThreadId: this.scope.threadId, attempt: this.scope.attempt },
+        idempotencyKey,
+      )
       const { createThread } = await this.request(api.CreateThreadDocument, { input }, signal)
       return this.follow(createThread.thread.id, { onQuestion, onReview, signal })
     })
@@ -87,7 +90,12 @@ export class Actions {
   /** Delegates several tasks with one outcome. */
   startStage(options: StageOptions<this>): Promise<StageHandle<this>> {
     const { follows, onQuestion, onReview, signal, idempotencyKey, ...stage } = options
-    const placed = { ...stage, followsStageId: follows?.id, outerThreadId: this.scope.threadId }
+    const placed = {
+      ...stage,
+      followsStageId: follows?.id,
+      outerThreadId: this.scope.threadId,
+      attempt: this.scope.attempt,
+    }
     return this.during(signal, async () => {
       const input = this.keyed(placed, idempotencyKey)
       const { startStage } = await this.request(api.StartStageDocument, { input }, signal)
@@ -202,15 +210,10 @@ export class Actions {
   }
 
   /** Waits for the caller's own ask. Giving up withdraws it, so that nobody answers in vain. */
-  protected async resolution(
-    id: string,
-    { wait }: AskingOptions,
-    signal: AbortSignal,
-    otherEnding?: OtherEnding,
-  ): Promise<Ask> {
+  protected async resolution(id: string, { wait }: AskingOptions, signal: AbortSignal): Promise<Ask> {
     try {
       if (wait === false) return await readAsk(this.connection, id, signal)
-      const ask = await waitForAsk(this.connection, id, signal, otherEnding)
+      const ask = await waitForAsk(this.connection, id, signal)
       if (ask.__typename === 'Consultation') await acknowledgeAbout(this.connection, [id], signal)
       return ask
     } catch (error) {
@@ -220,8 +223,8 @@ export class Actions {
   }
 
   private async withdraw(askId: string, { aborted, reason }: AbortSignal): Promise<void> {
-    // After a shutdown the next host asks again with the same key, and finds it still open.
-    if (!aborted || (reason instanceof StoppedError && reason.why === 'shutdown')) return
+    // The next attempt asks again, and finds it still open.
+    if (!aborted || (reason instanceof StoppedError && (reason.why === 'shutdown' || reason.why === 'lost'))) return
     const options = { signal: AbortSignal.timeout(WITHDRAW_MS), retry: false }
     await this.connection.request(api.CancelAskDocument, { input: { askId } }, options).catch(() => {})
   }

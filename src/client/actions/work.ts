@@ -1,12 +1,12 @@
-import { Actions, type AskingOptions, type Scope } from './actions.js'
-import type { Connection } from '../connection/connection.js'
 import { found } from '../base/errors.js'
-import * as api from '../generated/operations.js'
-import { Outbox, type Sent } from './outbox.js'
-import type { OtherEnding } from '../connection/reading.js'
 import { optional, unlessAborted } from '../base/signals.js'
-import { Transcript } from '../connection/transcript.js'
 import type { Abortable, Ask, AttachmentInput, Message, Repeatable } from '../base/types.js'
+import type { Connection } from '../connection/connection.js'
+import { acknowledgeAbout } from '../connection/reading.js'
+import { Transcript } from '../connection/transcript.js'
+import * as api from '../generated/operations.js'
+import { Actions, type AskingOptions, type Scope } from './actions.js'
+import { Outbox, type Sent } from './outbox.js'
 
 export interface MessageOptions extends Repeatable {
   metadata?: unknown
@@ -35,7 +35,7 @@ export class Work extends Actions {
     connection: Connection,
     scope: Scope & { threadId: string },
     private readonly transcript = new Transcript(connection, scope.threadId),
-    private readonly outbox = new Outbox(connection, scope.signal),
+    protected readonly outbox = new Outbox(connection, scope.signal),
   ) {
     super(connection, scope)
     this.threadId = scope.threadId
@@ -91,7 +91,21 @@ export class Work extends Actions {
 
   /** Every message of the thread as it is now, with any guidance that has come in the meantime. */
   history({ signal }: Abortable = {}): Promise<Message[]> {
-    return this.during(signal, async (both) => (await this.transcript.read(both)).messages)
+    return this.during(signal, (both) => this.transcript.read(both))
+  }
+
+  /** What has been said to the task's child and not yet given to it. Its senders then see it as seen. */
+  guidance({ signal }: Abortable = {}): Promise<Message[]> {
+    return this.during(signal, async (both) => {
+      const { thread } = await this.request(api.ReadGuidanceDocument, { id: this.threadId }, both)
+      const { guidance } = found(thread, 'thread', this.threadId)
+      await acknowledgeAbout(
+        this.connection,
+        guidance.map(({ id }) => id),
+        both,
+      )
+      return guidance
+    })
   }
 
   /** Waits for the writes that are on their way. It rejects if a message or closing among them is refused. */
@@ -106,19 +120,14 @@ export class Work extends Actions {
     return this.during(signal, (both) => this.outbox.send(this.keyed(input, idempotencyKey), both))
   }
 
-  protected asking(
-    type: 'QUESTION' | 'ERROR',
-    content: string,
-    options: QuestionOptions,
-    otherEnding?: OtherEnding,
-  ): Promise<Ask> {
+  private asking(type: 'QUESTION' | 'ERROR', content: string, options: QuestionOptions): Promise<Ask> {
     const { to, metadata, attachments, ...asking } = options
     const { idempotencyKey } = asking
     const ask = this.askOptions(asking)
     return this.during(asking.signal, async (signal) => {
       const sent = await this.send({ type, content, to, metadata, attachments, ask, signal, idempotencyKey })
       // It is missing if this agent was taken out of the thread just then.
-      return this.resolution(found(sent.ask, 'thread', this.threadId).id, asking, signal, otherEnding)
+      return this.resolution(found(sent.ask, 'thread', this.threadId).id, asking, signal)
     })
   }
 

@@ -95,6 +95,7 @@ const STOPS = {
   removed: 'The thread was given to somebody else, or this agent was taken out of it.',
   resolved: 'The ask needs no answer any more.',
   shutdown: 'The host is shutting down.',
+  lost: 'The lease on this work has run out, and it has gone to another worker.',
   disposed: 'The instance was disposed.',
 }
 

@@ -21,8 +21,8 @@ export function newKey(): string {
 export type KeyMaker = (input: object) => string
 
 /**
- * Keys that come out the same when the same work runs again. A handler that is repeated after a crash thus finds
- * the questions and delegations that it made before, with their answers, and does not make them twice.
+ * Keys that come out the same when the same work runs again. A parent's handler that is called for the same question
+ * again thus finds what it asked and delegated before, and does not make it twice.
  */
 export function repeatableKeys(seed: string): KeyMaker {
   const uses = new Map<string, number>()

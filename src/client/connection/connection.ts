@@ -1,8 +1,9 @@
 import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core'
 import { causeOf, fromServer, isPassing, notify, ParleyError, replyIn, type ReportedError } from '../base/errors.js'
+import { nodeProcess } from '../base/node.js'
 import { linked, onAbort, pause } from '../base/signals.js'
-import { Sockets, type Operation } from './sockets.js'
 import type { Abortable } from '../base/types.js'
+import { Sockets, type Operation } from './sockets.js'
 
 /** An operation's text, or a document from GraphQL Code Generator's string mode, which brings its types along. */
 export type Document<Data, Variables> = string | (DocumentTypeDecoration<Data, Variables> & { toString(): string })
@@ -47,7 +48,7 @@ const MAX_BACKOFF_MS = 3000
 const MAX_UNREAD = 1000
 
 function variable(name: string): string | undefined {
-  return (globalThis as { process?: { env?: Record<string, string> } }).process?.env?.[name]?.trim() || undefined
+  return nodeProcess?.env?.[name]?.trim() || undefined
 }
 
 /** Takes the address with or without its scheme, a final slash or /graphql. */

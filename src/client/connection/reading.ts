@@ -1,8 +1,8 @@
 // Reads that take more than one request: whole lists, and waits for an ask or stage.
-import type { Connection } from './connection.js'
 import { found, ignoring } from '../base/errors.js'
-import * as api from '../generated/operations.js'
 import type { Ask, Stage, Thread } from '../base/types.js'
+import * as api from '../generated/operations.js'
+import type { Connection } from './connection.js'
 
 interface Page<T> {
   nodes: T[]
@@ -41,20 +41,11 @@ export async function acknowledgeAbout(connection: Connection, ids: string[], si
 
 // These follow the log. The server's own waits return at once for as long as somebody is blocked on the caller.
 
-/** May end the wait for an ask that has no answer. For a question it is tried again after each chat message. */
-export type OtherEnding = (ask: Ask, signal: AbortSignal | undefined) => Promise<Ask | undefined>
-
-export async function waitForAsk(
-  connection: Connection,
-  id: string,
-  signal?: AbortSignal,
-  otherEnding?: OtherEnding,
-): Promise<Ask> {
+export async function waitForAsk(connection: Connection, id: string, signal?: AbortSignal): Promise<Ask> {
   for (;;) {
     const { cursor: after, ask: read } = await connection.request(api.ReadAskDocument, { id }, { signal })
     const ask = found(read, 'ask', id)
-    const other = await otherEnding?.(ask, signal)
-    if (other || !isOpen(ask)) return other ?? ask
+    if (!isOpen(ask)) return ask
     const threadId = ask.thread?.id
     // A thread's stream also ends when the asker is shut out of it, and will see no resolution.
     await (
@@ -98,7 +89,7 @@ async function questionChange(
   signal: AbortSignal | undefined,
 ): Promise<void> {
   for await (const { threadEvents: event } of threadNeeds(connection, variables, signal))
-    if (('ask' in event && event.ask?.id === id) || ('message' in event && event.message?.type === 'CHAT')) return
+    if ('ask' in event && event.ask?.id === id) return
 }
 
 export function threadNeeds(

@@ -1,7 +1,7 @@
-import type { Connection } from './connection.js'
 import { found } from '../base/errors.js'
+import type { Message } from '../base/types.js'
 import { ReadTranscriptDocument } from '../generated/operations.js'
-import type { Message, Thread } from '../base/types.js'
+import type { Connection } from './connection.js'
 
 /** What a message takes in memory besides its text, roughly. */
 const MESSAGE_BYTES = 600
@@ -11,25 +11,27 @@ export class Transcript {
   /** Roughly, in memory. */
   bytes = 0
   private readonly messages: Message[] = []
-  private after: string | null | undefined
 
   constructor(
     private readonly connection: Connection,
     private readonly id: string,
   ) {}
 
-  async read(signal?: AbortSignal): Promise<{ thread: Thread; messages: Message[] }> {
+  /** Keeps a message if it is the next. Reads that overlap fetch the same ones. */
+  add(message: Message): void {
+    if (message.sequence !== this.messages.length + 1) return
+    this.messages.push(message)
+    this.bytes += MESSAGE_BYTES + 2 * (message.content.length + JSON.stringify(message.metadata ?? '').length)
+  }
+
+  async read(signal?: AbortSignal): Promise<Message[]> {
     const { connection, id } = this
     for (;;) {
-      const read = await connection.request(ReadTranscriptDocument, { id, after: this.after }, { signal })
-      const { messages: page, ...thread } = found(read.thread, 'thread', id)
-      // Reads that overlap fetch the same page.
-      for (const message of page.nodes.filter(({ sequence }) => sequence > this.messages.length)) {
-        this.messages.push(message)
-        this.bytes += MESSAGE_BYTES + 2 * (message.content.length + JSON.stringify(message.metadata ?? '').length)
-      }
-      this.after = page.pageInfo.endCursor ?? this.after
-      if (!page.pageInfo.hasNextPage) return { thread, messages: [...this.messages] }
+      const after = this.messages.length > 0 ? String(this.messages.length) : undefined
+      const read = await connection.request(ReadTranscriptDocument, { id, after }, { signal })
+      const page = found(read.thread, 'thread', id).messages
+      for (const message of page.nodes) this.add(message)
+      if (!page.pageInfo.hasNextPage) return [...this.messages]
     }
   }
 }

@@ -172,6 +172,21 @@ export type AttachmentInput = {
   name: Scalars['String']['input'];
 };
 
+/** How an attempt ended. */
+export type AttemptOutcome =
+  /** It gave a result. */
+  | 'COMPLETED'
+  /** It reported a failure. */
+  | 'FAILED'
+  /** Its lease ran out. */
+  | 'LOST'
+  /** Its worker handed it back. */
+  | 'RELEASED'
+  /** The thread was closed, restarted or reassigned. */
+  | 'STOPPED'
+  /** It was idle too long, or the task reached its deadline. */
+  | 'TIMEOUT';
+
 /** What `broadcast` takes. */
 export type BroadcastInput = {
   /** Its priority, cause, choices and times. */
@@ -226,6 +241,22 @@ export type ClaimInboxInput = {
   leaseSeconds?: InputMaybe<Scalars['Float']['input']>;
   /** How long to wait for an item: not at all unless told, and 60 at most. */
   waitSeconds?: InputMaybe<Scalars['Float']['input']>;
+};
+
+/** What `claimTurns` takes. */
+export type ClaimTurnsInput = {
+  /** How many consultations it has room for. Absent: they count as notices. */
+  consultations?: InputMaybe<Scalars['Int']['input']>;
+  /** How many threads it has room for: 1 unless told. It may get more, in the places of its turns that wait. */
+  first?: InputMaybe<Scalars['Int']['input']>;
+  /** Whether it wants the inbox items that earn no turn. If not, all but asks and reviews are acknowledged. */
+  notices?: InputMaybe<Scalars['Boolean']['input']>;
+  /** 1, and one more after each answer. A claim that repeats the number is given the same again. */
+  sequence?: InputMaybe<Scalars['Int']['input']>;
+  /** How long to wait for something: not at all unless told, and 60 at most. */
+  waitSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** The worker's name, which no other worker of the agent has had. */
+  worker: Scalars['String']['input'];
 };
 
 /** What `closeThread` takes. */
@@ -286,6 +317,8 @@ export type ConsultationType =
 
 /** What `createThread` takes. */
 export type CreateThreadInput = {
+  /** Refuse if the outer thread has moved past this attempt. */
+  attempt?: InputMaybe<Scalars['Int']['input']>;
   /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   /** The thread of yours that this work is split from. Closing that one abandons this. */
@@ -379,11 +412,17 @@ export type EventKind =
   | 'ASK_ESCALATED'
   /** An ask was answered, expired or was cancelled. */
   | 'ASK_RESOLVED'
+  /** An attempt was lost or handed back, and another follows. */
+  | 'ATTEMPT_ENDED'
+  /** A worker began an attempt at a task. */
+  | 'ATTEMPT_STARTED'
   /** An agent's capabilities changed. */
   | 'CAPABILITIES_CHANGED'
   /** Somebody was consulted. */
   | 'CONSULTATION_OPENED'
-  /** Too many claims on an inbox item lapsed. Only people see this. */
+  /** A message for a task's child was never given to it. */
+  | 'GUIDANCE_MISSED'
+  /** Too many workers were lost on an inbox item. Only people see this. */
   | 'ITEM_UNDELIVERABLE'
   /** A message was stored, the delegation included. */
   | 'MESSAGE_SENT'
@@ -420,6 +459,14 @@ export type ExtendThreadInput = {
   seconds?: InputMaybe<Scalars['Float']['input']>;
   /** Which thread. */
   threadId: Scalars['ID']['input'];
+};
+
+/** What `finishTurns` takes. */
+export type FinishTurnsInput = {
+  /** Up to 500. */
+  turns: Array<TurnEnding>;
+  /** The worker's name, which no other worker of the agent has had. */
+  worker: Scalars['String']['input'];
 };
 
 /** Why retention leaves something that is old enough. */
@@ -466,6 +513,8 @@ export type InboxReason =
   | 'ESCALATION'
   /** You were added to a thread. */
   | 'INVITATION'
+  /** A message of yours was never given to the task's child. */
+  | 'MISSED'
   /** You were taken out of a thread. Stop working on it. */
   | 'REMOVAL'
   /** A child has completed, and left the closing to its parent. */
@@ -695,6 +744,18 @@ export type SendDraftInput = {
   threadId: Scalars['ID']['input'];
 };
 
+/** What `sendHeartbeat` takes. */
+export type SendHeartbeatInput = {
+  /** The last `version`. It waits only while the answer would be the same. */
+  after?: InputMaybe<Scalars['String']['input']>;
+  /** Hands back all that it holds, and ends its claims. */
+  leaving?: InputMaybe<Scalars['Boolean']['input']>;
+  /** How long to wait for news: not at all unless told, and a third of the lease at most. */
+  waitSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** The worker's name, which no other worker of the agent has had. */
+  worker: Scalars['String']['input'];
+};
+
 /** What `sendMessage` takes. */
 export type SendMessageInput = {
   /** For a QUESTION, ERROR or ESCALATION. */
@@ -790,6 +851,8 @@ export type StartConversationInput = {
 
 /** What `startStage` takes. */
 export type StartStageInput = {
+  /** Refuse if the outer thread has moved past this attempt. */
+  attempt?: InputMaybe<Scalars['Int']['input']>;
   /** Stay PENDING until that stage of yours has succeeded. Its results become priorResults. */
   followsStageId?: InputMaybe<Scalars['ID']['input']>;
   /** How long the other tasks may go on once the quorum is met. Absent: until they end. */
@@ -811,6 +874,21 @@ export type StartStageInput = {
   /** Counted from when it starts running. */
   timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
 };
+
+/** Why a worker has to stop what it holds. */
+export type StopReason =
+  /** Somebody sent ABORT in the conversation. */
+  | 'ABORTED'
+  /** The thread has closed. */
+  | 'CLOSED'
+  /** The worker has handed it back. */
+  | 'RELEASED'
+  /** The task was reassigned, or the agent was taken out of the thread. */
+  | 'REMOVED'
+  /** The consultation needs no answer any more. */
+  | 'RESOLVED'
+  /** The task was restarted. */
+  | 'RESTARTED';
 
 /** Work for one child. Name a child, a capability, or both. */
 export type TaskInput = {
@@ -886,6 +964,21 @@ export type ThreadOutcome =
   /** It took too long. Not for the child. */
   | 'TIMEOUT';
 
+/** Where a task stands. */
+export type ThreadState =
+  /** It is closed, and its status says how. */
+  | 'ENDED'
+  /** Its result awaits a verdict. */
+  | 'IN_REVIEW'
+  /** It is held back until somebody resumes it. */
+  | 'PAUSED'
+  /** No attempt is going on, and the next has not begun. */
+  | 'QUEUED'
+  /** Its child is at work on it. */
+  | 'RUNNING'
+  /** Its child waits for an answer, a sub-thread or a stage. */
+  | 'WAITING';
+
 /** Where a thread stands. All but ACTIVE are final. */
 export type ThreadStatus =
   /** The work is no longer wanted. */
@@ -909,6 +1002,41 @@ export type TimeInterval =
   | 'MONTH'
   /** From Monday to Monday. */
   | 'WEEK';
+
+/** How a turn ended. With neither reply nor error, nothing is said. */
+export type TurnEnding = {
+  /** The turn's `attemptId`. */
+  attemptId: Scalars['ID']['input'];
+  /** For an answer: from 0 to 1. */
+  confidence?: InputMaybe<Scalars['Float']['input']>;
+  /** What the handler threw. A task fails, and any other thread goes on with the error in it. */
+  error?: InputMaybe<Scalars['String']['input']>;
+  /** Keeps the thread's next turns for this worker. Finish the same turn again without it to let go. */
+  keep?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The agent was not given the chat message, and its sender is told so. */
+  missed?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The turn was not run to its end, and goes back into the queue. */
+  release?: InputMaybe<Scalars['Boolean']['input']>;
+  /** What the handler returned. One that is refused counts as an error. */
+  reply?: InputMaybe<Scalars['String']['input']>;
+  /** For an answer: what it rests on. */
+  sources?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** The turn's `id`. */
+  turnId: Scalars['ID']['input'];
+};
+
+/** What a turn is for, and so what its reply becomes. */
+export type TurnKind =
+  /** A consultation. The reply is its answer, and without one it is left to people. */
+  | 'CONSULTATION'
+  /** A chat message. The reply is the next one. */
+  | 'MESSAGE'
+  /** A question in a conversation. The reply is its answer. */
+  | 'QUESTION'
+  /** Work that was sent back, with the objection as its message. Hand it in again with a COMPLETION. */
+  | 'REVISION'
+  /** A task to do from its start. The reply is its result, and an error fails it. */
+  | 'TASK';
 
 /** What `updatePerson` takes. */
 export type UpdatePersonInput = {
@@ -1024,6 +1152,8 @@ export type WorkspaceSettingsInput = {
   maxDepth?: InputMaybe<Scalars['Int']['input']>;
   /** How many claims on an item may lapse before it goes to people. Default: 5. */
   maxLapsedClaims?: InputMaybe<Scalars['Int']['input']>;
+  /** How many attempts in a row may be lost before the task fails. Default: 3. */
+  maxLostAttempts?: InputMaybe<Scalars['Int']['input']>;
   /** How many QUESTION messages a child may send in a thread. Default: 5. */
   maxQuestions?: InputMaybe<Scalars['Int']['input']>;
   /** The longest that a wait lasts. Default: 60. */
@@ -1050,6 +1180,8 @@ export type WorkspaceSettingsInput = {
   urgentEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
   /** How long a wait lasts unless told. Default: 25. */
   waitSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** How long a worker may be silent before its attempts are lost. Default: 15. */
+  workerLeaseSeconds?: InputMaybe<Scalars['Float']['input']>;
 };
 
 export type CompletedFragment = { closed: number, completed: number, rate?: number | null };
@@ -1268,17 +1400,6 @@ export type CursorQueryVariables = Exact<{ [key: string]: never; }>;
 
 
 export type CursorQuery = { cursor: string };
-
-export type InboxTasksQueryVariables = Exact<{
-  after?: InputMaybe<Scalars['String']['input']>;
-}>;
-
-
-export type InboxTasksQuery = { inbox: { nodes: Array<{ reason: InboxReason, event:
-        | { message?: { threadId: string } | null }
-        | { threadId: string }
-        | Record<PropertyKey, never>
-       }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
 
 export type AcknowledgeMutationVariables = Exact<{
   input: AcknowledgeInput;
@@ -1500,7 +1621,7 @@ export type MessageFragment = { id: string, threadId: string, sequence: number, 
     | { __typename: 'Person', name: string }
    | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> };
 
-export type ThreadFragment = { id: string, title: string, status: ThreadStatus, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, parent:
+export type ThreadFragment = { id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, parent:
     | { __typename: 'Agent', name: string }
     | { __typename: 'Person', name: string }
   , child?:
@@ -1731,7 +1852,7 @@ export type StageThreadsQueryVariables = Exact<{
 }>;
 
 
-export type StageThreadsQuery = { stage?: { threads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, parent:
+export type StageThreadsQuery = { stage?: { threads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, parent:
           | { __typename: 'Agent', name: string }
           | { __typename: 'Person', name: string }
         , child?:
@@ -1799,7 +1920,7 @@ export type ReadThreadQueryVariables = Exact<{
 }>;
 
 
-export type ReadThreadQuery = { thread?: { id: string, title: string, status: ThreadStatus, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, parent:
+export type ReadThreadQuery = { thread?: { id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, parent:
       | { __typename: 'Agent', name: string }
       | { __typename: 'Person', name: string }
     , child?:
@@ -1819,7 +1940,7 @@ export type ReadTranscriptQueryVariables = Exact<{
 }>;
 
 
-export type ReadTranscriptQuery = { thread?: { id: string, title: string, status: ThreadStatus, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, messages: { nodes: Array<{ id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+export type ReadTranscriptQuery = { thread?: { id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, messages: { nodes: Array<{ id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
           | { __typename: 'Agent', name: string }
           | { __typename: 'Person', name: string }
         , to?:
@@ -1838,17 +1959,6 @@ export type ReadTranscriptQuery = { thread?: { id: string, title: string, status
         | { name: string }
         | { name: string }
        }> } | null };
-
-export type ActiveDelegationsQueryVariables = Exact<{
-  name: Scalars['String']['input'];
-  after?: InputMaybe<Scalars['String']['input']>;
-}>;
-
-
-export type ActiveDelegationsQuery = { threads: { nodes: Array<{ id: string, inReview: boolean, child?:
-        | { name: string }
-        | { name: string }
-       | null }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
 
 export type ThreadEventsSubscriptionVariables = Exact<{
   threadId: Scalars['ID']['input'];
@@ -1970,6 +2080,150 @@ export type RehearseImportMutationVariables = Exact<{
 
 
 export type RehearseImportMutation = { importRecords: { outcomes: Array<{ status: ImportStatus, reason?: string | null, createdActors: Array<string>, provides: Array<string>, needs?: string | null }> } };
+
+export type ClaimTurnsMutationVariables = Exact<{
+  input: ClaimTurnsInput;
+}>;
+
+
+export type ClaimTurnsMutation = { claimTurns: { leaseSeconds: number, turns: Array<{ id: string, attemptId: string, kind: TurnKind, token: string, later: Array<string>, thread?: { messageCount: number, id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, parent:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , child?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, waitingOn?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, run: { key: string }, priorResults: Array<{ status: ThreadStatus, result?: string | null, child:
+            | { name: string }
+            | { name: string }
+           }> } | null, message?: { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , to?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> } | null, ask?:
+        | { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+          , to?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, thread?: { id: string } | null }
+        | { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+          , to?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, thread?: { id: string } | null }
+       | null }>, notices: Array<{ id: string, reason: InboxReason, priority: Priority, event:
+        | { id: string, kind: EventKind, cursor: string, at: string, agent?: { name: string } | null, actor?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null }
+        | { id: string, kind: EventKind, cursor: string, at: string, ask?:
+            | { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+                | { __typename: 'Agent', name: string }
+                | { __typename: 'Person', name: string }
+              , to?:
+                | { __typename: 'Agent', name: string }
+                | { __typename: 'Person', name: string }
+               | null, answeredBy?:
+                | { __typename: 'Agent', name: string }
+                | { __typename: 'Person', name: string }
+               | null, thread?: { id: string } | null }
+            | { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+                | { __typename: 'Agent', name: string }
+                | { __typename: 'Person', name: string }
+              , to?:
+                | { __typename: 'Agent', name: string }
+                | { __typename: 'Person', name: string }
+               | null, answeredBy?:
+                | { __typename: 'Agent', name: string }
+                | { __typename: 'Person', name: string }
+               | null, thread?: { id: string } | null }
+           | null, actor?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null }
+        | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null }
+        | { id: string, kind: EventKind, cursor: string, at: string, actor?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null }
+        | { id: string, kind: EventKind, cursor: string, at: string, message?: { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+            , to?:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+             | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> } | null, actor?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null }
+        | { id: string, kind: EventKind, cursor: string, at: string, stage?: { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } } | null, actor?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null }
+        | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null }
+        | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, actor?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null }
+       }> } };
+
+export type SendHeartbeatMutationVariables = Exact<{
+  input: SendHeartbeatInput;
+}>;
+
+
+export type SendHeartbeatMutation = { sendHeartbeat: { version: string, leaseSeconds: number, stops: Array<{ attemptId: string, turnId: string, reason: StopReason }>, guidance: Array<{ attemptId: string, message?: { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , to?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> } | null }> } };
+
+export type FinishTurnsMutationVariables = Exact<{
+  input: FinishTurnsInput;
+}>;
+
+
+export type FinishTurnsMutation = { finishTurns: { turns: Array<{ kept: boolean, stop?: StopReason | null, refusal?: string | null }> } };
+
+export type ReadGuidanceQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type ReadGuidanceQuery = { thread?: { guidance: Array<{ id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+      , to?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> }> } | null };
+
+export type ReadLimitsQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ReadLimitsQuery = { limits: { maxContentBytes: number, maxAttachmentBytes: number, maxRequestBytes: number } };
 
 export class TypedDocumentString<TResult, TVariables>
   extends String
@@ -2357,6 +2611,7 @@ export const ThreadFragmentDoc = new TypedDocumentString(`
   id
   title
   status
+  state
   attempt
   progress
   inReview
@@ -3320,31 +3575,6 @@ export const CursorDocument = new TypedDocumentString(`
   cursor
 }
     `) as unknown as TypedDocumentString<CursorQuery, CursorQueryVariables>;
-export const InboxTasksDocument = new TypedDocumentString(`
-    query InboxTasks($after: String) {
-  inbox(first: 500, after: $after) {
-    nodes {
-      reason
-      event {
-        ... on MessageEvent {
-          message {
-            threadId
-          }
-        }
-        ... on ThreadEvent {
-          threadId
-        }
-      }
-    }
-    pageInfo {
-      ...Page
-    }
-  }
-}
-    fragment Page on PageInfo {
-  hasNextPage
-  endCursor
-}`) as unknown as TypedDocumentString<InboxTasksQuery, InboxTasksQueryVariables>;
 export const AcknowledgeDocument = new TypedDocumentString(`
     mutation Acknowledge($input: AcknowledgeInput!) {
   acknowledge(input: $input) {
@@ -3784,6 +4014,7 @@ fragment Thread on Thread {
   id
   title
   status
+  state
   attempt
   progress
   inReview
@@ -3891,6 +4122,7 @@ fragment Thread on Thread {
   id
   title
   status
+  state
   attempt
   progress
   inReview
@@ -3970,6 +4202,7 @@ fragment Thread on Thread {
   id
   title
   status
+  state
   attempt
   progress
   inReview
@@ -4004,29 +4237,6 @@ fragment Page on PageInfo {
   hasNextPage
   endCursor
 }`) as unknown as TypedDocumentString<ReadTranscriptQuery, ReadTranscriptQueryVariables>;
-export const ActiveDelegationsDocument = new TypedDocumentString(`
-    query ActiveDelegations($name: String!, $after: String) {
-  threads(
-    filter: {participant: $name, status: [ACTIVE], conversation: false, imported: false}
-    first: 500
-    after: $after
-  ) {
-    nodes {
-      id
-      inReview
-      child {
-        name
-      }
-    }
-    pageInfo {
-      ...Page
-    }
-  }
-}
-    fragment Page on PageInfo {
-  hasNextPage
-  endCursor
-}`) as unknown as TypedDocumentString<ActiveDelegationsQuery, ActiveDelegationsQueryVariables>;
 export const ThreadEventsDocument = new TypedDocumentString(`
     subscription ThreadEvents($threadId: ID!, $after: Cursor) {
   threadEvents(threadId: $threadId, after: $after) {
@@ -4247,3 +4457,296 @@ export const RehearseImportDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<RehearseImportMutation, RehearseImportMutationVariables>;
+export const ClaimTurnsDocument = new TypedDocumentString(`
+    mutation ClaimTurns($input: ClaimTurnsInput!) {
+  claimTurns(input: $input) {
+    turns {
+      id
+      attemptId
+      kind
+      token
+      later
+      thread {
+        ...Thread
+        messageCount
+      }
+      message {
+        ...Message
+      }
+      ask {
+        ...Ask
+      }
+    }
+    notices {
+      ...InboxItem
+    }
+    leaseSeconds
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}
+fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}
+fragment Thread on Thread {
+  id
+  title
+  status
+  state
+  attempt
+  progress
+  inReview
+  result
+  error
+  capability
+  arguments
+  files
+  topics
+  metadata
+  parent {
+    ...Actor
+  }
+  child {
+    ...Actor
+  }
+  waitingOn {
+    ...Actor
+  }
+  run {
+    key
+  }
+  priorResults {
+    child {
+      name
+    }
+    status
+    result
+  }
+}
+fragment Stage on Stage {
+  id
+  name
+  status
+  reason
+  quorum
+  taskCount
+  completedCount
+  endedCount
+  finishedAt
+  run {
+    key
+  }
+}
+fragment Event on Event {
+  id
+  kind
+  cursor
+  at
+  actor {
+    ...Actor
+  }
+  ... on MessageEvent {
+    message {
+      ...Message
+    }
+  }
+  ... on ThreadEvent {
+    threadId
+    change
+  }
+  ... on AskEvent {
+    ask {
+      ...Ask
+    }
+  }
+  ... on StageEvent {
+    stage {
+      ...Stage
+    }
+  }
+  ... on AgentEvent {
+    agent {
+      name
+    }
+  }
+  ... on DenialEvent {
+    reason
+  }
+  ... on StorageEvent {
+    reason
+  }
+}
+fragment InboxItem on InboxItem {
+  id
+  reason
+  priority
+  event {
+    ...Event
+  }
+}`) as unknown as TypedDocumentString<ClaimTurnsMutation, ClaimTurnsMutationVariables>;
+export const SendHeartbeatDocument = new TypedDocumentString(`
+    mutation SendHeartbeat($input: SendHeartbeatInput!) {
+  sendHeartbeat(input: $input) {
+    stops {
+      attemptId
+      turnId
+      reason
+    }
+    guidance {
+      attemptId
+      message {
+        ...Message
+      }
+    }
+    version
+    leaseSeconds
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}`) as unknown as TypedDocumentString<SendHeartbeatMutation, SendHeartbeatMutationVariables>;
+export const FinishTurnsDocument = new TypedDocumentString(`
+    mutation FinishTurns($input: FinishTurnsInput!) {
+  finishTurns(input: $input) {
+    turns {
+      kept
+      stop
+      refusal
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<FinishTurnsMutation, FinishTurnsMutationVariables>;
+export const ReadGuidanceDocument = new TypedDocumentString(`
+    query ReadGuidance($id: ID!) {
+  thread(id: $id) {
+    guidance {
+      ...Message
+    }
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}`) as unknown as TypedDocumentString<ReadGuidanceQuery, ReadGuidanceQueryVariables>;
+export const ReadLimitsDocument = new TypedDocumentString(`
+    query ReadLimits {
+  limits {
+    maxContentBytes
+    maxAttachmentBytes
+    maxRequestBytes
+  }
+}
+    `) as unknown as TypedDocumentString<ReadLimitsQuery, ReadLimitsQueryVariables>;

@@ -1,57 +1,48 @@
-import type { Connection } from '../connection/connection.js'
 import { hasCode, ignoring, StoppedError, type Stop } from '../base/errors.js'
+import { linked, onAbort, optional, pause } from '../base/signals.js'
+import type { InboxItem } from '../base/types.js'
+import { Connection } from '../connection/connection.js'
 import * as api from '../generated/operations.js'
-import { allPages, readThread } from '../connection/reading.js'
-import { onAbort, optional } from '../base/signals.js'
-import { followChanges, followInbox } from '../connection/streams.js'
-import type { InboxItem, Message, Thread } from '../base/types.js'
-import { Consultations } from './consultations.js'
-import { Lane, type Job } from './lane.js'
-import { describe, settingsOf, withinGrace, type Factory, type HostOptions } from './options.js'
-import type { HostParts } from './parts.js'
+import { Job, type HostParts } from './job.js'
+import { Lease, stopFor, type Claimed, type News, type Room } from './lease.js'
+import { describe, settingsOf, type Factory, type HostOptions } from './options.js'
 import { Pool } from './pool.js'
-import { Receipts } from './receipts.js'
 
-/** Runs an agent: reads its inbox, and takes each item to the instance or handler that it is for. */
+const MAX_CLAIM = 100
+const AFTER_FAULT_MS = 1000
+/** A full host still claims, for the work that holds up its own. Most turns end before that is worth a request. */
+const WHEN_FULL_MS = 100
+
+/** One worker of an agent: it claims turns while it has room, and hands each to an instance or handler. */
 export class Host {
   /** Resolves after `close`. Rejects, and logs why, if the host cannot go on, as when its token is revoked. */
   readonly done: Promise<void>
-  private readonly lanes = new Map<string, Lane>()
-  private readonly listening = new AbortController()
-  private readonly acknowledging = new AbortController()
-  private readonly receipts: Receipts
-  private readonly consultations: Consultations
+  private readonly parts: HostParts
+  private readonly closing = new AbortController()
+  private readonly jobs = new Map<Job, Promise<void>>()
+  private news: Pick<News, 'stops' | 'guidance'> = { stops: [], guidance: [] }
+  /** The claim that is on its way, and what it asked for. */
+  private claiming: { room: Room; controller: AbortController } | undefined
 
   /** Use `Parley.host`. */
   static async start(connection: Connection, factory: Factory, options: HostOptions): Promise<Host> {
     if (typeof factory !== 'function') throw new TypeError('A host needs a factory: a function that returns a handler.')
-    const { signal } = options
+    const { signal, onConsultation } = options
     const settings = settingsOf(options)
     const { name: agent } = (await connection.request(api.MeDocument, {}, { signal })).me
-    const { cursor } = await connection.request(api.CursorDocument, {}, { signal })
-    const unfinished = await findUnfinished(connection, agent, signal)
-    return new Host(
-      { agent, connection, factory, settings, pool: new Pool(connection, settings), answers: new Set() },
-      options,
-      cursor,
-      unfinished,
-    )
+    const lease = new Lease(connection, options.worker)
+    const parts = { agent, connection, factory, onConsultation, settings, pool: new Pool(connection, settings) }
+    return new Host(parts, options, lease, await lease.claim(roomOf(parts, options, []), signal, 0))
   }
 
   private constructor(
-    private readonly parts: HostParts,
+    parts: Omit<HostParts, 'roomChanged'>,
     private readonly options: HostOptions,
-    cursor: string,
-    unfinished: string[],
+    private lease: Lease,
+    first: Claimed,
   ) {
-    const { agent, connection, settings } = parts
-    this.receipts = new Receipts(connection, this.acknowledging.signal, (error) => {
-      // The items come again to the next host, which is no reason to end this one.
-      if (!this.listening.signal.aborted) settings.log({ event: 'failed', about: agent, why: describe(error) })
-    })
-    this.consultations = new Consultations(connection, options.onConsultation, settings)
-    for (const threadId of unfinished) this.enqueue(threadId, { sequence: 1, isTask: true, acknowledge() {} })
-    this.done = optional(this.run(cursor))
+    this.parts = { ...parts, roomChanged: () => this.roomChanged() }
+    this.done = optional(this.run(first))
   }
 
   /** How many instances it holds. */
@@ -59,128 +50,147 @@ export class Host {
     return this.parts.pool.size
   }
 
-  /** Stops the handlers and disposes every instance. Unfinished work stays for the next host. */
+  /** Its name in attempts. It takes a new one if its lease ever runs out. */
+  get worker(): string {
+    return this.lease.worker
+  }
+
+  /** Stops the handlers and disposes every instance. Unfinished work goes back to the queue at once. */
   close(): Promise<void> {
-    this.listening.abort(new StoppedError('shutdown'))
+    this.closing.abort(new StoppedError('shutdown'))
     return this.done.catch(() => {})
   }
 
-  private async run(cursor: string): Promise<void> {
-    const { agent, connection, pool, settings } = this.parts
-    const { signal } = this.listening
-    const release = onAbort(this.options.signal, () => this.listening.abort(new StoppedError('shutdown')))
-    const streams = [
-      async () => {
-        for await (const item of followInbox(connection, signal))
-          if (this.receipts.take(item.id)) await this.route(item)
-      },
-      async () => {
-        // The inbox would not do: deleting a thread takes its closing out, and an addressee is not told of every ending.
-        const kinds: api.EventKind[] = this.options.onConsultation
-          ? ['THREAD_CLOSED', 'ASK_RESOLVED']
-          : ['THREAD_CLOSED']
-        for await (const id of followChanges(connection, kinds, cursor, signal)) {
-          this.stop(id, 'closed')
-          this.consultations.stop(id, 'resolved')
-        }
-      },
-    ]
-    await Promise.all(streams.map((read) => read().catch((error: unknown) => this.listening.abort(error))))
+  private async run(first: Claimed): Promise<void> {
+    const { agent, connection, settings } = this.parts
+    const { signal } = this.closing
+    const release = onAbort(this.options.signal, () => this.closing.abort(new StoppedError('shutdown')))
+    for (let claimed: Claimed | undefined = first; !signal.aborted; claimed = undefined) {
+      const { lease } = this
+      await this.serve(lease, claimed)
+      const { aborted, reason } = lease.ended.signal
+      if (hasCode(reason, 'UNAUTHENTICATED')) this.closing.abort(reason)
+      if (!aborted) {
+        await lease.leave(() => this.stopAll('shutdown'))
+        break
+      }
+      if (!signal.aborted) settings.log({ event: 'failed', about: agent, why: describe(reason) })
+      await this.stopAll(signal.aborted ? 'shutdown' : 'lost')
+      this.lease = new Lease(connection, this.options.worker)
+    }
     release()
-
-    for (const lane of this.lanes.values()) lane.stop('shutdown')
-    await Promise.all([this.consultations.close(), ...[...this.lanes.values()].map((lane) => lane.drained)])
-    await Promise.all([pool.close(), withinGrace(settings, this.receipts.flush())])
-    this.acknowledging.abort()
     // Closing the client is another way to close its host.
     if (hasCode(signal.reason, 'STOPPED')) return
     settings.log({ event: 'failed', about: agent, why: describe(signal.reason) })
     throw signal.reason
   }
 
-  private async route(item: InboxItem): Promise<void> {
-    const { id, reason, event } = item
-    const { message, ask } = event
-    const messageId = message?.id ?? ''
-    const acknowledge = (): void => {
-      this.receipts.acknowledge(id)
-      this.parts.answers.delete(messageId)
+  /** Claims until the host is closed or the lease ends. */
+  private async serve(lease: Lease, first: Claimed | undefined): Promise<void> {
+    const signals = [this.closing.signal, lease.ended.signal]
+    let beating: Promise<void> | undefined
+    for (let claimed = first; ; claimed = await this.claim(lease, signals, beating ? undefined : 0)) {
+      if (signals.some(({ aborted }) => aborted)) return
+      if (!claimed) continue
+      beating ??= lease.beat((news) => this.hear(news))
+      for (const turn of claimed.turns) this.begin(new Job(this.parts, lease, turn))
+      for (const item of claimed.notices) void this.passOn(item)
+      if (claimed.turns.length > 0) this.hear(this.news)
     }
-    const threadId = message?.threadId ?? event.threadId
-    // An item can be older than what a lane has read, so the thread as it is now decides what to stop.
-    if (reason === 'DELEGATION' && threadId) {
-      if (!message && this.lanes.has(threadId)) {
-        const attempt = (await this.read(threadId))?.attempt
-        if (attempt && attempt === this.lanes.get(threadId)?.attempt) return acknowledge()
+  }
+
+  /** Resolves to nothing if the claim was cut short. */
+  private async claim(
+    lease: Lease,
+    signals: AbortSignal[],
+    waitSeconds: number | undefined,
+  ): Promise<Claimed | undefined> {
+    const { agent, settings } = this.parts
+    return linked(signals, async (controller) => {
+      const { room } = (this.claiming = { room: this.room(), controller })
+      try {
+        if (room.first === 0) await pause(WHEN_FULL_MS, controller.signal)
+        return await lease.claim(room, controller.signal, waitSeconds)
+      } catch (error) {
+        if (controller.signal.aborted) return undefined
+        if (hasCode(error, 'CONFLICT')) lease.ended.abort(error)
+        else if (hasCode(error, 'UNAUTHENTICATED', 'STOPPED')) this.closing.abort(error)
+        else settings.log({ event: 'failed', about: agent, why: describe(error) })
+        await pause(AFTER_FAULT_MS, controller.signal)
+        return undefined
       }
-      if (!message) this.stop(threadId, 'restarted')
-      return this.enqueue(threadId, { sequence: 1, isTask: true, acknowledge })
+    }).catch(() => undefined)
+  }
+
+  private room(): Room {
+    this.parts.pool.trim()
+    return roomOf(this.parts, this.options, [...this.jobs.keys()])
+  }
+
+  /** A claim that waits is made again when the host has become full, or is full no longer. */
+  private roomChanged(): void {
+    const [asked, now] = [this.claiming?.room, this.room()]
+    if (!asked?.first !== !now.first || !asked?.consultations !== !now.consultations) this.claiming?.controller.abort()
+  }
+
+  /** A thread's next turn can be claimed before the end of its last has been heard of. */
+  private begin(job: Job): void {
+    const threadId = job.claimed.thread?.id
+    const before = [...this.jobs].findLast(([{ claimed }]) => threadId && claimed.thread?.id === threadId)?.[1]
+    const running = Promise.resolve(before)
+      .then(() => job.run((attemptId) => this.stopOf(attemptId)))
+      .finally(() => {
+        this.jobs.delete(job)
+        this.roomChanged()
+      })
+    this.jobs.set(job, running)
+  }
+
+  private stopOf(attemptId: string): Stop | undefined {
+    const stop = this.news.stops.find((one) => one.attemptId === attemptId)
+    return stop && stopFor(stop.reason)
+  }
+
+  private hear(news: Host['news']): void {
+    this.news = news
+    for (const job of this.jobs.keys()) {
+      const { attemptId } = job.claimed
+      const stop = this.stopOf(attemptId)
+      if (stop) job.stop(stop)
+      else job.guide(news.guidance.flatMap((one) => (one.attemptId === attemptId && one.message) || []))
     }
-    if (reason === 'REMOVAL' && threadId && !(await this.read(threadId))) this.stop(threadId, 'removed')
-    if (reason === 'ASK' && ask && this.consultations.add(ask)) return this.receipts.leave(id)
-    if (message && (reason === 'CHAT' || reason === 'ASK') && (await this.isForInstance(message))) {
-      if (message.type === 'ABORT') this.stop(message.threadId, 'aborted')
-      // An ERROR gets no turn, or two failing agents would trade them for ever.
-      if (message.type === 'ABORT' || message.type === 'ERROR') return acknowledge()
-      return this.enqueue(message.threadId, { sequence: message.sequence, isTask: false, acknowledge })
-    }
-    void this.passOn(item)
+    if (news.stops.length > 0) void this.parts.pool.stopIdle((attemptId) => this.stopOf(attemptId))
   }
 
-  /** In a thread that this agent delegated, it is the delegation's own handlers that act. */
-  private async isForInstance({ threadId }: Message): Promise<boolean> {
-    if (this.lanes.has(threadId) || this.parts.pool.holds(threadId)) return true
-    const thread = await this.read(threadId)
-    return thread?.status === 'ACTIVE' && !(thread.child && thread.parent.name === this.parts.agent)
+  private async stopAll(why: Stop): Promise<void> {
+    const { pool } = this.parts
+    for (const job of this.jobs.keys()) job.stop(why)
+    await Promise.all([pool.stopIdle(() => why), ...this.jobs.values()])
+    await pool.stopIdle(() => why)
   }
 
-  private read(threadId: string): Promise<Thread | undefined> {
-    return readThread(this.parts.connection, threadId, this.listening.signal).catch(ignoring('NOT_FOUND'))
-  }
-
+  /** An item for which `onItem` throws comes again, to the next worker. */
   private async passOn(item: InboxItem): Promise<void> {
+    const { connection, settings } = this.parts
     try {
       await this.options.onItem?.(item)
+      // These stay until they are answered, so that people see them as not yet seen.
+      if (item.reason === 'ASK' || item.reason === 'REVIEW') return
+      await connection
+        .request(api.AcknowledgeDocument, { input: { ids: [item.id] } })
+        .catch(ignoring('NOT_FOUND', 'STOPPED'))
     } catch (error) {
-      this.parts.settings.log({ event: 'failed', about: item.id, why: describe(error) })
-      return this.receipts.leave(item.id)
+      settings.log({ event: 'failed', about: item.id, why: describe(error) })
     }
-    // These stay until they are answered, so that people see them as not yet seen.
-    if (item.reason === 'ASK' || item.reason === 'REVIEW') this.receipts.leave(item.id)
-    else this.receipts.acknowledge(item.id)
-  }
-
-  private enqueue(threadId: string, job: Job): void {
-    const lane = this.lanes.get(threadId)
-    if (lane) lane.add(job)
-    else this.lanes.set(threadId, new Lane(this.parts, threadId, job, () => this.lanes.delete(threadId)))
-  }
-
-  private stop(threadId: string, why: Stop): void {
-    const lane = this.lanes.get(threadId)
-    if (lane) lane.stop(why)
-    else void this.parts.pool.dispose(threadId, why)
   }
 }
 
-/**
- * The tasks that an earlier host began. Those that it did not are still in the inbox, which is read second so that a
- * task which arrives in between is not taken twice.
- */
-async function findUnfinished(
-  connection: Connection,
-  name: string,
-  signal: AbortSignal | undefined,
-): Promise<string[]> {
-  const threads = await allPages(
-    async (after) => (await connection.request(api.ActiveDelegationsDocument, { name, after }, { signal })).threads,
-  )
-  const mine = new Set(threads.filter(({ child, inReview }) => child?.name === name && !inReview).map(({ id }) => id))
-  if (mine.size === 0) return []
-  const items = await allPages(
-    async (after) => (await connection.request(api.InboxTasksDocument, { after }, { signal })).inbox,
-  )
-  for (const { event } of items.filter(({ reason }) => reason === 'DELEGATION'))
-    mine.delete('threadId' in event ? event.threadId : 'message' in event ? (event.message?.threadId ?? '') : '')
-  return [...mine]
+function roomOf({ pool, settings }: Pick<HostParts, 'pool' | 'settings'>, options: HostOptions, jobs: Job[]): Room {
+  const consulting = jobs.filter(({ claimed }) => claimed.kind === 'CONSULTATION').length
+  const left = (busy: number): number => Math.min(MAX_CLAIM, Math.max(0, Math.floor(settings.maxInstances) - busy))
+  return {
+    first: pool.isHeavy ? 0 : left(jobs.length - consulting),
+    consultations: options.onConsultation && left(consulting),
+    notices: options.onItem !== undefined,
+  }
 }

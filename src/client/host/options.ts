@@ -40,9 +40,11 @@ export interface HostOptions extends Abortable {
   onConsultation?(consultation: Ask, me: Actions): Awaitable<Reply | null | void>
   /** Hears inbox items that are for no instance, such as the closing of a task that this agent delegated. */
   onItem?(item: InboxItem): Awaitable<void>
-  /** How many instances may exist, and how many consultations be handled, at once: 100. The rest wait their turn. */
+  /** What this worker is called in attempts, with a random ending. Unless given: the machine and the process id. */
+  worker?: string
+  /** How many threads, and how many consultations, it handles at once: 100. The rest stay in the queue. */
   maxInstances?: number
-  /** Past this much memory in instances and their histories, idle ones are disposed and new ones wait: 256 MiB. */
+  /** Past this much memory in instances and their histories, idle ones are disposed and no more are claimed: 256 MiB. */
   maxBytes?: number
   /** How long an instance with nothing to do is kept: 600 s. */
   idleSeconds?: number
@@ -55,7 +57,7 @@ export interface HostOptions extends Abortable {
   clock?: Clock
 }
 
-export type Settings = Required<Omit<HostOptions, 'signal' | 'onConsultation' | 'onItem'>>
+export type Settings = Required<Omit<HostOptions, 'signal' | 'worker' | 'onConsultation' | 'onItem'>>
 
 const DEFAULTS: Settings = {
   maxInstances: 100,

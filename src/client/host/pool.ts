@@ -1,11 +1,10 @@
-import type { Connection } from '../connection/connection.js'
 import { StoppedError, type Stop } from '../base/errors.js'
-import { onAbort } from '../base/signals.js'
+import { Connection } from '../connection/connection.js'
 import { Transcript } from '../connection/transcript.js'
 import { describe, withinGrace, type Instance, type Settings } from './options.js'
 
 /** What the host keeps for one thread between its turns. */
-export interface Seat {
+export interface Slot {
   readonly threadId: string
   readonly transcript: Transcript
   /** Aborting it stops the turn under way, and whatever the factory and earlier turns left running. */
@@ -14,7 +13,7 @@ export interface Seat {
   /** What the instance reported at the end of its last turn. */
   bytes: number
   /** Set while it is idle. */
-  cancelIdle?: () => void
+  idle?: { attemptId: string; cancel(): void; letGo(): void }
 }
 
 /** Why an instance goes. */
@@ -22,13 +21,9 @@ export type Disposal = Stop | 'idle' | 'limit' | 'failed' | 'unused'
 
 /** Holds instances within the limits on their number and memory. Only an idle one is disposed to make room. */
 export class Pool {
-  /** Rises whenever a turn ends or reports a status, which tells those who wait that the queue is alive. */
-  progress = 0
   /** Least recently used first. */
-  private readonly seats = new Map<string, Seat>()
+  private readonly slots = new Map<string, Slot>()
   private readonly disposals = new Map<string, Promise<void>>()
-  /** Those who need a new seat, in the order in which they came. */
-  private readonly waiting = new Map<string, (seat: Seat) => void>()
 
   constructor(
     private readonly connection: Connection,
@@ -36,94 +31,84 @@ export class Pool {
   ) {}
 
   get size(): number {
-    return this.seats.size
+    return this.slots.size
   }
 
-  holds(threadId: string): boolean {
-    return this.seats.has(threadId)
-  }
-
-  /** The thread's seat, once there is room for it. The taker has it until `release` or `dispose`. */
-  async take(threadId: string, signal: AbortSignal): Promise<Seat> {
-    const kept = this.seats.get(threadId)
-    if (kept) {
-      kept.cancelIdle?.()
-      kept.cancelIdle = undefined
-      return kept
-    }
-    let release = (): void => {}
-    return new Promise<Seat>((resolve, reject) => {
-      this.waiting.set(threadId, resolve)
-      release = onAbort(signal, () => this.waiting.delete(threadId) && reject(signal.reason))
-      this.admit()
-    }).finally(() => release())
-  }
-
-  release(seat: Seat): void {
-    const { threadId } = seat
-    const { clock, idleSeconds } = this.settings
-    this.seats.delete(threadId)
-    this.seats.set(threadId, seat)
-    seat.cancelIdle = clock.after(idleSeconds * 1000, () => this.dispose(threadId, 'idle'))
-    while (this.isHeavy() && this.evict());
-    this.admit()
-  }
-
-  async dispose(threadId: string, why: Disposal): Promise<void> {
-    const seat = this.seats.get(threadId)
-    if (!seat) return
-    const { instance } = seat
-    const { log } = this.settings
-    seat.cancelIdle?.()
-    this.seats.delete(threadId)
-    const ours = why === 'idle' || why === 'limit' || why === 'failed' || why === 'unused'
-    seat.life.abort(new StoppedError(ours ? 'disposed' : why))
-    if (instance) {
-      const work = (async () => instance.dispose?.())().catch((error: unknown) =>
-        log({ event: 'failed', about: threadId, why: describe(error) }),
-      )
-      const disposal = withinGrace(this.settings, work)
-      this.disposals.set(threadId, disposal)
-      await disposal
-      this.disposals.delete(threadId)
-      log({ event: 'disposed', about: threadId, why })
-    }
-    this.admit()
-  }
-
-  async close(): Promise<void> {
-    await Promise.all([...this.disposals.values(), ...[...this.seats.keys()].map((id) => this.dispose(id, 'shutdown'))])
-  }
-
-  private admit(): void {
-    for (const [threadId, resolve] of this.waiting) {
-      // A thread never has two instances: the old one may still be saving what the new one will load.
-      if (this.disposals.has(threadId)) continue
-      if (this.seats.size + this.disposals.size >= this.settings.maxInstances || this.isHeavy()) {
-        while (this.disposals.size < this.waiting.size && this.evict());
-        return
-      }
-      const transcript = new Transcript(this.connection, threadId)
-      const seat = { threadId, transcript, life: new AbortController(), bytes: 0 }
-      this.waiting.delete(threadId)
-      this.seats.set(threadId, seat)
-      resolve(seat)
-    }
-  }
-
-  private isHeavy(): boolean {
+  get isHeavy(): boolean {
     let bytes = 0
-    for (const seat of this.seats.values()) bytes += seat.bytes + seat.transcript.bytes
+    for (const slot of this.slots.values()) bytes += slot.bytes + slot.transcript.bytes
     return bytes > this.settings.maxBytes
+  }
+
+  /** The thread's slot, until `rest` or `dispose`. A turn that has borrowed its place gets one past the limit. */
+  async take(threadId: string): Promise<Slot> {
+    // A thread never has two instances: the old one may still be saving what the new one will load.
+    await this.disposals.get(threadId)
+    const kept = this.slots.get(threadId)
+    kept?.idle?.cancel()
+    if (kept) return Object.assign(kept, { idle: undefined })
+    while (
+      this.slots.size + this.disposals.size >= this.settings.maxInstances &&
+      (this.disposals.size > 0 || this.evict())
+    )
+      await Promise.race(this.disposals.values())
+    const slot = {
+      threadId,
+      transcript: new Transcript(this.connection, threadId),
+      life: new AbortController(),
+      bytes: 0,
+    }
+    this.slots.set(threadId, slot)
+    return slot
+  }
+
+  /** Keeps an instance for its thread's next turn. `letGo` is called once it has been disposed instead. */
+  rest(slot: Slot, attemptId: string, letGo: () => void): void {
+    const { clock, idleSeconds, maxInstances } = this.settings
+    this.slots.delete(slot.threadId)
+    this.slots.set(slot.threadId, slot)
+    slot.idle = { attemptId, letGo, cancel: clock.after(idleSeconds * 1000, () => this.dispose(slot, 'idle')) }
+    while (this.slots.size > maxInstances && this.evict());
+    this.trim()
+  }
+
+  /** Makes way when the instances have grown too large. */
+  trim(): void {
+    while (this.isHeavy && this.evict());
+  }
+
+  /** Disposes the idle instances for which `why` gives a reason, and resolves when every disposal has ended. */
+  async stopIdle(why: (attemptId: string) => Stop | undefined): Promise<void> {
+    for (const slot of [...this.slots.values()]) {
+      const stop = slot.idle && why(slot.idle.attemptId)
+      if (stop) void this.dispose(slot, stop)
+    }
+    await Promise.all(this.disposals.values())
+  }
+
+  dispose(slot: Slot, why: Disposal): Promise<void> {
+    const { threadId, instance, idle } = slot
+    const { log } = this.settings
+    idle?.cancel()
+    this.slots.delete(threadId)
+    const ours = why === 'idle' || why === 'limit' || why === 'failed' || why === 'unused'
+    slot.life.abort(new StoppedError(ours ? 'disposed' : why))
+    const work = (async () => instance?.dispose?.())().catch((error: unknown) =>
+      log({ event: 'failed', about: threadId, why: describe(error) }),
+    )
+    const disposal = withinGrace(this.settings, work).then(() => {
+      this.disposals.delete(threadId)
+      if (instance) log({ event: 'disposed', about: threadId, why })
+      idle?.letGo()
+    })
+    this.disposals.set(threadId, disposal)
+    return disposal
   }
 
   /** Whether there was an idle instance to dispose. */
   private evict(): boolean {
-    for (const { threadId, cancelIdle } of this.seats.values()) {
-      if (!cancelIdle) continue
-      void this.dispose(threadId, 'limit')
-      return true
-    }
-    return false
+    const oldest = [...this.slots.values()].find(({ idle }) => idle)
+    if (oldest) void this.dispose(oldest, 'limit')
+    return oldest !== undefined
   }
 }

@@ -1,15 +1,22 @@
-import { ignoring } from '../base/errors.js'
-import { CancelAskDocument } from '../generated/operations.js'
-import { repeatableKeys } from '../base/keys.js'
 import { Outbox } from '../actions/outbox.js'
-import type { Transcript } from '../connection/transcript.js'
+import { Work, type CompleteOptions } from '../actions/work.js'
+import { newKey } from '../base/keys.js'
+import { optional } from '../base/signals.js'
 import type { Abortable, Ask, Message, Thread } from '../base/types.js'
-import { Work, type QuestionOptions } from '../actions/work.js'
-import type { HostParts } from './parts.js'
+import { Connection } from '../connection/connection.js'
+import { acknowledgeAbout } from '../connection/reading.js'
+import { Transcript } from '../connection/transcript.js'
+import type { TurnKind } from '../generated/operations.js'
+import { describe, type Settings } from './options.js'
 
 const MAX_NOTE_LENGTH = 2000
 
-export interface TurnParts extends HostParts {
+export interface TurnParts {
+  id: string
+  kind: TurnKind
+  agent: string
+  connection: Connection
+  settings: Settings
   transcript: Transcript
   thread: Thread
   message: Message
@@ -19,39 +26,55 @@ export interface TurnParts extends HostParts {
 
 /** One message for a handler to deal with, and everything that it can do about it. */
 export class Turn extends Work {
+  /** The same whenever this turn runs again. */
+  readonly id: string
+  /** TASK, REVISION for work that was sent back, MESSAGE or QUESTION. */
+  readonly kind: TurnKind
   /** As it was when the turn began. */
   readonly thread: Thread
   /** A DELEGATION, CHAT or QUESTION, from a person or an agent. */
   readonly message: Message
   /** Set if the message is a QUESTION. */
   readonly question: Ask | undefined
-  /** The same whenever this message is handled in this attempt. */
-  readonly id: string
-  private readonly parts: TurnParts
+  private readonly settings: Settings
   private readonly pulse: { reportedAt: number; note: string; over: boolean; cancel?: () => void }
+  /** Objects, so that the copies which `within` makes share them. */
+  private readonly guiding: {
+    /** The chat that the handler has been shown in a history, by id. */
+    shown: Set<string>
+    given: Set<string>
+    waiting: Message[]
+    listener?: (message: Message) => unknown
+    missed?: boolean
+  } = { shown: new Set(), given: new Set(), waiting: [] }
 
-  constructor(parts: TurnParts) {
-    const { agent, connection, settings, transcript, thread, message, question, signal } = parts
-    const id = `${message.id}:${thread.attempt}`
+  constructor({ id, kind, agent, connection, settings, transcript, thread, message, question, signal }: TurnParts) {
+    const attempt = thread.child?.name === agent && !thread.inReview ? thread.attempt : undefined
     super(
       connection,
-      { threadId: thread.id, attempt: thread.attempt, causedBy: question?.id, signal, keys: repeatableKeys(id) },
+      { threadId: thread.id, attempt, signal, keys: newKey },
       transcript,
       new Outbox(connection, signal, (error) =>
         settings.log({ event: 'refused', about: thread.id, why: error.message }),
       ),
     )
+    this.id = id
+    this.kind = kind
     this.thread = thread
     this.message = message
     this.question = question
-    this.id = id
-    this.parts = parts
+    this.settings = settings
     // A task takes a status from its child alone.
     this.pulse = { reportedAt: settings.clock.now(), note: '', over: (thread.child?.name ?? agent) !== agent }
   }
 
   get content(): string {
     return this.message.content
+  }
+
+  /** Acts inside this thread, and ends with the attempt. Give it to any program that the handler starts. */
+  get token(): string {
+    return this.connection.token
   }
 
   /** Whether this turn has closed its thread, or is doing so. */
@@ -64,8 +87,7 @@ export class Turn extends Work {
    * like. The latest note goes out as a status within `heartbeatSeconds`, which keeps the watchdog away.
    */
   active(note?: string): void {
-    const { pulse } = this
-    const { settings } = this.parts
+    const { pulse, settings } = this
     if (note) pulse.note = String(note).slice(0, MAX_NOTE_LENGTH)
     if (pulse.over || pulse.cancel) return
     const due = pulse.reportedAt + settings.heartbeatSeconds * 1000 - settings.clock.now()
@@ -74,19 +96,20 @@ export class Turn extends Work {
     )
   }
 
-  /** In a conversation, the next chat message of a person who is asked counts as the answer, and gets no turn. */
-  override ask(question: string, options: QuestionOptions = {}): Promise<Ask> {
-    if (this.thread.child) return super.ask(question, options)
-    // Asking a person what they meant is no loop.
-    const cause = this.question?.from.__typename === 'Person' && this.scope.causedBy === this.question.id
-    const asking = cause ? { causedBy: null, ...options } : options
-    return this.asking('QUESTION', question, asking, (ask, signal) => this.answerInChat(ask, signal))
+  /** Has `listener` called with each piece of guidance as it comes. One for which it does not throw counts as seen. */
+  onGuidance(listener: (message: Message) => unknown): void {
+    this.guiding.listener = listener
+    this.guide(this.guiding.waiting)
+  }
+
+  /** Says that the chat message of this turn did not reach the agent. Its sender is told. */
+  miss(): void {
+    this.guiding.missed = true
   }
 
   override status(content: string, options?: { progress?: number } & Abortable): Promise<void> {
-    this.parts.pool.progress++
     this.pulse.cancel?.()
-    Object.assign(this.pulse, { reportedAt: this.parts.settings.clock.now(), note: '', cancel: undefined })
+    Object.assign(this.pulse, { reportedAt: this.settings.clock.now(), note: '', cancel: undefined })
     return super.status(content, options)
   }
 
@@ -95,32 +118,57 @@ export class Turn extends Work {
     return super.draft(delta)
   }
 
-  /** For the host: stops the heartbeat. */
-  end(): void {
-    this.pulse.over = true
-    this.pulse.cancel?.()
+  override history(options?: Abortable): Promise<Message[]> {
+    return this.contained(super.history(options).then((messages) => this.show(messages)))
   }
 
-  /** It goes by the thread's messages, so a turn that runs again after a crash finds the same answer. */
-  private async answerInChat(ask: Ask, signal: AbortSignal | undefined): Promise<Ask | undefined> {
-    if (this.pulse.over || ask.needsApproval || ask.status === 'ANSWERED' || ask.status === 'EXPIRED') return undefined
-    const { agent, answers, connection } = this.parts
-    const messages = await this.history({ signal })
-    const later = messages.slice(messages.findIndex((message) => message.ask?.id === ask.id) + 1)
-    const next = later.find(
-      ({ id, type, from, to }) =>
-        (to?.name ?? agent) === agent &&
-        (type === 'ABORT' ||
-          (type === 'CHAT' && from.__typename === 'Person' && (ask.to ?? from).name === from.name && !answers.has(id))),
-    )
-    if (next?.type !== 'CHAT') return undefined
-    answers.add(next.id)
-    // An agent cannot record an answer to its own question, so it withdraws it. That fails if an answer came first.
-    const withdrawn = await connection
-      .request(CancelAskDocument, { input: { askId: ask.id } }, { signal })
-      .catch(ignoring('CONFLICT'))
-    if (withdrawn) return { ...ask, status: 'ANSWERED', answer: next.content, answeredBy: next.from }
-    answers.delete(next.id)
-    return undefined
+  override complete(result: string, options: CompleteOptions = {}): Promise<void> {
+    if (!options.keepOpen) this.confirmShown()
+    return super.complete(result, options)
+  }
+
+  override fail(error: string, options?: Abortable): Promise<void> {
+    this.confirmShown()
+    return super.fail(error, options)
+  }
+
+  /** Notes what the handler is shown. It keeps its turn, but is not reported as missed if the task ends first. @internal */
+  show(messages: Message[]): Message[] {
+    for (const { id, type, from } of messages)
+      if (this.scope.attempt && type === 'CHAT' && from.name !== this.thread.child?.name) this.guiding.shown.add(id)
+    return messages
+  }
+
+  /** @internal */
+  confirmShown(): void {
+    const ids = [...this.guiding.shown]
+    this.guiding.shown.clear()
+    if (ids.length > 0) void optional(this.outbox.queue(() => acknowledgeAbout(this.connection, ids, this.signal)))
+  }
+
+  /** Takes all the guidance that a heartbeat has brought. @internal */
+  guide(waiting: Message[]): void {
+    const { listener, given, shown } = Object.assign(this.guiding, { waiting })
+    for (const message of listener ? waiting.filter(({ id }) => !given.has(id)) : []) {
+      given.add(message.id)
+      shown.add(message.id)
+      const giving = (async () => listener?.(message))()
+      giving
+        .then(
+          () => optional(this.outbox.queue(() => acknowledgeAbout(this.connection, [message.id], this.signal))),
+          (error: unknown) => {
+            shown.delete(message.id)
+            this.settings.log({ event: 'failed', about: message.id, why: describe(error) })
+          },
+        )
+        .catch(() => {})
+    }
+  }
+
+  /** Stops the reports of activity, and says whether the message was missed. @internal */
+  end(): boolean {
+    this.pulse.over = true
+    this.pulse.cancel?.()
+    return this.guiding.missed ?? false
   }
 }

@@ -1,6 +1,7 @@
 import { Alarm } from '../../live/alarm.js'
 import { Presence } from '../../live/presence.js'
 import { LogTail } from '../../live/tail.js'
+import type { Wakeups } from '../../live/wakeups.js'
 import type { Event } from '../../store/models.js'
 import { Gate } from '../identity/gate.js'
 import type { Call } from '../operations/call.js'
@@ -10,6 +11,7 @@ export interface LiveCall extends Call {
   gate: Gate
   presence: Presence
   tail: LogTail
+  wakeups: Wakeups
   /** Registers for the caller's going away, and returns the way to unregister. */
   onGone(listener: () => void): () => void
 }

@@ -3,6 +3,7 @@ import { settingsOf } from '../identity/settings.js'
 import { View } from '../identity/view.js'
 import { checkDelay, type Maybe } from '../input/checks.js'
 import type { Call } from '../operations/call.js'
+import { ownTaskId } from '../operations/caller.js'
 import { topic } from './routing.js'
 import { Subscriber, type LiveCall } from './subscriber.js'
 
@@ -15,8 +16,9 @@ export interface Waited<T> {
 
 export interface Wait<T> {
   seconds: Maybe<number>
-  /** What may make it ready. */
-  topics: string[]
+  /** What may make it ready: events on these topics, or news for this agent or worker. */
+  topics?: string[]
+  wokenAs?: string
   /** Reads the state from the database. Events only say when to. */
   look(): Promise<{ value: T; ready: boolean; lookAgainAt?: Date | null }>
   /** Whether an ask to the caller ends it, as does chat for the caller in this thread. */
@@ -31,7 +33,8 @@ export async function waitUntil<T>(call: LiveCall, wait: Wait<T>): Promise<Waite
   const subscriber = new Subscriber(call)
   try {
     let lastInterruption = 0n
-    await subscriber.listen(wait.topics)
+    if (wait.topics) await subscriber.listen(wait.topics)
+    if (wait.wokenAs) subscriber.hold(call.wakeups.listen(wait.wokenAs, subscriber.alarm.ring))
     if (wait.interruptible) {
       const { threadId } = wait.interruptible
       const topics = [topic.asked(caller.id), ...(threadId ? [topic.chat(caller.id, threadId)] : [])]
@@ -41,7 +44,7 @@ export async function waitUntil<T>(call: LiveCall, wait: Wait<T>): Promise<Waite
     const workspace = await new View(call).require('workspace', caller.workspaceId)
     const { waitSeconds, maxWaitSeconds } = settingsOf(workspace)
     const deadline = started + Math.min(wait.seconds ?? waitSeconds, maxWaitSeconds) * 1000
-    const awaited = wait.interruptible !== undefined && (await isAwaited(call))
+    const awaited = wait.interruptible !== undefined && !ownTaskId(caller) && (await isAwaited(call))
 
     for (;;) {
       // Read before looking, so that an interruption which also makes it ready is reported as ready.

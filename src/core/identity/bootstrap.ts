@@ -1,9 +1,9 @@
 import type { Clock } from '../../base/clock.js'
 import type { Change, Database, Row } from '../../store/database.js'
-import type { Table, Token, Workspace } from '../../store/models.js'
+import type { Table, Workspace } from '../../store/models.js'
 import { Writer } from '../../store/writer.js'
 import { ADMIN_NAME, DEFAULT_WORKSPACE, findActor } from './directory.js'
-import { hashToken } from './gate.js'
+import { hashToken } from './identify.js'
 import { issue, revoke } from './tokens.js'
 import { newWorkspace } from './workspaces.js'
 

@@ -24,6 +24,7 @@ export function newActor(workspaceId: string, name: string, role: Role | null, n
     registrarId: null,
     activeThreads: 0,
     lastSeenAt: null,
+    firstWorkerAt: null,
     retiredAt: null,
     createdAt: now,
   }

@@ -1,26 +1,27 @@
-import { hash as digest } from 'node:crypto'
 import DataLoader from 'dataloader'
 import { LRUCache } from 'lru-cache'
 import { repeat } from '../../base/clock.js'
 import { Refusal, shuttingDown } from '../../base/errors.js'
+import { prefixOf } from '../../base/ids.js'
 import { Presence } from '../../live/presence.js'
 import { MAX_KEYS } from '../../store/rows.js'
 import type { Needs } from '../operations/call.js'
-import { badToken, isLive, type Caller } from '../operations/caller.js'
+import { badToken, isLive, refusalOfAttempt, type Caller } from '../operations/caller.js'
+import { attemptIdIn, hashToken, identify } from './identify.js'
 import { RateLimiter } from './rate-limiter.js'
 
 /** How long a token is trusted for reading without the bus or the database confirming it. */
 const TRUST_MS = 2000
 
-export function hashToken(secret: string): string {
-  return digest('sha256', secret, 'base64url')
-}
-
 /** Authenticates callers, and ends the streams and waits of a token that stops being good. */
 export class Gate {
-  private readonly trusted = new LRUCache<string, { caller: Promise<Caller>; until: number }>({ max: 20_000 })
+  /** By the token's hash, or its attempt's id. */
+  private readonly trusted = new LRUCache<string, { hash: string; caller: Promise<Caller>; until: number }>({
+    max: 20_000,
+  })
+  /** By the id of a token or attempt. */
   private readonly watched = new Map<string, Set<(reason: Refusal) => void>>()
-  private readonly callers = new DataLoader<string, Caller>((hashes) => this.identify(hashes), {
+  private readonly callers = new DataLoader<string, Caller>((secrets) => identify(this.needs, secrets), {
     cache: false,
     maxBatchSize: MAX_KEYS,
   })
@@ -36,6 +37,10 @@ export class Gate {
     this.limiter = new RateLimiter(needs.clock, needs.limits.maxOperationsPerSecond)
     this.stopChecking = repeat(needs.clock, TRUST_MS, () => this.checkWatched(), failed)
     needs.bus.listen((signal) => {
+      if (signal.kind === 'wake') {
+        for (const id of signal.ids) this.trusted.delete(id)
+        this.checkWatched(signal.ids.filter((id) => this.watched.has(id))).catch(failed)
+      }
       if (signal.kind !== 'access' && signal.kind !== 'resync') return
       this.trusted.clear()
       this.checkWatched().catch(failed)
@@ -45,7 +50,7 @@ export class Gate {
   /** How many subscriptions and waits are open. */
   get subscribers(): number {
     let count = 0
-    for (const set of this.watched.values()) count += set.size
+    for (const [id, set] of this.watched) if (prefixOf(id) === 'tok') count += set.size
     return count
   }
 
@@ -60,12 +65,13 @@ export class Gate {
     }
     const hash = hashToken(secret)
     const now = this.needs.clock.now()
-    let entry = this.trusted.get(hash)
-    if (!entry || entry.until <= now) {
+    const key = attemptIdIn(secret) ?? hash
+    let entry = this.trusted.get(key)
+    if (entry?.hash !== hash || entry.until <= now) {
       // All run out together, so that a crowd of callers shares the queries that renew them.
-      entry = { caller: this.callers.load(hash), until: now - (now % TRUST_MS) + TRUST_MS }
-      this.trusted.set(hash, entry)
-      entry.caller.catch(() => this.trusted.delete(hash))
+      entry = { hash, caller: this.callers.load(secret), until: now - (now % TRUST_MS) + TRUST_MS }
+      this.trusted.set(key, entry)
+      entry.caller.catch(() => this.trusted.delete(key))
     }
     const caller = await entry.caller
     if (!isLive({ revokedAt: null, expiresAt: caller.expiresAt }, now)) throw badToken()
@@ -81,10 +87,13 @@ export class Gate {
   /** Calls `end` if the token stops being good or the node closes. Returns the way to stop watching. */
   watchToken(caller: Caller, end: (reason: Refusal) => void): () => void {
     this.requireOpen()
-    const set = this.watched.get(caller.tokenId) ?? new Set()
-    this.watched.set(caller.tokenId, set.add(end))
+    const ids = caller.attempt ? [caller.tokenId, caller.attempt.id] : [caller.tokenId]
+    for (const id of ids) this.watched.set(id, (this.watched.get(id) ?? new Set()).add(end))
     return () => {
-      if (set.delete(end) && set.size === 0) this.watched.delete(caller.tokenId)
+      for (const id of ids) {
+        const set = this.watched.get(id)
+        if (set?.delete(end) && set.size === 0) this.watched.delete(id)
+      }
     }
   }
 
@@ -94,42 +103,24 @@ export class Gate {
     await this.stopChecking()
   }
 
-  private async identify(hashes: readonly string[]): Promise<(Caller | Refusal)[]> {
-    const { find, clock } = this.needs
-    const tokens = await find('Token', { where: { hash: { in: [...hashes] } } })
-    const live = tokens.filter((token) => isLive(token, clock.now()))
-    if (live.length === 0) return hashes.map(badToken)
-    const [actors, workspaces] = await Promise.all([
-      find('Actor', {
-        where: { id: { in: live.map(({ actorId }) => actorId) } },
-        select: { id: true, name: true, kind: true, role: true },
-      }),
-      find('Workspace', {
-        where: { id: { in: [...new Set(live.map(({ workspaceId }) => workspaceId))] } },
-        select: { id: true, name: true },
-      }),
-    ])
-    return hashes.map((hash) => {
-      const token = live.find((one) => one.hash === hash)
-      const actor = actors.find(({ id }) => id === token?.actorId)
-      const workspace = workspaces.find(({ id }) => id === token?.workspaceId)
-      if (!token || !actor || !workspace) return badToken()
-      const { id: tokenId, expiresAt } = token
-      return { workspaceId: workspace.id, workspaceName: workspace.name, tokenId, expiresAt, ...actor }
-    })
-  }
-
-  private async checkWatched(): Promise<void> {
-    const ids = [...this.watched.keys()]
+  private async checkWatched(ids = [...this.watched.keys()]): Promise<void> {
+    const { reader, find, clock } = this.needs
     for (let start = 0; start < ids.length; start += MAX_KEYS) {
-      const tokens = await this.needs.reader.token.findMany({
-        where: {
-          id: { in: ids.slice(start, start + MAX_KEYS) },
-          OR: [{ revokedAt: { not: null } }, { expiresAt: { lte: new Date(this.needs.clock.now()) } }],
-        },
-        select: { id: true },
-      })
-      for (const { id } of tokens) this.endStreams(id, badToken())
+      const some = ids.slice(start, start + MAX_KEYS)
+      const [tokenIds, attemptIds] = ['tok', 'atp'].map((prefix) => some.filter((id) => prefixOf(id) === prefix))
+      if (tokenIds?.length) {
+        const ended = [{ revokedAt: { not: null } }, { expiresAt: { lte: new Date(clock.now()) } }]
+        const tokens = await reader.token.findMany({ where: { id: { in: tokenIds }, OR: ended }, select: { id: true } })
+        for (const { id } of tokens) this.endStreams(id, badToken())
+      }
+      if (!attemptIds?.length) continue
+      const attempts = new Map(
+        (await find('Attempt', { where: { id: { in: attemptIds } } })).map((one) => [one.id, one]),
+      )
+      for (const id of attemptIds) {
+        const refusal = refusalOfAttempt(attempts.get(id))
+        if (refusal) this.endStreams(id, refusal)
+      }
     }
   }
 

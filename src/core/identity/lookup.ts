@@ -3,6 +3,7 @@
 import { notFound } from '../../base/errors.js'
 import type { Actor, Ask, Stage, Thread } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
+import { Denial } from '../operations/denials.js'
 import { isQuestion } from './visibility.js'
 
 export async function isMember(tx: Tx, thread: Thread, actorId: string): Promise<boolean> {
@@ -14,8 +15,20 @@ export async function isMember(tx: Tx, thread: Thread, actorId: string): Promise
 
 export async function lookUpThread(tx: Tx, me: Actor, id: string): Promise<Thread> {
   const thread = await tx.threads.get(id)
-  if (thread && !thread.deletedAt && (me.kind === 'PERSON' || (await isMember(tx, thread, me.id)))) return thread
-  throw notFound('thread', id)
+  if (!thread || thread.deletedAt || (me.kind === 'AGENT' && !(await isMember(tx, thread, me.id))))
+    throw notFound('thread', id)
+  if (tx.acting) await requireWithinTask(tx, thread.childId === me.id && thread.id !== tx.acting.subjectId ? null : id)
+  return thread
+}
+
+/** The token of an attempt at a task acts in that task and in the work split from it, and nowhere else. */
+export async function requireWithinTask(tx: Tx, threadId: string | null): Promise<void> {
+  if (!tx.acting?.number) return
+  const { subjectId } = tx.acting
+  for (let id = threadId; id; id = (await tx.threads.require(id)).outerThreadId) if (id === subjectId) return
+  throw new Denial(
+    `This token is for the task ${subjectId}, and acts only there and in what that task has delegated. Use the agent's own token for other work.`,
+  )
 }
 
 export async function lookUpAsk(tx: Tx, me: Actor, id: string): Promise<Ask> {

@@ -66,6 +66,8 @@ export const SETTINGS = {
   ),
   leaseSeconds: duration(MINUTE, 'How long a claim holds its inbox items unless renewed.'),
   maxLapsedClaims: range(5, 1, MAX_COUNT, true, 'How many claims on an item may lapse before it goes to people.'),
+  workerLeaseSeconds: range(15, 1, 3600, false, 'How long a worker may be silent before its attempts are lost.'),
+  maxLostAttempts: range(3, 1, MAX_COUNT, true, 'How many attempts in a row may be lost before the task fails.'),
   waitSeconds: range(25, 0, 3600, false, 'How long a wait lasts unless told.'),
   maxWaitSeconds: range(MINUTE, 0, 3600, false, 'The longest that a wait lasts.'),
   onlineSeconds: duration(MINUTE, 'How long an agent counts as online after its last call.'),

@@ -6,7 +6,7 @@ import { Refusal } from '../../base/errors.js'
 import { Writer } from '../../store/writer.js'
 import type { Needs } from '../operations/call.js'
 import { findActive } from './directory.js'
-import { hashToken } from './gate.js'
+import { hashToken } from './identify.js'
 import { issue, newSecret, type Issued } from './tokens.js'
 
 const CODE_SECONDS = 15 * 60

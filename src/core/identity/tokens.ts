@@ -9,8 +9,8 @@ import type { Call } from '../operations/call.js'
 import { Denial } from '../operations/denials.js'
 import { operation } from '../operations/operation.js'
 import { findActive, idOfName, isRootAdmin } from './directory.js'
-import { hashToken } from './gate.js'
 import { coversRights } from './grants.js'
+import { hashToken } from './identify.js'
 
 export interface Issued {
   token: Token

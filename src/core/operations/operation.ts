@@ -73,7 +73,13 @@ export function operation<Input, Result, More = unknown>(
       result = await writer.submit(caller.workspaceId, {
         size: write.size ?? size,
         alone,
-        prefetch: (tx) => Promise.all([tx.tokens.get(caller.tokenId), tx.actors.get(caller.id), prefetch?.(tx)]),
+        prefetch: (tx) =>
+          Promise.all([
+            tx.tokens.get(caller.tokenId),
+            tx.actors.get(caller.id),
+            caller.attempt && tx.attempts.get(caller.attempt.id),
+            prefetch?.(tx),
+          ]),
         async run(tx) {
           const me = await confirmCaller(tx, caller)
           return hooks.aroundWrite(tx, () => run(tx, me))

@@ -1,5 +1,5 @@
 import { newId } from '../../base/ids.js'
-import type { Event, EventKind, EventScope, InboxReason, Priority, Thread } from '../../store/models.js'
+import type { Event, EventKind, EventScope, InboxReason, Priority, Thread, WorkQueue } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 import { rankOf } from './priority.js'
 
@@ -7,6 +7,10 @@ import { rankOf } from './priority.js'
 export interface Notice {
   actorId: string
   reason: InboxReason
+  /** For an agent. Unless given, a delegation earns a turn and nothing else does. */
+  queue?: WorkQueue
+  /** The worker that holds the thread. */
+  workerId?: string | null
 }
 
 export interface EventInput {
@@ -37,9 +41,13 @@ export function tell(reason: InboxReason, actorIds: (string | null)[]): Notice[]
 export async function record(tx: Tx, happening: EventInput): Promise<Event> {
   const { kind, scope, actorId, subjectId = null, runId = null, threadId = null, detail = null } = happening
   let notified: Record<string, InboxReason> | undefined
-  for (const { actorId: recipient, reason } of happening.notices ?? []) {
-    if (recipient === actorId || notified?.[recipient] || (await tx.actors.require(recipient)).retiredAt) continue
+  for (const { actorId: recipient, reason, queue, workerId = null } of happening.notices ?? []) {
+    if (recipient === actorId || notified?.[recipient]) continue
+    const actor = await tx.actors.require(recipient)
+    if (actor.retiredAt) continue
     ;(notified ??= {})[recipient] = reason
+    if (actor.firstWorkerAt) tx.wake(recipient)
+    if (workerId) tx.wake(workerId)
     tx.items.insert({
       id: newId('inb'),
       workspaceId: tx.workspaceId,
@@ -49,6 +57,9 @@ export async function record(tx: Tx, happening: EventInput): Promise<Event> {
       rank: rankOf(happening.priority ?? 'MEDIUM'),
       subjectId: happening.askId ?? subjectId ?? '',
       threadId,
+      queue: actor.kind === 'PERSON' ? null : (queue ?? (reason === 'DELEGATION' ? 'THREAD' : 'NOTICE')),
+      workerId,
+      missedAt: null,
       claimId: null,
       dueAt: null,
       lapses: 0,

@@ -53,7 +53,7 @@ export const MCP_TOOLS = {
   find_agents: extend(TOOLS.find_agents, {
     after: z.string().describe('For the next page: the cursor that the last result gave.').optional(),
   }),
-  delegate: extend(TOOLS.delegate, { outerThreadId: partOf, waitSeconds }, GOES_ON),
+  delegate: extend(TOOLS.delegate, { outerThreadId: partOf, attempt, waitSeconds }, GOES_ON),
   wait: extend(TOOLS.wait, { waitSeconds }, 'Call it again for as long as the result says to.'),
   answer: extend(TOOLS.answer, { waitSeconds }),
   send_message: defineTool(

@@ -1,6 +1,7 @@
 // Core's records as the entries of a result.
 import { isOnline } from '../../core/identity/registry.js'
 import { listOf, titleOf } from '../../core/input/text.js'
+import { decisionOf } from '../../core/work/attempts/approvals.js'
 import { priorResultsOf } from '../../core/work/threads/read.js'
 import { detailsOf, profileOf } from '../../protocol/tools/descriptions.js'
 import type { ApiView } from '../../services/services.js'
@@ -25,7 +26,7 @@ export async function messageEntry(view: ApiView, message: Message): Promise<Ent
     kind: type,
     from: await partyOf(view, message.fromId),
     to: await partyOf(view, message.toId),
-    facts: { threadId, askId, askStatus: ask?.status, decision: ask?.decision, progress },
+    facts: { threadId, askId, askStatus: ask?.status, decision: ask && (await decisionOf(view.call, ask)), progress },
     words: { text: message.content + details + (attached && `\n${attached}`), source: id },
   }
 }
@@ -72,7 +73,8 @@ export async function questionEntry(view: ApiView, ask: Ask): Promise<Entry> {
 }
 
 export async function answerEntry(view: ApiView, ask: Ask): Promise<Entry> {
-  const { id, confidence, decision } = ask
+  const { id, confidence } = ask
+  const decision = await decisionOf(view.call, ask)
   const message = ask.answeredById && (await answerMessageOf(view, ask))
   const text = message ? (await messageEntry(view, message)).words?.text : ask.answer
   const sources = listOf(ask.sources).join(', ')

@@ -1,8 +1,8 @@
-import { askVerdict, taskVerdict } from '../../protocol/tools/verdicts.js'
 import { eventOfItem } from '../../core/events/read.js'
 import { View } from '../../core/identity/view.js'
 import { titleOf } from '../../core/input/text.js'
-import { MOST_URGENT_FIRST, readInbox } from '../../core/work/inbox/read.js'
+import { inboxOf, MOST_URGENT_FIRST, readInbox } from '../../core/work/inbox/read.js'
+import { askVerdict, taskVerdict } from '../../protocol/tools/verdicts.js'
 import type { ApiCall, ApiView } from '../../services/services.js'
 import type { InboxItem, Prisma, Thread } from '../../store/models.js'
 import { answerEntry, attemptShown, messageEntry, outcomeEntry, questionEntry, threadEntry } from './entries.js'
@@ -16,7 +16,7 @@ export const REVIEW_NOTE = 'Accept the result with close_thread, or send it back
 export async function pendingOf({ reader, caller }: ApiCall): Promise<Pending> {
   const groups = await reader.inboxItem.groupBy({
     by: ['reason'],
-    where: { actorId: caller.id, acknowledgedAt: null },
+    where: inboxOf(caller),
     _count: true,
   })
   const pending = groups.reduce((sum, { _count }) => sum + _count, 0)
@@ -29,7 +29,7 @@ export async function pendingOf({ reader, caller }: ApiCall): Promise<Pending> {
 
 export function pendingItems({ reader, caller }: ApiCall, where: Prisma.InboxItemWhereInput): Promise<InboxItem[]> {
   return reader.inboxItem.findMany({
-    where: { ...where, actorId: caller.id, acknowledgedAt: null },
+    where: { AND: [where, inboxOf(caller)] },
     orderBy: MOST_URGENT_FIRST,
     take: PAGE_SIZE,
   })
@@ -101,6 +101,8 @@ async function subjectEntry(view: ApiView, item: InboxItem): Promise<Entry | nul
       return noting('You were added to this thread. Call read for its messages.')
     case 'REMOVAL':
       return { kind, facts: { threadId }, note: 'You were taken out of this thread. Stop working on it.' }
+    case 'MISSED':
+      return noting('Its child was never given a message of yours. Check whether its result takes that into account.')
     case 'STAGE': {
       const stage = await view.find('stage', subjectId)
       return stage && { kind, facts: { stageId: stage.id, name: stage.name, status: stage.status } }

@@ -1,7 +1,7 @@
 // A request brings no work in hand, so the caller's task is found from what is stored.
 import { invalid } from '../../base/errors.js'
-import { literal } from '../../protocol/tools/framing.js'
 import { View } from '../../core/identity/view.js'
+import { literal } from '../../protocol/tools/framing.js'
 import type { ApiCall } from '../../services/services.js'
 import { LIVE } from '../../store/imported.js'
 import { NO_TASK } from './definitions.js'
@@ -15,7 +15,9 @@ export async function taskFor(
   given: string | undefined,
   causedBy?: string,
 ): Promise<string | undefined> {
-  if (given) return given === NO_TASK ? undefined : given
+  if (given && given !== NO_TASK) return given
+  // Core puts what is done with an attempt's token inside that attempt's thread.
+  if (given || call.caller.attempt) return undefined
   const mine = { childId: call.caller.id, status: 'ACTIVE' } as const
   if (causedBy) {
     // Passing a child's question up is part of the task in which that child was given its own.
@@ -49,6 +51,6 @@ export async function attemptIn(
   threadId: string | undefined,
   given?: number,
 ): Promise<number | undefined> {
-  if (threadId === undefined) return undefined
+  if (threadId === undefined || call.caller.attempt) return undefined
   return given ?? ((await isOwnTask(call, threadId)) ? 1 : undefined)
 }

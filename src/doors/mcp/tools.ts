@@ -2,9 +2,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/server'
 import { invalid, Refusal } from '../../base/errors.js'
 import { prefixOf } from '../../base/ids.js'
-import { ParleyError } from '../../protocol/parley-error.js'
-import { parseInput, type ToolDefinition } from '../../protocol/tools/definitions.js'
-import { DONE } from '../../protocol/tools/verdicts.js'
 import { View } from '../../core/identity/view.js'
 import { isQuestion } from '../../core/identity/visibility.js'
 import { asRefusal } from '../../core/operations/refusals.js'
@@ -15,6 +12,9 @@ import { sendMessage } from '../../core/work/messages/send.js'
 import { closeThread } from '../../core/work/tasks/close.js'
 import { createThread } from '../../core/work/tasks/delegate.js'
 import { waitForInbox } from '../../core/work/waits/wait-for.js'
+import { ParleyError } from '../../protocol/parley-error.js'
+import { parseInput, type ToolDefinition } from '../../protocol/tools/definitions.js'
+import { DONE } from '../../protocol/tools/verdicts.js'
 import type { ApiCall } from '../../services/services.js'
 import { sendFromDoor } from '../send.js'
 import { MAX_WAIT_SECONDS, MCP_TOOLS, type Input, type McpToolName } from './definitions.js'
@@ -79,10 +79,11 @@ const RUN: { [Name in McpToolName]: (context: Context, input: Input<Name>) => Pr
 
   find_agents: ({ call }, input) => findAgents(new View(call), input),
 
-  async delegate({ call, secondsLeft }, { task: content, outerThreadId: given, waitSeconds, ...rest }) {
+  async delegate({ call, secondsLeft }, { task: content, outerThreadId: given, attempt: on, waitSeconds, ...rest }) {
     const outerThreadId = await taskFor(call, 'outerThreadId', given)
     const task = { content, ...rest }
-    const { input, repeated } = await keyedUntilAcknowledged(call, 'delegate', { task, outerThreadId })
+    const attempt = await attemptIn(call, outerThreadId, on)
+    const { input, repeated } = await keyedUntilAcknowledged(call, 'delegate', { task, outerThreadId, attempt })
     const { id } = await createThread(call, input)
     return annotated(await awaitThread(call, id, secondsLeft(waitSeconds)), repeated, outerThreadId)
   },

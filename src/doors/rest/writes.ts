@@ -6,8 +6,9 @@ import type { Maybe } from '../../core/input/checks.js'
 import { keyOf } from '../../core/input/text.js'
 import { Denial } from '../../core/operations/denials.js'
 import type { WriteCall } from '../../core/operations/operation.js'
-import { closeThread, type Outcome } from '../../core/work/tasks/close.js'
+import { closeThread } from '../../core/work/tasks/close.js'
 import { createThread } from '../../core/work/tasks/delegate.js'
+import type { Outcome } from '../../core/work/tasks/end.js'
 import type { ApiCall } from '../../services/services.js'
 import { MessageType } from '../../store/models.js'
 import { sendFromDoor } from '../send.js'
@@ -23,6 +24,9 @@ const optionalName = z
   .transform((name) => (name?.trim() ? name : undefined))
 
 const metadata = jsonObject.nullish()
+
+/** Refuses the write if the thread has moved past this attempt. */
+const attempt = z.int().min(1).nullish()
 
 /** One of the table's keys, in either case, as its value. */
 function wordFor<T>(table: Record<string, T>): z.ZodType<T> {
@@ -49,6 +53,8 @@ const Create = z.object({
   parent_agent_id: optionalName,
   child_agent_id: z.string(),
   initial_message: z.string().nullish(),
+  outer_thread_id: optionalName,
+  attempt,
   metadata,
 })
 
@@ -58,6 +64,8 @@ const create: Write = async (call, body, idempotencyKey) => {
   const thread = await createThread(call, {
     task: { child: input.child_agent_id, content: input.initial_message ?? '', metadata: input.metadata },
     run: input.run_id,
+    outerThreadId: input.outer_thread_id,
+    attempt: input.attempt,
     idempotencyKey,
   })
   return { thread_id: thread.id, status: thread.status.toLowerCase(), created_at: showTime(thread.createdAt) }
@@ -70,6 +78,7 @@ const Send = z.object({
   message_type: wordFor(Object.fromEntries(Object.values(MessageType).map((type) => [type.toLowerCase(), type]))),
   content: z.string().nullish(),
   reply_to: optionalName,
+  attempt,
   metadata,
 })
 
@@ -98,6 +107,7 @@ const send: Write = async (call, body, idempotencyKey) => {
     metadata: input.metadata,
     progress: progressIn(input.metadata?.progress),
     keepOpen: type === 'COMPLETION',
+    attempt: input.attempt,
     acknowledgesTask: true,
     ...(type === 'ANSWER' && { askId: await askOf(call, input.reply_to), answersNextQuestion: true }),
     idempotencyKey,
@@ -119,18 +129,20 @@ const Close = z.object({
   }).nullish(),
   result: z.string().nullish(),
   error: z.string().nullish(),
+  attempt,
 })
 
 /** It needs no key: closing again with the same status changes nothing. */
 const close: Write = async (call, body) => {
-  const { thread_id: threadId, status, result, error, ...names } = checkShape(Close, body, 'The body')
-  await requireOwnName(call, names.from_agent)
-  await requireOwnName(call, names.parent_agent_id)
+  const { thread_id: threadId, status, result, error, ...rest } = checkShape(Close, body, 'The body')
+  await requireOwnName(call, rest.from_agent)
+  await requireOwnName(call, rest.parent_agent_id)
   const thread = await closeThread(call, {
     threadId,
     outcome: status ?? (error ? 'FAILED' : 'COMPLETED'),
     result,
     error,
+    attempt: rest.attempt,
   })
   return {
     thread_id: thread.id,

@@ -82,6 +82,12 @@ function tell({ kind, actor, detail, agent, thread, message, ask, stage, item }:
       return [`${who} opened ${work}${thread?.child ? ` for ${thread.child}` : ''}.`]
     case 'THREAD_UPDATED':
       return [`${who} ${CHANGES[detail ?? ''] ?? 'changed'} ${work}.`]
+    case 'ATTEMPT_STARTED':
+      return [`${who} began ${work}.`]
+    case 'ATTEMPT_ENDED':
+      return [`An attempt at ${work} was lost or handed back, and another follows.`]
+    case 'GUIDANCE_MISSED':
+      return [`${thread?.child ?? 'An agent'} was never given a message in ${work}.`]
     case 'THREAD_STALLED':
       return [
         `${thread?.child ?? 'An agent'} has gone quiet in ${work}.`,

@@ -6,7 +6,7 @@ import { keyOf } from '../../core/input/text.js'
 import { timingOf } from '../../core/work/asks/timing.js'
 import type { Ask, AskStatus } from '../../store/models.js'
 import { derivedId } from './identity.js'
-import { loaded, Orphan, present, requireImported, type Loaded, type ImportBatch } from './import-batch.js'
+import { loaded, Orphan, present, requireImported, type ImportBatch, type Loaded } from './import-batch.js'
 import type { Shaped } from './shapes.js'
 
 type Asked = Shaped<'question'> | Shaped<'consultation'>
@@ -73,6 +73,8 @@ async function columnsOf(
     proceedOnExpiry: record.proceedOnExpiry ?? timing.proceedOnExpiry,
     expirySeconds: Math.min(Math.max(1, (expiresAt.getTime() - createdAt.getTime()) / 1000), 1e9),
     createdAt,
+    attemptId: null,
+    usedAt: null,
     escalatesAt: null,
     expiresAt,
     dueAt: null,

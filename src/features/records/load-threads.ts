@@ -6,7 +6,7 @@ import { setParticipation } from '../../core/work/threads/membership.js'
 import { isImported } from '../../store/imported.js'
 import type { Stage, Thread } from '../../store/models.js'
 import { ownRunKey } from './identity.js'
-import { loaded, nameOf, present, type Loaded, type ImportBatch } from './import-batch.js'
+import { loaded, nameOf, present, type ImportBatch, type Loaded } from './import-batch.js'
 import type { Shaped } from './shapes.js'
 
 export async function loadThread(batch: ImportBatch, record: Shaped<'thread'>): Promise<Loaded> {
@@ -47,6 +47,10 @@ export async function loadThread(batch: ImportBatch, record: Shaped<'thread'>): 
       depth: record.depth ?? 1,
       parentId,
       waitingOnId: null,
+      attemptId: null,
+      lastAttempt: null,
+      objectionId: null,
+      routeKey: null,
       capability: record.capability ?? null,
       arguments: record.arguments ?? null,
       files: JSON.stringify(record.files ?? []),

@@ -1,7 +1,7 @@
 // What people are told about storage. Each matter has at most one item in an inbox.
 import { operators } from '../../core/identity/directory.js'
 import { record, tell } from '../../core/operations/record.js'
-import { settle } from '../../core/work/inbox/acknowledge.js'
+import { settle } from '../../core/operations/settle.js'
 import type { Tx } from '../../store/tx.js'
 
 type AlertKind = 'quota' | 'retention'

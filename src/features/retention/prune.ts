@@ -80,6 +80,7 @@ export class Pruner {
     )
     for (const table of ['InboxItem', 'AttachmentBody', 'Attachment', 'Message', 'Participant'] as const)
       tx.purge(table, 'threadId', threadIds)
+    tx.purge('Attempt', 'subjectId', threadIds)
     tx.purge('Consultation', 'id', askIds)
     tx.purge('Ask', 'id', [...askIds, ...questions.map(({ id }) => id)])
     tx.purge('Thread', 'id', threadIds)

@@ -3,6 +3,7 @@ import { isQuestion } from '../../core/identity/visibility.js'
 import { listOf } from '../../core/input/text.js'
 import { readAdvice, type Advice } from '../../core/work/asks/advice.js'
 import { asksWhere } from '../../core/work/asks/read.js'
+import { decisionOf } from '../../core/work/attempts/approvals.js'
 import { deliveriesOfAsk } from '../../core/work/inbox/read.js'
 import type * as Model from '../../store/models.js'
 import { builder, describedEnum } from './builder.js'
@@ -78,10 +79,11 @@ builder.prismaInterfaceFields(Ask, (t) => {
         'Whether the asker may go on with its best guess if this expires. False for approvals, escalations and asks to people.',
     }),
     answer: t.exposeString('answer', { description: 'Null unless ANSWERED.', nullable: true }),
-    decision: t.expose('decision', {
+    decision: t.field({
       description: 'Null unless it is an approval that a person has decided.',
       type: Decision,
       nullable: true,
+      resolve: (ask, _, { call }) => ask.decision && decisionOf(call, ask),
     }),
     answeredBy: t.field({
       description: 'Who answered.',

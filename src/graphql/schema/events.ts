@@ -19,6 +19,9 @@ const KINDS: Record<Model.EventKind, [type: string, description: string]> = {
   THREAD_STALLED: ['ThreadEvent', "A thread's child has gone quiet."],
   THREAD_CLOSED: ['ThreadEvent', 'A thread ended.'],
   THREAD_DELETED: ['ThreadEvent', "A thread's text was erased."],
+  ATTEMPT_STARTED: ['ThreadEvent', 'A worker began an attempt at a task.'],
+  ATTEMPT_ENDED: ['ThreadEvent', 'An attempt was lost or handed back, and another follows.'],
+  GUIDANCE_MISSED: ['ThreadEvent', "A message for a task's child was never given to it."],
   MESSAGE_SENT: ['MessageEvent', 'A message was stored, the delegation included.'],
   CONSULTATION_OPENED: ['AskEvent', 'Somebody was consulted.'],
   ASK_ESCALATED: ['AskEvent', 'An ask went to people.'],
@@ -26,7 +29,7 @@ const KINDS: Record<Model.EventKind, [type: string, description: string]> = {
   STAGE_STARTED: ['StageEvent', "A stage's tasks were delegated."],
   STAGE_FINISHED: ['StageEvent', 'A stage succeeded, failed or was cancelled.'],
   ACCESS_DENIED: ['DenialEvent', 'Somebody tried what they have no right to. Only people see this.'],
-  ITEM_UNDELIVERABLE: ['InboxEvent', 'Too many claims on an inbox item lapsed. Only people see this.'],
+  ITEM_UNDELIVERABLE: ['InboxEvent', 'Too many workers were lost on an inbox item. Only people see this.'],
   QUOTA_NEARED: ['StorageEvent', 'The workspace has used 80% of its quota. Only people see this.'],
   QUOTA_REACHED: ['StorageEvent', 'The workspace is full, and refuses new work. Only people see this.'],
   RETENTION_FAILED: ['StorageEvent', 'Retention stopped, as when it cannot write an archive. Only people see this.'],
@@ -105,6 +108,12 @@ eventType('ThreadEvent', 'A change to a thread.', (t) => ({
     type: ThreadChange,
     nullable: true,
     resolve: (event) => event.detail as Change | null,
+  }),
+  missed: t.field({
+    description: 'For GUIDANCE_MISSED: the message.',
+    type: Message,
+    nullable: true,
+    resolve: (event, _, { view }) => (event.kind === 'GUIDANCE_MISSED' ? view.find('message', event.subjectId) : null),
   }),
 }))
 

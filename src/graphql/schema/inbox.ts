@@ -27,6 +27,7 @@ const InboxReason = describedEnum<Model.InboxReason>(
     CLOSING: 'A thread ended.',
     STAGE: 'A stage finished.',
     UNDELIVERABLE: "An agent's workers keep failing on an item.",
+    MISSED: "A message of yours was never given to the task's child.",
     STORAGE: 'The workspace is nearly full or full, or retention has failed.',
   },
 )
@@ -110,7 +111,7 @@ function claimPayload(t: PothosSchemaTypes.ObjectFieldBuilder<Types, Claim>): Fi
 
 mutation(
   'claimInbox',
-  'Leases items to one of several workers that share an agent. After five lapsed claims an item goes to people.',
+  'Leases items to one of several readers that share an agent, which never get the same thread at once. After five lapsed claims an item goes to people.',
   {
     input: (t) => ({
       first: t.int({ description: 'How many items at most: 1 unless told.' }),
@@ -122,14 +123,18 @@ mutation(
   },
 )
 
-mutation('renewClaim', 'Starts a new lease on the items that a claim still holds.', {
-  input: (t) => ({
-    claim: t.id({ description: 'From `claimInbox`.', required: true }),
-    leaseSeconds: t.float({ description: 'How long to hold them from now: 60 unless told.' }),
-  }),
-  run: renewClaim,
-  payload: claimPayload,
-})
+mutation(
+  'renewClaim',
+  'Starts a new lease on the items that a claim still holds, and adds what was said since in their threads.',
+  {
+    input: (t) => ({
+      claim: t.id({ description: 'From `claimInbox`.', required: true }),
+      leaseSeconds: t.float({ description: 'How long to hold them from now: 60 unless told.' }),
+    }),
+    run: renewClaim,
+    payload: claimPayload,
+  },
+)
 
 mutation('acknowledge', "Takes items out of the caller's inbox.", {
   input: (t) => ({

@@ -93,8 +93,14 @@ export const Delivery = builder.objectRef<Model.InboxItem>('Delivery').implement
       type: Actor,
       resolve: (item, _, { view }) => view.require('actor', item.actorId),
     }),
-    acknowledgedAt: t.expose('acknowledgedAt', {
-      description: 'When it was acknowledged, or settled by an answer or a closing.',
+    acknowledgedAt: t.field({
+      description: 'When it was acknowledged, or settled by an answer or a closing. Null if it was missed.',
+      type: 'DateTime',
+      nullable: true,
+      resolve: (item) => (item.missedAt ? null : item.acknowledgedAt),
+    }),
+    missedAt: t.expose('missedAt', {
+      description: 'When it became certain that the agent will never be given it.',
       type: 'DateTime',
       nullable: true,
     }),

@@ -126,6 +126,7 @@ mutation(
       outerThreadId: t.id({
         description: 'The thread of yours that this work is split from. Closing that one cancels this.',
       }),
+      attempt: t.int({ description: 'Refuse if the outer thread has moved past this attempt.' }),
       phase: t.string({ description: 'A free label, such as quality_gate.' }),
       quorum: t.int({ description: 'How many tasks must complete, from 1 to all. Absent: all.' }),
       graceSeconds: t.float({

@@ -1,8 +1,9 @@
 import type { FieldMap } from '@pothos/core'
 import { startConversation } from '../../core/work/messages/conversation.js'
 import { addParticipant, removeParticipant, watchThread } from '../../core/work/messages/participants.js'
-import { closeThread, type Outcome } from '../../core/work/tasks/close.js'
+import { closeThread } from '../../core/work/tasks/close.js'
 import { createThread } from '../../core/work/tasks/delegate.js'
+import type { Outcome } from '../../core/work/tasks/end.js'
 import { extendThread, reassignThread, restartThread } from '../../core/work/tasks/steer.js'
 import { deleteThread } from '../../core/work/threads/delete.js'
 import type * as Model from '../../store/models.js'
@@ -32,6 +33,7 @@ mutation('createThread', 'Delegates a task: stores the thread and its DELEGATION
     outerThreadId: t.id({
       description: 'The thread of yours that this work is split from. Closing that one abandons this.',
     }),
+    attempt: t.int({ description: 'Refuse if the outer thread has moved past this attempt.' }),
     idempotencyKey: idempotencyKey(t),
   }),
   run: createThread,

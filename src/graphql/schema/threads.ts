@@ -97,7 +97,7 @@ builder.prismaObjectFields(Thread, (t) => {
     inReview: t.exposeBoolean('inReview', {
       description: 'Whether its child has completed and left the closing to the parent.',
     }),
-    attempt: t.exposeInt('attempt', { description: '1, and one more with each reassignment or restart.' }),
+    attempt: t.exposeInt('attempt', { description: 'The number of the attempt that is going on, or that comes next.' }),
     progress: t.exposeInt('progress', { description: 'The latest that was reported, from 0 to 100.', nullable: true }),
     capability: t.exposeString('capability', { description: 'What its task asked for.', nullable: true }),
     arguments: t.field({

@@ -1,6 +1,6 @@
 import { invalid, quote, Refusal } from '../../../base/errors.js'
 import { newId } from '../../../base/ids.js'
-import type { Actor, Ask, ConsultationType } from '../../../store/models.js'
+import type { Actor, Ask, ConsultationType, WorkQueue } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { findAddressee } from '../../identity/directory.js'
 import { lookUpThread } from '../../identity/lookup.js'
@@ -10,9 +10,8 @@ import type { Call } from '../../operations/call.js'
 import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation, type Write } from '../../operations/operation.js'
 import { record, tell } from '../../operations/record.js'
+import { actIn, threadInHand } from '../attempts/attempt.js'
 import { activate } from '../threads/activate.js'
-import { checkAttempt } from '../threads/senders.js'
-import { refresh } from '../threads/state.js'
 import {
   aboutAsk,
   checkAskOptions,
@@ -48,8 +47,9 @@ async function openConsultation(
   broadcastId: string | null,
 ): Promise<Ask> {
   requireWriter(me)
-  const thread = input.threadId == null ? undefined : await activate(tx, await lookUpThread(tx, me, input.threadId))
-  if (thread) checkAttempt(thread, input.attempt)
+  const threadId = input.threadId ?? threadInHand(tx)
+  const thread = threadId === undefined ? undefined : await activate(tx, await lookUpThread(tx, me, threadId))
+  if (thread) await actIn(tx, thread, me, input.attempt)
   const escalation = type === 'ESCALATION' ? 'to the dispatcher' : undefined
   const ask = await openAsk(tx, me, { to, question: input.question, options: input.ask ?? {}, thread, escalation })
   tx.consultations.insert({
@@ -59,9 +59,10 @@ async function openConsultation(
     context: input.context ?? null,
     broadcastId,
   })
-  await record(tx, { ...aboutAsk(ask), kind: 'CONSULTATION_OPENED', actorId: me.id, notices: tell('ASK', [ask.toId]) })
+  const queue: WorkQueue = ask.needsApproval ? 'NOTICE' : 'CONSULTATION'
+  const notices = tell('ASK', [ask.toId]).map((notice) => ({ ...notice, queue }))
+  await record(tx, { ...aboutAsk(ask), kind: 'CONSULTATION_OPENED', actorId: me.id, notices })
   await escalateIfDue(tx, ask, me.id)
-  await refresh(tx, ask.threadId)
   return ask
 }
 

@@ -61,7 +61,8 @@ export async function openAsk(
   const blocking = options.blocking ?? !(priority === 'LOW' || from.kind === 'PERSON' || from.concurrent)
   const isEdge = blocking && addressee !== undefined && !forPeople && !escalation
 
-  const cause = await causeOf(tx, from, options.causedBy)
+  const cause =
+    options.causedBy === undefined ? await askInHand(tx, addressee) : await causeOf(tx, from, options.causedBy)
   if (addressee && !escalation) await refuseLoop(tx, from, addressee, cause)
   if (isEdge) await refuseDeadlock(tx, from, addressee)
 
@@ -84,6 +85,8 @@ export async function openAsk(
     blocking,
     isEdge,
     causedById: cause?.id ?? null,
+    attemptId: tx.acting?.id ?? null,
+    usedAt: null,
     choices: JSON.stringify(options.choices ?? []),
     needsApproval,
     defaultAnswer: options.defaultAnswer ?? null,
@@ -105,6 +108,13 @@ export async function openAsk(
   })
   tx.openItemsAbout.startEmpty(ask.id)
   return ask
+}
+
+/** What is asked in a turn that answers an ask is caused by it. Asking a person what they meant is no loop. */
+async function askInHand(tx: Tx, to: Actor | undefined): Promise<Ask | undefined> {
+  const item = tx.acting?.busy ? await tx.items.get(tx.acting.itemId!) : undefined
+  const ask = item?.reason === 'ASK' ? await tx.asks.get(item.subjectId) : undefined
+  return to?.kind === 'PERSON' && to.id === ask?.fromId ? undefined : ask
 }
 
 async function causeOf(tx: Tx, from: Actor, id: Maybe<string>): Promise<Ask | undefined> {

@@ -1,7 +1,7 @@
 import { addSeconds, earliest } from '../../../base/clock.js'
 import { invalid, Refusal } from '../../../base/errors.js'
 import { isImported, LIVE } from '../../../store/imported.js'
-import type { Actor, Ask, Decision } from '../../../store/models.js'
+import type { Actor, Ask, Attempt, Decision } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { settingsOf } from '../../identity/settings.js'
 import { isQuestion } from '../../identity/visibility.js'
@@ -9,9 +9,9 @@ import { checkLines, checkRange, type Maybe } from '../../input/checks.js'
 import type { Limits } from '../../input/limits.js'
 import { Denial } from '../../operations/denials.js'
 import { record, tell, type Notice } from '../../operations/record.js'
-import { settle } from '../inbox/acknowledge.js'
+import { settle } from '../../operations/settle.js'
+import { holdsOn, stopHold } from '../attempts/holds.js'
 import { participation, tellThread } from '../threads/membership.js'
-import { refresh } from '../threads/state.js'
 import { aboutAsk, escalateIfDue } from './open.js'
 
 /** What an answer may carry besides its text. */
@@ -65,16 +65,22 @@ export async function resolve(
   if (ask.resolvedAt) return
   tx.asks.update(ask, { ...resolution, resolvedAt: tx.now, dueAt: null, ...LIVE })
   if (isQuestion(ask)) tx.threads.update(await tx.threads.require(ask.threadId), { updatedAt: tx.now })
-  await settle(tx, await tx.openItemsAbout.get(ask.id))
+  const items = await tx.openItemsAbout.get(ask.id)
+  await settle(tx, items)
   await record(tx, { ...aboutAsk(ask), kind: 'ASK_RESOLVED', actorId, notices })
+  for (const hold of items.some(({ queue, workerId }) => queue === 'CONSULTATION' && workerId)
+    ? await holdsOn(tx, ask.id)
+    : []) {
+    await stopHold(tx, hold, 'RESOLVED')
+    await withdrawAsks(tx, hold, await tx.liveAsksCausedBy.get(ask.id))
+  }
   if (ask.causedById) await leaveTimeToRelay(tx, await tx.asks.get(ask.causedById))
-  await refresh(tx, ask.threadId)
 }
 
 /** Withdraws an ask. The asker is told, and so is an addressee that has already taken it up. */
 export async function cancel(tx: Tx, ask: Ask, actorId: string | null): Promise<void> {
   const untouched = (await tx.openItemsAbout.get(ask.id)).some(
-    (item) => item.actorId === ask.toId && item.claimId === null,
+    (item) => item.actorId === ask.toId && item.claimId === null && item.workerId === null,
   )
   await resolve(
     tx,
@@ -83,6 +89,11 @@ export async function cancel(tx: Tx, ask: Ask, actorId: string | null): Promise<
     actorId,
     tell('UNANSWERED', [ask.fromId, untouched ? null : ask.toId]),
   )
+}
+
+/** Cancels those of the asks that were made in a turn which has been stopped, so that nobody answers in vain. */
+export async function withdrawAsks(tx: Tx, hold: Attempt, asks: Ask[]): Promise<void> {
+  for (const ask of asks) if (ask.attemptId === hold.id) await cancel(tx, ask, hold.agentId)
 }
 
 /** For a thread that has closed, or is about to change hands. Tells those whom the thread's own event will not. */

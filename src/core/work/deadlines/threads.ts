@@ -2,7 +2,8 @@ import type { Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { settingsOf } from '../../identity/settings.js'
 import { inThread, record } from '../../operations/record.js'
-import { endThread } from '../tasks/close.js'
+import { endThread } from '../tasks/end.js'
+import { concludeAttempt } from '../tasks/policy.js'
 import { tellThread } from '../threads/membership.js'
 import { nextDeadline } from '../threads/state.js'
 
@@ -15,12 +16,11 @@ export async function fireThreadDeadline(tx: Tx, thread: Thread): Promise<void> 
       tx.threads.update(thread, { stalledAt: tx.now })
       const notices = await tellThread(tx, thread, 'STALL', thread.parentId)
       await record(tx, { ...inThread(thread), kind: 'THREAD_STALLED', actorId: null, priority: 'HIGH', notices })
+    } else if (next.action === 'TIMEOUT') {
+      await endThread(tx, thread, { outcome: 'TIMEOUT', byId: null, error: 'It reached its deadline.' })
     } else {
-      const error =
-        next.action === 'TIMEOUT'
-          ? 'It reached its deadline.'
-          : `Its child was idle for ${thread.idleTimeoutSeconds} s.`
-      await endThread(tx, thread, { outcome: 'TIMEOUT', byId: null, error })
+      const error = `Its child was idle for ${thread.idleTimeoutSeconds} s.`
+      await concludeAttempt(tx, thread, { outcome: 'TIMEOUT', byId: null, error })
     }
   }
 }

@@ -10,6 +10,8 @@ import type { Needs } from '../../operations/call.js'
 import { fireAskDeadline } from '../asks/resolve.js'
 import { lapseIfDue } from '../inbox/claims.js'
 import { fireStageDeadline } from '../tasks/stage-progress.js'
+import { lapseWorker } from '../turns/workers.js'
+import { Downtime } from './downtime.js'
 import { fireThreadDeadline } from './threads.js'
 
 const TICK_MS = 250
@@ -33,16 +35,19 @@ const BY_PREFIX: Record<string, (id: string) => Command<void>> = {
   thr: firing((tx) => tx.threads, fireThreadDeadline),
   stg: firing((tx) => tx.stages, fireStageDeadline),
   inb: firing((tx) => tx.items, lapseIfDue),
+  wrk: firing((tx) => tx.workers, lapseWorker),
 }
 
 /**
- * Fires the deadlines that are stored with asks, threads, stages and claims. Every node looks. Each rule
+ * Fires the deadlines that are stored with asks, threads, stages, claims and workers. Every node looks. Each rule
  * reads its row again in the writer, so a deadline that two nodes find is still fired once.
  */
 export class Watchdog {
   readonly close: () => Promise<void>
+  private readonly downtime: Downtime
 
   constructor(private readonly needs: Needs<'database' | 'writer' | 'clock' | 'log'>) {
+    this.downtime = new Downtime(needs)
     this.close = repeat(
       needs.clock,
       TICK_MS,
@@ -53,7 +58,10 @@ export class Watchdog {
 
   private async sweep(): Promise<void> {
     for (;;) {
-      const due = await findDue(this.needs.database, new Date(this.needs.clock.now()), PAGE)
+      // Read first, so that a sleep between the two is not taken for time in which the server ran.
+      const now = new Date(this.needs.clock.now())
+      await this.downtime.check()
+      const due = await findDue(this.needs.database, now, PAGE)
       const fired = await Promise.all(due.map((one) => this.fire(one)))
       if (due.length < PAGE || !fired.includes(true)) return
     }

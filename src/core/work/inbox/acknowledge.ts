@@ -1,15 +1,22 @@
 import { notFound, Refusal } from '../../../base/errors.js'
 import type { InboxItem } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
+import { requireWithinTask } from '../../identity/lookup.js'
 import { checkList, type Maybe } from '../../input/checks.js'
 import { operation } from '../../operations/operation.js'
+import { settle } from '../../operations/settle.js'
+import { takeUp } from '../attempts/attempt.js'
 
-/** Takes items out of their inboxes, along with any report to people that they were undeliverable. */
-export async function settle(tx: Tx, items: InboxItem[]): Promise<void> {
-  for (const item of items) {
-    tx.items.update(item, { acknowledgedAt: tx.now, dueAt: null })
-    if (item.undeliverableAt) await settle(tx, await tx.openItemsAbout.get(item.id))
+/** A child that acknowledges its task has taken it up. An attempt cannot take other work out of the queue. */
+async function acknowledgeOwn(tx: Tx, items: InboxItem[]): Promise<number> {
+  for (const item of items.filter(({ queue }) => queue === 'THREAD')) {
+    if (item.threadId !== tx.acting?.subjectId) await requireWithinTask(tx, null)
+    if (item.reason === 'DELEGATION') await takeUp(tx, await tx.threads.require(item.threadId!), item.actorId)
   }
+  await settle(tx, items)
+  // Another claim may have been waiting for the thread.
+  for (const { claimId, queue, actorId } of items) if (claimId && queue === 'THREAD') tx.wake(actorId)
+  return items.length
 }
 
 /** Resolves to how many items this acknowledged. Those that were already do not count, and are no error. */
@@ -32,9 +39,10 @@ export const acknowledge = operation<{ ids: readonly string[]; claim?: Maybe<str
             'CONFLICT',
             `Your claim has lapsed, and another worker holds ${taken.id}. Leave the item to that worker.`,
           )
-        const open = items.filter((item) => !item.acknowledgedAt)
-        await settle(tx, open)
-        return open.length
+        return acknowledgeOwn(
+          tx,
+          items.filter((item) => !item.acknowledgedAt),
+        )
       },
     }
   },
@@ -49,9 +57,10 @@ export const acknowledgeAbout = operation<{ ids: readonly string[] }, number>(
     return {
       prefetch: load,
       async run(tx, me) {
-        const items = (await load(tx)).flat().filter((item) => item.actorId === me.id)
-        await settle(tx, items)
-        return items.length
+        return acknowledgeOwn(
+          tx,
+          (await load(tx)).flat().filter((item) => item.actorId === me.id),
+        )
       },
     }
   },

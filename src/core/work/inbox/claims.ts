@@ -8,12 +8,16 @@ import { topic } from '../../events/routing.js'
 import type { LiveCall } from '../../events/subscriber.js'
 import { waitUntil } from '../../events/wait.js'
 import { operators } from '../../identity/directory.js'
+import { requireWithinTask } from '../../identity/lookup.js'
 import { settingsOf } from '../../identity/settings.js'
 import { checkDelay, checkDuration, type Maybe } from '../../input/checks.js'
 import { pageSize } from '../../input/paging.js'
 import { operation, type WriteCall } from '../../operations/operation.js'
-import { record, tell } from '../../operations/record.js'
-import { MOST_URGENT_FIRST } from './read.js'
+import { inThread, record, tell } from '../../operations/record.js'
+import { beginAttempt, currentAttempt, endAttempt, takeUp } from '../attempts/attempt.js'
+import { queuedTurns } from '../attempts/holds.js'
+import { isWithWorker } from '../attempts/queue.js'
+import { inOrderOfUrgency, MOST_URGENT_FIRST } from './read.js'
 
 export interface Claim {
   /** Null when there was nothing to claim. */
@@ -31,7 +35,12 @@ interface ClaimInput {
 const NOTHING: Claim = { claim: null, items: [], leaseEndsAt: null }
 
 function deliverable(actorId: string): Where<'InboxItem'> {
-  return { actorId, acknowledgedAt: null, undeliverableAt: null }
+  return {
+    actorId,
+    acknowledgedAt: null,
+    undeliverableAt: null,
+    AND: { OR: [{ workerId: null }, { queue: 'NOTICE' }] },
+  }
 }
 
 function claimable(actorId: string, now: Date): Where<'InboxItem'> {
@@ -42,7 +51,12 @@ function claimable(actorId: string, now: Date): Where<'InboxItem'> {
 export async function lapseIfDue(tx: Tx, item: InboxItem): Promise<void> {
   if (!item.dueAt || item.dueAt > tx.now) return
   tx.items.update(item, { dueAt: null, lapses: item.lapses + 1 })
-  if (item.lapses < settingsOf(tx.workspace).maxLapsedClaims) return
+  if (item.lapses >= settingsOf(tx.workspace).maxLapsedClaims) await reportUndeliverable(tx, item)
+  else tx.wake(item.actorId)
+}
+
+/** Keeps an item from workers, and tells people of it. */
+export async function reportUndeliverable(tx: Tx, item: InboxItem): Promise<void> {
   tx.items.update(item, { undeliverableAt: tx.now })
   const notices = tell('UNDELIVERABLE', await operators(tx))
   await record(tx, {
@@ -61,21 +75,46 @@ function lease(tx: Tx, claim: string, items: InboxItem[], seconds: Maybe<number>
   return { claim, items, leaseEndsAt }
 }
 
+/** The items that earn a turn in the same thread. One claim at a time has any of them. */
+async function turnsBeside(tx: Tx, item: InboxItem): Promise<InboxItem[]> {
+  return item.queue === 'THREAD' ? queuedTurns(tx, item.threadId!, item.actorId) : []
+}
+
+export function isClaimed(item: InboxItem, now: Date): boolean {
+  return item.dueAt !== null && item.dueAt > now
+}
+
 async function mostUrgentFree(tx: Tx, actorId: string, size: number): Promise<InboxItem[]> {
-  for (;;) {
-    // Earlier commands of this batch may have taken some of what the database still shows as free.
-    const take = size + tx.items.updatedCount
-    const found = await tx.items.find({ where: claimable(actorId, tx.now), orderBy: MOST_URGENT_FIRST, take })
-    for (const item of found) await lapseIfDue(tx, item)
-    const free = found.filter((item) => !item.dueAt && !item.acknowledgedAt && !item.undeliverableAt)
-    if (free.length >= size || found.length < take) return free.slice(0, size)
-    // Some went to people just now. They count as updated, so the next look goes further.
+  const free: InboxItem[] = []
+  const claimed = new Map<string, boolean>()
+  for await (const item of inOrderOfUrgency(tx, claimable(actorId, tx.now), size)) {
+    await lapseIfDue(tx, item)
+    if (item.dueAt || item.undeliverableAt || isWithWorker(item)) continue
+    const threadId = item.queue === 'THREAD' ? item.threadId! : ''
+    if (!claimed.has(threadId))
+      claimed.set(
+        threadId,
+        (await turnsBeside(tx, item)).some((one) => isClaimed(one, tx.now)),
+      )
+    if (!claimed.get(threadId) && free.push(item) === size) break
   }
+  return free
+}
+
+/** A claim on a task begins an attempt. If an earlier claim had it, that one's attempt is lost, and fenced by its number. */
+async function beginClaimed(tx: Tx, item: InboxItem): Promise<void> {
+  const thread = await tx.threads.require(item.threadId!)
+  if (item.claimId === null || thread.attemptId === null) return takeUp(tx, thread, item.actorId)
+  await endAttempt(tx, await currentAttempt(tx, thread), 'LOST', 'Its claim lapsed, and another took the task.')
+  beginAttempt(tx, thread, item)
+  await record(tx, { ...inThread(thread), kind: 'ATTEMPT_ENDED', actorId: null })
 }
 
 const claimNow = operation<{ size: number; leaseSeconds: Maybe<number> }, Claim>('claimInbox', (input) => ({
   async run(tx, me) {
-    const items = await mostUrgentFree(tx, me.id, input.size)
+    await requireWithinTask(tx, null)
+    const items = input.size > 0 ? await mostUrgentFree(tx, me.id, input.size) : []
+    for (const item of items) if (item.reason === 'DELEGATION' && item.queue) await beginClaimed(tx, item)
     return items.length > 0 ? lease(tx, newId('clm'), items, input.leaseSeconds) : NOTHING
   },
 }))
@@ -93,6 +132,7 @@ export async function claimInbox(
   const { value } = await waitUntil(call, {
     seconds: waitSeconds,
     topics: [topic.inbox(caller.id)],
+    wokenAs: caller.id,
     async look() {
       const now = new Date(call.clock.now())
       const free = await call.reader.inboxItem.findFirst({ where: claimable(caller.id, now), select: { id: true } })
@@ -115,7 +155,10 @@ export const renewClaim = operation<{ claim: string; leaseSeconds?: Maybe<number
         orderBy: MOST_URGENT_FIRST,
       })
       const held = found.filter((item) => item.claimId === input.claim && !item.acknowledgedAt && !item.undeliverableAt)
-      if (held.length > 0) return lease(tx, input.claim, held, input.leaseSeconds)
+      // What has been said since in the same threads goes to no other claim, so it joins this one.
+      const beside = (await Promise.all(held.map((item) => turnsBeside(tx, item)))).flat()
+      const items = new Set([...held, ...beside.filter((item) => !isClaimed(item, tx.now) && !isWithWorker(item))])
+      if (items.size > 0) return lease(tx, input.claim, [...items], input.leaseSeconds)
       throw new Refusal(
         'CONFLICT',
         'This claim holds nothing any more: its items were acknowledged, or taken by another worker. Claim again.',

@@ -1,5 +1,6 @@
 import type { Order, Where } from '../../../store/find.js'
 import type { InboxItem, Message } from '../../../store/models.js'
+import { Tx } from '../../../store/tx.js'
 import { checkCursor } from '../../events/cursor.js'
 import { openStream } from '../../events/feed.js'
 import { topic } from '../../events/routing.js'
@@ -8,6 +9,7 @@ import { partsBy, type View } from '../../identity/view.js'
 import type { Maybe } from '../../input/checks.js'
 import { checkPage, toPage, type Page, type PageArgs } from '../../input/paging.js'
 import type { Call } from '../../operations/call.js'
+import { ownTaskId, type Caller } from '../../operations/caller.js'
 import { RANKS } from '../../operations/priority.js'
 
 /** For unacknowledged items. PostgreSQL reads them in the index's order only if the column that is null is named too. */
@@ -19,6 +21,28 @@ export const MOST_URGENT_FIRST = byUrgency('asc')
 
 const STREAM_PAGE = 100
 
+/** The caller's unacknowledged items. The token of an attempt at a task sees only the news of that task. */
+export function inboxOf(caller: Caller): Where<'InboxItem'> {
+  const taskId = ownTaskId(caller)
+  const inTask = [{ threadId: taskId }, { thread: { outerThreadId: taskId, parentId: caller.id } }]
+  return { actorId: caller.id, acknowledgedAt: null, OR: taskId ? inTask : undefined }
+}
+
+/** In the writer: the unacknowledged items that matched when the batch began. It reads further only as they are used. */
+export async function* inOrderOfUrgency(
+  tx: Tx,
+  where: Where<'InboxItem'>,
+  expected: number,
+  orderBy = MOST_URGENT_FIRST,
+): AsyncGenerator<InboxItem> {
+  for (let seen = 0, take = expected + 4; ; take *= 2) {
+    const found = await tx.items.find({ where, orderBy, take })
+    for (const item of found.slice(seen)) if (!item.acknowledgedAt) yield item
+    if (found.length < take) return
+    seen = take
+  }
+}
+
 /** The caller's unacknowledged items, most urgent first, then oldest. */
 export async function readInbox({ limits, find, caller }: Call, args: PageArgs): Promise<Page<InboxItem>> {
   const paging = checkPage(limits, args, /^\d-\d{1,15}$/)
@@ -28,7 +52,7 @@ export async function readInbox({ limits, find, caller }: Call, args: PageArgs):
     return { OR: [{ rank: { [side]: rank } }, { rank, position: { [side]: BigInt(cursor.slice(2)) } }] }
   }
   const items = await find('InboxItem', {
-    where: { actorId: caller.id, acknowledgedAt: null, AND: [beyond(args.after, 'gt'), beyond(args.before, 'lt')] },
+    where: { ...inboxOf(caller), AND: [beyond(args.after, 'gt'), beyond(args.before, 'lt')] },
     orderBy: byUrgency(paging.backward ? 'desc' : 'asc'),
     take: paging.size + 1,
   })
@@ -39,7 +63,7 @@ export async function readInbox({ limits, find, caller }: Call, args: PageArgs):
 export function itemsAfter({ find, caller }: Call, position: bigint, take: number): Promise<InboxItem[]> {
   return find('InboxItem', {
     // Naming every rank lets the index be used for the position as well.
-    where: { actorId: caller.id, acknowledgedAt: null, rank: { in: RANKS }, position: { gt: position } },
+    where: { ...inboxOf(caller), rank: { in: RANKS }, position: { gt: position } },
     orderBy: { position: 'asc' },
     take,
   })
@@ -75,7 +99,7 @@ export async function deliveriesOfAsk(view: View, askId: string): Promise<InboxI
 
 export async function deliveriesOfMessage(view: View, message: Message): Promise<InboxItem[]> {
   if (message.askId && message.type !== 'ANSWER') return deliveriesOfAsk(view, message.askId)
-  const own = await itemsAbout(view, message.id)
+  const own = (await itemsAbout(view, message.id)).filter(({ reason }) => reason !== 'MISSED')
   if (own.length > 0 || (message.type !== 'ABORT' && (message.type !== 'COMPLETION' || message.keepOpen))) return own
   // A message that closes its thread is delivered as that closing.
   const thread = await view.find('thread', message.threadId)

@@ -1,3 +1,4 @@
+import { Refusal } from '../../../base/errors.js'
 import type { Draft } from '../../../live/bus.js'
 import { Topics } from '../../../live/topics.js'
 import { openStream } from '../../events/feed.js'
@@ -9,10 +10,11 @@ import { View } from '../../identity/view.js'
 import { checkContent, checkRange, type Maybe } from '../../input/checks.js'
 import { cleanText } from '../../input/text.js'
 import type { Needs } from '../../operations/call.js'
+import { ownTaskId } from '../../operations/caller.js'
 import { Denial } from '../../operations/denials.js'
 import type { WriteCall } from '../../operations/operation.js'
+import { checkAttempt } from '../attempts/attempt.js'
 import { requireActive } from '../threads/activate.js'
-import { checkAttempt } from '../threads/senders.js'
 
 /** How much a slow subscriber may have waiting. Past it the oldest deltas go, since the message will follow. */
 const BACKLOG_CHARACTERS = 256 * 1024
@@ -37,6 +39,11 @@ export async function sendDraft(call: WriteCall & Needs<'bus'>, input: SendDraft
     throw error
   }
   checkAttempt(thread, input.attempt)
+  if (thread.id !== (ownTaskId(call.caller) ?? thread.id))
+    throw new Refusal(
+      'FORBIDDEN',
+      "This token writes drafts only in its own task. Use the agent's own token elsewhere.",
+    )
   const draft = {
     threadId: thread.id,
     fromId: call.caller.id,

@@ -11,7 +11,7 @@ import { escalateIfDue, openAsk, type AskOptions } from '../asks/open.js'
 import { checkAnswer, resolve, type Reply } from '../asks/resolve.js'
 import { post, type Body, type Posting } from '../threads/post.js'
 import { addresseeOf, isConversation } from '../threads/senders.js'
-import { openQuestionsOf, refresh } from '../threads/state.js'
+import { openQuestionsOf } from '../threads/state.js'
 
 /** A QUESTION, or a child's ERROR or ESCALATION. */
 export async function askQuestion(
@@ -42,7 +42,6 @@ export async function askQuestion(
     priority: ask.priority,
   })
   await escalateIfDue(tx, ask, from.id)
-  await refresh(tx, thread.id)
   return message
 }
 
@@ -100,6 +99,19 @@ export async function answerQuestion(
   // The message is what tells the asker, so the resolution puts nothing more into an inbox.
   await resolve(tx, ask, outcome, me.id, [])
   return message
+}
+
+/**
+ * A person who is asked in a conversation may simply chat. This gives the questions that such a message answers: the
+ * oldest of each agent that waits for them in a turn. An approval still needs a decision.
+ */
+export async function answeredByChat(tx: Tx, thread: Thread, from: Actor, toId: string | null): Promise<Ask[]> {
+  if (from.kind !== 'PERSON' || !isConversation(thread)) return []
+  const waiting = (await openQuestionsOf(tx, thread)).filter(
+    (ask) =>
+      ask.attemptId && !ask.needsApproval && (ask.toId ?? from.id) === from.id && (toId ?? ask.fromId) === ask.fromId,
+  )
+  return waiting.filter((ask) => ask === waiting.find(({ fromId }) => fromId === ask.fromId))
 }
 
 async function questionMeant(tx: Tx, thread: Thread, me: Actor, askId: Maybe<string>): Promise<Ask> {

@@ -7,16 +7,20 @@ import { atEntry, checkList, checkRange, type Maybe } from '../../input/checks.j
 import type { Call } from '../../operations/call.js'
 import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation, type Write } from '../../operations/operation.js'
+import { settle } from '../../operations/settle.js'
 import { requireConsulted } from '../asks/advice.js'
 import { checkAskOptions, checkQuestionText, type AskOptions } from '../asks/open.js'
-import { checkReply, type Reply } from '../asks/resolve.js'
-import { settle } from '../inbox/acknowledge.js'
-import { endThread } from '../tasks/close.js'
+import { checkAnswer, checkReply, resolve, withdrawAsks, type Reply } from '../asks/resolve.js'
+import { actIn, handIn, sendBack } from '../attempts/attempt.js'
+import { holdsOn } from '../attempts/holds.js'
+import { applyAborts } from '../attempts/queue.js'
+import { endThread } from '../tasks/end.js'
+import { concludeAttempt } from '../tasks/policy.js'
 import { activate } from '../threads/activate.js'
-import { checkBody, post, type Body, type BodyInput } from '../threads/post.js'
-import { addresseeOf, checkAttempt, checkSender, countTurn, isConversation, sendsBack } from '../threads/senders.js'
-import { noteActivity, refresh } from '../threads/state.js'
-import { answerQuestion, askQuestion } from './questions.js'
+import { checkBody, post, type Body, type BodyInput, type Posting } from '../threads/post.js'
+import { addresseeOf, checkSender, countTurn, isConversation, sendsBack } from '../threads/senders.js'
+import { noteActivity } from '../threads/state.js'
+import { answeredByChat, answerQuestion, askQuestion } from './questions.js'
 
 export interface SendMessageInput extends BodyInput, Keyed, Reply {
   threadId: string
@@ -61,7 +65,7 @@ export async function send(tx: Tx, me: Actor, input: SendMessageInput, body: Bod
   const thread = await activate(tx, await lookUpThread(tx, me, input.threadId))
   requireWriter(me)
   checkSender(thread, me, type)
-  checkAttempt(thread, input.attempt)
+  await actIn(tx, thread, me, input.attempt)
   countTurn(tx, thread, me, type)
   if (me.id === thread.childId) await noteActivity(tx, thread)
   if (progress != null && (me.id === thread.childId || type === 'STATUS')) tx.threads.update(thread, { progress })
@@ -75,24 +79,37 @@ export async function send(tx: Tx, me: Actor, input: SendMessageInput, body: Bod
   if (input.ask)
     throw invalid('In a conversation an ERROR is a notice, and opens no ask. Leave ask out, or send a QUESTION.')
   if (type === 'COMPLETION') return complete(tx, thread, me, input, body)
-  if (type === 'ABORT' && !isConversation(thread)) {
-    const message = await post(tx, thread, me, body, posting)
-    await endThread(tx, thread, { outcome: 'ABANDONED', byId: me.id, error: body.content || `${me.name} aborted it.` })
-    return message
-  }
-  if (thread.inReview && sendsBack(thread, me, posting.toId)) {
-    tx.threads.update(thread, { inReview: false, result: null })
-    await endReview(tx, thread)
-  }
-  return post(tx, thread, me, body, { reason: 'CHAT', priority: type === 'ABORT' ? 'URGENT' : undefined, ...posting })
+  if (type === 'ABORT') return abort(tx, thread, me, body, posting)
+  return chat(tx, thread, me, body, posting)
 }
 
-async function endReview(tx: Tx, thread: Thread): Promise<void> {
-  await settle(
-    tx,
-    (await tx.openItemsIn.get(thread.id)).filter((item) => item.reason === 'REVIEW'),
-  )
-  await refresh(tx, thread.id)
+async function abort(tx: Tx, thread: Thread, me: Actor, body: Body, posting: Posting): Promise<Message> {
+  if (isConversation(thread)) {
+    const message = await post(tx, thread, me, body, { ...posting, reason: 'CHAT', priority: 'URGENT' })
+    for (const hold of await holdsOn(tx, thread.id)) {
+      await applyAborts(tx, thread, hold.agentId)
+      if (hold.stop === 'ABORTED') await withdrawAsks(tx, hold, await tx.openAsksOn.get(thread.id))
+    }
+    return message
+  }
+  const message = await post(tx, thread, me, body, posting)
+  await endThread(tx, thread, { outcome: 'ABANDONED', byId: me.id, error: body.content || `${me.name} aborted it.` })
+  return message
+}
+
+async function chat(tx: Tx, thread: Thread, me: Actor, body: Body, posting: Posting): Promise<Message> {
+  const answered = posting.type === 'CHAT' ? await answeredByChat(tx, thread, me, posting.toId) : []
+  const answers = answered.map(({ fromId }) => fromId)
+  const message = await post(tx, thread, me, body, { ...posting, reason: 'CHAT', answers })
+  for (const ask of answered) await resolve(tx, ask, checkAnswer(ask, me, body.content, {}), me.id, [])
+  if (thread.inReview && sendsBack(thread, me, posting.toId)) {
+    await sendBack(tx, thread, message.id)
+    await settle(
+      tx,
+      (await tx.openItemsIn.get(thread.id)).filter((item) => item.reason === 'REVIEW'),
+    )
+  }
+  return message
 }
 
 async function complete(tx: Tx, thread: Thread, child: Actor, input: SendMessageInput, body: Body): Promise<Message> {
@@ -108,19 +125,15 @@ async function complete(tx: Tx, thread: Thread, child: Actor, input: SendMessage
     keepOpen,
     reason,
   })
-  if (keepOpen) {
-    tx.threads.update(thread, { inReview: true, result: body.content })
-    await refresh(tx, thread.id)
-  } else {
-    await endThread(tx, thread, { outcome: 'COMPLETED', byId: child.id, result: body.content })
-  }
+  if (keepOpen) await handIn(tx, thread, body.content)
+  else await concludeAttempt(tx, thread, { outcome: 'COMPLETED', byId: child.id, result: body.content })
   return message
 }
 
 /** Checks a message, and gives the write that sends it once for its key. `deliver` may do more than `send` does. */
 export function sending(input: SendMessageInput, call: Call, deliver = send): Write<Message> {
   const body = checkMessage(call, input)
-  const once = new Once(call, 'sendMessage', input)
+  const once = new Once(call, 'sendMessage', input, input.type === 'STATUS')
   const { threadId, type } = input
   return {
     about: () => ({ thread: threadId, type }),
@@ -145,7 +158,7 @@ export const sendMessages = operation<Keyed & { messages: readonly SendMessageIn
     const all: Write<Message>[] = []
     for (const [i, input] of checkList(call.limits, 'messages', messages).entries())
       all.push(await atEntry('messages', i, () => sending(input, call)))
-    const once = new Once(call, 'sendMessages', batch)
+    const once = new Once(call, 'sendMessages', batch, true)
     return {
       about: () => ({ thread: messages[0]?.threadId, type: [...new Set(messages.map(({ type }) => type))].join() }),
       prefetch: (tx) => Promise.all([once, ...all].map((one) => one.prefetch?.(tx))),

@@ -17,6 +17,7 @@ import {
   MAX_COUNT,
   type Maybe,
 } from '../../input/checks.js'
+import { keyOf } from '../../input/text.js'
 import type { Call } from '../../operations/call.js'
 import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation } from '../../operations/operation.js'
@@ -24,9 +25,8 @@ import { addLoad } from '../threads/load.js'
 import { openThread } from '../threads/open.js'
 import { checkBody, post, type Body, type BodyInput } from '../threads/post.js'
 import { place, type Placement, type PlacementInput } from '../threads/runs.js'
-import { refresh, schedule } from '../threads/state.js'
 import { checkPath } from './files.js'
-import { checkRoute, pickChild, type Route } from './routing.js'
+import { checkRoute, isUnavailable, pickChild, routeKeyOf, wakeHolders, type Route } from './routing.js'
 
 export interface TaskInput extends BodyInput {
   child?: Maybe<string>
@@ -89,21 +89,23 @@ export async function delegate(
   stageId: string | null,
 ): Promise<Thread> {
   const settings = settingsOf(tx.workspace)
+  const { capability } = task.route
+  const deadlineAt = addSeconds(tx.now, task.timeoutSeconds ?? settings.timeoutSeconds)
   const thread = await openThread(tx, parent, [child], placement, task.body, {
     ...task.columns,
     stageId,
     childId: child.id,
     waitingOnId: child.id,
-    capability: task.route.capability,
+    capability,
+    routeKey: task.route.child === null ? routeKeyOf(child.id, keyOf(capability!)) : null,
     maxQuestions: task.maxQuestions ?? settings.maxQuestions,
     idleTimeoutSeconds: task.idleTimeoutSeconds ?? settings.idleTimeoutSeconds,
-    idleSince: tx.now,
-    deadlineAt: addSeconds(tx.now, task.timeoutSeconds ?? settings.timeoutSeconds),
+    deadlineAt,
+    dueAt: deadlineAt,
   })
-  schedule(tx, thread)
   addLoad(tx, child, 1)
   await post(tx, thread, parent, task.body, { type: 'DELEGATION', toId: child.id, reason: 'DELEGATION' })
-  await refresh(tx, thread.outerThreadId)
+  if (thread.routeKey && (await isUnavailable(tx, child, tx.now))) await wakeHolders(tx, keyOf(capability!))
   return thread
 }
 

@@ -7,9 +7,9 @@ import { keepAnAdmin } from '../../identity/people.js'
 import { requireAdmin } from '../../identity/roles.js'
 import { revoke } from '../../identity/tokens.js'
 import { operation, type Hooked, type Hooks } from '../../operations/operation.js'
+import { settle } from '../../operations/settle.js'
 import { cancel } from '../asks/resolve.js'
-import { settle } from '../inbox/acknowledge.js'
-import { endThread } from './close.js'
+import { endThread } from './end.js'
 import { finishStage } from './stage-progress.js'
 
 export const retireAgent = operation<{ name: string }, Actor, Hooked>('retireAgent', ({ name }, { hooks }) => ({

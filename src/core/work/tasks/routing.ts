@@ -101,3 +101,23 @@ function missing(capability: string, named: Actor | undefined, holders: Actor[])
       : 'Search the capabilities query for what is on offer.'
   return new Refusal('CAPABILITY_MISSING', `${problem} ${advice}`, { capability, holders: names })
 }
+
+/** Finds the tasks that an agent was given for a capability, and has not started. */
+export function routeKeyOf(agentId: string, capabilityKey: string): string {
+  return `${agentId}:${capabilityKey}`
+}
+
+/**
+ * Whether a task that an agent was given at that time may go to another. An agent that reads its inbox itself may be
+ * at work on a task that it has not acknowledged, so it keeps any that it can have seen.
+ */
+export async function isUnavailable(tx: Tx, agent: Actor, givenAt: Date): Promise<boolean> {
+  if (agent.firstWorkerAt) return (await tx.workersOf.get(agent.id)).every(({ full }) => full)
+  const lastSeen = tx.lastSeen(agent)
+  return !lastSeen || (lastSeen < givenAt && !isOnline(tx.workspace, agent, lastSeen, tx.now.getTime()))
+}
+
+/** Has the workers of a capability's holders look for tasks that they could take over. */
+export async function wakeHolders(tx: Tx, capabilityKey: string): Promise<void> {
+  for (const { agentId } of await tx.capabilitiesNamed.get(capabilityKey)) tx.wake(agentId)
+}

@@ -9,9 +9,8 @@ import { listOf } from '../../input/text.js'
 import { Denial, recordDenial } from '../../operations/denials.js'
 import { record, tell, type EventInput } from '../../operations/record.js'
 import { addLoad } from '../threads/load.js'
-import { refresh } from '../threads/state.js'
-import { endThread, type Outcome } from './close.js'
 import { authorize, delegate, type Task } from './delegate.js'
+import { endThread, type Outcome } from './end.js'
 
 /** A task that was refused when its stage came to start. It counts as ended. */
 export interface SkippedTask {
@@ -124,7 +123,6 @@ export async function finishStage(
     notices: tell('STAGE', [stage.ownerId]),
   })
   for (const next of await tx.pendingStagesAfter.get(stage.id)) await follow(tx, next, stage, byId)
-  await refresh(tx, stage.outerThreadId)
 }
 
 /** What becomes of a pending stage once the one before it has finished. */

@@ -3,7 +3,7 @@ import { newId } from '../../../base/ids.js'
 import { isImported, LIVE } from '../../../store/imported.js'
 import type { Actor, Prisma, Stage, StageStatus } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
-import { lookUpStage } from '../../identity/lookup.js'
+import { lookUpStage, requireWithinTask } from '../../identity/lookup.js'
 import { isOperator, requireWriter } from '../../identity/roles.js'
 import type { Schemas } from '../../identity/schema-checker.js'
 import { visibleStages } from '../../identity/visibility.js'
@@ -14,7 +14,6 @@ import { Denial } from '../../operations/denials.js'
 import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation } from '../../operations/operation.js'
 import { place, type PlacementInput } from '../threads/runs.js'
-import { refresh } from '../threads/state.js'
 import { authorize, checkTask, type Task, type TaskInput } from './delegate.js'
 import { finishStage, follow, runStage } from './stage-progress.js'
 
@@ -82,7 +81,6 @@ export const startStage = operation<StartStageInput, Stage, Schemas>('startStage
     })
     if (!prior) await runStage(tx, stage, me.id)
     else if (prior.finishedAt) await follow(tx, stage, prior, me.id)
-    await refresh(tx, stage.outerThreadId)
     return stage
   }
   return { run: (tx, me) => once.one(tx, tx.stages, () => make(tx, me)) }
@@ -104,6 +102,7 @@ export const cancelStage = operation<{ stageId: string }, Stage>('cancelStage', 
 
 async function lookUpOwnStage(tx: Tx, me: Actor, id: string, verb: string): Promise<Stage> {
   const stage = await lookUpStage(tx, me, id)
+  await requireWithinTask(tx, stage.outerThreadId)
   if (stage.ownerId !== me.id && !isOperator(me))
     throw new Denial(`Only whoever started a stage, or an operator, may ${verb} it. Ask one of them.`)
   return stage

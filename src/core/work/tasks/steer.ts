@@ -11,15 +11,18 @@ import { checkDuration, checkRange, MAX_COUNT, type Maybe } from '../../input/ch
 import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation, type Operation } from '../../operations/operation.js'
 import { inThread, record, tell, type Notice } from '../../operations/record.js'
+import { settle } from '../../operations/settle.js'
 import { cancel, cancelWithThread } from '../asks/resolve.js'
-import { settle } from '../inbox/acknowledge.js'
+import { currentAttempt, endAttempt } from '../attempts/attempt.js'
+import { dropGuidance } from '../attempts/guidance.js'
+import { reserveTurns, stopHolds } from '../attempts/holds.js'
 import { activate } from '../threads/activate.js'
 import { addLoad } from '../threads/load.js'
 import { setParticipation, shutOut, tellThread } from '../threads/membership.js'
 import { requireParent } from '../threads/senders.js'
-import { noteActivity, refresh } from '../threads/state.js'
-import { abandonInside } from './close.js'
+import { noteActivity } from '../threads/state.js'
 import { authorize } from './delegate.js'
+import { abandonInside } from './end.js'
 import { checkRoute } from './routing.js'
 
 export type ThreadChange = 'EXTENDED' | 'REASSIGNED' | 'RESTARTED' | 'PARTICIPANT_ADDED' | 'PARTICIPANT_REMOVED'
@@ -100,7 +103,10 @@ function handingOver<Input extends { threadId: string } & Keyed>(name: string): 
             if (ask.fromId === old.id) await cancelWithThread(tx, [ask], me.id)
             else await cancel(tx, ask, me.id)
           }
+          await endAttempt(tx, await currentAttempt(tx, thread), 'STOPPED')
+          await stopHolds(tx, thread.id, child === old ? 'RESTARTED' : 'REMOVED', old.id)
           if (child !== old) {
+            await dropGuidance(tx, thread, me.id)
             await abandonInside(tx, thread, me.id, 'Its outer thread was reassigned.', old.id)
             await shutOut(tx, thread, old.id)
             await setParticipation(tx, thread, child.id, { member: true })
@@ -118,12 +124,15 @@ function handingOver<Input extends { threadId: string } & Keyed>(name: string): 
             attempt: thread.attempt + 1,
             progress: null,
             inReview: false,
+            objectionId: null,
+            routeKey: null,
             result: null,
           })
-          await refresh(tx, thread.id)
           await noteActivity(tx, thread)
           const notices = [...(await tellThread(tx, thread, 'DELEGATION', child.id)), ...tell('REMOVAL', [old.id])]
-          return announce(tx, thread, me, child === old ? 'RESTARTED' : 'REASSIGNED', notices)
+          await announce(tx, thread, me, child === old ? 'RESTARTED' : 'REASSIGNED', notices)
+          await reserveTurns(tx, thread)
+          return thread
         }),
     }
   })

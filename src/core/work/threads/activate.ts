@@ -5,7 +5,7 @@ import type { Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { settingsOf } from '../../identity/settings.js'
 import { addLoad } from './load.js'
-import { refresh, schedule } from './state.js'
+import { schedule } from './state.js'
 
 export function requireActive(thread: Thread): void {
   if (thread.status === 'ACTIVE') return
@@ -40,6 +40,5 @@ export async function activate(tx: Tx, thread: Thread): Promise<Thread> {
     schedule(tx, thread)
     addLoad(tx, await tx.actors.require(thread.childId), 1)
   }
-  await refresh(tx, thread.id)
   return thread
 }

@@ -3,7 +3,7 @@ import { lookUpThread } from '../../identity/lookup.js'
 import { requireWriter } from '../../identity/roles.js'
 import { operation } from '../../operations/operation.js'
 import { inThread, record } from '../../operations/record.js'
-import { settle } from '../inbox/acknowledge.js'
+import { settle } from '../../operations/settle.js'
 import { requireParent } from './senders.js'
 
 /** Erases a closed thread's text. Its events stay, pointing at nothing, and so do consultations about it. */
@@ -36,6 +36,7 @@ export const deleteThread = operation<{ threadId: string }, string>('deleteThrea
       metadata: null,
     })
     tx.release(thread)
+    for (const attempt of await tx.attemptsAt.get(threadId)) tx.attempts.update(attempt, { error: null })
 
     const consultations = await tx.read((db) =>
       db.ask.findMany({ where: { threadId, messageId: null }, select: { id: true } }),

@@ -2,7 +2,8 @@ import { newId } from '../../../base/ids.js'
 import type { InboxReason, Participant, Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { tell, type Notice } from '../../operations/record.js'
-import { settle } from '../inbox/acknowledge.js'
+import { settle } from '../../operations/settle.js'
+import { stopHolds } from '../attempts/holds.js'
 
 export async function participation(tx: Tx, thread: Thread, actorId: string): Promise<Participant | undefined> {
   return (await tx.participantsOf.get(thread.id)).find((participant) => participant.actorId === actorId)
@@ -31,6 +32,7 @@ export async function setParticipation(
 
 /** Takes an actor out of a thread, and the thread out of its inbox. */
 export async function shutOut(tx: Tx, thread: Thread, actorId: string): Promise<void> {
+  await stopHolds(tx, thread.id, 'REMOVED', actorId)
   await setParticipation(tx, thread, actorId, { member: false })
   await settle(
     tx,

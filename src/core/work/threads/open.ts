@@ -30,6 +30,10 @@ export async function openThread(
     status: 'ACTIVE',
     waitingOnId: null,
     attempt: 1,
+    attemptId: null,
+    lastAttempt: null,
+    objectionId: null,
+    routeKey: null,
     progress: null,
     capability: null,
     arguments: null,
@@ -58,7 +62,14 @@ export async function openThread(
     ...LIVE,
     ...own,
   })
-  for (const lookup of [tx.participantsOf, tx.openAsksOn, tx.openItemsIn, tx.activeThreadsInside, tx.openStagesInside])
+  for (const lookup of [
+    tx.participantsOf,
+    tx.attemptsAt,
+    tx.openAsksOn,
+    tx.openItemsIn,
+    tx.activeThreadsInside,
+    tx.openStagesInside,
+  ])
     lookup.startEmpty(thread.id)
   for (const actor of [parent, ...others]) await setParticipation(tx, thread, actor.id, { member: true })
   await record(tx, { ...inThread(thread), kind: 'THREAD_CREATED', actorId: parent.id })

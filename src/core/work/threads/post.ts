@@ -3,7 +3,8 @@ import type { Actor, InboxReason, Message, MessageType, Priority, Thread } from 
 import type { Tx } from '../../../store/tx.js'
 import { checkContent, checkJson, type Maybe } from '../../input/checks.js'
 import type { Limits } from '../../input/limits.js'
-import { record } from '../../operations/record.js'
+import { record, tell } from '../../operations/record.js'
+import { queueTurns } from '../attempts/queue.js'
 import { attach, checkAttachments, type AttachmentInput, type CheckedAttachment } from './attachments.js'
 import { tellThread } from './membership.js'
 
@@ -35,6 +36,8 @@ export interface Posting extends Partial<Pick<Message, 'id' | 'progress' | 'unce
   /** Why it enters inboxes. Without this it enters none. */
   reason?: InboxReason
   priority?: Priority
+  /** The agents whose questions it answers, and for whom it is therefore no turn. */
+  answers?: string[]
 }
 
 /** Stores a message that the rules have accepted, with its event and inbox items. */
@@ -61,6 +64,7 @@ export async function post(tx: Tx, thread: Thread, from: Actor, body: Body, post
     sourceId: null,
   })
   attach(tx, message, body.attachments)
+  const notices = reason && [...tell('ANSWER', posting.answers ?? []), ...(await tellThread(tx, thread, reason, toId))]
   await record(tx, {
     scope: 'THREAD',
     runId: thread.runId,
@@ -69,7 +73,7 @@ export async function post(tx: Tx, thread: Thread, from: Actor, body: Body, post
     actorId: from.id,
     subjectId: message.id,
     detail: type,
-    notices: reason && (await tellThread(tx, thread, reason, toId)),
+    notices: notices && (await queueTurns(tx, thread, from, message, notices)),
     priority,
     askId: reason === 'ASK' && askId ? askId : undefined,
   })

@@ -7,6 +7,7 @@ import { settingsOf } from '../../identity/settings.js'
 import { checkName, type Maybe } from '../../input/checks.js'
 import { runIdOf } from '../../input/run-id.js'
 import { Denial } from '../../operations/denials.js'
+import { actIn, threadInHand } from '../attempts/attempt.js'
 import { activate } from './activate.js'
 
 /** Where new work goes in a run's tree. */
@@ -18,12 +19,19 @@ export interface Placement {
 export interface PlacementInput {
   run?: Maybe<string>
   outerThreadId?: Maybe<string>
+  /** The outer thread's. */
+  attempt?: Maybe<number>
 }
 
-/** Finds or makes the run. Without a key it is the outer thread's, or else `defaultRunId`, or else a new one. */
+/**
+ * Finds or makes the run. Without a key it is the outer thread's, or else `defaultRunId`, or else a new one. Work that
+ * is started with an attempt's token is inside that attempt's thread.
+ */
 export async function place(tx: Tx, me: Actor, input: PlacementInput, defaultRunId?: string): Promise<Placement> {
   const given = input.run == null ? undefined : checkName('run', input.run)
-  const outer = input.outerThreadId == null ? undefined : await checkOuter(tx, me, input.outerThreadId)
+  const outerId = input.outerThreadId ?? threadInHand(tx)
+  const outer = outerId === undefined ? undefined : await checkOuter(tx, me, outerId)
+  if (outer) await actIn(tx, outer, me, input.attempt)
   const inherited = outer?.runId ?? defaultRunId
   if (inherited !== undefined && given === undefined) return { runId: inherited, outer }
 

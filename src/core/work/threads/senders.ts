@@ -56,17 +56,6 @@ export function checkSender(thread: Thread, sender: Actor, type: MessageType): v
   }
 }
 
-export function checkAttempt(thread: Thread, attempt: Maybe<number>): void {
-  if (attempt == null || attempt === thread.attempt) return
-  throw new Refusal(
-    'CONFLICT',
-    `This thread is on attempt ${thread.attempt}, not ${attempt}: it was reassigned or restarted. Stop this work.`,
-    {
-      attempt: thread.attempt,
-    },
-  )
-}
-
 /** Keeps agents from talking among themselves for ever. Only conversations have this limit. */
 export function countTurn(tx: Tx, thread: Thread, speaker: Actor, type: MessageType): void {
   if (thread.maxAgentTurns === null || type === 'STATUS') return

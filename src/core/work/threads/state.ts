@@ -1,11 +1,22 @@
-// Whose move it is in a thread, and when its child counts as idle.
+// A thread's state: whose move it is, and when its child counts as idle.
 import { addSeconds, earliest } from '../../../base/clock.js'
 import { isImported } from '../../../store/imported.js'
 import type { Ask, Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { settingsOf, type Settings } from '../../identity/settings.js'
 import { isQuestion } from '../../identity/visibility.js'
-import { settle } from '../inbox/acknowledge.js'
+import { settle } from '../../operations/settle.js'
+
+export type ThreadState = 'QUEUED' | 'RUNNING' | 'WAITING' | 'IN_REVIEW' | 'PAUSED' | 'ENDED'
+
+/** Null for a conversation that goes on, and for unfinished history. */
+export function stateOf(thread: Thread): ThreadState | null {
+  if (thread.status !== 'ACTIVE') return 'ENDED'
+  if (thread.childId === null || isImported(thread)) return null
+  if (thread.inReview) return 'IN_REVIEW'
+  if (thread.attemptId === null) return 'QUEUED'
+  return thread.idleSince ? 'RUNNING' : 'WAITING'
+}
 
 export interface ThreadDeadline {
   at: Date
@@ -49,9 +60,12 @@ export async function openQuestionsOf(tx: Tx, thread: Thread): Promise<Ask[]> {
   return (await tx.openAsksOn.get(thread.id)).filter(isQuestion)
 }
 
-/** Works out `waitingOn` and idleness again. Call it whenever an ask, sub-thread, stage or review begins or ends. */
-export async function refresh(tx: Tx, threadId: string | null): Promise<void> {
-  const thread = threadId === null ? undefined : await tx.threads.get(threadId)
+/**
+ * Works out `waitingOn` and the idle clock. No rule calls it: the writer does, at the end of each command that has
+ * changed an ask, sub-thread, stage, attempt or review of the thread.
+ */
+export async function updateState(tx: Tx, threadId: string): Promise<void> {
+  const thread = await tx.threads.get(threadId)
   if (thread?.status !== 'ACTIVE' || isImported(thread)) return
   const questions = await openQuestionsOf(tx, thread)
   // Any person may decide an approval, so it is no one actor's move.
@@ -64,8 +78,11 @@ export async function refresh(tx: Tx, threadId: string | null): Promise<void> {
   const { childId } = thread
   const waiting =
     thread.inReview ||
+    (thread.attemptId === null && (await tx.workersOf.get(childId)).length > 0) ||
     (await tx.openAsksOn.get(thread.id)).some((ask) => ask.fromId === childId) ||
-    (await tx.activeThreadsInside.get(thread.id)).some((inner) => inner.parentId === childId && !isImported(inner)) ||
+    (await tx.activeThreadsInside.get(thread.id)).some(
+      (inner) => inner.parentId === childId && inner.childId && !isImported(inner),
+    ) ||
     (await tx.openStagesInside.get(thread.id)).some((stage) => stage.ownerId === childId && !isImported(stage))
   if (waiting === (thread.idleSince !== null)) await setIdleSince(tx, thread, waiting ? null : tx.now)
 }

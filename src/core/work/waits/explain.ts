@@ -3,8 +3,10 @@ import { LIVE } from '../../../store/imported.js'
 import type { Ask, InboxItem, Stage, Thread } from '../../../store/models.js'
 import { settingsOf } from '../../identity/settings.js'
 import type { View } from '../../identity/view.js'
+import { attemptsOf } from '../attempts/attempt.js'
 import { deliveriesOfAsk } from '../inbox/read.js'
-import { nextDeadline } from '../threads/state.js'
+import { nextDeadline, stateOf } from '../threads/state.js'
+import { workersOf } from '../turns/workers.js'
 
 export type NextStep = 'ESCALATE' | 'EXPIRE' | 'STALL' | 'TIMEOUT' | 'START_STAGE' | 'FINISH_STAGE'
 
@@ -93,9 +95,10 @@ export async function explainThread(view: View, thread: Thread): Promise<Explana
   const [parent, child] = await Promise.all([nameOf(view, parentId), nameOf(view, childId)])
   const deadline = nextDeadline(thread, settingsOf(await view.require('workspace', thread.workspaceId)))
   const { since, seenAt } = await view.loader(loadHandovers).load(thread)
+  const queued = stateOf(thread) === 'QUEUED'
   const state = inReview
     ? `${child} waits for ${parent} to review its work.`
-    : `${parent} waits for ${child} to finish. ${thread.idleSince ? `${child} has been quiet since ${thread.idleSince.toISOString()}.` : `${child} is itself waiting, on an ask, a sub-thread or a stage.`}`
+    : `${parent} waits for ${child} to ${queued ? 'start' : 'finish'}. ${await (queued ? whyQueued : howItGoes)(view, thread, child)}`
   const stalls = deadline?.action === 'STALL'
   // The watchdog does not look before `dueAt`, even if the workspace's stall time has been shortened since.
   const nextAt = deadline && thread.dueAt && thread.dueAt < deadline.at ? deadline.at : thread.dueAt
@@ -110,6 +113,40 @@ export async function explainThread(view: View, thread: Thread): Promise<Explana
     explanation: `${state} ${seenText(seenAt)} The thread ${stalls ? 'is flagged as stalled' : 'times out'} at ${nextAt?.toISOString()}.`,
     threadId: thread.id,
   }
+}
+
+async function whyQueued(view: View, thread: Thread, child: string): Promise<string> {
+  const last = (await attemptsOf(view, thread.id)).at(-1)
+  const before =
+    last?.outcome === 'LOST' || last?.outcome === 'RELEASED'
+      ? `Attempt ${last.number} was ${last.outcome.toLowerCase()}. `
+      : ''
+  const workers = (await workersOf(view, thread.childId!)).length
+  if (workers === 0) return `${before}No worker is connected for ${child}.`
+  const place = (await queuePositionOf(view, thread)) ?? 1
+  return `${before}It is number ${place} in the queue of ${child}, which has ${workers === 1 ? '1 worker' : `${workers} workers`}.`
+}
+
+async function howItGoes(view: View, thread: Thread, child: string): Promise<string> {
+  const attempt = (await attemptsOf(view, thread.id)).at(-1)
+  const where = attempt?.workerId ? `Attempt ${attempt.number} is on the worker ${attempt.worker}. ` : ''
+  return thread.idleSince
+    ? `${where}${child} has been quiet since ${thread.idleSince.toISOString()}.`
+    : `${where}${child} is itself waiting, on an ask, a sub-thread or a stage.`
+}
+
+/** 1 for the task that its child's workers get next. Null unless it is queued. */
+export async function queuePositionOf({ call }: View, thread: Thread): Promise<number | null> {
+  if (stateOf(thread) !== 'QUEUED') return null
+  const queue = { actorId: thread.childId!, acknowledgedAt: null, queue: 'THREAD' } as const
+  const items = await call.find('InboxItem', {
+    where: { threadId: thread.id, acknowledgedAt: null },
+    orderBy: { position: 'asc' },
+  })
+  const item = items.find(({ actorId, queue }) => actorId === thread.childId && queue === 'THREAD')
+  if (!item) return null
+  const ahead = [{ rank: { lt: item.rank } }, { rank: item.rank, position: { lt: item.position } }]
+  return 1 + (await call.reader.inboxItem.count({ where: { ...queue, workerId: null, OR: ahead } }))
 }
 
 /** When each thread's work or review was last handed over, and when the receiver first showed that it knew. */

@@ -1,0 +1,69 @@
+// A worker holds a thread for its agent from a claim until it lets go. No other worker gets a turn there meanwhile.
+import { prefixOf } from '../../../base/ids.js'
+import type { Attempt, InboxItem, StopReason, Thread } from '../../../store/models.js'
+import { Tx } from '../../../store/tx.js'
+import { settle } from '../../operations/settle.js'
+import { endAttempt } from './attempt.js'
+
+export async function holdsOn(tx: Tx, subjectId: string): Promise<Attempt[]> {
+  return (await tx.attemptsAt.get(subjectId)).filter(({ workerId }) => workerId !== null)
+}
+
+/** The worker for which an agent's turns in a thread wait: its own, or one that is still stopping the task. */
+export async function holderOf(tx: Tx, thread: Thread, agentId: string): Promise<string | null> {
+  const holds = await holdsOn(tx, thread.id)
+  const hold = holds.find((one) => one.agentId === agentId || (one.number && agentId === thread.childId))
+  return hold?.workerId ?? null
+}
+
+/** An agent's items in a thread that earn a turn, in the order of the log. */
+export async function queuedTurns(tx: Tx, threadId: string, agentId: string): Promise<InboxItem[]> {
+  return (await tx.openItemsIn.get(threadId))
+    .filter((item) => item.actorId === agentId && item.queue === 'THREAD' && !item.undeliverableAt)
+    .sort((a, b) => Number(a.position - b.position))
+}
+
+/** Call it when a thread's holds have changed. Its turns are kept for whoever holds it, or else are anybody's. */
+export async function reserveTurns(tx: Tx, thread: Thread): Promise<void> {
+  for (const item of await tx.openItemsIn.get(thread.id)) {
+    if (item.queue !== 'THREAD') continue
+    const workerId = await holderOf(tx, thread, item.actorId)
+    tx.items.update(item, { workerId })
+    if (!workerId) tx.wake(item.actorId)
+  }
+}
+
+/** Ends an attempt, and has its worker told to stop. The message that it was handling needs no other turn. */
+export async function stopHold(tx: Tx, hold: Attempt, stop: StopReason): Promise<void> {
+  if (hold.stop) return
+  const item = hold.busy ? await tx.items.get(hold.itemId!) : undefined
+  if (item && !item.acknowledgedAt) await settle(tx, [item])
+  await endAttempt(tx, hold, 'STOPPED')
+  tellToStop(tx, hold, stop)
+}
+
+export function tellToStop(tx: Tx, hold: Attempt, stop: StopReason): void {
+  tx.attempts.update(hold, { stop: hold.stop ?? stop })
+  tx.wake(hold.workerId!)
+}
+
+/** Stops whoever holds a thread or consultation, for any agent or for one. */
+export async function stopHolds(tx: Tx, subjectId: string, stop: StopReason, agentId?: string): Promise<void> {
+  for (const hold of await holdsOn(tx, subjectId))
+    if (hold.agentId === (agentId ?? hold.agentId)) await stopHold(tx, hold, stop)
+}
+
+/** The worker has nothing running for it any more. An attempt that has not ended goes on without a worker. */
+export async function letGo(tx: Tx, hold: Attempt): Promise<void> {
+  tx.attempts.update(hold, { workerId: null, busy: false, lenderId: null })
+  if (!hold.endedAt) tx.wake(hold.id)
+  if (hold.number === null) tx.attempts.remove(hold)
+  if (prefixOf(hold.subjectId) === 'thr') {
+    const thread = await tx.threads.get(hold.subjectId)
+    return thread && reserveTurns(tx, thread)
+  }
+  const item = await tx.items.get(hold.itemId!)
+  if (!item || item.acknowledgedAt) return
+  tx.items.update(item, { workerId: null })
+  tx.wake(item.actorId)
+}

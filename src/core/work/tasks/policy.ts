@@ -1,0 +1,41 @@
+// What becomes of a task when its attempt ends. Every such end comes through `concludeAttempt`.
+import type { AttemptOutcome, InboxItem, Thread } from '../../../store/models.js'
+import { Tx } from '../../../store/tx.js'
+import { settingsOf } from '../../identity/settings.js'
+import { inThread, record, tell } from '../../operations/record.js'
+import { currentAttempt, endAttempt } from '../attempts/attempt.js'
+import { reserveTurns } from '../attempts/holds.js'
+import { reportUndeliverable } from '../inbox/claims.js'
+import { endThread, type Ending } from './end.js'
+
+export interface AttemptEnding extends Omit<Ending, 'outcome'> {
+  /** STOPPED is missing, since there the task's fate has been decided already. */
+  outcome: Exclude<AttemptOutcome, 'STOPPED'>
+}
+
+/** Ends the attempt that is going on, and closes the thread or puts it back into the queue. */
+export async function concludeAttempt(tx: Tx, thread: Thread, { outcome, ...ending }: AttemptEnding): Promise<void> {
+  const attempt = await currentAttempt(tx, thread)
+  await endAttempt(tx, attempt, outcome, ending.error)
+  if (outcome !== 'LOST' && outcome !== 'RELEASED') return endThread(tx, thread, { ...ending, outcome })
+  if (!attempt || attempt.handedIn) return
+
+  const item = attempt.firstItemId ? await tx.items.get(attempt.firstItemId) : undefined
+  if (item && countLoss(tx, item, outcome)) {
+    const error = `${item.lapses} attempts in a row were lost, so the task may be what ends its workers. ${ending.error}`
+    await endThread(tx, thread, { outcome: 'FAILED', byId: null, error })
+    return reportUndeliverable(tx, item)
+  }
+  // The same item, so that the task keeps its place in the queue and its turn finds what it made before.
+  if (item) tx.items.update(item, { acknowledgedAt: null })
+  tx.threads.update(thread, { attempt: thread.attempt + 1, progress: null, updatedAt: tx.now })
+  const notices = tell('DELEGATION', item ? [] : [thread.childId])
+  await record(tx, { ...inThread(thread), kind: 'ATTEMPT_ENDED', actorId: null, notices })
+  await reserveTurns(tx, thread)
+}
+
+/** Counts how often in a row a turn has been lost, and says whether that is too often for another try. */
+export function countLoss(tx: Tx, item: InboxItem, outcome: 'LOST' | 'RELEASED'): boolean {
+  tx.items.update(item, { lapses: outcome === 'LOST' ? item.lapses + 1 : 0 })
+  return item.lapses >= settingsOf(tx.workspace).maxLostAttempts
+}

@@ -1,0 +1,171 @@
+// The first operation of the turn protocol: a worker asks for as much work as it has room for.
+import type { Order } from '../../../store/find.js'
+import type { Actor, Attempt, InboxItem, Worker, WorkQueue } from '../../../store/models.js'
+import { Tx } from '../../../store/tx.js'
+import type { LiveCall } from '../../events/subscriber.js'
+import { waitUntil } from '../../events/wait.js'
+import { settingsOf } from '../../identity/settings.js'
+import { checkDelay, checkRange, type Maybe } from '../../input/checks.js'
+import { operation, type WriteCall } from '../../operations/operation.js'
+import { settle } from '../../operations/settle.js'
+import { isClaimed } from '../inbox/claims.js'
+import { inOrderOfUrgency } from '../inbox/read.js'
+import { giveConsultation, giveTurn, turnOf, type Claimant, type Turn } from './give.js'
+import { lendPlaces } from './lending.js'
+import { takeFromOtherHolders } from './moving.js'
+import { join, leaseEnd, offerQueue, workerIdOf, workerLost } from './workers.js'
+
+export interface ClaimTurnsInput {
+  worker: string
+  sequence?: Maybe<number>
+  first?: Maybe<number>
+  consultations?: Maybe<number>
+  notices?: Maybe<boolean>
+  waitSeconds?: Maybe<number>
+}
+
+export interface ClaimedTurns {
+  turns: Turn[]
+  notices: InboxItem[]
+  leaseSeconds: number
+}
+
+/** The ids of the attempts and notices that a claim was given. */
+type Given = [holds: string[], notices: string[]]
+
+const MAX_TURNS = 500
+const MAX_NOTICES = 100
+
+/** PostgreSQL reads in the index's order only if the columns that are null are named too. */
+const QUEUE_ORDER: Order<'InboxItem'>[] = [
+  { acknowledgedAt: 'asc' },
+  { queue: 'asc' },
+  { workerId: 'asc' },
+  { rank: 'asc' },
+  { position: 'asc' },
+]
+
+/** The items of one of an agent's queues that are anybody's, or that are kept for one worker. */
+async function* queued(
+  tx: Tx,
+  actorId: string,
+  queue: WorkQueue,
+  workerId: string | null,
+  count: number,
+): AsyncGenerator<InboxItem> {
+  if (count <= 0) return
+  const where = { actorId, acknowledgedAt: null, queue, workerId }
+  for await (const item of inOrderOfUrgency(tx, where, count, QUEUE_ORDER)) {
+    const moved = item.actorId !== actorId || item.queue !== queue || item.workerId !== workerId
+    if (!moved && !item.undeliverableAt && !isClaimed(item, tx.now)) yield item
+  }
+}
+
+/** The threads that the worker holds come first, then its agent's queue, and then other holders' tasks. */
+async function takeTurns(tx: Tx, claimant: Claimant, agent: Actor, room: number): Promise<Attempt[]> {
+  const { worker } = claimant
+  const given: Attempt[] = []
+  const tried = new Set<string>()
+  async function take(threadId: string): Promise<void> {
+    const hold = tried.has(threadId) ? undefined : await giveTurn(tx, claimant, threadId)
+    tried.add(threadId)
+    if (hold) given.push(hold)
+  }
+  for (const keptFor of [worker.id, null]) {
+    for await (const { threadId } of queued(tx, agent.id, 'THREAD', keptFor, room - given.length)) {
+      await take(threadId!)
+      if (given.length === room) break
+    }
+  }
+  if (given.length < room)
+    for (const { id } of await takeFromOtherHolders(tx, agent, room - given.length)) await take(id)
+
+  const full = given.length === room
+  const filled = full && !worker.full
+  tx.workers.update(worker, { full })
+  if (filled) await offerQueue(tx, agent.id)
+  return full ? [...given, ...(await lendPlaces(tx, claimant))] : given
+}
+
+/** Consultations take no place of a thread's, so that busy threads cannot hold them up. */
+async function takeConsultations(tx: Tx, claimant: Claimant, room: number): Promise<Attempt[]> {
+  const given: Attempt[] = []
+  for await (const item of queued(tx, claimant.worker.agentId, 'CONSULTATION', null, room))
+    if (given.push(giveConsultation(tx, claimant, item)) === room) break
+  return given
+}
+
+/** The items that earn no turn. Unless they are wanted, those that ask nothing of the agent are acknowledged here. */
+async function takeNotices(tx: Tx, worker: Worker, input: ClaimTurnsInput): Promise<InboxItem[]> {
+  const taken: InboxItem[] = []
+  for (const queue of input.consultations == null ? (['NOTICE', 'CONSULTATION'] as const) : (['NOTICE'] as const)) {
+    for await (const item of queued(tx, worker.agentId, queue, null, MAX_NOTICES - taken.length)) {
+      if (input.notices || item.reason === 'ASK' || item.reason === 'REVIEW')
+        tx.items.update(item, { workerId: worker.id })
+      else await settle(tx, [item])
+      if (taken.push(item) === MAX_NOTICES) break
+    }
+  }
+  if (taken.length === MAX_NOTICES) tx.wake(worker.agentId)
+  return input.notices ? taken : []
+}
+
+async function give(tx: Tx, claimant: Claimant, agent: Actor, input: ClaimTurnsInput): Promise<Given> {
+  const holds = [
+    ...(await takeTurns(tx, claimant, agent, input.first ?? 1)),
+    ...(await takeConsultations(tx, claimant, input.consultations ?? 0)),
+  ]
+  const notices = await takeNotices(tx, claimant.worker, input)
+  return [holds.map(({ id }) => id), notices.map(({ id }) => id)]
+}
+
+/** `over` is set for a claim that will never be given anything. */
+const claimNow = operation<ClaimTurnsInput, ClaimedTurns & { over?: boolean }>('claimTurns', (input, { caller }) => {
+  const id = workerIdOf(caller, input.worker)
+  const { sequence } = input
+  return {
+    prefetch: (tx) => tx.workers.get(id),
+    async run(tx, me) {
+      const known = await tx.workers.get(id)
+      if (!known && (sequence ?? 1) > 1) throw workerLost()
+      const worker = known ?? (await join(tx, me, id, input.worker))
+      const leaseSeconds = settingsOf(tx.workspace).workerLeaseSeconds
+      if (worker.leaving || (sequence ?? Infinity) < worker.sequence)
+        return { turns: [], notices: [], leaseSeconds, over: true }
+
+      const before = sequence === worker.sequence ? worker.given : null
+      const [holdIds, itemIds] = before ? (JSON.parse(before) as Given) : await give(tx, { caller, worker }, me, input)
+      const given = holdIds.length + itemIds.length > 0 ? JSON.stringify([holdIds, itemIds]) : null
+      tx.workers.update(worker, {
+        sequence: sequence ?? 0,
+        given,
+        dueAt: holdIds.length > 0 ? leaseEnd(tx) : undefined,
+      })
+      const turns: Turn[] = []
+      for (const holdId of holdIds) {
+        const hold = await tx.attempts.get(holdId)
+        if (hold?.busy && hold.workerId === id) turns.push(await turnOf(tx, caller, hold))
+      }
+      const notices = (await Promise.all(itemIds.map((itemId) => tx.items.get(itemId)))).filter((item) => !!item)
+      return { turns, notices, leaseSeconds, over: given !== null }
+    },
+  }
+})
+
+/** Leases threads and consultations to a worker, waiting up to `waitSeconds` for something to give. */
+export async function claimTurns(call: LiveCall & WriteCall, input: ClaimTurnsInput): Promise<ClaimedTurns> {
+  checkRange('sequence', input.sequence, 1, 2 ** 31)
+  checkRange('first', input.first, 0, MAX_TURNS)
+  checkRange('consultations', input.consultations, 0, MAX_TURNS)
+  checkDelay('waitSeconds', input.waitSeconds)
+  if (!input.waitSeconds) return claimNow(call, input)
+  const { value } = await waitUntil(call, {
+    seconds: input.waitSeconds,
+    wokenAs: call.caller.id,
+    async look() {
+      const claimed = await claimNow(call, input)
+      return { value: claimed, ready: claimed.over ?? false }
+    },
+  })
+  return value
+}

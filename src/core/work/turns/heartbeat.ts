@@ -1,0 +1,83 @@
+// The second operation of the turn protocol: a worker renews its lease, and hears what to stop and what was said.
+import { hash } from 'node:crypto'
+import type { Attempt } from '../../../store/models.js'
+import type { LiveCall } from '../../events/subscriber.js'
+import { waitUntil } from '../../events/wait.js'
+import { settingsOf } from '../../identity/settings.js'
+import { checkDelay, type Maybe } from '../../input/checks.js'
+import type { Call } from '../../operations/call.js'
+import { operation, type WriteCall } from '../../operations/operation.js'
+import { isGuidanceFor } from '../attempts/guidance.js'
+import { leaseEnd, leave, workerIdOf, workerLost } from './workers.js'
+
+export interface HeartbeatInput {
+  worker: string
+  after?: Maybe<string>
+  waitSeconds?: Maybe<number>
+  leaving?: Maybe<boolean>
+}
+
+/** All that a worker has yet to act on. It is a state and not a stream, so an answer that is lost costs nothing. */
+export interface Heartbeat {
+  version: string
+  leaseSeconds: number
+  stops: Attempt[]
+  guidance: { attemptId: string; messageId: string }[]
+}
+
+/** A worker whose heartbeats follow each other closely does not cost a commit each. */
+const LEAST_RENEWAL = 0.1
+
+const renewLease = operation<{ id: string; leaving: Maybe<boolean> }, number>('sendHeartbeat', ({ id, leaving }) => ({
+  prefetch: (tx) => tx.workers.get(id),
+  async run(tx) {
+    const worker = await tx.workers.get(id)
+    if (!worker) throw workerLost()
+    const seconds = settingsOf(tx.workspace).workerLeaseSeconds
+    const dueAt = leaseEnd(tx)
+    if (Math.abs(dueAt.getTime() - worker.dueAt.getTime()) >= seconds * 1000 * LEAST_RENEWAL)
+      tx.workers.update(worker, { dueAt })
+    if (leaving) await leave(tx, worker, 'RELEASED')
+    return seconds
+  },
+}))
+
+async function readNews({ find, caller }: Call, workerId: string): Promise<Omit<Heartbeat, 'leaseSeconds'>> {
+  const [holds, items] = await Promise.all([
+    find('Attempt', { where: { workerId }, orderBy: { id: 'asc' } }),
+    find('InboxItem', {
+      where: { actorId: caller.id, acknowledgedAt: null, queue: 'THREAD', workerId },
+      orderBy: { position: 'asc' },
+    }),
+  ])
+  const stops = holds.filter(({ stop }) => stop)
+  const guidance = holds
+    .filter(({ busy }) => busy)
+    .flatMap((hold) =>
+      items
+        .filter((item) => isGuidanceFor(hold, item))
+        .map(({ subjectId }) => ({ attemptId: hold.id, messageId: subjectId })),
+    )
+  return {
+    stops,
+    guidance,
+    version: hash('sha256', JSON.stringify([stops.map(({ id }) => id), guidance]), 'base64url'),
+  }
+}
+
+/** It waits for news other than `after`, and for a third of the lease at most, so that the next heartbeat is in time. */
+export async function sendHeartbeat(call: LiveCall & WriteCall, input: HeartbeatInput): Promise<Heartbeat> {
+  checkDelay('waitSeconds', input.waitSeconds)
+  const id = workerIdOf(call.caller, input.worker)
+  const leaseSeconds = await renewLease(call, { id, leaving: input.leaving })
+  const { value } = await waitUntil(call, {
+    seconds: Math.min(input.waitSeconds ?? 0, leaseSeconds / 3),
+    wokenAs: id,
+    async look() {
+      if ((await call.find('Worker', { where: { id }, select: { id: true } })).length === 0) throw workerLost()
+      const news = await readNews(call, id)
+      return { value: news, ready: news.version !== input.after }
+    },
+  })
+  return { ...value, leaseSeconds }
+}

@@ -1,0 +1,22 @@
+// The one row that says when some node was last running. It belongs to no workspace, and so to no writer.
+import type { Database } from './database.js'
+
+const ID = 'server'
+
+export async function readAliveAt({ find }: Database): Promise<Date | undefined> {
+  return (await find('Uptime', { where: { id: ID } }))[0]?.aliveAt
+}
+
+export async function writeAliveAt(database: Database, aliveAt: Date): Promise<void> {
+  const change = { table: 'Uptime' as const, rows: [{ id: ID, aliveAt }] }
+  const kind = (await readAliveAt(database)) ? 'update' : 'insert'
+  const columns = kind === 'update' ? ['aliveAt'] : ['id', 'aliveAt']
+  await database.transaction((session) => session.write([{ ...change, kind, columns }]))
+}
+
+/** Whether any lease or idle clock could be running. */
+export async function hasClocks({ find }: Database): Promise<boolean> {
+  const query = { where: { dueAt: { gt: new Date(0) } }, select: { id: true }, take: 1 } as const
+  for (const table of ['Worker', 'Thread', 'InboxItem'] as const) if ((await find(table, query)).length > 0) return true
+  return false
+}
