@@ -7,6 +7,7 @@ import { addBackup } from './commands/backup.js'
 import { addDelegate } from './commands/delegate.js'
 import { addDelete } from './commands/delete.js'
 import { addExport } from './commands/export.js'
+import { addGuidance } from './commands/guidance.js'
 import { addImport } from './commands/import.js'
 import { addInbox } from './commands/inbox.js'
 import { addMove } from './commands/move.js'
@@ -41,7 +42,7 @@ const GROUPS = {
   'Give work:': [addDelegate, addConsulting, addSteering],
   'Look:': [addThreads, addShow, addTail, addWhy],
   'Respond:': [addInbox, addWait, addAnswer],
-  'Inside a task:': [addAsk, addReporting],
+  'Inside a task:': [addAsk, addGuidance, addReporting],
   'Records:': [addSearch, addAnalytics, addImport, addExport, addStorage, addDelete, addBackup, addMove],
   'Manage:': [addAgents, addPeople, addTokens, addWebhooks, addWorkspace],
 }

@@ -16,8 +16,10 @@ export interface Launch {
   env: Environment
   /** The time between SIGTERM and SIGKILL. */
   graceSeconds: number
-  /** It is stopped after this long, unless `renew` is called. The grace comes on top. */
-  leaseMs?: number
+  /** Whom the supervisor asks while this process is frozen. The program is stopped once the token is refused. */
+  attempt?: { url: string; token: string }
+  /** It is removed when all has ended, even if this process has been killed by then. */
+  folder?: string
 }
 
 export interface Ending {
@@ -25,8 +27,6 @@ export interface Ending {
   signal: NodeJS.Signals | null
   /** The system's code for why, such as ENOENT. */
   failedToStart?: string
-  /** Its lease ran out, so even a code of 0 does not say that it finished. */
-  expired?: boolean
 }
 
 interface Pipes {
@@ -40,25 +40,31 @@ export interface RunningProgram extends Pipes {
   /** Resolves when the program and all that it started have ended, and the pipes are closed. It never rejects. */
   ended: Promise<Ending>
   stop(this: void): Promise<Ending>
-  /** Sets the lease to end this long from now. It works even if this process is frozen by then. */
-  renew(this: void, ms: number): void
+  /** Stops it with no grace, or with no more of it. */
+  kill(this: void): void
 }
 
 const SUPERVISOR = fileURLToPath(new URL('../../dist/runner/supervisor.js', import.meta.url))
 /** How long to wait for the end of the output, which a process beyond the supervisor's reach can hold open. */
 const DRAIN_MS = 500
+const ALIVE_MS = 500
+/** The settings that decide whether Node reaches a server. Loading certificates is slow, so those are only for https. */
+const NETWORK = /^(LD_LIBRARY_PATH|NODE_USE_ENV_PROXY|(HTTPS?|NO)_PROXY)$/i
+const TLS = /^(NODE_EXTRA_CA_CERTS|NODE_USE_SYSTEM_CA|NODE_TLS_REJECT_UNAUTHORIZED|SSL_CERT_(FILE|DIR))$/
 const linux = process.platform === 'linux' ? await import('./linux.js') : undefined
 
 /** The program is also stopped when this process ends, in whatever way. */
 export function startProgram(launch: Launch): RunningProgram {
-  const { supervisor, stdin, stdout, stderr } = startSupervisor()
+  const { supervisor, stdin, stdout, stderr } = startSupervisor(launch)
   // A supervisor that has ended needs no orders, and a program need not read its input.
   const send = (order: Order): void => void (supervisor.connected && supervisor.send(order, () => {}))
   stdin.on('error', () => {})
   send({ launch })
+  const alive = setInterval(() => send({ alive: true }), ALIVE_MS)
 
   const drained = Promise.all([stdout, stderr].map((output) => next(output, 'close')))
   const ended = endingOf(supervisor).then(async (ending) => {
+    clearInterval(alive)
     await Promise.race([drained, sleep(DRAIN_MS, undefined, { ref: false }).then(() => nextTurn())])
     for (const pipe of [stdin, stdout, stderr]) pipe.destroy()
     return ending
@@ -69,22 +75,21 @@ export function startProgram(launch: Launch): RunningProgram {
     stderr,
     ended,
     stop() {
-      send({ stop: true })
+      send({ stop: 'gently' })
       return ended
     },
-    renew: (renewMs) => send({ renewMs }),
+    kill: () => send({ stop: 'now' }),
   }
 }
 
 /** The program inherits the supervisor's standard streams. */
-function startSupervisor(): Pipes & { supervisor: ChildProcess } {
+function startSupervisor({ attempt }: Launch): Pipes & { supervisor: ChildProcess } {
+  // Other settings, such as NODE_OPTIONS, are not meant for it, and can make it slow to start.
+  const isNeeded = (name: string): boolean =>
+    NETWORK.test(name) || (TLS.test(name) && attempt?.url.startsWith('https:') === true)
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => isNeeded(name)))
   const start = (stdio: (number | 'pipe')[]): ChildProcess =>
-    spawn(process.execPath, [SUPERVISOR], {
-      // Settings such as NODE_OPTIONS are not meant for it, and can make it slow to start.
-      env: { LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH },
-      detached: true,
-      stdio: [...stdio, 'ipc'],
-    })
+    spawn(process.execPath, [SUPERVISOR], { env, detached: true, stdio: [...stdio, 'ipc'] })
   if (!linux) {
     const supervisor = start(['pipe', 'pipe', 'pipe'])
     return { supervisor, stdin: supervisor.stdin!, stdout: supervisor.stdout!, stderr: supervisor.stderr! }

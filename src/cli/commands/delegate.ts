@@ -9,6 +9,7 @@ import { attachmentsFrom, textFrom } from '../session/input.js'
 import type { Io } from '../terminal/io.js'
 import { reportThread } from '../session/outcomes.js'
 import { act, type Session } from '../session/session.js'
+import { withTaskNews } from '../session/task-news.js'
 import { printAttachments, printEvent } from '../terminal/events.js'
 import { Prompter } from '../terminal/prompter.js'
 
@@ -40,7 +41,7 @@ export function addDelegate(program: Command, io: Io): void {
     .argument('[text...]', 'the task (default: standard input)')
     .option('-w, --wait', "show progress, ask the child's questions here, and print the result")
     .option('--no-input', 'with --wait: leave questions to "parley answer"')
-    .option('--any', 'give it to the least busy agent that has this capability')
+    .option('--any', 'give it to whichever agent with this capability is free first')
     .option('--capability <name>', 'which of its capabilities the child is to use')
     .option('--arguments <json>', "the capability's arguments", json)
     .option('--file <path>', "a path in the agents' working directory (repeatable)", texts)
@@ -82,7 +83,8 @@ export function addDelegate(program: Command, io: Io): void {
     })
     if (!flags.wait) return session.print(await session.parley.thread(id, scope), (out) => out.line(id))
     // Inside `parley work`, standard input holds the outer task, whose lines are no answers.
-    reportThread(session, await followToClose(session, me, id, flags.input && !io.env.PARLEY_THREAD_ID))
+    const input = flags.input && !io.env.PARLEY_THREAD_ID
+    reportThread(session, await withTaskNews(session, id, () => followToClose(session, me, id, input)))
   })
 }
 

@@ -17,6 +17,7 @@ import type { Io } from '../terminal/io.js'
 import { styled, type Output } from '../terminal/output.js'
 import { howToAnswer } from '../terminal/prompter.js'
 import { duration, oneLine, relative } from '../terminal/text.js'
+import { markShown } from './guidance.js'
 
 interface Origin {
   sourceId?: string | null
@@ -105,6 +106,7 @@ async function showThread(session: Session, id: string): Promise<void> {
     }
     for (const ask of details.openQuestions) out.line(styled('yellow', `Open: ${howToAnswer(ask)}`))
   })
+  await markShown(session, id, messages)
 }
 
 async function showStage(session: Session, id: string): Promise<void> {

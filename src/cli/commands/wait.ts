@@ -7,7 +7,7 @@ import {
   waitForAsk,
   waitForStage,
 } from '../../client/connection/reading.js'
-import { linked, pause, unlessAborted } from '../../client/base/signals.js'
+import { unlessAborted } from '../../client/base/signals.js'
 import { EXIT, Exit, usage } from '../terminal/exit.js'
 import { examples, seconds } from '../session/flags.js'
 import * as api from '../generated/operations.js'
@@ -15,6 +15,8 @@ import { kindOf } from '../session/input.js'
 import type { Io } from '../terminal/io.js'
 import { readStage, reportAsk, reportStage, reportThread } from '../session/outcomes.js'
 import { act, type Session } from '../session/session.js'
+import { withTaskNews } from '../session/task-news.js'
+import { rounds, timedOut, until, withTimeout } from '../session/waiting.js'
 import { readInbox, showInbox } from './inbox.js'
 
 interface Flags {
@@ -22,14 +24,6 @@ interface Flags {
   untilEnd?: boolean
   ack?: boolean
 }
-
-/** One request's share of a long wait. */
-const ROUND_SECONDS = 25
-/** How long after the time-out the server's last word is still awaited. */
-const LATE_SECONDS = 2
-/** A server that is stopping, or whose waits are set to no time at all, answers at once. */
-const REST_MS = 100
-const MAX_TIMER_MS = 2 ** 31 - 1
 
 const DOCUMENTS = { thread: api.WaitForThreadDocument, ask: api.WaitForAskDocument, stage: api.WaitForStageDocument }
 
@@ -47,39 +41,14 @@ export function addWait(program: Command, io: Io): void {
     if (id !== undefined) kindOf(id)
     // Only a server that has answered once is waited for when it goes away.
     await session.parley.me(session)
-    const deadline = Date.now() + (flags.timeout ?? Infinity) * 1000
-    await until(deadline + LATE_SECONDS * 1000, session.signal, (signal) =>
-      id === undefined
-        ? waitForInbox(session, flags, deadline, signal)
-        : waitForEnd(session, id, flags, deadline, signal),
-    )
+    const waiting = (): Promise<void> =>
+      withTimeout(flags.timeout, session.signal, (deadline, signal) =>
+        id === undefined
+          ? waitForInbox(session, flags, deadline, signal)
+          : waitForEnd(session, id, flags, deadline, signal),
+      )
+    await (id !== undefined && kindOf(id) === 'thread' ? withTaskNews(session, id, waiting) : waiting())
   })
-}
-
-/** Runs `work` with a signal that also aborts, as a time-out, at the deadline. */
-function until(deadline: number, outer: AbortSignal, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
-  return linked([outer], (waiting) => {
-    const left = Math.max(0, deadline - Date.now())
-    const timer = left > MAX_TIMER_MS ? undefined : setTimeout(() => waiting.abort(timedOut()), left)
-    return work(waiting.signal).finally(() => clearTimeout(timer))
-  })
-}
-
-function timedOut(): Exit {
-  return new Exit(EXIT.timedOut, 'Nothing came before the time-out.')
-}
-
-/** Repeats one of the server's waits until it has something to say. */
-async function rounds(
-  deadline: number,
-  round: (seconds: number) => Promise<{ wait: { outcome: api.WaitOutcome } }>,
-): Promise<void> {
-  for (;;) {
-    const { wait } = await round(Math.min(ROUND_SECONDS, Math.max(0, deadline - Date.now()) / 1000))
-    if (wait.outcome !== 'TIMED_OUT') return
-    if (Date.now() >= deadline) throw timedOut()
-    await pause(REST_MS, undefined)
-  }
 }
 
 async function waitForInbox(session: Session, { ack }: Flags, deadline: number, signal: AbortSignal): Promise<void> {

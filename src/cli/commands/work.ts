@@ -3,6 +3,7 @@ import type { Command } from 'commander'
 import { hasCode } from '../../client/base/errors.js'
 import { STORES, withoutSecrets } from '../../runner/environment.js'
 import { findExecutable, whyNotFound } from '../../runner/executable.js'
+import { whyNoFolder } from '../../runner/folder.js'
 import type { TaskEvent } from '../../runner/worker.js'
 import { examples, seconds, texts, whole } from '../session/flags.js'
 import { act, type Session } from '../session/session.js'
@@ -16,6 +17,7 @@ import { enlist } from './enlist.js'
 
 interface WorkFlags extends ProfileFlags {
   as: string
+  worker?: string
   concurrency: number
   statusInterval: number
   grace: number
@@ -29,11 +31,12 @@ export function addWork(program: Command, io: Io): void {
     .command('work')
     .summary('turn any program into an agent')
     .description(
-      'Register an agent, and run a program once for each of its tasks, with no shell. The task is its standard input, and its standard output the result. Standard error becomes status, and a non-zero exit a failure.',
+      'Register an agent, and run a program once for each of its tasks, with no shell. The task is its standard input, and its standard output the result. Standard error becomes status, and a non-zero exit a failure. Any number of workers may share an agent, and each task goes to one of them.',
     )
     .usage('--as <name> [options] -- <command...>')
     .argument('<command...>', 'the program and its arguments')
     .requiredOption('--as <name>', "the agent's name")
+    .option('--worker <name>', 'what to call this worker in attempts (default: the machine and process id)')
     .option('-j, --concurrency <count>', 'how many tasks may run at once', whole(1, 1000), 1)
     .option('--status-interval <time>', 'the least time between two statuses', seconds, 2)
     .option('--grace <time>', 'how long a stopped program has between SIGTERM and SIGKILL', seconds, 5)
@@ -59,25 +62,32 @@ async function work(session: Session, flags: WorkFlags, words: string[]): Promis
   if (!path) throw new Exit(EXIT.noCommand, whyNotFound(program, io))
   if (keepEnv.some((name) => !STORES.includes(name)))
     throw usage(`--keep-env takes ${STORES.join(' or ')}; the rest is passed on anyway, or never.`)
-  const env = { ...withoutSecrets(io.env, credentials.token, keepEnv), PARLEY_URL: credentials.url }
+  if (flags.worker?.trim() === '') throw usage('--worker is empty.')
+  const unusable = whyNoFolder(io)
+  if (unusable) throw new Exit(EXIT.refused, unusable)
+  const env = withoutSecrets(io.env, credentials.token, keepEnv)
   const { runWorker } = await import('../../runner/worker.js')
   const { agent, name, leave } = await enlist(session, flags)
   try {
     await runWorker({
       agent,
       name,
-      program: { path, words, cwd: io.cwd, env, graceSeconds: flags.grace },
-      parleyCommand: [process.execPath, MAIN],
+      program: { path, words, cwd: io.cwd, env, graceSeconds: flags.grace, parleyCommand: [process.execPath, MAIN] },
+      worker: flags.worker,
       concurrency: flags.concurrency,
       statusSeconds: flags.statusInterval,
       signal,
-      onReady() {
+      force: io.insistence,
+      onReady(worker) {
         for (const store of STORES.filter((one) => io.env[one] && !keepEnv.includes(one)))
           session.remark(`${store} may be Parley's own, so it is withheld. --keep-env ${store} passes it on.`)
-        if (session.json) session.out.json({ event: 'READY', agent: name }, { compact: true })
-        else session.done(undefined, `${name} is ready for tasks, and runs ${program} for each. Ctrl-C stops it.`)
+        if (session.json) return session.out.json({ event: 'READY', agent: name, worker }, { compact: true })
+        session.done(undefined, `${name} is ready for tasks, and runs ${program} for each. Ctrl-C stops it.`)
+        session.done(undefined, `This worker is called ${worker}.`)
       },
       onTask: (event) => printEvent(session, event),
+      onLost: (worker) => printLoss(session, worker),
+      onFault: (why) => session.remark(why),
     })
   } catch (error) {
     if (!hasCode(error, 'UNAUTHENTICATED')) throw error
@@ -87,9 +97,17 @@ async function work(session: Session, flags: WorkFlags, words: string[]): Promis
   }
 }
 
-function printEvent({ json, out }: Session, { event, threadId, from, ms, why }: TaskEvent): void {
+function printEvent({ json, out }: Session, { event, threadId, attempt, worker, from, ms, why }: TaskEvent): void {
   const at = new Date().toISOString()
-  if (json) return out.json({ event, at, threadId, ms, why }, { compact: true })
-  const note = event === 'STARTED' ? `for ${from}` : `after ${duration(ms)}. ${why ?? ''}`
+  if (json) return out.json({ event, at, threadId, attempt, worker, ms, why }, { compact: true })
+  const note =
+    event === 'STARTED' ? `for ${from}, as attempt ${attempt}, on ${worker}` : `after ${duration(ms)}. ${why ?? ''}`
   out.row([styled('dim', clockTime(at)), styled('dim', threadId), tag(event), note], [0, 0, 9], { cut: false })
+}
+
+function printLoss({ json, out }: Session, worker: string): void {
+  const at = new Date().toISOString()
+  if (json) return out.json({ event: 'LOST', at, worker }, { compact: true })
+  const note = `${worker} has lost its lease, and its tasks have gone back to the queue. It goes on under a new name.`
+  out.row([styled('dim', clockTime(at)), tag('LOST'), note], [], { cut: false })
 }

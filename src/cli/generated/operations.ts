@@ -676,6 +676,7 @@ export type WorkspaceSettingsInput = {
 
 export type WaitForInboxQueryVariables = Exact<{
   seconds: Scalars['Float']['input'];
+  after?: InputMaybe<Scalars['Cursor']['input']>;
 }>;
 
 
@@ -704,6 +705,23 @@ export type WaitForStageQueryVariables = Exact<{
 
 
 export type WaitForStageQuery = { wait: { outcome: WaitOutcome } };
+
+export type TaskNewsQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  after?: InputMaybe<Scalars['Cursor']['input']>;
+}>;
+
+
+export type TaskNewsQuery = { thread?: { state?: ThreadState | null, queuePosition?: number | null, child?:
+      | { name: string, workers: Array<{ name: string }> }
+      | { name: string }
+     | null, attempts: Array<{ number: number, outcome?: AttemptOutcome | null, error?: string | null }> } | null, events: { cursor: string, nodes: Array<
+      | { missed?: { sequence: number, content: string, from:
+            | { name: string }
+            | { name: string }
+           } | null }
+      | Record<PropertyKey, never>
+    > } };
 
 export type ServerTimeQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -2303,8 +2321,8 @@ export const RetentionReportFragmentDoc = new TypedDocumentString(`
 }
     `, {"fragmentName":"RetentionReport"}) as unknown as TypedDocumentString<RetentionReportFragment, unknown>;
 export const WaitForInboxDocument = new TypedDocumentString(`
-    query WaitForInbox($seconds: Float!) {
-  wait: waitForInbox(seconds: $seconds, first: 1) {
+    query WaitForInbox($seconds: Float!, $after: Cursor) {
+  wait: waitForInbox(seconds: $seconds, after: $after, first: 1) {
     outcome
   }
 }
@@ -2330,6 +2348,41 @@ export const WaitForStageDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<WaitForStageQuery, WaitForStageQueryVariables>;
+export const TaskNewsDocument = new TypedDocumentString(`
+    query TaskNews($id: ID!, $after: Cursor) {
+  thread(id: $id) {
+    state
+    queuePosition
+    child {
+      name
+      ... on Agent {
+        workers {
+          name
+        }
+      }
+    }
+    attempts {
+      number
+      outcome
+      error
+    }
+  }
+  events(filter: {threadId: $id, kinds: [GUIDANCE_MISSED]}, after: $after) {
+    cursor
+    nodes {
+      ... on ThreadEvent {
+        missed {
+          sequence
+          content
+          from {
+            name
+          }
+        }
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<TaskNewsQuery, TaskNewsQueryVariables>;
 export const ServerTimeDocument = new TypedDocumentString(`
     query ServerTime {
   now

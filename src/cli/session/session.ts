@@ -141,6 +141,11 @@ export function act<Flags, Args extends unknown[]>(
     } catch (error) {
       if (!hasCode(error, 'UNAUTHENTICATED')) throw error
       const { url, source } = session.credentials
+      if (source === 'PARLEY_TOKEN' && io.env.PARLEY_ATTEMPT) {
+        const outcome = typeof error.details.outcome === 'string' ? ` (${error.details.outcome})` : ''
+        const message = `This program's attempt at its task is over${outcome}, and its token with it, so stop this work.`
+        throw new ParleyError(error.code, message, error.details)
+      }
       throw new ParleyError(
         error.code,
         `The server at ${url} does not accept the token from ${source} (unknown, expired or revoked), so set PARLEY_TOKEN to one that it issued.`,

@@ -15,10 +15,17 @@ export interface Io {
   readonly cwd: string
   /** Takes over Ctrl-C and its like. The signal aborts with an Exit at the first of them, or when output is not read any more. */
   interruption(): AbortSignal
+  /** Aborts at the second of them. */
+  readonly insistence?: AbortSignal
 }
+
+/** npm passes a terminal's Ctrl-C on, so one key press can arrive as two signals within this time. */
+const ECHO_MS = 200
 
 export function processIo(): Io {
   const interrupted = new AbortController()
+  const insisted = new AbortController()
+  let firstAt: number | undefined
   process.stderr.on('error', () => {})
   process.stdout.on('error', ({ code }: NodeJS.ErrnoException) => {
     // The terminal is gone. SIGHUP says whether the command is to stop too.
@@ -39,10 +46,13 @@ export function processIo(): Io {
     stderr: process.stderr,
     env: process.env,
     cwd: process.cwd(),
+    insistence: insisted.signal,
     interruption() {
-      // Kept for the whole run: npm passes a terminal's Ctrl-C on, so one key press can arrive as two signals.
       for (const name of STOP_SIGNALS)
-        process.on(name, () => interrupted.abort(new Exit(128 + constants.signals[name])))
+        process.on(name, () => {
+          if (performance.now() - (firstAt ??= performance.now()) > ECHO_MS) insisted.abort()
+          interrupted.abort(new Exit(128 + constants.signals[name]))
+        })
       return interrupted.signal
     },
   }

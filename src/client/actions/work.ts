@@ -99,13 +99,15 @@ export class Work extends Actions {
     return this.during(signal, async (both) => {
       const { thread } = await this.request(api.ReadGuidanceDocument, { id: this.threadId }, both)
       const { guidance } = found(thread, 'thread', this.threadId)
-      await acknowledgeAbout(
-        this.connection,
-        guidance.map(({ id }) => id),
-        both,
-      )
+      await this.markSeen(guidance, { signal: both })
       return guidance
     })
+  }
+
+  /** Says that these messages have reached the agent, so that their senders are not told that they were missed. */
+  markSeen(messages: { id: string }[], { signal }: Abortable = {}): Promise<void> {
+    const ids = messages.map(({ id }) => id)
+    return this.during(signal, (both) => acknowledgeAbout(this.connection, ids, both))
   }
 
   /** Waits for the writes that are on their way. It rejects if a message or closing among them is refused. */

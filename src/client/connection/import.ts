@@ -12,8 +12,9 @@ export async function importFiles(
 ): Promise<ImportReport> {
   const { importInto } = await import('../../import/import.js')
   const { workspace } = await connection.request(api.WorkspaceNameDocument, {}, { signal: options.signal })
+  const { limits } = await connection.request(api.ReadLimitsDocument, {}, { signal: options.signal })
   const loader = new RecordLoader(connection, options)
-  return importInto({ workspace: workspace.name, load: (records) => loader.load(records) }, sources, options)
+  return importInto({ workspace: workspace.name, limits, load: (records) => loader.load(records) }, sources, options)
 }
 
 /** Sends the batches of one import, one after another. */

@@ -2223,7 +2223,7 @@ export type ReadGuidanceQuery = { thread?: { guidance: Array<{ id: string, threa
 export type ReadLimitsQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ReadLimitsQuery = { limits: { maxContentBytes: number, maxAttachmentBytes: number, maxRequestBytes: number } };
+export type ReadLimitsQuery = { limits: { maxBatchSize: number, maxContentBytes: number, maxAttachmentBytes: number, maxRequestBytes: number } };
 
 export class TypedDocumentString<TResult, TVariables>
   extends String
@@ -4744,6 +4744,7 @@ fragment Message on Message {
 export const ReadLimitsDocument = new TypedDocumentString(`
     query ReadLimits {
   limits {
+    maxBatchSize
     maxContentBytes
     maxAttachmentBytes
     maxRequestBytes

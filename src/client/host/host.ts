@@ -74,7 +74,8 @@ export class Host {
         await lease.leave(() => this.stopAll('shutdown'))
         break
       }
-      if (!signal.aborted) settings.log({ event: 'failed', about: agent, why: describe(reason) })
+      const event = hasCode(reason, 'CONFLICT') ? 'lost' : 'failed'
+      if (!signal.aborted) settings.log({ event, about: agent, why: describe(reason) })
       await this.stopAll(signal.aborted ? 'shutdown' : 'lost')
       this.lease = new Lease(connection, this.options.worker)
     }

@@ -26,7 +26,7 @@ export interface Opening {
 export type Factory = (opening: Opening) => Awaitable<Handler | Instance>
 
 export interface HostLog {
-  event: 'created' | 'handled' | 'refused' | 'failed' | 'disposed'
+  event: 'created' | 'handled' | 'refused' | 'failed' | 'disposed' | 'lost'
   /** The id of the thread, consultation or inbox item, or the agent's name if it is about the host. */
   about: string
   /** How long the factory or handler took. */
@@ -52,6 +52,11 @@ export interface HostOptions extends Abortable {
   heartbeatSeconds?: number
   /** How long a stopped handler, or `dispose`, gets to finish before the host goes on without it: 5 s. */
   graceSeconds?: number
+  /**
+   * Whether guidance counts as seen once the factory or a handler has had it in a history: true. A handler that only
+   * passes work on, as to a program, sets it to false, and calls `markSeen` for what it has passed on.
+   */
+  historyIsSeen?: boolean
   /** Unless given, each entry is a JSON line on standard error. */
   log?(entry: HostLog): void
   clock?: Clock
@@ -65,6 +70,7 @@ const DEFAULTS: Settings = {
   idleSeconds: 600,
   heartbeatSeconds: 25,
   graceSeconds: 5,
+  historyIsSeen: true,
   log: (entry) => console.error(JSON.stringify(entry)),
   clock: {
     now: () => Date.now(),

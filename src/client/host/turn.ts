@@ -134,6 +134,7 @@ export class Turn extends Work {
 
   /** Notes what the handler is shown. It keeps its turn, but is not reported as missed if the task ends first. @internal */
   show(messages: Message[]): Message[] {
+    if (!this.settings.historyIsSeen) return messages
     for (const { id, type, from } of messages)
       if (this.scope.attempt && type === 'CHAT' && from.name !== this.thread.child?.name) this.guiding.shown.add(id)
     return messages

@@ -82,7 +82,7 @@ export class Once {
 
     const place = acting && (await this.placeInTurn(tx, acting))
     if (place?.earlier) made ??= await stillThere(rows, place.earlier)
-    if (!made || (await holdsUsedApproval(tx, made))) made = await make()
+    if (!made || (await holdsSpentAsk(tx, made))) made = await make()
     const madeIds = made.map((row) => row.id)
     this.remember(tx, madeIds)
     if (place) this.remember(tx, madeIds, place.id)
@@ -116,10 +116,15 @@ async function stillThere<T extends { id: string }>(rows: Rows<T>, ids: string[]
   return found.length === ids.length && !found.some((row) => 'deletedAt' in row && row.deletedAt) ? found : undefined
 }
 
-/** An approval is for one action. An attempt that read it may have acted on it, so the next one asks again. */
-async function holdsUsedApproval(tx: Tx, rows: { id: string; askId?: string | null }[]): Promise<boolean> {
+/**
+ * An approval is for one action. An attempt that read it may have acted on it, so the next one asks again. It does so
+ * too for an ask that was withdrawn, as a program withdraws its own when its worker is killed.
+ */
+async function holdsSpentAsk(tx: Tx, rows: { id: string; askId?: string | null }[]): Promise<boolean> {
   const askIds = rows.map(({ id, askId }) => askId ?? id).filter((id) => prefixOf(id) === 'ask')
-  return (await Promise.all(askIds.map((id) => tx.asks.get(id)))).some((ask) => ask?.usedAt)
+  return (await Promise.all(askIds.map((id) => tx.asks.get(id)))).some(
+    (ask) => ask?.usedAt || ask?.status === 'CANCELLED',
+  )
 }
 
 /** The same text for the same input, whatever the order of its keys. */

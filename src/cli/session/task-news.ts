@@ -1,0 +1,84 @@
+// What somebody who waits for a task would want to know: why it has not started, and what went astray.
+import { linked, pause } from '../../client/base/signals.js'
+import { ParleyError } from '../../client/base/errors.js'
+import { TaskNewsDocument, type TaskNewsQuery } from '../generated/operations.js'
+import { oneLine, shorten } from '../terminal/text.js'
+import type { Session } from './session.js'
+
+/** A queue moves, and workers come and go, without any event in the thread. So it is looked at this often. */
+const LOOK_MS = 1000
+const RUNNING_LOOK_MS = 3000
+const LAST_LOOK_MS = 2000
+const QUOTE_WIDTH = 60
+
+/** Runs `wait`, and meanwhile gives the thread's news as remarks. A task that starts at once has none. */
+export async function withTaskNews<T>(session: Session, id: string, wait: () => Promise<T>): Promise<T> {
+  if (session.json) return wait()
+  const news = new TaskNews(session, id)
+  return linked([session.signal], async (over) => {
+    const following = news.follow(over.signal)
+    try {
+      return await wait()
+    } finally {
+      over.abort()
+      await following
+      // Guidance is found to be missed just as the task ends.
+      if (!session.signal.aborted) await news.look(AbortSignal.timeout(LAST_LOOK_MS))
+    }
+  })
+}
+
+class TaskNews {
+  private after: string | undefined
+  private lastAttempt = 0
+  private standing: string | undefined
+
+  constructor(
+    private readonly session: Session,
+    private readonly id: string,
+  ) {}
+
+  async follow(signal: AbortSignal): Promise<void> {
+    for (let ms = LOOK_MS; !signal.aborted;) {
+      await pause(ms, signal).catch(() => {})
+      const thread = await this.look(signal)
+      if (!thread) continue
+      const standing = standingOf(thread)
+      if (standing && standing !== this.standing) this.session.remark(standing)
+      this.standing = standing
+      ms = standing ? LOOK_MS : RUNNING_LOOK_MS
+    }
+  }
+
+  /** Reports what has gone astray since the last look. Faults are left for the wait itself to report. */
+  async look(signal: AbortSignal): Promise<TaskNewsQuery['thread']> {
+    const { session, id, after } = this
+    const news = await session.parley.connection
+      .request(TaskNewsDocument, { id, after }, { signal, retry: false })
+      .catch((error: unknown) => {
+        if (!signal.aborted && !(error instanceof ParleyError)) throw error
+      })
+    if (!news?.thread) return null
+    const { thread, events } = news
+    for (const { number, outcome, error } of thread.attempts) {
+      if (number <= this.lastAttempt || (outcome !== 'LOST' && outcome !== 'RELEASED')) continue
+      this.lastAttempt = number
+      session.remark(`Attempt ${number} was ${outcome.toLowerCase()}. ${error ?? ''}`)
+    }
+    this.after = events.cursor
+    for (const { from, sequence, content } of events.nodes.flatMap((one) => ('missed' in one && one.missed) || [])) {
+      const quote = shorten(oneLine(content), QUOTE_WIDTH)
+      session.remark(`${thread.child?.name} was never given message ${sequence} from ${from.name}: ${quote}`)
+    }
+    return thread
+  }
+}
+
+function standingOf({ state, queuePosition, child }: NonNullable<TaskNewsQuery['thread']>): string | undefined {
+  if (state !== 'QUEUED' || !child || !('workers' in child)) return undefined
+  const { name, workers } = child
+  const place = `The task is ${queuePosition ? `number ${queuePosition} ` : ''}in the queue of ${name}`
+  return workers.length > 0
+    ? `${place}.`
+    : `${place}, and no worker is connected. It waits until one starts, or ${name} reads its inbox.`
+}

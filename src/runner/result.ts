@@ -1,0 +1,54 @@
+// Fits what a program wrote into the server's limits.
+import type { CompleteOptions } from '../client/actions/work.js'
+import { hasCode } from '../client/base/errors.js'
+import type { ReadLimitsQuery } from '../client/generated/operations.js'
+import type { Turn } from '../client/host/turn.js'
+import { textOf } from '../protocol/text.js'
+
+export type Limits = ReadLimitsQuery['limits']
+
+const PREVIEW_BYTES = 16_000
+/** What a request holds besides the result and its attachment, at most. */
+const ENVELOPE_BYTES = 1000
+
+/** Output past this fits neither a result nor an attachment. */
+export function maxOutputBytes({ maxContentBytes, maxAttachmentBytes }: Limits): number {
+  return Math.max(maxContentBytes, maxAttachmentBytes)
+}
+
+/** The start of a text, in whole characters. */
+export function firstBytes(text: string, bytes: number): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read)
+}
+
+/** Completes the task, or resolves to why it cannot be. Output that a result cannot hold exactly is attached. */
+export async function deliver(turn: Turn, output: Buffer, limits: Limits): Promise<string | undefined> {
+  // The program has given its result itself, with `parley complete`.
+  const history = await turn.history()
+  if (history.some(({ type, attempt }) => type === 'COMPLETION' && attempt === turn.thread.attempt)) return undefined
+
+  const exact = textOf(output)
+  const text = exact ?? output.toString()
+  const contentType = exact === undefined ? 'application/octet-stream' : 'text/plain'
+  const attached = { attachments: [{ name: 'stdout', contentType, base64: output.toString('base64') }] }
+  const notice = `[The output is ${output.length} bytes, too long for a result. All of it is attached as "stdout".]`
+  const forms: [string, CompleteOptions][] = [
+    [text, exact === undefined ? attached : {}],
+    [`${notice}\n\n${firstBytes(text, PREVIEW_BYTES)}…`, attached],
+    [notice, attached],
+  ]
+  const form = forms.find(
+    ([result, options]) =>
+      Buffer.byteLength(result) <= limits.maxContentBytes &&
+      (!options.attachments || output.length <= limits.maxAttachmentBytes) &&
+      Buffer.byteLength(JSON.stringify([result, options])) + ENVELOPE_BYTES <= limits.maxRequestBytes,
+  )
+  if (!form) return `The program succeeded, but its ${output.length} bytes of output are more than the server takes.`
+  try {
+    await turn.complete(...form)
+    return undefined
+  } catch (error) {
+    if (!hasCode(error, 'TOO_LARGE', 'CONSULTATION_REQUIRED')) throw error
+    return `The program succeeded, but its result was refused. ${error.message}`
+  }
+}
