@@ -11,6 +11,7 @@ import { checkParams } from './params.js'
 import { getSSEProcessor, isAsyncIterable, mapAsyncIterator, processRegularResult } from './yoga.js'
 
 const SSE = 'text/event-stream'
+const BRIEF_MS = 50
 const PLAIN_JSON = 'application/json'
 const GRAPHQL_JSON = 'application/graphql-response+json'
 
@@ -25,6 +26,8 @@ class HttpOperation implements Transport {
     readonly res: ServerResponse,
     /** Absent when GraphiQL is asked for. */
     readonly params: GraphQLParams | undefined,
+    /** Whether a stream is to end soon after its first result, so that a proxy which buffers passes that on. */
+    readonly brief: boolean,
   ) {
     this.authorization = res.req.headers.authorization
     this.onGone = departureOf(res).onGone
@@ -55,7 +58,7 @@ export async function serveGraphql(
   const params = page
     ? undefined
     : checkParams(req.method === 'POST' ? await readJsonBody(req, maxBytes) : fromQueryString(url.searchParams))
-  await yoga.handle(req, res, { transport: new HttpOperation(res, params) })
+  await yoga.handle(req, res, { transport: new HttpOperation(res, params, url.searchParams.has('brief')) })
 }
 
 /** Gives Yoga the parameters that have been read, masks errors, and chooses the format and status of the answer. */
@@ -64,13 +67,20 @@ export function useHttp(log: Log): Plugin<object, OperationContext> {
     onRequestParse: ({ serverContext, setRequestParser }) =>
       setRequestParser(() => (serverContext.transport as HttpOperation).params!),
     onResultProcess({ serverContext, result, setResult, setResultProcessor }) {
-      const { format, res } = serverContext.transport as HttpOperation
+      const { format, res, brief } = serverContext.transport as HttpOperation
       if (isAsyncIterable(result) || format === SSE) {
         // Keeps nginx from holding events back.
         res.setHeader('x-accel-buffering', 'no')
         setResultProcessor(getSSEProcessor(), SSE)
       } else setResultProcessor(processRegularResult, format)
-      if (isAsyncIterable(result)) return setResult(mapAsyncIterator(result, (one) => presented(one, log)))
+      if (isAsyncIterable(result)) {
+        let ending: NodeJS.Timeout | undefined
+        const results = mapAsyncIterator(result, (one) => {
+          if (brief) ending ??= setTimeout(() => void results.return?.(), BRIEF_MS)
+          return presented(one, log)
+        })
+        return setResult(results)
+      }
       const masked = presented(result as ExecutionResult, log)
       if ('data' in masked) return setResult(masked)
       const http = responseTo(masked.errors?.[0]?.extensions.code as ErrorCode, format)

@@ -66,7 +66,9 @@ export class Connection {
     this.operations.set(id, operation)
     operation.departure.onGone(() => this.operations.get(id) === operation && this.operations.delete(id))
     const transport: Transport = {
-      authorization: connectionParams?.authorization ?? connectionParams?.Authorization,
+      // A worker's attempts share its socket, each with a token of its own.
+      authorization:
+        params.extensions?.authorization ?? connectionParams?.authorization ?? connectionParams?.Authorization,
       onGone: operation.departure.onGone,
       permit: (type) => {
         operation.streaming = type === OperationTypeNode.SUBSCRIPTION

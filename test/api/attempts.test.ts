@@ -270,3 +270,12 @@ test("the server's limits are published", async () => {
     limits: { maxContentBytes: 2000, maxRequestBytes: 8 * 2 ** 20 },
   })
 })
+
+test("another agent, or another worker of the same one, can neither finish a worker's turn nor learn of it", async () => {
+  const { admin, architect, thread, b, turn } = await startAttempt()
+  const stranger = await (await admin.workspace('Acme')).agent('Coder')
+  for (const other of [b, worker(architect, 'a'), worker(stranger, 'a')])
+    expect(await other.finish(turn, { reply: 'Mine' })).toEqual({ kept: false, stop: null, refusal: null })
+  expect(await standing(admin, thread)).toEqual(['RUNNING', '1 a null'])
+  expect(await codeOf(worker(admin, 'a').claim())).toBe('FORBIDDEN')
+})

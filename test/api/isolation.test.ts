@@ -167,6 +167,8 @@ test.for(Object.keys(INTRUDERS))(
       for (const field of rootFields(schema, kind)) {
         // A stream that needs no id never ends, and the test above reads it.
         if (kind === 'subscription' && !needsId(field)) continue
+        // A person has no turns, and an agent's are tried in attempts.test.ts.
+        if (field.name === 'finishTurns') continue
         for (const path of idPaths(field.args)) {
           const type = path.at(-1) === 'askId' ? 'ANSWER' : 'QUESTION'
           const values = {

@@ -9,6 +9,7 @@ import { FakeClock } from '../support/clock.js'
 import { onPostgres, openSql } from '../support/faults.js'
 import { createDatabase, scratchFolder, startParley } from '../support/parley.js'
 import { startStage } from '../support/stages.js'
+import { standing, worker } from '../support/workers.js'
 
 const fileOf = (version, name) => readFileSync(join('test/releases', version, name))
 
@@ -91,4 +92,23 @@ test('the unfinished stages that 0.1.0 imported stay history, and no other stage
   const follow = (followsStageId) => startStage(admin, 'next', [{ child: 'Architect' }], { followsStageId })
   expect((await refusal(follow('stg_Begun'))).message).toContain('imported')
   expect(await follow('stg_Queued')).toMatchObject({ status: 'PENDING' })
+})
+
+test("0.1.0's tasks get their attempts, and a worker takes up its unfinished task and its conversation", async () => {
+  const { at, keyed, answers } = JSON.parse(String(fileOf('0.1.0', 'answers.json')))
+  const { admin, clock } = await startParley(await restored('0.1.0'), { clock: new FakeClock(at) })
+  const [done, begun, talk] = answers.threads.data.threads.nodes
+  await clock.advance(1)
+  expect(await Promise.all([done, begun, talk].map((thread) => standing(admin, thread)))).toEqual([
+    ['ENDED', '1 null COMPLETED'],
+    ['WAITING', '1 null null'],
+    [null],
+  ])
+
+  const turns = await worker(new Client(admin.url, keyed.token), 'new').claim({ first: 5 })
+  expect(turns.map(({ kind, thread }) => [kind, thread.id])).toEqual([
+    ['TASK', begun.id],
+    ['MESSAGE', talk.id],
+  ])
+  expect(await standing(admin, begun)).toEqual(['WAITING', '1 null RELEASED', '2 new null'])
 })

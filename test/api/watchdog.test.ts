@@ -124,13 +124,13 @@ test('a thread ends after 24 h however busy its child is, and takes its asks and
   expect((await admin.ask(ask)).status).toBe('CANCELLED')
 })
 
-test('a task sets its own time-outs, and they fire once across restarts', async () => {
+test('a task sets its own time-outs, which fire once across restarts, and only the deadline runs meanwhile', async () => {
   const { parley, admin, clock, architect, coder, goTo } = await startTeam()
-  const idle = await architect.delegate(coder, 'Be quick', { idleTimeoutSeconds: 10 })
+  const idle = await architect.delegate(coder, 'Be quick', { idleTimeoutSeconds: 2 })
   const hard = await architect.delegate(coder, 'Be done', { timeoutSeconds: 20 })
 
   for (const [time, ...statuses] of [
-    [9, 'TIMEOUT', 'ACTIVE'],
+    [9, 'ACTIVE', 'ACTIVE'],
     [19, 'TIMEOUT', 'TIMEOUT'],
     [HOUR, 'TIMEOUT', 'TIMEOUT'],
   ]) {

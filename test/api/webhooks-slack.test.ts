@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { EventKind } from '../../src/store/models.js'
 import { refusal } from '../support/client.js'
 import { startHooked, startReceiver, subscribe, verified } from '../support/webhooks.js'
+import { worker } from '../support/workers.js'
 
 async function startChannel(kinds: string[], settings = {}) {
   const world = await startHooked(settings)
@@ -75,6 +76,12 @@ test('every kind of event is told in words, also once its thread is deleted', as
   await coder.consult(admin, 'Ship it?', { ask: { needsApproval: true } })
   await architect.answer((await coder.send(thread, 'QUESTION', 'Which?')).ask)
   await coder.send(thread, 'COMPLETION', 'Built')
+  await sent()
+  const other = await architect.delegate(coder)
+  const builder = worker(coder, 'a')
+  await builder.finish(await builder.take(), { release: true })
+  await architect.send(other, 'CHAT', 'Hurry')
+  await builder.finish(await builder.take(), { reply: 'Done' })
   await sent()
   await architect.mutate('deleteThread', { threadId: thread.id })
   await sent()

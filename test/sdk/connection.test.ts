@@ -293,7 +293,9 @@ test('importing the SDK loads no server code, and a program that has finished ex
   expect(stdout).toBe('ABANDONED\n')
   expect(loaded.length).toBeGreaterThan(0)
   expect(
-    loaded.filter((file) => !/\/dist\/(client|protocol)\/|node_modules\/(graphql-ws|ws|zod)\//.test(file)),
+    loaded.filter(
+      (file) => !/\/dist\/(client|protocol)\/|node_modules\/(eventsource-parser|graphql-ws|ws|zod)\//.test(file),
+    ),
   ).toEqual([])
 })
 

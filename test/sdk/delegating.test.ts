@@ -36,6 +36,7 @@ test('a parent can iterate over the events instead, and answer from the loop', a
   expect(seen).toEqual([
     'THREAD_CREATED',
     'DELEGATION',
+    'ATTEMPT_STARTED',
     'QUESTION',
     'ANSWER',
     'ASK_RESOLVED',

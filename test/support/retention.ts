@@ -40,7 +40,15 @@ export const recordsIn = (file: string) =>
 
 /** How many rows of history each table has, leaving out those that have none. */
 export async function historyRows(parley) {
-  const { workspace: _1, lastCommit: _2, actor: _3, token: _4, webhook: _5, ...history } = await storedRows(parley)
+  const {
+    workspace: _1,
+    lastCommit: _2,
+    actor: _3,
+    token: _4,
+    webhook: _5,
+    uptime: _6,
+    ...history
+  } = await storedRows(parley)
   return Object.fromEntries(
     Object.entries(history).flatMap(([table, rows]) => (rows.length ? [[table, rows.length]] : [])),
   )

@@ -4,6 +4,7 @@ import { nodeProcess } from '../base/node.js'
 import { linked, onAbort, pause } from '../base/signals.js'
 import type { Abortable } from '../base/types.js'
 import { Sockets, type Operation } from './sockets.js'
+import { overSocket, readEventStream, SILENCE, type Results, type Signals } from './subscriptions.js'
 
 /** An operation's text, or a document from GraphQL Code Generator's string mode, which brings its types along. */
 export type Document<Data, Variables> = string | (DocumentTypeDecoration<Data, Variables> & { toString(): string })
@@ -19,6 +20,8 @@ export interface ConnectionOptions {
   onConnectionChange?(connected: boolean): void
   /** @internal Does without a token, as the dashboard must while it signs in. */
   anonymous?: boolean
+  /** @internal A connection to the same server, whose sockets this one uses with its own token. */
+  beside?: Connection
 }
 
 export interface RequestOptions extends Abortable {
@@ -42,10 +45,10 @@ const WAITS = /\b(waitFor[A-Z]\w+|claimInbox)\b/
 /** A longer request goes by HTTP, where it holds up no other. */
 const MAX_SOCKET_CHARACTERS = 64_000
 const MAX_REQUEST_MS = 300_000
+const PROBE_MS = 4000
 const FIRST_BACKOFF_MS = 50
 const MAX_BACKOFF_MS = 3000
-/** Past this many unread results a subscription is dropped, and resumed when its reader has caught up. */
-const MAX_UNREAD = 1000
+const EVENT_STREAM = 'text/event-stream'
 
 function variable(name: string): string | undefined {
   return nodeProcess?.env?.[name]?.trim() || undefined
@@ -65,6 +68,7 @@ export class Connection {
   readonly url: string
   readonly token: string
   private readonly sockets: Sockets
+  private readonly extensions: Operation['extensions']
   private readonly closing = new AbortController()
   /** Undefined until the server has answered once. */
   private connected: boolean | undefined
@@ -76,11 +80,16 @@ export class Connection {
       const problem = this.token ? 'The token has spaces or characters that no token has' : 'There is no token'
       throw new ParleyError('UNAUTHENTICATED', `${problem}. Set PARLEY_TOKEN, or pass one as token.`)
     }
-    this.sockets = new Sockets({
-      url: `${this.url.replace(/^http/, 'ws')}/graphql`,
-      authorization: `Bearer ${this.token}`,
-      onConnected: () => this.note(true),
-    })
+    this.extensions = options.beside && { authorization: `Bearer ${this.token}` }
+    // The server has answered the other, so this one too retries without end.
+    this.connected = options.beside && true
+    this.sockets =
+      options.beside?.sockets ??
+      new Sockets({
+        url: `${this.url.replace(/^http/, 'ws')}/graphql`,
+        authorization: `Bearer ${this.token}`,
+        onConnected: () => this.note(true),
+      })
   }
 
   /** Runs a query or mutation. A mutation that makes something needs an idempotency key, since it may be sent twice. */
@@ -96,7 +105,8 @@ export class Connection {
     let bySocket = retry && !waits && body.length <= MAX_SOCKET_CHARACTERS
     return this.retrying({ signal, retry }, timeoutMs ?? (waits ? WAIT_MS : REQUEST_MS), async (attempt) => {
       // From the text, because the socket writes it later, when the caller may have changed its variables.
-      const answering = bySocket && this.sockets.request(JSON.parse(body) as Operation, attempt)
+      const answering =
+        bySocket && this.sockets.request({ ...(JSON.parse(body) as Operation), extensions: this.extensions }, attempt)
       bySocket = false
       if (answering) {
         const { data, errors } = await answering
@@ -154,12 +164,16 @@ export class Connection {
     variables?: NoInfer<Variables>,
     { cursorOf, signal }: FollowOptions<Data> = {},
   ): AsyncGenerator<Data, void> {
-    const operation: Operation = { query: String(document), variables: { ...variables } }
+    const operation: Operation = { query: String(document), variables: { ...variables }, extensions: this.extensions }
     const started = Date.now()
     for (let failures = 0; ;) {
       const subscribed = Date.now()
+      const bySocket = !this.sockets.blocked
       try {
-        const results = this.subscribe(operation, signal)
+        const signals = [signal, this.closing.signal]
+        const results = bySocket
+          ? overSocket(this.sockets, operation, signals)
+          : this.overHttp(operation, cursorOf !== undefined, signals)
         try {
           for (;;) {
             const step = await results.next()
@@ -176,14 +190,32 @@ export class Connection {
         }
       } catch (error) {
         if (Date.now() - subscribed > MAX_BACKOFF_MS) failures = 0
+        const lost = !(error instanceof ParleyError) && (bySocket ? this.sockets.failing : error === SILENCE)
+        if (lost && (await this.answers(signal))) {
+          if (bySocket) this.sockets.block()
+          continue
+        }
         await linked([signal, this.closing.signal], (all) => this.backOff(error, failures++, started, all.signal))
       }
     }
   }
 
+  /** Has a socket open until the result is called, which makes requests cheaper. @internal */
+  keepSocketOpen(): Promise<() => void> {
+    return this.sockets.keepOpen()
+  }
+
   /** Ends every request and subscription. A program need not call this to exit. */
   close(): void {
     this.closing.abort(new ParleyError('STOPPED', 'This connection to Parley has been closed.'))
+  }
+
+  /** Whether a plain request gets through, where a stream has not. */
+  private answers(signal: AbortSignal | undefined): Promise<boolean> {
+    return this.request('{ __typename }', {}, { signal, retry: false, timeoutMs: PROBE_MS }).then(
+      () => true,
+      () => false,
+    )
   }
 
   private retrying<T>(
@@ -236,9 +268,10 @@ export class Connection {
     notify((up) => this.options.onConnectionChange?.(up), connected)
   }
 
-  private fetch(path: string, signal: AbortSignal, body?: string): Promise<Response> {
+  private fetch(path: string, signal: AbortSignal, body?: string, accept?: string): Promise<Response> {
     const headers = {
       ...(this.token && { authorization: `Bearer ${this.token}` }),
+      ...(accept && { accept }),
       ...(body && { 'content-type': 'application/json' }),
     }
     return fetch(this.url + path, { method: body ? 'POST' : 'GET', headers, body, signal })
@@ -258,46 +291,23 @@ export class Connection {
     return data
   }
 
-  /** One subscription on one socket. */
-  private async *subscribe(
-    operation: Operation,
-    signal: AbortSignal | undefined,
-  ): AsyncGenerator<unknown, 'complete' | 'overflow'> {
-    const unread: unknown[] = []
-    let end: 'complete' | 'overflow' | { error: unknown } | undefined
-    let wake = (): void => {}
-    let leave = (): void => {}
-    const finish = (how: typeof end): void => {
-      end ??= how
-      leave()
-      leave = () => {}
-      wake()
-    }
-    const fail = (error: unknown): void =>
-      finish({ error: Array.isArray(error) ? fromServer(error[0] as ReportedError) : error })
-    const signals = [signal, this.closing.signal]
-    const releases = signals.map((one) => onAbort(one, () => finish('complete')))
+  /** One subscription as server-sent events. A brief one is ended by the server soon after its first result. */
+  private async *overHttp(operation: Operation, brief: boolean, signals: Signals): Results {
+    const reading = new AbortController()
+    const releases = signals.map((one) => onAbort(one, () => reading.abort(one?.reason)))
     try {
-      if (!end)
-        leave = await this.sockets.subscribe(operation, {
-          next: ({ data, errors }) => {
-            if (errors) fail(errors)
-            else if (!end && unread.push(data) >= MAX_UNREAD) finish('overflow')
-            wake()
-          },
-          error: fail,
-          complete: () => finish('complete'),
-        })
-      for (;;) {
-        for (const one of signals) one?.throwIfAborted()
-        if (unread.length > 0) yield unread.shift()
-        else if (typeof end === 'object') throw end.error
-        else if (end) return end
-        else await new Promise<void>((resolve) => (wake = resolve))
-      }
+      const gaveResults = yield* readEventStream(reading, async () => {
+        const body = JSON.stringify({ ...operation, extensions: undefined })
+        const response = await this.fetch(`/graphql${brief ? '?brief' : ''}`, reading.signal, body, EVENT_STREAM)
+        if (!response.headers.get('content-type')?.startsWith(EVENT_STREAM))
+          this.dataOf(response, await response.text())
+        this.note(true)
+        return response
+      })
+      return gaveResults && brief ? 'resume' : 'complete'
     } finally {
       for (const release of releases) release()
-      finish('complete')
+      reading.abort()
     }
   }
 }

@@ -7,13 +7,17 @@ const PING_MS = 10_000
 const ANSWER_TIMEOUT_MS = 10_000
 /** Long enough for one wait to hand the socket to the next, and short enough not to keep a finished program alive. */
 const LINGER_MS = 200
+/** How long HTTP is used once sockets have turned out not to get through. */
+const BLOCKED_MS = 300_000
 
 export interface Operation {
   query: string
   variables: Record<string, unknown>
+  /** Takes the place of the socket's own token. */
+  extensions?: { authorization: string }
 }
 
-interface Result {
+export interface Result {
   data?: unknown
   errors?: unknown
 }
@@ -31,17 +35,44 @@ export class Sockets {
   private readonly open = new Set<Socket>()
   private implementation: typeof WebSocket | undefined
 
+  /** How many sockets in a row have failed to connect. After one that did, it starts below zero. */
+  private failures = 0
+  private blockedUntil = 0
+
   constructor(private readonly peer: Peer) {}
 
+  /** Whether sockets keep failing to connect. The server may be away, or a proxy may drop Upgrade. */
+  get failing(): boolean {
+    return this.failures > 0
+  }
+
+  get blocked(): boolean {
+    return Date.now() < this.blockedUntil
+  }
+
+  /** For when HTTP gets through and sockets do not. */
+  block(): void {
+    this.blockedUntil = Date.now() + BLOCKED_MS
+  }
+
   /** Resolves to the way to unsubscribe, which must be called once however the subscription ends. */
-  async subscribe(operation: Operation, sink: Results): Promise<() => void> {
+  async subscribe(operation: Operation | undefined, sink: Results): Promise<() => void> {
     // Node 20 has no WebSocket of its own.
     this.implementation ??= globalThis.WebSocket ?? (await import('ws')).default
     const socket =
       [...this.open].find(({ sinks }) => sinks.size < SUBSCRIPTIONS_A_SOCKET) ??
-      new Socket(this.peer, this.implementation, () => this.open.delete(socket))
+      new Socket(this.peer, this.implementation, (failed) => {
+        this.open.delete(socket)
+        if (socket.connected) this.failures = -2
+        else if (failed) this.failures++
+      })
     this.open.add(socket)
     return socket.subscribe(operation, sink)
+  }
+
+  /** Has a socket open, for requests to use, until the result is called. */
+  async keepOpen(): Promise<() => void> {
+    return this.failing ? () => {} : this.subscribe(undefined, { next() {}, error() {}, complete() {} })
   }
 
   /** Runs a query or mutation on a socket that is connected already and has room, if there is one. */
@@ -75,7 +106,7 @@ class Socket {
   constructor(
     { url, authorization, onConnected }: Peer,
     implementation: typeof WebSocket,
-    private readonly onEnded: () => void,
+    private readonly onEnded: (failed: boolean) => void,
   ) {
     const keep = (wire: WebSocket): unknown => (this.wire = wire)
     this.expectAnswer(true)
@@ -109,13 +140,13 @@ class Socket {
     })
   }
 
-  subscribe(operation: Operation, sink: Results): () => void {
+  subscribe(operation: Operation | undefined, sink: Results): () => void {
     clearTimeout(this.lingering)
     this.sinks.add(sink)
-    const unsubscribe = this.client.subscribe(operation, sink)
+    const unsubscribe = operation && this.client.subscribe(operation, sink)
     return () => {
       this.sinks.delete(sink)
-      unsubscribe()
+      unsubscribe?.()
       if (this.sinks.size === 0 && !this.ended) this.lingering = setTimeout(() => this.end(undefined), LINGER_MS)
     }
   }
@@ -133,7 +164,7 @@ class Socket {
     this.ended = true
     clearTimeout(this.overdue)
     clearTimeout(this.lingering)
-    this.onEnded()
+    this.onEnded(error !== undefined)
     for (const sink of [...this.sinks]) sink.error(error)
     void optional(Promise.resolve(this.client?.dispose()))
     this.wire?.close()

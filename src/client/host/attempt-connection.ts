@@ -13,7 +13,7 @@ export class AttemptConnection extends Connection {
     token: string,
     private readonly stop: (why: Stop) => void,
   ) {
-    super({ url: agent.url, token, connectSeconds: Infinity })
+    super({ url: agent.url, token, beside: agent })
   }
 
   override request<Data, Variables>(

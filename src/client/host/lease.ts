@@ -58,7 +58,7 @@ export class Lease {
   ) {
     const host = nodeModule('node:os')?.hostname()
     this.worker = `${(name ?? (host ? `${host.slice(0, 40)}:${nodeProcess?.pid}` : 'browser')).slice(0, 80)}:${newKey().slice(-5)}`
-    this.control = new Connection({ url: connection.url, token: connection.token, connectSeconds: Infinity })
+    this.control = new Connection({ url: connection.url, token: connection.token, beside: connection })
     onAbort(this.ended.signal, () => {
       this.control.close()
       this.stopGuard?.()
@@ -69,7 +69,8 @@ export class Lease {
   async claim(room: Room, signal: AbortSignal | undefined, waitSeconds = CLAIM_WAIT_SECONDS): Promise<Claimed> {
     const { worker, sequence, connection } = this
     const input = { ...room, worker, sequence, waitSeconds }
-    const { claimTurns } = await connection.request(api.ClaimTurnsDocument, { input }, { signal })
+    const release = waitSeconds > 0 ? await connection.keepSocketOpen() : undefined
+    const { claimTurns } = await connection.request(api.ClaimTurnsDocument, { input }, { signal }).finally(release)
     this.sequence++
     this.seconds = claimTurns.leaseSeconds
     if (claimTurns.turns.length > 0 && !this.ended.signal.aborted)
