@@ -72,7 +72,7 @@ export async function startServer(
         webhookTransport: new HttpTransport(new Guard(config.webhookNetworks, resolver), clock),
         afterWrite(report) {
           metrics.countWrite(report)
-          log.info(report, report.code ? 'refused' : 'done')
+          log[report.routine && !report.code ? 'debug' : 'info'](report, report.code ? 'refused' : 'done')
         },
       },
     )

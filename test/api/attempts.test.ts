@@ -22,7 +22,7 @@ test('a claim whose answer was lost is given the same again, and one that was ov
   const later = await architect.delegate(coder)
   expect(await a.claim({ sequence: 1 })).toMatchObject([{ attemptId: turn.attemptId, token: turn.token }])
   await a.claim({ sequence: 2, first: 0 })
-  expect(await a.claim({ sequence: 1 })).toEqual([])
+  expect(await codeOf(a.claim({ sequence: 1 }))).toBe('CONFLICT')
   expect(await standing(architect, later)).toEqual(['QUEUED'])
 })
 
@@ -111,6 +111,8 @@ test("an attempt's token acts inside its task and nowhere else, and its streams 
     () => turn.me.delegate(helper, 'Part', {}, { outerThreadId: other.id }),
     async () => turn.me.mutate('acknowledge', { ids: (await coder.inbox()).map(({ id }) => id) }),
     () => turn.me.mutate('claimInbox', {}),
+    async () =>
+      turn.me.mutate('revokeToken', { tokenId: (await coder.query('{ tokens { nodes { id } } }')).tokens.nodes[0].id }),
     () => worker(turn.me, 'nested').claim(),
   ])
     expect(await codeOf(outside())).toBe('FORBIDDEN')

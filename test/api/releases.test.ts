@@ -94,7 +94,7 @@ test('the unfinished stages that 0.1.0 imported stay history, and no other stage
   expect(await follow('stg_Queued')).toMatchObject({ status: 'PENDING' })
 })
 
-test("0.1.0's tasks get their attempts, and a worker takes up its unfinished task and its conversation", async () => {
+test("0.1.0's tasks get their attempts, and workers take up its unfinished task and its conversation", async () => {
   const { at, keyed, answers } = JSON.parse(String(fileOf('0.1.0', 'answers.json')))
   const { admin, clock } = await startParley(await restored('0.1.0'), { clock: new FakeClock(at) })
   const [done, begun, talk] = answers.threads.data.threads.nodes
@@ -105,8 +105,11 @@ test("0.1.0's tasks get their attempts, and a worker takes up its unfinished tas
     [null],
   ])
 
-  const turns = await worker(new Client(admin.url, keyed.token), 'new').claim({ first: 5 })
-  expect(turns.map(({ kind, thread }) => [kind, thread.id])).toEqual([
+  const architect = await admin.agent('Architect')
+  const claims = [new Client(admin.url, keyed.token), architect].map((agent) =>
+    worker(agent, 'new').claim({ first: 5 }),
+  )
+  expect((await Promise.all(claims)).flat().map(({ kind, thread }) => [kind, thread.id])).toEqual([
     ['TASK', begun.id],
     ['MESSAGE', talk.id],
   ])

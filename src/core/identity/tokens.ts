@@ -11,6 +11,7 @@ import { operation } from '../operations/operation.js'
 import { findActive, idOfName, isRootAdmin } from './directory.js'
 import { coversRights } from './grants.js'
 import { hashToken } from './identify.js'
+import { requireWithinTask } from './lookup.js'
 
 export interface Issued {
   token: Token
@@ -84,6 +85,7 @@ export const revokeToken = operation<{ tokenId: string }, Token>('revokeToken', 
       throw notFound('token', tokenId)
     if (holder.id !== me.id && !manages(tx, me, holder))
       throw new Denial(`You do not manage ${quote(holder.name)}, so you may not revoke its tokens. Ask whoever does.`)
+    if (holder.id === me.id) await requireWithinTask(tx, null)
     revoke(tx, [token])
     return token
   },

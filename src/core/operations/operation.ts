@@ -12,6 +12,8 @@ export interface Write<Result> {
   run(tx: Tx, me: Actor): Promise<Result>
   prefetch?(tx: Tx): Promise<unknown>
   alone?: boolean
+  /** Whether an idle worker makes it all the time. */
+  routine?: boolean
   /** Roughly how many bytes it holds, if that is not the size of its input. */
   size?: number
   /** The thread and message type to log, given the result if there is one. */
@@ -27,6 +29,7 @@ export interface WriteReport {
   type?: string
   /** The error's code, if it failed. */
   code?: string
+  routine?: boolean
   durationMs: number
 }
 
@@ -100,6 +103,7 @@ export function operation<Input, Result, More = unknown>(
         thread: about?.thread && /^thr_\w{22}$/.test(about.thread) ? about.thread : undefined,
         type: about?.type,
         code,
+        routine: write?.routine,
         durationMs: Math.round((performance.now() - started) * 100) / 100,
       })
     }

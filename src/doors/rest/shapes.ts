@@ -27,6 +27,7 @@ export async function showThread(view: ApiView, thread: Thread): Promise<object>
     created_at: showTime(thread.createdAt),
     updated_at: showTime(thread.updatedAt),
     completed_at: showTime(thread.completedAt),
+    attempt: thread.attempt > 1 ? thread.attempt : undefined,
     result: thread.result,
     error: thread.error,
     metadata: metadataOf(thread),

@@ -1,4 +1,5 @@
 // The first operation of the turn protocol: a worker asks for as much work as it has room for.
+import { Refusal } from '../../../base/errors.js'
 import type { Order } from '../../../store/find.js'
 import type { Actor, Attempt, InboxItem, Worker, WorkQueue } from '../../../store/models.js'
 import { Tx } from '../../../store/tx.js'
@@ -119,19 +120,24 @@ async function give(tx: Tx, claimant: Claimant, agent: Actor, input: ClaimTurnsI
   return [holds.map(({ id }) => id), notices.map(({ id }) => id)]
 }
 
-/** `over` is set for a claim that will never be given anything. */
-const claimNow = operation<ClaimTurnsInput, ClaimedTurns & { over?: boolean }>('claimTurns', (input, { caller }) => {
+/** `over` is set once the claim has been given something, even if a repeat finds none of it left. */
+const claimNow = operation<ClaimTurnsInput, ClaimedTurns & { over: boolean }>('claimTurns', (input, { caller }) => {
   const id = workerIdOf(caller, input.worker)
   const { sequence } = input
   return {
+    routine: true,
     prefetch: (tx) => tx.workers.get(id),
     async run(tx, me) {
       const known = await tx.workers.get(id)
       if (!known && (sequence ?? 1) > 1) throw workerLost()
       const worker = known ?? (await join(tx, me, id, input.worker))
       const leaseSeconds = settingsOf(tx.workspace).workerLeaseSeconds
-      if (worker.leaving || (sequence ?? Infinity) < worker.sequence)
-        return { turns: [], notices: [], leaseSeconds, over: true }
+      if (worker.leaving || (sequence ?? Infinity) < worker.sequence) {
+        throw new Refusal(
+          'CONFLICT',
+          'A worker of this name has left, or has made a later claim. Give each start of a worker a new name.',
+        )
+      }
 
       const before = sequence === worker.sequence ? worker.given : null
       const [holdIds, itemIds] = before ? (JSON.parse(before) as Given) : await give(tx, { caller, worker }, me, input)
@@ -164,7 +170,7 @@ export async function claimTurns(call: LiveCall & WriteCall, input: ClaimTurnsIn
     wokenAs: call.caller.id,
     async look() {
       const claimed = await claimNow(call, input)
-      return { value: claimed, ready: claimed.over ?? false }
+      return { value: claimed, ready: claimed.over }
     },
   })
   return value

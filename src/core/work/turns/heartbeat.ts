@@ -29,6 +29,7 @@ export interface Heartbeat {
 const LEAST_RENEWAL = 0.1
 
 const renewLease = operation<{ id: string; leaving: Maybe<boolean> }, number>('sendHeartbeat', ({ id, leaving }) => ({
+  routine: true,
   prefetch: (tx) => tx.workers.get(id),
   async run(tx) {
     const worker = await tx.workers.get(id)
