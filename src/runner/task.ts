@@ -5,6 +5,7 @@ import type { Message } from '../client/base/types.js'
 import { ReadLimitsDocument } from '../client/generated/operations.js'
 import type { Turn } from '../client/host/turn.js'
 import { inert } from '../protocol/inert.js'
+import { findExecutable } from './executable.js'
 import { furnish, makeFolder, removeFolder } from './folder.js'
 import { startProgram, type Ending, type Launch, type RunningProgram } from './process.js'
 import { deliver, firstBytes, maxOutputBytes, type Limits } from './result.js'
@@ -58,9 +59,12 @@ async function run(turn: Turn, program: Program, limits: Limits, { force }: Stop
   const folder = makeFolder(program)
   try {
     const env = { ...program.env, ...(await furnish(folder, turn, [task, ...said], program)) }
+    // The program may be `parley` itself.
+    const path = findExecutable(program.words[0] ?? '', { env, cwd: program.cwd }) ?? program.path
+    const attempt = { url: turn.connection.url, token: turn.token }
     await turn.markSeen(said)
     turn.signal.throwIfAborted()
-    const running = startProgram({ ...program, env, folder, attempt: { url: turn.connection.url, token: turn.token } })
+    const running = startProgram({ ...program, path, env, folder, attempt })
     running.stdin.end(inputOf(task, said))
     const releases = [onAbort(turn.signal, () => void running.stop()), onAbort(force, running.kill)]
     return await watch(turn, running, limits).finally(() => releases.forEach((release) => release()))

@@ -77,7 +77,10 @@ async function handle(turn: Turn, worker: string, options: WorkerOptions): Promi
   } catch (error) {
     const handedBack = error instanceof StoppedError && error.why === 'shutdown'
     const why = handedBack ? 'The task goes back to the queue, for the next worker.' : describe(error)
-    report(hasCode(error, 'STOPPED', 'THREAD_CLOSED', 'UNAUTHENTICATED') ? 'STOPPED' : 'FAILED', why)
-    throw error
+    const stopped = hasCode(error, 'STOPPED', 'THREAD_CLOSED', 'UNAUTHENTICATED')
+    report(stopped ? 'STOPPED' : 'FAILED', why)
+    if (stopped) throw error
+    // A throw would leave sent-back work open, with nobody at work on it.
+    await turn.fail(why)
   }
 }

@@ -5,22 +5,7 @@ import { expect, test } from 'vitest'
 import { cliOf } from '../support/cli.js'
 import { scratchFolder, startParley } from '../support/parley.js'
 import { isRunning, pidsIn, runParley } from '../support/process.js'
-
-/** An agent named Worker that runs this command, or this shell script. */
-async function working(command: string | string[], { flags = [], env = {}, settings = {} } = {}) {
-  const { admin } = await startParley(settings)
-  const cli = cliOf(admin)
-  const cwd = scratchFolder()
-  const words = Array.isArray(command) ? command : ['sh', '-c', command]
-  const worker = cli(['work', '--as', 'Worker', '--grace', '0.1', ...flags, '--', ...words], { cwd, env })
-  await worker.shows('is ready')
-  const start = (text = 'Go', task = {}) => admin.delegate({ name: 'Worker' }, text, task)
-  const end = async ({ id }) => {
-    await cli(['wait', id, '--until-end'])
-    return cli.json('show', id)
-  }
-  return { admin, cli, cwd, worker, start, end, run: async (text, task) => end(await start(text, task)) }
-}
+import { working } from '../support/working.js'
 
 test('the program gets exactly the task and its own arguments, with no shell, and its output is the result', async () => {
   const text = '  $(touch hacked) 분석 👩‍💻\r\n\n'.repeat(5000)
@@ -77,7 +62,7 @@ test('standard error becomes a few statuses, each with the latest line', async (
   expect((await end(thread)).messages.length).toBeLessThan(20)
 })
 
-test("the program gets the agent's token and its task, and none of the caller's secrets", async () => {
+test("the program gets its attempt's token and its task, and none of the caller's secrets", async () => {
   const env = {
     PARLEY_ADMIN_TOKEN: 'a-secret-of-the-server',
     PARLEY_METRICS_TOKEN: 'short',
@@ -110,8 +95,14 @@ test("the program gets the agent's token and its task, and none of the caller's 
     PARLEY_ATTEMPT: '1',
     PARLEY_CAPABILITY: 'code',
     PARLEY_ARGUMENTS: '{"n":1}',
+    PARLEY_TASK_FILE: expect.any(String),
+    PARLEY_ATTACHMENTS_DIR: expect.any(String),
   })
-  expect((await cli.json('whoami', '--token', given.PARLEY_TOKEN)).name).toBe('Worker')
+  expect(await cli(['status', 'Late'], { env: given })).toEqual({
+    code: 4,
+    stdout: '',
+    stderr: "This program's attempt at its task is over (COMPLETED), and its token with it, so stop this work.\n",
+  })
   expect(worker.output.stderr).toContain('DATABASE_URL may be')
 })
 
@@ -141,10 +132,13 @@ test('output that a result cannot hold is attached whole, and endless output is 
   expect((await attached(long)).equals(execFileSync('seq', ['300000'], { maxBuffer: Infinity }))).toBe(true)
   expect((await run('yes')).error).toContain('wrote more than 5242880 bytes')
 
-  const strict = await working('seq 1000', {
-    settings: { PARLEY_MAX_CONTENT_BYTES: '300', PARLEY_MAX_ATTACHMENT_BYTES: '300' },
+  const strict = await working('eval "$(cat)"', {
+    settings: { PARLEY_MAX_CONTENT_BYTES: '300', PARLEY_MAX_ATTACHMENT_BYTES: '1000' },
   })
-  expect(await strict.run('Go')).toMatchObject({ status: 'FAILED', error: expect.stringContaining('the limit is 300') })
+  expect((await strict.run('seq 200')).result).toMatch(/^\[The output is 692 bytes.*\]$/)
+  expect((await strict.run('seq 1000')).error).toContain('wrote more than 1000 bytes')
+  const { error } = await strict.run('yes 분 | head -n 200; exit 1')
+  expect([error.slice(0, 22), Buffer.byteLength(error) > 290]).toEqual(['sh exited with code 1.', true])
 })
 
 test('a grandchild that holds the pipes does not hold the task, and does not outlive it', async () => {
@@ -186,7 +180,7 @@ test("Ctrl-C ends the program and keeps its task, which the next start finishes 
   const [pid] = await pidsIn(cwd, 1)
   expect(await kill('SIGINT')).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining('runs again at the next start'),
+    stdout: expect.stringContaining('goes back to the queue'),
   })
   expect(isRunning(pid)).toBe(false)
 
@@ -218,27 +212,4 @@ test('a worker revokes the token that it was issued when it stops, and no other'
   const { id } = (await valid()).find((token) => token.id !== before[0].id)
   await server.stop()
   expect(await stranded.interrupt()).toMatchObject({ code: 0, stderr: expect.stringContaining(`tokens revoke ${id}`) })
-})
-
-test('a result that the program hands in for review stays in review, and the program runs again if it is sent back', async () => {
-  const script = 'cat >> tasks; echo $$ >> pids; until [ -e go ]; do sleep 0.02; done; rm go; echo noise'
-  const { start, end, cli, cwd, admin, worker } = await working(script)
-  const { id } = await start('Write;')
-  const asProgram = cliOf(await admin.agent('Worker'))
-  const handIn = async (run, result) => {
-    await pidsIn(cwd, run)
-    await asProgram.ok('complete', '--thread', id, '--keep-open', result)
-  }
-  await handIn(1, 'A draft')
-  await cli.ok('send', id, 'Shorter, please')
-  writeFileSync(join(cwd, 'go'), '')
-  await handIn(2, 'Short')
-  writeFileSync(join(cwd, 'go'), '')
-  await expect.poll(() => worker.output.stdout.match(/COMPLETED/g)).toHaveLength(2)
-
-  expect((await cli(['wait', id])).code).toBe(6)
-  expect((await cli(['wait', id, '--until-end', '--timeout', '0'])).code).toBe(124)
-  expect(await cli.json('show', id)).toMatchObject({ status: 'ACTIVE', inReview: true, result: 'Short' })
-  await cli.ok('close', id)
-  expect([(await end({ id })).result, readFileSync(join(cwd, 'tasks'), 'utf8')]).toEqual(['Short', 'Write;Write;'])
 })

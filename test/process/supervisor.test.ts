@@ -1,6 +1,7 @@
 import { execSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { join, resolve } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { pathToFileURL } from 'node:url'
@@ -161,31 +162,37 @@ describe.runIf(process.platform === 'linux')('on Linux', () => {
   })
 })
 
-/** Node's arguments for a worker that keeps renewing a lease, prints a dot each time, and prints the ending. */
+/** Node's arguments for a worker that runs one program. */
 function workerOf(launch: object) {
   const source = `
     import { startProgram } from '${pathToFileURL(join(RUNNER, 'process.js'))}'
-    const program = startProgram(${JSON.stringify(launch)})
-    const beat = setInterval(() => (program.renew(1500), process.stderr.write('.')), 100)
-    console.log(JSON.stringify(await program.ended))
-    clearInterval(beat)`
+    await startProgram(${JSON.stringify(launch)}).ended`
   return ['--input-type=module', '-e', source]
 }
 
-test('a program runs while its lease is renewed, and is stopped when its worker is frozen', async () => {
-  const launch = launchOf('exec sh child', { child: POLITE, leaseMs: 1500 })
+test("while its worker is frozen, a program ends at the server's refusal of its token, and at no other fault", async () => {
+  const refusal = (code: string) => JSON.stringify({ errors: [{ extensions: { code } }] })
+  const faults = [
+    (response) => response.destroy(),
+    (response) => response.writeHead(401).end('A proxy wants a password'),
+    (response) => response.writeHead(503).end(refusal('UNAVAILABLE')),
+  ]
+  const asked = []
+  const server = createServer(({ headers }, response) => {
+    asked.push([headers.authorization, isRunning(pid)])
+    if (faults.length > 0) faults.shift()(response)
+    else response.writeHead(401).end(refusal('UNAUTHENTICATED'))
+  }).listen(0, '127.0.0.1')
+  onTestFinished(() => void server.close())
+  await once(server, 'listening')
+  const attempt = { url: `http://127.0.0.1:${server.address().port}`, token: 'its-token' }
+  const launch = launchOf('exec sh child', { child: POLITE, attempt })
   const worker = startProcess(process.execPath, workerOf(launch))
-  let beats = 0
-  worker.stderr.on('data', (dots) => (beats += dots.length))
   const [pid] = await pidsIn(launch.cwd, 1)
-  await expect.poll(() => beats).toBeGreaterThan(25)
-  expect(isRunning(pid)).toBe(true)
 
-  process.kill(-worker.pid, 'SIGSTOP')
+  worker.kill('SIGSTOP')
+  await expect.poll(() => asked, { timeout: 30_000 }).toEqual(Array(4).fill(['Bearer its-token', true]))
   await expect.poll(() => isRunning(pid)).toBe(false)
-  process.kill(-worker.pid, 'SIGCONT')
-  expect(JSON.parse(await text(worker.stdout))).toMatchObject({ expired: true })
-  expect(await start('sleep 60', { leaseMs: 1 }).ended).toEqual({ code: null, signal: 'SIGTERM', expired: true })
 })
 
 test.each([POLITE, STUBBORN])('as on macOS, the process group ends when the worker has gone: %s', async (child) => {
