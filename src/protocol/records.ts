@@ -148,6 +148,8 @@ export interface ThreadRecord extends Identity {
   stage?: Reference
   depth?: number
   attempt?: number
+  /** Oldest first, each with a higher number than the one before. */
+  attempts?: AttemptEntry[]
   progress?: number
   capability?: string
   arguments?: unknown
@@ -157,6 +159,20 @@ export interface ThreadRecord extends Identity {
   maxAgentTurns?: number
   idleTimeoutSeconds?: number
   inReview?: boolean
+}
+
+/** One go at a task. Only the latest attempt at an active thread can be unfinished, and any other is given an end. */
+export interface AttemptEntry {
+  number: number
+  agent: ActorName
+  /** The worker's name. Absent if the agent took the task from its inbox itself. */
+  worker?: string
+  startedAt: Time
+  /** Absent while it goes on. */
+  outcome?: 'COMPLETED' | 'FAILED' | 'TIMEOUT' | 'LOST' | 'RELEASED' | 'STOPPED'
+  /** For one that has ended. By default the next one's start, or else the thread's `completedAt` or `updatedAt`. */
+  endedAt?: Time
+  error?: string
 }
 
 /** Joins the end of its thread, whatever its time. Its `sourceId` need only be unique there: a number will do. */

@@ -22,9 +22,14 @@ function inState(given: string | number | undefined): Prisma.ThreadWhereInput {
   if (state === TaskState.TASK_STATE_UNSPECIFIED) return {}
   if (state === TaskState.UNRECOGNIZED)
     throw invalid(`status ${quote(String(given))} is not a task state. Give one such as TASK_STATE_WORKING.`)
-  if (state === TaskState.TASK_STATE_SUBMITTED) return { status: 'ACTIVE', messageCount: 1 }
+  if (state === TaskState.TASK_STATE_SUBMITTED) return { status: 'ACTIVE', messageCount: 1, lastAttempt: null }
   if (state === TaskState.TASK_STATE_WORKING)
-    return { status: 'ACTIVE', messageCount: { gt: 1 }, inReview: false, asks: { none: OPEN_QUESTION } }
+    return {
+      status: 'ACTIVE',
+      OR: [{ messageCount: { gt: 1 } }, { lastAttempt: { not: null } }],
+      inReview: false,
+      asks: { none: OPEN_QUESTION },
+    }
   if (state === TaskState.TASK_STATE_INPUT_REQUIRED)
     return { status: 'ACTIVE', OR: [{ inReview: true }, { asks: { some: OPEN_QUESTION } }] }
   return {

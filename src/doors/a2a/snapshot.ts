@@ -10,6 +10,8 @@ import { byAnswerOrder, type Question } from '../send.js'
 export interface ThreadSnapshot {
   /** `closing` is between the first and the last event of the commit that closed it. */
   phase: 'active' | 'closing' | 'closed'
+  /** Whether any attempt has begun. */
+  begun: boolean
   /** The open ones, in the order in which they would be answered. */
   questions: Question[]
   /** The COMPLETION that awaits the parent's verdict. */
@@ -22,13 +24,21 @@ export async function snapshotAt(view: ApiView, thread: Thread, place: Place): P
   const { id: threadId, workspaceId } = thread
   const position = { lte: place.position }
   const events = await reader.event.findMany({
-    where: { workspaceId, threadId, kind: { in: ['ASK_RESOLVED', 'THREAD_UPDATED', 'THREAD_CLOSED'] } },
+    where: {
+      workspaceId,
+      threadId,
+      kind: { in: ['ATTEMPT_STARTED', 'ASK_RESOLVED', 'THREAD_UPDATED', 'THREAD_CLOSED'] },
+    },
     orderBy: { position: 'asc' },
   })
   const past = events.filter((event) => event.position <= place.position)
   // One that was imported closed has no events.
   const unlogged = thread.status !== 'ACTIVE' && !events.some(({ kind }) => kind === 'THREAD_CLOSED')
-  if (unlogged || past.at(-1)?.kind === 'THREAD_CLOSED') return { phase: 'closed', questions: [], review: undefined }
+  // An attempt that no worker began has no event either.
+  const started = events.find(({ kind }) => kind === 'ATTEMPT_STARTED')
+  const begun = started ? past.includes(started) : thread.lastAttempt !== null
+  if (unlogged || past.at(-1)?.kind === 'THREAD_CLOSED')
+    return { phase: 'closed', begun, questions: [], review: undefined }
 
   const resolved = new Set(past.map((event) => event.subjectId))
   const raised = await reader.message.findMany({
@@ -52,6 +62,7 @@ export async function snapshotAt(view: ApiView, thread: Thread, place: Place): P
   const inReview = offered && !(await sentBack(view, thread, { gt: offered.position, ...position }))
   return {
     phase: events.some(({ kind, mark }) => kind === 'THREAD_CLOSED' && mark === place.mark) ? 'closing' : 'active',
+    begun,
     questions: asked.flat().sort(byAnswerOrder),
     review: inReview ? await view.require('message', offered.id) : undefined,
   }

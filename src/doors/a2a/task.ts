@@ -83,7 +83,7 @@ export class TaskReader {
       contextId: this.contextId,
       // Artifacts come first, since they have the best claim to the room for files.
       artifacts: artifacts ? await this.artifacts() : [],
-      status: await this.status(shown, this.thread.updatedAt, latest?.type === 'DELEGATION'),
+      status: await this.status(shown, this.thread.updatedAt, latest?.type === 'DELEGATION' && !this.snapshot.begun),
       history: await this.history(pageSize(this.view.call.limits, historyLength)),
       metadata: { parley: { cursor: cursorOf(this.place) } },
     }

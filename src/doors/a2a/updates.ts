@@ -73,7 +73,7 @@ export async function* updates(
   }
 }
 
-/** What the agent says is always an update. Anything else is one only if it changes what the task waits for. */
+/** What the agent says is always an update. Anything else is one only if it begins the task, or changes what it waits for. */
 async function changeIn(
   { call }: Request,
   { event, before, after }: Step,
@@ -91,6 +91,8 @@ async function changeIn(
     return { artifacts, status: await after.status(isResult ? undefined : message, event.at) }
   }
   // A closing cancels the open questions first, which is no return to work.
-  if (after.snapshot.phase === 'closing' || after.awaited?.id === before.awaited?.id) return undefined
+  if (after.snapshot.phase === 'closing') return undefined
+  const begins = event.kind === 'ATTEMPT_STARTED' && !before.snapshot.begun
+  if (!begins && after.awaited?.id === before.awaited?.id) return undefined
   return { artifacts: [], status: await after.status(after.awaited, event.at) }
 }

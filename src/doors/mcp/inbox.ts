@@ -101,8 +101,11 @@ async function subjectEntry(view: ApiView, item: InboxItem): Promise<Entry | nul
       return noting('You were added to this thread. Call read for its messages.')
     case 'REMOVAL':
       return { kind, facts: { threadId }, note: 'You were taken out of this thread. Stop working on it.' }
-    case 'MISSED':
-      return noting('Its child was never given a message of yours. Check whether its result takes that into account.')
+    case 'MISSED': {
+      const message = await view.find('message', subjectId)
+      const note = 'The agent that had this task was never given this message of yours, so its work ignores it.'
+      return message && { ...(await messageEntry(view, message)), kind, note }
+    }
     case 'STAGE': {
       const stage = await view.find('stage', subjectId)
       return stage && { kind, facts: { stageId: stage.id, name: stage.name, status: stage.status } }
@@ -112,6 +115,9 @@ async function subjectEntry(view: ApiView, item: InboxItem): Promise<Entry | nul
     case 'UNDELIVERABLE': {
       const stuck = await view.find('item', (await eventOfItem(view, item)).subjectId)
       const agent = (await view.find('actor', stuck?.actorId))?.name
+      const task = await view.find('thread', stuck?.threadId)
+      if (task?.status === 'FAILED' && task.childId === stuck?.actorId)
+        return { ...(await outcomeEntry(view, task)), kind, note: 'This task has failed, and is not tried again.' }
       return {
         kind,
         facts: { agent, threadId: stuck?.threadId },

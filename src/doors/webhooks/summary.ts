@@ -65,7 +65,7 @@ export function summaryOf(notification: Notification): Summary {
   return { headline, quote, notes, reference: reference.filter(Boolean).join(' · ') }
 }
 
-function tell({ kind, actor, detail, agent, thread, message, ask, stage, item }: EventFacts): Wording {
+function tell({ kind, actor, detail, agent, thread, attempt, message, ask, stage, item }: EventFacts): Wording {
   const who = actor ?? 'Parley'
   const work = thread ? `the thread “${thread.title}”` : 'a thread'
   const theStage = stage ? `The stage “${stage.name}”` : 'A stage'
@@ -83,11 +83,21 @@ function tell({ kind, actor, detail, agent, thread, message, ask, stage, item }:
     case 'THREAD_UPDATED':
       return [`${who} ${CHANGES[detail ?? ''] ?? 'changed'} ${work}.`]
     case 'ATTEMPT_STARTED':
-      return [`${who} began ${work}.`]
+      if (!attempt) return [`${who} began ${work}.`]
+      return [`${who} began attempt ${attempt.number} at ${work}, on the worker ${attempt.worker}.`]
     case 'ATTEMPT_ENDED':
-      return [`An attempt at ${work} was lost or handed back, and another follows.`]
+      if (!attempt) return [`An attempt at ${work} was lost or handed back.`]
+      return [
+        `${attempt.agent}'s attempt ${attempt.number} at ${work} was ${attempt.outcome === 'LOST' ? 'lost' : 'handed back'}.`,
+        attempt.error,
+        ...(thread?.status === 'ACTIVE' ? ['The task gets another attempt.'] : []),
+      ]
     case 'GUIDANCE_MISSED':
-      return [`${thread?.child ?? 'An agent'} was never given a message in ${work}.`]
+      if (!message) return [`A message in ${work} was never seen.`]
+      return [
+        `A message from ${message.from} in ${work} was never seen by the agent that had the task:`,
+        message.content,
+      ]
     case 'THREAD_STALLED':
       return [
         `${thread?.child ?? 'An agent'} has gone quiet in ${work}.`,
@@ -133,6 +143,11 @@ function tell({ kind, actor, detail, agent, thread, message, ask, stage, item }:
     case 'ACCESS_DENIED':
       return [`${who} was refused:`, detail]
     case 'ITEM_UNDELIVERABLE':
+      if (thread?.status === 'FAILED' && thread.child === item?.recipient)
+        return [
+          `A person is needed. ${thread.child}'s work for ${thread.parent} failed, and is not tried again.`,
+          thread.error,
+        ]
       return [
         `A person is needed. The workers of ${item?.recipient ?? 'an agent'} keep failing on an inbox item, and have stopped trying.`,
       ]

@@ -93,7 +93,24 @@ export function stageRecord(stage: Model.Stage, links: Links): Format.StageRecor
   }
 }
 
-export function threadRecord(thread: Model.Thread, tied: Model.Participant[], links: Links): Format.ThreadRecord {
+function attemptEntry(attempt: Model.Attempt, links: Links): Format.AttemptEntry {
+  return {
+    number: attempt.number!,
+    agent: links.name(attempt.agentId),
+    worker: attempt.worker ?? undefined,
+    startedAt: attempt.startedAt.toISOString(),
+    outcome: attempt.outcome ?? undefined,
+    endedAt: time(attempt.endedAt),
+    error: attempt.error ?? undefined,
+  }
+}
+
+export function threadRecord(
+  thread: Model.Thread,
+  tied: Model.Participant[],
+  attempts: Model.Attempt[],
+  links: Links,
+): Format.ThreadRecord {
   const guests = tied.filter(
     ({ member, actorId }) => member && actorId !== thread.parentId && actorId !== thread.childId,
   )
@@ -117,6 +134,7 @@ export function threadRecord(thread: Model.Thread, tied: Model.Participant[], li
     stage: links.reference(thread.stageId),
     depth: unless(1, thread.depth),
     attempt: unless(1, thread.attempt),
+    attempts: filled(attempts.map((attempt) => attemptEntry(attempt, links))),
     progress: thread.progress ?? undefined,
     capability: thread.capability ?? undefined,
     arguments: json(thread.arguments),

@@ -4,7 +4,7 @@ import type { Consultant } from '../../core/identity/workspaces.js'
 import { listOf } from '../../core/input/text.js'
 import type { Caller } from '../../core/operations/caller.js'
 import type { ParleyRecord, Reference } from '../../protocol/records.js'
-import type { Ask, Prisma, Thread } from '../../store/models.js'
+import type { Ask, Attempt, Prisma, Thread } from '../../store/models.js'
 import * as describe from './describe.js'
 import { referenceTo } from './identity.js'
 import { idsOf, messagesOf, pagesOf, type MessageWithParts, type Store } from './pages.js'
@@ -89,7 +89,15 @@ export class ExportReader {
       where: { threadId: { in: idsOf(page) } },
       orderBy: { id: 'asc' },
     })
-    yield* this.introduce([...page.flatMap((one) => [one.parentId, one.childId]), ...tied.map((one) => one.actorId)])
+    const attempts = await this.store.reader.attempt.findMany({
+      where: { subjectId: { in: idsOf(page) }, number: { not: null } },
+      orderBy: { number: 'asc' },
+    })
+    yield* this.introduce([
+      ...page.flatMap((one) => [one.parentId, one.childId]),
+      ...tied.map((one) => one.actorId),
+      ...attempts.map((one) => one.agentId),
+    ])
     const links = await this.links({
       runs: page.map(({ runId }) => runId),
       threads: page.map(({ outerThreadId }) => outerThreadId),
@@ -99,7 +107,7 @@ export class ExportReader {
     let next = await messages.next()
     for (const thread of page) {
       const own = tied.filter(({ threadId }) => threadId === thread.id)
-      yield describe.threadRecord(thread, own, links)
+      yield describe.threadRecord(thread, own, attemptsAsOfThread(attempts, thread), links)
       const reference = referenceTo('thr', thread)
       for (; !next.done && next.value.message.threadId === thread.id; next = await messages.next())
         yield* this.said(thread, reference, next.value, links)
@@ -177,4 +185,11 @@ function askAsOfThread(ask: Ask, thread: Thread): Ask {
   if (thread.status !== 'ACTIVE' || ask.importedAt || !ask.resolvedAt || ask.resolvedAt <= thread.updatedAt) return ask
   const open = { answer: null, decision: null, answeredById: null, confidence: null, sources: '[]', resolvedAt: null }
   return { ...ask, ...open, status: ask.escalatedAt ? 'ESCALATED' : 'OPEN' }
+}
+
+/** Attempts are read after their thread, and may have begun or ended since. */
+function attemptsAsOfThread(attempts: Attempt[], thread: Thread): Attempt[] {
+  return attempts
+    .filter(({ subjectId, number }) => subjectId === thread.id && number! <= (thread.lastAttempt ?? 0))
+    .map((one) => (one.id === thread.attemptId ? { ...one, endedAt: null, outcome: null, error: null } : one))
 }

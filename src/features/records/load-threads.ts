@@ -7,6 +7,7 @@ import { isImported } from '../../store/imported.js'
 import type { Stage, Thread } from '../../store/models.js'
 import { ownRunKey } from './identity.js'
 import { loaded, nameOf, present, type ImportBatch, type Loaded } from './import-batch.js'
+import { loadAttempts } from './load-attempts.js'
 import type { Shaped } from './shapes.js'
 
 export async function loadThread(batch: ImportBatch, record: Shaped<'thread'>): Promise<Loaded> {
@@ -16,7 +17,10 @@ export async function loadThread(batch: ImportBatch, record: Shaped<'thread'>): 
   const active = status === 'ACTIVE'
   const updatedAt = record.updatedAt ?? record.createdAt
   if (row?.sourceId) await requireSame(batch, row, record)
-  if (row && !(row.importedAt && row.status === 'ACTIVE' && (!active || updatedAt > row.updatedAt))) return present(id)
+  // An attempt's start leaves `updatedAt` as it is.
+  const lastAttempt = record.attempts?.at(-1)?.number ?? 0
+  const isNewer = row && (!active || updatedAt > row.updatedAt || lastAttempt > (row.lastAttempt ?? 0))
+  if (row && !(row.importedAt && row.status === 'ACTIVE' && isNewer)) return present(id)
 
   const parentId = row?.parentId ?? (await batch.actorId(record.parent))
   const childId = await batch.actorId(record.child)
@@ -36,7 +40,7 @@ export async function loadThread(batch: ImportBatch, record: Shaped<'thread'>): 
     completedAt: active ? null : (record.completedAt ?? updatedAt),
   }
   if (row) tx.threads.update(row, state)
-  else tx.participantsOf.startEmpty(id)
+  else for (const parts of [tx.participantsOf, tx.attemptsAt]) parts.startEmpty(id)
   const thread =
     row ??
     tx.threads.insert({
@@ -71,7 +75,8 @@ export async function loadThread(batch: ImportBatch, record: Shaped<'thread'>): 
       ...state,
     })
   await loadParticipants(batch, thread, record)
-  return loaded(id, [active ? `${id} ${updatedAt.getTime()}` : `${id} closed`])
+  await loadAttempts(batch, thread, record)
+  return loaded(id, [active ? `${id} ${updatedAt.getTime()} ${lastAttempt}` : `${id} closed`])
 }
 
 /** A conversation's parent may be whoever spoke first, so an empty one has no say. */

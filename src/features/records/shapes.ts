@@ -55,6 +55,23 @@ export function shapesFor(limits: Limits) {
     .array(z.string())
     .transform(checked((value) => checkLines(limits, '', value)))
     .nullish()
+  // Not a `list`, since nothing bounds how often a live task is handed back.
+  const attempts = z
+    .array(
+      z.object({
+        number: attempt,
+        agent: actor,
+        worker: name.nullish(),
+        startedAt: time,
+        outcome: z.enum(Model.AttemptOutcome).nullish(),
+        endedAt: time.nullish(),
+        error: text.nullish(),
+      }),
+    )
+    .refine(
+      (all) => all.every(({ number }, i) => number > (all[i - 1]?.number ?? 0)),
+      'must each have a higher number than the one before.',
+    )
   const asked = {
     ...identity,
     from: actor,
@@ -146,6 +163,7 @@ export function shapesFor(limits: Limits) {
       stage: reference('stg').nullish(),
       depth: count.min(1).nullish(),
       attempt: attempt.nullish(),
+      attempts: attempts.nullish(),
       progress: percent.nullish(),
       capability: name.nullish(),
       arguments: json(limits.maxContentBytes),

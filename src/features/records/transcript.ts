@@ -45,8 +45,15 @@ function opening(thread: Format.ThreadRecord): string {
       participants && `with ${participants.map(span).join(', ')}`,
       run && `run ${span(run)}`,
       `id ${span(sourceId)}`,
-    )
+    ) +
+    (thread.attempts ?? []).map(attemptLine).join('')
   )
+}
+
+function attemptLine({ number, agent, worker, startedAt, outcome, endedAt, error }: Format.AttemptEntry): string {
+  const by = `by ${span(agent)}${worker === undefined ? '' : ` on the worker ${span(worker)}`}`
+  const end = outcome ? `${outcome} at ${endedAt}` : 'going on when exported'
+  return line(`Attempt ${number} `, by, `began at ${startedAt}`, end, error && span(error))
 }
 
 function outcome({

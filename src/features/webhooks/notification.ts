@@ -5,6 +5,8 @@ import { View } from '../../core/identity/view.js'
 import { listOf } from '../../core/input/text.js'
 import type { Call } from '../../core/operations/call.js'
 import { priorityOf } from '../../core/operations/priority.js'
+import { attemptOfEvent } from '../../core/work/attempts/attempt.js'
+import { stateOf, type ThreadState } from '../../core/work/threads/state.js'
 import { explainAsk } from '../../core/work/waits/explain.js'
 import type * as Model from '../../store/models.js'
 import type { Pending } from './pending.js'
@@ -17,9 +19,15 @@ type Name = string | null
 type Text = string | null
 
 export interface ThreadFacts extends Pick<Model.Thread, 'id' | 'title' | 'status' | 'result' | 'error'> {
+  state: ThreadState | null
   run: Name
   parent: Name
   child: Name
+}
+
+export interface AttemptFacts extends Pick<Model.Attempt, 'worker' | 'startedAt' | 'endedAt' | 'outcome' | 'error'> {
+  number: number
+  agent: Name
 }
 
 export interface MessageFacts extends Pick<Model.Message, 'id' | 'type' | 'progress'> {
@@ -55,12 +63,14 @@ export interface EventFacts {
   kind: Model.EventKind
   workspace: string
   actor: Name
-  /** A message's type, how a thread was updated, why access was denied, or a storage alert's text. */
+  /** A message's type, how a thread was updated, an attempt's number, why access was denied, or a storage alert's text. */
   detail: Text
   /** The inbox item that is being announced. */
   inboxItem: ItemFacts | null
   agent: Name
   thread: ThreadFacts | null
+  /** The attempt that an ATTEMPT_STARTED or ATTEMPT_ENDED is about. */
+  attempt: AttemptFacts | null
   message: MessageFacts | null
   ask: AskFacts | null
   stage: StageFacts | null
@@ -88,6 +98,7 @@ class Facts {
   async ofEvent(event: Model.Event, inbox: Model.InboxItem | null): Promise<EventFacts> {
     const subject = (prefix: string): string | null => (event.subjectId?.startsWith(prefix) ? event.subjectId : null)
     const message = await this.view.find('message', subject('msg_'))
+    const item = await this.view.find('item', subject('inb_'))
     return {
       id: eventIdOf(event),
       cursor: cursorOf(event),
@@ -97,7 +108,8 @@ class Facts {
       detail: this.text(event.detail),
       inboxItem: await this.item(inbox),
       agent: await this.name(subject('agt_')),
-      thread: await this.thread(event.threadId),
+      thread: await this.thread(event.threadId ?? item?.threadId ?? null),
+      attempt: await this.attempt(event),
       message: message && {
         id: message.id,
         type: message.type,
@@ -108,7 +120,7 @@ class Facts {
       },
       ask: await this.ask(message?.askId ?? subject('ask_')),
       stage: await this.stage(event.stageId),
-      item: await this.item(await this.view.find('item', subject('inb_'))),
+      item: await this.item(item),
       truncated: this.truncated,
     }
   }
@@ -120,6 +132,7 @@ class Facts {
         id: thread.id,
         title: thread.title,
         status: thread.status,
+        state: stateOf(thread),
         run: (await this.view.find('run', thread.runId))?.key ?? null,
         parent: await this.name(thread.parentId),
         child: await this.name(thread.childId),
@@ -127,6 +140,21 @@ class Facts {
         error: this.text(thread.error),
       }
     )
+  }
+
+  private async attempt(event: Model.Event): Promise<AttemptFacts | null> {
+    const attempt = await attemptOfEvent(this.view, event)
+    if (!attempt) return null
+    const { number, worker, startedAt, endedAt, outcome, error } = attempt
+    return {
+      number,
+      agent: await this.name(attempt.agentId),
+      worker,
+      startedAt,
+      endedAt,
+      outcome,
+      error: this.text(error),
+    }
   }
 
   private async ask(id: string | null): Promise<AskFacts | null> {

@@ -25,7 +25,7 @@ const AttemptOutcome = describedEnum<Model.AttemptOutcome>('AttemptOutcome', 'Ho
   STOPPED: 'The thread was closed, restarted or reassigned.',
 })
 
-const Attempt = builder.objectRef<Model.Attempt & { number: number }>('Attempt').implement({
+export const Attempt = builder.objectRef<Model.Attempt & { number: number }>('Attempt').implement({
   description: 'One go at a task.',
   fields: (t) => ({
     number: t.exposeInt('number', { description: "The thread's `attempt` while it went on." }),

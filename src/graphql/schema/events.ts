@@ -4,7 +4,9 @@ import { followEvents, followThread } from '../../core/events/follow.js'
 import { readEvents, type EventPage as Page } from '../../core/events/read.js'
 import { readRecentEvents } from '../../core/events/recent.js'
 import type { ThreadChange as Change } from '../../core/work/tasks/steer.js'
+import { attemptOfEvent } from '../../core/work/attempts/attempt.js'
 import type * as Model from '../../store/models.js'
+import { Attempt } from './attempts.js'
 import { builder, describedEnum, Node, type Types } from './builder.js'
 import { Actor, Agent, Ask, Message, Stage, Thread } from './refs.js'
 
@@ -107,7 +109,13 @@ eventType('ThreadEvent', 'A change to a thread.', (t) => ({
     description: 'For THREAD_UPDATED: how.',
     type: ThreadChange,
     nullable: true,
-    resolve: (event) => event.detail as Change | null,
+    resolve: (event) => (event.kind === 'THREAD_UPDATED' ? (event.detail as Change) : null),
+  }),
+  attempt: t.field({
+    description: 'For ATTEMPT_STARTED and ATTEMPT_ENDED: which attempt.',
+    type: Attempt,
+    nullable: true,
+    resolve: (event, _, { view }) => attemptOfEvent(view, event),
   }),
   missed: t.field({
     description: 'For GUIDANCE_MISSED: the message.',

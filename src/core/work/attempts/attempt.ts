@@ -1,7 +1,7 @@
 // An attempt's beginning and end. What an end means for the task is decided in tasks/policy.ts.
 import { Refusal } from '../../../base/errors.js'
 import { newId, prefixOf } from '../../../base/ids.js'
-import type { Actor, Attempt, AttemptOutcome, InboxItem, Thread } from '../../../store/models.js'
+import type { Actor, Attempt, AttemptOutcome, Event, InboxItem, Thread } from '../../../store/models.js'
 import { Tx } from '../../../store/tx.js'
 import { partsBy, View } from '../../identity/view.js'
 import type { Maybe } from '../../input/checks.js'
@@ -122,4 +122,10 @@ export async function attemptsOf(view: View, threadId: string): Promise<(Attempt
   return (await loadAttempts(view, threadId))
     .filter((attempt): attempt is Attempt & { number: number } => attempt.number !== null)
     .sort((a, b) => a.number - b.number)
+}
+
+/** The attempt that an event began or ended, if its thread can still be seen. The event's detail is its number. */
+export async function attemptOfEvent(view: View, event: Event): Promise<(Attempt & { number: number }) | null> {
+  const thread = event.kind.startsWith('ATTEMPT_') ? await view.find('thread', event.threadId) : null
+  return (thread && (await attemptsOf(view, thread.id)).find(({ number }) => String(number) === event.detail)) ?? null
 }

@@ -106,8 +106,8 @@ async function beginClaimed(tx: Tx, item: InboxItem): Promise<void> {
   const thread = await tx.threads.require(item.threadId!)
   if (item.claimId === null || thread.attemptId === null) return takeUp(tx, thread, item.actorId)
   await endAttempt(tx, await currentAttempt(tx, thread), 'LOST', 'Its claim lapsed, and another took the task.')
+  await record(tx, { ...inThread(thread), kind: 'ATTEMPT_ENDED', actorId: null, detail: String(thread.lastAttempt) })
   beginAttempt(tx, thread, item)
-  await record(tx, { ...inThread(thread), kind: 'ATTEMPT_ENDED', actorId: null })
 }
 
 const claimNow = operation<{ size: number; leaseSeconds: Maybe<number> }, Claim>('claimInbox', (input) => ({

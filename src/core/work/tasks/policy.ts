@@ -30,7 +30,13 @@ export async function concludeAttempt(tx: Tx, thread: Thread, { outcome, ...endi
   if (item) tx.items.update(item, { acknowledgedAt: null })
   tx.threads.update(thread, { attempt: thread.attempt + 1, progress: null, updatedAt: tx.now })
   const notices = tell('DELEGATION', item ? [] : [thread.childId])
-  await record(tx, { ...inThread(thread), kind: 'ATTEMPT_ENDED', actorId: null, notices })
+  await record(tx, {
+    ...inThread(thread),
+    kind: 'ATTEMPT_ENDED',
+    actorId: null,
+    detail: String(attempt.number),
+    notices,
+  })
   await reserveTurns(tx, thread)
 }
 

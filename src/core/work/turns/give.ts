@@ -104,7 +104,12 @@ async function holdFor(tx: Tx, thread: Thread, item: InboxItem, kept: Attempt | 
   if (current && item.reason !== 'DELEGATION') return current
   await endAttempt(tx, current, 'RELEASED', 'A worker took the task over.')
   const attempt = beginAttempt(tx, thread, item)
-  await record(tx, { ...inThread(thread), kind: 'ATTEMPT_STARTED', actorId: item.actorId })
+  await record(tx, {
+    ...inThread(thread),
+    kind: 'ATTEMPT_STARTED',
+    actorId: item.actorId,
+    detail: String(attempt.number),
+  })
   return attempt
 }
 

@@ -3,6 +3,7 @@ import { hash } from 'node:crypto'
 import { addSeconds } from '../../../base/clock.js'
 import { Refusal } from '../../../base/errors.js'
 import type { Where } from '../../../store/find.js'
+import { isImported } from '../../../store/imported.js'
 import type { Actor, Attempt, Thread, Worker } from '../../../store/models.js'
 import { Tx } from '../../../store/tx.js'
 import { settingsOf } from '../../identity/settings.js'
@@ -61,8 +62,9 @@ export async function join(tx: Tx, agent: Actor, id: string, name: string): Prom
 async function takeOverUnheld(tx: Tx, agent: Actor): Promise<void> {
   for (const attempt of await tx.attempts.find({ where: { agentId: agent.id, endedAt: null } })) {
     if (attempt.endedAt || attempt.workerId) continue
-    const items = await queuedTurns(tx, attempt.subjectId, agent.id)
-    if (!items.some((item) => isClaimed(item, tx.now))) await takeOver(tx, await tx.threads.require(attempt.subjectId))
+    const thread = await tx.threads.require(attempt.subjectId)
+    const items = await queuedTurns(tx, thread.id, agent.id)
+    if (!isImported(thread) && !items.some((item) => isClaimed(item, tx.now))) await takeOver(tx, thread)
   }
 }
 
