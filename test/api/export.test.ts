@@ -27,7 +27,8 @@ const comparable = (text: string) => text.slice(text.indexOf('\n')).replace(/((s
 
 /** What only live work has, and what says where a row is. Every other column has to survive. */
 const NOT_HISTORY = `workspaceId sourceId importedAt position dueAt deadlineAt idleSince waitingOnId isEdge escalatesAt
-  agentTurns tasks activeThreads lastSeenAt`.split(/\s+/)
+  agentTurns tasks activeThreads lastSeenAt firstWorkerAt routeKey objectionId workerId tokenId tokenHash firstItemId
+  itemId busy handedIn stop`.split(/\s+/)
 
 /** A server's history as its database has it, with ids replaced by what they stand for. */
 async function historyIn(parley) {
@@ -35,8 +36,9 @@ async function historyIn(parley) {
   const labels = new Map([...rows.actor, ...rows.run, ...rows.capability].map(({ id, name, key }) => [id, name ?? key]))
   const label = (value) =>
     labels.get(value) ??
-    (/^(par|att)_/.test(value) ? undefined : /^(thr|msg|ask|stg|brd)_/.test(value) ? value.slice(0, 16) : value)
-  const tables = 'actor capability run stage thread participant message attachment attachmentBody ask consultation'
+    (/^(par|att|atp)_/.test(value) ? undefined : /^(thr|msg|ask|stg|brd)_/.test(value) ? value.slice(0, 16) : value)
+  const tables =
+    'actor capability run stage thread attempt participant message attachment attachmentBody ask consultation'
   const text = (row) =>
     JSON.stringify(row, (key, value) =>
       NOT_HISTORY.includes(key) ? undefined : typeof value === 'string' ? label(value) : value,

@@ -2,6 +2,7 @@ import axe from 'axe-core'
 import { expect, test } from 'vitest'
 import { button, file, openAs, sees, startTeam, visit } from '../support/browser.js'
 import { refusal } from '../support/client.js'
+import { loseAttempts, worker } from '../support/workers.js'
 
 /** One of everything, and each view's path with a text that shows it has loaded. */
 async function startBusyTeam() {
@@ -28,12 +29,18 @@ async function startBusyTeam() {
     'consultations { id }',
   )
   await refusal(tester.agent('Helper'))
-  await parley.clock.advance(91)
+  const runner = await admin.agent('Runner')
+  const lost = await admin.delegate(runner, 'Render the film')
+  await admin.send(lost, 'CHAT', 'In colour')
+  await loseAttempts(runner, parley.clock, 'laptop', 'server', 'a-very-long-name-'.repeat(10))
+  await parley.clock.advance(46)
+  await worker(runner, 'a-very-long-name-'.repeat(11)).claim()
   const { run } = await admin.thread(thread, 'run { id }')
   const views = {
     '/': 'Access denied',
     '/threads': 'Run the suite',
     [`/threads/${thread.id}`]: '+new',
+    [`/threads/${lost.id}`]: 'Not seen:',
     '/new': 'The first line becomes the title',
     '/runs': 'release-42',
     [`/runs/${run.id}`]: 'Who waits on whom',
@@ -73,7 +80,7 @@ test(
       await page.emulateMedia({ colorScheme: 'light' })
       await page.setViewportSize({ width: 360, height: 740 })
       const wide = await page
-        .locator('html, main, .scroll, .transcript, dialog')
+        .locator('html, main, .details, .scroll, .transcript, dialog')
         .evaluateAll((all) =>
           all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.tagName + one.className),
         )
@@ -86,6 +93,9 @@ test(
       await check(path)
     }
     await visit(page, '/agents')
+    await page.getByText('1 worker').click()
+    await sees(page, 'has room')
+    await check("an agent's workers")
     await button(page, 'Register agent').click()
     await check('a dialog')
     await page.keyboard.press('Escape')

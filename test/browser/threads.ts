@@ -16,7 +16,7 @@ test('the list is live, pages as it scrolls, and keeps its filters in the addres
   const row = page.getByRole('link', { name: /Add a login page/ })
   await coder.send(thread, 'STATUS', 'Halfway', { progress: 50 })
   await coder.send(thread, 'QUESTION', 'Which colour?')
-  await expect.poll(() => row.innerText()).toMatch(/waits on\s+Architect\s+50%\s+3/)
+  await expect.poll(() => row.innerText()).toMatch(/Waiting on\s+Architect\s+50%\s+3/)
 
   const tasks = Array.from({ length: 70 }, (_, i) => ({ child: 'Dir-Code', content: `Task ${i}` }))
   await architect.mutate('startStage', { name: 'Many', tasks })

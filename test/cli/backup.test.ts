@@ -6,6 +6,7 @@ import { parley as cli } from '../support/cli.js'
 import { contents } from '../support/faults.js'
 import { scratchFolder, startParley } from '../support/parley.js'
 import { runParley } from '../support/process.js'
+import { standing, worker } from '../support/workers.js'
 
 test('a backup taken while writes go on is whole, and a server restored from it carries on', async () => {
   const parley = await startParley()
@@ -47,6 +48,25 @@ test('a backup taken while writes go on is whole, and a server restored from it 
   })
   await parley.stop()
   expect(auditLines(dataDir).map(({ content }) => content)).toEqual([null, 'Build it', ...sent, ...fresh])
+})
+
+test('after a restore, an attempt that the backup has running is lost with its worker, and runs again', async () => {
+  const parley = await startParley()
+  const { admin, clock } = parley
+  const dataDir = parley.settings.PARLEY_DATA_DIR
+  const coder = await admin.agent('Coder')
+  const thread = await admin.delegate(coder)
+  const old = worker(coder, 'old')
+  const turn = await old.take()
+  const file = join(scratchFolder(), 'backup.db')
+  expect((await cli(['backup', file, '--data-dir', dataDir])).code).toBe(0)
+  await old.finish(turn, { reply: 'Done' })
+
+  await parley.restart(async () => copyFileSync(file, join(dataDir, 'parley.db')))
+  expect(await standing(admin, thread)).toEqual(['RUNNING', '1 old null'])
+  await clock.advance(16)
+  await worker(coder, 'new').take()
+  expect(await standing(admin, thread)).toEqual(['RUNNING', '1 old LOST', '2 new null'])
 })
 
 test('a backup replaces nothing unasked, and says why it cannot be made', async () => {

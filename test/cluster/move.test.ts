@@ -8,6 +8,7 @@ import { failInserts, openSql, startTripwire } from '../support/faults.js'
 import { createDatabase, startParley } from '../support/parley.js'
 import { storedRows } from '../support/stored.js'
 import { startHooked, startReceiver, subscribe } from '../support/webhooks.js'
+import { standing, worker } from '../support/workers.js'
 
 const ON_SQLITE = { DATABASE_URL: '' }
 
@@ -15,7 +16,7 @@ function move({ settings }, url: string, ...flags: string[]) {
   return cli(['move', url, ...flags], { env: { PARLEY_DATA_DIR: settings.PARLEY_DATA_DIR, DATABASE_URL: url } })
 }
 
-test('after a move to PostgreSQL, tokens, inboxes, cursors, keys, deadlines and webhooks carry on', async () => {
+test('after a move to PostgreSQL, tokens, inboxes, cursors, keys, deadlines, attempts and webhooks carry on', async () => {
   const { parley, admin, clock, architect, coder } = await startHooked(ON_SQLITE)
   const thread = await architect.delegate(coder, 'Build it', { metadata: { z: 1, a: 2 } })
   const attachments = [{ name: 'a.bin', contentType: 'image/png', base64: 'AP8AXHg=' }]
@@ -27,7 +28,10 @@ test('after a move to PostgreSQL, tokens, inboxes, cursors, keys, deadlines and 
   await coder.answer(await architect.consult(coder, 'How big?', { context: 'pricing' }), 'Big', { confidence: 0.1 })
   const open = await architect.consult(coder, 'Still there?')
   await startStage(architect, [coder])
-  await admin.agent('Tester', { capabilities: [{ name: 'test' }] })
+  const tester = await admin.agent('Tester', { capabilities: [{ name: 'test' }] })
+  const task = await admin.delegate(tester, 'Test it')
+  const laptop = worker(tester, 'laptop')
+  const turn = await laptop.take()
   const other = await admin.workspace('Other')
   const receiver = await startReceiver()
   await subscribe(admin, receiver)
@@ -60,6 +64,9 @@ test('after a move to PostgreSQL, tokens, inboxes, cursors, keys, deadlines and 
   expect(receiver.contents()).toEqual(['after the move'])
   const logged = auditLines(parley.settings.PARLEY_DATA_DIR).filter(({ thread_id }) => thread_id === thread.id)
   expect(logged.map(({ sequence }) => sequence)).toEqual(Array.from({ length: 2006 }, (_, i) => i + 1))
+  await turn.me.send(task, 'STATUS', 'Still here')
+  await laptop.finish(turn, { reply: 'Passed' })
+  expect(await standing(admin, task)).toEqual(['ENDED', '1 laptop COMPLETED'])
   await clock.advance(DAY)
   expect((await architect.ask(open)).status).toBe('EXPIRED')
 })

@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { broadcast, escalate, question, startGroup } from './asks.js'
 import { completeTask, startStage } from './stages.js'
+import { worker } from './workers.js'
 
 export function fetchExport(client, query = '') {
   return fetch(`${client.url()}/export?${query}`, { headers: client.headers })
@@ -99,5 +100,14 @@ export async function buildHistory({ admin, clock }) {
   await tester.send(group, 'CHAT', 'Hi', { to: 'Olga' })
   await broadcast(architect, [coder, tester])
   await escalate(tester)
+
+  const runner = await admin.agent('Runner')
+  await olga.delegate(runner, 'Run it')
+  const [first, second] = [worker(runner, 'laptop `1`'), worker(runner, 'server')]
+  const turn = await first.take()
+  await clock.advance(1)
+  await first.beat({ leaving: true })
+  await first.finish(turn)
+  await second.take()
   return { architect, coder, analyst, tester, olga, done, inner, working }
 }

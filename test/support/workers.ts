@@ -55,3 +55,11 @@ export async function startAttempt(...options) {
   await b.claim()
   return { ...started, a, b, turn }
 }
+
+/** Each named worker in turn takes a task, and is not heard from again. */
+export async function loseAttempts(agent, clock, ...names: string[]) {
+  for (const name of names) {
+    await worker(agent, name).take()
+    await clock.advance(15)
+  }
+}

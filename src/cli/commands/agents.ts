@@ -69,12 +69,14 @@ export function addAgents(program: Command, io: Io): void {
         agent.name,
         agent.online ? styled('green', 'online') : styled('dim', 'offline'),
         String(agent.activeThreadCount),
+        String(agent.workers.length),
         agent.capabilities.map(({ name }) => name).join(', '),
         agent.description ?? '',
       ])
       session.print(
         all,
-        (out) => rows.length > 0 && out.table(['NAME', 'STATE', 'TASKS', 'CAPABILITIES', 'DESCRIPTION'], rows),
+        (out) =>
+          rows.length > 0 && out.table(['NAME', 'STATE', 'TASKS', 'WORKERS', 'CAPABILITIES', 'DESCRIPTION'], rows),
       )
       if (all.length === 0)
         session.remark('There are no such agents. "parley agents add" and "parley work" register them.')
@@ -117,11 +119,21 @@ function printAgent(out: Output, agent: api.AgentDetailsFragment): void {
     State: agent.retiredAt ? `retired ${relative(agent.retiredAt)}` : agent.online ? 'online' : 'offline',
     'Last seen': agent.lastSeenAt && relative(agent.lastSeenAt),
     Tasks: String(agent.activeThreadCount),
+    Workers: agent.workers.length > 0 ? String(agent.workers.length) : 'none connected',
     Grants: agent.grants ? agent.grants.join(', ') || 'none' : 'unrestricted',
     'Can spawn': agent.canSpawn ? 'yes' : 'no',
     Concurrent: agent.concurrent ? 'yes' : 'no',
     Registrar: agent.registrar?.name,
   })
+  const workers = agent.workers.map(({ name, startedAt, full }) => [
+    name,
+    relative(startedAt),
+    full ? 'full' : 'has room',
+  ])
+  if (workers.length > 0) {
+    out.line()
+    out.table(['WORKER', 'STARTED', 'LOAD'], workers)
+  }
   for (const { name, description, tags, inputSchema } of agent.capabilities) {
     out.line()
     out.row([styled('bold', name), styled('dim', tags.join(', '))])

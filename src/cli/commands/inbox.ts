@@ -46,8 +46,8 @@ export function addInbox(program: Command, io: Io): void {
   })
 }
 
-function subjectsOf({ threadId, message, ask, stage }: Event): (string | undefined)[] {
-  return [threadId, message?.threadId, message?.ask?.id, ask?.id, stage?.id]
+function subjectsOf({ threadId, message, ask, stage, item }: Event): (string | undefined)[] {
+  return [threadId, message?.threadId, message?.ask?.id, ask?.id, stage?.id, item?.thread?.id]
 }
 
 export function readInbox(session: Session): Promise<Item[]> {
@@ -85,5 +85,6 @@ function printItem(out: Output, { id, reason, priority, event }: Item): void {
     if (ask.choices.length > 0) hint(`Choices: ${ask.choices.join(' | ')}`)
     hint(`Next: ${howToAnswer(ask)}`)
   } else if (reason === 'DELEGATION') hint(`Next: parley complete --thread ${subject} TEXT`)
+  else if (reason === 'UNDELIVERABLE' && subject) hint(`Next: parley show ${subject}`)
   else if (reason === 'REVIEW') hint(`Next: parley close ${subject} (or "parley send" to send it back)`)
 }

@@ -5,13 +5,14 @@ import { found } from '../../client/base/errors.js'
 import type { Ask } from '../../client/base/types.js'
 import { isOpen, readAsk } from '../../client/connection/reading.js'
 import { Transcript } from '../../client/connection/transcript.js'
+import { placeInQueue } from '../../client/reports/queue.js'
 import { textOf } from '../../protocol/text.js'
 import { AskOriginDocument, ThreadDetailsDocument } from '../generated/operations.js'
 import { examples } from '../session/flags.js'
 import { kindOf } from '../session/input.js'
 import { printTasks, readStage } from '../session/outcomes.js'
 import { act, type Session } from '../session/session.js'
-import { printMessage, tag, threadTag } from '../terminal/events.js'
+import { describeAttempt, printMessage, tag, threadTag } from '../terminal/events.js'
 import { Exit, EXIT, usage } from '../terminal/exit.js'
 import type { Io } from '../terminal/io.js'
 import { styled, type Output } from '../terminal/output.js'
@@ -73,12 +74,13 @@ async function showThread(session: Session, id: string): Promise<void> {
   const messages = await new Transcript(session.parley.connection, id).read(session.signal)
   const thread = await session.parley.thread(id, { signal: session.signal })
   const details = found((await session.request(ThreadDetailsDocument, { id })).thread, 'thread', id)
-  session.print({ ...thread, ...details, messages }, (out) => {
+  session.print({ ...thread, ...details, child: thread.child, messages }, (out) => {
     const active = thread.status === 'ACTIVE'
     out.line(styled('bold', oneLine(thread.title)))
     out.fields({
       Thread: id,
       Status: threadTag({ ...thread, ...details }),
+      Queue: placeInQueue(details),
       Progress: active && thread.progress != null && `${thread.progress}%`,
       Parent: thread.child && thread.parent.name,
       Child: thread.child?.name,
@@ -97,6 +99,8 @@ async function showThread(session: Session, id: string): Promise<void> {
       Deadline: active && details.deadlineAt && relative(details.deadlineAt),
       Took: details.durationSeconds != null && duration(details.durationSeconds * 1000),
     })
+    if (details.attempts.length > 0) out.line()
+    for (const attempt of details.attempts) out.line(describeAttempt(attempt))
     out.line()
     for (const message of messages) printMessage(out, message)
     const ending = thread.error ?? thread.result

@@ -1,9 +1,11 @@
 import type { Command } from 'commander'
 import { allPages } from '../../client/connection/reading.js'
+import { placeInQueue } from '../../client/reports/queue.js'
 import { examples } from '../session/flags.js'
 import * as api from '../generated/operations.js'
 import type { Io } from '../terminal/io.js'
 import { act, type Session } from '../session/session.js'
+import { describeAttempt } from '../terminal/events.js'
 import { styled, type Output } from '../terminal/output.js'
 import { duration, oneLine, relative, shorten } from '../terminal/text.js'
 
@@ -73,7 +75,7 @@ function printChain(out: Output, chain: Chain, branch: string, trunk: string): v
     : (waitingOn?.name ?? (ask?.status === 'OPEN' ? 'any participant' : 'a person'))
   const purpose = {
     ASK: ask?.needsApproval ? ' to approve' : ' to answer',
-    THREAD: ' to finish',
+    THREAD: thread?.state === 'QUEUED' ? ' to start' : ' to finish',
     REVIEW: ' to review',
     STAGE: '',
   }[kind]
@@ -90,10 +92,19 @@ function printChain(out: Output, chain: Chain, branch: string, trunk: string): v
     '  ',
     styled('dim', id),
   )
-  out.line(styled('dim', margin), shorten(oneLine(subject), Math.max(24, Math.min(200, out.columns - margin.length))))
+  const room = Math.max(24, Math.min(200, out.columns - margin.length))
+  out.line(styled('dim', margin), shorten(oneLine(subject), room))
+  if (thread && (kind === 'THREAD' || kind === 'REVIEW'))
+    for (const line of standingOf(thread)) out.line(styled('dim', margin + shorten(oneLine(line), 200)))
   out.line(styled('dim', `${margin}For ${duration(Date.now() - Date.parse(chain.since))}${seen}. It ${next}.`))
   because.forEach((cause, i) => {
     const last = i === because.length - 1
     printChain(out, cause, trunk + (last ? '└─ ' : '├─ '), trunk + (last ? '   ' : '│  '))
   })
+}
+
+/** A task's attempts so far, and then why none is running. */
+function standingOf(thread: api.StandingFragment): string[] {
+  const held = thread.state === 'WAITING' ? `${thread.child?.name} is itself waiting.` : placeInQueue(thread)
+  return [...thread.attempts.map(describeAttempt), ...(held ? [held] : [])]
 }

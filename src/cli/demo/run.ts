@@ -82,7 +82,10 @@ async function perform(admin: Parley, link: string, flags: DemoFlags, io: Io, si
       else if (message?.threadId === team.conversationId && narration?.heading) {
         out.line('\n', styled('bold', narration.heading))
         out.line(message.content.slice(message.content.indexOf('\n')).trim(), '\n')
-      } else if (!/^(THREAD_CREATED|THREAD_CLOSED|ASK_ESCALATED)$/.test(kind) && !(ask?.__typename === 'Question')) {
+      } else if (
+        !/^(THREAD_CREATED|ATTEMPT_STARTED|THREAD_CLOSED|ASK_ESCALATED)$/.test(kind) &&
+        !(ask?.__typename === 'Question')
+      ) {
         const { who, what, text } = describeEvent(event)
         out.row([who, tag(what), text], [20, 12])
       }

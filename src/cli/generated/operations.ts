@@ -764,7 +764,10 @@ type EventInFull_DenialEvent_Fragment = { reason: string, id: string, kind: Even
     | { __typename: 'Person', name: string }
    | null };
 
-type EventInFull_InboxEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, actor?:
+type EventInFull_InboxEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, item?: { reason: InboxReason, lapsedClaims: number, taskFailed: boolean, recipient:
+      | { name: string }
+      | { name: string }
+    , thread?: { id: string, title: string, error?: string | null } | null } | null, actor?:
     | { __typename: 'Agent', name: string }
     | { __typename: 'Person', name: string }
    | null };
@@ -790,7 +793,10 @@ type EventInFull_StorageEvent_Fragment = { reason: string, id: string, kind: Eve
     | { __typename: 'Person', name: string }
    | null };
 
-type EventInFull_ThreadEvent_Fragment = { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, actor?:
+type EventInFull_ThreadEvent_Fragment = { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, attempt?: { number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
+      | { name: string }
+      | { name: string }
+     } | null, missed?: { content: string } | null, actor?:
     | { __typename: 'Agent', name: string }
     | { __typename: 'Person', name: string }
    | null };
@@ -813,7 +819,7 @@ export type ThreadsQueryVariables = Exact<{
 }>;
 
 
-export type ThreadsQuery = { threads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, progress?: number | null, inReview: boolean, stalledAt?: string | null, importedAt?: string | null, createdAt: string, updatedAt: string, parent:
+export type ThreadsQuery = { threads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, state?: ThreadState | null, progress?: number | null, inReview: boolean, stalledAt?: string | null, importedAt?: string | null, createdAt: string, updatedAt: string, parent:
         | { name: string }
         | { name: string }
       , child?:
@@ -829,7 +835,7 @@ export type ThreadDetailsQueryVariables = Exact<{
 }>;
 
 
-export type ThreadDetailsQuery = { thread?: { createdAt: string, deadlineAt?: string | null, durationSeconds?: number | null, stalledAt?: string | null, sourceId?: string | null, importedAt?: string | null, outerThread?: { id: string } | null, participants: Array<
+export type ThreadDetailsQuery = { thread?: { createdAt: string, deadlineAt?: string | null, durationSeconds?: number | null, stalledAt?: string | null, sourceId?: string | null, importedAt?: string | null, state?: ThreadState | null, queuePosition?: number | null, outerThread?: { id: string } | null, participants: Array<
       | { name: string }
       | { name: string }
     >, openQuestions: Array<{ __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
@@ -841,7 +847,13 @@ export type ThreadDetailsQuery = { thread?: { createdAt: string, deadlineAt?: st
        | null, answeredBy?:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
-       | null, thread?: { id: string } | null }> } | null };
+       | null, thread?: { id: string } | null }>, attempts: Array<{ number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
+        | { name: string }
+        | { name: string }
+       }>, child?:
+      | { name: string, workers: Array<{ name: string, startedAt: string, full: boolean }> }
+      | { name: string }
+     | null } | null };
 
 export type AskOriginQueryVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -892,7 +904,10 @@ export type InboxQuery = { inbox: { nodes: Array<{ id: string, reason: InboxReas
             | { __typename: 'Agent', name: string }
             | { __typename: 'Person', name: string }
            | null }
-        | { id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { id: string, kind: EventKind, cursor: string, at: string, item?: { reason: InboxReason, lapsedClaims: number, taskFailed: boolean, recipient:
+              | { name: string }
+              | { name: string }
+            , thread?: { id: string, title: string, error?: string | null } | null } | null, actor?:
             | { __typename: 'Agent', name: string }
             | { __typename: 'Person', name: string }
            | null }
@@ -923,7 +938,10 @@ export type InboxQuery = { inbox: { nodes: Array<{ id: string, reason: InboxReas
             | { __typename: 'Agent', name: string }
             | { __typename: 'Person', name: string }
            | null }
-        | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, actor?:
+        | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, attempt?: { number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
+              | { name: string }
+              | { name: string }
+             } | null, missed?: { content: string } | null, actor?:
             | { __typename: 'Agent', name: string }
             | { __typename: 'Person', name: string }
            | null }
@@ -950,7 +968,13 @@ export type WaitsQuery = { waits: { nodes: Array<{ kind: WaitKind, since: string
             | { id: string }
             | { id: string }
            | null }
-       | null, thread?: { id: string, title: string, outerThread?: { id: string } | null, stage?: { id: string } | null } | null, stage?: { id: string, name: string, quorum: number, completedCount: number, outerThread?: { id: string } | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+       | null, thread?: { id: string, title: string, state?: ThreadState | null, queuePosition?: number | null, outerThread?: { id: string } | null, stage?: { id: string } | null, attempts: Array<{ number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
+            | { name: string }
+            | { name: string }
+           }>, child?:
+          | { name: string, workers: Array<{ name: string, startedAt: string, full: boolean }> }
+          | { name: string }
+         | null } | null, stage?: { id: string, name: string, quorum: number, completedCount: number, outerThread?: { id: string } | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
 
 export type TailSubscriptionVariables = Exact<{
   filter?: InputMaybe<EventFilter>;
@@ -992,7 +1016,10 @@ export type TailSubscription = { events:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
-    | { id: string, kind: EventKind, cursor: string, at: string, actor?:
+    | { id: string, kind: EventKind, cursor: string, at: string, item?: { reason: InboxReason, lapsedClaims: number, taskFailed: boolean, recipient:
+          | { name: string }
+          | { name: string }
+        , thread?: { id: string, title: string, error?: string | null } | null } | null, actor?:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
@@ -1014,7 +1041,10 @@ export type TailSubscription = { events:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
-    | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, actor?:
+    | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, attempt?: { number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
+          | { name: string }
+          | { name: string }
+         } | null, missed?: { content: string } | null, actor?:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
@@ -1060,7 +1090,10 @@ export type TailThreadSubscription = { events:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
-    | { id: string, kind: EventKind, cursor: string, at: string, actor?:
+    | { id: string, kind: EventKind, cursor: string, at: string, item?: { reason: InboxReason, lapsedClaims: number, taskFailed: boolean, recipient:
+          | { name: string }
+          | { name: string }
+        , thread?: { id: string, title: string, error?: string | null } | null } | null, actor?:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
@@ -1082,7 +1115,10 @@ export type TailThreadSubscription = { events:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
-    | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, actor?:
+    | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, attempt?: { number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
+          | { name: string }
+          | { name: string }
+         } | null, missed?: { content: string } | null, actor?:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
@@ -1091,7 +1127,7 @@ export type TailThreadSubscription = { events:
 export type AgentDetailsFragment = { grants?: Array<string> | null, canSpawn: boolean, concurrent: boolean, lastSeenAt?: string | null, retiredAt?: string | null, name: string, description?: string | null, online: boolean, activeThreadCount: number, registrar?:
     | { name: string }
     | { name: string }
-   | null, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> };
+   | null, workers: Array<{ name: string, startedAt: string, full: boolean }>, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> };
 
 export type PersonDetailsFragment = { name: string, role: Role, createdAt: string, retiredAt?: string | null };
 
@@ -1118,7 +1154,7 @@ export type ReadAgentQueryVariables = Exact<{
 export type ReadAgentQuery = { agent?: { grants?: Array<string> | null, canSpawn: boolean, concurrent: boolean, lastSeenAt?: string | null, retiredAt?: string | null, name: string, description?: string | null, online: boolean, activeThreadCount: number, registrar?:
       | { name: string }
       | { name: string }
-     | null, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> } | null };
+     | null, workers: Array<{ name: string, startedAt: string, full: boolean }>, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> } | null };
 
 export type AddAgentMutationVariables = Exact<{
   input: RegisterAgentInput;
@@ -1131,7 +1167,7 @@ export type AddAgentMutation = { registerAgent: { token: string, details: { id: 
        }, agent: { grants?: Array<string> | null, canSpawn: boolean, concurrent: boolean, lastSeenAt?: string | null, retiredAt?: string | null, name: string, description?: string | null, online: boolean, activeThreadCount: number, registrar?:
         | { name: string }
         | { name: string }
-       | null, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> } } };
+       | null, workers: Array<{ name: string, startedAt: string, full: boolean }>, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> } } };
 
 export type RetireAgentMutationVariables = Exact<{
   input: RetireAgentInput;
@@ -1141,7 +1177,7 @@ export type RetireAgentMutationVariables = Exact<{
 export type RetireAgentMutation = { retireAgent: { agent: { grants?: Array<string> | null, canSpawn: boolean, concurrent: boolean, lastSeenAt?: string | null, retiredAt?: string | null, name: string, description?: string | null, online: boolean, activeThreadCount: number, registrar?:
         | { name: string }
         | { name: string }
-       | null, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> } } };
+       | null, workers: Array<{ name: string, startedAt: string, full: boolean }>, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> } } };
 
 export type PeopleQueryVariables = Exact<{
   after?: InputMaybe<Scalars['String']['input']>;
@@ -1416,7 +1452,7 @@ export type ActorFragment =
   | Actor_Person_Fragment
 ;
 
-export type AgentFragment = { name: string, description?: string | null, online: boolean, activeThreadCount: number, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> };
+export type AgentFragment = { name: string, description?: string | null, online: boolean, activeThreadCount: number, workers: Array<{ name: string, startedAt: string, full: boolean }>, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> };
 
 type Ask_Consultation_Fragment = { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
     | { __typename: 'Agent', name: string }
@@ -1610,6 +1646,21 @@ export type InboxItemFragment = { id: string, reason: InboxReason, priority: Pri
    };
 
 export type PageFragment = { hasNextPage: boolean, endCursor?: string | null };
+
+export type AttemptFragment = { number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
+    | { name: string }
+    | { name: string }
+   };
+
+export type WorkerFragment = { name: string, startedAt: string, full: boolean };
+
+export type StandingFragment = { state?: ThreadState | null, queuePosition?: number | null, attempts: Array<{ number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
+      | { name: string }
+      | { name: string }
+     }>, child?:
+    | { name: string, workers: Array<{ name: string, startedAt: string, full: boolean }> }
+    | { name: string }
+   | null };
 
 export type ReassignThreadMutationVariables = Exact<{
   input: ReassignThreadInput;
@@ -1874,6 +1925,19 @@ fragment Stage on Stage {
     key
   }
 }`, {"fragmentName":"Event"}) as unknown as TypedDocumentString<EventFragment, unknown>;
+export const AttemptFragmentDoc = new TypedDocumentString(`
+    fragment Attempt on Attempt {
+  number
+  worker
+  startedAt
+  endedAt
+  outcome
+  error
+  agent {
+    name
+  }
+}
+    `, {"fragmentName":"Attempt"}) as unknown as TypedDocumentString<AttemptFragment, unknown>;
 export const EventInFullFragmentDoc = new TypedDocumentString(`
     fragment EventInFull on Event {
   ...Event
@@ -1883,6 +1947,27 @@ export const EventInFullFragmentDoc = new TypedDocumentString(`
       status
       result
       error
+    }
+    attempt {
+      ...Attempt
+    }
+    missed {
+      content
+    }
+  }
+  ... on InboxEvent {
+    item {
+      reason
+      lapsedClaims
+      taskFailed
+      recipient {
+        name
+      }
+      thread {
+        id
+        title
+        error
+      }
     }
   }
 }
@@ -2001,6 +2086,17 @@ fragment Event on Event {
   ... on StorageEvent {
     reason
   }
+}
+fragment Attempt on Attempt {
+  number
+  worker
+  startedAt
+  endedAt
+  outcome
+  error
+  agent {
+    name
+  }
 }`, {"fragmentName":"EventInFull"}) as unknown as TypedDocumentString<EventInFullFragment, unknown>;
 export const AgentFragmentDoc = new TypedDocumentString(`
     fragment Agent on Agent {
@@ -2008,6 +2104,11 @@ export const AgentFragmentDoc = new TypedDocumentString(`
   description
   online
   activeThreadCount
+  workers {
+    name
+    startedAt
+    full
+  }
   capabilities {
     name
     description
@@ -2033,6 +2134,11 @@ export const AgentDetailsFragmentDoc = new TypedDocumentString(`
   description
   online
   activeThreadCount
+  workers {
+    name
+    startedAt
+    full
+  }
   capabilities {
     name
     description
@@ -2297,6 +2403,45 @@ export const PageFragmentDoc = new TypedDocumentString(`
   endCursor
 }
     `, {"fragmentName":"Page"}) as unknown as TypedDocumentString<PageFragment, unknown>;
+export const WorkerFragmentDoc = new TypedDocumentString(`
+    fragment Worker on Worker {
+  name
+  startedAt
+  full
+}
+    `, {"fragmentName":"Worker"}) as unknown as TypedDocumentString<WorkerFragment, unknown>;
+export const StandingFragmentDoc = new TypedDocumentString(`
+    fragment Standing on Thread {
+  state
+  queuePosition
+  attempts {
+    ...Attempt
+  }
+  child {
+    name
+    ... on Agent {
+      workers {
+        ...Worker
+      }
+    }
+  }
+}
+    fragment Attempt on Attempt {
+  number
+  worker
+  startedAt
+  endedAt
+  outcome
+  error
+  agent {
+    name
+  }
+}
+fragment Worker on Worker {
+  name
+  startedAt
+  full
+}`, {"fragmentName":"Standing"}) as unknown as TypedDocumentString<StandingFragment, unknown>;
 export const RetentionReportFragmentDoc = new TypedDocumentString(`
     fragment RetentionReport on RetentionReport {
   startedAt
@@ -2395,6 +2540,7 @@ export const ThreadsDocument = new TypedDocumentString(`
       id
       title
       status
+      state
       progress
       inReview
       stalledAt
@@ -2424,6 +2570,7 @@ export const ThreadsDocument = new TypedDocumentString(`
 export const ThreadDetailsDocument = new TypedDocumentString(`
     query ThreadDetails($id: ID!) {
   thread(id: $id) {
+    ...Standing
     createdAt
     deadlineAt
     durationSeconds
@@ -2476,6 +2623,37 @@ fragment Ask on Ask {
     type
     context
   }
+}
+fragment Attempt on Attempt {
+  number
+  worker
+  startedAt
+  endedAt
+  outcome
+  error
+  agent {
+    name
+  }
+}
+fragment Worker on Worker {
+  name
+  startedAt
+  full
+}
+fragment Standing on Thread {
+  state
+  queuePosition
+  attempts {
+    ...Attempt
+  }
+  child {
+    name
+    ... on Agent {
+      workers {
+        ...Worker
+      }
+    }
+  }
 }`) as unknown as TypedDocumentString<ThreadDetailsQuery, ThreadDetailsQueryVariables>;
 export const AskOriginDocument = new TypedDocumentString(`
     query AskOrigin($id: ID!) {
@@ -2516,6 +2694,27 @@ export const InboxDocument = new TypedDocumentString(`
       status
       result
       error
+    }
+    attempt {
+      ...Attempt
+    }
+    missed {
+      content
+    }
+  }
+  ... on InboxEvent {
+    item {
+      reason
+      lapsedClaims
+      taskFailed
+      recipient {
+        name
+      }
+      thread {
+        id
+        title
+        error
+      }
     }
   }
 }
@@ -2638,6 +2837,17 @@ fragment Event on Event {
 fragment Page on PageInfo {
   hasNextPage
   endCursor
+}
+fragment Attempt on Attempt {
+  number
+  worker
+  startedAt
+  endedAt
+  outcome
+  error
+  agent {
+    name
+  }
 }`) as unknown as TypedDocumentString<InboxQuery, InboxQueryVariables>;
 export const WaitsDocument = new TypedDocumentString(`
     query Waits($filter: WaitFilter, $after: String) {
@@ -2667,6 +2877,7 @@ export const WaitsDocument = new TypedDocumentString(`
       thread {
         id
         title
+        ...Standing
         outerThread {
           id
         }
@@ -2692,6 +2903,37 @@ export const WaitsDocument = new TypedDocumentString(`
     fragment Page on PageInfo {
   hasNextPage
   endCursor
+}
+fragment Attempt on Attempt {
+  number
+  worker
+  startedAt
+  endedAt
+  outcome
+  error
+  agent {
+    name
+  }
+}
+fragment Worker on Worker {
+  name
+  startedAt
+  full
+}
+fragment Standing on Thread {
+  state
+  queuePosition
+  attempts {
+    ...Attempt
+  }
+  child {
+    name
+    ... on Agent {
+      workers {
+        ...Worker
+      }
+    }
+  }
 }`) as unknown as TypedDocumentString<WaitsQuery, WaitsQueryVariables>;
 export const TailDocument = new TypedDocumentString(`
     subscription Tail($filter: EventFilter, $after: Cursor) {
@@ -2707,6 +2949,27 @@ export const TailDocument = new TypedDocumentString(`
       status
       result
       error
+    }
+    attempt {
+      ...Attempt
+    }
+    missed {
+      content
+    }
+  }
+  ... on InboxEvent {
+    item {
+      reason
+      lapsedClaims
+      taskFailed
+      recipient {
+        name
+      }
+      thread {
+        id
+        title
+        error
+      }
     }
   }
 }
@@ -2824,6 +3087,17 @@ fragment Event on Event {
   }
   ... on StorageEvent {
     reason
+  }
+}
+fragment Attempt on Attempt {
+  number
+  worker
+  startedAt
+  endedAt
+  outcome
+  error
+  agent {
+    name
   }
 }`) as unknown as TypedDocumentString<TailSubscription, TailSubscriptionVariables>;
 export const TailThreadDocument = new TypedDocumentString(`
@@ -2841,6 +3115,27 @@ export const TailThreadDocument = new TypedDocumentString(`
       result
       error
     }
+    attempt {
+      ...Attempt
+    }
+    missed {
+      content
+    }
+  }
+  ... on InboxEvent {
+    item {
+      reason
+      lapsedClaims
+      taskFailed
+      recipient {
+        name
+      }
+      thread {
+        id
+        title
+        error
+      }
+    }
   }
 }
 fragment Actor on Actor {
@@ -2957,6 +3252,17 @@ fragment Event on Event {
   }
   ... on StorageEvent {
     reason
+  }
+}
+fragment Attempt on Attempt {
+  number
+  worker
+  startedAt
+  endedAt
+  outcome
+  error
+  agent {
+    name
   }
 }`) as unknown as TypedDocumentString<TailThreadSubscription, TailThreadSubscriptionVariables>;
 export const WhoAmIDocument = new TypedDocumentString(`
@@ -2997,6 +3303,11 @@ fragment Agent on Agent {
   description
   online
   activeThreadCount
+  workers {
+    name
+    startedAt
+    full
+  }
   capabilities {
     name
     description
@@ -3042,6 +3353,11 @@ fragment Agent on Agent {
   description
   online
   activeThreadCount
+  workers {
+    name
+    startedAt
+    full
+  }
   capabilities {
     name
     description
@@ -3073,6 +3389,11 @@ fragment Agent on Agent {
   description
   online
   activeThreadCount
+  workers {
+    name
+    startedAt
+    full
+  }
   capabilities {
     name
     description

@@ -1,17 +1,34 @@
 // What happened, in words.
 import type { Ask, Event as BareEvent, Message, Thread } from '../../client/base/types.js'
+import type { AttemptFragment } from '../generated/operations.js'
 import { styled, type Output, type Span, type Style } from './output.js'
-import { oneLine } from './text.js'
+import { duration, oneLine, relative } from './text.js'
 
-/** With its thread as it is now, where the command has asked for that. */
-export type Event = BareEvent & { thread?: Pick<Thread, 'title' | 'status' | 'result' | 'error'> | null }
+/** With what it points to as that is now, where the command has asked for it. */
+export type Event = BareEvent & {
+  thread?: Pick<Thread, 'title' | 'status' | 'result' | 'error'> | null
+  attempt?: AttemptFragment | null
+  missed?: Pick<Message, 'content'> | null
+  item?: Undelivered | null
+}
+
+interface Undelivered {
+  reason: string
+  lapsedClaims: number
+  taskFailed: boolean
+  recipient: { name: string }
+  thread?: Pick<Thread, 'id' | 'title' | 'error'> | null
+}
 
 const STYLE_OF: Record<string, Style> = {
   ACTIVE: 'cyan',
+  RUNNING: 'cyan',
   DELEGATION: 'cyan',
   QUESTION: 'yellow',
   CONSULTATION: 'yellow',
   STALLED: 'yellow',
+  MISSED: 'yellow',
+  RELEASED: 'yellow',
   ANSWER: 'green',
   ANSWERED: 'green',
   APPROVED: 'green',
@@ -27,12 +44,22 @@ const STYLE_OF: Record<string, Style> = {
   ERROR: 'red',
   EXPIRED: 'red',
   FAILED: 'red',
+  LOST: 'red',
   REJECTED: 'red',
   TIMEOUT: 'red',
   UNDELIVERABLE: 'red',
   STORAGE: 'yellow',
   ABANDONED: 'dim',
   STATUS: 'dim',
+}
+
+const ENDINGS: Record<NonNullable<AttemptFragment['outcome']>, string> = {
+  COMPLETED: 'completed',
+  FAILED: 'failed',
+  TIMEOUT: 'timed out',
+  LOST: 'was lost',
+  RELEASED: 'was handed back',
+  STOPPED: 'was stopped',
 }
 
 /** A type, status or priority in its colour. */
@@ -42,16 +69,28 @@ export function tag(word: string): Span {
 
 interface ThreadState {
   status: string
-  inReview: boolean
+  state?: string | null
   stalledAt?: string | null
   importedAt?: string | null
 }
 
 /** A thread's status or, while it is active, what is more telling. */
-export function threadTag({ status, importedAt, stalledAt, inReview }: ThreadState): Span {
-  return tag(
-    status !== 'ACTIVE' ? status : importedAt ? 'IMPORTED' : stalledAt ? 'STALLED' : inReview ? 'REVIEW' : status,
-  )
+export function threadTag({ status, state, importedAt, stalledAt }: ThreadState): Span {
+  if (status !== 'ACTIVE') return tag(status)
+  return tag(importedAt ? 'IMPORTED' : stalledAt ? 'STALLED' : state === 'IN_REVIEW' ? 'REVIEW' : (state ?? status))
+}
+
+/** "Attempt 2 by Coder on the worker laptop". */
+function attemptName({ number, agent, worker }: AttemptFragment): string {
+  return `Attempt ${number} by ${agent.name}${worker == null ? '' : ` on the worker ${worker}`}`
+}
+
+/** On one line, however its worker is named and whatever its error says. */
+export function describeAttempt(attempt: AttemptFragment): string {
+  const { startedAt, endedAt, outcome, error } = attempt
+  const end =
+    outcome && endedAt && `, and ${ENDINGS[outcome]} after ${duration(Date.parse(endedAt) - Date.parse(startedAt))}`
+  return oneLine(`${attemptName(attempt)} began ${relative(startedAt)}${end ?? ''}. ${error ?? ''}`).trimEnd()
 }
 
 export function clockTime(time: string): string {
@@ -82,6 +121,12 @@ export function describeEvent(event: Event): EventInput {
   if (ask) return { ...aboutAsk(kind, ask, who), id: ask.id }
   if (kind.startsWith('QUOTA_') || kind === 'RETENTION_FAILED')
     return { who, what: 'STORAGE', text: event.reason ?? '', id: '' }
+  if (kind === 'ATTEMPT_STARTED' || kind === 'ATTEMPT_ENDED') return { ...aboutAttempt(event), who, id: threadId }
+  if (kind === 'GUIDANCE_MISSED') {
+    const text = `The agent that had the task never saw this message${event.missed ? `: ${event.missed.content}` : '.'}`
+    return { who, what: 'MISSED', text, id: threadId }
+  }
+  if (event.item) return { ...aboutUndelivered(event.item), who, id: event.item.thread?.id ?? '' }
   const what = kind.slice(kind.lastIndexOf('_') + 1)
   if (stage && kind === 'STAGE_FINISHED')
     return { who, what: stage.status, text: `Stage ${stage.name}. ${stage.reason ?? ''}`, id: stage.id }
@@ -90,6 +135,24 @@ export function describeEvent(event: Event): EventInput {
   if (thread && kind === 'THREAD_CLOSED')
     return { who, what: thread.status, text: thread.error ?? thread.title, id: threadId }
   return { who, what: event.change ?? what, text: event.reason ?? thread?.title ?? '', id: threadId }
+}
+
+function aboutAttempt({ kind, attempt, thread }: Event): Pick<EventInput, 'what' | 'text'> {
+  const name = attempt ? attemptName(attempt) : 'An attempt'
+  if (kind === 'ATTEMPT_STARTED') return { what: 'STARTED', text: `${name} began${thread ? `: ${thread.title}` : '.'}` }
+  const ending = attempt?.outcome ? ENDINGS[attempt.outcome] : 'was lost or handed back'
+  return { what: attempt?.outcome ?? 'REQUEUED', text: `${name} ${ending}, so the task gets another.` }
+}
+
+function aboutUndelivered(item: Undelivered): Pick<EventInput, 'what' | 'text'> {
+  const { reason, lapsedClaims, taskFailed, recipient, thread } = item
+  if (thread && taskFailed)
+    return {
+      what: 'FAILED',
+      text: `The task "${thread.title}" has failed, and is not tried again. ${thread.error ?? ''}`,
+    }
+  const text = `The workers of ${recipient.name} took this ${reason.toLowerCase()} ${lapsedClaims} times and never finished`
+  return { what: 'UNDELIVERABLE', text: `${text}${thread ? `: ${thread.title}` : '.'}` }
 }
 
 function aboutAsk(kind: Event['kind'], ask: Ask, who: string): Omit<EventInput, 'id'> {

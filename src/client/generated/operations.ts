@@ -1584,7 +1584,7 @@ export type ActorFragment =
   | Actor_Person_Fragment
 ;
 
-export type AgentFragment = { name: string, description?: string | null, online: boolean, activeThreadCount: number, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> };
+export type AgentFragment = { name: string, description?: string | null, online: boolean, activeThreadCount: number, workers: Array<{ name: string, startedAt: string, full: boolean }>, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> };
 
 type Ask_Consultation_Fragment = { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
     | { __typename: 'Agent', name: string }
@@ -1806,7 +1806,7 @@ export type SetCapabilitiesMutationVariables = Exact<{
 }>;
 
 
-export type SetCapabilitiesMutation = { setCapabilities: { agent: { name: string, description?: string | null, online: boolean, activeThreadCount: number, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> } } };
+export type SetCapabilitiesMutation = { setCapabilities: { agent: { name: string, description?: string | null, online: boolean, activeThreadCount: number, workers: Array<{ name: string, startedAt: string, full: boolean }>, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> } } };
 
 export type AgentsQueryVariables = Exact<{
   capability?: InputMaybe<Scalars['String']['input']>;
@@ -1815,7 +1815,7 @@ export type AgentsQueryVariables = Exact<{
 }>;
 
 
-export type AgentsQuery = { agents: { nodes: Array<{ name: string, description?: string | null, online: boolean, activeThreadCount: number, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+export type AgentsQuery = { agents: { nodes: Array<{ name: string, description?: string | null, online: boolean, activeThreadCount: number, workers: Array<{ name: string, startedAt: string, full: boolean }>, capabilities: Array<{ name: string, description?: string | null, inputSchema?: unknown | null, tags: Array<string> }> }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
 
 export type SearchCapabilitiesQueryVariables = Exact<{
   search: Scalars['String']['input'];
@@ -2592,6 +2592,11 @@ export const AgentFragmentDoc = new TypedDocumentString(`
   description
   online
   activeThreadCount
+  workers {
+    name
+    startedAt
+    full
+  }
   capabilities {
     name
     description
@@ -3905,6 +3910,11 @@ export const SetCapabilitiesDocument = new TypedDocumentString(`
   description
   online
   activeThreadCount
+  workers {
+    name
+    startedAt
+    full
+  }
   capabilities {
     name
     description
@@ -3928,6 +3938,11 @@ export const AgentsDocument = new TypedDocumentString(`
   description
   online
   activeThreadCount
+  workers {
+    name
+    startedAt
+    full
+  }
   capabilities {
     name
     description

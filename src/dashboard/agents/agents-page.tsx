@@ -31,6 +31,26 @@ function matches({ name, description, capabilities }: AgentProfileFragment, sear
     .every((word) => text.includes(word))
 }
 
+function Workers({ workers }: Pick<AgentProfileFragment, 'workers'>): ReactNode {
+  if (workers.length === 0) return <p className="muted">No worker is connected.</p>
+  return (
+    <ul className="stack tight" aria-label="Workers">
+      {workers.map(({ name, startedAt, full }) => (
+        <li key={name} className="row wrap">
+          <span className="row">
+            <span className="dot good" />
+            <span className="muted">Worker</span>
+            <bdi className="clip strong">{name}</bdi>
+          </span>
+          <span className="small muted">
+            Started <Ago at={startedAt} /> · {full ? 'full' : 'has room'}
+          </span>
+        </li>
+      ))}
+    </ul>
+  )
+}
+
 function Profile({ agent }: { agent: AgentProfileFragment }): ReactNode {
   const { canWrite, isAdmin } = useMe()
   const name = encodeURIComponent(agent.name)
@@ -42,6 +62,7 @@ function Profile({ agent }: { agent: AgentProfileFragment }): ReactNode {
   ]
   return (
     <div className="profile stack">
+      <Workers workers={agent.workers} />
       {agent.capabilities.length > 0 && (
         <div className="side-by-side">
           {agent.capabilities.map(({ id, name, description, tags, tools, inputSchema }) => (
@@ -118,7 +139,15 @@ const Row = memo(function Row({ agent, busiest }: { agent: AgentProfileFragment;
         </span>
         <span className="row muted when">
           <span className={`dot ${agent.online ? 'good' : 'hollow'}`} />
-          {agent.online ? 'Online' : agent.lastSeenAt ? <Ago at={agent.lastSeenAt} /> : 'Never seen'}
+          {agent.workers.length > 0 ? (
+            counted(agent.workers.length, 'worker')
+          ) : agent.online ? (
+            'Online'
+          ) : agent.lastSeenAt ? (
+            <Ago at={agent.lastSeenAt} />
+          ) : (
+            'Never seen'
+          )}
         </span>
       </summary>
       {open && <Profile agent={agent} />}

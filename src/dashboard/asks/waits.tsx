@@ -23,11 +23,12 @@ export function keyOfWait({ kind, ask, stage, thread }: WaitFragment): string {
   return `${kind} ${ask?.id ?? stage?.id} ${thread?.id}`
 }
 
-export function awaited({ kind, ask, stage, waitingOn }: WaitFragment): string {
+export function awaited({ kind, ask, stage, thread, waitingOn }: WaitFragment): string {
   const whom = waitingOn?.name ?? 'a person'
   if (kind === 'STAGE') return `the stage ${stage?.name} to ${stage?.status === 'PENDING' ? 'start' : 'finish'}`
   if (kind === 'ASK') return ask?.needsApproval ? 'a person to approve' : `${whom} to answer`
-  return kind === 'REVIEW' ? `${whom} to review` : `${whom} to finish`
+  if (kind === 'REVIEW') return `${whom} to review`
+  return `${whom} to ${thread?.state === 'QUEUED' ? 'start' : 'finish'}`
 }
 
 export function WaitFacts({ wait }: { wait: WaitFragment }): ReactNode {

@@ -52,7 +52,7 @@ function groupUpdates(items: NoticeFragment[], shown: Set<string | undefined>): 
   const updates = new Map<string | undefined, Update>()
   for (const item of items.toSorted((a, b) => b.id.localeCompare(a.id))) {
     const subject = subjectOf(item)
-    if (!NEWS[item.reason] || (item.reason !== 'CHAT' && shown.has(subject.href))) continue
+    if (!NEWS[item.reason] || (item.reason !== 'CHAT' && item.reason !== 'MISSED' && shown.has(subject.href))) continue
     const update = updates.get(subject.href) ?? { ...subject, items: [] }
     updates.set(subject.href, update)
     update.items.push(item)

@@ -12,6 +12,7 @@ export const NEWS: Partial<Record<InboxReason, string>> = {
   INVITATION: 'You were invited',
   REMOVAL: 'You were taken out',
   STALL: 'Stalled',
+  MISSED: 'The agent never saw your message',
   CLOSING: 'Closed',
   STAGE: 'Stage finished',
 }
@@ -48,7 +49,16 @@ export function subjectOf({ event }: NoticeFragment): Subject {
       : { href: `/consultations/${event.ask.id}`, title: `A consultation from ${event.ask.from.name}` }
   if (event.__typename === 'StageEvent' && event.stage)
     return { href: `/runs/${event.stage.run.id}`, title: event.stage.name }
-  const inner = event.__typename === 'InboxEvent' ? event.item?.event : undefined
-  if (inner?.__typename === 'MessageEvent') return ofThread(inner.message?.thread)
-  return ofThread(inner?.__typename === 'ThreadEvent' ? inner.thread : undefined)
+  return ofThread(event.__typename === 'InboxEvent' ? event.item?.thread : undefined)
+}
+
+type Undelivered = Extract<NoticeFragment['event'], { __typename: 'InboxEvent' }>['item']
+
+export function undeliveredOf({ event }: NoticeFragment): Undelivered | undefined {
+  return event.__typename === 'InboxEvent' ? event.item : undefined
+}
+
+/** A task fails when too many of its attempts are lost. Any other undeliverable item is only kept from workers. */
+export function isFailedTask(notice: NoticeFragment): boolean {
+  return undeliveredOf(notice)?.taskFailed ?? false
 }

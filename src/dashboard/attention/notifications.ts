@@ -3,7 +3,7 @@ import { navigate } from 'wouter/use-browser-location'
 import { Stored } from '../api/stored'
 import { excerpt, titleOf } from '../ui/words'
 import type { Attention } from './attention'
-import { storageNews } from './notices'
+import { isFailedTask, storageNews, subjectOf } from './notices'
 
 export const notifying = new Stored('parley.notifications', false)
 
@@ -39,11 +39,11 @@ function alertsOf({
       titleOf(thread),
     ]),
     ...yourMove.map((thread): Alert => [thread.id, 'A thread is waiting on you', titleOf(thread)]),
-    ...undeliverable.map(({ id }): Alert => [
-      id,
-      'An item could not be delivered',
-      "An agent's workers keep failing on it.",
-    ]),
+    ...undeliverable.map((notice): Alert =>
+      isFailedTask(notice)
+        ? [notice.id, 'A task has failed, because its workers were lost', subjectOf(notice).title]
+        : [notice.id, 'An item could not be delivered', "An agent's workers keep failing on it."],
+    ),
     ...storage.map((notice): Alert => [notice.id, storageNews(notice).title, excerpt(storageNews(notice).reason)]),
     ...denials.map(({ id, actor, reason }): Alert => [id, `${actor?.name} was denied access`, reason]),
   ]

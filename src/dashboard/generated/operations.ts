@@ -693,6 +693,21 @@ export type __TypeKind =
   /** Indicates this type is a non-null. `ofType` is a valid field. */
   | 'NON_NULL';
 
+export type AttemptFragment = { number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
+    | { name: string }
+    | { name: string }
+   };
+
+export type WorkerFragment = { name: string, startedAt: string, full: boolean };
+
+export type StandingFragment = { state?: ThreadState | null, queuePosition?: number | null, attempts: Array<{ number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
+      | { name: string }
+      | { name: string }
+     }>, child?:
+    | { name: string, workers: Array<{ name: string, startedAt: string, full: boolean }> }
+    | { name: string }
+   | null };
+
 export type ReassignThreadMutationVariables = Exact<{
   input: ReassignThreadInput;
 }>;
@@ -730,7 +745,7 @@ export type DeleteThreadMutationVariables = Exact<{
 
 export type DeleteThreadMutation = { deleteThread: { __typename: 'DeleteThreadPayload' } };
 
-export type AgentProfileFragment = { __typename: 'Agent', description?: string | null, online: boolean, lastSeenAt?: string | null, activeThreadCount: number, canSpawn: boolean, concurrent: boolean, grants?: Array<string> | null, id: string, name: string, registrar?:
+export type AgentProfileFragment = { __typename: 'Agent', description?: string | null, online: boolean, lastSeenAt?: string | null, activeThreadCount: number, canSpawn: boolean, concurrent: boolean, grants?: Array<string> | null, id: string, name: string, workers: Array<{ name: string, startedAt: string, full: boolean }>, registrar?:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null, capabilities: Array<{ id: string, name: string, description?: string | null, tags: Array<string>, tools: Array<string>, inputSchema?: unknown | null }> };
@@ -747,7 +762,7 @@ export type AgentsQueryVariables = Exact<{
 }>;
 
 
-export type AgentsQuery = { page: { nodes: Array<{ __typename: 'Agent', description?: string | null, online: boolean, lastSeenAt?: string | null, activeThreadCount: number, canSpawn: boolean, concurrent: boolean, grants?: Array<string> | null, id: string, name: string, registrar?:
+export type AgentsQuery = { page: { nodes: Array<{ __typename: 'Agent', description?: string | null, online: boolean, lastSeenAt?: string | null, activeThreadCount: number, canSpawn: boolean, concurrent: boolean, grants?: Array<string> | null, id: string, name: string, workers: Array<{ name: string, startedAt: string, full: boolean }>, registrar?:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null, capabilities: Array<{ id: string, name: string, description?: string | null, tags: Array<string>, tools: Array<string>, inputSchema?: unknown | null }> }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
@@ -943,19 +958,10 @@ export type NoticeFragment = { id: string, reason: InboxReason, event:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
-    | { __typename: 'InboxEvent', at: string, item?: { reason: InboxReason, lapsedClaims: number, recipient:
+    | { __typename: 'InboxEvent', at: string, item?: { reason: InboxReason, lapsedClaims: number, taskFailed: boolean, recipient:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
-        , event:
-          | { __typename: 'AgentEvent' }
-          | { __typename: 'AskEvent' }
-          | { __typename: 'DenialEvent' }
-          | { __typename: 'InboxEvent' }
-          | { __typename: 'MessageEvent', message?: { thread: { id: string, title: string } } | null }
-          | { __typename: 'StageEvent' }
-          | { __typename: 'StorageEvent' }
-          | { __typename: 'ThreadEvent', thread?: { id: string, title: string } | null }
-         } | null, actor?:
+        , thread?: { id: string, title: string } | null } | null, actor?:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
@@ -971,7 +977,7 @@ export type NoticeFragment = { id: string, reason: InboxReason, event:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
-    | { __typename: 'ThreadEvent', at: string, thread?: { id: string, title: string } | null, actor?:
+    | { __typename: 'ThreadEvent', at: string, missed?: { content: string } | null, thread?: { id: string, title: string } | null, actor?:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
@@ -1016,19 +1022,10 @@ export type AttentionQuery = { stalled: { nodes: Array<{ stalledAt?: string | nu
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
-        | { __typename: 'InboxEvent', at: string, item?: { reason: InboxReason, lapsedClaims: number, recipient:
+        | { __typename: 'InboxEvent', at: string, item?: { reason: InboxReason, lapsedClaims: number, taskFailed: boolean, recipient:
               | { __typename: 'Agent', id: string, name: string }
               | { __typename: 'Person', id: string, name: string }
-            , event:
-              | { __typename: 'AgentEvent' }
-              | { __typename: 'AskEvent' }
-              | { __typename: 'DenialEvent' }
-              | { __typename: 'InboxEvent' }
-              | { __typename: 'MessageEvent', message?: { thread: { id: string, title: string } } | null }
-              | { __typename: 'StageEvent' }
-              | { __typename: 'StorageEvent' }
-              | { __typename: 'ThreadEvent', thread?: { id: string, title: string } | null }
-             } | null, actor?:
+            , thread?: { id: string, title: string } | null } | null, actor?:
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
@@ -1044,7 +1041,7 @@ export type AttentionQuery = { stalled: { nodes: Array<{ stalledAt?: string | nu
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
-        | { __typename: 'ThreadEvent', at: string, thread?: { id: string, title: string } | null, actor?:
+        | { __typename: 'ThreadEvent', at: string, missed?: { content: string } | null, thread?: { id: string, title: string } | null, actor?:
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
@@ -1204,7 +1201,7 @@ export type RunsQueryVariables = Exact<{
 
 export type RunsQuery = { page: { nodes: Array<{ id: string, key: string, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, threads: { nodes: Array<{ title: string }> } }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
 
-export type RunThreadFragment = { createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
+export type RunThreadFragment = { createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , child?:
@@ -1236,7 +1233,7 @@ export type RunQuery = { node?:
     | { __typename: 'MessageEvent' }
     | { __typename: 'Person' }
     | { __typename: 'Question' }
-    | { __typename: 'Run', id: string, key: string, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, threads: { nodes: Array<{ createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
+    | { __typename: 'Run', id: string, key: string, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, threads: { nodes: Array<{ createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
           , child?:
@@ -1372,7 +1369,7 @@ export type ThreadBriefFragment = { id: string, title: string, deadlineAt?: stri
     | { __typename: 'Person', id: string, name: string }
    | null };
 
-export type ThreadStateFragment = { status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, child?:
+export type ThreadStateFragment = { status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, child?:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null, waitingOn?:
@@ -1380,7 +1377,7 @@ export type ThreadStateFragment = { status: ThreadStatus, importedAt?: string | 
     | { __typename: 'Person', id: string, name: string }
    | null };
 
-export type ThreadRowFragment = { messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, parent:
+export type ThreadRowFragment = { messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, parent:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , child?:
@@ -1397,7 +1394,7 @@ export type ThreadsQueryVariables = Exact<{
 }>;
 
 
-export type ThreadsQuery = { total: number, page: { nodes: Array<{ messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, parent:
+export type ThreadsQuery = { total: number, page: { nodes: Array<{ messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, parent:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , child?:
@@ -1423,12 +1420,12 @@ export type MessageDetailFragment = { id: string, sequence: number, type: Messag
      | null, answeredBy?:
       | { __typename: 'Agent', id: string, name: string }
       | { __typename: 'Person', id: string, name: string }
-     | null } | null, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }>, deliveries: Array<{ acknowledgedAt?: string | null, to:
+     | null } | null, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }>, deliveries: Array<{ acknowledgedAt?: string | null, missedAt?: string | null, to:
       | { __typename: 'Agent', id: string, name: string }
       | { __typename: 'Person', id: string, name: string }
      }> };
 
-export type ThreadDetailFragment = { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, sourceId?: string | null, createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, run: { id: string, key: string }, stage?: { name: string } | null, outerThread?: { id: string, title: string } | null, participants: Array<
+export type ThreadDetailFragment = { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, sourceId?: string | null, createdAt: string, completedAt?: string | null, messageCount: number, state?: ThreadState | null, queuePosition?: number | null, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, run: { id: string, key: string }, stage?: { name: string } | null, outerThread?: { id: string, title: string } | null, participants: Array<
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   >, watchers: Array<
@@ -1437,13 +1434,16 @@ export type ThreadDetailFragment = { attempt: number, capability?: string | null
   >, openQuestions: Array<{ id: string, question: string, from:
       | { __typename: 'Agent', id: string, name: string }
       | { __typename: 'Person', id: string, name: string }
-    , message: { sequence: number } }>, parent:
+    , message: { sequence: number } }>, attempts: Array<{ number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
+      | { name: string }
+      | { name: string }
+     }>, child?:
+    | { __typename: 'Agent', name: string, id: string, workers: Array<{ name: string, startedAt: string, full: boolean }> }
+    | { __typename: 'Person', name: string, id: string }
+   | null, parent:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
-  , child?:
-    | { __typename: 'Agent', id: string, name: string }
-    | { __typename: 'Person', id: string, name: string }
-   | null, waitingOn?:
+  , waitingOn?:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null };
@@ -1456,7 +1456,7 @@ export type ThreadQueryVariables = Exact<{
 }>;
 
 
-export type ThreadQuery = { thread?: { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, sourceId?: string | null, createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, messages: { nodes: Array<{ id: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, metadata?: unknown | null, createdAt: string, from:
+export type ThreadQuery = { thread?: { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, sourceId?: string | null, createdAt: string, completedAt?: string | null, messageCount: number, state?: ThreadState | null, queuePosition?: number | null, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, messages: { nodes: Array<{ id: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, metadata?: unknown | null, createdAt: string, from:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
@@ -1471,7 +1471,7 @@ export type ThreadQuery = { thread?: { attempt: number, capability?: string | nu
            | null, answeredBy?:
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
-           | null } | null, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }>, deliveries: Array<{ acknowledgedAt?: string | null, to:
+           | null } | null, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }>, deliveries: Array<{ acknowledgedAt?: string | null, missedAt?: string | null, to:
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            }> }> }, run: { id: string, key: string }, stage?: { name: string } | null, outerThread?: { id: string, title: string } | null, participants: Array<
@@ -1483,13 +1483,16 @@ export type ThreadQuery = { thread?: { attempt: number, capability?: string | nu
     >, openQuestions: Array<{ id: string, question: string, from:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
-      , message: { sequence: number } }>, parent:
+      , message: { sequence: number } }>, attempts: Array<{ number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
+        | { name: string }
+        | { name: string }
+       }>, child?:
+      | { __typename: 'Agent', name: string, id: string, workers: Array<{ name: string, startedAt: string, full: boolean }> }
+      | { __typename: 'Person', name: string, id: string }
+     | null, parent:
       | { __typename: 'Agent', id: string, name: string }
       | { __typename: 'Person', id: string, name: string }
-    , child?:
-      | { __typename: 'Agent', id: string, name: string }
-      | { __typename: 'Person', id: string, name: string }
-     | null, waitingOn?:
+    , waitingOn?:
       | { __typename: 'Agent', id: string, name: string }
       | { __typename: 'Person', id: string, name: string }
      | null } | null };
@@ -1499,7 +1502,7 @@ export type ThreadLinksQueryVariables = Exact<{
 }>;
 
 
-export type ThreadLinksQuery = { thread?: { subThreads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, child?:
+export type ThreadLinksQuery = { thread?: { subThreads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, child?:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null, waitingOn?:
@@ -1525,7 +1528,7 @@ export type WaitFragment = { kind: WaitKind, since: string, seenAt?: string | nu
    | null, ask?:
     | { __typename: 'Consultation', id: string, question: string, needsApproval: boolean }
     | { __typename: 'Question', id: string, question: string, needsApproval: boolean }
-   | null, thread?: { id: string, title: string } | null, stage?: { id: string, name: string, status: StageStatus } | null };
+   | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, stage?: { id: string, name: string, status: StageStatus } | null };
 
 export type WaitsQueryVariables = Exact<{
   filter: WaitFilter;
@@ -1541,7 +1544,7 @@ export type WaitsQuery = { waits: { nodes: Array<{ kind: WaitKind, since: string
        | null, ask?:
         | { __typename: 'Consultation', id: string, question: string, needsApproval: boolean }
         | { __typename: 'Question', id: string, question: string, needsApproval: boolean }
-       | null, thread?: { id: string, title: string } | null, stage?: { id: string, name: string, status: StageStatus } | null }> } };
+       | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, stage?: { id: string, name: string, status: StageStatus } | null }> } };
 
 export type ThreadChangesSubscriptionVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -1642,6 +1645,13 @@ export const WhoFragmentDoc = new TypedDocumentString(`
   name
 }
     `, {"fragmentName":"Who"}) as unknown as TypedDocumentString<WhoFragment, unknown>;
+export const WorkerFragmentDoc = new TypedDocumentString(`
+    fragment Worker on Worker {
+  name
+  startedAt
+  full
+}
+    `, {"fragmentName":"Worker"}) as unknown as TypedDocumentString<WorkerFragment, unknown>;
 export const AgentProfileFragmentDoc = new TypedDocumentString(`
     fragment AgentProfile on Agent {
   ...Who
@@ -1649,6 +1659,9 @@ export const AgentProfileFragmentDoc = new TypedDocumentString(`
   online
   lastSeenAt
   activeThreadCount
+  workers {
+    ...Worker
+  }
   canSpawn
   concurrent
   grants
@@ -1664,7 +1677,12 @@ export const AgentProfileFragmentDoc = new TypedDocumentString(`
     inputSchema
   }
 }
-    fragment Who on Actor {
+    fragment Worker on Worker {
+  name
+  startedAt
+  full
+}
+fragment Who on Actor {
   __typename
   id
   name
@@ -1825,6 +1843,9 @@ export const NoticeFragmentDoc = new TypedDocumentString(`
       }
     }
     ... on ThreadEvent {
+      missed {
+        content
+      }
       thread {
         id
         title
@@ -1859,25 +1880,13 @@ export const NoticeFragmentDoc = new TypedDocumentString(`
       item {
         reason
         lapsedClaims
+        taskFailed
         recipient {
           ...Who
         }
-        event {
-          __typename
-          ... on MessageEvent {
-            message {
-              thread {
-                id
-                title
-              }
-            }
-          }
-          ... on ThreadEvent {
-            thread {
-              id
-              title
-            }
-          }
+        thread {
+          id
+          title
         }
       }
     }
@@ -1912,10 +1921,10 @@ export const ThreadStateFragmentDoc = new TypedDocumentString(`
     ...Who
   }
   status
+  state
   importedAt
   stalledAt
   inReview
-  importedAt
   progress
   waitingOn {
     ...Who
@@ -1954,10 +1963,10 @@ fragment ThreadState on Thread {
     ...Who
   }
   status
+  state
   importedAt
   stalledAt
   inReview
-  importedAt
   progress
   waitingOn {
     ...Who
@@ -1997,10 +2006,10 @@ fragment ThreadState on Thread {
     ...Who
   }
   status
+  state
   importedAt
   stalledAt
   inReview
-  importedAt
   progress
   waitingOn {
     ...Who
@@ -2078,6 +2087,7 @@ export const MessageDetailFragmentDoc = new TypedDocumentString(`
   }
   deliveries {
     acknowledgedAt
+    missedAt
     to {
       ...Who
     }
@@ -2124,9 +2134,55 @@ fragment Who on Actor {
   id
   name
 }`, {"fragmentName":"MessageDetail"}) as unknown as TypedDocumentString<MessageDetailFragment, unknown>;
+export const AttemptFragmentDoc = new TypedDocumentString(`
+    fragment Attempt on Attempt {
+  number
+  worker
+  startedAt
+  endedAt
+  outcome
+  error
+  agent {
+    name
+  }
+}
+    `, {"fragmentName":"Attempt"}) as unknown as TypedDocumentString<AttemptFragment, unknown>;
+export const StandingFragmentDoc = new TypedDocumentString(`
+    fragment Standing on Thread {
+  state
+  queuePosition
+  attempts {
+    ...Attempt
+  }
+  child {
+    name
+    ... on Agent {
+      workers {
+        ...Worker
+      }
+    }
+  }
+}
+    fragment Attempt on Attempt {
+  number
+  worker
+  startedAt
+  endedAt
+  outcome
+  error
+  agent {
+    name
+  }
+}
+fragment Worker on Worker {
+  name
+  startedAt
+  full
+}`, {"fragmentName":"Standing"}) as unknown as TypedDocumentString<StandingFragment, unknown>;
 export const ThreadDetailFragmentDoc = new TypedDocumentString(`
     fragment ThreadDetail on Thread {
   ...ThreadRow
+  ...Standing
   attempt
   capability
   arguments
@@ -2169,7 +2225,38 @@ export const ThreadDetailFragmentDoc = new TypedDocumentString(`
     }
   }
 }
-    fragment Who on Actor {
+    fragment Attempt on Attempt {
+  number
+  worker
+  startedAt
+  endedAt
+  outcome
+  error
+  agent {
+    name
+  }
+}
+fragment Worker on Worker {
+  name
+  startedAt
+  full
+}
+fragment Standing on Thread {
+  state
+  queuePosition
+  attempts {
+    ...Attempt
+  }
+  child {
+    name
+    ... on Agent {
+      workers {
+        ...Worker
+      }
+    }
+  }
+}
+fragment Who on Actor {
   __typename
   id
   name
@@ -2191,10 +2278,10 @@ fragment ThreadState on Thread {
     ...Who
   }
   status
+  state
   importedAt
   stalledAt
   inReview
-  importedAt
   progress
   waitingOn {
     ...Who
@@ -2227,6 +2314,7 @@ export const WaitFragmentDoc = new TypedDocumentString(`
   thread {
     id
     title
+    state
   }
   stage {
     id
@@ -2350,12 +2438,20 @@ export const AgentsDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment AgentProfile on Agent {
+    fragment Worker on Worker {
+  name
+  startedAt
+  full
+}
+fragment AgentProfile on Agent {
   ...Who
   description
   online
   lastSeenAt
   activeThreadCount
+  workers {
+    ...Worker
+  }
   canSpawn
   concurrent
   grants
@@ -2651,6 +2747,9 @@ export const AttentionDocument = new TypedDocumentString(`
       }
     }
     ... on ThreadEvent {
+      missed {
+        content
+      }
       thread {
         id
         title
@@ -2685,25 +2784,13 @@ export const AttentionDocument = new TypedDocumentString(`
       item {
         reason
         lapsedClaims
+        taskFailed
         recipient {
           ...Who
         }
-        event {
-          __typename
-          ... on MessageEvent {
-            message {
-              thread {
-                id
-                title
-              }
-            }
-          }
-          ... on ThreadEvent {
-            thread {
-              id
-              title
-            }
-          }
+        thread {
+          id
+          title
         }
       }
     }
@@ -3087,10 +3174,10 @@ fragment ThreadState on Thread {
     ...Who
   }
   status
+  state
   importedAt
   stalledAt
   inReview
-  importedAt
   progress
   waitingOn {
     ...Who
@@ -3244,10 +3331,10 @@ fragment ThreadState on Thread {
     ...Who
   }
   status
+  state
   importedAt
   stalledAt
   inReview
-  importedAt
   progress
   waitingOn {
     ...Who
@@ -3269,7 +3356,38 @@ export const ThreadDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment File on Attachment {
+    fragment Attempt on Attempt {
+  number
+  worker
+  startedAt
+  endedAt
+  outcome
+  error
+  agent {
+    name
+  }
+}
+fragment Worker on Worker {
+  name
+  startedAt
+  full
+}
+fragment Standing on Thread {
+  state
+  queuePosition
+  attempts {
+    ...Attempt
+  }
+  child {
+    name
+    ... on Agent {
+      workers {
+        ...Worker
+      }
+    }
+  }
+}
+fragment File on Attachment {
   id
   name
   contentType
@@ -3327,10 +3445,10 @@ fragment ThreadState on Thread {
     ...Who
   }
   status
+  state
   importedAt
   stalledAt
   inReview
-  importedAt
   progress
   waitingOn {
     ...Who
@@ -3367,6 +3485,7 @@ fragment MessageDetail on Message {
   }
   deliveries {
     acknowledgedAt
+    missedAt
     to {
       ...Who
     }
@@ -3374,6 +3493,7 @@ fragment MessageDetail on Message {
 }
 fragment ThreadDetail on Thread {
   ...ThreadRow
+  ...Standing
   attempt
   capability
   arguments
@@ -3449,10 +3569,10 @@ fragment ThreadState on Thread {
     ...Who
   }
   status
+  state
   importedAt
   stalledAt
   inReview
-  importedAt
   progress
   waitingOn {
     ...Who
@@ -3492,6 +3612,7 @@ fragment Wait on Wait {
   thread {
     id
     title
+    state
   }
   stage {
     id

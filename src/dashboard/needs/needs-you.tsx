@@ -10,6 +10,7 @@ import { Problem } from '../ui/form'
 import { Empty, Loaded, More, Page, Section } from '../ui/page'
 import { counted } from '../ui/words'
 import { useAttention, type Attention } from '../attention/attention'
+import { isFailedTask } from '../attention/notices'
 import { notifying, turnOnNotifications } from '../attention/notifications'
 import {
   DenialItem,
@@ -139,7 +140,10 @@ function Groups(attention: Attention): ReactNode {
       <Group title="Stalled" of={stalled}>
         {(thread) => <StalledItem key={`${thread.id} ${thread.stalledAt}`} thread={thread} />}
       </Group>
-      <Group title="Undeliverable" of={undeliverable}>
+      <Group title="Failed tasks" of={undeliverable.filter(isFailedTask)}>
+        {(notice) => <UndeliverableItem key={notice.id} notice={notice} />}
+      </Group>
+      <Group title="Undeliverable" of={undeliverable.filter((notice) => !isFailedTask(notice))}>
         {(notice) => <UndeliverableItem key={notice.id} notice={notice} />}
       </Group>
       <Group

@@ -8,11 +8,11 @@ import { WaitsDocument, type NoticeFragment } from '../generated/operations'
 import { ActionButton } from '../threads/actions'
 import { Actor } from '../ui/actor'
 import { Problem } from '../ui/form'
-import { IN_REVIEW, STALLED, StateIcon, STATES } from '../ui/status'
+import { STALLED, StateIcon, STATES } from '../ui/status'
 import { Ago, Until } from '../ui/time'
-import { counted, titleOf } from '../ui/words'
+import { counted, excerpt, titleOf } from '../ui/words'
 import { dismissed, type Attention, type Denial, type Update } from '../attention/attention'
-import { NEWS, storageNews, subjectOf, type Subject } from '../attention/notices'
+import { isFailedTask, NEWS, storageNews, subjectOf, undeliveredOf, type Subject } from '../attention/notices'
 
 interface ItemProps {
   icon: ReactNode
@@ -79,7 +79,7 @@ export function YourMoveItem({ thread }: { thread: Attention['yourMove'][number]
   const href = `/threads/${thread.id}`
   return (
     <Item
-      icon={<StateIcon state={thread.inReview ? IN_REVIEW : STATES.ACTIVE} />}
+      icon={<StateIcon state={thread.inReview ? STATES.IN_REVIEW : STATES.ACTIVE} />}
       title={<SubjectLink href={href} title={titleOf(thread)} />}
       detail={
         thread.inReview ? (
@@ -124,7 +124,7 @@ function DismissButton({ onClick, children }: { onClick(): void; children?: Reac
 }
 
 export function UndeliverableItem({ notice }: { notice: NoticeFragment }): ReactNode {
-  const item = notice.event.__typename === 'InboxEvent' ? notice.event.item : undefined
+  const item = undeliveredOf(notice)
   const subject = subjectOf(notice)
   return (
     <Item
@@ -136,11 +136,18 @@ export function UndeliverableItem({ notice }: { notice: NoticeFragment }): React
       title={subject.href ? <SubjectLink {...subject} /> : 'An inbox item'}
       detail={
         <>
-          {item && (
+          {item && isFailedTask(notice) ? (
             <>
-              The workers of <bdi>{item.recipient.name}</bdi> took this {item.reason.toLowerCase()}{' '}
-              {counted(item.lapsedClaims, 'time')} and never finished ·{' '}
+              This task has failed, because <bdi>{item.recipient.name}</bdi> lost{' '}
+              {counted(item.lapsedClaims, 'attempt')} at it in a row ·{' '}
             </>
+          ) : (
+            item && (
+              <>
+                The workers of <bdi>{item.recipient.name}</bdi> took this {item.reason.toLowerCase()}{' '}
+                {counted(item.lapsedClaims, 'time')} and never finished ·{' '}
+              </>
+            )
           )}
           <Ago at={notice.event.at} />
         </>
@@ -205,7 +212,9 @@ export function DenialItem({ denial }: { denial: Denial }): ReactNode {
 }
 
 export function UpdateItem({ update }: { update: Update }): ReactNode {
-  const { reason, event } = update.items[0]!
+  // Later news of the thread, such as its closing, must not hide that a message was missed.
+  const { reason, event } = update.items.find((item) => item.reason === 'MISSED') ?? update.items[0]!
+  const missed = event.__typename === 'ThreadEvent' ? event.missed : undefined
   return (
     <Item
       icon={
@@ -217,7 +226,12 @@ export function UpdateItem({ update }: { update: Update }): ReactNode {
       detail={
         <>
           {NEWS[reason]}
-          {event.actor && (
+          {missed && (
+            <>
+              : “<bdi>{excerpt(missed.content)}</bdi>”
+            </>
+          )}
+          {!missed && event.actor && (
             <>
               {' '}
               · <bdi>{event.actor.name}</bdi>

@@ -8,7 +8,7 @@ import { useMe } from '../api/session'
 import type { RunStageFragment, RunThreadFragment } from '../generated/operations'
 import { Avatar, Between } from '../ui/actor'
 import { FormDialog, Opener } from '../ui/dialog'
-import { StateIcon, STATES, ThreadProgress, threadState, waitsOnPeople } from '../ui/status'
+import { StateIcon, standingOf, STATES, ThreadProgress, threadState } from '../ui/status'
 import { titleOf } from '../ui/words'
 import { layOut, MAX_TASKS_SHOWN, SIZE, type Box } from './tree'
 
@@ -16,8 +16,8 @@ function standing(thread: RunThreadFragment): string {
   const { text } = threadState(thread)
   if (thread.completedAt)
     return `${text} after ${duration(Date.parse(thread.completedAt) - Date.parse(thread.createdAt))}`
-  if (waitsOnPeople(thread)) return 'Waits on a person'
-  return thread.waitingOn ? `${thread.stalledAt ? 'Stalled' : 'Waits'} on ${thread.waitingOn.name}` : text
+  const { words, who } = standingOf(thread)
+  return who && who.id !== thread.child?.id ? `${words} ${who.name}` : who ? text : words
 }
 
 function ThreadBox({ thread }: { thread: RunThreadFragment }): ReactNode {

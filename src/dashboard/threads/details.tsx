@@ -1,6 +1,7 @@
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
+import { placeInQueue } from '../../client/reports/queue.js'
 import { useAction } from '../api/hooks'
 import { useMe } from '../api/session'
 import { awaited, keyOfWait, useWaits, WaitFacts } from '../asks/waits'
@@ -12,6 +13,7 @@ import { askState, StateBadge, StateIcon, ThreadProgress, threadState, waitsOnPe
 import { Ago, Until } from '../ui/time'
 import { excerpt, titleOf } from '../ui/words'
 import { ActionButton, type Verb } from './actions'
+import { Attempts } from './attempts'
 import { useLinks } from './reading'
 
 type Props = { thread: ThreadDetailFragment }
@@ -34,6 +36,7 @@ function Facts({ thread }: Props): ReactNode {
       <Fact name="Status">
         <StateBadge state={threadState(thread)} />
       </Fact>
+      <Fact name="Queue">{placeInQueue(thread)}</Fact>
       <Fact name="Progress">
         {thread.progress != null && thread.status !== 'COMPLETED' && <ThreadProgress thread={thread} />}
       </Fact>
@@ -169,6 +172,7 @@ export function Details({ thread }: Props): ReactNode {
         </section>
       )}
       {thread.status === 'ACTIVE' && <Waits thread={thread} />}
+      <Attempts thread={thread} />
       <section>
         <h2>Participants</h2>
         <ul className="people">

@@ -1,4 +1,4 @@
-import { Activity, Braces, Check, CheckCheck, CodeXml, CornerDownRight } from 'lucide-react'
+import { Activity, Braces, Check, CheckCheck, CodeXml, CornerDownRight, EyeOff } from 'lucide-react'
 import { memo, useState, type ReactNode } from 'react'
 import { AnswerForm } from '../asks/answer-form'
 import { Grounds, PriorityBadge } from '../asks/ask-card'
@@ -26,6 +26,19 @@ export function Sender({ who }: { who: WhoFragment }): ReactNode {
       <bdi className="strong clip">{who.name}</bdi>
       {who.__typename === 'Person' && <span className="badge human">Person</span>}
     </>
+  )
+}
+
+function Missed({ deliveries }: Pick<MessageDetailFragment, 'deliveries'>): ReactNode {
+  const names = deliveries.flatMap(({ missedAt, to }) => (missedAt ? to.name : []))
+  if (names.length === 0) return null
+  return (
+    <p className="row small toned warn">
+      <EyeOff />
+      <span>
+        Not seen: <bdi>{names.join(', ')}</bdi> stopped working here before it was given this message.
+      </span>
+    </p>
   )
 }
 
@@ -149,7 +162,7 @@ export const Message = memo(function Message({ marked, ...props }: MessageProps)
                 <Braces />
               </button>
             )}
-            <Seen deliveries={message.deliveries} />
+            <Seen deliveries={message.deliveries.filter(({ missedAt }) => !missedAt)} />
           </span>
         </div>
         {answers && (
@@ -159,6 +172,7 @@ export const Message = memo(function Message({ marked, ...props }: MessageProps)
         )}
         {source ? <Code text={content} /> : <Text text={content} />}
         <Attachments files={message.attachments} />
+        <Missed deliveries={message.deliveries} />
         {metadata && <Code text={JSON.stringify(message.metadata, null, 2)} language="json" />}
         {answers ? <Grounds ask={answers} /> : <AskStanding {...props} />}
       </div>

@@ -42,10 +42,14 @@ function around(sequence: number, after?: number): Place {
 
 const CHARACTERS_A_SECOND = 50_000
 
-/** That a message was seen is no event, so it is polled for: less often in a heavy thread, and not once all are. */
+/**
+ * That a message was seen is no event in the thread, and nor is a move up the queue or a wait for a sub-thread. So they
+ * are polled for: less often in a heavy thread, and not once nothing of the kind can happen.
+ */
 function secondsToLookAgain({ thread }: ThreadQuery): number {
   const messages = thread?.messages.nodes ?? []
-  if (messages.every(({ deliveries }) => deliveries.every(({ acknowledgedAt }) => acknowledgedAt))) return 0
+  const unseen = messages.some(({ deliveries }) => deliveries.some((one) => !one.acknowledgedAt && !one.missedAt))
+  if (!unseen && (thread?.state ?? 'ENDED') === 'ENDED') return 0
   return Math.max(3, messages.reduce((sum, { content }) => sum + content.length, 0) / CHARACTERS_A_SECOND)
 }
 

@@ -9,7 +9,7 @@ import { ThreadsDocument, type ThreadFilter, type ThreadRowFragment } from '../g
 import { Actor, Between } from '../ui/actor'
 import { ActorFilter, ClearFilters, SelectFilter, useFilters, type Filters } from '../ui/filters'
 import { Empty, Loaded, More, NewConversation, Page } from '../ui/page'
-import { StateIcon, ThreadProgress, threadState, waitsOnPeople } from '../ui/status'
+import { standingOf, StateIcon, ThreadProgress, threadState } from '../ui/status'
 import { Ago } from '../ui/time'
 import { counted, titleOf } from '../ui/words'
 
@@ -39,6 +39,7 @@ function filterOf(filters: Filters): ThreadFilter {
 
 const Row = memo(function Row({ thread }: { thread: ThreadRowFragment }): ReactNode {
   const state = threadState(thread)
+  const { words, who } = standingOf(thread)
   return (
     <Link href={`/threads/${thread.id}`} className="line thread-line" data-row>
       <StateIcon state={state} />
@@ -47,20 +48,8 @@ const Row = memo(function Row({ thread }: { thread: ThreadRowFragment }): ReactN
         <Between from={thread.parent} to={thread.child} otherwise="conversation" />
       </span>
       <span className="row waiting">
-        {thread.importedAt ? (
-          <span className="muted">{thread.status === 'ACTIVE' ? state.text : `${state.text}, imported`}</span>
-        ) : thread.waitingOn ? (
-          <>
-            <span className={state.tone === 'warn' ? 'toned warn nowrap' : 'muted nowrap'}>
-              {thread.stalledAt ? 'stalled on' : thread.inReview ? 'review by' : 'waits on'}
-            </span>
-            <Actor who={thread.waitingOn} />
-          </>
-        ) : waitsOnPeople(thread) ? (
-          <span className="toned warn">waits on a person</span>
-        ) : (
-          <span className="muted">{state.text}</span>
-        )}
+        <span className={state.tone === 'warn' ? 'toned warn nowrap' : 'muted nowrap'}>{words}</span>
+        {who && <Actor who={who} />}
       </span>
       <span className="meter">
         <ThreadProgress thread={thread} />

@@ -9,13 +9,18 @@ import {
   CircleX,
   ClockAlert,
   Eye,
+  Hourglass,
+  Undo2,
+  Unplug,
   type LucideIcon,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type {
   AskStateFragment,
   AskStatus,
+  AttemptOutcome,
   StageStatus,
+  ThreadState,
   ThreadStateFragment,
   ThreadStatus,
 } from '../generated/operations'
@@ -30,12 +35,22 @@ export interface State {
 
 const state = (text: string, tone: Tone, Icon: LucideIcon): State => ({ text, tone, Icon })
 
-export const STATES: Record<ThreadStatus | AskStatus | StageStatus, State> = {
+export const STATES: Record<
+  ThreadStatus | Exclude<ThreadState, 'ENDED'> | AttemptOutcome | AskStatus | StageStatus,
+  State
+> = {
   ACTIVE: state('Active', 'accent', CircleDot),
   COMPLETED: state('Completed', 'good', CircleCheck),
   FAILED: state('Failed', 'bad', CircleX),
   ABANDONED: state('Abandoned', 'neutral', CircleSlash),
   TIMEOUT: state('Timed out', 'bad', ClockAlert),
+  QUEUED: state('Queued', 'neutral', CircleDashed),
+  WAITING: state('Waiting', 'accent', Hourglass),
+  IN_REVIEW: state('In review', 'warn', Eye),
+  PAUSED: state('Paused', 'neutral', CirclePause),
+  LOST: state('Lost', 'bad', Unplug),
+  RELEASED: state('Handed back', 'neutral', Undo2),
+  STOPPED: state('Stopped', 'neutral', CircleSlash),
   OPEN: state('Open', 'accent', CircleQuestionMark),
   ESCALATED: state('Escalated', 'warn', CircleAlert),
   ANSWERED: state('Answered', 'good', CircleCheck),
@@ -47,20 +62,33 @@ export const STATES: Record<ThreadStatus | AskStatus | StageStatus, State> = {
 }
 
 export const STALLED = state('Stalled', 'warn', CirclePause)
-export const IN_REVIEW = state('In review', 'warn', Eye)
 
 const IMPORTED = state('Imported', 'neutral', CirclePause)
-const ASKING = state('Asking', 'warn', CircleQuestionMark)
+const ASKING = state('Waiting', 'warn', CircleQuestionMark)
 
-export function threadState({ status, stalledAt, inReview, child, waitingOn, importedAt }: ThreadStateFragment): State {
-  if (status !== 'ACTIVE') return STATES[status]
+export function threadState({ status, state, stalledAt, child, waitingOn, importedAt }: ThreadStateFragment): State {
+  if (status !== 'ACTIVE' || state === 'ENDED') return STATES[status]
   if (importedAt) return IMPORTED
-  return stalledAt ? STALLED : inReview ? IN_REVIEW : child && waitingOn?.id !== child.id ? ASKING : STATES.ACTIVE
+  if (stalledAt) return STALLED
+  return state === 'WAITING' && waitingOn?.id !== child?.id ? ASKING : STATES[state ?? status]
 }
 
 /** A live delegation always waits on somebody. If that is nobody in particular, any person may act. */
 export function waitsOnPeople({ status, child, waitingOn, importedAt }: ThreadStateFragment): boolean {
   return status === 'ACTIVE' && !!child && !waitingOn && !importedAt
+}
+
+/** A thread's state as the start of a phrase, and the actor whose name ends it. */
+export function standingOf(thread: ThreadStateFragment): { words: string; who?: ThreadStateFragment['child'] } {
+  const { status, state, child, waitingOn, stalledAt, importedAt } = thread
+  const { text } = threadState(thread)
+  if (importedAt) return { words: status === 'ACTIVE' ? text : `${text}, imported` }
+  if (stalledAt) return { words: `${text} on`, who: child }
+  if (state === 'QUEUED') return { words: `${text} for`, who: child }
+  if (state === 'IN_REVIEW') return { words: `${text} by`, who: waitingOn }
+  if (waitsOnPeople(thread)) return { words: 'Waiting on a person' }
+  if (waitingOn && waitingOn.id !== child?.id) return { words: 'Waiting on', who: waitingOn }
+  return { words: text, who: state === 'RUNNING' ? child : undefined }
 }
 
 export function askState({ status, decision }: Pick<AskStateFragment, 'status' | 'decision'>): State {

@@ -19,7 +19,7 @@ export function useNow<T extends string | number | boolean>(of: (now: number) =>
 
 const FULL = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' })
 
-function Time({ at, className, children }: { at: string; className?: string; children: ReactNode }): ReactNode {
+export function Time({ at, className, children }: { at: string; className?: string; children: ReactNode }): ReactNode {
   return (
     <time dateTime={at} title={FULL.format(Date.parse(at))} className={className}>
       {children}

@@ -3,6 +3,7 @@ import { isOnline } from '../../core/identity/registry.js'
 import { listOf, titleOf } from '../../core/input/text.js'
 import { decisionOf } from '../../core/work/attempts/approvals.js'
 import { priorResultsOf } from '../../core/work/threads/read.js'
+import { stateOf } from '../../core/work/threads/state.js'
 import { detailsOf, profileOf } from '../../protocol/tools/descriptions.js'
 import type { ApiView } from '../../services/services.js'
 import type { Actor, Ask, Message, Thread } from '../../store/models.js'
@@ -114,6 +115,7 @@ export async function threadEntry(view: ApiView, thread: Thread): Promise<Entry>
     threadId,
     title,
     status,
+    state: status === 'ACTIVE' ? stateOf(thread) : null,
     attempt: attemptShown(thread),
     parent: thread.childId && (await name(thread.parentId)),
     child: await name(thread.childId),

@@ -2,6 +2,7 @@ import { eventOfItem } from '../../core/events/read.js'
 import { View } from '../../core/identity/view.js'
 import { titleOf } from '../../core/input/text.js'
 import { inboxOf, MOST_URGENT_FIRST, readInbox } from '../../core/work/inbox/read.js'
+import { hasFailedTask } from '../../core/work/tasks/policy.js'
 import { askVerdict, taskVerdict } from '../../protocol/tools/verdicts.js'
 import type { ApiCall, ApiView } from '../../services/services.js'
 import type { InboxItem, Prisma, Thread } from '../../store/models.js'
@@ -116,7 +117,7 @@ async function subjectEntry(view: ApiView, item: InboxItem): Promise<Entry | nul
       const stuck = await view.find('item', (await eventOfItem(view, item)).subjectId)
       const agent = (await view.find('actor', stuck?.actorId))?.name
       const task = await view.find('thread', stuck?.threadId)
-      if (task?.status === 'FAILED' && task.childId === stuck?.actorId)
+      if (task && stuck && (await hasFailedTask(view, stuck)))
         return { ...(await outcomeEntry(view, task)), kind, note: 'This task has failed, and is not tried again.' }
       return {
         kind,

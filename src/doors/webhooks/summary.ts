@@ -143,7 +143,7 @@ function tell({ kind, actor, detail, agent, thread, attempt, message, ask, stage
     case 'ACCESS_DENIED':
       return [`${who} was refused:`, detail]
     case 'ITEM_UNDELIVERABLE':
-      if (thread?.status === 'FAILED' && thread.child === item?.recipient)
+      if (thread && item?.taskFailed)
         return [
           `A person is needed. ${thread.child}'s work for ${thread.parent} failed, and is not tried again.`,
           thread.error,

@@ -6,6 +6,7 @@ import { listOf } from '../../core/input/text.js'
 import type { Call } from '../../core/operations/call.js'
 import { priorityOf } from '../../core/operations/priority.js'
 import { attemptOfEvent } from '../../core/work/attempts/attempt.js'
+import { hasFailedTask } from '../../core/work/tasks/policy.js'
 import { stateOf, type ThreadState } from '../../core/work/threads/state.js'
 import { explainAsk } from '../../core/work/waits/explain.js'
 import type * as Model from '../../store/models.js'
@@ -75,7 +76,7 @@ export interface EventFacts {
   ask: AskFacts | null
   stage: StageFacts | null
   /** The item that an ITEM_UNDELIVERABLE is about. */
-  item: ItemFacts | null
+  item: (ItemFacts & { taskFailed: boolean }) | null
   /** Whether any text was shortened. */
   truncated: boolean
 }
@@ -106,7 +107,7 @@ class Facts {
       workspace: this.view.call.caller.workspaceName,
       actor: await this.name(event.actorId),
       detail: this.text(event.detail),
-      inboxItem: await this.item(inbox),
+      inboxItem: inbox && (await this.item(inbox)),
       agent: await this.name(subject('agt_')),
       thread: await this.thread(event.threadId ?? item?.threadId ?? null),
       attempt: await this.attempt(event),
@@ -120,7 +121,7 @@ class Facts {
       },
       ask: await this.ask(message?.askId ?? subject('ask_')),
       stage: await this.stage(event.stageId),
-      item: await this.item(item),
+      item: item && { ...(await this.item(item)), taskFailed: await hasFailedTask(this.view, item) },
       truncated: this.truncated,
     }
   }
@@ -187,8 +188,7 @@ class Facts {
     return { id: stage.id, name, status, taskCount, completedCount, reason: this.text(stage.reason) }
   }
 
-  private async item(item: Model.InboxItem | null): Promise<ItemFacts | null> {
-    if (!item) return null
+  private async item(item: Model.InboxItem): Promise<ItemFacts> {
     return {
       id: item.id,
       recipient: await this.name(item.actorId),

@@ -4,11 +4,12 @@ import { priorityOf } from '../../core/operations/priority.js'
 import { acknowledge, acknowledgeAbout } from '../../core/work/inbox/acknowledge.js'
 import { claimInbox, renewClaim, type Claim } from '../../core/work/inbox/claims.js'
 import { followInbox, readInbox } from '../../core/work/inbox/read.js'
+import { hasFailedTask } from '../../core/work/tasks/policy.js'
 import type * as Model from '../../store/models.js'
 import { builder, describedEnum, mutation, Node, type Types } from './builder.js'
 import { connectionOf, pageArgs } from './connection.js'
 import { afterCursor, Event, eventType } from './events.js'
-import { Actor, Priority } from './refs.js'
+import { Actor, Priority, Thread } from './refs.js'
 
 const InboxReason = describedEnum<Model.InboxReason>(
   'InboxReason',
@@ -54,6 +55,16 @@ export const InboxItem = builder.prismaObject('InboxItem', {
       resolve: (item, _, { view }) => view.require('actor', item.actorId),
     }),
     lapsedClaims: t.exposeInt('lapses', { description: 'How many workers claimed it and did not finish.' }),
+    taskFailed: t.boolean({
+      description: 'Whether its task has failed because too many attempts at it were lost.',
+      resolve: (item, _, { view }) => hasFailedTask(view, item),
+    }),
+    thread: t.field({
+      description: 'The thread that it is about, if any, unless that is deleted or hidden.',
+      type: Thread,
+      nullable: true,
+      resolve: (item, _, { view }) => view.find('thread', item.threadId),
+    }),
     acknowledgedAt: t.expose('acknowledgedAt', {
       description: 'When it left the inbox.',
       type: 'DateTime',

@@ -2,6 +2,7 @@
 import type { AttemptOutcome, InboxItem, Thread } from '../../../store/models.js'
 import { Tx } from '../../../store/tx.js'
 import { settingsOf } from '../../identity/settings.js'
+import type { View } from '../../identity/view.js'
 import { inThread, record, tell } from '../../operations/record.js'
 import { currentAttempt, endAttempt } from '../attempts/attempt.js'
 import { reserveTurns } from '../attempts/holds.js'
@@ -44,4 +45,10 @@ export async function concludeAttempt(tx: Tx, thread: Thread, { outcome, ...endi
 export function countLoss(tx: Tx, item: InboxItem, outcome: 'LOST' | 'RELEASED'): boolean {
   tx.items.update(item, { lapses: outcome === 'LOST' ? item.lapses + 1 : 0 })
   return item.lapses >= settingsOf(tx.workspace).maxLostAttempts
+}
+
+/** Whether an item's task failed because too many of its attempts were lost. */
+export async function hasFailedTask(view: View, { threadId, actorId, undeliverableAt }: InboxItem): Promise<boolean> {
+  const thread = undeliverableAt && (await view.find('thread', threadId))
+  return thread?.status === 'FAILED' && thread.childId === actorId && thread.completedAt! <= undeliverableAt!
 }
