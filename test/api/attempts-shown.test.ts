@@ -1,3 +1,4 @@
+import { TaskState } from '@a2a-js/sdk'
 import { expect, test } from 'vitest'
 import { gist, startRemote } from '../support/a2a.js'
 import { startDelegation } from '../support/delegation.js'
@@ -65,8 +66,8 @@ test('an A2A task is submitted until a worker begins it, and stays working when 
   const [{ task }] = await received(stream, 1)
   await loseAttempts(coder, parley.clock, 'a')
   expect(gist(await remote.get(task))).toBe('WORKING')
-  expect((await remote.list({ status: 'TASK_STATE_SUBMITTED' })).totalSize).toBe(0)
-  expect((await remote.list({ status: 'TASK_STATE_WORKING' })).totalSize).toBe(1)
+  expect((await remote.list({ status: TaskState.TASK_STATE_SUBMITTED })).totalSize).toBe(0)
+  expect((await remote.list({ status: TaskState.TASK_STATE_WORKING })).totalSize).toBe(1)
   const b = worker(coder, 'b')
   await b.finish(await b.take(), { reply: 'Built' })
   await stream.finished
@@ -81,17 +82,24 @@ test('an A2A task is submitted until a worker begins it, and stays working when 
 test('webhooks name the attempt and its worker, a missed message, and a task that is not tried again', async () => {
   const { admin, architect, coder, clock } = await startHooked()
   const [program, channel] = [await startReceiver(), await startReceiver(200)]
-  await subscribe(admin, program, { kinds: ['ATTEMPT_STARTED'] })
-  const kinds = ['ATTEMPT_ENDED', 'GUIDANCE_MISSED', 'ITEM_UNDELIVERABLE']
+  const hooks = [
+    await subscribe(admin, program, { kinds: ['ATTEMPT_STARTED'] }),
+    await subscribe(admin, channel, {
+      kinds: ['ATTEMPT_ENDED', 'GUIDANCE_MISSED', 'ITEM_UNDELIVERABLE'],
+      format: 'SLACK',
+    }),
+  ]
+  // Paused, since the time that ends a lease would also end a request on its way.
+  for (const hook of hooks) await hook.call('updateWebhook', { paused: true })
   const thread = await architect.delegate(coder, 'Build it')
   await architect.send(thread, 'CHAT', 'In blue')
-  await loseAttempts(coder, clock, 'a')
-  await subscribe(admin, channel, { kinds, format: 'SLACK' })
-  await loseAttempts(coder, clock, '<!here>', 'c')
+  await loseAttempts(coder, clock, 'a', '<!here>', 'c')
+  for (const hook of hooks) await hook.call('updateWebhook', { paused: false })
 
   const started = (await program.got(3)).map(({ json }) => json.data.attempt)
   expect(started).toMatchObject(['a', '<!here>', 'c'].map((worker, i) => ({ number: i + 1, agent: 'Coder', worker })))
-  const texts = (await channel.got(3)).map(({ json }) => json.text.split('\n').slice(0, 2))
+  await channel.got(4)
+  const texts = (await channel.got(4)).slice(1).map(({ json }) => json.text.split('\n').slice(0, 2))
   expect(texts).toEqual([
     ["Coder's attempt 2 at the thread “Build it” was lost.", '│ Its worker &lt;!here&gt; stopped answering.'],
     ['A message from Architect in the thread “Build it” was never seen by the agent that had the task:', '│ In blue'],

@@ -15,7 +15,7 @@ test('show, why, threads and agents give attempts, workers and the place in the 
   for (const command of ['show', 'why']) {
     const shown = await ok(command, thread.id)
     expect(shown).toMatch(
-      /Attempt 1 by Coder on the worker laptop began .*, and was lost after 15s\. Its worker laptop stopped/,
+      /Attempt 1 by Coder on the worker laptop began .*, and was lost after 15 s\. Its worker laptop stopped/,
     )
     expect(shown).toMatch(/Attempt 2 by Coder on the worker <b>server[^\u202e,]*\.\n/)
     expect(await ok(command, next.id)).toContain('It is number 1 in the queue of Coder, which has 1 worker.')

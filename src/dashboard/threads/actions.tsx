@@ -17,7 +17,7 @@ import { ActorSelect, Field, TextArea } from '../ui/form'
 import { DeleteThread } from './delete'
 
 interface Props {
-  thread: ThreadBriefFragment & Partial<ThreadDetailFragment>
+  thread: ThreadBriefFragment & Partial<Omit<ThreadDetailFragment, 'child'>>
   onClose(): void
 }
 
