@@ -81,6 +81,12 @@ export class Rows<T extends Stored> {
     return found.flatMap((row) => this.known.get(row.id) ?? [])
   }
 
+  /** The rows that match now, with those that this batch has made to. `matches` says what `where` does. */
+  async findCurrent(where: Query<TableOf<T>>['where'], matches: (row: T) => boolean): Promise<T[]> {
+    const rows = new Set([...(await this.find({ where })), ...this.unsaved()])
+    return [...rows].filter((row) => this.holds(row) && matches(row))
+  }
+
   /** How many rows this batch has updated: the most by which `find` can be out of date. */
   get updatedCount(): number {
     return this.updated.size

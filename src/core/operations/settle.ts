@@ -8,3 +8,9 @@ export async function settle(tx: Tx, items: InboxItem[]): Promise<void> {
     if (item.undeliverableAt) await settle(tx, await tx.openItemsAbout.get(item.id))
   }
 }
+
+/** Puts an item back into its inbox, for anybody to take. */
+export async function reopen(tx: Tx, item: InboxItem): Promise<void> {
+  await settle(tx, [item])
+  tx.items.update(item, { acknowledgedAt: null, undeliverableAt: null })
+}

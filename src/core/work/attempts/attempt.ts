@@ -55,6 +55,18 @@ export async function takeUp(tx: Tx, thread: Thread, actorId: string): Promise<v
   )
 }
 
+/** Whether the item has the message with which its agent's work was sent back. */
+export function isObjection(thread: Thread, item: InboxItem): boolean {
+  return item.subjectId === thread.objectionId && item.actorId === thread.childId
+}
+
+/** The same for an agent that claims or acknowledges an item, which may be work that a worker handed in. */
+export async function takeUpItem(tx: Tx, item: InboxItem): Promise<void> {
+  const thread = await tx.threads.require(item.threadId!)
+  if (item.reason === 'DELEGATION') await takeUp(tx, thread, item.actorId)
+  else if (isObjection(thread, item) && thread.status === 'ACTIVE' && !thread.attemptId) beginAttempt(tx, thread, item)
+}
+
 export async function currentAttempt(tx: Tx, { attemptId }: Thread): Promise<Attempt | undefined> {
   return attemptId === null ? undefined : tx.attempts.require(attemptId)
 }

@@ -5,14 +5,24 @@ import { requireWithinTask } from '../../identity/lookup.js'
 import { checkList, type Maybe } from '../../input/checks.js'
 import { operation } from '../../operations/operation.js'
 import { settle } from '../../operations/settle.js'
-import { takeUp } from '../attempts/attempt.js'
+import { currentAttempt, isObjection, takeUpItem } from '../attempts/attempt.js'
+
+/** Sent-back work belongs to the next attempt, so nothing that came before that can take it out of the queue. */
+async function awaitsNextAttempt(tx: Tx, item: InboxItem): Promise<boolean> {
+  const thread = await tx.threads.require(item.threadId!)
+  if (thread.status !== 'ACTIVE' || !isObjection(thread, item)) return false
+  return (await currentAttempt(tx, thread))?.handedIn ?? !!tx.acting
+}
 
 /** A child that acknowledges its task has taken it up. An attempt cannot take other work out of the queue. */
-async function acknowledgeOwn(tx: Tx, items: InboxItem[]): Promise<number> {
-  for (const item of items.filter(({ queue }) => queue === 'THREAD')) {
+async function acknowledgeOwn(tx: Tx, named: InboxItem[]): Promise<number> {
+  const staying = new Set<InboxItem>()
+  for (const item of named.filter(({ queue }) => queue === 'THREAD')) {
     if (item.threadId !== tx.acting?.subjectId) await requireWithinTask(tx, null)
-    if (item.reason === 'DELEGATION') await takeUp(tx, await tx.threads.require(item.threadId!), item.actorId)
+    if (await awaitsNextAttempt(tx, item)) staying.add(item)
+    else await takeUpItem(tx, item)
   }
+  const items = named.filter((item) => !staying.has(item))
   await settle(tx, items)
   // Another claim may have been waiting for the thread.
   for (const { claimId, queue, actorId } of items) if (claimId && queue === 'THREAD') tx.wake(actorId)

@@ -14,7 +14,7 @@ import { checkDelay, checkDuration, type Maybe } from '../../input/checks.js'
 import { pageSize } from '../../input/paging.js'
 import { operation, type WriteCall } from '../../operations/operation.js'
 import { inThread, record, tell } from '../../operations/record.js'
-import { beginAttempt, currentAttempt, endAttempt, takeUp } from '../attempts/attempt.js'
+import { beginAttempt, currentAttempt, endAttempt, takeUpItem } from '../attempts/attempt.js'
 import { queuedTurns } from '../attempts/holds.js'
 import { isWithWorker } from '../attempts/queue.js'
 import { inOrderOfUrgency, MOST_URGENT_FIRST } from './read.js'
@@ -104,7 +104,7 @@ async function mostUrgentFree(tx: Tx, actorId: string, size: number): Promise<In
 /** A claim on a task begins an attempt. If an earlier claim had it, that one's attempt is lost, and fenced by its number. */
 async function beginClaimed(tx: Tx, item: InboxItem): Promise<void> {
   const thread = await tx.threads.require(item.threadId!)
-  if (item.claimId === null || thread.attemptId === null) return takeUp(tx, thread, item.actorId)
+  if (item.reason !== 'DELEGATION' || item.claimId === null || thread.attemptId === null) return takeUpItem(tx, item)
   await endAttempt(tx, await currentAttempt(tx, thread), 'LOST', 'Its claim lapsed, and another took the task.')
   await record(tx, { ...inThread(thread), kind: 'ATTEMPT_ENDED', actorId: null, detail: String(thread.lastAttempt) })
   beginAttempt(tx, thread, item)
@@ -114,7 +114,7 @@ const claimNow = operation<{ size: number; leaseSeconds: Maybe<number> }, Claim>
   async run(tx, me) {
     await requireWithinTask(tx, null)
     const items = input.size > 0 ? await mostUrgentFree(tx, me.id, input.size) : []
-    for (const item of items) if (item.reason === 'DELEGATION' && item.queue) await beginClaimed(tx, item)
+    for (const item of items) if (item.queue === 'THREAD') await beginClaimed(tx, item)
     return items.length > 0 ? lease(tx, newId('clm'), items, input.leaseSeconds) : NOTHING
   },
 }))

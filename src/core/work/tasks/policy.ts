@@ -4,6 +4,7 @@ import { Tx } from '../../../store/tx.js'
 import { settingsOf } from '../../identity/settings.js'
 import type { View } from '../../identity/view.js'
 import { inThread, record, tell } from '../../operations/record.js'
+import { reopen } from '../../operations/settle.js'
 import { currentAttempt, endAttempt } from '../attempts/attempt.js'
 import { reserveTurns } from '../attempts/holds.js'
 import { reportUndeliverable } from '../inbox/claims.js'
@@ -28,7 +29,7 @@ export async function concludeAttempt(tx: Tx, thread: Thread, { outcome, ...endi
     return reportUndeliverable(tx, item)
   }
   // The same item, so that the task keeps its place in the queue and its turn finds what it made before.
-  if (item) tx.items.update(item, { acknowledgedAt: null })
+  if (item) await reopen(tx, item)
   tx.threads.update(thread, { attempt: thread.attempt + 1, progress: null, updatedAt: tx.now })
   const notices = tell('DELEGATION', item ? [] : [thread.childId])
   await record(tx, {

@@ -8,7 +8,7 @@ import type { Call } from '../../operations/call.js'
 import type { Caller } from '../../operations/caller.js'
 import { inThread, record } from '../../operations/record.js'
 import { settle } from '../../operations/settle.js'
-import { beginAttempt, currentAttempt, endAttempt, newAttempt } from '../attempts/attempt.js'
+import { beginAttempt, currentAttempt, endAttempt, isObjection, newAttempt } from '../attempts/attempt.js'
 import { holderOf, holdsOn, letGo, queuedTurns, reserveTurns } from '../attempts/holds.js'
 import { applyAborts } from '../attempts/queue.js'
 import { isClaimed } from '../inbox/claims.js'
@@ -36,7 +36,7 @@ export interface Claimant {
 function kindOf(item: InboxItem, thread: Thread | undefined): TurnKind {
   if (!thread) return 'CONSULTATION'
   if (item.reason === 'DELEGATION') return 'TASK'
-  if (item.subjectId === thread.objectionId) return 'REVISION'
+  if (isObjection(thread, item)) return 'REVISION'
   return item.reason === 'ASK' ? 'QUESTION' : 'MESSAGE'
 }
 

@@ -60,8 +60,10 @@ export async function join(tx: Tx, agent: Actor, id: string, name: string): Prom
 
 /** An agent's first worker runs the tasks that it began without one, since no lease would ever bring them back. */
 async function takeOverUnheld(tx: Tx, agent: Actor): Promise<void> {
-  for (const attempt of await tx.attempts.find({ where: { agentId: agent.id, endedAt: null } })) {
-    if (attempt.endedAt || attempt.workerId) continue
+  const isUnheld = (one: Attempt): boolean => one.agentId === agent.id && !one.endedAt && !one.workerId
+  for (const attempt of await tx.attempts.findCurrent({ agentId: agent.id, endedAt: null }, isUnheld)) {
+    // The end of one task can end another.
+    if (attempt.endedAt) continue
     const thread = await tx.threads.require(attempt.subjectId)
     const items = await queuedTurns(tx, thread.id, agent.id)
     if (!isImported(thread) && !items.some((item) => isClaimed(item, tx.now))) await takeOver(tx, thread)
@@ -111,7 +113,8 @@ export async function leave(tx: Tx, worker: Worker, outcome: 'LOST' | 'RELEASED'
     workerId: id,
   }
   const held = new Set((await tx.attemptsHeldBy.get(id)).map(({ itemId }) => itemId))
-  for (const item of await tx.items.find({ where })) if (!held.has(item.id)) tx.items.update(item, { workerId: null })
+  const given = await tx.items.findCurrent(where, (item) => item.workerId === id && item.queue !== 'THREAD')
+  for (const item of given) if (!held.has(item.id)) tx.items.update(item, { workerId: null })
   if ((await tx.workersOf.get(agentId)).length === 0) await reviewQueue(tx, agentId)
   await offerQueue(tx, agentId)
   tx.wake(agentId)
