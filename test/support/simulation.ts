@@ -20,15 +20,15 @@ const FAIR_REFUSALS = new Set([
   'UNAUTHENTICATED',
 ])
 
-const UNFINISHED = `{
-  threads(filter: { status: [ACTIVE] }, first: 500) { nodes { id parent { name } child { name } } }
+export const UNFINISHED = `{
+  threads(filter: { status: [ACTIVE] }, first: 500) { nodes { id state parent { name } child { name } } }
   asks(filter: { status: [OPEN, ESCALATED] }, first: 500) {
     nodes { id blocking needsApproval question from { name } to { name } }
   }
   stages(status: [PENDING, RUNNING], first: 500) { nodes { id owner { name } } }
 }`
 
-function dice(seed: number) {
+export function dice(seed: number) {
   let state = Math.imul(seed, 0x9e3779b1)
   const roll = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32
   const pick = (list) => list[Math.floor(roll() * list.length)]
@@ -43,7 +43,7 @@ function dice(seed: number) {
 export const CONFLICT = 'We cannot agree'
 
 /** Each move is [weight, function]. It gives nothing where the world holds nothing to act on. */
-function movesOf({ pick, chance, maybe }, { agents, alive, olga, world }) {
+export function movesOf({ pick, chance, maybe }, { agents, alive, olga, world }) {
   let serial = 0
   const someone = () => pick(alive)
   /** Has the living actor in the given role of a random row act on that row. */
@@ -124,6 +124,23 @@ function movesOf({ pick, chance, maybe }, { agents, alive, olga, world }) {
   }
 }
 
+/** `play` makes one move, drawn by weight. */
+export function dealer({ pick }, moves) {
+  const deck = Object.entries(moves).flatMap(([name, [weight, move]]) => Array(weight).fill({ name, move }))
+  /** The names of the moves that went through, and the codes of the refusals. */
+  const seen = new Set<string>()
+  async function play() {
+    const { name, move } = pick(deck)
+    try {
+      if (await move()) seen.add(name)
+    } catch (error) {
+      if (!(error instanceof ApiError && FAIR_REFUSALS.has(error.code))) throw error
+      seen.add(error.code)
+    }
+  }
+  return { seen, play }
+}
+
 /**
  * Plays rounds of calls made at once, with time passing, agents dying or being retired, and one restart.
  * The seed fixes the choices, but not the order in which the server takes the calls of one round.
@@ -138,19 +155,7 @@ export async function simulate(seed: number, rounds: number, afterRound: (world)
   await admin.mutate('updateWorkspace', { dispatcher: agents[0].name })
   const alive = [...agents]
   const world = { threads: [], asks: [], stages: [] }
-  const moves = Object.entries(movesOf(random, { agents, alive, world, olga: await admin.person('Olga') }))
-  const deck = moves.flatMap(([name, [weight, move]]) => Array(weight).fill({ name, move }))
-  /** The names of the moves that went through, and the codes of the refusals. */
-  const seen = new Set<string>()
-
-  async function play({ name, move }) {
-    try {
-      if (await move()) seen.add(name)
-    } catch (error) {
-      if (!(error instanceof ApiError && FAIR_REFUSALS.has(error.code))) throw error
-      seen.add(error.code)
-    }
-  }
+  const { seen, play } = dealer(random, movesOf(random, { agents, alive, world, olga: await admin.person('Olga') }))
 
   async function look() {
     for (const [kind, { nodes }] of Object.entries(await admin.query(UNFINISHED))) world[kind] = nodes
@@ -159,7 +164,7 @@ export async function simulate(seed: number, rounds: number, afterRound: (world)
   }
 
   for (let round = 1; round <= rounds; round++) {
-    const calls = Array.from({ length: CALLS_A_ROUND }, () => play(random.pick(deck)))
+    const calls = Array.from({ length: CALLS_A_ROUND }, play)
     // Six agents go in all: every other one dies without a word, and the rest are retired in mid-call.
     const interval = Math.floor(rounds / 6)
     if (round % interval === 0) {
