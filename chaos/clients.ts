@@ -15,10 +15,11 @@ export async function persist(
   token: string,
   query: string,
   variables: object = {},
+  patienceMs = PATIENCE_MS,
 ): Promise<Data> {
   for (let attempt = 0; ; attempt++) {
     try {
-      return await call(urls[(first + attempt) % urls.length]!, token, query, variables, PATIENCE_MS)
+      return await call(urls[(first + attempt) % urls.length]!, token, query, variables, patienceMs)
     } catch (error) {
       if ((error instanceof Refused && !error.retryable) || attempt === MAX_TRIES) throw error
       await pause(50)

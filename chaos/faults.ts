@@ -1,6 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises'
 import pg from 'pg'
 import type { Cluster, Node } from './cluster.js'
+import type { Worker } from './crew.js'
 
 export interface Scene {
   cluster: Cluster
@@ -37,6 +38,39 @@ export const FAULTS: Record<string, (scene: Scene) => Promise<void>> = {
   },
   'restart PostgreSQL': (scene) => restartPostgres(scene, 'SIGINT'),
   'crash PostgreSQL': (scene) => restartPostgres(scene, 'SIGQUIT'),
+}
+
+export interface WorkerScene {
+  victim: Worker
+  lasting(): Promise<unknown>
+  /** Resolves when the victim's lease must have run out. */
+  pastLease(): Promise<unknown>
+}
+
+export const KILL_A_WORKER = 'kill -9 a worker'
+
+export const WORKER_FAULTS: Record<string, (scene: WorkerScene) => Promise<void>> = {
+  [KILL_A_WORKER]: ({ victim, lasting }) => victim.restart('SIGKILL', lasting),
+  'stop a worker': ({ victim, lasting }) => victim.restart('SIGTERM', lasting),
+  async 'freeze a worker past its lease'({ victim: { child }, pastLease }) {
+    child.kill('SIGSTOP')
+    await pastLease()
+    child.kill('SIGCONT')
+  },
+  async 'cut a worker off past its lease'({ victim: { proxy }, pastLease }) {
+    proxy.blackHole()
+    await pastLease()
+    proxy.heal()
+  },
+}
+
+/** Draws without putting back, so that even a short run meets every kind. */
+export function deckOf(faults: object, random: () => number): () => string {
+  const deck: string[] = []
+  return () => {
+    if (deck.length === 0) deck.push(...Object.keys(faults))
+    return deck.splice(Math.floor(random() * deck.length), 1)[0]!
+  }
 }
 
 async function restartPostgres({ cluster: { postgres }, lasting }: Scene, signal: NodeJS.Signals): Promise<void> {

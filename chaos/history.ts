@@ -31,7 +31,7 @@ export type Verdict = Record<
   number
 >
 
-function tally(keys: string[]): Map<string, number> {
+export function tally(keys: string[]): Map<string, number> {
   const counts = new Map<string, number>()
   for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1)
   return counts

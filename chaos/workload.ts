@@ -14,6 +14,8 @@ const CATCH_UP_MS = 180_000
 const SUBJECTS = '... on MessageEvent { message { id } } ... on AskEvent { ask { id } } ... on ThreadEvent { threadId }'
 const SEND = mutationText('sendMessages', 'messages { id sequence content }')
 
+export type Workload = Awaited<ReturnType<typeof startWorkload>>
+
 /** Agents that write and subscribe through both nodes until `finish`, which then gathers the history. */
 export async function startWorkload(urls: [string, string], random: () => number) {
   const [url] = urls

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { judge } from '../../chaos/history.js'
+import { judgeTasks, signature } from '../../chaos/task-history.js'
 
 function soundHistory() {
   const messages = () =>
@@ -19,7 +20,8 @@ function soundHistory() {
   }
 }
 
-const faultsIn = (history) => Object.entries(judge(history)).flatMap(([name, count]) => (count > 0 ? [name] : []))
+const faultsIn = (history, by = judge) =>
+  Object.entries(by(history)).flatMap(([name, count]) => (count > 0 ? [name] : []))
 
 test('the checker passes a sound history', () => {
   expect(faultsIn(soundHistory())).toEqual([])
@@ -42,4 +44,56 @@ test.for([
   const history = soundHistory()
   damage(history)
   expect(faultsIn(history)).toEqual([fault])
+})
+
+/** A task whose first attempt was lost, and whose second completed. */
+function soundTasks() {
+  const at = (second: number) => `2030-01-01T00:00:0${second}.000Z`
+  const write = (type, attempt, second) => ({
+    type,
+    content: `${signature('thr_1', attempt)}Text`,
+    attempt,
+    createdAt: at(second),
+  })
+  const writes = [write('STATUS', 1, 1), write('COMPLETION', 2, 5)]
+  const attempts = [
+    { number: 1, worker: 'a', outcome: 'LOST', startedAt: at(0), endedAt: at(2) },
+    { number: 2, worker: 'b', outcome: 'COMPLETED', startedAt: at(3), endedAt: at(5) },
+  ]
+  const task = {
+    id: 'thr_1',
+    title: 't1',
+    status: 'COMPLETED',
+    result: writes[1].content,
+    attempts,
+    writes,
+    questions: 1,
+    closings: 1,
+  }
+  return { expected: ['t1'], tasks: [task], processesLeft: [], task, write, at }
+}
+
+test('the checker passes a sound history of tasks', () => {
+  expect(faultsIn(soundTasks(), judgeTasks)).toEqual([])
+})
+
+test.for([
+  ['an acknowledged task that is not stored', 'tasksLost', ({ expected }) => expected.push('t2')],
+  ['a task that was delegated twice', 'madeTwice', ({ tasks, task }) => tasks.push(task)],
+  ['a question that was asked again', 'madeTwice', ({ task }) => task.questions++],
+  ['a task that never ended', 'leftWaiting', ({ task }) => (task.status = 'ACTIVE')],
+  ['a task that failed', 'notOneResult', ({ task }) => (task.status = 'FAILED')],
+  ['a task that closed twice', 'notOneResult', ({ task }) => task.closings++],
+  ['a second result', 'notOneResult', ({ task, write }) => task.writes.push(write('COMPLETION', 1, 1))],
+  ['a result other than the one that was sent', 'notOneResult', ({ task }) => (task.result += '!')],
+  ['two attempts that completed', 'notOneResult', ({ task }) => (task.attempts[0].outcome = 'COMPLETED')],
+  ['attempts that ran side by side', 'overlappingAttempts', ({ task, at }) => (task.attempts[0].endedAt = at(4))],
+  ['an attempt that never ended', 'overlappingAttempts', ({ task }) => (task.attempts[0].endedAt = null)],
+  ["a write after its attempt's end", 'staleWrites', ({ task, write }) => task.writes.push(write('STATUS', 1, 4))],
+  ["a write stored as the next attempt's", 'staleWrites', ({ task }) => (task.writes[0].attempt = 2)],
+  ['a process that outlived its attempt', 'processesLeft', ({ processesLeft }) => processesLeft.push(4242)],
+])('the checker finds %s', ([, fault, damage]) => {
+  const history = soundTasks()
+  damage(history)
+  expect(faultsIn(history, judgeTasks)).toEqual([fault])
 })
