@@ -1,6 +1,7 @@
 // What every HTTP endpoint shares: reading a body, and reporting a refusal.
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { finished } from 'node:stream'
+import { numberProblem, type Path } from '../protocol/numbers.js'
 import { Departure } from './departure.js'
 import { invalid, Refusal, type ErrorCode } from './errors.js'
 
@@ -87,20 +88,34 @@ export function parseJson(text: string, what: string): unknown {
   }
 }
 
+/** Refuses JSON that holds a number which parsing would change. `under` names the part of it that counts. */
+export function checkNumbers(json: string, under?: Path): void {
+  const problem = numberProblem(json, under)
+  if (problem) throw invalid(problem)
+}
+
+export function parseExactly(text: string, what: string, under?: Path): unknown {
+  const value = parseJson(text, what)
+  checkNumbers(text, under)
+  return value
+}
+
 /** Drops a byte order mark, and refuses other encodings instead of storing them garbled. */
 const utf8 = new TextDecoder('utf-8', { fatal: true })
 
 /** Insisting on the JSON media type also keeps a foreign page's form from posting. */
-export async function readJsonBody(req: IncomingMessage, maxBytes: number): Promise<unknown> {
+export async function readJsonText(req: IncomingMessage, maxBytes: number): Promise<string> {
   if (!/^application\/json\s*(;|$)/i.test(req.headers['content-type'] ?? '')) throw new WrongMediaType()
   const body = await readBody(req, maxBytes)
-  let text: string
   try {
-    text = utf8.decode(body)
+    return utf8.decode(body)
   } catch {
     throw invalid('The body is not valid UTF-8. Encode it as UTF-8, without compression.')
   }
-  return parseJson(text, 'The body')
+}
+
+export async function readJsonBody(req: IncomingMessage, maxBytes: number, under?: Path): Promise<unknown> {
+  return parseExactly(await readJsonText(req, maxBytes), 'The body', under)
 }
 
 function readBody(req: IncomingMessage, maxBytes: number): Promise<Buffer> {

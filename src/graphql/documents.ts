@@ -2,6 +2,7 @@ import { GraphQLError, parse, validate, type DocumentNode, type ValidationRule }
 import type { Plugin } from 'graphql-yoga'
 import { LRUCache } from 'lru-cache'
 import { Refusal } from '../base/errors.js'
+import { exactLiterals } from './literals.js'
 import { checkSize } from './size.js'
 
 const MAX_TOKENS = 30_000
@@ -23,7 +24,7 @@ export const documentLimits: Plugin = {
   onParse: ({ setParseFn }) => setParseFn(parseWithinLimits),
   onValidate: ({ setValidationFn }) =>
     setValidationFn((schema, document: DocumentNode, rules: ValidationRule[]) =>
-      refusingExcess(() => validate(schema, document, rules, { maxErrors: MAX_ERRORS })),
+      refusingExcess(() => validate(schema, document, [...rules, exactLiterals], { maxErrors: MAX_ERRORS })),
     ),
 }
 

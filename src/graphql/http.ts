@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import { OperationTypeNode, type ExecutionResult } from 'graphql'
 import type { GraphQLParams, Plugin, YogaServerInstance } from 'graphql-yoga'
 import { invalid, type ErrorCode } from '../base/errors.js'
-import { departureOf, HTTP_STATUS, parseJson, readJsonBody, WrongMethod } from '../base/http.js'
+import { departureOf, HTTP_STATUS, parseExactly, readJsonBody, WrongMethod } from '../base/http.js'
 import type { Log } from '../base/log.js'
 import type { OperationContext, Transport } from './admission.js'
 import { presented } from './errors.js'
@@ -57,7 +57,9 @@ export async function serveGraphql(
   const page = req.method === 'GET' && req.headers.accept?.includes('text/html')
   const params = page
     ? undefined
-    : checkParams(req.method === 'POST' ? await readJsonBody(req, maxBytes) : fromQueryString(url.searchParams))
+    : checkParams(
+        req.method === 'POST' ? await readJsonBody(req, maxBytes, ['variables']) : fromQueryString(url.searchParams),
+      )
   await yoga.handle(req, res, { transport: new HttpOperation(res, params, url.searchParams.has('brief')) })
 }
 
@@ -105,6 +107,6 @@ function fromQueryString(search: URLSearchParams): unknown {
   return {
     query: search.get('query'),
     operationName: search.get('operationName'),
-    variables: variables ? parseJson(variables, '"variables"') : undefined,
+    variables: variables ? parseExactly(variables, '"variables"') : undefined,
   }
 }

@@ -3,9 +3,10 @@ import type { Duplex } from 'node:stream'
 import type { ExecutionResult } from 'graphql'
 import { CloseCode, handleProtocols, makeServer, MessageType } from 'graphql-ws'
 import { WebSocketServer } from 'ws'
-import { invalid } from '../base/errors.js'
+import { invalid, type Refusal } from '../base/errors.js'
 import { parseJson, requestTooLarge } from '../base/http.js'
 import type { Needs } from '../core/operations/call.js'
+import { numberProblem } from '../protocol/numbers.js'
 import { checkParams } from './params.js'
 import type { Pipeline } from './pipeline.js'
 import { Connection } from './socket-connection.js'
@@ -22,6 +23,11 @@ function whyInvalid(frame: string): unknown {
   } catch (error) {
     return error
   }
+}
+
+function inexactIn(frame: string): Refusal | undefined {
+  const problem = numberProblem(frame, ['payload', 'variables'])
+  return problem === undefined ? undefined : invalid(problem)
 }
 
 /** Serves GraphQL over the graphql-transport-ws protocol. */
@@ -87,7 +93,8 @@ export class SocketServer {
         onMessage: (handle) =>
           socket.on('message', (data: Buffer) => {
             const text = (frame = data.toString())
-            if (data.length > maxRequestBytes) connection.refuse(text, requestTooLarge(maxRequestBytes))
+            const refusal = data.length > maxRequestBytes ? requestTooLarge(maxRequestBytes) : inexactIn(text)
+            if (refusal) connection.refuse(text, refusal)
             else {
               connection.noticeCancel(text)
               handle(text).catch(() => connection.refuse(text, whyInvalid(text)))

@@ -18,6 +18,7 @@ import {
 } from './entries.js'
 import { Fields, isObject, shown } from './fields.js'
 import { JsonValues, type Found } from './json-values.js'
+import { noteQuoted, parseStrictly } from './json.js'
 import { Exports, isParleyRecord } from './own-format.js'
 import { isConversation, readConversation } from './personaut.js'
 
@@ -78,6 +79,7 @@ export class JsonFile {
       if ('value' in found) {
         for (const number of found.nulled ?? [])
           note(this.file, `${number} became null, since JSON has no such number.`)
+        noteQuoted(place, found)
         yield* this.value(found.value, place, 0)
       } else {
         this.exports.passOver()
@@ -103,7 +105,7 @@ export class JsonFile {
     }
     const wrapper = depth < MAX_WRAPPING && WRAPPERS.find((key) => fields.has(key))
     if (wrapper && !isChatLine(fields))
-      return yield* this.value(unwrapped(fields.get(wrapper)), within(place, `.${wrapper}`), depth + 1)
+      return yield* this.value(unwrapped(fields.get(wrapper), place), within(place, `.${wrapper}`), depth + 1)
     // An MCP server's answer to "initialize", which only names it.
     if (server !== undefined) return
     this.verdict ??= foreign(value, fields)
@@ -140,9 +142,12 @@ function formatOf(value: Fields): Format | undefined {
 }
 
 /** Editors keep an extension's state as JSON inside a string. */
-function unwrapped(value: unknown): unknown {
+function unwrapped(value: unknown, place: Place): unknown {
+  if (typeof value !== 'string') return value
   try {
-    return typeof value === 'string' ? JSON.parse(value) : value
+    const read = parseStrictly(value)
+    noteQuoted(place, read)
+    return read.value
   } catch {
     return value
   }

@@ -2,6 +2,7 @@
 import type { Identity, MessageRecord, QuestionRecord, ThreadRecord } from '../protocol/records.js'
 import { attempt, BadRecord, type Entry, type Place } from './entries.js'
 import { Fields, fold, isObject, metadataOf, missing } from './fields.js'
+import { noteQuoted, parseStrictly } from './json.js'
 import { isoOf } from './times.js'
 
 type Status = NonNullable<ThreadRecord['status']>
@@ -45,7 +46,7 @@ export class RegistryThread {
   ) {}
 
   *message(row: Fields, place: Place): Generator<Entry, void> {
-    const record = messageOf(row)
+    const record = messageOf(row, place)
     yield* this.begin(record.content)
     if (!this.record) throw new BadRecord('Its thread was skipped.')
     const thread = identityOf(this.record)
@@ -73,7 +74,7 @@ export class RegistryThread {
   private *begin(title: string): Generator<Entry, void> {
     if (this.begun) return
     this.begun = true
-    yield* attempt(this.place, () => [{ ...this.place, record: (this.record = threadOf(this.row, title)) }])
+    yield* attempt(this.place, () => [{ ...this.place, record: (this.record = threadOf(this.row, this.place, title)) }])
   }
 
   /** As for a live answer that names no question: the oldest, but a QUESTION before an ERROR or ESCALATION. */
@@ -106,18 +107,20 @@ function timeOf(row: Fields, key: string): string | undefined {
 }
 
 /** The column should hold a JSON object. Anything else in it is kept under a key. */
-function metadataIn(row: Fields): Record<string, unknown> {
+function metadataIn(row: Fields, place: Place): Record<string, unknown> {
   const text = row.text('metadata')?.trim() || 'null'
   let value: unknown = text
   try {
-    value = JSON.parse(text)
+    const read = parseStrictly(text)
+    noteQuoted(place, read)
+    value = read.value
   } catch {
     // It stays text.
   }
   return isObject(value) ? value : { sourceMetadata: value ?? undefined }
 }
 
-function threadOf(row: Fields, title: string): ThreadRecord {
+function threadOf(row: Fields, place: Place, title: string): ThreadRecord {
   const sourceId = row.label('thread_id') ?? missing('thread_id')
   const word = row.label('status')
   const known = row.word('status', STATUSES)
@@ -137,13 +140,13 @@ function threadOf(row: Fields, title: string): ThreadRecord {
     error: row.text('error'),
     updatedAt: timeOf(row, 'updated_at'),
     completedAt: status === 'ACTIVE' ? undefined : completedAt,
-    metadata: metadataOf({ ...metadataIn(row), ...(!known && { sourceStatus: word }) }),
+    metadata: metadataOf({ ...metadataIn(row, place), ...(!known && { sourceStatus: word }) }),
   }
 }
 
-function messageOf(row: Fields): Omit<MessageRecord, 'thread'> {
+function messageOf(row: Fields, place: Place): Omit<MessageRecord, 'thread'> {
   const type = row.word('message_type', TYPES)
-  const metadata = metadataIn(row)
+  const metadata = metadataIn(row, place)
   const progress = type === 'STATUS' ? new Fields(metadata).number('progress') : undefined
   return {
     record: 'message',

@@ -121,7 +121,12 @@ test('a person delegates by capability, starts a conversation, and comes back to
   const page = await openAs(admin, '/new')
   await page.getByLabel('Capability').selectOption('run-tests')
   await page.getByLabel('Task').fill('Test the login page')
-  for (const [text, outcome] of [['{suite', 'not valid JSON'], ['{}', 'suite'], ['{"suite": "login"}']]) {
+  for (const [text, outcome] of [
+    ['{suite', 'not valid JSON'],
+    ['{"id": 1234567890123456789}', 'at id cannot be kept'],
+    ['{}', 'suite'],
+    ['{"suite": "login"}'],
+  ]) {
     await page.getByLabel('Arguments').fill(text)
     await button(page, 'Delegate').click()
     if (outcome) await sees(page.getByRole('alert'), outcome)

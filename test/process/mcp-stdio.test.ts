@@ -138,3 +138,21 @@ test('with no token it says so in one sentence', async () => {
   expect([code, stdout]).toEqual([4, ''])
   expect(stderr).toMatch(/^There is no token .*\n$/)
 })
+
+test('a number that would change in the relay is refused, also when its line comes in pieces', async () => {
+  const { url, admin } = await startParley()
+  const [editor] = await admin.agents('Editor', 'Writer')
+  const relay = spawn(process.execPath, ARGS, { env: { PARLEY_URL: url, PARLEY_TOKEN: editor.token } })
+  onTestFinished(() => void relay.kill('SIGKILL'))
+  let output = ''
+  relay.stdout.on('data', (chunk) => (output += chunk))
+  const params = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } }
+  relay.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params })}\n`)
+  relay.stdin.write('{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"delegate","arguments":')
+  relay.stdin.write('{"child":"Writer","task":"Go","arguments":{"id":1234567890')
+  await expect.poll(() => output).toContain('"id":1')
+  relay.stdin.write('123456789}}}}\n')
+
+  await expect.poll(() => output).toContain('The number 1234567890123456789 at arguments.id cannot be kept exactly')
+  expect((await admin.query('{ threads { nodes { id } } }')).threads.nodes).toEqual([])
+})

@@ -1,9 +1,11 @@
 import type { Command } from 'commander'
 import { Connection } from '../../client/connection/connection.js'
+import { InexactCalls } from '../../doors/mcp/inexact-calls.js'
 import { addConnectionFlags, findCredentials, type ConnectionFlags } from '../session/credentials.js'
 import { examples } from '../session/flags.js'
 import type { Io } from '../terminal/io.js'
 import { Output } from '../terminal/output.js'
+import { watchLines } from './lines.js'
 
 export function addMcp(program: Command, io: Io): void {
   addConnectionFlags(program.command('mcp'))
@@ -26,14 +28,17 @@ async function serveMcp(flags: ConnectionFlags, io: Io): Promise<void> {
     import('./relay.js'),
   ])
   const relay = await createRelay(url, token)
-  const transport = new StdioServerTransport(io.stdin, io.stdout)
+  const inexact = new InexactCalls()
+  const input = watchLines(io.stdin, (line) => inexact.read(line))
+  const transport = new StdioServerTransport(input, io.stdout)
   // The error's own message can quote the line, which may hold a user's text.
   const onerror = (): void => err.text('A line of input was not an MCP message that can be served, and was skipped.')
-  serveStdio(() => createServer(relay), { transport, onerror })
+  serveStdio(() => createServer(relay, inexact), { transport, onerror })
   await new Promise<void>((resolve) => {
     const { onclose } = transport
     transport.onclose = () => {
       onclose?.()
+      io.stdin.unpipe()
       resolve()
     }
   })

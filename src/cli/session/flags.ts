@@ -1,5 +1,6 @@
 // Parsers for the values of flags.
 import { InvalidArgumentError } from 'commander'
+import { InexactJson, parseExactJson } from '../../protocol/numbers.js'
 
 export function number(min: number, max = Infinity, { whole = false } = {}): (text: string) => number {
   return (text) => {
@@ -45,8 +46,9 @@ export const texts = each(String)
 
 export function json(text: string): unknown {
   try {
-    return JSON.parse(text)
+    return parseExactJson(text)
   } catch (error) {
+    if (error instanceof InexactJson) throw new InvalidArgumentError(error.message)
     throw new InvalidArgumentError(`It must be JSON: ${(error as Error).message}.`)
   }
 }

@@ -3,6 +3,7 @@ import { closeSync, openSync, readSync } from 'node:fs'
 import { basename, extname, resolve } from 'node:path'
 import { addAbortSignal } from 'node:stream'
 import type { AttachmentInput } from '../../client/base/types.js'
+import { InexactJson, parseExactJson } from '../../protocol/numbers.js'
 import { NOT_TEXT, textOf } from '../../protocol/text.js'
 import { usage } from '../terminal/exit.js'
 import type { Session } from './session.js'
@@ -86,8 +87,9 @@ export function jsonFrom(session: Session, path: string): unknown {
   const text = textOf(bytesOf(session, path))
   if (text === undefined) throw usage(`The file ${JSON.stringify(path)} ${NOT_TEXT}`)
   try {
-    return JSON.parse(text)
+    return parseExactJson(text)
   } catch (error) {
+    if (error instanceof InexactJson) throw usage(`In the file ${JSON.stringify(path)}: ${error.message}`)
     throw usage(`The file ${JSON.stringify(path)} is not JSON: ${(error as Error).message}.`)
   }
 }

@@ -1,5 +1,6 @@
 import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core'
 import { causeOf, fromServer, isPassing, notify, ParleyError, replyIn, type ReportedError } from '../base/errors.js'
+import { exactJson } from '../base/json.js'
 import { nodeProcess } from '../base/node.js'
 import { linked, onAbort, pause } from '../base/signals.js'
 import type { Abortable } from '../base/types.js'
@@ -99,7 +100,7 @@ export class Connection {
     { signal, retry = true, timeoutMs }: RequestOptions = {},
   ): Promise<Data> {
     const query = String(document)
-    const body = JSON.stringify({ query, variables })
+    const body = exactJson({ query, variables })
     const waits = WAITS.test(query)
     // An open socket costs both ends far less than HTTP. It gets only a first try, since it may have gone silent.
     let bySocket = retry && !waits && body.length <= MAX_SOCKET_CHARACTERS

@@ -2,6 +2,7 @@ import { Bot, Lock } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
 import { navigate } from 'wouter/use-browser-location'
+import { InexactJson, parseExactJson } from '../../protocol/numbers'
 import { CreateThreadDocument, StartConversationDocument } from '../../client/generated/operations.js'
 import { useAgents, usePeople } from '../api/directory'
 import { useAction } from '../api/hooks'
@@ -17,8 +18,9 @@ import { Empty, Loaded, Page } from '../ui/page'
 
 function parseArguments(text: string | undefined): unknown {
   try {
-    return text && JSON.parse(text)
+    return text && parseExactJson(text)
   } catch (error) {
+    if (error instanceof InexactJson) throw error
     throw new Error(`The arguments are not valid JSON: ${(error as Error).message}`, { cause: error })
   }
 }

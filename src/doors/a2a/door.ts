@@ -3,7 +3,15 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import { A2A_PROTOCOL_VERSION, A2A_VERSION_HEADER, AGENT_CARD_PATH } from '@a2a-js/sdk'
 import { z } from 'zod'
 import { invalid, quote, Refusal } from '../../base/errors.js'
-import { JSON_HEADERS, readJsonBody, sendRefusal, statusOf, WrongMethod } from '../../base/http.js'
+import {
+  checkNumbers,
+  JSON_HEADERS,
+  parseJson,
+  readJsonText,
+  sendRefusal,
+  statusOf,
+  WrongMethod,
+} from '../../base/http.js'
 import { isRecord } from '../../base/json.js'
 import { asRefusal } from '../../core/operations/refusals.js'
 import type { ApiCall, Services } from '../../services/services.js'
@@ -58,11 +66,12 @@ async function serveRpc(
   let stopKeepingAlive = (): void => {}
   try {
     const call = await admit(services, req, res)
-    const body = await readRequest(call, req)
+    const { text, body } = await readRequest(call, req)
     if (isRecord(body)) id = Id.safeParse(body.id).data ?? null
     const { method: methodName, params } = envelopeOf(body)
     checkVersion(req, url)
     const method = methodNamed(methodName)
+    checkNumbers(text, ['params'])
     const agent = await agentAt(call, name)
     const shown = new ShownItems(call)
     const request = { call, agent, shown, baseUrl: baseUrlOf(req), lastEventId: lastEventIdOf(req) }
@@ -92,11 +101,13 @@ async function serveRpc(
   }
 }
 
-function readRequest({ limits }: ApiCall, req: IncomingMessage): Promise<unknown> {
-  return readJsonBody(req, limits.maxRequestBytes).catch((refusal: Refusal) => {
-    if (statusOf(refusal) === 400) throw new ProtocolRefusal('PARSE_ERROR', refusal)
-    throw new ProtocolRefusal('INVALID_REQUEST', refusal, statusOf(refusal))
-  })
+function readRequest({ limits }: ApiCall, req: IncomingMessage): Promise<{ text: string; body: unknown }> {
+  return readJsonText(req, limits.maxRequestBytes)
+    .then((text) => ({ text, body: parseJson(text, 'The body') }))
+    .catch((refusal: Refusal) => {
+      if (statusOf(refusal) === 400) throw new ProtocolRefusal('PARSE_ERROR', refusal)
+      throw new ProtocolRefusal('INVALID_REQUEST', refusal, statusOf(refusal))
+    })
 }
 
 function envelopeOf(body: unknown): z.output<typeof Envelope> {

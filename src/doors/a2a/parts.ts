@@ -7,6 +7,7 @@ import { z } from 'zod'
 import { checkJson, checkList } from '../../core/input/checks.js'
 import type { Limits } from '../../core/input/limits.js'
 import type { BodyInput } from '../../core/work/threads/post.js'
+import { numberProblem } from '../../protocol/numbers.js'
 import type { Message } from '../../store/models.js'
 import { jsonObject, metadataOf } from '../shape.js'
 import type { SentMessage, SentPart } from './params.js'
@@ -68,8 +69,9 @@ export function textPart(value: string): Part {
   return partOf({ $case: 'text', value })
 }
 
-/** Undefined if the text is not JSON. */
+/** Undefined if the text is not JSON, or holds a number that would change as data. */
 export function dataIn(text: string): Part['content'] {
+  if (numberProblem(text)) return undefined
   try {
     return { $case: 'data', value: JSON.parse(text) }
   } catch {

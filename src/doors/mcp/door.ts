@@ -3,13 +3,14 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import { toNodeHandler } from '@modelcontextprotocol/node'
 import { createMcpHandler } from '@modelcontextprotocol/server'
 import { invalid, quote, Refusal } from '../../base/errors.js'
-import { readJsonBody, sendRefusal, WrongMethod } from '../../base/http.js'
+import { parseJson, readJsonText, sendRefusal, WrongMethod } from '../../base/http.js'
 import { checkList } from '../../core/input/checks.js'
 import { cleanInput } from '../../core/input/text.js'
 import { asRefusal } from '../../core/operations/refusals.js'
 import type { Services } from '../../services/services.js'
 import { admit } from '../admit.js'
 import { SERVER_ERROR } from '../json-rpc.js'
+import { InexactCalls } from './inexact-calls.js'
 import { createServer } from './server.js'
 import { callTool } from './tools.js'
 
@@ -24,7 +25,10 @@ export async function serve(
       throw new Refusal('NOT_FOUND', `There is nothing at ${quote(pathname)}. MCP is at /mcp, over Streamable HTTP.`)
     if (req.method !== 'POST') throw new WrongMethod('POST')
     const call = await admit(services, req, res)
-    const { value: body } = cleanInput(await readJsonBody(req, services.limits.maxRequestBytes))
+    const text = await readJsonText(req, services.limits.maxRequestBytes)
+    const { value: body } = cleanInput(parseJson(text, 'The body'))
+    const inexact = new InexactCalls()
+    inexact.read(text)
     const key = req.headers['idempotency-key']?.toString()
     if (Array.isArray(body)) {
       if (key !== undefined) throw invalid('An Idempotency-Key is for one call, and this is a batch. Leave it out.')
@@ -33,7 +37,7 @@ export async function serve(
       for (let admitted = 1; admitted < length; admitted++) await services.gate.admit(req.headers.authorization)
     }
     // The tools never change, so a stream that listens for changes would only hold a connection.
-    const handler = createMcpHandler(() => createServer((name, input) => callTool(call, name, input, key)), {
+    const handler = createMcpHandler(() => createServer((name, input) => callTool(call, name, input, key), inexact), {
       maxSubscriptions: 0,
     })
     await toNodeHandler(handler)(req, res, body)

@@ -4,6 +4,8 @@ import { ProtocolError, ProtocolErrorCode, Server, type CallToolResult, type Too
 import { jsonSchemaOf } from '../../protocol/tools/definitions.js'
 import { noSuchTool } from '../../protocol/tools/verdicts.js'
 import { MCP_TOOLS, type McpToolName } from './definitions.js'
+import type { InexactCalls } from './inexact-calls.js'
+import { refusalReport, toResult } from './report.js'
 
 const { version } = createRequire(import.meta.url)('../../../package.json') as { version: string }
 export const IMPLEMENTATION = { name: 'parley', version }
@@ -36,12 +38,14 @@ const LISTED = NAMES.map((name): Tool => ({
 export type ToolCaller = (name: McpToolName, input: object, signal: AbortSignal) => Promise<CallToolResult>
 
 /** The low-level server, because McpServer would refuse bad arguments itself, with no code and no word of the inbox. */
-export function createServer(callTool: ToolCaller): Server {
+export function createServer(callTool: ToolCaller, inexact: InexactCalls): Server {
   const server = new Server(IMPLEMENTATION, { capabilities: { tools: {} }, instructions: INSTRUCTIONS })
   server.setRequestHandler('tools/list', () => ({ tools: LISTED }))
   server.setRequestHandler('tools/call', ({ params }, { mcpReq }) => {
+    const message = inexact.take(mcpReq.id)
     const name = NAMES.find((known) => known === params.name)
     if (!name) throw new ProtocolError(ProtocolErrorCode.InvalidParams, noSuchTool(params.name, NAMES))
+    if (message) return toResult(refusalReport({ code: 'INVALID_INPUT', message, retryable: false }))
     return callTool(name, params.arguments ?? {}, mcpReq.signal)
   })
   return server

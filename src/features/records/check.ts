@@ -8,6 +8,7 @@ import type { Limits } from '../../core/input/limits.js'
 import { cleanInput } from '../../core/input/text.js'
 import type { Call } from '../../core/operations/call.js'
 import { checkAttachments } from '../../core/work/threads/attachments.js'
+import { InexactJson, parseExactJson } from '../../protocol/numbers.js'
 import { FORMAT_VERSION } from '../../protocol/records.js'
 import { shapesFor, type Shaped, type Shapes } from './shapes.js'
 
@@ -72,8 +73,9 @@ function unpack(given: unknown, room: { bytes: number }): unknown {
   try {
     const json = gunzipSync(Buffer.from(gzip as string, 'base64'), { maxOutputLength: allowed })
     room.bytes += allowed - json.length
-    return JSON.parse(json.toString())
-  } catch {
+    return parseExactJson(json.toString())
+  } catch (error) {
+    if (error instanceof InexactJson) throw invalid(error.message)
     throw invalid('gzip is damaged, or unpacks to more than one call may hold.')
   }
 }

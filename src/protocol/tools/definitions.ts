@@ -1,5 +1,6 @@
 // Every tool that a model is offered, once. The SDK's tool sets and the MCP server are both made from these.
 import * as z from 'zod'
+import { InexactJson, parseExactJson } from '../numbers.js'
 import { ParleyError } from '../parley-error.js'
 
 export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject> {
@@ -135,8 +136,9 @@ export function parseInput<Input extends z.ZodObject>(
 
 function parseJson(json: string): unknown {
   try {
-    return JSON.parse(json.trim() || '{}')
-  } catch {
+    return parseExactJson(json.trim() || '{}')
+  } catch (error) {
+    if (error instanceof InexactJson) throw new ParleyError('INVALID_INPUT', error.message)
     throw new ParleyError('INVALID_INPUT', 'The arguments are not valid JSON. Send one JSON object.')
   }
 }
