@@ -3,7 +3,7 @@ import { Command, CommanderError } from 'commander'
 import { addAgents } from './commands/agents.js'
 import { addAnalytics } from './commands/analytics.js'
 import { addAnswer, addAsk, addConsulting } from './commands/asks.js'
-import { addBackup } from './commands/backup.js'
+import { addBackup, addRestore } from './commands/backup.js'
 import { addDelegate } from './commands/delegate.js'
 import { addDelete } from './commands/delete.js'
 import { addExport } from './commands/export.js'
@@ -43,7 +43,7 @@ const GROUPS = {
   'Look:': [addThreads, addShow, addTail, addWhy],
   'Respond:': [addInbox, addWait, addAnswer],
   'Inside a task:': [addAsk, addGuidance, addReporting],
-  'Records:': [addSearch, addAnalytics, addImport, addExport, addStorage, addDelete, addBackup, addMove],
+  'Records:': [addSearch, addAnalytics, addImport, addExport, addStorage, addDelete, addBackup, addRestore, addMove],
   'Manage:': [addAgents, addPeople, addTokens, addWebhooks, addWorkspace],
 }
 

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { quote, StartupError } from '../base/errors.js'
-import { DEFAULT_DATA_DIR } from '../base/token-file.js'
+import { userDataDir } from '../base/data-folder.js'
 import { LIMITS, type Limits } from '../core/input/limits.js'
 import { parseNetworks, type Network } from '../doors/webhooks/guard.js'
 import type { Rotation } from '../features/audit/log-file.js'
@@ -47,8 +47,7 @@ export const SETTINGS: Setting[] = [
   { variable: 'PORT', default: '4000', description: 'the port to listen on; 0 picks a free one' },
   {
     variable: 'PARLEY_DATA_DIR',
-    default: DEFAULT_DATA_DIR,
-    description: 'the folder for the SQLite database, the admin token and the audit logs',
+    description: 'the folder for the SQLite database, the admin token and the audit logs; unset: your own',
   },
   { variable: 'PARLEY_ARCHIVE_DIR', description: 'where retention archives; unset: archive in the data folder' },
   { variable: 'PARLEY_AUDIT_LOGS', default: 'auto', description: 'on, off, or auto for on with SQLite' },
@@ -131,7 +130,7 @@ export function readConfig(values: Readonly<Record<string, string | undefined>>)
     return optional(variable)
   }
 
-  const dataDir = resolve(text('PARLEY_DATA_DIR'))
+  const dataDir = resolve(optional('PARLEY_DATA_DIR') ?? userDataDir())
   const database = locate(optional('DATABASE_URL'), dataDir)
   const audit = oneOf('PARLEY_AUDIT_LOGS', ['auto', 'on', 'off'])
   const rotation = {

@@ -19,6 +19,7 @@ import { openDatabase } from '../store/open.js'
 import { ensureAdminToken } from './admin-token.js'
 import { assemble, type Assembly } from './assemble.js'
 import type { Config } from './config.js'
+import { ifWritable, prepareDataFolder, publishAddress } from './data-folder.js'
 import { Listener } from './listener.js'
 import { createLogger } from './logger.js'
 import { Metrics } from './metrics.js'
@@ -59,6 +60,7 @@ export async function startServer(
     for (const part of opened.splice(0).reverse()) await part.close()
   }
   try {
+    ifWritable(log, () => prepareDataFolder(config.dataDir))
     const database = await openDatabase(config.database, { onQuery })
     opened.push(database)
     const { id: workspaceId } = await ensureDefaultWorkspace(database, clock)
@@ -95,6 +97,7 @@ export async function startServer(
       }
     })
     const url = await http.start(config)
+    opened.push(publishAddress(config.dataDir, url, log))
     http.on('error', (err) => log.error({ err }, 'accepting a connection failed'))
 
     async function drain(): Promise<void> {

@@ -1,19 +1,10 @@
-import {
-  closeSync,
-  existsSync,
-  fsyncSync,
-  linkSync,
-  openSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-} from 'node:fs'
+import { closeSync, existsSync, linkSync, openSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import Sqlite from 'better-sqlite3'
 import { StartupError } from '../base/errors.js'
 import { randomMark } from '../base/ids.js'
+import { sync } from '../base/sync.js'
 
 export interface Backup {
   bytes: number
@@ -43,7 +34,7 @@ export function openForReading(path: string): Sqlite.Database {
 export async function backUp(
   path: string,
   file: string,
-  { overwrite, signal }: { overwrite: boolean; signal: AbortSignal },
+  { overwrite, signal, act = `back up to ${file}` }: { overwrite: boolean; signal: AbortSignal; act?: string },
 ): Promise<Backup> {
   const source = openForReading(path)
   const draft = `${file}.${randomMark()}.partial`
@@ -60,14 +51,14 @@ export async function backUp(
     source.prepare('VACUUM INTO ?').run(draft)
     await unlessInterrupted()
     const counts = verify(draft)
-    sync(draft, 'r+')
+    sync(draft)
     await unlessInterrupted()
     publish(draft, file, overwrite)
     return { bytes: statSync(file).size, ...counts }
   } catch (error) {
     if (error instanceof StartupError || error === signal.reason) throw error
     const { code, message } = error as NodeJS.ErrnoException
-    throw new StartupError(`Cannot back up to ${file} (${REASONS[code ?? ''] ?? message}).`)
+    throw new StartupError(`Cannot ${act} (${REASONS[code ?? ''] ?? message}).`)
   } finally {
     source.close()
     for (const left of [draft, `${draft}-journal`]) if (existsSync(left)) rmSync(left)
@@ -121,14 +112,5 @@ function publish(draft: string, file: string, overwrite: boolean): void {
     // Some file systems have no links.
     renameSync(draft, file)
   }
-  if (process.platform !== 'win32') sync(dirname(file), 'r')
-}
-
-function sync(path: string, flags: string): void {
-  const descriptor = openSync(path, flags)
-  try {
-    fsyncSync(descriptor)
-  } finally {
-    closeSync(descriptor)
-  }
+  sync(dirname(file))
 }

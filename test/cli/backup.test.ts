@@ -1,11 +1,12 @@
 import { copyFileSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import Sqlite from 'better-sqlite3'
 import { expect, test } from 'vitest'
 import { auditLines } from '../support/audit.js'
 import { parley as cli } from '../support/cli.js'
 import { contents } from '../support/faults.js'
 import { scratchFolder, startParley } from '../support/parley.js'
-import { runParley } from '../support/process.js'
+import { runParley, spawnParley } from '../support/process.js'
 import { standing, worker } from '../support/workers.js'
 
 test('a backup taken while writes go on is whole, and a server restored from it carries on', async () => {
@@ -32,7 +33,7 @@ test('a backup taken while writes go on is whole, and a server restored from it 
   await send()
 
   await parley.restart(async () => {
-    copyFileSync(file, join(dataDir, 'parley.db'))
+    expect((await cli(['restore', file, '--data-dir', dataDir])).code).toBe(0)
     await parley.clock.advance(60)
   })
   const { messages, bytes } = JSON.parse(stdout)
@@ -62,7 +63,7 @@ test('after a restore, an attempt that the backup has running is lost with its w
   expect((await cli(['backup', file, '--data-dir', dataDir])).code).toBe(0)
   await old.finish(turn, { reply: 'Done' })
 
-  await parley.restart(async () => copyFileSync(file, join(dataDir, 'parley.db')))
+  await parley.restart(async () => void (await cli(['restore', file, '--data-dir', dataDir])))
   expect(await standing(admin, thread)).toEqual(['RUNNING', '1 old null'])
   await clock.advance(16)
   await worker(coder, 'new').take()
@@ -100,4 +101,55 @@ test('a backup replaces nothing unasked, and says why it cannot be made', async 
   await parley.stop()
   expect((await backUp(['old.db', '--force'])).stdout).toContain('checked the copy: 1 workspace, 0 messages')
   expect(readFileSync(join(cwd, 'old.db'), 'latin1')).toMatch(/^SQLite format 3/)
+})
+
+test('a restore is not spoiled by the log of a killed server, and what it replaces can be restored', async () => {
+  const { cwd, dataDir, admin, kill } = await spawnParley()
+  const here = (...args: string[]) => cli([...args, '--data-dir', dataDir], { cwd })
+  const agentsAfterStart = async () => {
+    const server = await spawnParley({ cwd })
+    const { agents } = await server.admin.query('{ agents { nodes { name } } }')
+    await server.kill('SIGKILL')
+    return agents.nodes.map(({ name }) => name).sort()
+  }
+  await admin.agent('Before')
+  await here('backup', 'backup.db')
+  await admin.agent('After')
+  expect((await here('restore', 'backup.db')).stderr).toContain('so stop it first')
+  await kill('SIGKILL')
+  expect(statSync(join(dataDir, 'parley.db-wal')).size).toBeGreaterThan(0)
+
+  const { stdout } = await here('restore', 'backup.db')
+  expect(await agentsAfterStart()).toEqual(['Before'])
+  await here('restore', /is now (.*)\. Restore that/.exec(stdout)[1])
+  expect(await agentsAfterStart()).toEqual(['After', 'Before'])
+})
+
+test('a restore refuses what is no good backup, and mends a damaged or missing database', async () => {
+  const parley = await startParley()
+  const dataDir = parley.settings.PARLEY_DATA_DIR
+  const [cwd, database] = [scratchFolder(), join(dataDir, 'parley.db')]
+  const here = (...args: string[]) => cli(args, { cwd, env: { PARLEY_DATA_DIR: dataDir } })
+  await here('backup', 'good.db')
+  await parley.stop()
+  writeFileSync(join(cwd, 'cut.db'), readFileSync(join(cwd, 'good.db')).subarray(0, 50_000))
+  copyFileSync(join(cwd, 'good.db'), join(cwd, 'newer.db'))
+  new Sqlite(join(cwd, 'newer.db')).exec(`INSERT INTO "_parley_migrations" VALUES ('9999_later')`).close()
+  const before = readFileSync(database)
+  for (const [args, advice] of [
+    [['missing.db'], 'There is no file'],
+    [['cut.db'], 'malformed'],
+    [['newer.db'], 'newer release'],
+    [[database], 'is the database itself'],
+    [['good.db', '--database-url', 'postgresql://127.0.0.1:1/parley'], 'pg_restore'],
+  ])
+    expect(await here('restore', ...args)).toEqual({ code: 1, stdout: '', stderr: expect.stringContaining(advice) })
+  expect(readFileSync(database).equals(before)).toBe(true)
+
+  writeFileSync(database, 'damaged '.repeat(1000))
+  const { kept } = JSON.parse((await here('restore', 'good.db', '--json')).stdout)
+  expect(readFileSync(kept, 'utf8')).toMatch(/^damaged/)
+  await parley.restart()
+  expect((await parley.admin.agent('Coder')).token).toBeTruthy()
+  expect(JSON.parse((await here('restore', 'good.db', '--data-dir', 'new', '--json')).stdout).kept).toBe(null)
 })

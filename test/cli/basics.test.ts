@@ -14,8 +14,8 @@ const ONE_SENTENCE = /^[^\n]+\.\n$/
 
 function folderWithToken(bytes: Buffer | string) {
   const cwd = scratchFolder()
-  mkdirSync(join(cwd, '.parley'))
-  writeFileSync(join(cwd, '.parley', 'admin-token'), bytes)
+  mkdirSync(join(cwd, 'data'))
+  writeFileSync(join(cwd, 'data', 'admin-token'), bytes)
   return cwd
 }
 
@@ -29,13 +29,13 @@ test('a flag beats its variable, which beats the saved token, however an editor 
   expect(await who(['whoami'], {})).toBe('admin')
   expect(await who(['whoami'], { PARLEY_TOKEN: first.token })).toBe('First')
   expect(await who(['--token', second.token, 'whoami'], { PARLEY_TOKEN: first.token })).toBe('Second')
-  expect(await who(['whoami', '--data-dir', join(cwd, '.parley')], {}, scratchFolder())).toBe('admin')
+  expect(await who(['whoami', '--data-dir', join(cwd, 'data')], {}, scratchFolder())).toBe('admin')
   expect(await who(['whoami'], { PARLEY_ADMIN_TOKEN: admin.token }, scratchFolder())).toBe('admin')
 })
 
 test("the admin's token is not offered to another machine, to a task's program, or for an empty --token", () => {
   const cwd = folderWithToken('the-secret\n')
-  const find = (flags, env = {}) => findCredentials(flags, { cwd, env })
+  const find = (flags, env = {}) => findCredentials({ dataDir: 'data', ...flags }, { cwd, env })
   for (const url of ['localhost:1', 'http://127.0.0.2:4000/graphql', 'http://[::1]:4000'])
     expect(find({ url }).token).toBe('the-secret')
   for (const url of ['https://parley.example', 'http://127.0.0.1.example', 'http://localhost@parley.example'])

@@ -64,8 +64,9 @@ function openShell(cwd: string, env: Record<string, string>) {
 
 test.for(guides)('the example in %s prints what it shows', async (page) => {
   const folder = readersFolder()
+  const dataDir = join(folder, '.local/share/parley-hub')
   const { url } = await startParley(
-    { PARLEY_DATA_DIR: join(folder, '.parley'), PARLEY_ADMIN_TOKEN: '', PARLEY_WEBHOOK_NETWORKS: 'loopback' },
+    { PARLEY_DATA_DIR: dataDir, PARLEY_ADMIN_TOKEN: '', PARLEY_WEBHOOK_NETWORKS: 'loopback' },
     { clock: systemClock },
   )
   const text = read(page)
@@ -76,6 +77,11 @@ test.for(guides)('the example in %s prints what it shows', async (page) => {
 
   const steps = stepsIn(text)
   expect(steps.flatMap(({ shown }) => shown)).not.toEqual([])
-  const run = openShell(folder, { PATH: folder + delimiter + process.env.PATH, PARLEY_URL: url })
+  const run = openShell(folder, {
+    PATH: folder + delimiter + process.env.PATH,
+    HOME: folder,
+    PARLEY_DATA_DIR: dataDir,
+    PARLEY_URL: url,
+  })
   for (const step of steps) await run(step)
 })

@@ -15,10 +15,10 @@ test('its parley acts as its attempt, whatever the environment, the folder and t
   const script = `set -e
     env -u PARLEY_TOKEN -u PARLEY_THREAD_ID parley status one
     env -i PATH="$PATH" parley status two
-    PARLEY_TOKEN=$(cat .parley/admin-token) PARLEY_THREAD_ID=thr_other PARLEY_ATTEMPT=9 PARLEY_URL=nonsense:// parley status three`
+    PARLEY_TOKEN=$(cat data/admin-token) PARLEY_THREAD_ID=thr_other PARLEY_ATTEMPT=9 PARLEY_URL=nonsense:// parley status three`
   const { run, cwd, admin } = await working(script, { env: { PATH: withParley() } })
-  mkdirSync(join(cwd, '.parley'))
-  writeFileSync(join(cwd, '.parley', 'admin-token'), admin.token)
+  mkdirSync(join(cwd, 'data'))
+  writeFileSync(join(cwd, 'data', 'admin-token'), admin.token)
   const { result, messages } = await run('Go')
   const statuses = messages
     .filter(({ type }) => type === 'STATUS')

@@ -1,4 +1,3 @@
-import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { auditFiles, auditLines } from '../support/audit.js'
 import { spawnParley } from '../support/process.js'
@@ -6,7 +5,7 @@ import { spawnParley } from '../support/process.js'
 test('a server killed while it writes its audit logs leaves no gap, repeat or torn line', async () => {
   const env = { PARLEY_AUDIT_FILE_BYTES: '10000' }
   const first = await spawnParley({ env })
-  const dataDir = join(first.cwd, '.parley')
+  const { dataDir } = first
   const [architect, coder] = await first.admin.agents('Architect', 'Coder')
   const thread = await architect.delegate(coder)
   const messages = Array(500).fill({ threadId: thread.id, type: 'STATUS', content: 'working' })

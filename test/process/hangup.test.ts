@@ -16,7 +16,7 @@ async function onTerminal(prefix: string, args: string, env = {}) {
   writeFileSync(join(cwd, 'job'), `trap : HUP; ${prefix} sh parley ${args}; echo $? > code`)
   const terminal = spawn('script', ['-qfc', 'echo $$ >> pids; sh job; true', 'screen'], {
     cwd,
-    env: { ...process.env, ...NO_SETTINGS, SHELL: '/bin/sh', PORT: '0', TMPDIR: cwd, ...env },
+    env: { ...process.env, ...NO_SETTINGS, PARLEY_DATA_DIR: 'data', SHELL: '/bin/sh', PORT: '0', TMPDIR: cwd, ...env },
   })
   onTestFinished(() => void terminal.kill('SIGKILL'))
   const [shell, pid] = await pidsIn(cwd, 2)
@@ -61,7 +61,7 @@ describe.runIf(process.platform === 'linux')('when its terminal closes', () => {
     const { shown, read, hangUp, stop } = await onTerminal(prefix, 'serve --log-level debug')
     const [, url] = /ready at (\S+)/.exec(shown())
     await hangUp()
-    const admin = new Client(() => url, read('.parley/admin-token').trim(), 'admin')
+    const admin = new Client(() => url, read('data/admin-token').trim(), 'admin')
     // Each of these is logged.
     for (const name of ['One', 'Two', 'Three']) await admin.agent(name)
     expect(await cliOf(admin).json('agents')).toHaveLength(3)

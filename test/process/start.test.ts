@@ -26,13 +26,11 @@ async function expectOneSentence(run, sentence) {
 
 test('a first start makes private data, prints its addresses and a command that works, and is healthy', async () => {
   const parley = await spawnParley()
-  const { url, cwd, output, admin } = parley
+  const { url, dataDir, output, admin } = parley
   expect(output.stdout).toContain(`${url}/graphql`)
   expect(output.stdout).toContain(`${url.replace('http', 'ws')}/graphql`)
   expect(await runCurl(parley)).toEqual(REGISTERED)
-  expect(['', 'admin-token', 'parley.db'].map((name) => modeOf(join(cwd, '.parley', name)))).toEqual([
-    0o700, 0o600, 0o600,
-  ])
+  expect(['', 'admin-token', 'parley.db'].map((name) => modeOf(join(dataDir, name)))).toEqual([0o700, 0o600, 0o600])
 
   for (const [path, status] of [
     ['/healthz', 'alive'],
@@ -104,8 +102,8 @@ test('a file that is not a database gets one sentence, and is left as it was', a
 })
 
 test('a database from a newer release gets one sentence', async () => {
-  const { cwd, kill } = await spawnParley()
+  const { cwd, dataDir, kill } = await spawnParley()
   await kill('SIGTERM')
-  new Sqlite(join(cwd, '.parley', 'parley.db')).exec(`INSERT INTO "_parley_migrations" VALUES ('9999_later')`).close()
+  new Sqlite(join(dataDir, 'parley.db')).exec(`INSERT INTO "_parley_migrations" VALUES ('9999_later')`).close()
   await expectOneSentence(runParley(['serve'], { cwd }), /newer release.*upgrade Parley/)
 })

@@ -6,7 +6,8 @@ import { scratchFolder } from './parley.js'
 
 /**
  * The `parley` command in this process. It is a promise of its end, with its `output` so far and the ways to type
- * and to press Ctrl-C. Standard input is `input` and then ends; without it, it stays open.
+ * and to press Ctrl-C. Standard input is `input` and then ends; without it, it stays open. Its data folder is "data"
+ * in `cwd`, and never the user's own.
  */
 export function parley(args: string[], { env = {}, cwd = scratchFolder(), input = undefined, tty = false } = {}) {
   const output = { stdout: '', stderr: '' }
@@ -25,7 +26,10 @@ export function parley(args: string[], { env = {}, cwd = scratchFolder(), input 
   if (input !== undefined) stdin.end(input)
   const interruption = new AbortController()
   const io = { stdin, stdout: sink('stdout'), stderr: sink('stderr'), cwd, interruption: () => interruption.signal }
-  const ended = run(args, { ...io, env: { PATH: process.env.PATH, ...env } }).then((code) => ({ code, ...output }))
+  const ended = run(args, { ...io, env: { PATH: process.env.PATH, PARLEY_DATA_DIR: 'data', ...env } }).then((code) => ({
+    code,
+    ...output,
+  }))
   const interrupt = () => {
     interruption.abort(new Exit(130))
     return ended

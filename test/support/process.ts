@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, readFileSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { SETTINGS } from '../../src/server/config.js'
 import { Client } from './client.js'
@@ -10,11 +10,16 @@ import { scratchFolder } from './parley.js'
 export const MAIN = resolve(import.meta.dirname, '../../dist/cli/main.js')
 export const NO_SETTINGS = Object.fromEntries(SETTINGS.map(({ variable }) => [variable, undefined]))
 
-/** The built `parley` command, in a folder of its own unless told. It is killed when the test ends. */
+/** Variables that make a folder the user's home, on any platform. */
+export function homeAt(folder: string) {
+  return { HOME: folder, USERPROFILE: folder, XDG_DATA_HOME: undefined, LOCALAPPDATA: undefined }
+}
+
+/** The built `parley` command, in a folder of its own unless told, which is also its home. It is killed when the test ends. */
 export function runParley(args: string[], { cwd = scratchFolder(), env = {} } = {}) {
   const child = spawn(process.execPath, [MAIN, ...args], {
     cwd,
-    env: { ...process.env, ...NO_SETTINGS, PORT: '0', ...env },
+    env: { ...process.env, ...NO_SETTINGS, ...homeAt(cwd), PORT: '0', ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
   })
   const output = { stdout: '', stderr: '' }
@@ -38,9 +43,11 @@ export async function spawnParley({ args = [], cwd = scratchFolder(), env = {} }
     })
     run.ended.then(({ stderr }) => reject(new Error(`Parley ended before it was ready:\n${stderr}`)))
   })
-  const tokenFile = resolve(cwd, /Admin token +in (.+)/.exec(run.output.stdout)?.[1] ?? join('.parley', 'admin-token'))
+  const named = /Admin token +in (.+)/.exec(run.output.stdout) ?? /Data +(.+\.db)/.exec(run.output.stdout)
+  const dataDir = dirname(resolve(cwd, named?.[1] ?? 'none/named'))
+  const tokenFile = join(dataDir, 'admin-token')
   const token = env.PARLEY_ADMIN_TOKEN ?? readFileSync(tokenFile, 'utf8').trim()
-  return { ...run, url, tokenFile, admin: new Client(() => url, token, 'admin') }
+  return { ...run, url, dataDir, tokenFile, admin: new Client(() => url, token, 'admin') }
 }
 
 /** The process ids that a script has written to the file "pids", once there are so many. */

@@ -11,9 +11,16 @@ export function serveCommand(): Command {
     command.addOption(fallback === undefined ? option : option.default(fallback, fallback))
     return [variable, option.attributeName()] as const
   })
-  return command.action((values: Record<string, string | undefined>) =>
-    serve(readConfig(Object.fromEntries(options.map(([variable, name]) => [variable, values[name]])))),
-  )
+  return command.action(async (values: Record<string, string | undefined>) => {
+    const settings = Object.fromEntries(options.map(([variable, name]) => [variable, values[name]]))
+    const config = readConfig(settings)
+    if (!settings.PARLEY_DATA_DIR?.trim()) {
+      const { moveOldData } = await import('../../server/old-data.js')
+      const old = moveOldData(process.cwd(), config)
+      if (old) console.log(`The data in ${old} has moved to ${config.dataDir}, where every folder finds it.\n`)
+    }
+    await serve(config)
+  })
 }
 
 async function serve(config: Config): Promise<void> {

@@ -1,11 +1,12 @@
 // Where the server is, and which token to show it.
-import { resolve } from 'node:path'
+import { existsSync, readFileSync } from 'node:fs'
 import type { Command } from 'commander'
-import { adminTokenFile, DEFAULT_DATA_DIR, readTokenFile } from '../../base/token-file.js'
+import { addressFile, adminTokenFile, readTokenFile } from '../../base/data-folder.js'
 import { Connection } from '../../client/connection/connection.js'
 import { ParleyError } from '../../client/base/errors.js'
 import { usage } from '../terminal/exit.js'
 import type { Io } from '../terminal/io.js'
+import { DATA_DIR_FLAG, findDataFolder, type DataFolder } from './data-folder.js'
 
 export interface ConnectionFlags {
   url?: string
@@ -26,9 +27,9 @@ const DEFAULT_URL = 'http://127.0.0.1:4000'
 export function addConnectionFlags(command: Command): Command {
   return command
     .optionsGroup('Connection:')
-    .option('--url <address>', `the server (default: PARLEY_URL, or ${DEFAULT_URL})`)
+    .option('--url <address>', `the server (default: PARLEY_URL, the data folder's running server, or ${DEFAULT_URL})`)
     .option('--token <token>', "who you are (default: PARLEY_TOKEN, or a local server's admin)")
-    .option('--data-dir <folder>', `where that admin's token is (default: PARLEY_DATA_DIR, or ${DEFAULT_DATA_DIR})`)
+    .option(...DATA_DIR_FLAG)
     .optionsGroup('Options:')
 }
 
@@ -37,22 +38,32 @@ export function findCredentials(flags: ConnectionFlags, { env, cwd }: Pick<Io, '
   // An unset shell variable must not turn into the admin, or into another server.
   for (const name of ['url', 'token'] as const) if (flags[name]?.trim() === '') throw usage(`--${name} is empty.`)
   const variable = (name: string): string | undefined => env[name]?.trim() || undefined
-  const url = addressOf(flags.url ?? variable('PARLEY_URL') ?? DEFAULT_URL)
+  const folder = (): DataFolder => findDataFolder(flags.dataDir, { env, cwd })
+  const url = addressOf(flags.url ?? variable('PARLEY_URL') ?? runningAt(folder().path) ?? DEFAULT_URL)
   const from = (source: string, token: string | undefined): Credentials | undefined =>
     token ? { url, token: token.replace(/^[\s\uFEFF]+|\s+$/g, ''), source } : undefined
 
   const given = from('--token', flags.token) ?? from('PARLEY_TOKEN', variable('PARLEY_TOKEN'))
   if (given) return given
-  if (!isLocal(url))
+  const { path, old } = folder()
+  if (!isLocal(url) && url !== runningAt(path))
     throw noToken(`Set PARLEY_TOKEN or pass --token for ${url}: the local admin's token stays on this machine.`)
   if (variable('PARLEY_THREAD_ID'))
     throw noToken('PARLEY_THREAD_ID is set and PARLEY_TOKEN is not, so pass on the token that "parley work" gave.')
 
-  const file = adminTokenFile(resolve(cwd, flags.dataDir ?? variable('PARLEY_DATA_DIR') ?? DEFAULT_DATA_DIR))
+  const file = adminTokenFile(path)
   const set = flags.dataDir ? undefined : from('PARLEY_ADMIN_TOKEN', variable('PARLEY_ADMIN_TOKEN'))
   const admin = set ?? from(file, savedToken(file))
   if (admin) return admin
-  throw noToken(`There is no token in ${file}, so start a server here with "parley serve", or set PARLEY_TOKEN.`)
+  const start = old
+    ? `run "parley serve" here, which moves the data of ${old} there`
+    : 'start a server with "parley serve"'
+  throw noToken(`There is no token in ${file}, so ${start}, or set PARLEY_TOKEN.`)
+}
+
+function runningAt(dataDir: string): string | undefined {
+  const file = addressFile(dataDir)
+  return (existsSync(file) && readFileSync(file, 'utf8').trim()) || undefined
 }
 
 function addressOf(url: string): string {
