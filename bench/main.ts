@@ -10,6 +10,7 @@ import { idle } from './idle.js'
 import { imports } from './imports.js'
 import type { Backend, Finding } from './measure.js'
 import { mixed } from './mixed.js'
+import { neighbours } from './neighbours.js'
 import { peer } from './peer.js'
 import { scale } from './scale.js'
 import { sends } from './sends.js'
@@ -26,6 +27,7 @@ const BENCHMARKS: Record<string, (backend: Backend) => Promise<Finding[]>> = {
   imports,
   scale,
   mixed,
+  neighbours,
 }
 const chosen = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)
 if (!chosen.every((name) => Object.hasOwn(BENCHMARKS, name))) {

@@ -17,6 +17,7 @@ export type IdPrefix =
   | 'clm'
   | 'whk'
   | 'atp'
+  | 'job'
 
 const ALPHABET = '0123456789abcdefghjkmnpqrstvwxyz'
 const COUNTER_LIMIT = 36 ** 3

@@ -6,6 +6,7 @@ import { operation, type WriteCall } from '../core/operations/operation.js'
 import { settle } from '../core/operations/settle.js'
 import { isWithWorker } from '../core/work/attempts/queue.js'
 import type { InboxItem } from '../store/models.js'
+import { pair } from '../store/rows.js'
 
 /** What a caller has been sent of one thread. */
 export interface Shown {
@@ -20,9 +21,9 @@ export const isFree = (item: InboxItem): boolean => !item.acknowledgedAt && item
 
 const settleFree = operation<{ ids: string[]; threadId: string }, void>('acknowledgeShown', ({ ids, threadId }) => ({
   about: () => ({ thread: threadId }),
-  async run(tx) {
+  async run(tx, me) {
     const meant = new Set(ids)
-    const open = await tx.openItemsIn.get(threadId)
+    const open = await tx.openItemsFor.get(pair(threadId, me.id))
     await settle(
       tx,
       open.filter((item) => meant.has(item.id) && isFree(item)),

@@ -27,7 +27,8 @@ export const sendFromDoor = operation<DoorMessage, Message>('sendMessage', (inpu
 export async function fillInAndSend(tx: Tx, me: Actor, input: DoorMessage, body: Body): Promise<Message> {
   const thread = await lookUpThread(tx, me, input.threadId)
   const askId = input.askId ?? (input.answersNextQuestion ? await nextQuestionId(tx, thread, me) : undefined)
-  if (input.acknowledgesTask && me.id === thread.childId) await acknowledgeTask(tx, thread, input.attempt ?? tx.acting?.number)
+  if (input.acknowledgesTask && me.id === thread.childId)
+    await acknowledgeTask(tx, thread, input.attempt ?? tx.acting?.number)
   return send(tx, me, { ...input, askId }, body)
 }
 
@@ -59,9 +60,9 @@ async function nextQuestionId(tx: Tx, thread: Thread, me: Actor): Promise<string
 async function acknowledgeTask(tx: Tx, thread: Thread, attempt: Maybe<number>): Promise<void> {
   if ((attempt ?? 1) !== thread.attempt) return
   await takeUp(tx, thread, thread.childId!)
-  const open = await tx.openItemsIn.get(thread.id)
+  const open = await tx.openTaskItemsIn.get(thread.id)
   await settle(
     tx,
-    open.filter((item) => item.reason === 'DELEGATION' && item.actorId === thread.childId && isFree(item)),
+    open.filter((item) => item.actorId === thread.childId && isFree(item)),
   )
 }

@@ -9,6 +9,8 @@ import { contextFor, type Context } from './schema/builder.js'
 
 /** Room for any tool's introspection. Checking a longer document is work that only a known caller may ask for. */
 const MAX_ANONYMOUS_LENGTH = 4000
+/** About fifty messages. */
+const MANY_PARTS = 200
 /** The mutation that gets a caller its token. */
 const ANONYMOUS = new Set(['signIn', '__typename'])
 
@@ -24,6 +26,17 @@ export interface OperationContext extends Partial<Context> {
   transport: Transport
   caller?: Caller
   document?: DocumentNode
+  /** Whether its input has so many parts that it takes its turn with other workspaces' heavy work. */
+  heavy?: boolean
+}
+
+function hasManyParts(variables: object): boolean {
+  const parts: unknown[] = [variables]
+  for (const part of parts) {
+    if (typeof part !== 'object' || part === null) continue
+    for (const key in part) if (parts.push((part as Record<string, unknown>)[key]) > MANY_PARTS) return true
+  }
+  return false
 }
 
 /** Decides whether an operation may run, by its cost, its token and its caller's rate, and gives its resolvers their context. */
@@ -39,6 +52,7 @@ export function useAdmission(services: Services): Plugin<OperationContext, Opera
     if ([...roots].every((name) => name.startsWith('__'))) return
     if (operation.operation === OperationTypeNode.MUTATION && [...roots].every((name) => ANONYMOUS.has(name))) return
     context.caller ??= await gate.admit(context.transport.authorization)
+    if (context.heavy) await services.pacer.turn(context.caller.workspaceId)
     const call = apiCall(services, context.caller, context.transport.onGone)
     Object.assign(context, contextFor(call))
     if (roots.has('cursor')) context.head = await readHead(call)
@@ -47,6 +61,7 @@ export function useAdmission(services: Services): Plugin<OperationContext, Opera
   return {
     onParams({ params, context }) {
       gate.requireOpen()
+      context.heavy = params.query!.length > 4 * MAX_ANONYMOUS_LENGTH || hasManyParts(params.variables ?? {})
       if (params.query!.length <= MAX_ANONYMOUS_LENGTH) return
       return gate.admit(context.transport.authorization).then((caller) => void (context.caller = caller))
     },

@@ -1,10 +1,12 @@
 // Where core and the features are put together. None of them knows another that it is not handed.
+import { Pacer } from '../base/pacer.js'
 import { routeEvents } from '../core/events/routing.js'
 import { Gate } from '../core/identity/gate.js'
 import { SchemaChecker } from '../core/identity/schema-checker.js'
 import type { Needs, Platform } from '../core/operations/call.js'
 import { Denials } from '../core/operations/denials.js'
 import type { Hooks } from '../core/operations/operation.js'
+import { JobRunner } from '../core/work/deadlines/jobs.js'
 import { Watchdog } from '../core/work/deadlines/watchdog.js'
 import { updateState } from '../core/work/threads/state.js'
 import { AuditLogs } from '../features/audit/audit-logs.js'
@@ -37,8 +39,10 @@ export function assemble(
 ): Assembly {
   const { database, bus, clock, log } = opened
   const { limits, archiveDir } = config
+  const pacer = new Pacer()
   const writer: Writer = new Writer({
     ...opened,
+    pacer,
     maxQueued: limits.maxQueuedWrites,
     maxQueuedBytes: limits.maxQueuedBytes,
     lastSeen: (actor) => presence.lastSeen(actor),
@@ -51,12 +55,13 @@ export function assemble(
       bus.publish({ kind: 'log', workspaceId })
     },
   })
-  const platform: Platform = { ...opened, reader: database.reader, find: database.find, limits, writer }
+  const platform: Platform = { ...opened, reader: database.reader, find: database.find, limits, writer, pacer }
   const tail = new LogTail(database, bus, routeEvents, clock, log)
   const wakeups = new Wakeups(bus, clock, database.shared)
   const presence = new Presence(writer, bus, clock, log)
   const gate = new Gate(platform, presence)
-  const watchdog = new Watchdog(platform)
+  const jobs = new JobRunner(platform)
+  const watchdog = new Watchdog(platform, jobs)
   const schemas = new SchemaChecker()
   const drafts = new Topics<Draft>()
   bus.listen((signal) => {
@@ -70,6 +75,7 @@ export function assemble(
   const hooks: Hooks = {
     aroundWrite: withinQuota,
     afterWrite: outside.afterWrite,
+    finishJobs: (workspaceId, ids) => jobs.finish(workspaceId, ids),
     actorRetired: endWebhooksOf,
     workspaceUpdated: applyStorageSettings,
   }

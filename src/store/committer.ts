@@ -17,7 +17,7 @@ export interface Command<T> {
   alone?: boolean
 }
 
-export interface Job {
+export interface Entry {
   command: Command<unknown>
   resolve(value: unknown): void
   reject(error: unknown): void
@@ -35,7 +35,9 @@ export interface CommitterOptions {
 interface Decided {
   tx: Tx
   batch: Batch
+  /** For the first of the entries. A batch that has grown heavy leaves the rest to the next. */
   answers: (() => void)[]
+  heavy: boolean
 }
 
 /** An attempt that failed as it committed, for as long as only the database knows its fate. */
@@ -47,6 +49,8 @@ interface UnconfirmedCommit {
 
 /** After so many batches with no other node's between them, a node stops asking for the lock first. */
 export const UNRIVALLED_BATCHES = 3
+/** About what 500 messages take. */
+const BATCH_STEPS = 2000
 const REMEMBERED_BYTES = 24 * 1024 * 1024
 
 /**
@@ -63,11 +67,11 @@ export class Committer {
   constructor(private readonly options: CommitterOptions) {}
 
   /** `onSent` is called once the database has work to do. */
-  async commit(workspaceId: string, jobs: Job[], onSent: () => void): Promise<Decided> {
+  async commit(workspaceId: string, entries: Entry[], onSent: () => void): Promise<Decided> {
     let unconfirmed: UnconfirmedCommit | undefined
     let faults = 0
     // Only the first attempt may go without the lock.
-    for (let presumed = this.presumedRevision(workspaceId, jobs); ; presumed = undefined) {
+    for (let presumed = this.presumedRevision(workspaceId, entries); ; presumed = undefined) {
       /** Set from when a failure would no longer mean that nothing was stored. */
       let committing: Decided | undefined
       /** An earlier attempt that has turned out to be stored, whatever becomes of this one. */
@@ -80,7 +84,7 @@ export class Committer {
           if (found) return found
           // While it could still arrive and be stored, no other decision is safe. Of two copies, one is stored.
           if (!unconfirmed?.mayArrive || unconfirmed.decided.batch.basis !== revision) unconfirmed = undefined
-          const decided = unconfirmed?.decided ?? (await this.decide(session, workspaceId, revision, jobs))
+          const decided = unconfirmed?.decided ?? (await this.decide(session, workspaceId, revision, entries))
           const { tx, batch } = decided
           // Refusals and repeats are right only if what they were decided on is current.
           if (batch.changes.length === 0) return (await tx.isCurrent()) ? decided : undefined
@@ -107,9 +111,9 @@ export class Committer {
     }
   }
 
-  private presumedRevision(workspaceId: string, jobs: Job[]): string | undefined {
+  private presumedRevision(workspaceId: string, entries: Entry[]): string | undefined {
     // A command that runs alone is too long to risk deciding twice.
-    if (!this.options.database.shared || jobs[0]?.command.alone) return undefined
+    if (!this.options.database.shared || entries[0]?.command.alone) return undefined
     const kept = this.remembered.peek(workspaceId)
     return kept && kept.batches >= UNRIVALLED_BATCHES ? kept.workspace.revision : undefined
   }
@@ -118,16 +122,18 @@ export class Committer {
     session: Session,
     workspaceId: string,
     revision: string | undefined,
-    jobs: Job[],
+    entries: Entry[],
   ): Promise<Decided> {
     const kept = this.remembered.get(workspaceId)
     const tx = kept && kept.workspace.revision === revision ? kept : new Tx(workspaceId, this.options.lastSeen)
     this.remembered.delete(workspaceId)
     await tx.begin(session, new Date(this.options.clock.now()))
-    await Promise.all(jobs.map((job) => job.command.prefetch?.(tx)))
+    await Promise.all(entries.map((entry) => entry.command.prefetch?.(tx)))
 
     const answers: Decided['answers'] = []
-    for (const { command, resolve, reject } of jobs) {
+    let steps = 0
+    for (const { command, resolve, reject } of entries) {
+      if (steps >= BATCH_STEPS) break
       try {
         const result = snapshot(await tx.run(command.run, this.options.updateState))
         answers.push(() => resolve(result))
@@ -135,8 +141,9 @@ export class Committer {
         if (error instanceof DatabaseFault) throw error
         answers.push(() => reject(error))
       }
+      steps += tx.steps
     }
-    return { tx, batch: tx.finish(), answers }
+    return { tx, batch: tx.finish(), answers, heavy: steps >= BATCH_STEPS }
   }
 }
 

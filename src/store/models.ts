@@ -22,6 +22,7 @@ export type Consultation = Readonly<Generated.Consultation>
 export type Stage = Readonly<Generated.Stage>
 export type Event = Readonly<Generated.Event>
 export type InboxItem = Readonly<Generated.InboxItem>
+export type Job = Readonly<Generated.Job>
 export type Receipt = Readonly<Generated.Receipt>
 export type Webhook = Readonly<Generated.Webhook>
 

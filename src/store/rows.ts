@@ -92,6 +92,10 @@ export class Rows<T extends Stored> {
     return this.updated.size
   }
 
+  get insertedCount(): number {
+    return this.inserted.size
+  }
+
   /** Returns the way to list the rows inserted from now on, within this command. */
   watchInserts(): () => T[] {
     const before = this.inserted.size
@@ -152,9 +156,9 @@ export class Rows<T extends Stored> {
     })
   }
 
-  /** Declares a way to list the rows that share a value of `column` and equal `when` in its columns. */
-  lookup(column: keyof T & string, when: Partial<T> = {}): Lookup<T> {
-    const lookup = new Lookup(this, column, when)
+  /** Declares a way to list the rows that share the values of one or more columns, and equal `when` in its columns. */
+  lookup(columns: (keyof T & string) | (keyof T & string)[], when: Partial<T> = {}): Lookup<T> {
+    const lookup = new Lookup(this, [columns].flat() as (keyof T & string)[], when)
     this.lookups.push(lookup)
     return lookup
   }
@@ -210,7 +214,7 @@ export class Rows<T extends Stored> {
   }
 }
 
-/** Groups of rows by one column. A group is read once, and then kept current as rows change. */
+/** Groups of rows by their key, which for several columns is what `pair` gives. A group is read once, and then kept current as rows change. */
 export class Lookup<T extends Stored> {
   private readonly groups = new Map<unknown, Set<T>>()
   private readonly conditions: [keyof T, unknown][]
@@ -221,7 +225,7 @@ export class Lookup<T extends Stored> {
 
   constructor(
     private readonly rows: Rows<T>,
-    private readonly column: keyof T & string,
+    private readonly columns: (keyof T & string)[],
     private readonly when: Partial<T>,
   ) {
     this.conditions = Object.entries(when) as [keyof T, unknown][]
@@ -231,10 +235,22 @@ export class Lookup<T extends Stored> {
   async get(key: string): Promise<T[]> {
     if (!this.groups.has(key)) await this.loader.load(key)
     const group = this.groups.get(key) ?? new Set()
-    for (const row of group) if (row[this.column] !== key || !this.matches(row)) group.delete(row)
+    for (const row of group) if (this.keyOf(row) !== key || !this.matches(row)) group.delete(row)
     // Most keys that find nothing are a caller's typing mistakes, and are not worth their memory.
     if (group.size === 0 && 'workspaceId' in this.when) this.groups.delete(key)
     return [...group].sort((a, b) => (a.id < b.id ? -1 : 1))
+  }
+
+  /** Some `count` of a group, or all of a smaller one. It does not read a large group whole. */
+  async some(key: string, count: number): Promise<T[]> {
+    if (!this.groups.has(key)) {
+      const take = count + this.rows.updatedCount
+      const found = await this.rows.find({ where: this.whereFor([key]), take })
+      if (found.length === take)
+        return found.filter((row) => this.keyOf(row) === key && this.matches(row)).slice(0, count)
+      this.keep([key], found)
+    }
+    return (await this.get(key)).slice(0, count)
   }
 
   /** Spares the query for a key that was made just now. */
@@ -243,7 +259,7 @@ export class Lookup<T extends Stored> {
   }
 
   note(row: T): void {
-    const group = this.groups.get(row[this.column])
+    const group = this.groups.size > 0 && this.groups.get(this.keyOf(row))
     if (group && this.matches(row)) group.add(row)
   }
 
@@ -251,10 +267,29 @@ export class Lookup<T extends Stored> {
     return this.rows.holds(row) && this.conditions.every(([column, value]) => row[column] === value)
   }
 
-  private async load(keys: readonly string[]): Promise<undefined[]> {
-    const found = await this.rows.find({ where: { ...this.when, [this.column]: { in: [...new Set(keys)] } } as never })
+  private keyOf(row: T): unknown {
+    const [first, second] = this.columns
+    return second ? pair(row[first!] as string, row[second] as string) : row[first!]
+  }
+
+  private whereFor(keys: readonly string[]): never {
+    const values = this.columns.length > 1 ? keys.map((key) => key.split(' ')) : keys.map((key) => [key])
+    const conditions = this.columns.map((column, i) => [column, { in: [...new Set(values.map((one) => one[i]))] }])
+    return { ...this.when, ...Object.fromEntries(conditions) } as never
+  }
+
+  private keep(keys: readonly string[], found: T[]): void {
     for (const key of keys) if (!this.groups.has(key)) this.startEmpty(key)
     for (const row of [...found, ...this.rows.unsaved()]) this.note(row)
+  }
+
+  private async load(keys: readonly string[]): Promise<undefined[]> {
+    this.keep(keys, await this.rows.find({ where: this.whereFor(keys) }))
     return keys.map(() => undefined)
   }
+}
+
+/** The key of a look-up by two columns of ids. */
+export function pair(first: string, second: string): string {
+  return `${first} ${second}`
 }

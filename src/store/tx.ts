@@ -38,6 +38,7 @@ export class Tx implements WorkingSet {
   private events: Model.Event[] = []
   private purges: Change[] = []
   private accessChanged = false
+  private readonly worked = new Map<string, unknown>()
   private readonly woken = new Set<string>()
   private readonly tables: Pick<Rows<never>, 'takeChanges'>[] = []
 
@@ -58,6 +59,7 @@ export class Tx implements WorkingSet {
   readonly attachments = this.rows<Model.Attachment>('Attachment', false)
   readonly attachmentBodies = this.rows<Model.AttachmentBody>('AttachmentBody', false)
   readonly consultations = this.rows<Model.Consultation>('Consultation', false)
+  readonly jobs = this.rows<Model.Job>('Job', false)
   readonly receipts = this.rows<Model.Receipt>('Receipt', false)
 
   readonly actorsNamed: Lookup<Model.Actor>
@@ -69,11 +71,14 @@ export class Tx implements WorkingSet {
   readonly capabilitiesOf = this.capabilities.lookup('agentId')
   readonly participantsOf = this.participants.lookup('threadId')
   readonly activeThreadsInside = this.threads.lookup('outerThreadId', { status: 'ACTIVE' })
+  readonly activeThreadsInsideBy = this.threads.lookup(['outerThreadId', 'parentId'], { status: 'ACTIVE' })
   readonly activeThreadsOfStage = this.threads.lookup('stageId', { status: 'ACTIVE' })
-  readonly liveThreadsOfParent = this.threads.lookup('parentId', { status: 'ACTIVE', ...LIVE })
+  /** Only a conversation has a limit on turns. */
+  readonly liveTasksOfParent = this.threads.lookup('parentId', { status: 'ACTIVE', maxAgentTurns: null, ...LIVE })
   readonly liveThreadsOfChild = this.threads.lookup('childId', { status: 'ACTIVE', ...LIVE })
   readonly attemptsAt = this.attempts.lookup('subjectId')
   readonly attemptsHeldBy = this.attempts.lookup('workerId')
+  readonly openAttemptsOf = this.attempts.lookup('agentId', { endedAt: null })
   readonly workersOf = this.workers.lookup('agentId', { leaving: false })
   readonly openAsksOn = this.asks.lookup('threadId', { resolvedAt: null })
   readonly answeredConsultationsOn = this.asks.lookup('threadId', { messageId: null, status: 'ANSWERED' })
@@ -82,10 +87,13 @@ export class Tx implements WorkingSet {
   readonly liveAsksCausedBy = this.asks.lookup('causedById', { resolvedAt: null, ...LIVE })
   readonly edgesFrom = this.asks.lookup('fromId', { resolvedAt: null, isEdge: true })
   readonly openStagesInside = this.stages.lookup('outerThreadId', { finishedAt: null })
+  readonly openStagesInsideBy = this.stages.lookup(['outerThreadId', 'ownerId'], { finishedAt: null })
   readonly liveStagesOwnedBy = this.stages.lookup('ownerId', { finishedAt: null, ...LIVE })
   readonly pendingStagesAfter = this.stages.lookup('followsStageId', { status: 'PENDING' })
   readonly openItemsOf = this.items.lookup('actorId', { acknowledgedAt: null })
-  readonly openItemsIn = this.items.lookup('threadId', { acknowledgedAt: null })
+  readonly openItemsFor = this.items.lookup(['threadId', 'actorId'], { acknowledgedAt: null })
+  readonly openTaskItemsIn = this.items.lookup('threadId', { acknowledgedAt: null, reason: 'DELEGATION' })
+  readonly openReviewItemsIn = this.items.lookup('threadId', { acknowledgedAt: null, reason: 'REVIEW' })
   readonly openItemsAbout = this.items.lookup('subjectId', { acknowledgedAt: null })
   readonly inboxWebhooksOf = this.webhooks.lookup('actorId')
   readonly webhooksIn = this.webhooks.lookup('workspaceId')
@@ -112,6 +120,17 @@ export class Tx implements WorkingSet {
     this.reads = 0
     this.mark = randomMark()
     this.workspace = await this.workspaces.require(this.workspaceId)
+  }
+
+  /** How many changes the running command has made: a measure of what it costs. */
+  get steps(): number {
+    return this.undo.length
+  }
+
+  /** Works something out once in the running command. */
+  once<T>(key: string, make: () => T): T {
+    if (!this.worked.has(key)) this.worked.set(key, make())
+    return this.worked.get(key) as T
   }
 
   /** The position that the next event will get. */
@@ -196,6 +215,7 @@ export class Tx implements WorkingSet {
     this.undo = []
     this.acting = undefined
     this.stale.clear()
+    this.worked.clear()
     try {
       const result = await command(this)
       for (const threadId of this.stale) await updateState(this, threadId)

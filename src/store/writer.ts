@@ -2,12 +2,14 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Refusal, shuttingDown } from '../base/errors.js'
 import { newId } from '../base/ids.js'
 import type { Log } from '../base/log.js'
-import { Committer, type Command, type CommitterOptions, type Job } from './committer.js'
+import { Pacer } from '../base/pacer.js'
+import { Committer, type Command, type CommitterOptions, type Entry } from './committer.js'
 import type { Batch } from './database.js'
 import { faultKind, refusalForFault, type FaultKind } from './faults.js'
 
 export interface WriterOptions extends CommitterOptions {
   log: Log
+  pacer: Pacer
   /** Past either bound, a workspace's further commands are refused at once. */
   maxQueued: number
   maxQueuedBytes: number
@@ -15,7 +17,7 @@ export interface WriterOptions extends CommitterOptions {
 }
 
 interface Queue {
-  jobs: Job[]
+  entries: Entry[]
   bytes: number
   drained: Promise<void>
   /** Answers to a batch that is on disk, which wait until the database has been given the next. */
@@ -43,7 +45,7 @@ export class Writer {
 
   get queued(): number {
     let count = 0
-    for (const queue of this.queues.values()) count += queue.jobs.length
+    for (const queue of this.queues.values()) count += queue.entries.length
     return count
   }
 
@@ -52,14 +54,14 @@ export class Writer {
     return new Promise<T>((resolve, reject) => {
       if (this.closed) throw shuttingDown()
       const existing = this.queues.get(workspaceId)
-      const queue = existing ?? { jobs: [], bytes: 0, drained: Promise.resolve(), heldAnswers: [] }
-      if (queue.jobs.length >= this.options.maxQueued || queue.bytes >= this.options.maxQueuedBytes) {
+      const queue = existing ?? { entries: [], bytes: 0, drained: Promise.resolve(), heldAnswers: [] }
+      if (queue.entries.length >= this.options.maxQueued || queue.bytes >= this.options.maxQueuedBytes) {
         throw new Refusal(
           'UNAVAILABLE',
           'Too many writes are waiting in this workspace, so nothing was stored. Pause, then try again.',
         )
       }
-      queue.jobs.push({ command, resolve: resolve as Job['resolve'], reject })
+      queue.entries.push({ command, resolve: resolve as Entry['resolve'], reject })
       queue.bytes += command.size ?? 0
       if (existing) return
       this.queues.set(workspaceId, queue)
@@ -86,31 +88,33 @@ export class Writer {
   }
 
   private async drain(workspaceId: string, queue: Queue): Promise<void> {
-    while (queue.jobs.length > 0) {
+    while (queue.entries.length > 0) {
       if (queue.heldAnswers.length === 0) await gather(queue)
       await this.commit(workspaceId, takeBatch(queue), queue)
     }
     this.queues.delete(workspaceId)
   }
 
-  private async commit(workspaceId: string, jobs: Job[], queue: Queue): Promise<void> {
+  private async commit(workspaceId: string, entries: Entry[], queue: Queue): Promise<void> {
     try {
-      const { batch, answers } = await this.committer.commit(workspaceId, jobs, () => sendAnswers(queue))
+      const { batch, answers, heavy } = await this.committer.commit(workspaceId, entries, () => sendAnswers(queue))
       if (batch.changes.length > 0) this.trouble = undefined
       this.options.onCommit(workspaceId, batch)
       sendAnswers(queue)
       queue.heldAnswers = answers
       // Answering keeps this process busy, and a database server can write the next batch in that time.
-      if (this.options.database.shared && queue.jobs.length > 0)
+      if (this.options.database.shared && queue.entries.length > 0)
         setTimeout(() => queue.heldAnswers === answers && sendAnswers(queue), HOLD_ANSWERS_MS)
       else sendAnswers(queue)
+      if (heavy) await this.options.pacer.turn(workspaceId)
+      if (answers.length < entries.length) await this.commit(workspaceId, entries.slice(answers.length), queue)
     } catch (error) {
       sendAnswers(queue)
       const kind = faultKind(error)
-      if (kind !== 'passing' && jobs.length > 1) {
+      if (kind !== 'passing' && entries.length > 1) {
         // One command may be to blame, or too big for the space left. Halving finds it and spares the rest.
-        await this.commit(workspaceId, jobs.slice(0, jobs.length >> 1), queue)
-        await this.commit(workspaceId, jobs.slice(jobs.length >> 1), queue)
+        await this.commit(workspaceId, entries.slice(0, entries.length >> 1), queue)
+        await this.commit(workspaceId, entries.slice(entries.length >> 1), queue)
         return
       }
       if (kind !== 'statement') {
@@ -118,9 +122,9 @@ export class Writer {
         this.trouble = kind
       }
       // With the database away, those still queued would each sit through the same retries.
-      const waiting = kind === 'passing' ? queue.jobs.splice(0) : []
+      const waiting = kind === 'passing' ? queue.entries.splice(0) : []
       if (kind === 'passing') queue.bytes = 0
-      for (const job of [...jobs, ...waiting]) job.reject(refusalForFault(error) ?? error)
+      for (const entry of [...entries, ...waiting]) entry.reject(refusalForFault(error) ?? error)
     }
   }
 }
@@ -130,8 +134,8 @@ export class Writer {
  * takes another, since one large batch costs less than two small ones. A lone command waits one turn.
  */
 async function gather(queue: Queue): Promise<void> {
-  for (let turns = 0, seen = 0; turns < GATHER_TURNS && queue.jobs.length > seen; turns++) {
-    seen = queue.jobs.length
+  for (let turns = 0, seen = 0; turns < GATHER_TURNS && queue.entries.length > seen; turns++) {
+    seen = queue.entries.length
     await nextTurn()
   }
 }
@@ -142,10 +146,10 @@ function sendAnswers(queue: Queue): void {
   for (const answer of heldAnswers) answer()
 }
 
-function takeBatch(queue: Queue): Job[] {
+function takeBatch(queue: Queue): Entry[] {
   let count = 0
   let bytes = 0
-  for (const { command } of queue.jobs) {
+  for (const { command } of queue.entries) {
     const size = command.size ?? 0
     if (count > 0 && (command.alone || count === BATCH_COMMANDS || bytes + size > BATCH_BYTES)) break
     count++
@@ -153,5 +157,5 @@ function takeBatch(queue: Queue): Job[] {
     if (command.alone) break
   }
   queue.bytes -= bytes
-  return queue.jobs.splice(0, count)
+  return queue.entries.splice(0, count)
 }

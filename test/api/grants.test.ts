@@ -44,6 +44,7 @@ test('grants intersect down a chain, so nobody gains a right by asking somebody 
   for (const capability of ['write', 'deploy', undefined])
     expect(await refusal(ask(chief, worker, capability, inner))).toMatchObject(forbidden('Granted here: "READ".'))
   expect(await ask(chief, worker, 'read', inner)).toMatchObject({ status: 'ACTIVE' })
+  await lead.close(inner, 'COMPLETED')
   expect(await ask(chief, worker, 'deploy')).toMatchObject({ status: 'ACTIVE' })
 })
 

@@ -170,10 +170,11 @@ test("a kept conversation stays with its worker, and a person's chat is stored a
 
 test('a consultation and a notice each go to one worker, and to the next when that one has gone', async () => {
   const { architect, coder, clock, thread, a, b, turn } = await startAttempt()
+  const wants = { first: 0, consultations: 1, notices: true }
+  await a.claim(wants)
   const ask = await architect.consult(coder, 'Well?', { ask: { blocking: false } })
   await turn.me.send(thread, 'QUESTION', 'Which?')
   await architect.send(thread, 'ANSWER', 'That')
-  const wants = { first: 0, consultations: 1, notices: true }
   expect([(await a.take(wants)).ask.id, a.notices.length]).toEqual([ask.id, 1])
   expect([await b.claim(wants), b.notices]).toEqual([[], []])
   await passing(clock, 15, b)

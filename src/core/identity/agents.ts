@@ -43,6 +43,9 @@ export const registerAgent = operation<RegisterAgentInput, { agent: Actor } & Is
         const agent =
           existing ??
           tx.actors.insert({ ...newActor(tx.workspaceId, name, null, tx.now), registrarId: me.id, grants: me.grants })
+        // A retired name that comes back is a new agent, with none of the old one's rights.
+        if (existing?.retiredAt)
+          tx.actors.update(agent, { grants: me.grants, canSpawn: false, concurrent: false, registrarId: me.id })
         const before = JSON.stringify(agent)
         tx.actors.update(agent, {
           description: input.description ?? undefined,

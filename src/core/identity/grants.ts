@@ -1,5 +1,6 @@
 import { quote } from '../../base/errors.js'
-import type { Actor, Thread } from '../../store/models.js'
+import { isImported } from '../../store/imported.js'
+import type { Actor, Stage, Thread } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 import { keyOf, listOf } from '../input/text.js'
 import { Denial } from '../operations/denials.js'
@@ -7,8 +8,8 @@ import { Denial } from '../operations/denials.js'
 /** The capabilities that somebody may ask of others. Null is all of them. */
 export type Grants = string[] | null
 
-export function grantsOf(actor: Pick<Actor, 'grants'>): Grants {
-  return actor.grants === null ? null : listOf(actor.grants)
+export function grantsOf({ grants }: Pick<Actor | Thread | Stage, 'grants'>): Grants {
+  return grants === null ? null : listOf(grants)
 }
 
 export function intersect(a: Grants, b: Grants): Grants {
@@ -23,17 +24,63 @@ export function coversRights(holder: Actor, other: Actor): boolean {
   return holder.grants === null || (wanted !== null && intersect(wanted, grantsOf(holder))?.length === wanted.length)
 }
 
-/** What is left of a delegator's grants inside a chain of threads: only what every parent above it has too. */
-export async function grantsWithin(tx: Tx, delegator: Actor, outer: Thread | undefined): Promise<Grants> {
-  let grants = grantsOf(delegator)
-  for (
-    let thread = outer;
-    thread;
-    thread = thread.outerThreadId ? await tx.threads.get(thread.outerThreadId) : undefined
-  ) {
-    grants = intersect(grants, grantsOf(await tx.actors.require(thread.parentId)))
+/** A thread and those above it. */
+async function chainFrom(tx: Tx, first: Thread | undefined): Promise<Thread[]> {
+  const chain = first ? [first] : []
+  for (const { outerThreadId } of chain) {
+    const outer = outerThreadId && (await tx.threads.get(outerThreadId))
+    if (outer) chain.push(outer)
   }
+  return chain
+}
+
+/** What work inside a thread may use: only what every parent above it has, and was held to. */
+async function grantsInside(tx: Tx, thread: Thread | undefined): Promise<Grants> {
+  let grants: Grants = null
+  for (const one of await chainFrom(tx, thread))
+    grants = intersect(intersect(grants, grantsOf(one)), grantsOf(await tx.actors.require(one.parentId)))
   return grants
+}
+
+/** Where new work is: in which thread, and held to which grants besides. */
+export interface Bounds {
+  outer: Thread | undefined
+  grants: Grants
+}
+
+/** What is left of a delegator's own grants there. */
+export async function grantsWithin(tx: Tx, delegator: Actor, { outer, grants }: Bounds): Promise<Grants> {
+  return intersect(intersect(grantsOf(delegator), grants), await grantsInside(tx, outer))
+}
+
+/**
+ * What holds an agent's new work besides the threads above it. A turn that answers somebody is held to their grants.
+ * Work that names no task of the agent's could be for any that it has taken up, and is held to them all.
+ */
+export async function grantsInHand(tx: Tx, me: Actor, outer: Thread | undefined): Promise<Grants> {
+  if (me.kind === 'PERSON' || tx.acting?.number) return null
+  if (tx.acting) {
+    const { reason, subjectId } = await tx.items.require(tx.acting.itemId!)
+    const said = await (reason === 'ASK' ? tx.asks : tx.messages).get(subjectId)
+    if (!said) return []
+    const where = { outer: said.threadId ? await tx.threads.get(said.threadId) : undefined, grants: null }
+    return grantsWithin(tx, await tx.actors.require(said.fromId), where)
+  }
+  if ((await chainFrom(tx, outer)).some(({ childId }) => childId === me.id)) return null
+  const attempts = (await tx.openAttemptsOf.get(me.id)).filter(({ number }) => number !== null)
+  const tasks = await Promise.all(attempts.map(({ subjectId }) => tx.threads.require(subjectId)))
+  const all = await Promise.all(tasks.filter((task) => !isImported(task)).map((task) => grantsInside(tx, task)))
+  return all.reduce<Grants>(intersect, null)
+}
+
+/** Chat names no capability, and runs an agent's handler all the same. So it takes a grant for all that the agent can do. */
+export async function requireGrantToInvite(tx: Tx, grants: Grants, guest: Actor): Promise<void> {
+  if (!grants || guest.kind === 'PERSON') return
+  const held = (await tx.capabilitiesOf.get(guest.id)).map(({ name }) => name)
+  if (held.length > 0 && intersect(held, grants)?.length === held.length) return
+  throw new Denial(
+    `Bringing ${quote(guest.name)} into a thread needs a grant for every capability that it has. Delegate a task that names a granted one, or consult it.`,
+  )
 }
 
 export function requireGrant(grants: Grants, capability: string | null): void {

@@ -10,6 +10,7 @@ export const LIMITS = {
   defaultPageSize: [50, 'a page when no size is given'],
   maxPageSize: [500, 'a page'],
   maxBatchSize: [500, 'a batch, broadcast, stage or other list'],
+  maxBatchDeliveries: [2000, 'the inbox items that one batch of messages makes'],
   maxSubscriptions: [1000, 'the operations open on one socket'],
   maxWebhooks: [100, "a workspace's webhooks"],
   maxOperationsPerSecond: [5000, "one actor's operations on one node"],

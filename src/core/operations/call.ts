@@ -1,5 +1,6 @@
 import type { Clock } from '../../base/clock.js'
 import type { Log } from '../../base/log.js'
+import { Pacer } from '../../base/pacer.js'
 import type { Bus } from '../../live/bus.js'
 import type { Database } from '../../store/database.js'
 import type { Find } from '../../store/find.js'
@@ -26,6 +27,7 @@ export interface Platform extends Reads {
   /** For the store's own queries. Rules hold no SQL. */
   database: Database
   writer: Writer
+  pacer: Pacer
   bus: Bus
   log: Log
 }

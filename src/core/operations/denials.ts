@@ -26,7 +26,8 @@ export class Denials {
 
   constructor(private readonly needs: Needs<'writer' | 'clock' | 'log'>) {}
 
-  async record(caller: Caller, denial: Denial): Promise<void> {
+  async record(caller: Caller, denial: Denial, also?: (tx: Tx) => Promise<void>): Promise<void> {
+    if (also) await this.needs.writer.submit(caller.workspaceId, { run: also }).catch(() => {})
     const now = this.needs.clock.now()
     let window = this.recent.get(caller.id)
     if (!window || now - window.since >= WINDOW_MS)

@@ -12,6 +12,8 @@ export interface Write<Result> {
   run(tx: Tx, me: Actor): Promise<Result>
   prefetch?(tx: Tx): Promise<unknown>
   alone?: boolean
+  /** What still holds if it is denied. */
+  whenDenied?(tx: Tx): Promise<void>
   /** Whether an idle worker makes it all the time. */
   routine?: boolean
   /** Roughly how many bytes it holds, if that is not the size of its input. */
@@ -39,6 +41,8 @@ export interface Hooks {
   aroundWrite<T>(tx: Tx, run: () => Promise<T>): Promise<T>
   /** Hears how each operation ended. */
   afterWrite(report: WriteReport): void
+  /** Resolves when what a write has left to jobs is done, or has been left to the watchdog. */
+  finishJobs(workspaceId: string, ids: string[]): Promise<void>
   actorRetired(tx: Tx, actorId: string): Promise<void>
   workspaceUpdated(tx: Tx, before: Pick<Workspace, 'settings'>): Promise<void>
 }
@@ -70,6 +74,7 @@ export function operation<Input, Result, More = unknown>(
     let write: Write<Result> | undefined
     let result: Result | undefined
     let code: string | undefined
+    let jobIds: string[] = []
     try {
       const { value, size } = cleanInput(input)
       const { run, prefetch, alone } = (write = await prepare(value, call))
@@ -85,13 +90,17 @@ export function operation<Input, Result, More = unknown>(
           ]),
         async run(tx) {
           const me = await confirmCaller(tx, caller)
-          return hooks.aroundWrite(tx, () => run(tx, me))
+          const deferred = tx.jobs.watchInserts()
+          const made = await hooks.aroundWrite(tx, () => run(tx, me))
+          jobIds = deferred().map(({ id }) => id)
+          return made
         },
       })
+      if (jobIds.length > 0) await hooks.finishJobs(caller.workspaceId, jobIds)
       return result
     } catch (error) {
       code = error instanceof Refusal ? error.code : 'INTERNAL'
-      if (error instanceof Denial) await denials.record(caller, error)
+      if (error instanceof Denial) await denials.record(caller, error, write?.whenDenied)
       throw error
     } finally {
       const about = write?.about?.(result)

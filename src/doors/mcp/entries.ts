@@ -7,6 +7,7 @@ import { stateOf } from '../../core/work/threads/state.js'
 import { detailsOf, profileOf } from '../../protocol/tools/descriptions.js'
 import type { ApiView } from '../../services/services.js'
 import type { Actor, Ask, Message, Thread } from '../../store/models.js'
+import { noteShownTask } from './own-tasks.js'
 import type { Entry, Party } from './report.js'
 
 export async function partyOf(view: ApiView, actorId: string | null): Promise<Party | undefined> {
@@ -22,6 +23,7 @@ export async function messageEntry(view: ApiView, message: Message): Promise<Ent
     orderBy: { id: 'asc' },
   })
   const details = type === 'DELEGATION' ? await detailsOfTask(view, await view.require('thread', threadId)) : ''
+  if (type === 'DELEGATION') await noteShownTask(view, await view.require('thread', threadId))
   const attached = attachments.map(({ id, name, size }) => `\nAttached: ${name}, ${size} bytes, id ${id}`).join('')
   return {
     kind: type,

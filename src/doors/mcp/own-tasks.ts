@@ -1,9 +1,14 @@
 // A request brings no work in hand, so the caller's task is found from what is stored.
 import { invalid } from '../../base/errors.js'
 import { View } from '../../core/identity/view.js'
+import { operation } from '../../core/operations/operation.js'
+import { asRefusal } from '../../core/operations/refusals.js'
+import { takeUp } from '../../core/work/attempts/attempt.js'
+import { stateOf } from '../../core/work/threads/state.js'
 import { literal } from '../../protocol/tools/framing.js'
-import type { ApiCall } from '../../services/services.js'
+import type { ApiCall, ApiView } from '../../services/services.js'
 import { LIVE } from '../../store/imported.js'
+import type { Thread } from '../../store/models.js'
 import { NO_TASK } from './definitions.js'
 
 const MAX_LISTED = 5
@@ -53,4 +58,17 @@ export async function attemptIn(
 ): Promise<number | undefined> {
   if (threadId === undefined || call.caller.attempt) return undefined
   return given ?? ((await isOwnTask(call, threadId)) ? 1 : undefined)
+}
+
+const takeUpShown = operation<{ threadId: string }, void>('takeUpShown', ({ threadId }) => ({
+  async run(tx, me) {
+    if ((await tx.workersOf.get(me.id)).length === 0) await takeUp(tx, await tx.threads.require(threadId), me.id)
+  },
+}))
+
+/** A model that has been shown its task is at work on it, and is held to its grants, unless the agent's workers are. */
+export async function noteShownTask({ call }: ApiView, thread: Thread): Promise<void> {
+  if (thread.childId !== call.caller.id || stateOf(thread) !== 'QUEUED') return
+  // The read must succeed on a full disk too.
+  await takeUpShown(call, { threadId: thread.id }).catch((error: unknown) => asRefusal(error, call.log))
 }

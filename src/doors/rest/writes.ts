@@ -107,6 +107,7 @@ const send: Write = async (call, body, idempotencyKey) => {
     metadata: input.metadata,
     progress: progressIn(input.metadata?.progress),
     keepOpen: type === 'COMPLETION',
+    childMayClose: type === 'COMPLETION' || undefined,
     attempt: input.attempt,
     acknowledgesTask: true,
     ...(type === 'ANSWER' && { askId: await askOf(call, input.reply_to), answersNextQuestion: true }),

@@ -50,6 +50,7 @@ async function openConsultation(
   const threadId = input.threadId ?? threadInHand(tx)
   const thread = threadId === undefined ? undefined : await activate(tx, await lookUpThread(tx, me, threadId))
   if (thread) await actIn(tx, thread, me, input.attempt)
+  if (typeof to !== 'string' && type !== 'ESCALATION' && !input.ask?.needsApproval) await requireConsultable(tx, to)
   const escalation = type === 'ESCALATION' ? 'to the dispatcher' : undefined
   const ask = await openAsk(tx, me, { to, question: input.question, options: input.ask ?? {}, thread, escalation })
   tx.consultations.insert({
@@ -64,6 +65,14 @@ async function openConsultation(
   await record(tx, { ...aboutAsk(ask), kind: 'CONSULTATION_OPENED', actorId: me.id, notices })
   await escalateIfDue(tx, ask, me.id)
   return ask
+}
+
+async function requireConsultable(tx: Tx, { id, name, firstWorkerAt }: Actor): Promise<void> {
+  const workers = firstWorkerAt ? await tx.workersOf.get(id) : []
+  if (workers.length === 0 || !workers.every(({ tasksOnly }) => tasksOnly)) return
+  throw invalid(
+    `${quote(name)} only runs tasks, and takes no consultations. Delegate a task to it, or consult somebody else.`,
+  )
 }
 
 /** The dispatcher; or people, when there is none or it is the dispatcher that escalates. */

@@ -146,3 +146,9 @@ export async function escalateIfDue(tx: Tx, ask: Ask, actorId: string | null): P
   const people = (await operators(tx)).filter((id) => !aware.has(id))
   await record(tx, { ...aboutAsk(ask), kind: 'ASK_ESCALATED', actorId, notices: tell('ESCALATION', people) })
 }
+
+/** For an ask that its addressee is known not to answer. One that never goes to people still does not. */
+export async function escalateNow(tx: Tx, ask: Ask): Promise<void> {
+  if (ask.status === 'OPEN' && ask.escalatesAt) tx.asks.update(ask, { escalatesAt: tx.now })
+  await escalateIfDue(tx, ask, null)
+}

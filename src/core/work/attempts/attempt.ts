@@ -47,11 +47,11 @@ export function beginAttempt(tx: Tx, thread: Thread, firstItem: InboxItem | unde
 export async function takeUp(tx: Tx, thread: Thread, actorId: string): Promise<void> {
   if (actorId !== thread.childId || thread.lastAttempt === thread.attempt) return
   if (thread.status !== 'ACTIVE' || thread.inReview) return
-  const items = await tx.openItemsIn.get(thread.id)
+  const items = await tx.openTaskItemsIn.get(thread.id)
   beginAttempt(
     tx,
     thread,
-    items.find((item) => item.reason === 'DELEGATION' && item.actorId === actorId),
+    items.find((item) => item.actorId === actorId),
   )
 }
 
@@ -90,11 +90,22 @@ export async function endAttempt(
 }
 
 /** The result is with the parent. A turn that is still going on keeps the attempt, and its token, to its end. */
-export async function handIn(tx: Tx, thread: Thread, result: string): Promise<void> {
-  tx.threads.update(thread, { inReview: true, result, objectionId: null })
+export async function handIn(tx: Tx, thread: Thread, result: string, childMayClose: boolean): Promise<void> {
+  // A review that has been asked for stays one.
+  const closable = childMayClose && (!thread.inReview || thread.childMayClose)
+  tx.threads.update(thread, { inReview: true, result, objectionId: null, childMayClose: closable || null })
   const attempt = await currentAttempt(tx, thread)
   if (attempt) tx.attempts.update(attempt, { handedIn: true })
   if (!attempt?.busy) await endAttempt(tx, attempt, 'COMPLETED')
+}
+
+/** Work in review is the parent's to accept. Its child can give it up, but can neither close it as done nor alter it so. */
+export function refuseOwnVerdict(thread: Thread): void {
+  if (!thread.inReview || thread.childMayClose) return
+  throw new Refusal(
+    'FORBIDDEN',
+    'This work is in review, which only its parent or an operator can end. Wait for the verdict, or hand in another result for review.',
+  )
 }
 
 /** For a worker, sent-back work is a new attempt. An agent that reads its inbox itself goes on with the one it had. */

@@ -1,6 +1,7 @@
 // A worker holds a thread for its agent from a claim until it lets go. No other worker gets a turn there meanwhile.
 import { prefixOf } from '../../../base/ids.js'
 import type { Attempt, InboxItem, StopReason, Thread } from '../../../store/models.js'
+import { pair } from '../../../store/rows.js'
 import { Tx } from '../../../store/tx.js'
 import { settle } from '../../operations/settle.js'
 import { endAttempt } from './attempt.js'
@@ -18,18 +19,18 @@ export async function holderOf(tx: Tx, thread: Thread, agentId: string): Promise
 
 /** An agent's items in a thread that earn a turn, in the order of the log. */
 export async function queuedTurns(tx: Tx, threadId: string, agentId: string): Promise<InboxItem[]> {
-  return (await tx.openItemsIn.get(threadId))
-    .filter((item) => item.actorId === agentId && item.queue === 'THREAD' && !item.undeliverableAt)
+  return (await tx.openItemsFor.get(pair(threadId, agentId)))
+    .filter((item) => item.queue === 'THREAD' && !item.undeliverableAt)
     .sort((a, b) => Number(a.position - b.position))
 }
 
-/** Call it when a thread's holds have changed. Its turns are kept for whoever holds it, or else are anybody's. */
-export async function reserveTurns(tx: Tx, thread: Thread): Promise<void> {
-  for (const item of await tx.openItemsIn.get(thread.id)) {
-    if (item.queue !== 'THREAD') continue
-    const workerId = await holderOf(tx, thread, item.actorId)
-    tx.items.update(item, { workerId })
-    if (!workerId) tx.wake(item.actorId)
+/** Call it when an agent's hold on a thread has changed. Its turns, and the child's, are kept for the holder, or are anybody's. */
+export async function reserveTurns(tx: Tx, thread: Thread, agentId = thread.childId!): Promise<void> {
+  for (const id of new Set([agentId, thread.childId ?? agentId])) {
+    const workerId = await holderOf(tx, thread, id)
+    const items = await queuedTurns(tx, thread.id, id)
+    for (const item of items) tx.items.update(item, { workerId })
+    if (!workerId && items.length > 0) tx.wake(id)
   }
 }
 
@@ -60,7 +61,7 @@ export async function letGo(tx: Tx, hold: Attempt): Promise<void> {
   if (hold.number === null) tx.attempts.remove(hold)
   if (prefixOf(hold.subjectId) === 'thr') {
     const thread = await tx.threads.get(hold.subjectId)
-    return thread && reserveTurns(tx, thread)
+    return thread && reserveTurns(tx, thread, hold.agentId)
   }
   const item = await tx.items.get(hold.itemId!)
   if (!item || item.acknowledgedAt) return

@@ -5,10 +5,12 @@ import { inThread, record } from '../../operations/record.js'
 import { endThread } from '../tasks/end.js'
 import { concludeAttempt } from '../tasks/policy.js'
 import { tellThread } from '../threads/membership.js'
-import { nextDeadline } from '../threads/state.js'
+import { nextDeadline, updateState } from '../threads/state.js'
 
 /** Flags or ends a thread whose time has come. `dueAt` is often early, and then this only moves it on. */
 export async function fireThreadDeadline(tx: Tx, thread: Thread): Promise<void> {
+  // A worker may have come, and the job that tells the queue not yet have reached it.
+  await updateState(tx, thread.id)
   while (thread.status === 'ACTIVE') {
     const next = nextDeadline(thread, settingsOf(tx.workspace))
     if (!next || next.at > tx.now) return tx.threads.update(thread, { dueAt: next?.at ?? null })

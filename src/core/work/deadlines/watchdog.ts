@@ -12,6 +12,7 @@ import { lapseIfDue } from '../inbox/claims.js'
 import { fireStageDeadline } from '../tasks/stage-progress.js'
 import { lapseWorker } from '../turns/workers.js'
 import { Downtime } from './downtime.js'
+import { JobRunner } from './jobs.js'
 import { fireThreadDeadline } from './threads.js'
 
 const TICK_MS = 250
@@ -46,7 +47,10 @@ export class Watchdog {
   readonly close: () => Promise<void>
   private readonly downtime: Downtime
 
-  constructor(private readonly needs: Needs<'database' | 'writer' | 'clock' | 'log'>) {
+  constructor(
+    private readonly needs: Needs<'database' | 'writer' | 'clock' | 'log'>,
+    private readonly jobs: JobRunner,
+  ) {
     this.downtime = new Downtime(needs)
     this.close = repeat(
       needs.clock,
@@ -68,6 +72,11 @@ export class Watchdog {
   }
 
   private async fire({ workspaceId, id }: Due): Promise<boolean> {
+    // A job can take long, and holds no other deadline up.
+    if (prefixOf(id) === 'job') {
+      void this.jobs.finish(workspaceId, [id])
+      return false
+    }
     try {
       await this.needs.writer.submit(workspaceId, BY_PREFIX[prefixOf(id)]!(id))
       return true

@@ -1,6 +1,7 @@
 import { invalid } from '../../../base/errors.js'
 import type { Actor, Thread } from '../../../store/models.js'
 import { findActive } from '../../identity/directory.js'
+import { grantsWithin, requireGrantToInvite } from '../../identity/grants.js'
 import { requireWriter } from '../../identity/roles.js'
 import { settingsOf } from '../../identity/settings.js'
 import { checkFilledList, checkRange, MAX_COUNT, type Maybe } from '../../input/checks.js'
@@ -33,7 +34,10 @@ export const startConversation = operation<StartConversationInput, Thread>('star
         if (others.size === 0)
           throw invalid('A conversation needs somebody other than yourself. Name them in participants.')
         const maxAgentTurns = input.maxAgentTurns ?? settingsOf(tx.workspace).maxAgentTurns
-        const thread = await openThread(tx, me, [...others], await place(tx, me, input), body, { maxAgentTurns })
+        const placement = await place(tx, me, input)
+        const grants = await grantsWithin(tx, me, placement)
+        for (const other of others) await requireGrantToInvite(tx, grants, other)
+        const thread = await openThread(tx, me, [...others], placement, body, { maxAgentTurns })
         countTurn(tx, thread, me, 'CHAT')
         await post(tx, thread, me, body, { type: 'CHAT', toId: null, reason: 'CHAT' })
         return thread

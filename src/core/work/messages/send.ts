@@ -1,4 +1,4 @@
-import { invalid } from '../../../base/errors.js'
+import { invalid, Refusal } from '../../../base/errors.js'
 import type { Actor, Message, MessageType, Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { lookUpThread } from '../../identity/lookup.js'
@@ -11,7 +11,7 @@ import { settle } from '../../operations/settle.js'
 import { requireConsulted } from '../asks/advice.js'
 import { checkAskOptions, checkQuestionText, type AskOptions } from '../asks/open.js'
 import { checkAnswer, checkReply, resolve, withdrawAsks, type Reply } from '../asks/resolve.js'
-import { actIn, handIn, sendBack } from '../attempts/attempt.js'
+import { actIn, handIn, refuseOwnVerdict, sendBack } from '../attempts/attempt.js'
 import { holdsOn } from '../attempts/holds.js'
 import { applyAborts } from '../attempts/queue.js'
 import { endThread } from '../tasks/end.js'
@@ -31,6 +31,8 @@ export interface SendMessageInput extends BodyInput, Keyed, Reply {
   ask?: Maybe<AskOptions>
   uncertainty?: Maybe<number>
   keepOpen?: Maybe<boolean>
+  /** With `keepOpen`: no review is asked for, and either side may close. */
+  childMayClose?: boolean
   attempt?: Maybe<number>
 }
 
@@ -104,10 +106,7 @@ async function chat(tx: Tx, thread: Thread, me: Actor, body: Body, posting: Post
   for (const ask of answered) await resolve(tx, ask, checkAnswer(ask, me, body.content, {}), me.id, [])
   if (thread.inReview && sendsBack(thread, me, posting.toId)) {
     await sendBack(tx, thread, message.id)
-    await settle(
-      tx,
-      (await tx.openItemsIn.get(thread.id)).filter((item) => item.reason === 'REVIEW'),
-    )
+    await settle(tx, await tx.openReviewItemsIn.get(thread.id))
   }
   return message
 }
@@ -115,6 +114,7 @@ async function chat(tx: Tx, thread: Thread, me: Actor, body: Body, posting: Post
 async function complete(tx: Tx, thread: Thread, child: Actor, input: SendMessageInput, body: Body): Promise<Message> {
   const { progress, uncertainty } = input
   const keepOpen = input.keepOpen ?? false
+  if (!keepOpen) refuseOwnVerdict(thread)
   await requireConsulted(tx, thread, child, uncertainty)
   const reason = keepOpen ? 'REVIEW' : undefined
   const message = await post(tx, thread, child, body, {
@@ -125,7 +125,7 @@ async function complete(tx: Tx, thread: Thread, child: Actor, input: SendMessage
     keepOpen,
     reason,
   })
-  if (keepOpen) await handIn(tx, thread, body.content)
+  if (keepOpen) await handIn(tx, thread, body.content, input.childMayClose ?? false)
   else await concludeAttempt(tx, thread, { outcome: 'COMPLETED', byId: child.id, result: body.content })
   return message
 }
@@ -165,7 +165,15 @@ export const sendMessages = operation<Keyed & { messages: readonly SendMessageIn
       run: (tx, me) =>
         once.many(tx, tx.messages, async () => {
           const sent: Message[] = []
-          for (const [i, one] of all.entries()) sent.push(await atEntry('messages', i, () => one.run(tx, me)))
+          const before = tx.items.insertedCount
+          for (const [i, one] of all.entries()) {
+            sent.push(await atEntry('messages', i, () => one.run(tx, me)))
+            if (tx.items.insertedCount - before <= call.limits.maxBatchDeliveries) continue
+            throw new Refusal(
+              'TOO_LARGE',
+              `A batch may put ${call.limits.maxBatchDeliveries} items into inboxes, and the first ${i + 1} of these messages come to more. Send fewer at a time.`,
+            )
+          }
           return sent
         }),
     }

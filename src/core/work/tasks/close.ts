@@ -5,7 +5,7 @@ import { requireWriter } from '../../identity/roles.js'
 import { checkContent, checkRange, type Maybe } from '../../input/checks.js'
 import { operation } from '../../operations/operation.js'
 import { requireConsulted } from '../asks/advice.js'
-import { actIn } from '../attempts/attempt.js'
+import { actIn, refuseOwnVerdict } from '../attempts/attempt.js'
 import { requireParent, speaksForParent } from '../threads/senders.js'
 import { endThread, type Outcome } from './end.js'
 import { concludeAttempt } from './policy.js'
@@ -37,6 +37,7 @@ export const closeThread = operation<CloseThreadInput, Thread>('closeThread', (i
           status: thread.status,
         })
       }
+      if (!speaksForParent(thread, me) && (outcome === 'COMPLETED' || result != null)) refuseOwnVerdict(thread)
       if (outcome === 'COMPLETED' && !speaksForParent(thread, me))
         await requireConsulted(tx, thread, me, input.uncertainty)
       const ending = { byId: me.id, result, error }

@@ -3,7 +3,7 @@ import { invalid } from '../../../base/errors.js'
 import type { Actor, Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { actorNamed } from '../../identity/directory.js'
-import { grantsWithin, requireGrant } from '../../identity/grants.js'
+import { grantsWithin, requireGrant, type Bounds } from '../../identity/grants.js'
 import { requireWriter } from '../../identity/roles.js'
 import type { Schemas } from '../../identity/schema-checker.js'
 import { settingsOf } from '../../identity/settings.js'
@@ -24,7 +24,7 @@ import { operation } from '../../operations/operation.js'
 import { addLoad } from '../threads/load.js'
 import { openThread } from '../threads/open.js'
 import { checkBody, post, type Body, type BodyInput } from '../threads/post.js'
-import { place, type Placement, type PlacementInput } from '../threads/runs.js'
+import { place, takeUpOuter, type Placement, type PlacementInput } from '../threads/runs.js'
 import { checkPath } from './files.js'
 import { checkRoute, isUnavailable, pickChild, routeKeyOf, wakeHolders, type Route } from './routing.js'
 
@@ -74,8 +74,8 @@ export async function checkTask(call: Call & Schemas, input: TaskInput): Promise
 }
 
 /** Who gets a task, if the delegator may ask for it here. It changes nothing. */
-export async function authorize(tx: Tx, delegator: Actor, outer: Thread | undefined, route: Route): Promise<Actor> {
-  requireGrant(await grantsWithin(tx, delegator, outer), route.capability)
+export async function authorize(tx: Tx, delegator: Actor, bounds: Bounds, route: Route): Promise<Actor> {
+  requireGrant(await grantsWithin(tx, delegator, bounds), route.capability)
   return pickChild(tx, delegator, route)
 }
 
@@ -97,7 +97,7 @@ export async function delegate(
     childId: child.id,
     waitingOnId: child.id,
     capability,
-    routeKey: task.route.child === null ? routeKeyOf(child.id, keyOf(capability!)) : null,
+    routeKey: task.route.child === null ? routeKeyOf(tx, keyOf(capability!)) : null,
     maxQuestions: task.maxQuestions ?? settings.maxQuestions,
     idleTimeoutSeconds: task.idleTimeoutSeconds ?? settings.idleTimeoutSeconds,
     deadlineAt,
@@ -116,12 +116,13 @@ export const createThread = operation<{ task: TaskInput } & PlacementInput & Key
     const once = new Once(call, 'createThread', input)
     return {
       about: (thread) => ({ thread: thread?.id, type: 'DELEGATION' }),
+      whenDenied: takeUpOuter(call, input),
       prefetch: (tx) => Promise.all([once.prefetch(tx), task.route.child && actorNamed(tx, task.route.child)]),
       run: (tx, me) =>
         once.one(tx, tx.threads, async () => {
           requireWriter(me)
           const placement = await place(tx, me, input)
-          return delegate(tx, me, await authorize(tx, me, placement.outer, task.route), task, placement, null)
+          return delegate(tx, me, await authorize(tx, me, placement, task.route), task, placement, null)
         }),
     }
   },

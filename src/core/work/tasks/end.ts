@@ -1,6 +1,8 @@
-import type { InboxReason, Thread, ThreadStatus } from '../../../store/models.js'
+import type { InboxItem, Thread, ThreadStatus } from '../../../store/models.js'
+import { pair, type Lookup } from '../../../store/rows.js'
 import type { Tx } from '../../../store/tx.js'
 import type { Maybe } from '../../input/checks.js'
+import { defer, drain } from '../../operations/jobs.js'
 import { inThread, record } from '../../operations/record.js'
 import { settle } from '../../operations/settle.js'
 import { cancelWithThread } from '../asks/resolve.js'
@@ -22,8 +24,23 @@ export interface Ending {
   error?: Maybe<string>
 }
 
-/** Items that call for an action which a closed thread no longer takes. Unread chat and answers stay. */
-const MOOT: ReadonlySet<InboxReason> = new Set(['DELEGATION', 'REVIEW', 'STALL', 'INVITATION'])
+/** Items that call for an action which a closed thread no longer takes, and the closer's own. Others' chat and answers stay. */
+async function mootItems(tx: Tx, thread: Thread, byId: string | null): Promise<InboxItem[]> {
+  const lists = await Promise.all([
+    thread.childId ? tx.openTaskItemsIn.get(thread.id) : [],
+    tx.openItemsAbout
+      .get(thread.id)
+      .then((all) => all.filter(({ reason }) => reason === 'STALL' || reason === 'INVITATION')),
+    byId ? tx.openItemsFor.get(pair(thread.id, byId)) : [],
+  ])
+  return lists.flat()
+}
+
+/** Reads what ending a thread will need. Calls made side by side share their queries. */
+export function prepareToEnd(tx: Tx, thread: Thread, byId: string | null): Promise<unknown> {
+  const lookups = [tx.attemptsAt, tx.participantsOf, tx.openAsksOn, tx.openStagesInside, tx.activeThreadsInside]
+  return Promise.all([mootItems(tx, thread, byId), ...lookups.map((lookup) => lookup.get(thread.id))])
+}
 
 /** The one way in which a thread ends. THREAD_CLOSED is its last event. */
 export async function endThread(tx: Tx, thread: Thread, { outcome, byId, result, error }: Ending): Promise<void> {
@@ -32,6 +49,7 @@ export async function endThread(tx: Tx, thread: Thread, { outcome, byId, result,
   await endAttempt(tx, await currentAttempt(tx, thread), outcome === 'TIMEOUT' ? outcome : 'STOPPED', error)
   await stopHolds(tx, thread.id, 'CLOSED')
   await dropGuidance(tx, thread, byId)
+  if (thread.inReview) await settle(tx, await tx.openReviewItemsIn.get(thread.id))
   tx.threads.update(thread, {
     status: outcome,
     result: result ?? undefined,
@@ -47,11 +65,8 @@ export async function endThread(tx: Tx, thread: Thread, { outcome, byId, result,
   })
   if (thread.childId) addLoad(tx, await tx.actors.require(thread.childId), -1)
   await cancelWithThread(tx, await tx.openAsksOn.get(thread.id), byId)
-  await abandonInside(tx, thread, byId, `Its outer thread closed as ${outcome}.`)
-  await settle(
-    tx,
-    (await tx.openItemsIn.get(thread.id)).filter((item) => item.actorId === byId || MOOT.has(item.reason)),
-  )
+  await abandonInside(tx, thread.id, byId, `Its outer thread closed as ${outcome}.`)
+  await settle(tx, await mootItems(tx, thread, byId))
   await record(tx, {
     ...inThread(thread),
     kind: 'THREAD_CLOSED',
@@ -64,17 +79,29 @@ export async function endThread(tx: Tx, thread: Thread, { outcome, byId, result,
 /** Ends the stages and sub-threads of a thread: all of them, or those that `ownerId` started. */
 export async function abandonInside(
   tx: Tx,
-  thread: Thread,
+  threadId: string,
   byId: string | null,
   why: string,
   ownerId?: string,
 ): Promise<void> {
+  const key = ownerId ? pair(threadId, ownerId) : threadId
+  const [stages, threads] = ownerId
+    ? [tx.openStagesInsideBy, tx.activeThreadsInsideBy]
+    : [tx.openStagesInside, tx.activeThreadsInside]
   // Stages go first, so that none of them takes the loss of its tasks for a failure.
-  for (const stage of await tx.openStagesInside.get(thread.id)) {
-    if ((ownerId ?? stage.ownerId) === stage.ownerId) await finishStage(tx, stage, 'CANCELLED', why, byId)
-  }
-  for (const inner of await tx.activeThreadsInside.get(thread.id)) {
-    if ((ownerId ?? inner.parentId) === inner.parentId)
-      await endThread(tx, inner, { outcome: 'ABANDONED', byId, error: why })
-  }
+  const done =
+    (await drain(tx, stages, key, (stage) => finishStage(tx, stage, 'CANCELLED', why, byId))) &&
+    (await endThreads(tx, threads, key, { outcome: 'ABANDONED', byId, error: why }))
+  if (!done) defer(tx, { kind: 'abandonInside', threadId, byId, why, ownerId })
+}
+
+/** Ends the threads of a look-up for as long as the command has room, and resolves to whether none is left. */
+export function endThreads(tx: Tx, threads: Lookup<Thread>, key: string, ending: Ending): Promise<boolean> {
+  return drain(
+    tx,
+    threads,
+    key,
+    (one) => endThread(tx, one, ending),
+    (one) => prepareToEnd(tx, one, ending.byId),
+  )
 }

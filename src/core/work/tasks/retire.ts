@@ -6,10 +6,11 @@ import { announceAgent, findActor, requireKind } from '../../identity/directory.
 import { keepAnAdmin } from '../../identity/people.js'
 import { requireAdmin } from '../../identity/roles.js'
 import { revoke } from '../../identity/tokens.js'
+import { defer, drain } from '../../operations/jobs.js'
 import { operation, type Hooked, type Hooks } from '../../operations/operation.js'
 import { settle } from '../../operations/settle.js'
 import { cancel } from '../asks/resolve.js'
-import { endThread } from './end.js'
+import { endThreads } from './end.js'
 import { finishStage } from './stage-progress.js'
 
 export const retireAgent = operation<{ name: string }, Actor, Hooked>('retireAgent', ({ name }, { hooks }) => ({
@@ -46,22 +47,27 @@ async function retire(tx: Tx, actor: Actor, by: Actor, hooks: Hooks): Promise<vo
     if (tx.workspace.dispatcherId === one.id) tx.workspaces.update(tx.workspace, { dispatcherId: null })
     if (one.kind === 'AGENT') await announceAgent(tx, 'AGENT_RETIRED', one, by)
   }
-  for (const one of leaving) {
-    for (const stage of await tx.liveStagesOwnedBy.get(one.id))
-      await finishStage(tx, stage, 'CANCELLED', `${one.name} retired.`, by.id)
-  }
-  for (const one of leaving) await endWork(tx, one, by)
+  // Stages go before any task, so that none of them takes the loss of its tasks for a failure.
+  for (const one of leaving) await cancelStages(tx, one, by.id)
+  for (const one of leaving) await endWork(tx, one, by.id)
 }
 
-async function endWork(tx: Tx, actor: Actor, by: Actor): Promise<void> {
-  const error = `${actor.name} retired.`
-  for (const thread of await tx.liveThreadsOfChild.get(actor.id))
-    await endThread(tx, thread, { outcome: 'FAILED', byId: by.id, error })
-  for (const thread of await tx.liveThreadsOfParent.get(actor.id)) {
-    // A conversation belongs to all who take part, and outlives whoever started it.
-    if (thread.childId) await endThread(tx, thread, { outcome: 'ABANDONED', byId: by.id, error })
-  }
-  for (const ask of [...(await tx.liveAsksFrom.get(actor.id)), ...(await tx.liveAsksTo.get(actor.id))])
-    await cancel(tx, ask, by.id)
-  await settle(tx, await tx.openItemsOf.get(actor.id))
+function cancelStages(tx: Tx, { id, name }: Actor, byId: string): Promise<boolean> {
+  return drain(tx, tx.liveStagesOwnedBy, id, (stage) => finishStage(tx, stage, 'CANCELLED', `${name} retired.`, byId))
+}
+
+/** A conversation belongs to all who take part, and outlives whoever started it. */
+export async function endWork(tx: Tx, actor: Actor, byId: string): Promise<void> {
+  const { id, name, retiredAt } = actor
+  // The name has been registered again, and what is left of its work is the new agent's.
+  if (!retiredAt) return
+  const ending = { byId, error: `${name} retired.` }
+  const done =
+    (await cancelStages(tx, actor, byId)) &&
+    (await endThreads(tx, tx.liveThreadsOfChild, id, { ...ending, outcome: 'FAILED' })) &&
+    (await endThreads(tx, tx.liveTasksOfParent, id, { ...ending, outcome: 'ABANDONED' })) &&
+    (await drain(tx, tx.liveAsksFrom, id, (ask) => cancel(tx, ask, byId))) &&
+    (await drain(tx, tx.liveAsksTo, id, (ask) => cancel(tx, ask, byId))) &&
+    (await drain(tx, tx.openItemsOf, id, (item) => settle(tx, [item])))
+  if (!done) defer(tx, { kind: 'endWork', actorId: id, byId })
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { invalid, quote, Refusal } from '../../../base/errors.js'
-import type { Actor, Capability } from '../../../store/models.js'
+import type { Actor } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { findAddressee } from '../../identity/directory.js'
 import { isOnline } from '../../identity/registry.js'
@@ -20,13 +20,31 @@ function hashOf(schema: string): string {
   return createHash('sha256').update(schema).digest('base64url')
 }
 
-/** The schemas that ran away in a call. Without this, each of a stage's tasks would wait out the time limit. */
-const runaways = new WeakMap<Call, Set<string>>()
+/** What a call has learnt. Without this, each of a stage's tasks would read the same schemas, and wait out the same time limit. */
+interface Learnt {
+  schemas: Map<string, Promise<string[]>>
+  runaways: Set<string>
+}
+
+const learnt = new WeakMap<Call, Learnt>()
+
+function learntBy(call: Call): Learnt {
+  if (!learnt.has(call)) learnt.set(call, { schemas: new Map(), runaways: new Set() })
+  return learnt.get(call)!
+}
+
+async function readSchemas({ find, caller }: Call, child: string | null, capability: string): Promise<string[]> {
+  const agent = child === null ? undefined : { nameKey: keyOf(child) }
+  const where = { workspaceId: caller.workspaceId, nameKey: keyOf(capability), inputSchema: { not: null }, agent }
+  return [
+    ...new Set((await find('Capability', { where, select: { inputSchema: true } })).map((row) => row.inputSchema!)),
+  ]
+}
 
 async function checkArguments(call: Call & Schemas, schema: string, value: string): Promise<string | null> {
-  if (runaways.get(call)?.has(schema)) return OVERRUN
+  if (learntBy(call).runaways.has(schema)) return OVERRUN
   const problem = await call.schemas.check(call.caller.id, { schema, value })
-  if (problem === OVERRUN) runaways.set(call, (runaways.get(call) ?? new Set<string>()).add(schema))
+  if (problem === OVERRUN) learntBy(call).runaways.add(schema)
   return problem
 }
 
@@ -40,22 +58,34 @@ export async function checkRoute(
   capability: string | null,
   args: string | null,
 ): Promise<Route> {
-  const { caller } = call
   const verdicts: Route['verdicts'] = {}
   if (capability !== null) {
-    const held = await call.reader.capability.findMany({
-      where: {
-        workspaceId: caller.workspaceId,
-        nameKey: keyOf(capability),
-        agent: child === null ? undefined : { nameKey: keyOf(child) },
-      },
-      select: { inputSchema: true },
-    })
-    for (const schema of new Set(held.map((row) => row.inputSchema))) {
-      if (schema !== null) verdicts[hashOf(schema)] = await checkArguments(call, schema, args ?? '{}')
-    }
+    const { schemas } = learntBy(call)
+    const key = JSON.stringify([child, capability])
+    if (!schemas.has(key)) schemas.set(key, readSchemas(call, child, capability))
+    for (const schema of await schemas.get(key)!)
+      verdicts[hashOf(schema)] = await checkArguments(call, schema, args ?? '{}')
   }
   return { child, capability, verdicts }
+}
+
+interface Holder {
+  agent: Actor
+  offline: number
+  schemaHash: string | null
+}
+
+/** Read once in a command, so that each further task of a stage costs only a comparison of loads. */
+function holdersOf(tx: Tx, capabilityKey: string): Promise<Holder[]> {
+  return tx.once(`holders ${capabilityKey}`, async () => {
+    const held = await tx.capabilitiesNamed.get(capabilityKey)
+    const agents = await Promise.all(held.map(({ agentId }) => tx.actors.require(agentId)))
+    return held.map(({ inputSchema }, i) => ({
+      agent: agents[i]!,
+      offline: Number(!isOnline(tx.workspace, agents[i]!, tx.lastSeen(agents[i]!), tx.now.getTime())),
+      schemaHash: inputSchema === null ? null : hashOf(inputSchema),
+    }))
+  })
 }
 
 /** The named child, if it can take the task; or else the holder with the fewest active threads, online ones first. */
@@ -67,22 +97,25 @@ export async function pickChild(tx: Tx, parent: Actor, route: Route): Promise<Ac
     return named
   }
 
-  const held = (await tx.capabilitiesNamed.get(keyOf(route.capability))).filter(
-    (capability) => capability.agentId !== parent.id,
-  )
-  const agentsOf = (capabilities: Capability[]): Promise<Actor[]> =>
-    Promise.all(capabilities.map(({ agentId }) => tx.actors.require(agentId)))
-  const candidates = named ? held.filter((capability) => capability.agentId === named.id) : held
-  if (!candidates[0]) throw missing(route.capability, named, await agentsOf(held))
-
-  const verdictOn = ({ inputSchema }: Capability): string | null | undefined =>
-    inputSchema === null ? null : route.verdicts[hashOf(inputSchema)]
-  const offline = (agent: Actor): number => Number(!isOnline(tx.workspace, agent, tx.lastSeen(agent), tx.now.getTime()))
-  const [best] = (await agentsOf(candidates.filter((capability) => verdictOn(capability) === null))).sort(
-    (a, b) => offline(a) - offline(b) || a.activeThreads - b.activeThreads,
-  )
-  if (best) return best
-  const problem = verdictOn(candidates[0])
+  const holders = await holdersOf(tx, keyOf(route.capability))
+  let best: Holder | undefined
+  let problem: string | null | undefined
+  let found = false
+  for (const holder of holders) {
+    const { agent, offline, schemaHash } = holder
+    if (agent === parent || (named && agent !== named)) continue
+    const verdict = schemaHash === null ? null : route.verdicts[schemaHash]
+    if (!found) [found, problem] = [true, verdict]
+    if (verdict === null && (!best || (offline - best.offline || agent.activeThreads - best.agent.activeThreads) < 0))
+      best = holder
+  }
+  if (best) return best.agent
+  if (!found)
+    throw missing(
+      route.capability,
+      named,
+      holders.map(({ agent }) => agent).filter((agent) => agent !== parent),
+    )
   if (problem) throw invalid(`The arguments do not fit the inputSchema of ${quote(route.capability)}: ${problem}.`)
   throw new Refusal(
     'UNAVAILABLE',
@@ -102,9 +135,9 @@ function missing(capability: string, named: Actor | undefined, holders: Actor[])
   return new Refusal('CAPABILITY_MISSING', `${problem} ${advice}`, { capability, holders: names })
 }
 
-/** Finds the tasks that an agent was given for a capability, and has not started. */
-export function routeKeyOf(agentId: string, capabilityKey: string): string {
-  return `${agentId}:${capabilityKey}`
+/** Finds the tasks that were given for a capability, and have not started. */
+export function routeKeyOf({ workspaceId }: Tx, capabilityKey: string): string {
+  return `${workspaceId}:${capabilityKey}`
 }
 
 /**
@@ -118,6 +151,8 @@ export async function isUnavailable(tx: Tx, agent: Actor, givenAt: Date): Promis
 }
 
 /** Has the workers of a capability's holders look for tasks that they could take over. */
-export async function wakeHolders(tx: Tx, capabilityKey: string): Promise<void> {
-  for (const { agentId } of await tx.capabilitiesNamed.get(capabilityKey)) tx.wake(agentId)
+export function wakeHolders(tx: Tx, capabilityKey: string): Promise<void> {
+  return tx.once(`wake ${capabilityKey}`, async () => {
+    for (const { agent } of await holdersOf(tx, capabilityKey)) if (agent.firstWorkerAt) tx.wake(agent.id)
+  })
 }

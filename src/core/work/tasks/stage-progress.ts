@@ -4,13 +4,15 @@ import { Refusal } from '../../../base/errors.js'
 import { isImported, LIVE } from '../../../store/imported.js'
 import type { Actor, Stage, StageStatus } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
+import { grantsOf } from '../../identity/grants.js'
 import { requireWriter } from '../../identity/roles.js'
 import { listOf } from '../../input/text.js'
 import { Denial, recordDenial } from '../../operations/denials.js'
+import { defer } from '../../operations/jobs.js'
 import { record, tell, type EventInput } from '../../operations/record.js'
 import { addLoad } from '../threads/load.js'
 import { authorize, delegate, type Task } from './delegate.js'
-import { endThread, type Outcome } from './end.js'
+import { endThread, endThreads, prepareToEnd, type Ending, type Outcome } from './end.js'
 
 /** A task that was refused when its stage came to start. It counts as ended. */
 export interface SkippedTask {
@@ -29,6 +31,7 @@ export async function runStage(tx: Tx, stage: Stage, byId: string | null): Promi
   const owner = await tx.actors.require(stage.ownerId)
   const placement = {
     runId: stage.runId,
+    grants: grantsOf(stage),
     outer: stage.outerThreadId ? await tx.threads.require(stage.outerThreadId) : undefined,
   }
   const accepted: [Task, Actor][] = []
@@ -37,7 +40,7 @@ export async function runStage(tx: Tx, stage: Stage, byId: string | null): Promi
   for (const [index, task] of listOf<Task>(stage.tasks).entries()) {
     try {
       requireWriter(owner)
-      const child = await authorize(tx, owner, placement.outer, task.route)
+      const child = await authorize(tx, owner, placement, task.route)
       accepted.push([task, child])
       // Counted at once, so that routing by capability spreads a stage's tasks.
       addLoad(tx, child, 1)
@@ -113,9 +116,13 @@ export async function finishStage(
 ): Promise<void> {
   if (stage.finishedAt) return
   tx.stages.update(stage, { status, reason, tasks: null, dueAt: null, finishedAt: tx.now, ...LIVE })
-  const error = `Its stage finished as ${status}.`
-  for (const thread of await tx.activeThreadsOfStage.get(stage.id))
-    await endThread(tx, thread, { outcome: 'ABANDONED', byId, error })
+  if (status === 'CANCELLED') await cancelTasks(tx, stage.id, byId)
+  else {
+    // All at once, since what follows is told how each has ended.
+    const tasks = await tx.activeThreadsOfStage.get(stage.id)
+    await Promise.all(tasks.map((thread) => prepareToEnd(tx, thread, byId)))
+    for (const thread of tasks) await endThread(tx, thread, abandonedBy(status, byId))
+  }
   await record(tx, {
     ...aboutStage(stage),
     kind: 'STAGE_FINISHED',
@@ -125,12 +132,23 @@ export async function finishStage(
   for (const next of await tx.pendingStagesAfter.get(stage.id)) await follow(tx, next, stage, byId)
 }
 
+function abandonedBy(status: StageStatus, byId: string | null): Ending {
+  return { outcome: 'ABANDONED', byId, error: `Its stage finished as ${status}.` }
+}
+
+export async function cancelTasks(tx: Tx, stageId: string, byId: string | null): Promise<void> {
+  const done = await endThreads(tx, tx.activeThreadsOfStage, stageId, abandonedBy('CANCELLED', byId))
+  if (!done) defer(tx, { kind: 'cancelTasks', stageId, byId })
+}
+
 /** What becomes of a pending stage once the one before it has finished. */
 export async function follow(tx: Tx, stage: Stage, prior: Stage, byId: string | null): Promise<void> {
   if (stage.status !== 'PENDING') return
   if (prior.status !== 'SUCCEEDED')
     return finishStage(tx, stage, 'CANCELLED', `The stage before it finished as ${prior.status}.`, byId)
   if (isImported(stage)) return finishStage(tx, stage, 'CANCELLED', 'It was imported without its tasks.', byId)
+  if ((await tx.actors.require(stage.ownerId)).retiredAt)
+    return finishStage(tx, stage, 'CANCELLED', 'Its owner retired.', byId)
   // A cascade that is closing the outer thread may get here before it gets to this stage.
   if (stage.outerThreadId && (await tx.threads.require(stage.outerThreadId)).status !== 'ACTIVE') {
     return finishStage(tx, stage, 'CANCELLED', 'Its outer thread closed.', byId)

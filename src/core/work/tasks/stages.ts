@@ -13,7 +13,7 @@ import type { Call } from '../../operations/call.js'
 import { Denial } from '../../operations/denials.js'
 import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation } from '../../operations/operation.js'
-import { place, type PlacementInput } from '../threads/runs.js'
+import { place, takeUpOuter, type PlacementInput } from '../threads/runs.js'
 import { authorize, checkTask, type Task, type TaskInput } from './delegate.js'
 import { finishStage, follow, runStage } from './stage-progress.js'
 
@@ -50,10 +50,11 @@ export const startStage = operation<StartStageInput, Stage, Schemas>('startStage
         'CONFLICT',
         'That stage was imported unfinished, and will not finish. Leave followsStageId out.',
       )
-    const { runId, outer } = await place(tx, me, input, prior?.runId)
+    const placement = await place(tx, me, input, prior)
+    const { runId, outer, grants } = placement
     if (prior && prior.runId !== runId)
       throw invalid('A stage must be in the same run as the one that it follows. Leave run out.')
-    for (const [i, task] of tasks.entries()) await atEntry('tasks', i, () => authorize(tx, me, outer, task.route))
+    for (const [i, task] of tasks.entries()) await atEntry('tasks', i, () => authorize(tx, me, placement, task.route))
     const stage = tx.stages.insert({
       id: newId('stg'),
       workspaceId: tx.workspaceId,
@@ -61,6 +62,7 @@ export const startStage = operation<StartStageInput, Stage, Schemas>('startStage
       outerThreadId: outer?.id ?? null,
       followsStageId: prior?.id ?? null,
       ownerId: me.id,
+      grants: grants && JSON.stringify(grants),
       name,
       phase,
       status: 'PENDING',
@@ -83,7 +85,7 @@ export const startStage = operation<StartStageInput, Stage, Schemas>('startStage
     else if (prior.finishedAt) await follow(tx, stage, prior, me.id)
     return stage
   }
-  return { run: (tx, me) => once.one(tx, tx.stages, () => make(tx, me)) }
+  return { whenDenied: takeUpOuter(call, input), run: (tx, me) => once.one(tx, tx.stages, () => make(tx, me)) }
 })
 
 export const cancelStage = operation<{ stageId: string }, Stage>('cancelStage', ({ stageId }) => ({

@@ -3,6 +3,7 @@ import { addSeconds } from '../../../base/clock.js'
 import { invalid } from '../../../base/errors.js'
 import type { Actor, Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
+import { grantsOf } from '../../identity/grants.js'
 import { lookUpThread } from '../../identity/lookup.js'
 import { requireWriter } from '../../identity/roles.js'
 import type { Schemas } from '../../identity/schema-checker.js'
@@ -96,7 +97,14 @@ function handingOver<Input extends { threadId: string } & Keyed>(name: string): 
           const { thread, child: old } = await reachDelegation(tx, me, input.threadId, 'reassign or restart')
           const outer = thread.outerThreadId ? await tx.threads.get(thread.outerThreadId) : undefined
           const child =
-            input.child == null ? old : await authorize(tx, await tx.actors.require(thread.parentId), outer, route)
+            input.child == null
+              ? old
+              : await authorize(
+                  tx,
+                  await tx.actors.require(thread.parentId),
+                  { outer, grants: grantsOf(thread) },
+                  route,
+                )
 
           for (const ask of [...(await tx.openAsksOn.get(thread.id))]) {
             // Only the children hear of a handing over, so any other asker is told that its ask has gone.
@@ -107,18 +115,16 @@ function handingOver<Input extends { threadId: string } & Keyed>(name: string): 
           await stopHolds(tx, thread.id, child === old ? 'RESTARTED' : 'REMOVED', old.id)
           if (child !== old) {
             await dropGuidance(tx, thread, me.id)
-            await abandonInside(tx, thread, me.id, 'Its outer thread was reassigned.', old.id)
+            await abandonInside(tx, thread.id, me.id, 'Its outer thread was reassigned.', old.id)
             await shutOut(tx, thread, old.id)
             await setParticipation(tx, thread, child.id, { member: true })
             addLoad(tx, old, -1)
             addLoad(tx, child, 1)
           }
-          await settle(
-            tx,
-            (await tx.openItemsIn.get(thread.id)).filter(
-              (item) => item.reason === 'DELEGATION' || item.reason === 'REVIEW',
-            ),
-          )
+          await settle(tx, [
+            ...(await tx.openTaskItemsIn.get(thread.id)),
+            ...(await tx.openReviewItemsIn.get(thread.id)),
+          ])
           tx.threads.update(thread, {
             childId: child.id,
             attempt: thread.attempt + 1,

@@ -1,6 +1,8 @@
 import { Refusal } from '../../../base/errors.js'
+import { Tx } from '../../../store/tx.js'
 import { lookUpThread } from '../../identity/lookup.js'
 import { requireWriter } from '../../identity/roles.js'
+import { defer } from '../../operations/jobs.js'
 import { operation } from '../../operations/operation.js'
 import { inThread, record } from '../../operations/record.js'
 import { settle } from '../../operations/settle.js'
@@ -16,15 +18,6 @@ export const deleteThread = operation<{ threadId: string }, string>('deleteThrea
     requireParent(thread, me, 'delete it')
     if (thread.status === 'ACTIVE') throw new Refusal('CONFLICT', 'This thread is still active. Close it first.')
 
-    const questions = await tx.read((db) =>
-      db.ask.findMany({ where: { threadId, messageId: { not: null } }, select: { id: true } }),
-    )
-    tx.purge(
-      'Ask',
-      'id',
-      questions.map(({ id }) => id),
-    )
-    for (const table of ['Message', 'Attachment', 'AttachmentBody'] as const) tx.purge(table, 'threadId', [threadId])
     tx.threads.update(thread, {
       deletedAt: tx.now,
       title: '',
@@ -37,16 +30,38 @@ export const deleteThread = operation<{ threadId: string }, string>('deleteThrea
     })
     tx.release(thread)
     for (const attempt of await tx.attemptsAt.get(threadId)) tx.attempts.update(attempt, { error: null })
-
-    const consultations = await tx.read((db) =>
-      db.ask.findMany({ where: { threadId, messageId: null }, select: { id: true } }),
-    )
-    const kept = new Set(consultations.map(({ id }) => id))
-    await settle(
-      tx,
-      (await tx.openItemsIn.get(threadId)).filter((item) => !kept.has(item.subjectId)),
-    )
+    await erase(tx, threadId)
     await record(tx, { ...inThread(thread), kind: 'THREAD_DELETED', actorId: me.id })
     return thread.id
   },
 }))
+
+const ERASED_AT_ONCE = 500
+
+/** Removes some of a deleted thread's rows, and leaves the rest to a job. Its command must run alone. */
+export async function erase(tx: Tx, threadId: string): Promise<void> {
+  const page = { select: { id: true }, take: ERASED_AT_ONCE } as const
+  // A consultation about the thread stays, and so do its items.
+  const kept = await tx.find('Ask', { where: { threadId, messageId: null, resolvedAt: null }, select: { id: true } })
+  const keptItems = new Set((await Promise.all(kept.map(({ id }) => tx.openItemsAbout.get(id)))).flat())
+  const found = await tx.items.find({
+    where: { threadId, acknowledgedAt: null },
+    take: ERASED_AT_ONCE + keptItems.size,
+  })
+  const items = found.filter((item) => !keptItems.has(item))
+  await settle(tx, items)
+  const parts = [
+    [['Ask'], await tx.find('Ask', { ...page, where: { threadId, messageId: { not: null } } })],
+    [['Attachment', 'AttachmentBody'], await tx.find('Attachment', { ...page, where: { threadId } })],
+    [['Message'], await tx.find('Message', { ...page, where: { threadId } })],
+  ] as const
+  for (const [tables, rows] of parts)
+    for (const table of tables)
+      tx.purge(
+        table,
+        'id',
+        rows.map(({ id }) => id),
+      )
+  if ([items, ...parts.map(([, rows]) => rows)].some(({ length }) => length >= ERASED_AT_ONCE))
+    defer(tx, { kind: 'erase', threadId })
+}

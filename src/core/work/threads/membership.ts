@@ -1,5 +1,6 @@
 import { newId } from '../../../base/ids.js'
 import type { InboxReason, Participant, Thread } from '../../../store/models.js'
+import { pair } from '../../../store/rows.js'
 import type { Tx } from '../../../store/tx.js'
 import { tell, type Notice } from '../../operations/record.js'
 import { settle } from '../../operations/settle.js'
@@ -34,10 +35,7 @@ export async function setParticipation(
 export async function shutOut(tx: Tx, thread: Thread, actorId: string): Promise<void> {
   await stopHolds(tx, thread.id, 'REMOVED', actorId)
   await setParticipation(tx, thread, actorId, { member: false })
-  await settle(
-    tx,
-    (await tx.openItemsIn.get(thread.id)).filter((item) => item.actorId === actorId),
-  )
+  await settle(tx, await tx.openItemsFor.get(pair(thread.id, actorId)))
 }
 
 /** Notices for one addressee, or for every member if there is none, and for the thread's watchers in any case. */

@@ -1,6 +1,7 @@
 import { newId } from '../../../base/ids.js'
 import { LIVE } from '../../../store/imported.js'
 import type { Actor, Thread } from '../../../store/models.js'
+import { pair } from '../../../store/rows.js'
 import type { Tx } from '../../../store/tx.js'
 import { titleOf } from '../../input/text.js'
 import { inThread, record } from '../../operations/record.js'
@@ -13,7 +14,7 @@ export async function openThread(
   tx: Tx,
   parent: Actor,
   others: Actor[],
-  { runId, outer }: Placement,
+  { runId, outer, grants }: Placement,
   body: Body,
   own: Partial<Thread>,
 ): Promise<Thread> {
@@ -34,6 +35,8 @@ export async function openThread(
     lastAttempt: null,
     objectionId: null,
     routeKey: null,
+    grants: grants && JSON.stringify(grants),
+    childMayClose: null,
     progress: null,
     capability: null,
     arguments: null,
@@ -66,12 +69,16 @@ export async function openThread(
     tx.participantsOf,
     tx.attemptsAt,
     tx.openAsksOn,
-    tx.openItemsIn,
+    tx.openTaskItemsIn,
+    tx.openItemsAbout,
     tx.activeThreadsInside,
     tx.openStagesInside,
   ])
     lookup.startEmpty(thread.id)
-  for (const actor of [parent, ...others]) await setParticipation(tx, thread, actor.id, { member: true })
+  for (const actor of [parent, ...others]) {
+    tx.openItemsFor.startEmpty(pair(thread.id, actor.id))
+    await setParticipation(tx, thread, actor.id, { member: true })
+  }
   await record(tx, { ...inThread(thread), kind: 'THREAD_CREATED', actorId: parent.id })
   return thread
 }

@@ -9,6 +9,7 @@ import { settingsOf } from '../../identity/settings.js'
 import { checkDelay, checkRange, type Maybe } from '../../input/checks.js'
 import { operation, type WriteCall } from '../../operations/operation.js'
 import { settle } from '../../operations/settle.js'
+import { escalateNow } from '../asks/open.js'
 import { isClaimed } from '../inbox/claims.js'
 import { inOrderOfUrgency } from '../inbox/read.js'
 import { giveConsultation, giveTurn, turnOf, type Claimant, type Turn } from './give.js'
@@ -104,6 +105,7 @@ async function takeNotices(tx: Tx, worker: Worker, input: ClaimTurnsInput): Prom
       if (input.notices || item.reason === 'ASK' || item.reason === 'REVIEW')
         tx.items.update(item, { workerId: worker.id })
       else await settle(tx, [item])
+      if (queue === 'CONSULTATION' && !input.notices) await escalateNow(tx, await tx.asks.require(item.subjectId))
       if (taken.push(item) === MAX_NOTICES) break
     }
   }
@@ -144,6 +146,7 @@ const claimNow = operation<ClaimTurnsInput, ClaimedTurns & { over: boolean }>('c
       const given = holdIds.length + itemIds.length > 0 ? JSON.stringify([holdIds, itemIds]) : null
       tx.workers.update(worker, {
         sequence: sequence ?? 0,
+        tasksOnly: input.consultations == null && !input.notices,
         given,
         dueAt: holdIds.length > 0 ? leaseEnd(tx) : undefined,
       })

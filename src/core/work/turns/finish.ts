@@ -8,6 +8,7 @@ import type { Call } from '../../operations/call.js'
 import { operation, type WriteCall } from '../../operations/operation.js'
 import { tell } from '../../operations/record.js'
 import { settle } from '../../operations/settle.js'
+import { escalateNow } from '../asks/open.js'
 import { checkAnswer, checkReply, resolve, type Reply } from '../asks/resolve.js'
 import { endAttempt } from '../attempts/attempt.js'
 import { reportMissed } from '../attempts/guidance.js'
@@ -73,9 +74,12 @@ async function applyOutcome(tx: Tx, call: Call, me: Actor, turn: Turn, input: Fi
   const { kind, item, hold, thread } = turn
   const { reply, error } = input
   if (!thread) {
-    // A consultation that gets no answer stays in the inbox, and goes to people when its time comes.
-    if (reply == null || error != null) return tx.items.update(item, { queue: null })
     const ask = await tx.asks.require(item.subjectId)
+    if (reply == null || error != null) {
+      // It stays in the inbox, but no worker will come back to it.
+      tx.items.update(item, { queue: null })
+      return escalateNow(tx, ask)
+    }
     return resolve(tx, ask, checkAnswer(ask, me, reply, input), me.id, tell('ANSWER', [ask.fromId]))
   }
   if (!item.acknowledgedAt)

@@ -91,7 +91,7 @@ export async function giveTurn(
   // This shows its sender that it was seen. It comes back if the attempt is lost.
   if (isTask(kindOf(item, thread))) await settle(tx, [item])
   if (kept && kept !== hold) await letGo(tx, kept)
-  await reserveTurns(tx, thread)
+  await reserveTurns(tx, thread, agentId)
   if (hold.number) await noteActivity(tx, thread)
   return hold
 }

@@ -7,27 +7,24 @@ import { announce } from '../tasks/steer.js'
 import { addLoad } from '../threads/load.js'
 import { setParticipation, shutOut } from '../threads/membership.js'
 
+/** How many of the oldest tasks a claim looks at, beyond those that it wants. Their holders may be about to start them. */
+const LOOKED_AT = 200
+
 /** Moves up to `count` tasks to an agent from holders that cannot start them, and returns their threads. */
 export async function takeFromOtherHolders(tx: Tx, agent: Actor, count: number): Promise<Thread[]> {
   const moved: Thread[] = []
   for (const own of await tx.capabilitiesOf.get(agent.id)) {
-    for (const held of await tx.capabilitiesNamed.get(own.nameKey)) {
+    const routeKey = routeKeyOf(tx, own.nameKey)
+    const where = { routeKey, childId: { not: agent.id }, parentId: { not: agent.id } }
+    for (const thread of await tx.threads.find({ where, orderBy: { id: 'asc' }, take: count + LOOKED_AT })) {
+      if (moved.length === count) return moved
+      const holder = await tx.actors.require(thread.childId!)
+      if (thread.routeKey !== routeKey || !(await isUnavailable(tx, holder, thread.createdAt))) continue
       // The arguments were checked against the schema of the holder that has the task.
-      if (moved.length === count || held === own || (own.inputSchema ?? held.inputSchema) !== held.inputSchema) continue
-      const holder = await tx.actors.require(held.agentId)
-      if (!(await isUnavailable(tx, holder, tx.now))) continue
-      const routeKey = routeKeyOf(holder.id, held.nameKey)
-      const where = { routeKey, parentId: { not: agent.id } }
-      for (const thread of await tx.threads.find({
-        where,
-        orderBy: { id: 'asc' },
-        take: count + tx.threads.updatedCount,
-      })) {
-        if (moved.length === count) break
-        if (thread.routeKey !== routeKey || !(await isUnavailable(tx, holder, thread.createdAt))) continue
-        await move(tx, thread, holder, agent)
-        moved.push(thread)
-      }
+      const held = (await tx.capabilitiesOf.get(holder.id)).find(({ nameKey }) => nameKey === own.nameKey)
+      if (own.inputSchema !== null && own.inputSchema !== held?.inputSchema) continue
+      await move(tx, thread, holder, agent)
+      moved.push(thread)
     }
   }
   return moved

@@ -10,11 +10,14 @@ import { settingsOf } from '../../identity/settings.js'
 import { partsBy, View } from '../../identity/view.js'
 import { checkName } from '../../input/checks.js'
 import type { Caller } from '../../operations/caller.js'
+import { defer } from '../../operations/jobs.js'
 import { endAttempt } from '../attempts/attempt.js'
 import { letGo, queuedTurns, tellToStop } from '../attempts/holds.js'
 import { isClaimed, reportUndeliverable } from '../inbox/claims.js'
 import { concludeAttempt, countLoss } from '../tasks/policy.js'
-import { wakeHolders } from '../tasks/routing.js'
+import { routeKeyOf, wakeHolders } from '../tasks/routing.js'
+
+const REVIEWED_AT_ONCE = 200
 
 /** Checks who is calling and as which worker, and gives that worker's id. */
 export function workerIdOf(caller: Caller, name: string): string {
@@ -48,6 +51,7 @@ export async function join(tx: Tx, agent: Actor, id: string, name: string): Prom
     given: null,
     full: false,
     leaving: false,
+    tasksOnly: null,
     startedAt: tx.now,
     dueAt: leaseEnd(tx),
   })
@@ -60,10 +64,9 @@ export async function join(tx: Tx, agent: Actor, id: string, name: string): Prom
 
 /** An agent's first worker runs the tasks that it began without one, since no lease would ever bring them back. */
 async function takeOverUnheld(tx: Tx, agent: Actor): Promise<void> {
-  const isUnheld = (one: Attempt): boolean => one.agentId === agent.id && !one.endedAt && !one.workerId
-  for (const attempt of await tx.attempts.findCurrent({ agentId: agent.id, endedAt: null }, isUnheld)) {
+  for (const attempt of await tx.openAttemptsOf.get(agent.id)) {
     // The end of one task can end another.
-    if (attempt.endedAt) continue
+    if (attempt.workerId || attempt.endedAt) continue
     const thread = await tx.threads.require(attempt.subjectId)
     const items = await queuedTurns(tx, thread.id, agent.id)
     if (!isImported(thread) && !items.some((item) => isClaimed(item, tx.now))) await takeOver(tx, thread)
@@ -75,15 +78,23 @@ function takeOver(tx: Tx, thread: Thread): Promise<void> {
 }
 
 /** Queued tasks have an idle clock only while their agent has no worker. */
-async function reviewQueue(tx: Tx, agentId: string): Promise<void> {
-  for (const { id, attemptId } of await tx.liveThreadsOfChild.get(agentId)) if (!attemptId) tx.stale.add(id)
+export async function reviewQueue(tx: Tx, agentId: string, after?: string): Promise<void> {
+  const where = { childId: agentId, status: 'ACTIVE', id: { gt: after } } as const
+  const threads = await (after === undefined
+    ? tx.liveThreadsOfChild.some(agentId, REVIEWED_AT_ONCE)
+    : tx.threads.find({ where, orderBy: { id: 'asc' }, take: REVIEWED_AT_ONCE }))
+  for (const { id, attemptId } of threads) if (!attemptId) tx.stale.add(id)
+  if (threads.length === REVIEWED_AT_ONCE)
+    defer(tx, { kind: 'reviewQueue', agentId, after: after === undefined ? '' : threads.at(-1)!.id })
 }
 
 /** Lets the other holders of an agent's capabilities know that its queue is theirs to take from. */
 export async function offerQueue(tx: Tx, agentId: string): Promise<void> {
   if (!(await tx.workersOf.get(agentId)).every(({ full }) => full)) return
-  for (const { nameKey } of await tx.capabilitiesOf.get(agentId))
-    if ((await tx.capabilitiesNamed.get(nameKey)).length > 1) await wakeHolders(tx, nameKey)
+  for (const { nameKey } of await tx.capabilitiesOf.get(agentId)) {
+    const waiting = await tx.threads.find({ where: { routeKey: routeKeyOf(tx, nameKey) }, take: 1 })
+    if (waiting.length > 0) await wakeHolders(tx, nameKey)
+  }
 }
 
 /** Puts the work of a hold back into the queue. Nobody gets it until the worker has stopped it and let go. */

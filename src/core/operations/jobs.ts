@@ -1,0 +1,42 @@
+// A change that grows with a workspace's size is made in slices, so that other workspaces' requests run in between.
+// What is left after each slice is stored with it, and so survives a crash.
+import { newId } from '../../base/ids.js'
+import type { Lookup } from '../../store/rows.js'
+import { Tx } from '../../store/tx.js'
+
+export type JobInput =
+  | { kind: 'abandonInside'; threadId: string; byId: string | null; why: string; ownerId?: string }
+  | { kind: 'cancelTasks'; stageId: string; byId: string | null }
+  | { kind: 'endWork'; actorId: string; byId: string }
+  | { kind: 'reviewQueue'; agentId: string; after: string }
+  | { kind: 'erase'; threadId: string }
+
+/** How many rows a slice reads at once. */
+const SLICE_ROWS = 100
+const SLICE_STEPS = 1000
+
+export function defer(tx: Tx, input: JobInput): void {
+  tx.jobs.insert({ id: newId('job'), workspaceId: tx.workspaceId, input: JSON.stringify(input), dueAt: tx.now })
+}
+
+/**
+ * Deals with the rows of a look-up, each of which `end` takes out of it, for as long as the command has room. It
+ * resolves to whether none is left. `prepare` reads what a row needs, side by side with the others.
+ */
+export async function drain<T extends { id: string }>(
+  tx: Tx,
+  lookup: Lookup<T>,
+  key: string,
+  end: (row: T) => Promise<void>,
+  prepare?: (row: T) => Promise<unknown>,
+): Promise<boolean> {
+  for (;;) {
+    const rows = await lookup.some(key, SLICE_ROWS)
+    if (prepare && rows.length > 1 && tx.steps < SLICE_STEPS) await Promise.all(rows.map(prepare))
+    for (const row of rows) {
+      if (tx.steps >= SLICE_STEPS) return false
+      await end(row)
+    }
+    if (rows.length < SLICE_ROWS) return true
+  }
+}
