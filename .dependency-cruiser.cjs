@@ -8,7 +8,7 @@ const SERVER = ['base', 'store', 'live', ...CORE, 'features', 'services', 'graph
 const CLIENTS = ['import', 'client', 'runner']
 
 // The files at the top of these folders are shared by their subfolders. Elsewhere they put the subfolders together.
-const SHARED_AT_TOP = '(src/(?:protocol|store|doors))'
+const SHARED_AT_TOP = '(src/(?:protocol|store|doors|runner))'
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to })
 const folders = (names) => `^src/(${names.join('|')})/`

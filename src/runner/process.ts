@@ -82,6 +82,15 @@ export function startProgram(launch: Launch): RunningProgram {
   }
 }
 
+/** How a program that should have gone on, or succeeded, came to its end. */
+export function faultOf(name: string, ending: Ending): string {
+  if (ending.failedToStart) {
+    const hint = ending.failedToStart === 'ENOENT' ? ': it, or the interpreter on its first line, is missing' : ''
+    return `${name} could not be started (${ending.failedToStart})${hint}.`
+  }
+  return ending.signal ? `${name} was ended by ${ending.signal}.` : `${name} exited with code ${ending.code}.`
+}
+
 /** The program inherits the supervisor's standard streams. */
 function startSupervisor({ attempt }: Launch): Pipes & { supervisor: ChildProcess } {
   // Other settings, such as NODE_OPTIONS, are not meant for it, and can make it slow to start.

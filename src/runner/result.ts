@@ -1,11 +1,9 @@
-// Fits what a program wrote into the server's limits.
+// Hands a task's outcome in, within the server's limits.
 import type { CompleteOptions } from '../client/actions/work.js'
 import { hasCode } from '../client/base/errors.js'
-import type { ReadLimitsQuery } from '../client/generated/operations.js'
 import type { Turn } from '../client/host/turn.js'
 import { textOf } from '../protocol/text.js'
-
-export type Limits = ReadLimitsQuery['limits']
+import type { Limits, Outcome } from './driver.js'
 
 const PREVIEW_BYTES = 16_000
 /** What a request holds besides the result and its attachment, at most. */
@@ -17,12 +15,20 @@ export function maxOutputBytes({ maxContentBytes, maxAttachmentBytes }: Limits):
 }
 
 /** The start of a text, in whole characters. */
-export function firstBytes(text: string, bytes: number): string {
+function firstBytes(text: string, bytes: number): string {
   return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read)
 }
 
+/** Completes or fails the task. It resolves to why the task failed, if it did. */
+export async function handIn(turn: Turn, outcome: Outcome, limits: Limits): Promise<string | undefined> {
+  const { fault, details } = 'fault' in outcome ? outcome : { fault: await deliver(turn, outcome.result, limits) }
+  if (fault !== undefined)
+    await turn.fail(firstBytes(details ? `${fault}\n\n${details}` : fault, limits.maxContentBytes))
+  return fault
+}
+
 /** Completes the task, or resolves to why it cannot be. Output that a result cannot hold exactly is attached. */
-export async function deliver(turn: Turn, output: Buffer, limits: Limits): Promise<string | undefined> {
+async function deliver(turn: Turn, output: Buffer, limits: Limits): Promise<string | undefined> {
   // The program has given its result itself, with `parley complete`.
   const history = await turn.history()
   if (history.some(({ type, attempt }) => type === 'COMPLETION' && attempt === turn.thread.attempt)) return undefined

@@ -1,20 +1,26 @@
+import { once } from 'node:events'
+import type { Actions } from '../client/actions/actions.js'
 import { hasCode, StoppedError } from '../client/base/errors.js'
+import { ReadLimitsDocument } from '../client/generated/operations.js'
 import type { Host } from '../client/host/host.js'
 import { describe } from '../client/host/options.js'
 import type { Turn } from '../client/host/turn.js'
 import type { Parley } from '../client/parley.js'
-import { runTask, type Program, type Stopping } from './task.js'
+import type { Driver, Outcome, Setting } from './driver.js'
+import { handIn } from './result.js'
 
-export interface WorkerOptions extends Stopping {
+export interface WorkerOptions extends Pick<Setting, 'cwd' | 'instructions' | 'force'> {
   /** The agent's own client. No program gets its token. */
   agent: Parley
   name: string
   /** What attempts call this worker, before a random ending. */
   worker: string | undefined
-  program: Program
+  driver: Driver
   concurrency: number
   /** The least time between two statuses of a task. */
   statusSeconds: number
+  /** Aborts when the worker is to stop. */
+  signal: AbortSignal
   onReady(worker: string): void
   onTask(event: TaskEvent): void
   /** Its lease has run out. It stops its programs, and goes on under another name. */
@@ -38,17 +44,19 @@ export interface TaskEvent {
 /** The host outwaits a program's grace, so that the next task cannot start beside what is left of the last. */
 const SPARE_SECONDS = 5
 
-/** Runs the program once for each of the agent's tasks, until the signal aborts. */
+/** Runs the driver once for each of the agent's tasks, until the signal aborts. */
 export async function runWorker(options: WorkerOptions): Promise<void> {
-  const { agent, name, worker, program, signal } = options
+  const { agent, name, worker, driver, signal } = options
   const ready: Promise<Host> = agent.host(() => async (turn) => handle(turn, (await ready).worker, options), {
     signal,
     worker,
     maxInstances: options.concurrency,
     idleSeconds: 0,
     heartbeatSeconds: options.statusSeconds,
-    graceSeconds: program.graceSeconds + SPARE_SECONDS,
+    graceSeconds: driver.program.graceSeconds + SPARE_SECONDS,
     historyIsSeen: false,
+    onConsultation:
+      driver.consult && (async (ask, me) => textOf(await driver.consult!(ask, me, await settingOf(me, options)))),
     log({ event, about, why = '' }) {
       if (event === 'lost') options.onLost(host.worker)
       else if (event === 'failed' && about === name) options.onFault(why)
@@ -62,6 +70,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
 async function handle(turn: Turn, worker: string, options: WorkerOptions): Promise<string | void> {
   const { kind, message, thread } = turn
   if (kind !== 'TASK' && kind !== 'REVISION') {
+    if (options.driver.reply) return textOf(await options.driver.reply(turn, await settingOf(turn, options)))
     if (thread.child) turn.miss()
     const expectsReply = turn.question || (message.from.__typename === 'Person' && !thread.child)
     return expectsReply ? 'I am a program that only runs tasks. Delegate one to me.' : undefined
@@ -72,7 +81,7 @@ async function handle(turn: Turn, worker: string, options: WorkerOptions): Promi
     options.onTask({ ...about, event, ms: Date.now() - started, why })
   report('STARTED')
   try {
-    const fault = await runTask(turn, options.program, options)
+    const fault = await runTask(turn, options)
     report(fault ? 'FAILED' : 'COMPLETED', fault)
   } catch (error) {
     const handedBack = error instanceof StoppedError && error.why === 'shutdown'
@@ -83,4 +92,27 @@ async function handle(turn: Turn, worker: string, options: WorkerOptions): Promi
     // A throw would leave sent-back work open, with nobody at work on it.
     await turn.fail(why)
   }
+}
+
+/** Resolves to why the task failed, if it did. */
+async function runTask(turn: Turn, options: WorkerOptions): Promise<string | undefined> {
+  const setting = await settingOf(turn, options)
+  const outcome = await options.driver.runTask(turn, setting)
+  // A service manager signals the worker and its programs together. The task goes back, and has not failed.
+  if (options.signal.aborted && !turn.signal.aborted) await once(turn.signal, 'abort')
+  turn.signal.throwIfAborted()
+  return handIn(turn, outcome, setting.limits)
+}
+
+async function settingOf(
+  { connection, signal }: Actions,
+  { cwd, instructions, force }: WorkerOptions,
+): Promise<Setting> {
+  const { limits } = await connection.request(ReadLimitsDocument, {}, { signal })
+  return { cwd, instructions, force, limits }
+}
+
+function textOf(outcome: Outcome): string | undefined {
+  if ('fault' in outcome) throw new Error([outcome.fault, outcome.details].filter(Boolean).join('\n\n'))
+  return outcome.result.toString() || undefined
 }

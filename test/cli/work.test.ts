@@ -19,6 +19,11 @@ test('the program gets exactly the task and its own arguments, with no shell, an
   expect((await deaf.run('x'.repeat(1_000_000))).result).toBe('$HOME|*|--json|a b|')
 })
 
+test('instructions come before each task', async () => {
+  const { run } = await working(['cat'], { flags: ['--instructions', 'Be brief.'] })
+  expect((await run('Explain monads')).result).toBe('Be brief.\n\nExplain monads')
+})
+
 test('a missing program is one sentence, and nothing is registered', async () => {
   const { admin } = await startParley()
   const cli = cliOf(admin)

@@ -18,6 +18,7 @@ import { enlist } from './enlist.js'
 interface WorkFlags extends ProfileFlags {
   as: string
   worker?: string
+  instructions?: string
   concurrency: number
   statusInterval: number
   grace: number
@@ -36,6 +37,7 @@ export function addWork(program: Command, io: Io): void {
     .usage('--as <name> [options] -- <command...>')
     .argument('<command...>', 'the program and its arguments')
     .requiredOption('--as <name>', "the agent's name")
+    .option('--instructions <text>', 'what the agent is told before every task')
     .option('--worker <name>', 'what to call this worker in attempts (default: the machine and process id)')
     .option('-j, --concurrency <count>', 'how many tasks may run at once', whole(1, 1000), 1)
     .option('--status-interval <time>', 'the least time between two statuses', seconds, 2)
@@ -67,12 +69,15 @@ async function work(session: Session, flags: WorkFlags, words: string[]): Promis
   if (unusable) throw new Exit(EXIT.refused, unusable)
   const env = withoutSecrets(io.env, credentials.token, keepEnv)
   const { runWorker } = await import('../../runner/worker.js')
+  const { programDriver } = await import('../../runner/task.js')
   const { agent, name, leave } = await enlist(session, flags)
   try {
     await runWorker({
       agent,
       name,
-      program: { path, words, cwd: io.cwd, env, graceSeconds: flags.grace, parleyCommand: [process.execPath, MAIN] },
+      driver: programDriver({ path, words, env, graceSeconds: flags.grace, parleyCommand: [process.execPath, MAIN] }),
+      cwd: io.cwd,
+      instructions: flags.instructions,
       worker: flags.worker,
       concurrency: flags.concurrency,
       statusSeconds: flags.statusInterval,

@@ -1,0 +1,37 @@
+// A driver runs one turn in a given folder, and says how that went. The worker hands the outcome in.
+import type { Actions } from '../client/actions/actions.js'
+import type { Ask } from '../client/base/types.js'
+import type { ReadLimitsQuery } from '../client/generated/operations.js'
+import type { Turn } from '../client/host/turn.js'
+import type { Launch } from './process.js'
+
+export type Limits = ReadLimitsQuery['limits']
+
+export interface Program extends Pick<Launch, 'path' | 'words' | 'env' | 'graceSeconds'> {
+  /** The words that run `parley`. */
+  parleyCommand: string[]
+}
+
+export interface Setting {
+  /** The folder to work in. */
+  cwd: string
+  /** What the agent is told before every task. */
+  instructions: string | undefined
+  limits: Limits
+  /** Aborts when programs are to get no more grace. */
+  force: AbortSignal | undefined
+}
+
+/** `fault` is one sentence, and `details` is what may explain it, such as the end of a log. */
+export type Outcome = { result: Buffer } | { fault: string; details?: string }
+
+/** By the time that one of its methods settles, all that it started has ended. */
+export interface Driver {
+  program: Program
+  /** Runs a task, or work that was sent back. */
+  runTask(turn: Turn, setting: Setting): Promise<Outcome>
+  /** Replies to chat or to a question. Without it, the agent only runs tasks. */
+  reply?(turn: Turn, setting: Setting): Promise<Outcome>
+  /** Answers a consultation. Without it, they are left to people. */
+  consult?(ask: Ask, me: Actions, setting: Setting): Promise<Outcome>
+}
