@@ -1,4 +1,6 @@
+import type { Instead } from '../protocol/advice.js'
 import type { ErrorCode } from '../protocol/error-codes.js'
+import { whyNotFound } from '../protocol/not-found.js'
 
 export type { ErrorCode }
 
@@ -9,7 +11,7 @@ export class Refusal extends Error {
   constructor(
     readonly code: ErrorCode,
     message: string,
-    readonly details: Readonly<Record<string, unknown>> = {},
+    readonly details: Readonly<Record<string, unknown>> & { instead?: Instead } = {},
   ) {
     super(message)
   }
@@ -20,12 +22,12 @@ export class Refusal extends Error {
   }
 }
 
-export function invalid(message: string): Refusal {
-  return new Refusal('INVALID_INPUT', message)
+export function invalid(message: string, instead?: Instead): Refusal {
+  return new Refusal('INVALID_INPUT', message, instead && { instead })
 }
 
 export function notFound(what: string, id: string): Refusal {
-  return new Refusal('NOT_FOUND', `There is no ${what} ${quote(id)} that you can see. Check the id.`)
+  return new Refusal('NOT_FOUND', whyNotFound(what, id, quote(id)))
 }
 
 export function shuttingDown(): Refusal {
@@ -34,7 +36,11 @@ export function shuttingDown(): Refusal {
 
 /** A caller's text, short and escaped, for use inside a message. */
 export function quote(text: string): string {
-  return JSON.stringify(text.length > 80 ? `${text.slice(0, 80).toWellFormed()}…` : text)
+  return quoteUpTo(80, text)
+}
+
+export function quoteUpTo(length: number, text: string): string {
+  return JSON.stringify(text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text)
 }
 
 /** A reason not to start that the operator can mend. It is printed as one sentence, without a stack. */

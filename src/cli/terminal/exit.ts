@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander'
 import { StartupError } from '../../base/errors.js'
 import { ParleyError, type ErrorCode } from '../../client/base/errors.js'
+import { advised, type Instead } from '../../protocol/advice.js'
 
 export const EXIT = {
   refused: 1,
@@ -37,6 +38,15 @@ const EXIT_FOR: Partial<Record<ErrorCode, number>> = {
   NOT_APPROVED: EXIT.unsuccessful,
 }
 
+const COMMAND_FOR: Record<Instead, string> = {
+  answer: '"parley answer"',
+  cancelAsk: '"parley abort" to withdraw it',
+  closeThread: '"parley close"',
+  createThread: '"parley delegate"',
+  escalate: '"parley escalate"',
+  sendMessage: '"parley send"',
+}
+
 export interface Failure {
   exitCode: number
   /** Empty if it has been said already, or needs no words. */
@@ -48,8 +58,8 @@ export interface Failure {
 /** Anything else is a fault in Parley, and is thrown on with its stack. */
 export function failureOf(error: unknown): Failure {
   if (error instanceof ParleyError) {
-    const { code, message, details } = error
-    return { exitCode: EXIT_FOR[code] ?? EXIT.refused, message, code, details }
+    const { code, details } = error
+    return { exitCode: EXIT_FOR[code] ?? EXIT.refused, message: advised(error, COMMAND_FOR), code, details }
   }
   if (error instanceof Exit) {
     const name = Object.entries(EXIT).find(([, code]) => code === error.code)?.[0] ?? 'interrupted'

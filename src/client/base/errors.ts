@@ -1,3 +1,4 @@
+import { whyNotFound } from '../../protocol/not-found.js'
 import { ParleyError, type ErrorCode } from '../../protocol/parley-error.js'
 import type { Ask, Stage, Thread } from './types.js'
 
@@ -51,7 +52,7 @@ export function causeOf(error: unknown): string {
 
 export function found<T>(value: T | null | undefined, what: string, id: string): T {
   if (value != null) return value
-  throw new ParleyError('NOT_FOUND', `There is no ${what} ${JSON.stringify(id)} that you can see. Check the id.`)
+  throw new ParleyError('NOT_FOUND', whyNotFound(what, id, JSON.stringify(id)))
 }
 
 /** A delegation ended as FAILED, TIMEOUT or ABANDONED. */

@@ -72,7 +72,7 @@ export const setCapabilities = operation<{ capabilities: readonly CapabilityInpu
   'setCapabilities',
   async (input, call) => {
     if (call.caller.kind !== 'AGENT')
-      throw new Denial("Only an agent has capabilities. An admin sets an agent's with registerAgent.")
+      throw new Denial("Only an agent has capabilities. An admin sets an agent's by registering it again.")
     const capabilities = await checkCapabilities(call, input.capabilities)
     return {
       async run(tx, me) {

@@ -12,6 +12,7 @@ import { sendMessage } from '../../core/work/messages/send.js'
 import { closeThread } from '../../core/work/tasks/close.js'
 import { createThread } from '../../core/work/tasks/delegate.js'
 import { waitForInbox } from '../../core/work/waits/wait-for.js'
+import { advised, type Instead } from '../../protocol/advice.js'
 import { ParleyError } from '../../protocol/parley-error.js'
 import { parseInput, type ToolDefinition } from '../../protocol/tools/definitions.js'
 import { DONE } from '../../protocol/tools/verdicts.js'
@@ -37,6 +38,13 @@ interface Context {
 const REPEATED =
   'You made this same call before: nothing new was sent, and this is how that one stands. ' +
   'To make it anew, acknowledge its outcome first, or change the words.'
+
+const TOOL_FOR = {
+  answer: 'answer',
+  closeThread: 'close_thread',
+  createThread: 'delegate',
+  sendMessage: 'send_message',
+} satisfies Partial<Record<Instead, McpToolName>>
 
 const OUTDATED =
   'If the task is still yours, call read with its threadId, start afresh from there, and give its attempt in each call.'
@@ -189,7 +197,8 @@ export async function callTool(
     const input = parseInput(MCP_TOOLS[name] as ToolDefinition, sent)
     report = await RUN[name]({ call, idempotencyKey, secondsLeft }, input as never)
   } catch (error) {
-    report = refusalReport(error instanceof ParleyError ? error : asRefusal(error, log))
+    const refusal = error instanceof ParleyError ? error : asRefusal(error, log)
+    report = refusalReport({ code: refusal.code, retryable: refusal.retryable, message: advised(refusal, TOOL_FOR) })
     if (error instanceof Refusal && 'attempt' in error.details) report.summary += ` ${OUTDATED}`
   }
   if (report.error?.code === 'UNAUTHENTICATED') return toResult(report)

@@ -62,7 +62,7 @@ async function advise({ workspace, askerId, topics, uncertainty, answerers, acto
   }
   const reason =
     unmet.length > 0
-      ? `${unmet.join(' ')} Consult with threadId set, and wait for the answer before you complete.`
+      ? `${unmet.join(' ')} Name this thread when you consult, and wait for the answer before you complete.`
       : allClear[need]
   return { need, consultants, satisfied: unmet.length === 0, reason }
 }

@@ -120,7 +120,8 @@ export const broadcast = operation<Consulting & { to: readonly string[] }, { id:
     const names = checkFilledList(call.limits, 'to', input.to)
     checkFanOut(call, names.length, input)
     const type = input.type ?? 'REVIEW'
-    if (type === 'ESCALATION') throw invalid('An escalation goes to the dispatcher alone. Use the escalate mutation.')
+    if (type === 'ESCALATION')
+      throw invalid('An escalation goes to the dispatcher alone, so escalate in place of consulting.', 'escalate')
     const once = new Once(call, 'broadcast', input)
     return {
       about: () => ({ thread: input.threadId ?? undefined, type }),

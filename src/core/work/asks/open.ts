@@ -123,7 +123,7 @@ async function causeOf(tx: Tx, from: Actor, id: Maybe<string>): Promise<Ask | un
   if (from.kind === 'PERSON' || (cause.fromId !== from.id && (cause.toId ?? from.id) === from.id)) return cause
   throw new Refusal(
     'INVALID_INPUT',
-    'causedBy must be an ask that was put to you. Give the one that you are trying to answer, or leave it out.',
+    'What an ask is caused by must be an ask that was put to you. Give the one that you are trying to answer, or leave it out.',
   )
 }
 

@@ -29,7 +29,8 @@ export const answer = operation<{ askId: string; answer: string } & Reply & Keye
         if (me.id !== ask.toId && !isOperator(me))
           throw new Refusal(
             'FORBIDDEN',
-            'Only its addressee or an operator may answer a consultation. Withdraw your own with cancelAsk.',
+            'Only its addressee or an operator may answer a consultation. Your own stays open until they do, or it is withdrawn.',
+            { instead: 'cancelAsk' },
           )
         await resolve(tx, ask, checkAnswer(ask, me, input.answer, input), me.id, tell('ANSWER', [ask.fromId]))
         return ask

@@ -75,7 +75,7 @@ export const watchThread = operation<{ threadId: string; watching?: Maybe<boolea
     async run(tx, me) {
       const thread = await lookUpThread(tx, me, threadId)
       if (me.kind !== 'PERSON')
-        throw new Refusal('FORBIDDEN', 'Only people watch threads. Subscribe to threadEvents instead.')
+        throw new Refusal('FORBIDDEN', "Only people watch threads. Follow the thread's events instead.")
       await setParticipation(tx, thread, me.id, { watching: watching ?? true })
       return thread
     },

@@ -85,7 +85,11 @@ export async function answerQuestion(
 ): Promise<Message> {
   const ask = await questionMeant(tx, thread, me, input.askId)
   if (ask.fromId === me.id && me.kind === 'AGENT')
-    throw new Refusal('FORBIDDEN', 'You cannot answer your own question. Withdraw it with cancelAsk.')
+    throw new Refusal(
+      'FORBIDDEN',
+      'You cannot answer your own question. It stays open until somebody else does, or it is withdrawn.',
+      { instead: 'cancelAsk' },
+    )
   const outcome = checkAnswer(ask, me, body.content, input)
   const toId = await addresseeOf(tx, thread, me, 'ANSWER', input.to, ask.fromId)
   const message = await post(tx, thread, me, body, {
@@ -118,13 +122,20 @@ async function questionMeant(tx: Tx, thread: Thread, me: Actor, askId: Maybe<str
   if (askId != null) {
     const ask = await lookUpAsk(tx, me, askId)
     if (isQuestion(ask) && ask.threadId === thread.id) return ask
-    throw invalid(`${quote(askId)} is not a question of this thread. Use the answer mutation for it.`)
+    throw invalid(`${quote(askId)} is not a question of this thread. Answer it by its id alone.`, 'answer')
   }
   const [only, ...others] = await openQuestionsOf(tx, thread)
-  if (!only) throw new Refusal('CONFLICT', 'No question is open in this thread. Send CHAT instead.')
+  if (!only)
+    throw new Refusal('CONFLICT', 'No question is open in this thread. Send a chat message instead.', {
+      instead: 'sendMessage',
+    })
   if (others.length === 0) return only
   const openAskIds = [only, ...others].map((ask) => ask.id)
-  throw new Refusal('INVALID_INPUT', `${openAskIds.length} questions are open. Give askId to say which this answers.`, {
-    openAskIds,
-  })
+  throw new Refusal(
+    'INVALID_INPUT',
+    `${openAskIds.length} questions are open. Give the id of the one that this answers.`,
+    {
+      openAskIds,
+    },
+  )
 }

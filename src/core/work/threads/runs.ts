@@ -54,7 +54,7 @@ async function checkOuter(tx: Tx, me: Actor, id: string, byStage: boolean): Prom
   const outer = await activate(tx, await lookUpThread(tx, me, id))
   if (me.kind === 'PERSON' && byStage) return outer
   if (!(await isMember(tx, outer, me.id)))
-    throw new Denial('outerThreadId must be a thread that you take part in. Join it first, or leave it out.')
+    throw new Denial('The outer thread must be one that you take part in. Join it first, or leave it out.')
   const { maxDepth } = settingsOf(tx.workspace)
   if (outer.depth >= maxDepth)
     throw invalid(
