@@ -28,6 +28,8 @@ export class Tx implements WorkingSet {
   workspace!: Model.Workspace
   /** The attempt with whose token the running command was sent. */
   acting: Model.Attempt | undefined
+  /** Who sent it. UNCONFIRMED is a person's token that a client found, and that anything may be using. */
+  sender: 'SERVER' | 'AGENT' | 'PERSON' | 'UNCONFIRMED' = 'SERVER'
   /** The threads whose state the running command may have changed. */
   readonly stale = new Set<string>()
 
@@ -214,6 +216,7 @@ export class Tx implements WorkingSet {
   async run<T>(command: (tx: Tx) => Promise<T>, updateState: (tx: Tx, threadId: string) => Promise<void>): Promise<T> {
     this.undo = []
     this.acting = undefined
+    this.sender = 'SERVER'
     this.stale.clear()
     this.worked.clear()
     try {

@@ -2,6 +2,7 @@ import { quote } from '../../base/errors.js'
 import type { Actor } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 import { checkContent, checkName, checkNames, type Maybe } from '../input/checks.js'
+import { requirePerson } from '../operations/people-only.js'
 import { Denial } from '../operations/denials.js'
 import { operation } from '../operations/operation.js'
 import { checkCapabilities, replaceCapabilities, type CapabilityInput } from './capabilities.js'
@@ -46,7 +47,7 @@ export const registerAgent = operation<RegisterAgentInput, { agent: Actor } & Is
         // A retired name that comes back is a new agent, with none of the old one's rights.
         if (existing?.retiredAt)
           tx.actors.update(agent, { grants: me.grants, canSpawn: false, concurrent: false, registrarId: me.id })
-        const before = JSON.stringify(agent)
+        const before = { ...agent }
         tx.actors.update(agent, {
           description: input.description ?? undefined,
           grants,
@@ -59,7 +60,9 @@ export const registerAgent = operation<RegisterAgentInput, { agent: Actor } & Is
             `You may not give ${quote(agent.name)} more grants than your own, which are ${me.grants}. Pass grants from among those.`,
           )
         }
-        if (arriving || JSON.stringify(agent) !== before)
+        if (!arriving && me.kind === 'PERSON' && (!coversRights(before, agent) || (agent.canSpawn && !before.canSpawn)))
+          requirePerson(tx, `widen the rights of ${quote(agent.name)} to ${rightsOf(agent)}`)
+        if (arriving || JSON.stringify(agent) !== JSON.stringify(before))
           await announceAgent(tx, arriving ? 'AGENT_REGISTERED' : 'AGENT_UPDATED', agent, me)
         if (capabilities && (await replaceCapabilities(tx, agent, capabilities)) && !arriving)
           await announceAgent(tx, 'CAPABILITIES_CHANGED', agent, me)
@@ -69,6 +72,10 @@ export const registerAgent = operation<RegisterAgentInput, { agent: Actor } & Is
     }
   },
 )
+
+function rightsOf({ grants, canSpawn }: Actor): string {
+  return `delegating ${grants ?? 'anything'}${canSpawn ? ' and registering agents' : ''}`
+}
 
 export function requireManager(tx: Tx, me: Actor, agent: Actor): void {
   if (!manages(tx, me, agent))

@@ -4,6 +4,7 @@ import { repeat } from '../../base/clock.js'
 import { Refusal, shuttingDown } from '../../base/errors.js'
 import { prefixOf } from '../../base/ids.js'
 import { Presence } from '../../live/presence.js'
+import { UNCONFIRMED } from '../../protocol/unconfirmed.js'
 import { MAX_KEYS } from '../../store/rows.js'
 import type { Needs } from '../operations/call.js'
 import { badToken, isLive, refusalOfAttempt, type Caller } from '../operations/caller.js'
@@ -56,7 +57,9 @@ export class Gate {
 
   /** Every door calls this once for each operation, with the value of its Authorization header. */
   async admit(authorization: unknown): Promise<Caller> {
-    const secret = typeof authorization === 'string' ? authorization.replace(/^\s*bearer(\s+|$)/i, '').trim() : ''
+    const shown = typeof authorization === 'string' ? authorization.replace(/^\s*bearer(\s+|$)/i, '').trim() : ''
+    const unconfirmed = shown.startsWith(UNCONFIRMED)
+    const secret = unconfirmed ? shown.slice(UNCONFIRMED.length) : shown
     if (secret === '') {
       throw new Refusal(
         'UNAUTHENTICATED',
@@ -77,7 +80,7 @@ export class Gate {
     if (!isLive({ revokedAt: null, expiresAt: caller.expiresAt }, now)) throw badToken()
     this.limiter.take(caller.id)
     if (caller.kind === 'AGENT') this.presence.touch(caller.workspaceId, caller.id)
-    return caller
+    return unconfirmed && caller.kind === 'PERSON' ? { ...caller, unconfirmed } : caller
   }
 
   requireOpen(): void {

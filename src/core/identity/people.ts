@@ -2,6 +2,7 @@ import { quote, Refusal } from '../../base/errors.js'
 import type { Actor, Role } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 import { checkName } from '../input/checks.js'
+import { requirePerson } from '../operations/people-only.js'
 import { Once, type Keyed } from '../operations/idempotency.js'
 import { operation } from '../operations/operation.js'
 import { actorNamed, findActive, isRootAdmin, nameTaken, newActor, requireKind } from './directory.js'
@@ -39,6 +40,7 @@ export const updatePerson = operation<{ name: string; role: Role }, Actor>('upda
     requireAdmin(me, 'change roles')
     const person = requireKind(await findActive(tx, name), 'PERSON')
     if (role !== 'ADMIN') await keepAnAdmin(tx, person)
+    requirePerson(tx, `give ${quote(person.name)} the role ${role}`)
     tx.actors.update(person, { role })
     tx.noteAccessChange()
     return person

@@ -6,6 +6,7 @@ import type { Actor, Prisma, Token } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 import { checkDuration, checkName, type Maybe } from '../input/checks.js'
 import type { Call } from '../operations/call.js'
+import { requirePerson } from '../operations/people-only.js'
 import { Denial } from '../operations/denials.js'
 import { operation } from '../operations/operation.js'
 import { findActive, idOfName, isRootAdmin } from './directory.js'
@@ -28,6 +29,7 @@ export function issue(
   actor: Actor,
   options: { secret?: string; label?: string | null; expiresAt?: Date | null } = {},
 ): Issued {
+  if (actor.kind === 'PERSON') requirePerson(tx, `make a token for the ${actor.role} ${quote(actor.name)}`)
   const { secret = newSecret(), label = null, expiresAt = null } = options
   const row = {
     id: newId('tok'),

@@ -4,6 +4,7 @@ import type { Actor, Workspace } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 import { checkList, checkName, type Maybe } from '../input/checks.js'
 import { keyOf, listOf } from '../input/text.js'
+import { requirePerson } from '../operations/people-only.js'
 import { Denial } from '../operations/denials.js'
 import { Once, type Keyed } from '../operations/idempotency.js'
 import { operation, type Hooked, type WriteCall } from '../operations/operation.js'
@@ -61,6 +62,7 @@ const makeWorkspace = operation<CreateWorkspaceInput, { workspace: Workspace; to
       async run(tx, me) {
         if (!isRootAdmin(tx.workspace.name, me))
           throw new Denial('Only the admin of the default workspace may create workspaces. Ask that admin.')
+        requirePerson(tx, `create the workspace ${quote(name)}, and a token for its admin`)
         const [id] = (await once.madeBefore(tx)) ?? []
         if (id) return { workspace: await tx.read((db) => db.workspace.findUniqueOrThrow({ where: { id } })) }
         if (await tx.read((db) => db.workspace.findUnique({ where: { nameKey: keyOf(name) } }))) {
@@ -114,6 +116,10 @@ export const updateWorkspace = operation<UpdateWorkspaceInput, Workspace, Hooked
           : undefined,
         settings: settings ? patchSettings(tx.workspace, settings) : undefined,
       })
+      requirePerson(
+        tx,
+        `change the workspace's settings: ${JSON.stringify({ ...settings, dispatcher, requiredConsultants })}`,
+      )
       await hooks.workspaceUpdated(tx, before)
       return tx.workspace
     },

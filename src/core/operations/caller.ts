@@ -16,6 +16,8 @@ export interface Caller {
   attempt?: Pick<Attempt, 'id' | 'subjectId' | 'number'>
   /** Made from the token's secret and never stored. The tokens of a worker's attempts are derived from it. */
   seed?: string
+  /** The client found this person's token, and cannot tell who is using it. */
+  unconfirmed?: boolean
 }
 
 /** The task to which the caller's token confines it. */
@@ -46,6 +48,7 @@ export function refusalOfAttempt(attempt: Attempt | undefined): Refusal | undefi
 export async function confirmCaller(tx: Tx, caller: Caller): Promise<Actor> {
   const token = await tx.tokens.get(caller.tokenId)
   if (!token || !isLive(token, tx.now.getTime())) throw badToken()
+  tx.sender = caller.unconfirmed ? 'UNCONFIRMED' : caller.kind
   if (caller.attempt) {
     tx.acting = await tx.attempts.get(caller.attempt.id)
     const refusal = refusalOfAttempt(tx.acting)

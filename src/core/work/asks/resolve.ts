@@ -1,5 +1,5 @@
 import { addSeconds, earliest } from '../../../base/clock.js'
-import { invalid, Refusal } from '../../../base/errors.js'
+import { invalid, quote, quoteUpTo, Refusal } from '../../../base/errors.js'
 import { isImported, LIVE } from '../../../store/imported.js'
 import type { Actor, Ask, Attempt, Decision } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
@@ -7,6 +7,7 @@ import { settingsOf } from '../../identity/settings.js'
 import { isQuestion } from '../../identity/visibility.js'
 import { checkLines, checkRange, type Maybe } from '../../input/checks.js'
 import type { Limits } from '../../input/limits.js'
+import { requirePerson } from '../../operations/people-only.js'
 import { Denial } from '../../operations/denials.js'
 import { record, tell, type Notice } from '../../operations/record.js'
 import { settle } from '../../operations/settle.js'
@@ -63,6 +64,10 @@ export async function resolve(
   notices: Notice[],
 ): Promise<void> {
   if (ask.resolvedAt) return
+  if (resolution.decision) {
+    const request = `the request of ${quote((await tx.actors.require(ask.fromId)).name)}, ${quoteUpTo(1000, ask.question)}`
+    requirePerson(tx, `${resolution.decision === 'APPROVED' ? 'approve' : 'reject'} ${request}`)
+  }
   tx.asks.update(ask, { ...resolution, resolvedAt: tx.now, dueAt: null, ...LIVE })
   if (isQuestion(ask)) tx.threads.update(await tx.threads.require(ask.threadId), { updatedAt: tx.now })
   const items = await tx.openItemsAbout.get(ask.id)

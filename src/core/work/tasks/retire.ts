@@ -7,6 +7,7 @@ import { keepAnAdmin } from '../../identity/people.js'
 import { requireAdmin } from '../../identity/roles.js'
 import { revoke } from '../../identity/tokens.js'
 import { defer, drain } from '../../operations/jobs.js'
+import { requirePerson } from '../../operations/people-only.js'
 import { operation, type Hooked, type Hooks } from '../../operations/operation.js'
 import { settle } from '../../operations/settle.js'
 import { cancel } from '../asks/resolve.js'
@@ -26,6 +27,7 @@ export const removePerson = operation<{ name: string }, Actor, Hooked>('removePe
   async run(tx, me) {
     requireAdmin(me, 'remove people')
     const person = requireKind(await findActor(tx, name), 'PERSON')
+    requirePerson(tx, `remove the person ${JSON.stringify(person.name)}`)
     await keepAnAdmin(tx, person)
     await retire(tx, person, me, hooks)
     return person

@@ -1,6 +1,6 @@
 // How a parent or an operator changes the course of an active thread.
 import { addSeconds } from '../../../base/clock.js'
-import { invalid } from '../../../base/errors.js'
+import { invalid, quote } from '../../../base/errors.js'
 import type { Actor, Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { grantsOf } from '../../identity/grants.js'
@@ -9,6 +9,7 @@ import { requireWriter } from '../../identity/roles.js'
 import type { Schemas } from '../../identity/schema-checker.js'
 import { View } from '../../identity/view.js'
 import { checkDuration, checkRange, MAX_COUNT, type Maybe } from '../../input/checks.js'
+import { requirePerson } from '../../operations/people-only.js'
 import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation, type Operation } from '../../operations/operation.js'
 import { inThread, record, tell, type Notice } from '../../operations/record.js'
@@ -73,10 +74,13 @@ export const extendThread = operation<ExtendThreadInput, Thread>('extendThread',
         const { thread, deadlineAt } = await reachDelegation(tx, me, input.threadId, 'extend')
         const extended = addSeconds(deadlineAt, input.seconds ?? 0)
         checkDuration('The time left after extending', Math.max(1, (extended.getTime() - tx.now.getTime()) / 1000))
+        const { seconds, idleTimeoutSeconds, maxQuestions } = input
+        const limits = JSON.stringify({ seconds, idleTimeoutSeconds, maxQuestions })
+        if (me.kind === 'PERSON') requirePerson(tx, `extend the task ${quote(thread.title)} with ${limits}`)
         tx.threads.update(thread, {
           deadlineAt: extended,
-          idleTimeoutSeconds: input.idleTimeoutSeconds ?? undefined,
-          maxQuestions: input.maxQuestions ?? undefined,
+          idleTimeoutSeconds: idleTimeoutSeconds ?? undefined,
+          maxQuestions: maxQuestions ?? undefined,
         })
         await noteActivity(tx, thread)
         return announce(tx, thread, me, 'EXTENDED')

@@ -6,6 +6,7 @@ import { findActive } from '../../identity/directory.js'
 import { isMember } from '../../identity/lookup.js'
 import { isOperator } from '../../identity/roles.js'
 import type { Maybe } from '../../input/checks.js'
+import { requirePerson } from '../../operations/people-only.js'
 
 const SENDER: Record<MessageType, 'child' | 'parent' | 'anybody' | 'nobody'> = {
   DELEGATION: 'nobody',
@@ -43,16 +44,20 @@ export function checkSender(thread: Thread, sender: Actor, type: MessageType): v
   const allowed = SENDER[type]
   if (allowed === 'nobody')
     throw invalid(
-      "A DELEGATION is only ever a thread's first message. Use createThread, or send CHAT to add to the task.",
+      "A DELEGATION is only ever a thread's first message. Add to the task with a chat message, or delegate another.",
+      'createThread',
     )
   if (isConversation(thread)) {
     if (type === 'COMPLETION')
-      throw invalid('A conversation has no task to complete. Send CHAT, or end it with closeThread.')
-    if (type === 'ESCALATION') throw invalid('A conversation has no parent to escalate to. Use the escalate mutation.')
+      throw invalid('A conversation has no task to complete. To end it, close it.', 'closeThread')
+    if (type === 'ESCALATION')
+      throw invalid('A conversation has no parent to escalate to. Escalate to the dispatcher or to people.', 'escalate')
   } else if (allowed === 'parent') {
     requireParent(thread, sender, `send ${type}`)
   } else if (allowed === 'child' && sender.id !== thread.childId) {
-    throw new Refusal('FORBIDDEN', `Only the thread's child may send ${type}. Send CHAT instead.`)
+    throw new Refusal('FORBIDDEN', `Only the thread's child may send ${type}. Send a chat message instead.`, {
+      instead: 'sendMessage',
+    })
   }
 }
 
@@ -65,7 +70,11 @@ export function countTurn(tx: Tx, thread: Thread, speaker: Actor, type: MessageT
       `Agents have sent ${thread.agentTurns} messages in a row here. Wait until a person speaks, or consult one.`,
     )
   }
-  tx.threads.update(thread, { agentTurns: speaker.kind === 'AGENT' ? thread.agentTurns + 1 : 0 })
+  if (thread.agentTurns >= thread.maxAgentTurns)
+    requirePerson(tx, `let agents go on in ${thread.id}, after ${thread.agentTurns} of their messages in a row`)
+  // Only a message that is known to be a person's begins the count again.
+  if (tx.sender !== 'UNCONFIRMED')
+    tx.threads.update(thread, { agentTurns: speaker.kind === 'AGENT' ? thread.agentTurns + 1 : 0 })
 }
 
 /** Whose inbox a message enters. Null is every other participant's. `fixed` is an addressee that its type dictates. */
