@@ -10,7 +10,8 @@ const DRAFT_07 = 'http://json-schema.org/draft-07/schema#'
 const DRAFT_2019 = 'https://json-schema.org/draft/2019-09/schema'
 const DRAFT_2020 = 'https://json-schema.org/draft/2020-12/schema'
 
-const BACKTRACKING = { properties: { word: { pattern: '^(a+)+$' } } }
+// The backreference keeps it from being matched in linear time.
+const BACKTRACKING = { properties: { word: { pattern: '^(a+)+\\1$' } } }
 const ENDLESS_WORD = { word: `${'a'.repeat(60)}!` }
 
 async function team(inputSchema = {}) {
@@ -45,6 +46,18 @@ test('arguments are checked by the draft that the schema names, and a refusal sa
     [{ properties: { price: { multipleOf: 0.01 } } }, { price: 19.99 }, { price: 19.995 }, 'multiple of 0.01'],
     [{ properties: { id: { pattern: '^\\w\\-\\_$' } } }, { id: 'a-_' }, { id: 'a' }, 'must match pattern'],
     [{ properties: { url: { type: 'string', format: 'uri', 'x-ui': 1 } } }, { url: '?' }, { url: 1 }, 'string'],
+    [
+      { properties: { set: { uniqueItems: true } } },
+      { set: [1, '1', [1], { a: 1 }] },
+      {
+        set: [
+          { a: 1, b: 2 },
+          { b: 2, a: 1 },
+        ],
+      },
+      'duplicate',
+    ],
+    [{ properties: { pin: { pattern: '^(?=.*\\d)(.)\\1' } } }, { pin: 'aa1' }, { pin: 'ab1' }, 'must match pattern'],
     [{ required: ['constructor'] }, { constructor: 1 }, undefined, 'constructor'],
     [{ $async: true, additionalProperties: false }, {}, { stray: 1 }, 'stray'],
   ]) {
@@ -107,6 +120,44 @@ test('a runaway check is stopped, and a flood of them holds up neither writes no
     expect(error).toMatchObject({ code: 'INVALID_INPUT', message: expect.stringContaining('took more than') })
   expect(order.at(-1)).toBe('runaway')
   expect(await call({ word: 'aaa' })).toMatchObject({ status: 'ACTIVE' })
+})
+
+test('a pattern that would backtrack without end gets its true answer', async () => {
+  const sentence = 'The quick brown fox jumps over the lazy dog and runs away!'
+  const { tool, call } = await team({ properties: { text: { pattern: '^(\\w+\\s?)*$' } } })
+  expect((await refusal(call({ text: sentence }))).message).toContain('arguments/text must match pattern')
+
+  await publish(tool, { name: 'run', inputSchema: { properties: { text: { pattern: '^(\\w+\\s?)*$|!$' } } } })
+  expect(await call({ text: sentence })).toMatchObject({ status: 'ACTIVE' })
+})
+
+test.each([DRAFT_04, DRAFT_07])('an enum of 7,000 values is published and enforced in %s', async ($schema) => {
+  const { call } = await team({
+    $schema,
+    properties: { code: { enum: Array.from({ length: 7000 }, (_, i) => `c${i}`) } },
+  })
+
+  expect(await call({ code: 'c6999' })).toMatchObject({ status: 'ACTIVE' })
+  expect((await refusal(call({ code: 'c7000' }))).message).toContain('allowed values')
+})
+
+test("one workspace's runaway checks take no turns from another's stage", async () => {
+  const { admin, services, tool } = await team(BACKTRACKING)
+  const other = await admin.workspace('other')
+  await other.agent('Tool', { capabilities: [{ name: 'run', inputSchema: { required: ['n'] } }] })
+  const agents = await Promise.all([1, 2, 3, 4, 5, 6].map((n) => admin.agent(`Retrier ${n}`)))
+  const check = vi.spyOn(services.schemas, 'check')
+  let refused = 0
+  for (const agent of agents)
+    agent.delegate(tool, 'Run it', { capability: 'run', arguments: ENDLESS_WORD }).catch(() => refused++)
+  await expect.poll(() => check.mock.calls.length).toBe(agents.length)
+
+  await startStage(
+    other,
+    'run',
+    Array.from({ length: 20 }, (_, n) => ({ capability: 'run', arguments: { n } })),
+  )
+  expect(refused).toBeLessThan(agents.length)
 })
 
 test('a stage tries a runaway schema once, and not once for each task', async () => {

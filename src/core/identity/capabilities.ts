@@ -21,7 +21,7 @@ export interface CapabilityInput {
 type CheckedCapability = Omit<Capability, 'id' | 'workspaceId' | 'agentId'>
 
 export async function checkCapabilities(
-  { limits, schemas }: Pick<Call, 'limits'> & Schemas,
+  { caller, limits, schemas }: Pick<Call, 'caller' | 'limits'> & Schemas,
   inputs: readonly CapabilityInput[],
 ): Promise<CheckedCapability[]> {
   const checked = new Map<string, CheckedCapability>()
@@ -34,7 +34,7 @@ export async function checkCapabilities(
     const tags = checkNames(limits, 'tags', input.tags)
     const tools = checkNames(limits, 'tools', input.tools)
     const inputSchema = checkJson(limits, `The inputSchema of ${quote(name)}`, input.inputSchema)
-    const problem = inputSchema && (await schemas.check('publishing', { schema: inputSchema }))
+    const problem = inputSchema && (await schemas.check(caller, { schema: inputSchema }))
     if (problem)
       throw invalid(
         `The inputSchema of ${quote(name)} is not a usable JSON Schema: ${problem}. Correct or simplify it.`,

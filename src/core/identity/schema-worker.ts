@@ -1,17 +1,38 @@
-// Runs on a worker thread, which the server ends if a schema takes too long.
+// Runs on a worker thread, and stops a check that takes too long.
 import { createRequire } from 'node:module'
-import { parentPort } from 'node:worker_threads'
+import { createContext, Script } from 'node:vm'
+import { parentPort, workerData } from 'node:worker_threads'
 import { Ajv, type AnySchema, type Options, type ValidateFunction } from 'ajv'
 import Ajv04 from 'ajv-draft-04'
 import { Ajv2019 } from 'ajv/dist/2019.js'
 import { Ajv2020 } from 'ajv/dist/2020.js'
 import { LRUCache } from 'lru-cache'
+import { linearMatcher } from './schema-patterns.js'
 
 export interface SchemaTask {
   /** JSON text. */
   schema: string
   /** JSON text to check against the schema. Without it, only the schema is checked. */
   value?: string
+}
+
+/** What is wrong, or null, or undefined if the time ran out. */
+export type Verdict = string | null | undefined
+
+const { timeLimitMs } = workerData as { timeLimitMs: number }
+
+/** JavaScript's own matching is the fastest by far, until a pattern backtracks. So it gets this long, and RE2 the rest. */
+const BACKTRACKING_MS = 20
+let backtracking = true
+
+function regExp(pattern: string, flags: string): { test(text: string): boolean; toString(): string } {
+  const native = new RegExp(pattern, flags)
+  let linear: ((text: string) => boolean) | undefined
+  return {
+    test: (text) => (backtracking ? native.test(text) : (linear ??= linearMatcher(native))(text)),
+    // Ajv tells patterns apart by this.
+    toString: () => native.toString(),
+  }
 }
 
 const DRAFT_06 = createRequire(import.meta.url)('ajv/dist/refs/json-schema-draft-06.json') as object
@@ -24,14 +45,35 @@ const OPTIONS: Options = {
   ownProperties: true,
   // In binary, 19.99 is not quite a multiple of 0.01.
   multipleOfPrecision: 6,
+  code: { regExp: Object.assign(regExp, { code: 'regExp' }) },
 }
 
-const DRAFTS: Record<string, (options: Options) => Pick<Ajv, 'compile' | 'validateSchema'>> = {
-  '2020-12': (options) => new Ajv2020(options),
-  '2019-09': (options) => new Ajv2019(options),
-  'draft-07': (options) => new Ajv(options),
-  'draft-06': (options) => new Ajv(options).addMetaSchema(DRAFT_06),
-  'draft-04': (options) => new Ajv04.default(options),
+type Validator = Pick<Ajv, 'compile' | 'validateSchema' | 'addKeyword' | 'removeKeyword' | 'addMetaSchema'>
+
+const DRAFTS: Record<string, (options: Options) => Validator> = {
+  '2020-12': (options) => withQuickUniqueness(new Ajv2020(options)),
+  '2019-09': (options) => withQuickUniqueness(new Ajv2019(options)),
+  'draft-07': (options) => withQuickUniqueness(new Ajv(options)),
+  'draft-06': (options) => withQuickUniqueness(new Ajv(options)).addMetaSchema(DRAFT_06),
+  'draft-04': (options) => withQuickUniqueness(new Ajv04.default(options)),
+}
+
+/** Ajv compares every item with every other, and the older drafts ask that of each `enum`. */
+function withQuickUniqueness(ajv: Validator): Validator {
+  return ajv.removeKeyword('uniqueItems').addKeyword({
+    keyword: 'uniqueItems',
+    type: 'array',
+    schemaType: 'boolean',
+    errors: false,
+    error: { message: 'must NOT have duplicate items' },
+    validate: (wanted: boolean, items: unknown[]) =>
+      !wanted || new Set(items.map((item) => JSON.stringify(item, sortKeys))).size === items.length,
+  })
+}
+
+function sortKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
 }
 
 // A draft's own schema is far slower to compile than a tool's, so it is done once, before any check is timed.
@@ -45,7 +87,7 @@ function draftsFor($schema: unknown): string[] {
   return Object.keys(DRAFTS).filter((draft) => String($schema).includes(draft))
 }
 
-const compiled = new LRUCache<string, ValidateFunction>({ max: 200, memoMethod: compile })
+const compiled = new LRUCache<string, ValidateFunction>({ max: 200 })
 
 function compile(json: string): ValidateFunction {
   const parsed: unknown = JSON.parse(json)
@@ -70,11 +112,38 @@ function compile(json: string): ValidateFunction {
   throw failure ?? new Error(`its $schema is none of ${Object.keys(DRAFTS).join(', ')}`)
 }
 
-function problemWith({ schema, value }: SchemaTask): string | null {
+const sandbox = createContext()
+const RUN = new Script('job()')
+
+/** Gives undefined if the time runs out. The thread lives on, with the other schemas that it has compiled. */
+function until<T>(end: number, job: () => T): T | undefined {
+  sandbox.job = job
   try {
-    const validate = compiled.memo(schema)
+    return RUN.runInContext(sandbox, { timeout: Math.max(1, Math.ceil(end - performance.now())) }) as T
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined
+    throw error
+  }
+}
+
+function problemWith({ schema, value }: SchemaTask): Verdict {
+  const end = performance.now() + timeLimitMs
+  try {
+    const validate = compiled.get(schema) ?? until(end, () => compile(schema))
+    if (!validate) return undefined
+    compiled.set(schema, validate)
     // Trying an empty object also finds a schema that refers to itself without end.
-    if (validate(JSON.parse(value ?? '{}')) || value === undefined) return null
+    const data: unknown = JSON.parse(value ?? '{}')
+    backtracking = true
+    let valid = until(performance.now() + BACKTRACKING_MS, () => validate(data))
+    backtracking = false
+    valid ??= until(end, () => validate(data))
+    if (valid === undefined) {
+      // Its matchers keep state, which a stop may have left half changed.
+      compiled.delete(schema)
+      return undefined
+    }
+    if (valid || value === undefined) return null
     const [error] = validate.errors ?? []
     const extra: unknown =
       error?.params.additionalProperty ??
@@ -87,5 +156,8 @@ function problemWith({ schema, value }: SchemaTask): string | null {
   }
 }
 
-parentPort?.on('message', (task: SchemaTask) => parentPort?.postMessage(problemWith(task)?.slice(0, 500) ?? null))
+parentPort?.on('message', (task: SchemaTask) => {
+  const verdict = problemWith(task)
+  parentPort?.postMessage(verdict && verdict.slice(0, 500))
+})
 parentPort?.postMessage('ready')

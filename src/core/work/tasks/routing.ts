@@ -43,7 +43,7 @@ async function readSchemas({ find, caller }: Call, child: string | null, capabil
 
 async function checkArguments(call: Call & Schemas, schema: string, value: string): Promise<string | null> {
   if (learntBy(call).runaways.has(schema)) return OVERRUN
-  const problem = await call.schemas.check(call.caller.id, { schema, value })
+  const problem = await call.schemas.check(call.caller, { schema, value })
   if (problem === OVERRUN) learntBy(call).runaways.add(schema)
   return problem
 }
