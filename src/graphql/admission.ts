@@ -4,6 +4,7 @@ import { invalid } from '../base/errors.js'
 import { readHead } from '../core/events/cursor.js'
 import type { Caller } from '../core/operations/caller.js'
 import { apiCall, type ApiCall, type Services } from '../services/services.js'
+import { lean } from '../store/texts.js'
 import { checkCost } from './cost.js'
 import { contextFor, type Context } from './schema/builder.js'
 
@@ -19,6 +20,9 @@ export interface Transport extends Pick<ApiCall, 'onGone'> {
   authorization: unknown
   /** Throws if this transport cannot carry the operation. */
   permit(type: OperationTypeNode): void
+  /** Calls `listener` once the operation has ended, and its answer has left this process or its client has gone. */
+  afterSending(listener: () => void): void
+  disconnect: () => void
 }
 
 /** An operation's context, which fills up as it goes through the pipeline. */
@@ -42,6 +46,7 @@ function hasManyParts(variables: object): boolean {
 /** Decides whether an operation may run, by its cost, its token and its caller's rate, and gives its resolvers their context. */
 export function useAdmission(services: Services): Plugin<OperationContext, OperationContext> {
   const { gate, limits } = services
+  const find = lean(services.find)
 
   async function admit({ args }: { args: ExecutionArgs }): Promise<void> {
     const context = args.contextValue as OperationContext
@@ -54,6 +59,8 @@ export function useAdmission(services: Services): Plugin<OperationContext, Opera
     context.caller ??= await gate.admit(context.transport.authorization)
     if (context.heavy) await services.pacer.turn(context.caller.workspaceId)
     const call = apiCall(services, context.caller, context.transport.onGone)
+    // An answer reads the long texts that it has room for, and nothing else under GraphQL reads any unasked.
+    call.find = find
     Object.assign(context, contextFor(call))
     if (roots.has('cursor')) context.head = await readHead(call)
   }

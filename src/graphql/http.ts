@@ -36,6 +36,12 @@ class HttpOperation implements Transport {
     this.format = [GRAPHQL_JSON, PLAIN_JSON, SSE].find((type) => this.accept.includes(type)) ?? PLAIN_JSON
   }
 
+  readonly disconnect = (): void => void this.res.destroy()
+
+  afterSending(listener: () => void): void {
+    this.onGone(listener)
+  }
+
   permit(type: OperationTypeNode): void {
     if (type === OperationTypeNode.MUTATION && this.res.req.method === 'GET')
       throw invalid('A mutation must be sent with POST.')

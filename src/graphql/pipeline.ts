@@ -1,9 +1,9 @@
 // The one way in which an operation runs: Yoga and its Envelop plugins. HTTP, SSE and WebSocket all come through here,
 // so each guard exists once.
-import { execute } from 'graphql'
 import type { Plugin, YogaServerInstance } from 'graphql-yoga'
 import type { Services } from '../services/services.js'
 import { useAdmission, type OperationContext } from './admission.js'
+import { boundedExecution } from './answer/execution.js'
 import { cacheByText, documentLimits } from './documents.js'
 import { useHttp } from './http.js'
 import { schema } from './schema/index.js'
@@ -16,9 +16,6 @@ export type Pipeline = YogaServerInstance<OperationContext, object>
 /** GraphiQL gives its first tabs a stale drag offset, so one that is pressed jumps from under the pointer and misses the click. */
 const STEADY_TABS = '<style>.graphiql-tab { transform: none !important }</style>'
 
-/** Yoga's own fork of the executor drops a variable named `__proto__`, so it could run a page that was not costed. */
-const referenceExecutor: Plugin = { onExecute: ({ setExecuteFn }) => setExecuteFn(execute) }
-
 /** `plugins` come after the guards, so they execute only what has been admitted. */
 export function createPipeline(services: Services, plugins: Plugin[]): Pipeline {
   return createYoga<OperationContext>({
@@ -27,7 +24,7 @@ export function createPipeline(services: Services, plugins: Plugin[]): Pipeline 
       useHttp(services.log),
       documentLimits,
       useAdmission(services),
-      referenceExecutor,
+      boundedExecution,
       sharedSubscriptions,
       ...plugins,
     ],

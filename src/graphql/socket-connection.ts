@@ -70,6 +70,9 @@ export class Connection {
       authorization:
         params.extensions?.authorization ?? connectionParams?.authorization ?? connectionParams?.Authorization,
       onGone: operation.departure.onGone,
+      // graphql-ws sends the result in the turn in which the operation ends.
+      afterSending: (listener) => void operation.departure.onGone(() => setImmediate(() => this.afterFlush(listener))),
+      disconnect: () => this.socket.terminate(),
       permit: (type) => {
         operation.streaming = type === OperationTypeNode.SUBSCRIPTION
         // Queries and mutations get an allowance of their own, so a full socket can still answer and acknowledge.
@@ -144,6 +147,12 @@ export class Connection {
     await nextTurn()
     this.socket.close(GOING_AWAY, 'This server is shutting down.')
     await this.closed
+  }
+
+  private afterFlush(listener: () => void): void {
+    // A write is called back once all before it have left, or with an error once they never will.
+    if (this.tcp.writable && this.tcp.writableLength > 0) this.tcp.write('', () => listener())
+    else listener()
   }
 
   private count(streaming: boolean): number {

@@ -11,9 +11,13 @@ import {
   type OperationDefinitionNode,
 } from 'graphql'
 import type { Plugin } from 'graphql-yoga'
+import { Departure } from '../base/departure.js'
 import { polled, type Feed } from '../core/events/feed.js'
 import type { Caller } from '../core/operations/caller.js'
+import { LIGHT_BYTES } from '../core/operations/read-pool.js'
 import type { ApiCall } from '../services/services.js'
+import type { OperationContext } from './admission.js'
+import { Answer } from './answer/answer.js'
 import { presented } from './errors.js'
 import { contextFor, type Context } from './schema/builder.js'
 
@@ -24,6 +28,9 @@ interface Execution {
   step: Step
   /** In characters. */
   size: number
+  answer: Answer
+  /** The reading of a large answer's text, which begins when the first subscriber has memory for it. */
+  filled?: Promise<void>
   /** Errors that a later try may not meet. */
   retryable: GraphQLError[] | undefined
   /** Set if it depended on who the caller is, beyond kind and role. */
@@ -91,7 +98,9 @@ class Subscription implements AsyncIterableIterator<ExecutionResult> {
   private ready: Execution[] = []
   private window = FIRST_WINDOW
   private sinceTurn = 0
-  private stopped = false
+  private readonly departure = new Departure()
+  /** Gives back the memory of a large result. It is held from before that is read until the next is asked for. */
+  private release: (() => void) | undefined
 
   constructor(
     private readonly feed: Feed<object>,
@@ -99,11 +108,12 @@ class Subscription implements AsyncIterableIterator<ExecutionResult> {
   ) {
     this.call = (args.contextValue as Context).call
     this.audience = audienceOf(args, this.call.caller)
+    this.call.onGone(() => this.stop())
   }
 
   /** The next result, or the end. If that is not ready, ask again after `wake` has been called, and no sooner. */
   private poll(wake: () => void): Step | undefined {
-    if (this.stopped) return DONE
+    if (this.departure.gone) return DONE
     // Neither SQLite nor a fast socket ever yields, so a long replay would starve everything else.
     if (this.sinceTurn === MAX_WINDOW) {
       this.sinceTurn = 0
@@ -113,8 +123,10 @@ class Subscription implements AsyncIterableIterator<ExecutionResult> {
       const values = this.feed.upcoming(wake)
       if (!values) return DONE
       if (values.length === 0) return undefined
-      const execution = this.ready.shift()
+      const execution = this.ready[0]
       if (!execution) return void this.prepare(values.slice(0, this.window), wake)
+      if (isLarge(execution) && !this.release) return void this.complete(execution, wake)
+      this.ready.shift()
       this.feed.shift()
       this.sinceTurn++
       // Going on past an event that could not be read would lose it. The client resumes from its cursor.
@@ -128,6 +140,7 @@ class Subscription implements AsyncIterableIterator<ExecutionResult> {
   }
 
   next(): Promise<Step> {
+    this.giveBack()
     return polled((wake) => this.poll(wake))
   }
 
@@ -141,29 +154,45 @@ class Subscription implements AsyncIterableIterator<ExecutionResult> {
   }
 
   private stop(): void {
-    this.stopped = true
+    this.departure.leave()
+    this.giveBack()
     this.feed.end()
   }
 
-  private async prepare(values: object[], wake: () => void): Promise<void> {
+  private giveBack(): void {
+    this.release?.()
+    this.release = undefined
+  }
+
+  private async complete(execution: Execution, wake: () => void): Promise<void> {
+    const { caller, readPool } = this.call
+    const { transport } = this.args.contextValue as OperationContext
+    const { onGone } = this.departure
     try {
-      const shared = await this.shared(values)
-      this.keep(shared.every(this.isUsable, this) ? shared : await Promise.all(values.map(this.executor())))
+      const read = { caller, bytes: execution.size, patient: true, onGone, disconnect: transport.disconnect }
+      this.release = await readPool.take(read)
+      if (this.departure.gone) this.giveBack()
+      else await (execution.filled ??= Answer.fill([execution.answer]))
     } catch (error) {
       this.feed.end(error)
     }
     wake()
   }
 
-  /** What is over the budget is dropped, and read again when its turn comes. */
-  private keep(executions: Execution[]): void {
-    let size = 0
-    for (const execution of executions) {
-      if (size > READY_CHARACTERS) break
-      size += execution.size
-      this.ready.push(execution)
+  private async prepare(values: object[], wake: () => void): Promise<void> {
+    try {
+      const shared = await this.shared(values)
+      this.keep(shared.every(this.isUsable, this) ? shared : await this.executeAll(values))
+    } catch (error) {
+      this.feed.end(error)
     }
-    this.window = Math.max(1, Math.min(MAX_WINDOW, Math.floor((this.ready.length * READY_CHARACTERS) / (size + 1))))
+    wake()
+  }
+
+  private keep(executions: Execution[]): void {
+    this.ready.push(...executions)
+    const size = executions.reduce((sum, execution) => sum + execution.size, 0)
+    this.window = Math.max(1, Math.min(MAX_WINDOW, Math.floor((executions.length * READY_CHARACTERS) / (size + 1))))
   }
 
   private isUsable({ onlyFor }: Execution): boolean {
@@ -180,23 +209,49 @@ class Subscription implements AsyncIterableIterator<ExecutionResult> {
       const parting = begun.values.findIndex((value, i) => value !== values[i])
       return parting < 0 ? begun.executions : begun.executions.then((all) => all.slice(0, parting))
     }
-    const executions = Promise.all(values.map(this.executor())).finally(() => byAudience.delete(audience))
+    const executions = this.executeAll(values).finally(() => byAudience.delete(audience))
     byAudience.set(audience, { values, executions })
     return executions
   }
 
-  /** Its executions have one view, and so share their queries. */
-  private executor(): (value: object) => Promise<Execution> {
+  /** The executions have one view, and so share their queries. What is over the budget is dropped, and read again in its turn. */
+  private async executeAll(values: object[]): Promise<Execution[]> {
     const { call, personal } = watched(this.call)
-    const contextValue = { ...(this.args.contextValue as Context), ...contextFor(call) }
-    return async (rootValue) => {
-      const result = presented(await execute({ ...this.args, contextValue, rootValue }), call.log)
-      return {
-        step: { value: result },
-        size: JSON.stringify(result).length,
-        retryable: result.errors?.filter((error) => error.extensions.retryable),
-        onlyFor: personal() ? this.call.caller.tokenId : undefined,
-      }
-    }
+    const context = { ...(this.args.contextValue as Context), ...contextFor(call) }
+    const executions = await Promise.all(
+      values.map(async (rootValue): Promise<Execution> => {
+        const answer = new Answer(call)
+        const executed = await execute({ ...this.args, contextValue: { ...context, answer }, rootValue })
+        const result = presented(shortened(answer, executed), call.log)
+        return {
+          step: { value: result },
+          size: JSON.stringify(result).length + answer.unreadBytes,
+          answer,
+          retryable: result.errors?.filter((error) => error.extensions.retryable),
+          onlyFor: personal() ? this.call.caller.tokenId : undefined,
+        }
+      }),
+    )
+    let size = 0
+    const kept = executions.filter((execution) => (size += execution.size) - execution.size <= READY_CHARACTERS)
+    await Answer.fill(kept.filter((execution) => !isLarge(execution)).map(({ answer }) => answer))
+    return kept
+  }
+}
+
+function isLarge({ size }: Execution): boolean {
+  return size > LIGHT_BYTES
+}
+
+/** One result that is too large is an error of its own, and the stream goes on. */
+function shortened(
+  answer: Answer,
+  result: ExecutionResult,
+): { data?: ExecutionResult['data']; errors?: readonly unknown[] } {
+  try {
+    answer.shorten(result)
+    return result
+  } catch (error) {
+    return { data: null, errors: [error] }
   }
 }

@@ -7,6 +7,7 @@ import type { Needs, Platform } from '../core/operations/call.js'
 import { Denials } from '../core/operations/denials.js'
 import type { Hooks } from '../core/operations/operation.js'
 import { JobRunner } from '../core/work/deadlines/jobs.js'
+import { ReadPool } from '../core/operations/read-pool.js'
 import { Watchdog } from '../core/work/deadlines/watchdog.js'
 import { updateState } from '../core/work/threads/state.js'
 import { AuditLogs } from '../features/audit/audit-logs.js'
@@ -97,6 +98,7 @@ export function assemble(
     tail,
     wakeups,
     schemas,
+    readPool: new ReadPool(limits.maxReadBytes, clock),
     drafts,
     webhooks,
     retention,

@@ -1,6 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
+import { View } from '../core/identity/view.js'
 import { readAttachment } from '../core/work/threads/attachments.js'
 import { admit } from '../doors/admit.js'
+import { holdMemory } from '../doors/memory.js'
 import type { Services } from '../services/services.js'
 
 const SAFE_IMAGE = /^image\/(png|jpeg|gif|webp)$/
@@ -19,7 +21,9 @@ export async function serveAttachment(
   req: IncomingMessage,
   res: ServerResponse,
 ): Promise<void> {
-  const { name, contentType, data } = await readAttachment(await admit(services, req, res), id)
+  const call = await admit(services, req, res)
+  await holdMemory(call, res, (await new View(call).require('attachment', id)).size)
+  const { name, contentType, data } = await readAttachment(call, id)
   const fileName = encodeURIComponent(name.replace(/[/\\]/g, '_')).replace(
     /['()*]/g,
     (mark) => `%${mark.charCodeAt(0).toString(16)}`,

@@ -6,6 +6,7 @@ import type { Platform } from '../core/operations/call.js'
 import type { Caller } from '../core/operations/caller.js'
 import { Denials } from '../core/operations/denials.js'
 import type { Hooks } from '../core/operations/operation.js'
+import { ReadPool } from '../core/operations/read-pool.js'
 import { Retention } from '../features/retention/retention.js'
 import { WebhookDispatcher } from '../features/webhooks/dispatcher.js'
 import type { Draft } from '../live/bus.js'
@@ -23,6 +24,7 @@ export interface Services extends Platform {
   tail: LogTail
   wakeups: Wakeups
   schemas: SchemaChecker
+  readPool: ReadPool
   /** By thread id. */
   drafts: Topics<Draft>
   webhooks: WebhookDispatcher

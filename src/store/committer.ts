@@ -51,7 +51,7 @@ interface UnconfirmedCommit {
 export const UNRIVALLED_BATCHES = 3
 /** About what 500 messages take. */
 const BATCH_STEPS = 2000
-const REMEMBERED_BYTES = 24 * 1024 * 1024
+const REMEMBERED_BYTES = 32 * 1024 * 1024
 
 /**
  * A batch is stored only if the workspace's revision is still the one that it was decided on. So log order is commit
@@ -134,6 +134,8 @@ export class Committer {
     let steps = 0
     for (const { command, resolve, reject } of entries) {
       if (steps >= BATCH_STEPS) break
+      // A row may hold a piece of the input, as a title does, and that keeps all of it in memory.
+      tx.weight += command.size ?? 0
       try {
         const result = snapshot(await tx.run(command.run, this.options.updateState))
         answers.push(() => resolve(result))

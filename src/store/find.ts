@@ -1,7 +1,8 @@
 // Prisma spends about half a millisecond on any query, which is twenty times what SQLite needs for a row by its key.
 // The reads behind every write and every event therefore turn their Prisma filters into SQL here.
-import { quoted, type Row } from './database.js'
+import type { Row } from './database.js'
 import { getDatamodel, type Prisma, type Table } from './models.js'
+import { LONG_COLUMNS, SHORT_BYTES, Unread } from './texts.js'
 
 type Model<T extends Table> = Prisma.TypeMap['model'][T]
 export type RowOf<T extends Table> = Readonly<Model<T>['payload']['scalars']>
@@ -36,6 +37,8 @@ export interface Query<T extends Table, Column extends string = never> {
   select?: Record<Column, true>
   orderBy?: Order<T> | Order<T>[]
   take?: number
+  /** Gives an `Unread` in the place of each long text. The id must be among the columns. */
+  lean?: boolean
 }
 
 /** Gives what Prisma's `findMany` would. */
@@ -75,17 +78,28 @@ const COMPARISONS: Record<string, string> = { gt: '>', gte: '>=', lt: '<', lte: 
 function projection(
   table: string,
   names: string[],
+  lean: boolean | undefined,
   { decoders }: Dialect,
 ): { sql: string; rowOf: (values: unknown[]) => Row } {
   const blank = Object.fromEntries(names.map((name) => [name, null]))
   const decoding = names.map((name) => decoders[FIELDS.get(table)!.get(name)!.type])
+  const long = names.filter((name) => lean && LONG_COLUMNS[table as Table]?.includes(name))
+  // Both databases know a text's size without reading it.
+  const sizeOf = (name: string): string => `octet_length("${name}")`
+  const columns = names.map((name) =>
+    long.includes(name) ? `CASE WHEN ${sizeOf(name)} <= ${SHORT_BYTES} THEN "${name}" END` : `"${name}"`,
+  )
   return {
-    sql: `SELECT ${quoted(names)} FROM "${table}" t0`,
+    sql: `SELECT ${[...columns, ...long.map(sizeOf)].join()} FROM "${table}" t0`,
     rowOf(values) {
       const row: Record<string, unknown> = { ...blank }
       for (let i = 0; i < names.length; i++) {
         const [value, decode] = [values[i], decoding[i]]
         if (value !== null) row[names[i]!] = decode ? decode(value as never) : value
+      }
+      for (let i = 0; i < long.length; i++) {
+        const bytes = values[names.length + i] as number
+        if (bytes > SHORT_BYTES) row[long[i]!] = new Unread(table as Table, row.id as string, long[i]!, bytes)
       }
       return row
     },
@@ -96,11 +110,11 @@ function projection(
 export function finder(dialect: Dialect): (run: Run) => Find {
   const projections = new Map<string, ReturnType<typeof projection>>()
   return (run) =>
-    async (table, { where, select, orderBy, take }) => {
+    async (table, { where, select, orderBy, take, lean }) => {
       const chosen = select && Object.keys(select)
-      const key = chosen ? `${table} ${chosen.join()}` : table
+      const key = `${table} ${lean} ${chosen?.join()}`
       let columns = projections.get(key)
-      if (!columns) projections.set(key, (columns = projection(table, chosen ?? columnsOf(table), dialect)))
+      if (!columns) projections.set(key, (columns = projection(table, chosen ?? columnsOf(table), lean, dialect)))
       const values: unknown[] = []
       const bind = (value: unknown): string => dialect.placeholder(values.push(dialect.encode(value)))
       let sql = `${columns.sql} WHERE ${condition(table, where as Row, 0, bind, dialect)}`

@@ -1,8 +1,8 @@
 // Connections to PostgreSQL, and the reads that go straight to them.
-import { LRUCache } from 'lru-cache'
 import pg from 'pg'
 import type { Row } from './database.js'
 import { finder } from './find.js'
+import { cacheBySql } from './statements.js'
 
 // A frozen node would hold a workspace's lock for ever, so the database ends a transaction that goes quiet.
 // Those queued behind it wait a little longer than that before they give up.
@@ -63,10 +63,7 @@ export function openPool(connectionString: string, max: number, settings = ''): 
   return pool.on('error', () => {})
 }
 
-const statements = new LRUCache<string, { name: string; uses: number }>({
-  max: 500,
-  memoMethod: () => ({ name: `s${++statementCount}`, uses: 0 }),
-})
+const statements = cacheBySql(() => ({ name: `s${++statementCount}`, uses: 0 }))
 let statementCount = 0
 
 /** Planning a short statement costs more than running it, so those that recur are prepared. */

@@ -7,6 +7,16 @@ import type { Table } from './models.js'
 /** SQLite takes at most 999 values in a statement. */
 export const MAX_KEYS = 500
 
+/** What an entry of a map, an empty set and a row's object take on the heap, beside their contents. */
+const ENTRY_BYTES = 80
+const SET_BYTES = 200
+const ROW_BYTES = 300
+
+/** A string may take two bytes a character. */
+function weightOf(value: unknown): number {
+  return typeof value === 'string' ? 32 + 2 * value.length : value instanceof Date ? 104 : 16
+}
+
 interface Stored {
   readonly id: string
   readonly workspaceId?: string
@@ -131,7 +141,7 @@ export class Rows<T extends Stored> {
     for (const column of columns) {
       before[column] = row[column]
       row[column] = patch[column] as T[keyof T & string]
-      if (typeof row[column] === 'string') this.workingSet.weight += row[column].length
+      if (typeof row[column] === 'string') this.weigh(Math.max(0, weightOf(row[column]) - weightOf(before[column])))
     }
     sizer?.count(row as Row, 1)
     if (columns.some((column) => this.watcher?.columns.has(column))) this.watcher?.hear(row)
@@ -161,6 +171,11 @@ export class Rows<T extends Stored> {
     const lookup = new Lookup(this, [columns].flat() as (keyof T & string)[], when)
     this.lookups.push(lookup)
     return lookup
+  }
+
+  /** Counts something that is remembered from now on. */
+  weigh(bytes: number): void {
+    if (this.keep) this.workingSet.weight += bytes
   }
 
   holds(row: T): boolean {
@@ -197,7 +212,7 @@ export class Rows<T extends Stored> {
     for (const id of ids) {
       if (this.known.has(id)) continue
       this.known.set(id, null)
-      if (this.keep) this.workingSet.weight += 100 + id.length
+      this.weigh(ENTRY_BYTES + weightOf(id))
     }
     return ids.map((id) => this.known.get(id) ?? undefined)
   }
@@ -206,7 +221,8 @@ export class Rows<T extends Stored> {
     this.known.set(row.id, row)
     this.index(row)
     if (!this.keep) return
-    for (const value of Object.values(row)) this.workingSet.weight += typeof value === 'string' ? 32 + value.length : 24
+    this.weigh(ENTRY_BYTES + ROW_BYTES)
+    for (const value of Object.values(row)) this.weigh(weightOf(value))
   }
 
   private index(row: T): void {
@@ -256,6 +272,7 @@ export class Lookup<T extends Stored> {
   /** Spares the query for a key that was made just now. */
   startEmpty(key: string): void {
     this.groups.set(key, new Set())
+    this.rows.weigh(ENTRY_BYTES + SET_BYTES + weightOf(key))
   }
 
   note(row: T): void {

@@ -15,6 +15,7 @@ import {
   type Entry,
   type Lookup,
 } from './search-entries.js'
+import type { ThreadReader } from './sqlite-thread.js'
 
 /** A consultation comes again with its answer. */
 type Waiting = Entry & { replaces?: boolean }
@@ -86,7 +87,8 @@ export class SqliteIndex {
     else if (entries.length > 0) this.statements.defer.run(JSON.stringify(entries))
   }
 
-  find(lookup: Lookup): Candidate[] {
+  /** FTS5 merges the entries of every word with a prefix before it gives one, so this is left to another thread. */
+  find(lookup: Lookup, reader: ThreadReader): Promise<Candidate[]> {
     const { since, until, after, limit } = lookup
     try {
       this.db.transaction(() => this.catchUp())()
@@ -101,7 +103,7 @@ export class SqliteIndex {
     const sql = `SELECT e."key", e."id" FROM "SearchTerms" t CROSS JOIN "SearchEntry" e ON e."key" = t.rowid
       WHERE t."SearchTerms" MATCH ? AND t.rowid >= ? AND t.rowid < ?
       AND ${ifMessage(threadCondition(lookup, (value) => (values.push(value), '?')))} ORDER BY t.rowid DESC LIMIT ${limit}`
-    return this.db.prepare<unknown[], Candidate>(sql).all(values)
+    return reader.all({ sql, values })
   }
 
   private catchUp(more: Waiting[] = []): void {

@@ -1,8 +1,8 @@
 // The one connection that writes.
 import Sqlite from 'better-sqlite3'
-import { LRUCache } from 'lru-cache'
 import { quoted, type Change } from './database.js'
 import type { SqliteIndex } from './sqlite-search.js'
+import { cacheBySql } from './statements.js'
 
 export function connect(path: string): Sqlite.Database {
   // A stranger's lock on the file is a passing fault to retry, not something to block the process for.
@@ -24,7 +24,7 @@ export function connect(path: string): Sqlite.Database {
 
 /** The result applies changes in one transaction, and returns once they are on disk. */
 export function committer(db: Sqlite.Database, index: SqliteIndex): (changes: Change[]) => void {
-  const statements = new LRUCache<string, Sqlite.Statement>({ max: 200, memoMethod: (sql) => db.prepare(sql) })
+  const statements = cacheBySql((sql) => db.prepare(sql))
   return db.transaction((changes: Change[]) =>
     index.follow(changes, () => {
       for (const change of changes) {

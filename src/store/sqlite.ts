@@ -2,7 +2,6 @@ import { closeSync, existsSync, mkdirSync, openSync, realpathSync } from 'node:f
 import { dirname } from 'node:path'
 import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3'
 import type Sqlite from 'better-sqlite3'
-import { LRUCache } from 'lru-cache'
 import { StartupError } from '../base/errors.js'
 import { observed, type Database, type DatabaseOptions, type Session } from './database.js'
 import { tryLock } from './file-lock.js'
@@ -10,6 +9,8 @@ import { finder, type Find } from './find.js'
 import { PrismaClient } from './generated/sqlite/client.js'
 import { CREATE_LEDGER, pendingMigrations, READ_LEDGER } from './migrations.js'
 import { SqliteIndex } from './sqlite-search.js'
+import { cacheBySql } from './statements.js'
+import { ThreadReader } from './sqlite-thread.js'
 import { committer, connect, encode } from './sqlite-writes.js'
 
 const findWith = finder({
@@ -33,7 +34,7 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
   const reader = observed(options, (log) => new PrismaClient({ adapter: adapter(), log }))
   const writersReader = options.onQuery ? new PrismaClient({ adapter: adapter() }) : reader
 
-  const statements = new LRUCache<string, Sqlite.Statement>({ max: 500, memoMethod: (sql) => db.prepare(sql) })
+  const statements = cacheBySql((sql) => db.prepare(sql))
   // A write runs to its end without yielding, so a read on the same connection never sees half of one.
   const finderOf = (onQuery: DatabaseOptions['onQuery']): Find =>
     findWith((sql, values) => {
@@ -45,6 +46,7 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
     })
   const revisionOf = db.prepare<[string], string>('SELECT "revision" FROM "Workspace" WHERE "id" = ?').pluck()
   const index = new SqliteIndex(db)
+  const searcher = new ThreadReader(path)
   const commit = committer(db, index)
 
   // No other process writes, and a workspace has one batch under way at a time. That is the lock, so the
@@ -70,10 +72,10 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
       options.onQuery?.(sql)
       return statements.memo(sql).all(Object.fromEntries(values.map((value, i) => [i + 1, encode(value)]))) as T[]
     },
-    search: async (lookup) => index.find(lookup),
+    search: async (lookup) => index.find(lookup, searcher),
     transaction: (work) => work(session),
     async close() {
-      await Promise.all([reader.$disconnect(), writersReader.$disconnect()])
+      await Promise.all([reader.$disconnect(), writersReader.$disconnect(), searcher.close()])
       db.close()
       unlock()
     },

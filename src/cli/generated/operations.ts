@@ -715,7 +715,7 @@ export type TaskNewsQueryVariables = Exact<{
 export type TaskNewsQuery = { thread?: { state?: ThreadState | null, queuePosition?: number | null, child?:
       | { name: string, workers: Array<{ name: string }> }
       | { name: string }
-     | null, attempts: Array<{ number: number, outcome?: AttemptOutcome | null, error?: string | null }> } | null, events: { cursor: string, nodes: Array<
+     | null, attempts: Array<{ number: number, outcome?: AttemptOutcome | null, error?: string | null }> } | null, events: { cursor: string, hasMore: boolean, nodes: Array<
       | { missed?: { sequence: number, content: string, from:
             | { name: string }
             | { name: string }
@@ -1489,7 +1489,7 @@ export type MessageFragment = { id: string, threadId: string, sequence: number, 
     | { __typename: 'Person', name: string }
    | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> };
 
-export type ThreadFragment = { id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, parent:
+export type ThreadFragment = { id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, priorResultCount: number, parent:
     | { __typename: 'Agent', name: string }
     | { __typename: 'Person', name: string }
   , child?:
@@ -1502,6 +1502,11 @@ export type ThreadFragment = { id: string, title: string, status: ThreadStatus, 
       | { name: string }
       | { name: string }
      }> };
+
+export type TaskResultFragment = { status: ThreadStatus, result?: string | null, child:
+    | { name: string }
+    | { name: string }
+   };
 
 export type StageFragment = { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } };
 
@@ -2232,6 +2237,15 @@ export const WebhookDetailsFragmentDoc = new TypedDocumentString(`
   createdAt
 }
     `, {"fragmentName":"WebhookDetails"}) as unknown as TypedDocumentString<WebhookDetailsFragment, unknown>;
+export const TaskResultFragmentDoc = new TypedDocumentString(`
+    fragment TaskResult on TaskResult {
+  child {
+    name
+  }
+  status
+  result
+}
+    `, {"fragmentName":"TaskResult"}) as unknown as TypedDocumentString<TaskResultFragment, unknown>;
 export const ThreadFragmentDoc = new TypedDocumentString(`
     fragment Thread on Thread {
   id
@@ -2260,17 +2274,21 @@ export const ThreadFragmentDoc = new TypedDocumentString(`
   run {
     key
   }
-  priorResults {
-    child {
-      name
-    }
-    status
-    result
+  priorResultCount
+  priorResults(from: 0) {
+    ...TaskResult
   }
 }
     fragment Actor on Actor {
   __typename
   name
+}
+fragment TaskResult on TaskResult {
+  child {
+    name
+  }
+  status
+  result
 }`, {"fragmentName":"Thread"}) as unknown as TypedDocumentString<ThreadFragment, unknown>;
 export const InboxItemFragmentDoc = new TypedDocumentString(`
     fragment InboxItem on InboxItem {
@@ -2514,6 +2532,7 @@ export const TaskNewsDocument = new TypedDocumentString(`
   }
   events(filter: {threadId: $id, kinds: [GUIDANCE_MISSED]}, after: $after) {
     cursor
+    hasMore
     nodes {
       ... on ThreadEvent {
         missed {

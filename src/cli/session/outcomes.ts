@@ -1,7 +1,7 @@
 // How a thread, ask or stage ended: its result on standard output, or else an exit code and the reason.
 import { found, NotApprovedError, StageFailedError, ThreadFailedError } from '../../client/base/errors.js'
-import { ReadStageDocument, StageThreadsDocument } from '../../client/generated/operations.js'
-import { allPages } from '../../client/connection/reading.js'
+import { ReadStageDocument } from '../../client/generated/operations.js'
+import { readStageThreads } from '../../client/connection/reading.js'
 import type { StageResult } from '../../client/actions/stage-handle.js'
 import type { Ask, Thread } from '../../client/base/types.js'
 import { EXIT, Exit } from '../terminal/exit.js'
@@ -40,10 +40,7 @@ export function reportBroadcast(session: Session, asks: Ask[]): void {
 
 export async function readStage(session: Session, id: string): Promise<StageResult> {
   const stage = found((await session.request(ReadStageDocument, { id })).stage, 'stage', id)
-  const threads = await allPages(
-    async (after) => found((await session.request(StageThreadsDocument, { id, after })).stage, 'stage', id).threads,
-  )
-  return { stage, threads }
+  return { stage, threads: await readStageThreads(session.parley.connection, id, session.signal) }
 }
 
 export function printTasks(out: Output, threads: Thread[]): void {

@@ -70,7 +70,7 @@ class TaskNews {
       const quote = shorten(oneLine(content), QUOTE_WIDTH)
       session.remark(`${thread.child?.name} was never given message ${sequence} from ${from.name}: ${quote}`)
     }
-    return thread
+    return events.hasMore ? this.look(signal) : thread
   }
 }
 

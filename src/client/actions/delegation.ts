@@ -2,7 +2,7 @@ import type { Actions } from './actions.js'
 import { hasCode, ignoring, StoppedError, ThreadFailedError } from '../base/errors.js'
 import * as api from '../generated/operations.js'
 import { newKey } from '../base/keys.js'
-import { acknowledgeAbout, isOpen, readThread, threadNeeds } from '../connection/reading.js'
+import { acknowledgeAbout, isOpen, readThread, threadNeeds, withPriorResults } from '../connection/reading.js'
 import { linked, onAbort, optional } from '../base/signals.js'
 import type { Abortable, Ask, Awaitable, Event, Reply, Thread } from '../base/types.js'
 
@@ -171,13 +171,13 @@ export class Delegation<Self extends Actions = Actions> implements AsyncIterable
   /** The thread, if the completion with this sequence is the one that awaits a verdict. */
   private async underReview(sequence: number, signal: AbortSignal): Promise<Thread | undefined> {
     for (let after: string | null | undefined = String(sequence); ;) {
-      const { thread }: api.ReadTranscriptQuery = await this.me.connection.request(
-        api.ReadTranscriptDocument,
+      const { thread }: api.ReadReviewQuery = await this.me.connection.request(
+        api.ReadReviewDocument,
         { id: this.id, after },
         { signal },
       )
       if (!thread?.inReview || thread.messages.nodes.some(({ keepOpen }) => keepOpen)) return undefined
-      if (!thread.messages.pageInfo.hasNextPage) return thread
+      if (!thread.messages.pageInfo.hasNextPage) return withPriorResults(this.me.connection, thread, signal)
       after = thread.messages.pageInfo.endCursor
     }
   }

@@ -1,8 +1,8 @@
 import type { Actions } from './actions.js'
 import type { ParentHandlers } from './delegation.js'
-import { found, ignoring, StageFailedError } from '../base/errors.js'
+import { ignoring, StageFailedError } from '../base/errors.js'
 import * as api from '../generated/operations.js'
-import { acknowledgeAbout, allPages, waitForStage } from '../connection/reading.js'
+import { acknowledgeAbout, readStageThreads, waitForStage } from '../connection/reading.js'
 import { linked, optional } from '../base/signals.js'
 import type { Abortable, Stage, Thread } from '../base/types.js'
 
@@ -51,7 +51,7 @@ export class StageHandle<Self extends Actions = Actions> {
     const { me, id } = this
     const { signal } = watch
     await waitForStage(me.connection, id, ({ status }) => status !== 'PENDING', signal)
-    const tasks = (await this.threads(signal)).map((thread) =>
+    const tasks = (await readStageThreads(me.connection, id, signal)).map((thread) =>
       me
         .follow(thread.id, { ...this.options, signal })
         .ended()
@@ -61,14 +61,6 @@ export class StageHandle<Self extends Actions = Actions> {
     )
     const stage = await waitForStage(me.connection, id, ({ finishedAt }) => finishedAt != null, signal)
     await Promise.all([...tasks, acknowledgeAbout(me.connection, [id], signal)])
-    return { stage, threads: await this.threads(signal) }
-  }
-
-  private threads(signal: AbortSignal): Promise<Thread[]> {
-    const { id } = this
-    return allPages(async (after) => {
-      const { stage } = await this.me.connection.request(api.StageThreadsDocument, { id, after }, { signal })
-      return found(stage, 'stage', id).threads
-    })
+    return { stage, threads: await readStageThreads(me.connection, id, signal) }
   }
 }

@@ -18,7 +18,33 @@ export async function allPages<T>(read: (after: string | null | undefined) => Pr
 }
 
 export async function readThread(connection: Connection, id: string, signal?: AbortSignal): Promise<Thread> {
-  return found((await connection.request(api.ReadThreadDocument, { id }, { signal })).thread, 'thread', id)
+  const { thread } = await connection.request(api.ReadThreadDocument, { id }, { signal })
+  return withPriorResults(connection, found(thread, 'thread', id), signal)
+}
+
+/** Adds those of the thread's prior results that did not fit into the answer that it came in. */
+export async function withPriorResults<T extends Thread>(
+  connection: Connection,
+  thread: T,
+  signal?: AbortSignal,
+): Promise<T> {
+  const { id, priorResults } = thread
+  while (priorResults.length < thread.priorResultCount) {
+    const read = await connection.request(api.ReadPriorResultsDocument, { id, from: priorResults.length }, { signal })
+    // The thread, or one of the stage before, has been deleted in the meantime.
+    if (!read.thread?.priorResults.length) break
+    priorResults.push(...read.thread.priorResults)
+  }
+  return thread
+}
+
+export async function readStageThreads(connection: Connection, id: string, signal?: AbortSignal): Promise<Thread[]> {
+  const threads = await allPages(async (after) => {
+    const { stage } = await connection.request(api.StageThreadsDocument, { id, after }, { signal })
+    return found(stage, 'stage', id).threads
+  })
+  for (const thread of threads) await withPriorResults(connection, thread, signal)
+  return threads
 }
 
 export async function readAsk(connection: Connection, id: string, signal?: AbortSignal): Promise<Ask> {

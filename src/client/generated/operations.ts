@@ -235,7 +235,7 @@ export type CapabilityInput = {
 
 /** What `claimInbox` takes. */
 export type ClaimInboxInput = {
-  /** How many items at most: 1 unless told. */
+  /** How many items at most: 1 unless told. It gives fewer if they are large. */
   first?: InputMaybe<Scalars['Int']['input']>;
   /** How long to hold them: 60 unless told. */
   leaseSeconds?: InputMaybe<Scalars['Float']['input']>;
@@ -247,7 +247,7 @@ export type ClaimInboxInput = {
 export type ClaimTurnsInput = {
   /** How many consultations it has room for. Absent: they count as notices. */
   consultations?: InputMaybe<Scalars['Int']['input']>;
-  /** How many threads it has room for: 1 unless told. It may get more, in the places of its turns that wait. */
+  /** How many threads it has room for: 1 unless told. It may get more, in the places of its turns that wait, and gets fewer if they are large. */
   first?: InputMaybe<Scalars['Int']['input']>;
   /** Whether it wants the inbox items that earn no turn. If not, all but asks and reviews are acknowledged. */
   notices?: InputMaybe<Scalars['Boolean']['input']>;
@@ -1621,7 +1621,7 @@ export type MessageFragment = { id: string, threadId: string, sequence: number, 
     | { __typename: 'Person', name: string }
    | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> };
 
-export type ThreadFragment = { id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, parent:
+export type ThreadFragment = { id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, priorResultCount: number, parent:
     | { __typename: 'Agent', name: string }
     | { __typename: 'Person', name: string }
   , child?:
@@ -1634,6 +1634,11 @@ export type ThreadFragment = { id: string, title: string, status: ThreadStatus, 
       | { name: string }
       | { name: string }
      }> };
+
+export type TaskResultFragment = { status: ThreadStatus, result?: string | null, child:
+    | { name: string }
+    | { name: string }
+   };
 
 export type StageFragment = { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } };
 
@@ -1852,7 +1857,7 @@ export type StageThreadsQueryVariables = Exact<{
 }>;
 
 
-export type StageThreadsQuery = { stage?: { threads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, parent:
+export type StageThreadsQuery = { stage?: { threads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, priorResultCount: number, parent:
           | { __typename: 'Agent', name: string }
           | { __typename: 'Person', name: string }
         , child?:
@@ -1920,7 +1925,38 @@ export type ReadThreadQueryVariables = Exact<{
 }>;
 
 
-export type ReadThreadQuery = { thread?: { id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, parent:
+export type ReadThreadQuery = { thread?: { id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, priorResultCount: number, parent:
+      | { __typename: 'Agent', name: string }
+      | { __typename: 'Person', name: string }
+    , child?:
+      | { __typename: 'Agent', name: string }
+      | { __typename: 'Person', name: string }
+     | null, waitingOn?:
+      | { __typename: 'Agent', name: string }
+      | { __typename: 'Person', name: string }
+     | null, run: { key: string }, priorResults: Array<{ status: ThreadStatus, result?: string | null, child:
+        | { name: string }
+        | { name: string }
+       }> } | null };
+
+export type ReadPriorResultsQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  from: Scalars['Int']['input'];
+}>;
+
+
+export type ReadPriorResultsQuery = { thread?: { priorResults: Array<{ status: ThreadStatus, result?: string | null, child:
+        | { name: string }
+        | { name: string }
+       }> } | null };
+
+export type ReadReviewQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type ReadReviewQuery = { thread?: { id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, priorResultCount: number, messages: { nodes: Array<{ keepOpen: boolean }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } }, parent:
       | { __typename: 'Agent', name: string }
       | { __typename: 'Person', name: string }
     , child?:
@@ -1940,25 +1976,13 @@ export type ReadTranscriptQueryVariables = Exact<{
 }>;
 
 
-export type ReadTranscriptQuery = { thread?: { id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, messages: { nodes: Array<{ id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+export type ReadTranscriptQuery = { thread?: { messages: { nodes: Array<{ id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
           | { __typename: 'Agent', name: string }
           | { __typename: 'Person', name: string }
         , to?:
           | { __typename: 'Agent', name: string }
           | { __typename: 'Person', name: string }
-         | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } }, parent:
-      | { __typename: 'Agent', name: string }
-      | { __typename: 'Person', name: string }
-    , child?:
-      | { __typename: 'Agent', name: string }
-      | { __typename: 'Person', name: string }
-     | null, waitingOn?:
-      | { __typename: 'Agent', name: string }
-      | { __typename: 'Person', name: string }
-     | null, run: { key: string }, priorResults: Array<{ status: ThreadStatus, result?: string | null, child:
-        | { name: string }
-        | { name: string }
-       }> } | null };
+         | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } } | null };
 
 export type ThreadEventsSubscriptionVariables = Exact<{
   threadId: Scalars['ID']['input'];
@@ -2086,7 +2110,7 @@ export type ClaimTurnsMutationVariables = Exact<{
 }>;
 
 
-export type ClaimTurnsMutation = { claimTurns: { leaseSeconds: number, turns: Array<{ id: string, attemptId: string, kind: TurnKind, token: string, later: Array<string>, thread?: { messageCount: number, id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, parent:
+export type ClaimTurnsMutation = { claimTurns: { leaseSeconds: number, turns: Array<{ id: string, attemptId: string, kind: TurnKind, token: string, later: Array<string>, thread?: { messageCount: number, id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, priorResultCount: number, parent:
           | { __typename: 'Agent', name: string }
           | { __typename: 'Person', name: string }
         , child?:
@@ -2611,6 +2635,15 @@ export const ActorFragmentDoc = new TypedDocumentString(`
   name
 }
     `, {"fragmentName":"Actor"}) as unknown as TypedDocumentString<ActorFragment, unknown>;
+export const TaskResultFragmentDoc = new TypedDocumentString(`
+    fragment TaskResult on TaskResult {
+  child {
+    name
+  }
+  status
+  result
+}
+    `, {"fragmentName":"TaskResult"}) as unknown as TypedDocumentString<TaskResultFragment, unknown>;
 export const ThreadFragmentDoc = new TypedDocumentString(`
     fragment Thread on Thread {
   id
@@ -2639,17 +2672,21 @@ export const ThreadFragmentDoc = new TypedDocumentString(`
   run {
     key
   }
-  priorResults {
-    child {
-      name
-    }
-    status
-    result
+  priorResultCount
+  priorResults(from: 0) {
+    ...TaskResult
   }
 }
     fragment Actor on Actor {
   __typename
   name
+}
+fragment TaskResult on TaskResult {
+  child {
+    name
+  }
+  status
+  result
 }`, {"fragmentName":"Thread"}) as unknown as TypedDocumentString<ThreadFragment, unknown>;
 export const MessageFragmentDoc = new TypedDocumentString(`
     fragment Message on Message {
@@ -4052,13 +4089,17 @@ fragment Thread on Thread {
   run {
     key
   }
-  priorResults {
-    child {
-      name
-    }
-    status
-    result
+  priorResultCount
+  priorResults(from: 0) {
+    ...TaskResult
   }
+}
+fragment TaskResult on TaskResult {
+  child {
+    name
+  }
+  status
+  result
 }
 fragment Page on PageInfo {
   hasNextPage
@@ -4160,18 +4201,97 @@ fragment Thread on Thread {
   run {
     key
   }
-  priorResults {
-    child {
-      name
-    }
-    status
-    result
+  priorResultCount
+  priorResults(from: 0) {
+    ...TaskResult
   }
+}
+fragment TaskResult on TaskResult {
+  child {
+    name
+  }
+  status
+  result
 }`) as unknown as TypedDocumentString<ReadThreadQuery, ReadThreadQueryVariables>;
+export const ReadPriorResultsDocument = new TypedDocumentString(`
+    query ReadPriorResults($id: ID!, $from: Int!) {
+  thread(id: $id) {
+    priorResults(from: $from) {
+      ...TaskResult
+    }
+  }
+}
+    fragment TaskResult on TaskResult {
+  child {
+    name
+  }
+  status
+  result
+}`) as unknown as TypedDocumentString<ReadPriorResultsQuery, ReadPriorResultsQueryVariables>;
+export const ReadReviewDocument = new TypedDocumentString(`
+    query ReadReview($id: ID!, $after: String) {
+  thread(id: $id) {
+    ...Thread
+    messages(first: 100, after: $after) {
+      nodes {
+        keepOpen
+      }
+      pageInfo {
+        ...Page
+      }
+    }
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Thread on Thread {
+  id
+  title
+  status
+  state
+  attempt
+  progress
+  inReview
+  result
+  error
+  capability
+  arguments
+  files
+  topics
+  metadata
+  parent {
+    ...Actor
+  }
+  child {
+    ...Actor
+  }
+  waitingOn {
+    ...Actor
+  }
+  run {
+    key
+  }
+  priorResultCount
+  priorResults(from: 0) {
+    ...TaskResult
+  }
+}
+fragment TaskResult on TaskResult {
+  child {
+    name
+  }
+  status
+  result
+}
+fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<ReadReviewQuery, ReadReviewQueryVariables>;
 export const ReadTranscriptDocument = new TypedDocumentString(`
     query ReadTranscript($id: ID!, $after: String) {
   thread(id: $id) {
-    ...Thread
     messages(first: 100, after: $after) {
       nodes {
         ...Message
@@ -4211,41 +4331,6 @@ fragment Message on Message {
     contentType
     size
     url
-  }
-}
-fragment Thread on Thread {
-  id
-  title
-  status
-  state
-  attempt
-  progress
-  inReview
-  result
-  error
-  capability
-  arguments
-  files
-  topics
-  metadata
-  parent {
-    ...Actor
-  }
-  child {
-    ...Actor
-  }
-  waitingOn {
-    ...Actor
-  }
-  run {
-    key
-  }
-  priorResults {
-    child {
-      name
-    }
-    status
-    result
   }
 }
 fragment Page on PageInfo {
@@ -4588,13 +4673,17 @@ fragment Thread on Thread {
   run {
     key
   }
-  priorResults {
-    child {
-      name
-    }
-    status
-    result
+  priorResultCount
+  priorResults(from: 0) {
+    ...TaskResult
   }
+}
+fragment TaskResult on TaskResult {
+  child {
+    name
+  }
+  status
+  result
 }
 fragment Stage on Stage {
   id

@@ -4,6 +4,7 @@ import { newKey } from '../base/keys.js'
 import { nodeModule, nodeProcess } from '../base/node.js'
 import { onAbort, pause, unlessAborted } from '../base/signals.js'
 import { Connection } from '../connection/connection.js'
+import { withPriorResults } from '../connection/reading.js'
 import * as api from '../generated/operations.js'
 import { beatWhileBlocked } from './blocked.js'
 
@@ -71,6 +72,7 @@ export class Lease {
     const input = { ...room, worker, sequence, waitSeconds }
     const release = waitSeconds > 0 ? await connection.keepSocketOpen() : undefined
     const { claimTurns } = await connection.request(api.ClaimTurnsDocument, { input }, { signal }).finally(release)
+    for (const { thread } of claimTurns.turns) if (thread) await withPriorResults(connection, thread, signal)
     this.sequence++
     this.seconds = claimTurns.leaseSeconds
     if (claimTurns.turns.length > 0 && !this.ended.signal.aborted)

@@ -73,7 +73,8 @@ export class Gate {
     if (entry?.hash !== hash || entry.until <= now) {
       // All run out together, so that a crowd of callers shares the queries that renew them.
       entry = { hash, caller: this.callers.load(secret), until: now - (now % TRUST_MS) + TRUST_MS }
-      this.trusted.set(key, entry)
+      // A piece of a string keeps all of it in memory, and a clone does not.
+      this.trusted.set(structuredClone(key), entry)
       entry.caller.catch(() => this.trusted.delete(key))
     }
     const caller = await entry.caller

@@ -1,6 +1,8 @@
 import { Refusal } from '../../base/errors.js'
 import { Presence } from '../../live/presence.js'
-import type { Actor, Prisma, Workspace } from '../../store/models.js'
+import type { Where } from '../../store/find.js'
+import type { Actor, Capability, Prisma, Workspace } from '../../store/models.js'
+import { withTexts } from '../../store/texts.js'
 import type { Maybe } from '../input/checks.js'
 import type { IdWindow } from '../input/paging.js'
 import { keyOf } from '../input/text.js'
@@ -46,16 +48,16 @@ export function peopleWhere({ caller }: Call): Prisma.ActorWhereInput {
   return { workspaceId: caller.workspaceId, kind: 'PERSON', retiredAt: null }
 }
 
-export function agentNamedWhere({ caller }: Call, name: string): Prisma.ActorWhereInput {
+export function agentNamedWhere({ caller }: Call, name: string): Where<'Actor'> {
   return { workspaceId: caller.workspaceId, kind: 'AGENT', nameKey: keyOf(name) }
 }
 
-/** A page of the capabilities whose name, description, tags or tools hold every word of the search. */
-export async function searchCapabilities<T extends { id: string; searchText: string }>(
+/** A page of the capabilities whose name, description, tags or tools hold every word of the search. Its rows are lean. */
+export async function searchCapabilities(
+  call: Call,
   search: Maybe<string>,
   window: IdWindow<Prisma.CapabilityWhereInput>,
-  read: (query: { where: Prisma.CapabilityWhereInput; orderBy: { id: 'asc' | 'desc' }; take: number }) => Promise<T[]>,
-): Promise<T[]> {
+): Promise<Capability[]> {
   const words = keyOf(search ?? '')
     .split(/\s+/)
     .filter(Boolean)
@@ -70,12 +72,20 @@ export async function searchCapabilities<T extends { id: string; searchText: str
         .replace(/[%\\\uFFFD]/g, '%'),
     },
   }))
-  const found: T[] = []
+  const found: Capability[] = []
   for (let id = {}; found.length < window.take;) {
-    const rows = await read({ ...window, where: { AND: [window.where, ...narrowing, { id }] } })
-    found.push(...rows.filter((row) => words.every((word) => row.searchText.includes(word))))
-    if (rows.length < window.take) break
-    id = { [window.orderBy.id === 'asc' ? 'gt' : 'lt']: rows.at(-1)?.id }
+    const where = { AND: [window.where, ...narrowing, { id }] }
+    const ids = (await call.reader.capability.findMany({ ...window, where, select: { id: true } })).map((row) => row.id)
+    for (const row of await call.find('Capability', {
+      where: { id: { in: ids } },
+      orderBy: window.orderBy,
+      lean: true,
+    })) {
+      const [whole] = words.length > 0 ? await withTexts(call, [{ searchText: row.searchText }]) : []
+      if (words.every((word) => whole!.searchText.includes(word))) found.push(row)
+    }
+    if (ids.length < window.take) break
+    id = { [window.orderBy.id === 'asc' ? 'gt' : 'lt']: ids.at(-1) }
   }
   return found
 }

@@ -4,6 +4,7 @@ import { byId } from '../../base/ids.js'
 import type { RowOf, Where } from '../../store/find.js'
 import type * as Model from '../../store/models.js'
 import { MAX_KEYS } from '../../store/rows.js'
+import { bytesIn, SLICE_BYTES } from '../../store/texts.js'
 import { cleanText } from '../input/text.js'
 import type { Call } from '../operations/call.js'
 import {
@@ -46,6 +47,12 @@ export class View<C extends Call = Call> {
     return id == null ? null : this.loader(LOADERS[name]).load(cleanText(id))
   }
 
+  /** Those of some rows that the caller may see, in their order. */
+  async findAll<Name extends keyof Found>(name: Name, rows: Ids | PromiseLike<Ids>): Promise<Found[Name][]> {
+    const found: (Found[Name] | null)[] = await Promise.all((await rows).map(({ id }) => this.find(name, id)))
+    return found.filter((row) => row !== null)
+  }
+
   /** For an id that a visible row holds. It can still have been hidden or deleted in the meantime. */
   async require<Name extends keyof Found>(name: Name, id: string): Promise<Found[Name]> {
     const row = await this.find(name, id)
@@ -53,6 +60,8 @@ export class View<C extends Call = Call> {
     return row
   }
 }
+
+type Ids = { id: string }[]
 
 interface Found {
   workspace: Model.Workspace
@@ -70,11 +79,18 @@ interface Found {
 
 type Load<T> = (call: Call, ids: readonly string[]) => Promise<(T | null)[]>
 
+/** SQLite steps over a long text to reach the columns behind it, so even a lean read of large rows takes time. */
+const ROWS_A_SLICE = 125
+
 function inOrder<T extends Model.Table>(table: T, visible: (caller: Call['caller']) => Where<T>): Load<RowOf<T>> {
-  return async ({ find, caller }, ids) => {
-    const where = { AND: [{ id: { in: ids } }, visible(caller)] } as never
-    const found = (await find(table, { where })) as (RowOf<T> & { id: string })[]
-    const rows = new Map(found.map((row) => [row.id, row]))
+  return async ({ find, caller, pacer }, ids) => {
+    const rows = new Map<string, RowOf<T>>()
+    for (let start = 0; start < ids.length; start += ROWS_A_SLICE) {
+      const where = { AND: [{ id: { in: ids.slice(start, start + ROWS_A_SLICE) } }, visible(caller)] } as never
+      const found = (await find(table, { where })) as (RowOf<T> & { id: string })[]
+      for (const row of found) rows.set(row.id, row)
+      if (found.length === ROWS_A_SLICE && bytesIn(...found) > SLICE_BYTES) await pacer.turn(caller.workspaceId)
+    }
     return ids.map((id) => rows.get(id) ?? null)
   }
 }
@@ -97,10 +113,11 @@ const LOADERS: { [Name in keyof Found]: Load<Found[Name]> } = {
 export function partsBy<T extends Model.Table>(
   table: T,
   column: keyof RowOf<T> & string,
+  when?: Where<T>,
 ): (view: View, key: string) => Promise<RowOf<T>[]> {
   async function load({ find }: Call, keys: readonly string[]): Promise<RowOf<T>[][]> {
     const groups = new Map<unknown, RowOf<T>[]>(keys.map((key) => [key, []]))
-    const rows = (await find(table, { where: { [column]: { in: keys } } as never })) as (RowOf<T> & {
+    const rows = (await find(table, { where: { ...when, [column]: { in: keys } } as never })) as (RowOf<T> & {
       id: string
     })[]
     for (const row of rows.sort(byId)) groups.get(row[column])?.push(row)

@@ -9,6 +9,8 @@ export const LIMITS = {
   maxRequestBytes: [8 * MiB, 'a request or socket frame'],
   defaultPageSize: [50, 'a page when no size is given'],
   maxPageSize: [500, 'a page'],
+  maxPageBytes: [4 * MiB, 'the pages of one answer, which end early at this size'],
+  maxReadBytes: [128 * MiB, 'the large answers under way on one node'],
   maxBatchSize: [500, 'a batch, broadcast, stage or other list'],
   maxBatchDeliveries: [2000, 'the inbox items that one batch of messages makes'],
   maxSubscriptions: [1000, 'the operations open on one socket'],

@@ -28,10 +28,11 @@ export function checkPage(limits: Limits, args: PageArgs, form: RegExp): { size:
     if (cursor != null && !form.test(cursor))
       throw invalid(`${quote(cursor)} is not a cursor of this list. Use one from its pageInfo or edges.`)
   }
-  return {
-    size: pageSize(limits, args.first ?? args.last),
-    backward: args.last != null || (args.before != null && args.first == null),
-  }
+  return { size: pageSize(limits, args.first ?? args.last), backward: isBackward(args) }
+}
+
+export function isBackward(args: PageArgs): boolean {
+  return args.last != null || (args.before != null && args.first == null)
 }
 
 /** Makes a page from rows read in the direction of paging, with one more than its size if there are more. */

@@ -15,6 +15,7 @@ export interface Reads {
   find: Find
   clock: Clock
   limits: Limits
+  pacer: Pacer
 }
 
 /** One caller's request. */
@@ -27,7 +28,6 @@ export interface Platform extends Reads {
   /** For the store's own queries. Rules hold no SQL. */
   database: Database
   writer: Writer
-  pacer: Pacer
   bus: Bus
   log: Log
 }

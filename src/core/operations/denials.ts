@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto'
 import { LRUCache } from 'lru-cache'
 import { Refusal, type ErrorCode } from '../../base/errors.js'
 import type { Tx } from '../../store/tx.js'
@@ -32,14 +33,16 @@ export class Denials {
     let window = this.recent.get(caller.id)
     if (!window || now - window.since >= WINDOW_MS)
       this.recent.set(caller.id, (window = { since: now, reasons: new Set() }))
-    if (window.reasons.has(denial.message) || window.reasons.size >= MAX_IN_WINDOW) return
-    window.reasons.add(denial.message)
+    // A reason can quote much of a request, and its digest is short.
+    const reason = hash('sha1', denial.message, 'base64')
+    if (window.reasons.has(reason) || window.reasons.size >= MAX_IN_WINDOW) return
+    window.reasons.add(reason)
     try {
       await this.needs.writer.submit(caller.workspaceId, {
         run: (tx) => recordDenial(tx, caller.id, denial.message),
       })
     } catch (err) {
-      window.reasons.delete(denial.message)
+      window.reasons.delete(reason)
       this.needs.log.warn({ err }, 'could not record a denial')
     }
   }

@@ -116,6 +116,26 @@ export async function readAll<Result extends Paged>(
   return nodes
 }
 
+interface Page<Node> {
+  nodes: Node[]
+  pageInfo: { more: boolean; next?: string | null }
+}
+
+/** Reads on until it has `count` entries or the list has ended, since a page of large entries ends early. */
+export async function readUpTo<Node>(
+  count: number,
+  read: (cursor: string | null | undefined, count: number) => Promise<Page<Node>>,
+): Promise<{ nodes: Node[]; more: boolean }> {
+  const nodes: Node[] = []
+  let pageInfo: Page<Node>['pageInfo'] = { more: true }
+  while (pageInfo.more && nodes.length < count) {
+    const page = await read(pageInfo.next, count - nodes.length)
+    nodes.push(...page.nodes)
+    pageInfo = page.pageInfo
+  }
+  return { nodes, more: pageInfo.more }
+}
+
 export interface Action<Input, Result> {
   /** `input` may be a function, and what that throws is shown like a refusal. */
   run(input: Input | (() => Input | Promise<Input>), done?: (result: Result) => void): void

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
-import { useLive } from '../api/hooks'
+import { readUpTo, useLiveRead } from '../api/hooks'
+import { request } from '../api/request'
 import { WaitsDocument, type NextStep, type WaitFilter, type WaitFragment } from '../generated/operations'
 import { Ago, Until } from '../ui/time'
 
@@ -12,9 +13,14 @@ const NEXT: Record<NextStep, string> = {
   TIMEOUT: 'times out',
 }
 
+export async function readWaits(filter: WaitFilter): Promise<WaitFragment[]> {
+  return (await readUpTo(200, async (after, first) => (await request(WaitsDocument, { filter, after, first })).waits))
+    .nodes
+}
+
 export function useWaits(filter: WaitFilter): WaitFragment[] | undefined {
   // Seeing an item is no event.
-  const waits = useLive(WaitsDocument, { filter }, { on: 'any', pollSeconds: 5 }).data?.waits.nodes
+  const waits = useLiveRead(['Waits', { filter }], () => readWaits(filter), { on: 'any', pollSeconds: 5 }).data
   // Asks come first, as what a person can do something about.
   return waits?.toSorted((a, b) => Number(!a.ask) - Number(!b.ask))
 }

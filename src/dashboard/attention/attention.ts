@@ -1,6 +1,6 @@
 import { createContext, use, useEffect, useMemo } from 'react'
 import { AcknowledgeDocument } from '../../client/generated/operations.js'
-import { useLive, useLiveRead, type Loading } from '../api/hooks'
+import { readUpTo, useLive, useLiveRead, type Loading } from '../api/hooks'
 import { request } from '../api/request'
 import { useMe } from '../api/session'
 import { Stored, useWatched } from '../api/stored'
@@ -8,6 +8,7 @@ import {
   AttentionDocument,
   DenialsDocument,
   EscalatedAsksDocument,
+  NoticesDocument,
   type AskDetailFragment,
   type AttentionQuery,
   type DenialsQuery,
@@ -61,15 +62,27 @@ function groupUpdates(items: NoticeFragment[], shown: Set<string | undefined>): 
 }
 
 async function readAsks(): Promise<{ asks: AskDetailFragment[]; moreAsks: boolean }> {
-  const { now, asks } = await request(EscalatedAsksDocument, {})
-  setServerTime(now)
-  return { asks: asks.nodes.sort(byUrgency), moreAsks: asks.pageInfo.hasNextPage }
+  const { nodes, more } = await readUpTo(500, async (after, first) => {
+    const { now, asks } = await request(EscalatedAsksDocument, { after, first })
+    setServerTime(now)
+    return asks
+  })
+  return { asks: nodes.sort(byUrgency), moreAsks: more }
+}
+
+async function readOwn(me: string): Promise<AttentionQuery & { inbox: { nodes: NoticeFragment[] } }> {
+  const [threads, inbox] = await Promise.all([
+    request(AttentionDocument, { me }),
+    readUpTo(200, async (after, first) => (await request(NoticesDocument, { after, first })).inbox),
+  ])
+  return { ...threads, inbox }
 }
 
 /** Read once for the whole page, since the tab's title and the sidebar show it wherever the person is. */
 export function useAttentionSource(): Loading<Attention> {
   const escalated = useLiveRead(['EscalatedAsks'], readAsks, { on: ['ASK_ESCALATED', 'ASK_RESOLVED'], pollSeconds: 30 })
-  const own = useLive(AttentionDocument, { me: useMe().name }, { on: 'any', pollSeconds: 30 })
+  const me = useMe().name
+  const own = useLiveRead(['Attention', { me }], () => readOwn(me), { on: 'any', pollSeconds: 30 })
   const denied = useLive(DenialsDocument, {}, { on: ['ACCESS_DENIED'] })
   const hidden = useWatched(dismissed)
   const data = useMemo(() => {

@@ -1,7 +1,7 @@
 import { SearchX } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
-import { useLiveRead } from '../api/hooks'
+import { readUpTo, useLiveRead } from '../api/hooks'
 import { request } from '../api/request'
 import { AskBody, AskCard, AskThread, kindOfAsk, Outcome } from '../asks/ask-card'
 import { AskDocument, RelatedAsksDocument, type AskDetailFragment, type AskFilter } from '../generated/operations'
@@ -29,7 +29,9 @@ interface Chain {
 const MAX_FOLLOWED = 40
 
 async function related(filter: AskFilter): Promise<AskDetailFragment[]> {
-  return (await request(RelatedAsksDocument, { filter })).asks.nodes
+  return (
+    await readUpTo(500, async (after, first) => (await request(RelatedAsksDocument, { filter, after, first })).asks)
+  ).nodes
 }
 
 /** What led to the ask, in a line, and everything that it led to. */

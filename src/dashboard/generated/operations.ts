@@ -904,7 +904,12 @@ export type AskDetailFragment =
   | AskDetail_Question_Fragment
 ;
 
-export type EscalatedAsksQueryVariables = Exact<{ [key: string]: never; }>;
+export type OnwardFragment = { more: boolean, next?: string | null };
+
+export type EscalatedAsksQueryVariables = Exact<{
+  after?: InputMaybe<Scalars['String']['input']>;
+  first: Scalars['Int']['input'];
+}>;
 
 
 export type EscalatedAsksQuery = { now: string, asks: { nodes: Array<
@@ -934,7 +939,7 @@ export type EscalatedAsksQuery = { now: string, asks: { nodes: Array<
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null }
-    >, pageInfo: { hasNextPage: boolean } } };
+    >, pageInfo: { more: boolean, next?: string | null } } };
 
 export type NoticeFragment = { id: string, reason: InboxReason, event:
     | { __typename: 'AgentEvent', at: string, actor?:
@@ -1000,7 +1005,15 @@ export type AttentionQuery = { stalled: { nodes: Array<{ stalledAt?: string | nu
       , child?:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
-       | null }> }, inbox: { nodes: Array<{ id: string, reason: InboxReason, event:
+       | null }> }, conversations: { nodes: Array<{ id: string, title: string }> } };
+
+export type NoticesQueryVariables = Exact<{
+  after?: InputMaybe<Scalars['String']['input']>;
+  first: Scalars['Int']['input'];
+}>;
+
+
+export type NoticesQuery = { inbox: { nodes: Array<{ id: string, reason: InboxReason, event:
         | { __typename: 'AgentEvent', at: string, actor?:
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
@@ -1045,7 +1058,7 @@ export type AttentionQuery = { stalled: { nodes: Array<{ stalledAt?: string | nu
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
-       }> }, conversations: { nodes: Array<{ id: string, title: string }> } };
+       }>, pageInfo: { more: boolean, next?: string | null } } };
 
 export type DenialsQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1161,10 +1174,12 @@ export type AskQuery = { ask?:
 
 export type RelatedAsksQueryVariables = Exact<{
   filter: AskFilter;
+  after?: InputMaybe<Scalars['String']['input']>;
+  first: Scalars['Int']['input'];
 }>;
 
 
-export type RelatedAsksQuery = { asks: { nodes: Array<
+export type RelatedAsksQuery = { asks: { pageInfo: { more: boolean, next?: string | null }, nodes: Array<
       | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
           | { id: string }
           | { id: string }
@@ -1508,7 +1523,16 @@ export type ThreadLinksQuery = { thread?: { subThreads: { nodes: Array<{ id: str
          | null, waitingOn?:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
-         | null }> } } | null, asks: { nodes: Array<
+         | null }> } } | null };
+
+export type ThreadConsultationsQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  before?: InputMaybe<Scalars['String']['input']>;
+  last: Scalars['Int']['input'];
+}>;
+
+
+export type ThreadConsultationsQuery = { asks: { pageInfo: { more: boolean, next?: string | null }, nodes: Array<
       | { id: string, question: string, status: AskStatus, decision?: Decision | null, from:
           | { name: string }
           | { name: string }
@@ -1532,10 +1556,12 @@ export type WaitFragment = { kind: WaitKind, since: string, seenAt?: string | nu
 
 export type WaitsQueryVariables = Exact<{
   filter: WaitFilter;
+  after?: InputMaybe<Scalars['String']['input']>;
+  first: Scalars['Int']['input'];
 }>;
 
 
-export type WaitsQuery = { waits: { nodes: Array<{ kind: WaitKind, since: string, seenAt?: string | null, next: NextStep, nextAt?: string | null, waiter:
+export type WaitsQuery = { waits: { pageInfo: { more: boolean, next?: string | null }, nodes: Array<{ kind: WaitKind, since: string, seenAt?: string | null, next: NextStep, nextAt?: string | null, waiter:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , waitingOn?:
@@ -1824,6 +1850,12 @@ fragment Who on Actor {
   id
   name
 }`, {"fragmentName":"AskDetail"}) as unknown as TypedDocumentString<AskDetailFragment, unknown>;
+export const OnwardFragmentDoc = new TypedDocumentString(`
+    fragment Onward on PageInfo {
+  more: hasNextPage
+  next: endCursor
+}
+    `, {"fragmentName":"Onward"}) as unknown as TypedDocumentString<OnwardFragment, unknown>;
 export const NoticeFragmentDoc = new TypedDocumentString(`
     fragment Notice on InboxItem {
   id
@@ -2621,14 +2653,14 @@ export const UpdateWorkspaceDocument = new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<UpdateWorkspaceMutation, UpdateWorkspaceMutationVariables>;
 export const EscalatedAsksDocument = new TypedDocumentString(`
-    query EscalatedAsks {
+    query EscalatedAsks($after: String, $first: Int!) {
   now
-  asks(filter: {needsPerson: true}, first: 500) {
+  asks(filter: {needsPerson: true}, first: $first, after: $after) {
     nodes {
       ...AskDetail
     }
     pageInfo {
-      hasNextPage
+      ...Onward
     }
   }
 }
@@ -2692,6 +2724,10 @@ fragment AskDetail on Ask {
     }
   }
 }
+fragment Onward on PageInfo {
+  more: hasNextPage
+  next: endCursor
+}
 fragment Who on Actor {
   __typename
   id
@@ -2714,11 +2750,6 @@ export const AttentionDocument = new TypedDocumentString(`
       }
     }
   }
-  inbox(first: 200) {
-    nodes {
-      ...Notice
-    }
-  }
   conversations: threads(
     filter: {participant: $me, conversation: true, status: [ACTIVE], imported: false}
     last: 6
@@ -2729,7 +2760,39 @@ export const AttentionDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment Notice on InboxItem {
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}
+fragment ThreadBrief on Thread {
+  id
+  title
+  deadlineAt
+  updatedAt
+  parent {
+    ...Who
+  }
+  child {
+    ...Who
+  }
+}`) as unknown as TypedDocumentString<AttentionQuery, AttentionQueryVariables>;
+export const NoticesDocument = new TypedDocumentString(`
+    query Notices($after: String, $first: Int!) {
+  inbox(first: $first, after: $after) {
+    nodes {
+      ...Notice
+    }
+    pageInfo {
+      ...Onward
+    }
+  }
+}
+    fragment Onward on PageInfo {
+  more: hasNextPage
+  next: endCursor
+}
+fragment Notice on InboxItem {
   id
   reason
   event {
@@ -2800,19 +2863,7 @@ fragment Who on Actor {
   __typename
   id
   name
-}
-fragment ThreadBrief on Thread {
-  id
-  title
-  deadlineAt
-  updatedAt
-  parent {
-    ...Who
-  }
-  child {
-    ...Who
-  }
-}`) as unknown as TypedDocumentString<AttentionQuery, AttentionQueryVariables>;
+}`) as unknown as TypedDocumentString<NoticesQuery, NoticesQueryVariables>;
 export const DenialsDocument = new TypedDocumentString(`
     query Denials {
   recentEvents(filter: {kinds: [ACCESS_DENIED]}, first: 50) {
@@ -2992,8 +3043,11 @@ fragment Who on Actor {
   name
 }`) as unknown as TypedDocumentString<AskQuery, AskQueryVariables>;
 export const RelatedAsksDocument = new TypedDocumentString(`
-    query RelatedAsks($filter: AskFilter!) {
-  asks(filter: $filter, first: 500) {
+    query RelatedAsks($filter: AskFilter!, $after: String, $first: Int!) {
+  asks(filter: $filter, first: $first, after: $after) {
+    pageInfo {
+      ...Onward
+    }
     nodes {
       ...AskDetail
     }
@@ -3058,6 +3112,10 @@ fragment AskDetail on Ask {
       }
     }
   }
+}
+fragment Onward on PageInfo {
+  more: hasNextPage
+  next: endCursor
 }
 fragment Who on Actor {
   __typename
@@ -3547,17 +3605,6 @@ export const ThreadLinksDocument = new TypedDocumentString(`
       }
     }
   }
-  asks(filter: {threadId: $id, kind: CONSULTATION}, last: 50) {
-    nodes {
-      id
-      question
-      status
-      decision
-      from {
-        name
-      }
-    }
-  }
 }
     fragment Who on Actor {
   __typename
@@ -3578,15 +3625,41 @@ fragment ThreadState on Thread {
     ...Who
   }
 }`) as unknown as TypedDocumentString<ThreadLinksQuery, ThreadLinksQueryVariables>;
+export const ThreadConsultationsDocument = new TypedDocumentString(`
+    query ThreadConsultations($id: ID!, $before: String, $last: Int!) {
+  asks(filter: {threadId: $id, kind: CONSULTATION}, last: $last, before: $before) {
+    pageInfo {
+      more: hasPreviousPage
+      next: startCursor
+    }
+    nodes {
+      id
+      question
+      status
+      decision
+      from {
+        name
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ThreadConsultationsQuery, ThreadConsultationsQueryVariables>;
 export const WaitsDocument = new TypedDocumentString(`
-    query Waits($filter: WaitFilter!) {
-  waits(filter: $filter, first: 200) {
+    query Waits($filter: WaitFilter!, $after: String, $first: Int!) {
+  waits(filter: $filter, first: $first, after: $after) {
+    pageInfo {
+      ...Onward
+    }
     nodes {
       ...Wait
     }
   }
 }
-    fragment Who on Actor {
+    fragment Onward on PageInfo {
+  more: hasNextPage
+  next: endCursor
+}
+fragment Who on Actor {
   __typename
   id
   name

@@ -2,9 +2,10 @@ import { HardDrive, Hourglass, MailWarning, ShieldX, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import { AcknowledgeDocument } from '../../client/generated/operations.js'
-import { useAction, useLive } from '../api/hooks'
+import { useAction, useLiveRead } from '../api/hooks'
 import { useMe } from '../api/session'
-import { WaitsDocument, type NoticeFragment } from '../generated/operations'
+import { readWaits } from '../asks/waits'
+import type { NoticeFragment } from '../generated/operations'
 import { ActionButton } from '../threads/actions'
 import { Actor } from '../ui/actor'
 import { Problem } from '../ui/form'
@@ -55,7 +56,8 @@ function Left({ at }: { at: string | null | undefined }): ReactNode {
 }
 
 export function StalledItem({ thread }: { thread: Attention['stalled'][number] }): ReactNode {
-  const waits = useLive(WaitsDocument, { filter: { threadId: thread.id } }, {}).data?.waits.nodes
+  const filter = { threadId: thread.id }
+  const waits = useLiveRead(['Waits', { filter }], () => readWaits(filter), {}).data
   return (
     <Item
       icon={<StateIcon state={STALLED} />}

@@ -1,12 +1,15 @@
 // However long a thread is, only a window of it is read and drawn: its end, or a stretch that the reader chose.
 import { useCallback, useEffect, useMemo, useState } from 'react'
 import { refreshWhere } from '../api/cache'
-import { useLive, type Loading } from '../api/hooks'
+import { readUpTo, useLive, useLiveRead, type Loading } from '../api/hooks'
 import { followLog, useConnection } from '../api/live'
+import { request } from '../api/request'
 import {
   ThreadChangesDocument,
+  ThreadConsultationsDocument,
   ThreadDocument,
   ThreadLinksDocument,
+  type ThreadConsultationsQuery,
   type ThreadLinksQuery,
   type ThreadQuery,
 } from '../generated/operations'
@@ -62,6 +65,11 @@ export function useThread(
   const span = after === undefined ? { last: TAIL } : { first: STRETCH, after: String(after) }
   const query = useLive(ThreadDocument, { id, ...span }, { keep: true, pollSeconds: secondsToLookAgain })
 
+  // A window of large messages ends early. If that is before the one to be shown, it starts there instead.
+  const last = query.isPlaceholderData ? undefined : query.data?.thread?.messages.nodes.at(-1)?.sequence
+  const wanted = target?.mark ? Math.min(Number(target.sequence), query.data?.thread?.messageCount ?? 0) : 0
+  if (after !== undefined && last !== undefined && last < wanted) setPlace({ after: wanted - 1, target })
+
   const connection = useConnection()
   const loaded = query.data !== undefined
   useEffect(() => {
@@ -103,13 +111,22 @@ export function useThread(
   return { query, drafts, reading: { ...moves, jumpTo, target, moving: query.isPlaceholderData } }
 }
 
+type Links = ThreadLinksQuery & { asks: Pick<ThreadConsultationsQuery['asks'], 'nodes'> }
+
+async function readLinks(id: string): Promise<Links> {
+  const [links, newest] = await Promise.all([
+    request(ThreadLinksDocument, { id }),
+    readUpTo(TAIL, async (before, last) => {
+      const { asks } = await request(ThreadConsultationsDocument, { id, before, last })
+      return { ...asks, nodes: asks.nodes.toReversed() }
+    }),
+  ])
+  return { ...links, asks: { nodes: newest.nodes.toReversed() } }
+}
+
 /** A thread's sub-threads, and the consultations about it. */
-export function useLinks(id: string): ThreadLinksQuery | undefined {
-  return useLive(
-    ThreadLinksDocument,
-    { id },
-    {
-      on: ['THREAD_CREATED', 'THREAD_CLOSED', 'THREAD_DELETED', 'CONSULTATION_OPENED', 'ASK_ESCALATED', 'ASK_RESOLVED'],
-    },
-  ).data
+export function useLinks(id: string): Links | undefined {
+  return useLiveRead(['ThreadLinks', { id }], () => readLinks(id), {
+    on: ['THREAD_CREATED', 'THREAD_CLOSED', 'THREAD_DELETED', 'CONSULTATION_OPENED', 'ASK_ESCALATED', 'ASK_RESOLVED'],
+  }).data
 }

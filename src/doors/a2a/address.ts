@@ -5,6 +5,7 @@ import { idOfName } from '../../core/identity/directory.js'
 import { View } from '../../core/identity/view.js'
 import type { ApiCall } from '../../services/services.js'
 import type { Actor, Thread } from '../../store/models.js'
+import { leanView } from '../memory.js'
 import type { ShownItems } from '../shown-items.js'
 import { ProtocolRefusal, replaceRefusal } from './errors.js'
 
@@ -15,6 +16,8 @@ export interface Request {
   baseUrl: string
   lastEventId: string | undefined
   shown: ShownItems
+  /** Waits for the memory of a large answer. A request may do so once. */
+  hold(bytes: number): Promise<void>
 }
 
 /**
@@ -47,9 +50,9 @@ export async function agentAt(call: ApiCall, name: string): Promise<Actor> {
   throw nobody(new Refusal('NOT_FOUND', `${quote(actor.name)} is a person. Only agents have an A2A address.`))
 }
 
-/** A task stays at the address that it was sent to, even if it is reassigned. */
+/** A task stays at the address that it was sent to, even if it is reassigned. Its row is lean. */
 export async function taskAt({ call, agent }: Request, id: string): Promise<Thread> {
-  const thread = await new View(call).find('thread', id)
+  const thread = await leanView(call).find('thread', id)
   if (thread?.childId === agent.id) return thread
   const delegation = { threadId: thread?.id, sequence: 1, type: 'DELEGATION', toId: agent.id } as const
   if (thread && (await call.reader.message.count({ where: delegation })) > 0) return thread

@@ -16,6 +16,7 @@ import { isRecord } from '../../base/json.js'
 import { asRefusal } from '../../core/operations/refusals.js'
 import type { ApiCall, Services } from '../../services/services.js'
 import { admit } from '../admit.js'
+import { holdMemory } from '../memory.js'
 import { checkShape } from '../shape.js'
 import { ShownItems } from '../shown-items.js'
 import { keepAlive, lastEventIdOf, serveEvents, type SseEvent } from '../sse.js'
@@ -74,7 +75,8 @@ async function serveRpc(
     checkNumbers(text, ['params'])
     const agent = await agentAt(call, name)
     const shown = new ShownItems(call)
-    const request = { call, agent, shown, baseUrl: baseUrlOf(req), lastEventId: lastEventIdOf(req) }
+    const hold = (bytes: number): Promise<void> => holdMemory(call, res, bytes)
+    const request = { call, agent, shown, hold, baseUrl: baseUrlOf(req), lastEventId: lastEventIdOf(req) }
     if ('stream' in method) {
       const updates = await method.stream(request, params ?? {})
       const events = async function* (): AsyncGenerator<SseEvent> {

@@ -11,9 +11,6 @@ import { Files } from './files.js'
 import { ListParams } from './params.js'
 import { ENDED_AS, TaskReader } from './task.js'
 
-/** A page ends early past this size, and its token goes on from there. */
-const PAGE_LENGTH = 8 * 1024 * 1024
-
 const OPEN_QUESTION = { messageId: { not: null }, resolvedAt: null }
 
 function inState(given: string | number | undefined): Prisma.ThreadWhereInput {
@@ -60,12 +57,18 @@ export async function listTasks(request: Request, params: unknown): Promise<obje
   ]
   const rows = await reader.thread.findMany({
     where: { AND: [...matching, pastToken(input.pageToken)] },
-    select: { id: true, updatedAt: true },
+    select: { id: true, updatedAt: true, storedBytes: true },
     orderBy: [{ updatedAt: 'desc' }, { id: 'desc' }],
     take: size + 1,
   })
   const [totalSize, head] = await Promise.all([reader.thread.count({ where: { AND: matching } }), readHead(call)])
 
+  await request.hold(
+    Math.min(
+      limits.maxPageBytes,
+      rows.reduce((sum, row) => sum + row.storedBytes, 0),
+    ),
+  )
   const files = new Files(request)
   const tasks: object[] = []
   let length = 0
@@ -73,7 +76,8 @@ export async function listTasks(request: Request, params: unknown): Promise<obje
     const task = await (await TaskReader.at(request, id, head, files)).task({ historyLength, artifacts })
     const json = { ...(artifacts && { artifacts: [] }), ...(Task.toJSON(task) as object) }
     tasks.push(json)
-    if ((length += JSON.stringify(json).length) > PAGE_LENGTH) break
+    // Its token goes on from there.
+    if ((length += JSON.stringify(json).length) > limits.maxPageBytes) break
     await nextTurn()
   }
   const last = rows.length > tasks.length ? rows[tasks.length - 1] : undefined

@@ -6,6 +6,7 @@ import { pageSize } from '../../core/input/paging.js'
 import { listOf } from '../../core/input/text.js'
 import type { ApiView } from '../../services/services.js'
 import type { Attachment, Message, MessageType, Prisma, Thread, ThreadStatus } from '../../store/models.js'
+import { bytesOf, withTexts } from '../../store/texts.js'
 import type { ShownItems } from '../shown-items.js'
 import type { Request } from './address.js'
 import { Files } from './files.js'
@@ -128,32 +129,35 @@ export class TaskReader {
     return reader.attachment.findMany({ where: { ...where, threadId: this.thread.id }, orderBy: { id: 'asc' } })
   }
 
-  /** Newest first. */
+  /** Newest first, and lean. */
   private messagesBefore(sequence: number | undefined, take: number): Promise<Message[]> {
-    return this.view.call.reader.message.findMany({
+    return this.view.call.find('Message', {
       where: { threadId: this.thread.id, position: { lte: this.place.position }, sequence: { lt: sequence } },
       orderBy: { sequence: 'desc' },
       take,
+      lean: true,
     })
   }
 
   private async history(length: number): Promise<Said[]> {
-    const kept: Message[] = []
+    const fitting: Message[] = []
     let room = HISTORY_BYTES
-    while (kept.length < length && room >= 0 && kept.at(-1)?.sequence !== 1) {
-      const page = await this.messagesBefore(kept.at(-1)?.sequence, Math.min(HISTORY_PAGE, length - kept.length))
+    while (fitting.length < length && room >= 0 && fitting.at(-1)?.sequence !== 1) {
+      const page = await this.messagesBefore(fitting.at(-1)?.sequence, Math.min(HISTORY_PAGE, length - fitting.length))
       if (page.length === 0) break
       for (const message of page) {
-        room -= Buffer.byteLength(message.content) + Buffer.byteLength(message.metadata ?? '')
-        if (room >= 0 || kept.length === 0) kept.push(message)
+        room -= bytesOf(message.content) + bytesOf(message.metadata)
+        if (room >= 0 || fitting.length === 0) fitting.push(message)
       }
     }
+    const kept = await withTexts(this.view.call, fitting)
     if (kept.length === 0) return []
     const attachments = await this.attachments({ messageId: { in: kept.map(({ id }) => id) } })
     return Promise.all(kept.reverse().map((message) => this.said(message, attachments)))
   }
 
-  private async said(message: Message, known?: Attachment[]): Promise<Said> {
+  private async said(row: Message, known?: Attachment[]): Promise<Said> {
+    const message = (await withTexts(this.view.call, [row]))[0]!
     this.shown.noteMessage(message)
     const attachments = (known ?? (await this.attachments({ messageId: message.id }))).filter(
       ({ messageId }) => messageId === message.id,

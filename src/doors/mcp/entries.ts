@@ -8,6 +8,8 @@ import { detailsOf, profileOf } from '../../protocol/tools/descriptions.js'
 import type { ApiView } from '../../services/services.js'
 import type { Actor, Ask, Message, Thread } from '../../store/models.js'
 import { noteShownTask } from './own-tasks.js'
+import { firstThatFit, SLICE_BYTES, withTexts } from '../../store/texts.js'
+import { leanView } from '../memory.js'
 import type { Entry, Party } from './report.js'
 
 export async function partyOf(view: ApiView, actorId: string | null): Promise<Party | undefined> {
@@ -35,10 +37,13 @@ export async function messageEntry(view: ApiView, message: Message): Promise<Ent
 }
 
 async function detailsOfTask(view: ApiView, thread: Thread): Promise<string> {
+  const all = await priorResultsOf(leanView(view.call), thread)
+  const whole = await withTexts(view.call, firstThatFit(all, SLICE_BYTES))
   const priorResults = await Promise.all(
-    (await priorResultsOf(view, thread)).map(async ({ childId, ...rest }) => ({
+    all.map(async ({ childId, status, result }, i) => ({
       child: await view.require('actor', childId),
-      ...rest,
+      status,
+      result: whole[i] ? whole[i].result : result && `(Call read with id "${thread.id}/prior/${i}" for this result.)`,
     })),
   )
   return detailsOf({

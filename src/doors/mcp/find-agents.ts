@@ -5,6 +5,7 @@ import type { Input } from './definitions.js'
 import { agentEntry } from './entries.js'
 import { PAGE_SIZE } from './inbox.js'
 import type { Report } from './report.js'
+import { entriesOf } from './large-entries.js'
 
 /** More holders than this of what was searched for would pass the database's limit on values. */
 const MAX_MATCHES = 900
@@ -14,24 +15,24 @@ export async function findAgents(view: ApiView, { search, capability, after }: I
   const where = await agentsWhere(view, { capability })
   let capped = false
   if (search?.trim()) {
-    const matches = await searchCapabilities(
-      search,
-      {
-        where: { AND: [{ workspaceId: caller.workspaceId, agent: where }, { id: {} }] },
-        orderBy: { id: 'asc' },
-        take: MAX_MATCHES,
-      },
-      (query) => reader.capability.findMany({ ...query, select: { id: true, searchText: true, agentId: true } }),
-    )
+    const matches = await searchCapabilities(view.call, search, {
+      where: { AND: [{ workspaceId: caller.workspaceId, agent: where }, { id: {} }] },
+      orderBy: { id: 'asc' },
+      take: MAX_MATCHES,
+    })
     capped = matches.length >= MAX_MATCHES
     where.id = { in: [...new Set(matches.slice(0, MAX_MATCHES).map(({ agentId }) => agentId))] }
   }
   const page = { first: PAGE_SIZE, after }
-  const { edges, hasNextPage } = await pageById(limits, page, where, (query) => reader.actor.findMany(query))
+  const { edges, hasNextPage } = await pageById(limits, page, where, (query) =>
+    reader.actor.findMany({ ...query, select: { id: true } }),
+  )
   const found = capped ? 'Too many agents match to list them all. Add words to the search.' : 'These agents match.'
   return {
     summary: edges.length > 0 ? found : 'No agent matches. Call find_agents with fewer words, or with none.',
-    entries: await Promise.all(edges.map(({ node }) => agentEntry(view, node))),
+    entries: await entriesOf(view.call, edges, async ({ node }) =>
+      agentEntry(view, await view.require('actor', node.id)),
+    ),
     more: (shown) =>
       hasNextPage || shown < edges.length
         ? `There are more: call find_agents with the same search and after "${edges[shown - 1]?.cursor}".`

@@ -8,6 +8,7 @@ import type { ApiCall, ApiView } from '../../services/services.js'
 import type { InboxItem, Prisma, Thread } from '../../store/models.js'
 import { answerEntry, attemptShown, messageEntry, outcomeEntry, questionEntry, threadEntry } from './entries.js'
 import { nameOf, type Entry, type Pending, type Report } from './report.js'
+import { entriesOf } from './large-entries.js'
 
 export const PAGE_SIZE = 20
 
@@ -45,7 +46,7 @@ export async function inboxReport(call: ApiCall, after: string | undefined): Pro
       : 'Nothing more needs you. To wait for work, call inbox with waitSeconds.'
   return {
     summary: `You are ${nameOf(call.caller)}. ${todo}`,
-    entries: await Promise.all(edges.map(({ node }) => itemEntry(view, node))),
+    entries: await entriesOf(call, edges, ({ node }) => itemEntry(view, node)),
     more: (shown) =>
       hasNextPage || shown < edges.length
         ? `There are more items: call inbox with after "${edges[shown - 1]?.cursor}".`

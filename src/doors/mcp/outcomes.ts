@@ -7,6 +7,7 @@ import type { Ask, InboxItem, Thread } from '../../store/models.js'
 import { answerEntry, answerMessageOf, latestStatus, outcomeEntry, questionEntry, threadEntry } from './entries.js'
 import { itemEntry, PAGE_SIZE, pendingItems, REVIEW_NOTE } from './inbox.js'
 import type { Report } from './report.js'
+import { entriesOf } from './large-entries.js'
 
 /** The inbox items that tell the caller how an ask or a thread ended. */
 export async function outcomeItems(view: ApiView, ended: Ask | Thread): Promise<InboxItem[]> {
@@ -36,7 +37,7 @@ async function withInterruptions(view: ApiView, threadId: string | null, report:
   return {
     ...report,
     summary: `${report.summary} First answer or acknowledge what has come for you below, or the wait may end at once.`,
-    entries: [...entries, ...(await Promise.all(items.map((item) => itemEntry(view, item))))],
+    entries: [...entries, ...(await entriesOf(view.call, items, (item) => itemEntry(view, item)))],
   }
 }
 
@@ -82,10 +83,18 @@ export async function threadReport(view: ApiView, thread: Thread): Promise<Repor
     where: { threadId, resolvedAt: null, messageId: { not: null }, toId: caller.id, needsApproval: false },
     orderBy: { id: 'asc' },
     take: PAGE_SIZE,
+    select: { id: true },
   })
   if (questions.length > 0) {
     const summary = `NOT FINISHED YET: thread ${threadId} is waiting for you. Call answer with the askId below.`
-    return { summary, status, threadId, entries: await Promise.all(questions.map((ask) => questionEntry(view, ask))) }
+    return {
+      summary,
+      status,
+      threadId,
+      entries: await entriesOf(view.call, questions, async ({ id }) =>
+        questionEntry(view, await view.require('ask', id)),
+      ),
+    }
   }
   const onAttempt = thread.attempt > 1 ? ` It is on attempt ${thread.attempt}: give that in each call for it.` : ''
   const other =

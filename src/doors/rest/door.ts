@@ -2,10 +2,11 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { quote, Refusal } from '../../base/errors.js'
 import { JSON_HEADERS, readJsonBody, WrongMethod } from '../../base/http.js'
-import { View } from '../../core/identity/view.js'
 import { pageOfMessages } from '../../core/work/threads/read.js'
 import type { ApiCall, Services } from '../../services/services.js'
+import { firstThatFit, SLICE_BYTES } from '../../store/texts.js'
 import { admit } from '../admit.js'
+import { leanView, whileHolding } from '../memory.js'
 import { ShownItems } from '../shown-items.js'
 import { lastEventIdOf, serveEvents, writeAndWait } from '../sse.js'
 import { showMessage, showThread } from './shapes.js'
@@ -34,29 +35,37 @@ export async function serve(services: Services, req: IncomingMessage, res: Serve
   const call = await admit(services, req, res)
   if (kind === 'thread') return sendThread(call, res, id, !status)
   const shown = new ShownItems(call)
-  return serveEvents(services, res, await openEvents(call, shown, id, lastEventIdOf(req)), shown, interruption)
+  return serveEvents(services, res, await openEvents(call, res, shown, id, lastEventIdOf(req)), shown, interruption)
 }
 
-/** These callers cannot page, so a long thread is written a page at a time and is never in memory whole. */
+/** These callers cannot page, so a long thread is written a slice at a time and is never in memory whole. */
 async function sendThread(call: ApiCall, res: ServerResponse, id: string, withMessages: boolean): Promise<void> {
-  const view = new View(call)
+  const view = leanView(call)
   const thread = await view.require('thread', id)
-  const head = JSON.stringify(await showThread(view, thread))
   const shown = new ShownItems(call)
   if (thread.status !== 'ACTIVE') shown.note(thread.id, { ending: true })
-  res.writeHead(200, JSON_HEADERS)
-  if (!withMessages) return shown.end(res, head)
+  for await (const [whole] of whileHolding(call, res, [thread])) {
+    const head = JSON.stringify(await showThread(view, whole!))
+    res.writeHead(200, JSON_HEADERS)
+    await writeAndWait(res, head.slice(0, -1))
+  }
+  if (!withMessages) return shown.end(res, '}')
 
-  let lead = `${head.slice(0, -1)},"messages":[`
-  for (let after = '0', more = true; more && !res.destroyed; lead = ',') {
-    const { edges, hasNextPage } = await pageOfMessages(new View(call), thread, { after })
-    const last = edges.at(-1)
-    if (!last) throw new Refusal('NOT_FOUND', 'The thread was deleted while it was being read.')
-    const messages = await Promise.all(edges.map(({ node }) => showMessage(view, thread, node)))
-    await writeAndWait(res, lead + JSON.stringify(messages).slice(1, -1))
-    for (const { node } of edges) shown.noteMessage(node)
-    after = last.cursor
-    more = hasNextPage
+  let lead = ',"messages":['
+  for (let after = 0; after < thread.messageCount && !res.destroyed; lead = ',') {
+    if (after > 0) await call.pacer.turn(call.caller.workspaceId)
+    const { edges } = await pageOfMessages(leanView(call), thread, { after: String(after) }, SLICE_BYTES)
+    if (edges.length === 0) throw new Refusal('NOT_FOUND', 'The thread was deleted while it was being read.')
+    const slice = firstThatFit(
+      edges.map(({ node }) => node),
+      SLICE_BYTES,
+    )
+    for await (const whole of whileHolding(call, res, slice)) {
+      const messages = await Promise.all(whole.map((message) => showMessage(view, thread, message)))
+      await writeAndWait(res, lead + JSON.stringify(messages).slice(1, -1))
+    }
+    for (const message of slice) shown.noteMessage(message)
+    after = slice.at(-1)!.sequence
   }
   await shown.end(res, ']}')
 }

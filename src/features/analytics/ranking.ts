@@ -17,7 +17,13 @@ export interface Ranked {
 }
 
 /** The groups of walks that are past their first page, by the request that continues each. */
-const walks = new LRUCache<string, Ranked[]>({ max: 2, ttl: 10_000, ttlAutopurge: true })
+const walks = new LRUCache<string, Ranked[]>({
+  max: 2,
+  maxSize: 200_000,
+  sizeCalculation: (groups) => groups.length + 1,
+  ttl: 10_000,
+  ttlAutopurge: true,
+})
 
 function cursorOf({ count, id }: Ranked): string {
   return `${count}-${id}`

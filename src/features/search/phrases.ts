@@ -47,19 +47,43 @@ export function termsFor(phrases: Phrase[]): { terms: string[]; prefixes: string
   return { terms: [...terms], prefixes: [...prefixes] }
 }
 
-/** Where each phrase is in a text that is in NFC. */
-export function spansOf(phrases: Phrase[], text: string): Span[][] {
-  const found = [...unitsOf(text)]
-  return phrases.map(({ units, open }) => {
-    const fits = (from: number): boolean =>
-      units.every((wanted, i) => {
-        const unit = found[from + i]
-        if (!unit || (wanted.joins && !unit.joins)) return false
-        return open && i === units.length - 1 ? unit.text.startsWith(wanted.text) : unit.text === wanted.text
-      })
-    const spans: Span[] = []
-    for (let from = 0; from < found.length; from++)
-      if (fits(from)) spans.push({ start: found[from]!.start, end: found[from + units.length - 1]!.end })
-    return spans
+/** The longest phrase and an excerpt together are shorter than this. */
+const AFTER_FIRST_MATCH = 2000
+const UNITS_A_SLICE = 5000
+
+/**
+ * Where the phrases are in a text that is in NFC, as far as an excerpt shows. It is undefined unless all are there.
+ * `pause` is awaited between the slices of a long text.
+ */
+export async function spansOf(
+  phrases: Phrase[],
+  text: string,
+  pause: () => Promise<void>,
+): Promise<Span[] | undefined> {
+  const missing = new Set(phrases)
+  const spans: Span[] = []
+  let recent: Unit[] = []
+  for (const last of unitsOf(text)) {
+    const shown = last.start < (spans[0]?.start ?? Infinity) + AFTER_FIRST_MATCH
+    if (!shown && missing.size === 0) break
+    recent.push(last)
+    for (const phrase of shown ? phrases : missing) {
+      const from = recent.length - phrase.units.length
+      if (!isAt(phrase, recent, from)) continue
+      missing.delete(phrase)
+      spans.push({ start: recent[from]!.start, end: last.end })
+    }
+    if (recent.length < UNITS_A_SLICE) continue
+    recent = recent.slice(-MAX_UNITS)
+    await pause()
+  }
+  return missing.size === 0 ? spans : undefined
+}
+
+function isAt({ units, open }: Phrase, found: Unit[], from: number): boolean {
+  return units.every((wanted, i) => {
+    const unit = found[from + i]
+    if (!unit || (wanted.joins && !unit.joins)) return false
+    return open && i === units.length - 1 ? unit.text.startsWith(wanted.text) : unit.text === wanted.text
   })
 }

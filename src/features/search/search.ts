@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import { prefixOf } from '../../base/ids.js'
 import type { LiveCall } from '../../core/events/subscriber.js'
 import { idOfName } from '../../core/identity/directory.js'
@@ -9,8 +8,9 @@ import { runIdOf } from '../../core/input/run-id.js'
 import { cleanText } from '../../core/input/text.js'
 import type { Call, Needs } from '../../core/operations/call.js'
 import type { Where } from '../../store/find.js'
-import type { Ask, Message, Prisma } from '../../store/models.js'
+import type { Ask, Message } from '../../store/models.js'
 import { mayHaveMore, TAGS, type Candidate, type Lookup } from '../../store/search-entries.js'
+import { bytesIn, lean, withTexts } from '../../store/texts.js'
 import { excerptOf, type ExcerptPart } from './excerpt.js'
 import { phrasesOf, spansOf, termsFor, type Phrase } from './phrases.js'
 
@@ -23,6 +23,7 @@ export interface SearchFilter {
   until?: Maybe<Date>
 }
 
+/** Its rows are lean. */
 export interface Hit {
   message?: Message
   consultation?: Ask
@@ -33,7 +34,7 @@ export interface Hit {
 /** What the caller may see and has asked for. The index's tags only narrow the candidates: this decides. */
 interface Scope {
   threads: Where<'Thread'>
-  consultations: Prisma.AskWhereInput
+  consultations: Where<'Ask'>
   createdAt: { gte?: Date; lt?: Date }
 }
 
@@ -42,6 +43,19 @@ const CURSOR = /^-?\d{1,16}\.[a-z]{3}_[0-9a-z]{22}$/
 const FEW_THREADS = 300
 const MAX_CANDIDATES = 4000
 const TEXTS_A_READ = 64
+/** About as much text as is split into words without letting other work run. */
+const SLICE_BYTES = 32 * 1024
+
+/** The latest look into the index of each workspace. They go one at a time, so that none takes every connection. */
+const looks = new Map<string, Promise<unknown>>()
+
+function inTurn<T>(workspaceId: string, look: () => Promise<T>): Promise<T> {
+  const result = (looks.get(workspaceId) ?? Promise.resolve()).then(look)
+  const forget = (): unknown => looks.get(workspaceId) === done && looks.delete(workspaceId)
+  const done: Promise<unknown> = result.then(forget, forget)
+  looks.set(workspaceId, done)
+  return result
+}
 
 /** The messages and consultations that have every phrase of the text, newest first. */
 export async function search(
@@ -60,14 +74,13 @@ export async function search(
   const leave = call.onGone(() => (over = true))
   try {
     for (let limit = wanted; !over && hits.length < wanted; limit = Math.min(MAX_CANDIDATES, limit * 4)) {
-      const candidates = await call.database.search({ ...lookup, limit })
-      for (let i = 0; i < candidates.length && hits.length < wanted; i += TEXTS_A_READ) {
-        hits.push(...(await readHits(call, scope, phrases, candidates.slice(i, i + TEXTS_A_READ))))
-        await nextTurn()
-      }
+      const candidates = await inTurn(lookup.workspaceId, async () =>
+        over ? [] : call.database.search({ ...lookup, limit }),
+      )
+      for await (const hit of readHits(call, scope, phrases, candidates, () => over))
+        if (hits.push(hit) === wanted) break
       over ||= !mayHaveMore(candidates, limit)
       lookup.after = candidates.at(-1)
-      await nextTurn()
     }
   } finally {
     leave()
@@ -119,38 +132,52 @@ function isMessage({ id }: Candidate): boolean {
   return prefixOf(id) === 'msg'
 }
 
-async function readHits(
-  { find, reader }: Call,
+/** It has the text of one candidate in memory at a time, apart from short ones. */
+async function* readHits(
+  call: Call,
   scope: Scope,
   phrases: Phrase[],
   candidates: Candidate[],
-): Promise<Hit[]> {
-  const { createdAt } = scope
-  const messageIds = candidates.filter(isMessage).map(({ id }) => id)
-  const askIds = candidates.filter((candidate) => !isMessage(candidate)).map(({ id }) => id)
-  const [messages, consultations] = await Promise.all([
-    messageIds.length > 0
-      ? find('Message', {
-          where: { id: { in: messageIds }, createdAt, thread: scope.threads },
-        })
-      : [],
-    askIds.length > 0
-      ? reader.ask.findMany({
-          where: { ...scope.consultations, id: { in: askIds }, createdAt },
-          include: { consultation: true },
-        })
-      : [],
-  ])
-  const hits: Hit[] = []
-  for (const { id, key } of candidates) {
-    const message = messages.find((one) => one.id === id)
-    const consultation = consultations.find((one) => one.id === id)
-    const parts = [message?.content, consultation?.question, consultation?.consultation?.context, consultation?.answer]
-    const text = parts.filter(Boolean).join('\n').normalize('NFC')
-    const spans = spansOf(phrases, text)
-    if (spans.every((found) => found.length > 0))
-      hits.push({ message, consultation, excerpt: excerptOf(text, spans.flat()), cursor: `${key}.${id}` })
-    if (text.length > 10_000) await nextTurn()
+  isOver: () => boolean,
+): AsyncGenerator<Hit> {
+  const pause = (): Promise<void> => call.pacer.turn(call.caller.workspaceId)
+  let unpaced = 0
+  for (let start = 0; start < candidates.length; start += TEXTS_A_READ) {
+    if (start > 0) await pause()
+    for (const { parts, ...hit } of await readRows(call, scope, candidates.slice(start, start + TEXTS_A_READ))) {
+      if ((unpaced += bytesIn(parts)) > SLICE_BYTES) {
+        await pause()
+        unpaced = 0
+      }
+      if (isOver()) return
+      const [whole] = await withTexts(call, [parts])
+      const text = Object.values(whole!).filter(Boolean).join('\n').normalize('NFC')
+      const spans = await spansOf(phrases, text, pause)
+      // A piece of a string keeps all of it in memory, and a clone does not.
+      if (spans) yield { ...hit, excerpt: structuredClone(excerptOf(text, spans)) }
+    }
   }
-  return hits
+}
+
+/** The candidates that are in scope, each with the parts of its text. */
+async function readRows(
+  call: Call,
+  { threads, consultations, createdAt }: Scope,
+  candidates: Candidate[],
+): Promise<(Omit<Hit, 'excerpt'> & { parts: Record<string, string | null | undefined> })[]> {
+  const find = lean(call.find)
+  const messageIds = { in: candidates.filter(isMessage).map(({ id }) => id) }
+  const askIds = { in: candidates.filter((candidate) => !isMessage(candidate)).map(({ id }) => id) }
+  const [messages, asks, contexts] = await Promise.all([
+    messageIds.in.length > 0 ? find('Message', { where: { id: messageIds, createdAt, thread: threads } }) : [],
+    askIds.in.length > 0 ? find('Ask', { where: { ...consultations, id: askIds, createdAt } }) : [],
+    askIds.in.length > 0 ? find('Consultation', { where: { id: askIds } }) : [],
+  ])
+  return candidates.flatMap(({ id, key }) => {
+    const message = messages.find((one) => one.id === id)
+    const consultation = asks.find((one) => one.id === id)
+    const context = contexts.find((one) => one.id === id)?.context
+    const parts = { content: message?.content, question: consultation?.question, context, answer: consultation?.answer }
+    return message || consultation ? [{ message, consultation, parts, cursor: `${key}.${id}` }] : []
+  })
 }

@@ -14,7 +14,7 @@ export type Pending = { position: bigint; at: Date } & ({ event: Event } | { ite
 
 /** A webhook on an inbox reads as that inbox's actor, and any other as a viewer. It has no token, so it cannot write. */
 export async function callOf(
-  { reader, find, clock, limits }: Reads,
+  { reader, find, clock, limits, pacer }: Reads,
   { id, workspaceId, actorId }: Webhook,
 ): Promise<Call> {
   const [workspace, actor] = await Promise.all([
@@ -27,7 +27,7 @@ export async function callOf(
         }),
   ])
   const caller = { ...actor, workspaceId, workspaceName: workspace.name, tokenId: '', expiresAt: null }
-  return { reader, find, clock, limits, caller }
+  return { reader, find, clock, limits, pacer, caller }
 }
 
 /** The first `take` things still to be sent, in the log's order, and the log's end before they were looked for. */

@@ -2,29 +2,35 @@ import { registerAgent } from '../../core/identity/agents.js'
 import { setCapabilities } from '../../core/identity/capabilities.js'
 import { grantsOf } from '../../core/identity/grants.js'
 import { agentNamedWhere, agentsWhere, isOnline, searchCapabilities } from '../../core/identity/registry.js'
-import { listOf } from '../../core/input/text.js'
+import { partsBy } from '../../core/identity/view.js'
+import { pageById } from '../../core/input/paging.js'
 import { retireAgent } from '../../core/work/tasks/retire.js'
 import type * as Model from '../../store/models.js'
-import { builder, mutation, Node, parsed } from './builder.js'
-import { connectionOf, pageArgs, pageOf } from './connection.js'
+import { builder, mutation, Node } from './builder.js'
+import { connectionOf, pageArgs } from './connection.js'
 import { Token } from './people.js'
 import { Actor, Agent } from './refs.js'
+import { jsonIn, linesIn, textIn } from './texts.js'
 
 const Capability = builder.prismaObject('Capability', {
   description: 'Something that an agent says it can do.',
   interfaces: [Node],
   fields: (t) => ({
     name: t.exposeString('name', { description: 'What a delegation or a grant calls it.' }),
-    description: t.exposeString('description', { description: 'What it does.', nullable: true }),
-    tags: t.stringList({ description: 'Words to find it by.', resolve: ({ tags }) => listOf(tags) }),
-    tools: t.stringList({ description: 'The tools that it uses.', resolve: ({ tools }) => listOf(tools) }),
+    description: t.string({ description: 'What it does.', nullable: true, resolve: textIn('description') }),
+    tags: t.stringList({ description: 'Words to find it by.', resolve: linesIn('tags') }),
+    tools: t.stringList({ description: 'The tools that it uses.', resolve: linesIn('tools') }),
     inputSchema: t.field({
       description: "The JSON Schema of a delegation's arguments.",
       type: 'JSON',
       nullable: true,
-      resolve: ({ inputSchema }) => parsed(inputSchema),
+      resolve: jsonIn('inputSchema'),
     }),
-    agent: t.relation('agent', { description: 'Who has it.', type: Agent }),
+    agent: t.field({
+      description: 'Who has it.',
+      type: Agent,
+      resolve: ({ agentId }, _, { view }) => view.require('actor', agentId),
+    }),
   }),
 })
 
@@ -39,9 +45,15 @@ const CapabilityInput = builder.inputType('CapabilityInput', {
   }),
 })
 
+const capabilitiesOf = partsBy('Capability', 'agentId')
+
 builder.prismaObjectFields(Agent, (t) => ({
-  description: t.exposeString('description', { description: 'What it is for.', nullable: true }),
-  capabilities: t.relation('capabilities', { description: 'What it can do.', query: { orderBy: { id: 'asc' } } }),
+  description: t.string({ description: 'What it is for.', nullable: true, resolve: textIn('description') }),
+  capabilities: t.field({
+    description: 'What it can do.',
+    type: [Capability],
+    resolve: (agent, _, { view }) => capabilitiesOf(view, agent.id),
+  }),
   grants: t.stringList({
     description: 'The capabilities that it may ask of others. Null is all of them.',
     nullable: true,
@@ -73,13 +85,12 @@ const AgentConnection = connectionOf<Model.Actor>('Agent', Agent)
 const CapabilityConnection = connectionOf<Model.Capability>('Capability', Capability)
 
 builder.queryFields((t) => ({
-  agent: t.prismaField({
+  agent: t.field({
     description: 'An agent by name, retired or not.',
     type: Agent,
     nullable: true,
     args: { name: t.arg.string({ description: 'In any case.', required: true }) },
-    resolve: (query, _root, { name }, { call }) =>
-      call.reader.actor.findFirst({ ...query, where: agentNamedWhere(call, name) }),
+    resolve: async (_root, { name }, { call }) => (await call.find('Actor', { where: agentNamedWhere(call, name) }))[0],
   }),
   agents: t.field({
     description: 'The registry, oldest first.',
@@ -90,9 +101,9 @@ builder.queryFields((t) => ({
       includeRetired: t.arg.boolean({ description: 'List retired agents too.' }),
       ...pageArgs,
     },
-    resolve: async (_root, args, ctx, info) =>
-      pageOf('Agent', [args, ctx, info], await agentsWhere(ctx.view, args), (query) =>
-        ctx.call.reader.actor.findMany(query),
+    resolve: async (_root, args, { call, view }) =>
+      pageById(call.limits, args, await agentsWhere(view, args), (window) =>
+        view.findAll('actor', call.reader.actor.findMany({ ...window, select: { id: true } })),
       ),
   }),
   capabilities: t.field({
@@ -104,9 +115,9 @@ builder.queryFields((t) => ({
       }),
       ...pageArgs,
     },
-    resolve: (_root, args, ctx, info) =>
-      pageOf('Capability', [args, ctx, info], { workspaceId: ctx.call.caller.workspaceId }, (window) =>
-        searchCapabilities(args.search, window, (query) => ctx.call.reader.capability.findMany(query)),
+    resolve: (_root, args, { call }) =>
+      pageById(call.limits, args, { workspaceId: call.caller.workspaceId }, (window) =>
+        searchCapabilities(call, args.search, window),
       ),
   }),
 }))

@@ -17,6 +17,7 @@ import { figureFields, Figures } from './analytics-figures.js'
 import { builder, describedEnum } from './builder.js'
 import { connectionOf, pageArgs } from './connection.js'
 import { Actor, Ask, Run } from './refs.js'
+import { textIn } from './texts.js'
 
 const AnalyticsFilter = builder.inputType('AnalyticsFilter', {
   description: 'Which threads and asks to count. Each belongs to the time at which it was created.',
@@ -109,7 +110,7 @@ const AgentFigures = builder.objectRef<OfAgent>('AgentFigures').implement({
 const RepeatedQuestion = builder.objectRef<Repeated>('RepeatedQuestion').implement({
   description: 'Asks whose text is the same but for case, spacing, closing punctuation and Unicode form.',
   fields: (t) => ({
-    question: t.exposeString('question', { description: 'As it was last worded.' }),
+    question: t.string({ description: 'As it was last worded.', resolve: textIn('question') }),
     count: t.exposeInt('count', { description: 'How often it was asked: at least twice. A broadcast counts once.' }),
     lastAskedAt: t.expose('lastAskedAt', { description: 'When it was last asked.', type: 'DateTime' }),
     asks: t.expose('asks', { description: 'The latest five, newest first.', type: [Ask] }),

@@ -1,14 +1,15 @@
 import { partsBy } from '../../core/identity/view.js'
 import { isQuestion } from '../../core/identity/visibility.js'
-import { listOf } from '../../core/input/text.js'
+import { pageById } from '../../core/input/paging.js'
 import { readAdvice, type Advice } from '../../core/work/asks/advice.js'
 import { asksWhere } from '../../core/work/asks/read.js'
 import { decisionOf } from '../../core/work/attempts/approvals.js'
 import { deliveriesOfAsk } from '../../core/work/inbox/read.js'
 import type * as Model from '../../store/models.js'
 import { builder, describedEnum } from './builder.js'
-import { connectionOf, pageArgs, pageOf } from './connection.js'
+import { connectionOf, pageArgs } from './connection.js'
 import { Actor, Ask, Consultation, Decision, Delivery, Message, Priority, Question, Thread } from './refs.js'
+import { linesIn, textIn } from './texts.js'
 import { RequiredConsultant } from './workspaces.js'
 
 const AskStatus = describedEnum<Model.AskStatus>('AskStatus', 'Where an ask stands. The last three are final.', {
@@ -56,7 +57,7 @@ builder.prismaInterfaceFields(Ask, (t) => {
       nullable: true,
       resolve: (ask, _, { view }) => view.find('thread', ask.threadId),
     }),
-    question: t.exposeString('question', { description: 'What it asks.' }),
+    question: t.string({ description: 'What it asks.', resolve: textIn('question') }),
     status: t.expose('status', { description: 'Where it stands.', type: AskStatus }),
     priority: t.expose('priority', { description: 'How soon it needs an answer.', type: Priority }),
     blocking: t.exposeBoolean('blocking', { description: 'Whether the asker does nothing else until it is resolved.' }),
@@ -66,19 +67,20 @@ builder.prismaInterfaceFields(Ask, (t) => {
       nullable: true,
       resolve: (ask, _, { view }) => view.find('ask', ask.causedById),
     }),
-    choices: t.stringList({ description: 'Suggested answers.', resolve: (ask) => listOf(ask.choices) }),
+    choices: t.stringList({ description: 'Suggested answers.', resolve: linesIn('choices') }),
     needsApproval: t.exposeBoolean('needsApproval', {
       description: 'Whether only a person may answer, with a decision.',
     }),
-    defaultAnswer: t.exposeString('defaultAnswer', {
+    defaultAnswer: t.string({
       description: 'What the asker said that it would assume.',
       nullable: true,
+      resolve: textIn('defaultAnswer'),
     }),
     proceedOnExpiry: t.exposeBoolean('proceedOnExpiry', {
       description:
         'Whether the asker may go on with its best guess if this expires. False for approvals, escalations and asks to people.',
     }),
-    answer: t.exposeString('answer', { description: 'Null unless ANSWERED.', nullable: true }),
+    answer: t.string({ description: 'Null unless ANSWERED.', nullable: true, resolve: textIn('answer') }),
     decision: t.field({
       description: 'Null unless it is an approval that a person has decided.',
       type: Decision,
@@ -92,7 +94,7 @@ builder.prismaInterfaceFields(Ask, (t) => {
       resolve: (ask, _, { view }) => view.find('actor', ask.answeredById),
     }),
     confidence: t.exposeFloat('confidence', { description: 'How sure the answer is, from 0 to 1.', nullable: true }),
-    sources: t.stringList({ description: 'What the answer rests on.', resolve: (ask) => listOf(ask.sources) }),
+    sources: t.stringList({ description: 'What the answer rests on.', resolve: linesIn('sources') }),
     deliveries: t.field({
       description: 'The inboxes that it entered, and whether it was acknowledged.',
       type: [Delivery],
@@ -136,7 +138,8 @@ builder.prismaObjectFields(Consultation, (t) => {
     context: t.string({
       description: 'What the addressee needs to know.',
       nullable: true,
-      resolve: async (ask, _, { view }) => (await consultationsOf(view, ask.id))[0]?.context,
+      resolve: async (ask, _, { view, answer }, info) =>
+        answer.text(info, (await consultationsOf(view, ask.id))[0]?.context, ''),
     }),
     broadcastId: t.id({
       description: 'Shared by the consultations of one broadcast.',
@@ -196,9 +199,9 @@ builder.queryFields((t) => ({
     description: 'The log of questions and consultations that the caller may see, oldest first.',
     type: AskConnection,
     args: { filter: t.arg({ description: 'Which ones.', type: AskFilter }), ...pageArgs },
-    resolve: async (_root, args, ctx, info) =>
-      pageOf('Ask', [args, ctx, info], await asksWhere(ctx.call, args.filter), (query) =>
-        ctx.call.reader.ask.findMany(query),
+    resolve: async (_root, args, { call, view }) =>
+      pageById(call.limits, args, await asksWhere(call, args.filter), (window) =>
+        view.findAll('ask', call.reader.ask.findMany({ ...window, select: { id: true } })),
       ),
   }),
   consultationAdvice: t.field({

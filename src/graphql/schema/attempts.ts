@@ -6,6 +6,7 @@ import { queuePositionOf } from '../../core/work/waits/explain.js'
 import type * as Model from '../../store/models.js'
 import { builder, describedEnum } from './builder.js'
 import { Actor, Agent, Message, Thread } from './refs.js'
+import { firstOf } from './texts.js'
 
 const ThreadState = describedEnum<State>('ThreadState', 'Where a task stands.', {
   QUEUED: 'No attempt is going on, and the next has not begun.',
@@ -64,9 +65,9 @@ builder.prismaObjectFields(Thread, (t) => ({
   }),
   guidance: t.field({
     description:
-      'For its child: the chat that its attempt has not been given yet, oldest first. Acknowledge each once it has been.',
+      'For its child: the chat that its attempt has not been given yet, oldest first. Acknowledge each once it has been, and ask again, since a list of large messages ends early.',
     type: [Message],
-    resolve: (thread, _, { view }) => guidanceIn(view, thread),
+    resolve: async (thread, _, context, info) => firstOf(await guidanceIn(context.view, thread), context, info),
   }),
 }))
 

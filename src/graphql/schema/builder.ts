@@ -10,6 +10,7 @@ import type { Place } from '../../core/events/cursor.js'
 import { View } from '../../core/identity/view.js'
 import type { ApiCall, ApiView, Services } from '../../services/services.js'
 import { getDatamodel, type PothosTypes } from '../../store/models.js'
+import { Answer } from '../answer/answer.js'
 
 /** One for each request, and a new one each time that a subscription has events, so that nothing remembered goes stale. */
 export interface Context {
@@ -17,12 +18,13 @@ export interface Context {
   services: Services
   call: ApiCall
   view: ApiView
+  answer: Answer
   /** The log's end, read before anything else when the operation selects `cursor`. */
   head?: Place
 }
 
 export function contextFor(call: ApiCall): Context {
-  return { services: call, call, view: new View(call) }
+  return { services: call, call, view: new View(call), answer: new Answer(call) }
 }
 
 interface Options {
@@ -134,10 +136,6 @@ export function idempotencyKey(t: InputBuilder): PothosSchemaTypes.InputFieldRef
     description:
       'Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT.',
   })
-}
-
-export function parsed(json: string | null): unknown {
-  return json === null ? null : JSON.parse(json)
 }
 
 export const Node = builder.interfaceRef<object>('Node').implement({

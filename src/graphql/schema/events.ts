@@ -7,6 +7,7 @@ import type { ThreadChange as Change } from '../../core/work/tasks/steer.js'
 import { attemptOfEvent } from '../../core/work/attempts/attempt.js'
 import type * as Model from '../../store/models.js'
 import { Attempt } from './attempts.js'
+import { fromStart, type Shortenable } from '../answer/fit.js'
 import { builder, describedEnum, Node, type Types } from './builder.js'
 import { Actor, Agent, Ask, Message, Stage, Thread } from './refs.js'
 
@@ -160,12 +161,23 @@ eventType('StorageEvent', "Something about the workspace's storage that needs a 
   reason: t.string({ description: 'What is the matter, and what to do.', resolve: (event) => event.detail ?? '' }),
 }))
 
-const EventPage = builder.objectRef<Page>('EventPage').implement({
+const EventPage = builder.objectRef<Page & Shortenable>('EventPage').implement({
   description: 'A stretch of the log.',
   fields: (t) => ({
-    nodes: t.field({ description: 'The events, in order.', type: [Event], resolve: (page) => page.nodes }),
-    cursor: t.expose('cursor', { description: 'Where to go on from, even when no event matched.', type: 'Cursor' }),
-    hasMore: t.exposeBoolean('hasMore', { description: 'Whether more events match already.' }),
+    nodes: t.field({
+      description: 'The events, in order.',
+      type: [Event],
+      resolve: (page, _, { answer }, info) => (answer.list(info, page), page.nodes),
+    }),
+    cursor: t.field({
+      description: 'Where to go on from, even when no event matched.',
+      type: 'Cursor',
+      resolve: (page, _, { answer }, info) => answer.derive(info, () => page.cursor),
+    }),
+    hasMore: t.boolean({
+      description: 'Whether more events match already. A page of large events ends early.',
+      resolve: (page, _, { answer }, info) => answer.derive(info, () => page.hasMore),
+    }),
   }),
 })
 
@@ -198,7 +210,17 @@ builder.queryFields((t) => ({
       first: t.arg.int({ description: 'How many: 50 unless told, and 500 at most.' }),
       ...afterCursor,
     },
-    resolve: (_root, args, { call }) => readEvents(call, args),
+    async resolve(_root, args, { call }) {
+      const read = await readEvents(call, args)
+      const page = {
+        ...read,
+        ...fromStart(read.nodes.length, (kept) => {
+          page.cursor = cursorOf(read.nodes[kept - 1]!)
+          page.hasMore = true
+        }),
+      }
+      return page
+    },
   }),
   recentEvents: t.field({
     description: 'The latest visible events, newest first. To read the log without gaps, use `events`.',

@@ -10,6 +10,7 @@ import { builder, describedEnum, mutation, Node, type Types } from './builder.js
 import { connectionOf, pageArgs } from './connection.js'
 import { afterCursor, Event, eventType } from './events.js'
 import { Actor, Priority, Thread } from './refs.js'
+import { firstOf } from './texts.js'
 
 const InboxReason = describedEnum<Model.InboxReason>(
   'InboxReason',
@@ -108,9 +109,11 @@ function claimPayload(t: PothosSchemaTypes.ObjectFieldBuilder<Types, Claim>): Fi
   return {
     claim: t.exposeID('claim', { description: 'Null when there was nothing to claim.', nullable: true }),
     items: t.field({
-      description: 'What this worker now holds, most urgent first.',
+      description:
+        'What this worker now holds, most urgent first. If a renewal has added much text it ends early, and the next gives more.',
       type: [InboxItem],
-      resolve: ({ items }) => items,
+      resolve: ({ items }, _, context, info) =>
+        info.parentType.name === 'RenewClaimPayload' ? firstOf(items, context, info) : items,
     }),
     leaseEndsAt: t.expose('leaseEndsAt', {
       description: 'Acknowledge or renew before this.',
@@ -125,7 +128,7 @@ mutation(
   'Leases items to one of several readers that share an agent, which never get the same thread at once. After five lapsed claims an item goes to people.',
   {
     input: (t) => ({
-      first: t.int({ description: 'How many items at most: 1 unless told.' }),
+      first: t.int({ description: 'How many items at most: 1 unless told. It gives fewer if they are large.' }),
       leaseSeconds: t.float({ description: 'How long to hold them: 60 unless told.' }),
       waitSeconds: t.float({ description: 'How long to wait for an item: not at all unless told, and 60 at most.' }),
     }),

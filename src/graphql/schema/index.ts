@@ -5,6 +5,7 @@ import './ask-mutations.js'
 import './asks.js'
 import './attempts.js'
 import { builder } from './builder.js'
+import { withinBudget } from './connection.js'
 import './events.js'
 import './inbox.js'
 import './limits.js'
@@ -25,6 +26,10 @@ import './webhooks.js'
 import './workspaces.js'
 
 export const schema = builder.toSchema()
+
+for (const type of Object.values(schema.getTypeMap()).filter(isObjectType))
+  for (const field of Object.values(type.getFields()))
+    if (getNamedType(field.type).name.endsWith('Connection')) field.resolve = withinBudget(field.resolve!)
 
 // When one item of a list fails at once, the executor abandons the items before it, and one of those that then fails
 // is an unhandled rejection, which ends the process. An item that is a promise cannot fail at once.

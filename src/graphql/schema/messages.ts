@@ -5,10 +5,12 @@ import { sendMessage, sendMessages } from '../../core/work/messages/send.js'
 import { pageOfMessages } from '../../core/work/threads/read.js'
 import type { Draft as DraftDelta } from '../../live/bus.js'
 import type * as Model from '../../store/models.js'
-import { builder, describedEnum, idempotencyKey, mutation, Node, parsed } from './builder.js'
+import { selectionOf } from '../answer/selection.js'
+import { builder, describedEnum, idempotencyKey, mutation, Node } from './builder.js'
 import { connectionOf, pageArgs } from './connection.js'
 import { AskOptions, AttachmentInput } from './inputs.js'
 import { Actor, Decision, Delivery, Message, Question, Thread } from './refs.js'
+import { jsonIn, textIn } from './texts.js'
 
 const MessageType = describedEnum<Model.MessageType>('MessageType', 'What a message does.', {
   DELEGATION: "The task. Only ever a thread's first message.",
@@ -60,7 +62,10 @@ builder.prismaObjectFields(Message, (t) => ({
     resolve: (message, _, { view }) => view.find('actor', message.toId),
   }),
   type: t.expose('type', { description: 'What it does.', type: MessageType }),
-  content: t.exposeString('content', { description: 'Exactly as it was sent. Escape it before you show it.' }),
+  content: t.string({
+    description: 'Exactly as it was sent. Escape it before you show it.',
+    resolve: textIn('content'),
+  }),
   progress: t.exposeInt('progress', { description: 'From 0 to 100.', nullable: true }),
   uncertainty: t.exposeFloat('uncertainty', { description: 'For a COMPLETION: from 0 to 1.', nullable: true }),
   keepOpen: t.exposeBoolean('keepOpen', {
@@ -87,7 +92,7 @@ builder.prismaObjectFields(Message, (t) => ({
     description: "Its sender's own data.",
     type: 'JSON',
     nullable: true,
-    resolve: (message) => parsed(message.metadata),
+    resolve: jsonIn('metadata'),
   }),
   createdAt: t.expose('createdAt', { description: 'When it was sent.', type: 'DateTime' }),
   sourceId: t.exposeString('sourceId', {
@@ -103,7 +108,8 @@ builder.prismaObjectField(Thread, 'messages', (t) =>
     description: 'Its messages in order. Use `last` for the latest.',
     type: MessageConnection,
     args: pageArgs,
-    resolve: (thread, args, { view }) => pageOfMessages(view, thread, args),
+    resolve: (thread, args, { view, call }, info) =>
+      pageOfMessages(view, thread, args, selectionOf(info).names.has('content') ? call.limits.maxPageBytes : Infinity),
   }),
 )
 

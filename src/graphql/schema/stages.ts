@@ -1,13 +1,14 @@
-import { visibleStages } from '../../core/identity/visibility.js'
-import { cleanText, listOf } from '../../core/input/text.js'
+import type { View } from '../../core/identity/view.js'
+import { pageById, type Page, type PageArgs } from '../../core/input/paging.js'
+import { listOf } from '../../core/input/text.js'
 import type { SkippedTask as Skipped } from '../../core/work/tasks/stage-progress.js'
 import { cancelStage, stagesWhere, startStage } from '../../core/work/tasks/stages.js'
 import type * as Model from '../../store/models.js'
 import { builder, describedEnum, idempotencyKey, mutation } from './builder.js'
-import { pageArgs, pageOf } from './connection.js'
+import { pageArgs } from './connection.js'
 import { TaskInput } from './inputs.js'
 import { Actor, Run, Stage, StageConnection, Thread, ThreadConnection } from './refs.js'
-import { pageOfThreads } from './threads.js'
+import { pageOfThreads, runOf } from './threads.js'
 
 const StageStatus = describedEnum<Model.StageStatus>(
   'StageStatus',
@@ -32,7 +33,7 @@ const SkippedTask = builder.objectRef<Skipped>('SkippedTask').implement({
 })
 
 builder.prismaObjectFields(Stage, (t) => ({
-  run: t.relation('run', { description: 'The run that it belongs to.' }),
+  run: t.field({ description: 'The run that it belongs to.', type: Run, resolve: runOf }),
   name: t.exposeString('name', { description: 'Such as plan or implement.' }),
   phase: t.exposeString('phase', { description: 'A free label.', nullable: true }),
   status: t.expose('status', { description: 'Where it stands.', type: StageStatus }),
@@ -58,7 +59,7 @@ builder.prismaObjectFields(Stage, (t) => ({
     description: 'Its tasks that the caller may see, in order.',
     type: ThreadConnection,
     args: pageArgs,
-    resolve: (stage, args, ctx, info) => pageOfThreads([args, ctx, info], { stageId: stage.id }),
+    resolve: (stage, args, { call }) => pageOfThreads(call, args, { stageId: stage.id }),
   }),
   skippedTasks: t.field({
     description: 'Its tasks that could not start.',
@@ -79,26 +80,29 @@ builder.prismaObjectFields(Stage, (t) => ({
   finishedAt: t.expose('finishedAt', { description: 'When it finished.', type: 'DateTime', nullable: true }),
 }))
 
+function pageOfStages(view: View, args: PageArgs & Parameters<typeof stagesWhere>[1]): Promise<Page<Model.Stage>> {
+  const { call } = view
+  return pageById(call.limits, args, stagesWhere(call, args), (window) =>
+    view.findAll('stage', call.reader.stage.findMany({ ...window, select: { id: true } })),
+  )
+}
+
 builder.prismaObjectField(Run, 'stages', (t) =>
   t.field({
     description: 'Its stages that the caller may see, oldest first.',
     type: StageConnection,
     args: pageArgs,
-    resolve: (run, args, ctx, info) =>
-      pageOf('Stage', [args, ctx, info], stagesWhere(ctx.call, { run: run.key }), (query) =>
-        ctx.call.reader.stage.findMany(query),
-      ),
+    resolve: (run, args, { view }) => pageOfStages(view, { ...args, run: run.key }),
   }),
 )
 
 builder.queryFields((t) => ({
-  stage: t.prismaField({
+  stage: t.field({
     description: 'A stage, or null if the caller may not see it.',
     type: Stage,
     nullable: true,
     args: { id: t.arg.id({ description: 'Its id.', required: true }) },
-    resolve: (query, _root, { id }, { call: { reader, caller } }) =>
-      reader.stage.findFirst({ ...query, where: { id: cleanText(id), ...visibleStages(caller) } }),
+    resolve: (_root, { id }, { view }) => view.find('stage', id),
   }),
   stages: t.field({
     description: 'The stages that the caller may see, oldest first.',
@@ -108,8 +112,7 @@ builder.queryFields((t) => ({
       status: t.arg({ description: 'Any of these.', type: [StageStatus] }),
       ...pageArgs,
     },
-    resolve: (_root, args, ctx, info) =>
-      pageOf('Stage', [args, ctx, info], stagesWhere(ctx.call, args), (query) => ctx.call.reader.stage.findMany(query)),
+    resolve: (_root, args, { view }) => pageOfStages(view, args),
   }),
 }))
 

@@ -1,30 +1,37 @@
-import type { GraphQLResolveInfo } from 'graphql'
 import { partsBy } from '../../core/identity/view.js'
 import { visibleRuns, visibleThreads } from '../../core/identity/visibility.js'
-import type { Page, PageArgs } from '../../core/input/paging.js'
+import { checkRange } from '../../core/input/checks.js'
+import { pageById, type Page, type PageArgs } from '../../core/input/paging.js'
 import { runIdOf } from '../../core/input/run-id.js'
-import { listOf } from '../../core/input/text.js'
+import type { Call } from '../../core/operations/call.js'
 import {
   narrowedToActor,
   priorResultsOf,
   threadsWhere,
   type TaskResult as Result,
 } from '../../core/work/threads/read.js'
+import type { Where } from '../../store/find.js'
 import type * as Model from '../../store/models.js'
-import { builder, parsed, type Context } from './builder.js'
-import { pageArgs, pageOf } from './connection.js'
+import { builder, type Context } from './builder.js'
+import { pageArgs } from './connection.js'
 import { Actor, Question, Run, Stage, Thread, ThreadConnection, ThreadStatus } from './refs.js'
+import { firstOf, jsonIn, linesIn, textIn } from './texts.js'
 
 /** A page of the visible threads that also match `where`. */
-export function pageOfThreads(
-  request: [PageArgs, Context, GraphQLResolveInfo],
-  where: Model.Prisma.ThreadWhereInput,
-): Promise<Page<Model.Thread>> {
-  const { reader, caller } = request[1].call
-  return pageOf('Thread', request, { ...visibleThreads(caller), ...where }, (query) => reader.thread.findMany(query))
+export function pageOfThreads(call: Call, args: PageArgs, where: Where<'Thread'>): Promise<Page<Model.Thread>> {
+  return pageById(call.limits, args, { ...visibleThreads(call.caller), ...where }, (window) =>
+    call.find('Thread', window),
+  )
 }
 
 const runsOf = partsBy('Run', 'id')
+const participantsOf = partsBy('Participant', 'threadId')
+const openQuestionsOf = partsBy('Ask', 'threadId', { resolvedAt: null, messageId: { not: null } })
+
+/** The run of a visible thread or stage. */
+export async function runOf({ runId }: { runId: string }, _args: object, { view }: Context): Promise<Model.Run> {
+  return (await runsOf(view, runId))[0] ?? view.require('run', runId)
+}
 
 const TaskResult = builder.objectRef<Result>('TaskResult').implement({
   description: 'How one task of a stage ended.',
@@ -35,7 +42,7 @@ const TaskResult = builder.objectRef<Result>('TaskResult').implement({
       resolve: ({ childId }, _, { view }) => view.require('actor', childId),
     }),
     status: t.expose('status', { description: 'How its thread closed.', type: ThreadStatus }),
-    result: t.exposeString('result', { description: 'What it produced.', nullable: true }),
+    result: t.string({ description: 'What it produced.', nullable: true, resolve: textIn('result') }),
   }),
 })
 
@@ -51,16 +58,16 @@ builder.prismaObjectFields(Thread, (t) => {
     t.field({
       description,
       type: [Actor],
-      select: { participants: { orderBy: { id: 'asc' } } },
-      resolve: ({ participants }, _, { view }) =>
-        participants.filter((one) => one[how]).map((one) => view.require('actor', one.actorId)),
+      resolve: async (thread, _, { view }) =>
+        (await participantsOf(view, thread.id))
+          .filter((one) => one[how])
+          .map((one) => view.require('actor', one.actorId)),
     })
   return {
     run: t.field({
       description: 'The run that it belongs to.',
       type: Run,
-      resolve: async (thread, _, { view }) =>
-        (await runsOf(view, thread.runId))[0] ?? view.require('run', thread.runId),
+      resolve: runOf,
     }),
     title: t.exposeString('title', { description: 'The first line of its first message, shortened.' }),
     parent: t.field({
@@ -81,7 +88,7 @@ builder.prismaObjectFields(Thread, (t) => {
       description: 'The threads split from this one that the caller may see, oldest first.',
       type: ThreadConnection,
       args: pageArgs,
-      resolve: (thread, args, ctx, info) => pageOfThreads([args, ctx, info], { outerThreadId: thread.id }),
+      resolve: (thread, args, { call }) => pageOfThreads(call, args, { outerThreadId: thread.id }),
     }),
     stage: t.field({
       description: 'The stage that it is a task of.',
@@ -104,22 +111,36 @@ builder.prismaObjectFields(Thread, (t) => {
       description: "The capability's arguments.",
       type: 'JSON',
       nullable: true,
-      resolve: (thread) => parsed(thread.arguments),
+      resolve: jsonIn('arguments'),
     }),
-    files: t.stringList({ description: 'The paths that its task named.', resolve: (thread) => listOf(thread.files) }),
+    files: t.stringList({ description: 'The paths that its task named.', resolve: linesIn('files') }),
     topics: t.stringList({
       description: 'The topics that its task named.',
-      resolve: (thread) => listOf(thread.topics),
+      resolve: linesIn('topics'),
     }),
     priorResults: t.field({
       description: "In a stage that follows another: what that stage's tasks produced.",
       type: [TaskResult],
-      resolve: (thread, _, { view }) => priorResultsOf(view, thread),
+      args: {
+        from: t.arg.int({
+          description:
+            'Start at this index. With it the list ends early as a page does, so go on until you have `priorResultCount`.',
+        }),
+      },
+      async resolve(thread, { from }, context, info) {
+        checkRange('from', from, 0, 2 ** 31)
+        const all = await priorResultsOf(context.view, thread)
+        return from == null ? all : firstOf(all.slice(from), context, info)
+      },
     }),
-    openQuestions: t.relation('asks', {
+    priorResultCount: t.int({
+      description: 'How many `priorResults` it has.',
+      resolve: async (thread, _, { view }) => (await priorResultsOf(view, thread)).length,
+    }),
+    openQuestions: t.field({
       description: 'Its unresolved questions, oldest first.',
-      type: Question,
-      query: { where: { resolvedAt: null, messageId: { not: null } }, orderBy: { id: 'asc' } },
+      type: [Question],
+      resolve: (thread, _, { view }) => openQuestionsOf(view, thread.id),
     }),
     maxQuestions: t.exposeInt('maxQuestions', {
       description: 'How many questions its child may ask. Null in a conversation.',
@@ -131,13 +152,13 @@ builder.prismaObjectFields(Thread, (t) => {
       nullable: true,
     }),
     messageCount: t.exposeInt('messageCount', { description: 'How many messages it has, which is the last sequence.' }),
-    result: t.exposeString('result', { description: 'What the work produced.', nullable: true }),
-    error: t.exposeString('error', { description: 'Why it did not complete.', nullable: true }),
+    result: t.string({ description: 'What the work produced.', nullable: true, resolve: textIn('result') }),
+    error: t.string({ description: 'Why it did not complete.', nullable: true, resolve: textIn('error') }),
     metadata: t.field({
       description: "Its creator's own data.",
       type: 'JSON',
       nullable: true,
-      resolve: (thread) => parsed(thread.metadata),
+      resolve: jsonIn('metadata'),
     }),
     idleTimeoutSeconds: t.exposeFloat('idleTimeoutSeconds', {
       description: 'How long its child may be idle.',
@@ -185,7 +206,7 @@ builder.prismaObjectFields(Run, (t) => ({
     description: 'Its threads that the caller may see, oldest first.',
     type: ThreadConnection,
     args: pageArgs,
-    resolve: (run, args, ctx, info) => pageOfThreads([args, ctx, info], { runId: run.id }),
+    resolve: (run, args, { call }) => pageOfThreads(call, args, { runId: run.id }),
   }),
 }))
 
@@ -230,9 +251,9 @@ builder.queryFields((t) => ({
     description: 'The threads that the caller may see, oldest first. Use `last` for the newest.',
     type: ThreadConnection,
     args: { filter: t.arg({ description: 'Which ones.', type: ThreadFilter }), ...pageArgs },
-    resolve: async (_root, args, ctx, info) =>
-      pageOf('Thread', [args, ctx, info], await threadsWhere(ctx.call, args.filter), async (query) =>
-        ctx.call.reader.thread.findMany({ ...query, where: await narrowedToActor(ctx.call, args.filter, query) }),
+    resolve: async (_root, args, { call }) =>
+      pageById(call.limits, args, await threadsWhere(call, args.filter), async (window) =>
+        call.find('Thread', { ...window, where: await narrowedToActor(call, args.filter, window) }),
       ),
   }),
 }))

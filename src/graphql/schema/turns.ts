@@ -7,6 +7,7 @@ import type * as Model from '../../store/models.js'
 import { builder, describedEnum, mutation, type InputBuilder, type Types } from './builder.js'
 import { InboxItem } from './inbox.js'
 import { Ask, Message, Thread } from './refs.js'
+import { firstOf } from './texts.js'
 
 const TurnKind = describedEnum<Kind>('TurnKind', 'What a turn is for, and so what its reply becomes.', {
   TASK: 'A task to do from its start. The reply is its result, and an error fails it.',
@@ -79,7 +80,7 @@ mutation(
       }),
       first: t.int({
         description:
-          'How many threads it has room for: 1 unless told. It may get more, in the places of its turns that wait.',
+          'How many threads it has room for: 1 unless told. It may get more, in the places of its turns that wait, and gets fewer if they are large.',
       }),
       consultations: t.int({ description: 'How many consultations it has room for. Absent: they count as notices.' }),
       notices: t.boolean({
@@ -135,9 +136,11 @@ mutation('sendHeartbeat', "Renews a worker's lease on all that it holds. A CONFL
   run: sendHeartbeat,
   payload: (t) => ({
     stops: t.expose('stops', { description: 'What to stop. All else goes on.', type: [TurnStop] }),
-    guidance: t.expose('guidance', {
-      description: 'All that is not yet acknowledged, oldest first.',
+    guidance: t.field({
+      description:
+        'What is not yet acknowledged, with the oldest for each attempt first. A list of large messages ends early.',
       type: [TurnGuidance],
+      resolve: ({ guidance }, _, context, info) => firstOf(guidance, context, info),
     }),
     version: t.exposeString('version', { description: 'Pass it as `after`.' }),
     leaseSeconds: t.exposeFloat('leaseSeconds', LEASE),

@@ -8,8 +8,10 @@ import {
   waitForInbox,
   waitForStage,
   waitForThread,
+  type Arrivals,
 } from '../../core/work/waits/wait-for.js'
 import type { ApiCall } from '../../services/services.js'
+import { fromStart, type Shortenable } from '../answer/fit.js'
 import { builder, describedEnum, type Types } from './builder.js'
 import { connectionOf, pageArgs } from './connection.js'
 import { afterCursor } from './events.js'
@@ -68,16 +70,16 @@ waitById('Stage', 'Ready when the stage has finished.', waitForStage, (t) => ({
   stage: t.expose('value', { description: 'The stage as it now stands.', type: Stage }),
 }))
 
-const InboxWait = waitType<Awaited<ReturnType<typeof waitForInbox>>['value']>('Inbox', (t) => ({
+const InboxWait = waitType<Arrivals & Shortenable>('Inbox', (t) => ({
   items: t.field({
     description: 'The first to have arrived, most urgent first.',
     type: [InboxItem],
-    resolve: ({ value }) => value.items,
+    resolve: ({ value }, _, { answer }, info) => (answer.list(info, value), value.items),
   }),
   cursor: t.field({
     description: 'Pass it as `after` to wait for what comes next.',
     type: 'Cursor',
-    resolve: ({ value }) => value.cursor,
+    resolve: ({ value }, _, { answer }, info) => answer.derive(info, () => value.cursor),
   }),
 }))
 
@@ -153,7 +155,15 @@ builder.queryFields((t) => ({
     description: 'Ready when there is an unacknowledged item that arrived after the cursor, or any without one.',
     type: InboxWait,
     args: { ...afterCursor, first: t.arg.int({ description: 'How many items at most: 50 unless told.' }), ...seconds },
-    resolve: (_root, args, { call, view }) => waitForInbox(call, args).finally(() => view.clear()),
+    async resolve(_root, args, { call, view }) {
+      const { outcome, value } = await waitForInbox(call, args).finally(() => view.clear())
+      const arrivals = {
+        ...value,
+        ...fromStart(value.items.length, (kept) => (arrivals.cursor = value.cursors[kept - 1]!)),
+        rankOf: (index: number) => value.arrivalOf[index]!,
+      }
+      return { outcome, value: arrivals }
+    },
   }),
   waits: t.field({
     description:

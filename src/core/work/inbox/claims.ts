@@ -17,6 +17,7 @@ import { inThread, record, tell } from '../../operations/record.js'
 import { beginAttempt, currentAttempt, endAttempt, takeUpItem } from '../attempts/attempt.js'
 import { queuedTurns } from '../attempts/holds.js'
 import { isWithWorker } from '../attempts/queue.js'
+import { Load } from './load.js'
 import { inOrderOfUrgency, MOST_URGENT_FIRST } from './read.js'
 
 export interface Claim {
@@ -84,7 +85,7 @@ export function isClaimed(item: InboxItem, now: Date): boolean {
   return item.dueAt !== null && item.dueAt > now
 }
 
-async function mostUrgentFree(tx: Tx, actorId: string, size: number): Promise<InboxItem[]> {
+async function mostUrgentFree(tx: Tx, actorId: string, size: number, load: Load): Promise<InboxItem[]> {
   const free: InboxItem[] = []
   const claimed = new Map<string, boolean>()
   for await (const item of inOrderOfUrgency(tx, claimable(actorId, tx.now), size)) {
@@ -96,7 +97,10 @@ async function mostUrgentFree(tx: Tx, actorId: string, size: number): Promise<In
         threadId,
         (await turnsBeside(tx, item)).some((one) => isClaimed(one, tx.now)),
       )
-    if (!claimed.get(threadId) && free.push(item) === size) break
+    if (claimed.get(threadId)) continue
+    if (free.push(item) === size) break
+    await load.add(item)
+    if (load.full) break
   }
   return free
 }
@@ -110,10 +114,10 @@ async function beginClaimed(tx: Tx, item: InboxItem): Promise<void> {
   beginAttempt(tx, thread, item)
 }
 
-const claimNow = operation<{ size: number; leaseSeconds: Maybe<number> }, Claim>('claimInbox', (input) => ({
+const claimNow = operation<{ size: number; leaseSeconds: Maybe<number> }, Claim>('claimInbox', (input, { limits }) => ({
   async run(tx, me) {
     await requireWithinTask(tx, null)
-    const items = input.size > 0 ? await mostUrgentFree(tx, me.id, input.size) : []
+    const items = input.size > 0 ? await mostUrgentFree(tx, me.id, input.size, new Load(tx, limits.maxPageBytes)) : []
     for (const item of items) if (item.queue === 'THREAD') await beginClaimed(tx, item)
     return items.length > 0 ? lease(tx, newId('clm'), items, input.leaseSeconds) : NOTHING
   },

@@ -2,6 +2,7 @@
 import { addSeconds } from '../../../base/clock.js'
 import { invalid, quote } from '../../../base/errors.js'
 import type { Actor, Thread } from '../../../store/models.js'
+import { withTexts } from '../../../store/texts.js'
 import type { Tx } from '../../../store/tx.js'
 import { grantsOf } from '../../identity/grants.js'
 import { lookUpThread } from '../../identity/lookup.js'
@@ -92,7 +93,8 @@ export const extendThread = operation<ExtendThreadInput, Thread>('extendThread',
 function handingOver<Input extends { threadId: string } & Keyed>(name: string): Operation<Input, Thread, Schemas> {
   return operation<Input & { child?: string }, Thread, Schemas>(name, async (input, call) => {
     const once = new Once(call, name, input)
-    const seen = input.child == null ? null : await new View(call).find('thread', input.threadId)
+    const found = input.child == null ? null : await new View(call).find('thread', input.threadId)
+    const [seen] = await withTexts(call, found ? [{ capability: found.capability, arguments: found.arguments }] : [])
     const route = await checkRoute(call, input.child ?? null, seen?.capability ?? null, seen?.arguments ?? null)
     return {
       about: () => ({ thread: input.threadId }),

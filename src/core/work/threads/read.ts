@@ -1,6 +1,7 @@
 import type { Where } from '../../../store/find.js'
 import { IMPORTED, LIVE } from '../../../store/imported.js'
 import type { Message, Thread, ThreadStatus } from '../../../store/models.js'
+import { bytesIn, SLICE_BYTES } from '../../../store/texts.js'
 import { idOfName } from '../../identity/directory.js'
 import type { View } from '../../identity/view.js'
 import { visibleThreads } from '../../identity/visibility.js'
@@ -79,14 +80,38 @@ async function loadSpans({ find }: Call, spans: readonly Span[]): Promise<Messag
   )
 }
 
-/** Sequences have no gaps, so a page is a span worked out from the count, and many threads' pages are one query. */
-export async function pageOfMessages(view: View, thread: Thread, args: PageArgs): Promise<Page<Message>> {
-  const { size, backward } = checkPage(view.call.limits, args, /^\d{1,9}$/)
+/** About as much of a thread as one query passes over. */
+const SPAN_BYTES = 8 * SLICE_BYTES
+
+/**
+ * Sequences have no gaps, so a page is a span worked out from the count, and many threads' pages are one query.
+ * In a large thread it is read in slices, and ends once its messages have more than `maxBytes` of text.
+ */
+export async function pageOfMessages(
+  view: View,
+  thread: Thread,
+  args: PageArgs,
+  maxBytes = Infinity,
+): Promise<Page<Message>> {
+  const { limits, caller, pacer } = view.call
+  const { size, backward } = checkPage(limits, args, /^\d{1,9}$/)
   const lowest = Number(args.after ?? 0) + 1
   const highest = Math.min(thread.messageCount, args.before == null ? Infinity : Number(args.before) - 1)
-  const from = backward ? Math.max(lowest, highest - size + 1) : lowest
-  const to = backward ? highest : Math.min(highest, lowest + size - 1)
-  const messages = from > to ? [] : await view.loader(loadSpans, SPANS_A_QUERY).load({ threadId: thread.id, from, to })
+  let from = backward ? Math.max(lowest, highest - size + 1) : lowest
+  let to = backward ? highest : Math.min(highest, lowest + size - 1)
+  const step = Math.ceil((thread.messageCount * SPAN_BYTES) / (thread.storedBytes + 1))
+  let messages: Message[] = []
+  for (let done = 0; done <= to - from; done += step) {
+    if (done > 0) await pacer.turn(caller.workspaceId)
+    const span = backward
+      ? { from: Math.max(from, to - done - step + 1), to: to - done }
+      : { from: from + done, to: Math.min(to, from + done + step - 1) }
+    const slice = await view.loader(loadSpans, SPANS_A_QUERY).load({ threadId: thread.id, ...span })
+    messages = backward ? [...slice, ...messages] : [...messages, ...slice]
+    if (done + step > to - from || (maxBytes -= bytesIn(...slice)) >= 0) continue
+    if (backward) from = span.from
+    else to = span.to
+  }
   return {
     edges: messages.map((node) => ({ cursor: String(node.sequence), node })),
     hasPreviousPage: from > 1,
@@ -100,20 +125,20 @@ export interface TaskResult {
   result: string | null
 }
 
-async function loadPriorResults({ reader }: Call, stageIds: readonly string[]): Promise<TaskResult[][]> {
-  const stages = await reader.stage.findMany({
+async function loadPriorResults({ find }: Call, stageIds: readonly string[]): Promise<TaskResult[][]> {
+  const stages = await find('Stage', {
     where: { id: { in: [...stageIds] } },
     select: { id: true, followsStageId: true },
   })
   const prior = new Map(stages.map((stage) => [stage.id, stage.followsStageId]))
-  const threads = await reader.thread.findMany({
+  const threads = await find('Thread', {
     where: { stageId: { in: [...prior.values()].filter((id) => id !== null) }, deletedAt: null },
-    select: { stageId: true, childId: true, status: true, result: true },
+    select: { id: true, stageId: true, childId: true, status: true, result: true },
     orderBy: { id: 'asc' },
   })
   return stageIds.map((id) =>
-    threads.flatMap(({ stageId, childId, ...rest }) =>
-      childId && stageId === prior.get(id) ? [{ childId, ...rest }] : [],
+    threads.flatMap(({ stageId, childId, status, result }) =>
+      childId && stageId === prior.get(id) ? [{ childId, status, result }] : [],
     ),
   )
 }

@@ -7,10 +7,12 @@ import type { LiveCall } from '../../events/subscriber.js'
 import { waitUntil } from '../../events/wait.js'
 import { settingsOf } from '../../identity/settings.js'
 import { checkDelay, checkRange, type Maybe } from '../../input/checks.js'
+import type { Call } from '../../operations/call.js'
 import { operation, type WriteCall } from '../../operations/operation.js'
 import { settle } from '../../operations/settle.js'
 import { escalateNow } from '../asks/open.js'
 import { isClaimed } from '../inbox/claims.js'
+import { Load } from '../inbox/load.js'
 import { inOrderOfUrgency } from '../inbox/read.js'
 import { giveConsultation, giveTurn, turnOf, type Claimant, type Turn } from './give.js'
 import { lendPlaces } from './lending.js'
@@ -76,10 +78,10 @@ async function takeTurns(tx: Tx, claimant: Claimant, agent: Actor, room: number)
   for (const keptFor of [worker.id, null]) {
     for await (const { threadId } of queued(tx, agent.id, 'THREAD', keptFor, room - given.length)) {
       await take(threadId!)
-      if (given.length === room) break
+      if (given.length === room || claimant.load.full) break
     }
   }
-  if (given.length < room)
+  if (given.length < room && !claimant.load.full)
     for (const { id } of await takeFromOtherHolders(tx, agent, room - given.length)) await take(id)
 
   const full = given.length === room
@@ -90,18 +92,22 @@ async function takeTurns(tx: Tx, claimant: Claimant, agent: Actor, room: number)
 }
 
 /** Consultations take no place of a thread's, so that busy threads cannot hold them up. */
-async function takeConsultations(tx: Tx, claimant: Claimant, room: number): Promise<Attempt[]> {
+async function takeConsultations(tx: Tx, claimant: Claimant, room: number, load: Load): Promise<Attempt[]> {
   const given: Attempt[] = []
-  for await (const item of queued(tx, claimant.worker.agentId, 'CONSULTATION', null, room))
-    if (given.push(giveConsultation(tx, claimant, item)) === room) break
+  for await (const item of queued(tx, claimant.worker.agentId, 'CONSULTATION', null, room)) {
+    await load.add(item)
+    if (given.push(giveConsultation(tx, claimant, item)) === room || load.full) break
+  }
   return given
 }
 
 /** The items that earn no turn. Unless they are wanted, those that ask nothing of the agent are acknowledged here. */
-async function takeNotices(tx: Tx, worker: Worker, input: ClaimTurnsInput): Promise<InboxItem[]> {
+async function takeNotices(tx: Tx, worker: Worker, input: ClaimTurnsInput, load: Load): Promise<InboxItem[]> {
   const taken: InboxItem[] = []
   for (const queue of input.consultations == null ? (['NOTICE', 'CONSULTATION'] as const) : (['NOTICE'] as const)) {
     for await (const item of queued(tx, worker.agentId, queue, null, MAX_NOTICES - taken.length)) {
+      if (load.full) break
+      if (input.notices) await load.add(item)
       if (input.notices || item.reason === 'ASK' || item.reason === 'REVIEW')
         tx.items.update(item, { workerId: worker.id })
       else await settle(tx, [item])
@@ -109,21 +115,31 @@ async function takeNotices(tx: Tx, worker: Worker, input: ClaimTurnsInput): Prom
       if (taken.push(item) === MAX_NOTICES) break
     }
   }
-  if (taken.length === MAX_NOTICES) tx.wake(worker.agentId)
+  if (taken.length === MAX_NOTICES || load.full) tx.wake(worker.agentId)
   return input.notices ? taken : []
 }
 
-async function give(tx: Tx, claimant: Claimant, agent: Actor, input: ClaimTurnsInput): Promise<Given> {
+/** Threads, consultations and notices each have room for a page of text, so that no kind keeps another out. */
+async function give(
+  tx: Tx,
+  { caller, limits }: Call,
+  worker: Worker,
+  agent: Actor,
+  input: ClaimTurnsInput,
+): Promise<Given> {
+  const page = (): Load => new Load(tx, limits.maxPageBytes)
+  const claimant = { caller, worker, load: page() }
   const holds = [
     ...(await takeTurns(tx, claimant, agent, input.first ?? 1)),
-    ...(await takeConsultations(tx, claimant, input.consultations ?? 0)),
+    ...(await takeConsultations(tx, claimant, input.consultations ?? 0, page())),
   ]
-  const notices = await takeNotices(tx, claimant.worker, input)
+  const notices = await takeNotices(tx, worker, input, page())
   return [holds.map(({ id }) => id), notices.map(({ id }) => id)]
 }
 
 /** `over` is set once the claim has been given something, even if a repeat finds none of it left. */
-const claimNow = operation<ClaimTurnsInput, ClaimedTurns & { over: boolean }>('claimTurns', (input, { caller }) => {
+const claimNow = operation<ClaimTurnsInput, ClaimedTurns & { over: boolean }>('claimTurns', (input, call) => {
+  const { caller } = call
   const id = workerIdOf(caller, input.worker)
   const { sequence } = input
   return {
@@ -142,7 +158,7 @@ const claimNow = operation<ClaimTurnsInput, ClaimedTurns & { over: boolean }>('c
       }
 
       const before = sequence === worker.sequence ? worker.given : null
-      const [holdIds, itemIds] = before ? (JSON.parse(before) as Given) : await give(tx, { caller, worker }, me, input)
+      const [holdIds, itemIds] = before ? (JSON.parse(before) as Given) : await give(tx, call, worker, me, input)
       const given = holdIds.length + itemIds.length > 0 ? JSON.stringify([holdIds, itemIds]) : null
       tx.workers.update(worker, {
         sequence: sequence ?? 0,

@@ -12,6 +12,7 @@ import { beginAttempt, currentAttempt, endAttempt, isObjection, newAttempt } fro
 import { holderOf, holdsOn, letGo, queuedTurns, reserveTurns } from '../attempts/holds.js'
 import { applyAborts } from '../attempts/queue.js'
 import { isClaimed } from '../inbox/claims.js'
+import type { Load } from '../inbox/load.js'
 import { noteActivity } from '../threads/state.js'
 
 export type TurnKind = 'TASK' | 'REVISION' | 'MESSAGE' | 'QUESTION' | 'CONSULTATION'
@@ -31,6 +32,8 @@ export interface Turn {
 export interface Claimant {
   caller: Caller
   worker: Worker
+  /** Of the threads that it has been given. */
+  load: Load
 }
 
 function kindOf(item: InboxItem, thread: Thread | undefined): TurnKind {
@@ -71,6 +74,7 @@ export async function giveTurn(
   threadId: string,
   lender?: Attempt,
 ): Promise<Attempt | undefined> {
+  if (claimant.load.full) return
   const { agentId, id: workerId } = claimant.worker
   const thread = await tx.threads.require(threadId)
   if (thread.status !== 'ACTIVE') {
@@ -87,6 +91,7 @@ export async function giveTurn(
 
   const hold = await holdFor(tx, thread, item, kept)
   occupy(tx, claimant, hold, item)
+  await claimant.load.add(item)
   tx.attempts.update(hold, { lenderId: lender?.id })
   // This shows its sender that it was seen. It comes back if the attempt is lost.
   if (isTask(kindOf(item, thread))) await settle(tx, [item])

@@ -57,8 +57,10 @@ async function readNews({ find, caller }: Call, workerId: string): Promise<Omit<
     .flatMap((hold) =>
       items
         .filter((item) => isGuidanceFor(hold, item))
-        .map(({ subjectId }) => ({ attemptId: hold.id, messageId: subjectId })),
+        .map(({ subjectId }, place) => ({ attemptId: hold.id, messageId: subjectId, place })),
     )
+    // So that one attempt's backlog cannot push another's news out of the answer.
+    .sort((a, b) => a.place - b.place)
   return {
     stops,
     guidance,

@@ -37,12 +37,13 @@ export async function explainWaits(
     },
     orderBy: { id: paging.backward ? ('desc' as const) : ('asc' as const) },
     take: paging.size + 1,
+    select: { id: true } as const,
   })
   const sides = [
     { inReview: false, parentId: waiter, childId: waitee ?? { not: null } },
     { inReview: true, childId: waiter, parentId: waitee },
   ]
-  const [asks, threads, stages] = await Promise.all([
+  const [askIds, threadIds, stageIds] = await Promise.all([
     call.reader.ask.findMany(
       query('ask_', visibleAsks(caller), {
         status: { in: ['OPEN', 'ESCALATED'] },
@@ -72,6 +73,11 @@ export async function explainWaits(
             ownerId: waiter,
           }),
         ),
+  ])
+  const [asks, threads, stages] = await Promise.all([
+    view.findAll('ask', askIds),
+    view.findAll('thread', threadIds),
+    view.findAll('stage', stageIds),
   ])
   const entry = (row: { id: string }, explain: () => Promise<Explanation>) => ({ key: row.id.slice(4), explain })
   const entries = [

@@ -6,7 +6,6 @@ import { topic } from '../../events/routing.js'
 import type { LiveCall } from '../../events/subscriber.js'
 import { waitUntil, type Waited } from '../../events/wait.js'
 import { View } from '../../identity/view.js'
-import { visibleAsks } from '../../identity/visibility.js'
 import type { Maybe } from '../../input/checks.js'
 import { pageSize } from '../../input/paging.js'
 import { cleanText } from '../../input/text.js'
@@ -42,9 +41,12 @@ export async function waitForAsk(call: LiveCall, { id, seconds }: WaitArgs): Pro
 /** Ready when every consultation of the broadcast that the caller may see is resolved. */
 export async function waitForBroadcast(call: LiveCall, { id, seconds }: WaitArgs): Promise<Waited<Ask[]>> {
   const { reader } = call
-  const members = await reader.consultation.findMany({ where: { broadcastId: cleanText(id) }, select: { id: true } })
-  const where = { id: { in: members.map((member) => member.id) }, ...visibleAsks(call.caller) }
-  const read = (): Promise<Ask[]> => reader.ask.findMany({ where, orderBy: { id: 'asc' } })
+  const members = await reader.consultation.findMany({
+    where: { broadcastId: cleanText(id) },
+    select: { id: true },
+    orderBy: { id: 'asc' },
+  })
+  const read = (): Promise<Ask[]> => new View(call).findAll('ask', members)
   const asks = await read()
   if (!asks[0]) throw notFound('broadcast', id)
   return waitUntil(call, {
@@ -79,10 +81,19 @@ export function waitForStage(call: LiveCall, { id, seconds }: WaitArgs): Promise
   })
 }
 
+export interface Arrivals {
+  /** Most urgent first. */
+  items: InboxItem[]
+  cursor: string
+  /** For a reader that takes only the first to have arrived: each item's place among them, and the cursor after each place. */
+  arrivalOf: number[]
+  cursors: string[]
+}
+
 export async function waitForInbox(
   call: LiveCall,
   args: { after?: Maybe<string>; first?: Maybe<number>; seconds?: Maybe<number> },
-): Promise<Waited<{ items: InboxItem[]; cursor: string }>> {
+): Promise<Waited<Arrivals>> {
   const size = Math.max(1, pageSize(call.limits, args.first))
   const start = args.after == null ? startOf(call.caller.workspaceId) : await checkCursor(call, args.after)
   const { outcome, value: items } = await waitUntil(call, {
@@ -94,7 +105,9 @@ export async function waitForInbox(
     ),
   })
   // The page is cut by arrival, so that its cursor skips nothing, and only then sorted by urgency.
-  const last = items.at(-1)
-  const cursor = cursorOf(last ? await eventOfItem(new View(call), last) : start)
-  return { outcome, value: { items: items.toSorted((a, b) => a.rank - b.rank), cursor } }
+  const view = new View(call)
+  const cursors = (await Promise.all(items.map((item) => eventOfItem(view, item)))).map(cursorOf)
+  const arrivalOf = [...items.keys()].sort((a, b) => items[a]!.rank - items[b]!.rank)
+  const cursor = cursors.at(-1) ?? cursorOf(start)
+  return { outcome, value: { items: arrivalOf.map((place) => items[place]!), cursor, arrivalOf, cursors } }
 }
