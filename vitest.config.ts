@@ -1,6 +1,7 @@
 import { defineConfig } from 'vitest/config'
 import { chooseBackends } from './test/support/backends.js'
 import { browserFolders } from './test/support/chromium.js'
+import { filesWithoutPeers } from './test/support/peers.js'
 
 const backends = chooseBackends()
 
@@ -16,6 +17,7 @@ export default defineConfig({
     globalSetup: backends.includes('postgresql') ? ['test/support/global-setup.ts'] : [],
     // Loading and warming the server costs seconds, so files share a worker. Each test still gets a server of its own.
     isolate: false,
+    exclude: filesWithoutPeers(),
     maxWorkers: '100%',
     testTimeout: 60_000,
     hookTimeout: 60_000,

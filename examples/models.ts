@@ -24,7 +24,7 @@ const host = await writer.host(
       const { text } = await generateText({
         model,
         system: `You are Writer, and write short texts.\n\n${CHILD_PROMPT}`,
-        messages: toModelMessages(await turn.history(), { me: agent, thread: turn.thread }),
+        messages: toModelMessages(await turn.history(), { me: agent, thread: turn.thread, message: turn.message }),
         tools: new ModelTools(turn).aiSdk,
         // Not "when it calls complete": that call can be refused, and the model then has more to do.
         stopWhen: [() => turn.finished, stepCountIs(20)],

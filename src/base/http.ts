@@ -40,6 +40,13 @@ class WrongMediaType extends Refusal {
   }
 }
 
+/** Text that cannot be read as JSON at all, for which JSON-RPC has a code of its own. */
+export class NotJson extends Refusal {
+  constructor(message: string) {
+    super('INVALID_INPUT', message)
+  }
+}
+
 /** In the shape of a GraphQL response, so that one reader serves for every error. */
 export function refusalBody({ message, details, code, retryable }: Refusal): string {
   return JSON.stringify({ errors: [{ message, extensions: { ...details, code, retryable } }] })
@@ -84,7 +91,7 @@ export function parseJson(text: string, what: string): unknown {
   try {
     return JSON.parse(text)
   } catch (error) {
-    throw invalid(`${what} is not valid JSON (${(error as Error).message}). Correct it and send it again.`)
+    throw new NotJson(`${what} is not valid JSON (${(error as Error).message}). Correct it and send it again.`)
   }
 }
 
@@ -110,7 +117,7 @@ export async function readJsonText(req: IncomingMessage, maxBytes: number): Prom
   try {
     return utf8.decode(body)
   } catch {
-    throw invalid('The body is not valid UTF-8. Encode it as UTF-8, without compression.')
+    throw new NotJson('The body is not valid UTF-8. Encode it as UTF-8, without compression.')
   }
 }
 

@@ -68,7 +68,11 @@ export class Connection {
     const transport: Transport = {
       // A worker's attempts share its socket, each with a token of its own.
       authorization:
-        params.extensions?.authorization ?? connectionParams?.authorization ?? connectionParams?.Authorization,
+        params.extensions?.authorization ??
+        connectionParams?.authorization ??
+        connectionParams?.Authorization ??
+        this.request.headers.get('authorization') ??
+        undefined,
       onGone: operation.departure.onGone,
       // graphql-ws sends the result in the turn in which the operation ends.
       afterSending: (listener) => void operation.departure.onGone(() => setImmediate(() => this.afterFlush(listener))),

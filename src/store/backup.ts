@@ -1,10 +1,11 @@
 import { closeSync, existsSync, linkSync, openSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import Sqlite from 'better-sqlite3'
+import type Sqlite from 'better-sqlite3'
 import { StartupError } from '../base/errors.js'
 import { randomMark } from '../base/ids.js'
 import { sync } from '../base/sync.js'
+import { openSqliteFile } from './sqlite-file.js'
 
 export interface Backup {
   bytes: number
@@ -20,7 +21,7 @@ export function openForReading(path: string): Sqlite.Database {
       throw new StartupError(
         `There is no database at ${path}, so run this on the server's machine with its --data-dir.`,
       )
-    db = new Sqlite(path, { readonly: true })
+    db = openSqliteFile(path, { readonly: true })
     if (db.prepare("SELECT 1 FROM sqlite_schema WHERE name = '_parley_migrations'").get()) return db
     throw new StartupError(`${path} is not a Parley database.`)
   } catch (error) {
@@ -90,7 +91,7 @@ function checkDestination(path: string, file: string, overwrite: boolean): void 
 }
 
 function verify(file: string): Omit<Backup, 'bytes'> {
-  const copy = new Sqlite(file, { readonly: true })
+  const copy = openSqliteFile(file, { readonly: true })
   try {
     const verdict = copy.pragma('integrity_check(1)', { simple: true })
     if (verdict !== 'ok') throw new Error(`the copy failed its check: ${String(verdict)}`)

@@ -63,9 +63,9 @@ export function codesOf(error: unknown): string[] {
   return chainOf(error).flatMap(({ code, originalCode, kind }) => [code, originalCode, kind].map(String))
 }
 
-/** Whether PostgreSQL itself answered with the error, and so is done with the statement. */
+/** Whether PostgreSQL itself answered with the error, and so is done with the statement. A pooler's errors are of class 08. */
 export function wasReported(error: unknown): boolean {
-  return chainOf(error).some(({ severity }) => severity !== undefined)
+  return chainOf(error).some(({ severity, code }) => severity !== undefined && !String(code).startsWith('08'))
 }
 
 export function faultKind(error: unknown): FaultKind {

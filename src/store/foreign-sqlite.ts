@@ -8,7 +8,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { setTimeout } from 'node:timers/promises'
-import Sqlite from 'better-sqlite3'
+import type Sqlite from 'better-sqlite3'
+import { openSqliteFile } from './sqlite-file.js'
 
 export type Row = Record<string, unknown>
 
@@ -36,7 +37,7 @@ export class ForeignDatabase {
     try {
       if (typeof source === 'string') await snapshot(await realpath(source), copy)
       else await pipeline(source, createWriteStream(copy))
-      db = new Sqlite(copy, { fileMustExist: true })
+      db = openSqliteFile(copy, { fileMustExist: true })
       db.pragma('trusted_schema = OFF')
       db.pragma('journal_mode = MEMORY')
       db.pragma('synchronous = OFF')
@@ -148,7 +149,7 @@ function stateOf(path: string): Promise<(string | undefined)[]> {
 
 /** For a database that is being written in WAL mode, where a reader holds up nobody and the side files exist. */
 function copyLive(path: string, copy: string): void {
-  const live = new Sqlite(path, { readonly: true, fileMustExist: true })
+  const live = openSqliteFile(path, { readonly: true, fileMustExist: true })
   try {
     live.prepare('VACUUM INTO ?').run(copy)
   } finally {

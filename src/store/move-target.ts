@@ -1,7 +1,8 @@
-import pg from 'pg'
 import { StartupError } from '../base/errors.js'
 import { quoted } from './database.js'
 import { pendingMigrations, UNFINISHED_MOVE } from './migrations.js'
+import { cannotUse, connectionTo, inSchema, type Connection } from './postgresql-connection.js'
+import { chooseSchema } from './postgresql-schema.js'
 
 /** An arbitrary number, which a move holds as an advisory lock for as long as it runs. */
 const MOVE_LOCK = 7_061_726_580
@@ -18,34 +19,31 @@ const TABLES = `SELECT c.relname AS name FROM pg_class c JOIN pg_namespace n ON 
 export class MoveTarget {
   /** Without the user and password. */
   readonly name: string
-  private readonly client: pg.Client
+  private readonly client: Connection
+  /** Holds the lock in a transaction, since a session's lock would stay behind in a pooler. */
+  private readonly locker: Connection
   /** From the migrations, since the search index is in no model. */
   private readonly ownTables = pendingMigrations('postgresql', []).flatMap(({ sql }) =>
     [...sql.matchAll(/^CREATE TABLE "(\w+)"/gm)].flatMap((match) => match.slice(1)),
   )
 
-  constructor(connectionString: string) {
-    try {
-      this.client = new pg.Client({ connectionString, connectionTimeoutMillis: 10_000, keepAlive: true })
-    } catch (error) {
-      const { code, path } = error as NodeJS.ErrnoException
-      throw new StartupError(
-        path
-          ? `Cannot read ${path} (${code}), which the PostgreSQL address names.`
-          : 'The PostgreSQL address is not valid. In a password, write characters such as / and # as %2F and %23.',
-      )
-    }
-    // A lost connection also rejects the next query, which is where it is reported.
-    this.client.on('error', () => {})
+  constructor(private readonly url: string) {
+    this.client = connectionTo(url)
+    this.locker = connectionTo(url)
     this.name = `${this.client.host}:${this.client.port}/${this.client.database}`
   }
 
   /** Connects, keeps other moves out, and clears what an unfinished one left. Anything else in it is refused. */
   async claim(): Promise<void> {
-    await this.client.connect().catch(({ message, code }: NodeJS.ErrnoException) => {
-      throw new StartupError(`Cannot use PostgreSQL at ${this.name} (${message || code}), so check the address.`)
-    })
-    if (!(await this.holds(`SELECT 1 WHERE pg_try_advisory_lock(${MOVE_LOCK})`)))
+    try {
+      await this.client.connect()
+      await this.locker.connect()
+    } catch (error) {
+      throw cannotUse(this.name, error, 'the address')
+    }
+    this.client.configure(inSchema(await chooseSchema(this.client, this.url)))
+    await this.locker.query('BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0')
+    if ((await this.locker.query(`SELECT 1 WHERE pg_try_advisory_xact_lock(${MOVE_LOCK})`)).rowCount === 0)
       throw new StartupError(`Another move into ${this.name} is under way, so wait for it to end.`)
     const present = (await this.client.query<{ name: string }>(TABLES)).rows.map(({ name }) => name)
     const foreign = present.find((name) => !present.includes(LEDGER) || ![LEDGER, ...this.ownTables].includes(name))
@@ -61,7 +59,8 @@ export class MoveTarget {
   async begin(): Promise<void> {
     await this.client.query('BEGIN; LOCK TABLE "Workspace"')
     await this.requireNoWorkspace()
-    await this.client.query(`INSERT INTO "${LEDGER}" VALUES ('${UNFINISHED_MOVE}'); COMMIT`)
+    await this.client.query(`INSERT INTO "${LEDGER}" VALUES ('${UNFINISHED_MOVE}')`)
+    await this.client.query('COMMIT')
   }
 
   async count(table: string): Promise<number> {
@@ -71,11 +70,11 @@ export class MoveTarget {
   async finish(): Promise<void> {
     // Without statistics, the first queries would be planned for empty tables.
     await this.client.query(`ANALYZE ${quoted(this.ownTables)}`)
-    await this.client.query(`SET synchronous_commit = on; DELETE FROM "${LEDGER}" WHERE "name" = '${UNFINISHED_MOVE}'`)
+    await this.client.query(`DELETE FROM "${LEDGER}" WHERE "name" = '${UNFINISHED_MOVE}'`)
   }
 
-  close(): Promise<void> {
-    return this.client.end()
+  async close(): Promise<void> {
+    await Promise.all([this.client.end(), this.locker.end()])
   }
 
   private async holds(sql: string): Promise<boolean> {

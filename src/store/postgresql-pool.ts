@@ -2,14 +2,18 @@
 import pg from 'pg'
 import type { Row } from './database.js'
 import { finder } from './find.js'
+import {
+  DirectConnection,
+  inSchema,
+  SessionlessConnection,
+  type Connection,
+  type Settings,
+} from './postgresql-connection.js'
 import { cacheBySql } from './statements.js'
 
 // A frozen node would hold a workspace's lock for ever, so the database ends a transaction that goes quiet.
 // Those queued behind it wait a little longer than that before they give up.
-const SESSION_SETTINGS =
-  "SET TIME ZONE 'UTC'; SET idle_in_transaction_session_timeout = '3s'; SET lock_timeout = '4s'; SET jit = off;" +
-  "SET default_transaction_isolation = 'read committed';" +
-  "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
+const SETTINGS = { idle_in_transaction_session_timeout: "'3s'", lock_timeout: "'4s'", jit: 'off' }
 
 /** A prepared plan can be made while a table is small. This is how long it may outlast that. */
 const CONNECTION_SECONDS = 60
@@ -30,22 +34,18 @@ const TYPES = new pg.TypeOverrides()
 TYPES.setTypeParser(pg.types.builtins.TIMESTAMP, (text) => new Date(`${text.replace(' ', 'T')}Z`))
 TYPES.setTypeParser(pg.types.builtins.INT8, BigInt)
 
-/** Ends itself when a reply is overdue. The pool would otherwise hand it out again, deaf and inside a transaction. */
-class Connection extends pg.Client {
-  override query(...args: unknown[]): never {
-    const result: unknown = super.query(...(args as [string]))
-    if (result instanceof Promise)
-      result.catch((error: Error) => error.message === 'Query read timeout' && void this.end())
-    return result as never
-  }
+export interface Target {
+  url: string
+  schema: string
+  /** Whether a pooler such as PgBouncer stands in between. It does not tell its mode, so sessions count as shared. */
+  pooled: boolean
 }
 
-/** `settings` are further SET statements for each connection. */
-export function openPool(connectionString: string, max: number, settings = ''): pg.Pool {
+export function openPool({ url, schema, pooled }: Target, max: number, settings: Settings = {}): pg.Pool {
   const pool = new pg.Pool({
-    connectionString,
+    connectionString: url,
     max,
-    Client: Connection,
+    Client: pooled ? SessionlessConnection : DirectConnection,
     application_name: 'parley',
     keepAlive: true,
     connectionTimeoutMillis: 3_000,
@@ -56,7 +56,11 @@ export function openPool(connectionString: string, max: number, settings = ''): 
     onConnect: async (client) => {
       // A lost connection also rejects the query under way or the next, which is where it is reported.
       client.on('error', () => {})
-      await client.query(`${SESSION_SETTINGS};${settings}`)
+      await (client as Connection).configure({
+        ...inSchema(schema),
+        ...SETTINGS,
+        ...settings,
+      })
     },
   })
   // One that is lost while idle leaves the pool, and the next query makes another.

@@ -8,8 +8,12 @@ import { changedConsultations } from './search-entries.js'
 import { consultationParts, indexingParts, type Part } from './postgresql-indexing.js'
 
 /** The writer reaches every row by a key. Without these, a plan made for a small table would go through all of a large one. */
-export const WRITER_SETTINGS =
-  'SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET plan_cache_mode = force_generic_plan'
+export const WRITER_SETTINGS = {
+  enable_seqscan: 'off',
+  enable_hashjoin: 'off',
+  enable_mergejoin: 'off',
+  plan_cache_mode: 'force_generic_plan',
+}
 
 const LOCK_TIMEOUT = '55P03'
 
@@ -80,7 +84,7 @@ class PostgresqlSession implements Session {
     const results = await this.client.query(
       `BEGIN; SELECT "revision" FROM "Workspace" WHERE "id" = ${pg.escapeLiteral(workspaceId)} FOR UPDATE`,
     )
-    return (results as unknown as pg.QueryResult<{ revision: string }>[])[1]!.rows[0]?.revision
+    return (results as unknown as pg.QueryResult<{ revision: string }>[]).at(-1)!.rows[0]?.revision
   }
 
   async write(changes: Change[]): Promise<void> {

@@ -1,28 +1,26 @@
 import { PrismaPg } from '@prisma/adapter-pg'
-import pg from 'pg'
 import { StartupError } from '../base/errors.js'
 import { randomMark } from '../base/ids.js'
 import { observed, type Database, type DatabaseOptions } from './database.js'
 import { retrying } from './faults.js'
 import { PrismaClient } from './generated/postgresql/client.js'
-import { CREATE_LEDGER, pendingMigrations, READ_LEDGER } from './migrations.js'
 import type { Reader } from './models.js'
-import { findWith, openPool, runForLists } from './postgresql-pool.js'
+import { cannotUse, connectionTo, inSchema, isPooled } from './postgresql-connection.js'
+import { findWith, openPool, runForLists, type Target } from './postgresql-pool.js'
+import { chooseSchema, migrate } from './postgresql-schema.js'
 import { transact, WRITER_SETTINGS, type Writing } from './postgresql-writes.js'
 import type { Candidate } from './search-entries.js'
 import { findCandidates, type HintedSelect } from './postgresql-search.js'
 import { merger } from './postgresql-indexing.js'
 
-/** An arbitrary number that every node takes as its advisory lock while it migrates. */
-const MIGRATION_LOCK = 7_061_726_579
-
 export async function openPostgresql(url: string, options: DatabaseOptions): Promise<Database> {
-  await migrate(url)
+  const target = await prepare(url)
+  const { schema } = target
   // The writer has pools of its own, so that a crowd of readers never keeps a write waiting for a connection.
-  const pools = [openPool(url, 9), openPool(url, 5, WRITER_SETTINGS), openPool(url, 1)] as const
+  const pools = [openPool(target, 9), openPool(target, 5, WRITER_SETTINGS), openPool(target, 1)] as const
   const [readers, writers, writersReaders] = pools
-  const reader = observed(options, (log) => new PrismaClient({ adapter: new PrismaPg(readers), log }))
-  const writersReader = new PrismaClient({ adapter: new PrismaPg(writersReaders) })
+  const reader = observed(options, (log) => new PrismaClient({ adapter: new PrismaPg(readers, { schema }), log }))
+  const writersReader = new PrismaClient({ adapter: new PrismaPg(writersReaders, { schema }) })
   // Both back ends' clients are generated from one model file.
   const writing: Writing = {
     pool: writers,
@@ -56,35 +54,17 @@ export async function openPostgresql(url: string, options: DatabaseOptions): Pro
   }
 }
 
-async function migrate(connectionString: string): Promise<void> {
-  const client = new pg.Client({ connectionString, connectionTimeoutMillis: 10_000 })
-  // A lost connection also rejects the query under way, which is where it is reported.
-  client.on('error', () => {})
+/** Migrates, and finds out how the database is reached. */
+async function prepare(url: string): Promise<Target> {
+  const client = connectionTo(url)
   try {
     await client.connect()
-    const encoding = (await client.query<{ server_encoding: string }>('SHOW server_encoding')).rows[0]?.server_encoding
-    if (encoding !== 'UTF8')
-      throw new StartupError(
-        `The PostgreSQL database is encoded as ${encoding}, so create one with ENCODING 'UTF8' for Parley.`,
-      )
-    // The time-out frees the lock if this node freezes.
-    await client.query("BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '10s'")
-    await client.query('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK])
-    await client.query(CREATE_LEDGER)
-    const applied = (await client.query<{ name: string }>(READ_LEDGER)).rows.map((row) => row.name)
-    for (const { name, sql } of pendingMigrations('postgresql', applied)) {
-      await client.query(sql)
-      await client.query('INSERT INTO "_parley_migrations" VALUES ($1)', [name])
-    }
-    // Evidence matters for seconds, and each start leaves rows under a new node id.
-    await client.query(`DELETE FROM "LastCommit" WHERE "at" < now() - interval '2 days'`)
-    await client.query('COMMIT')
+    const schema = await chooseSchema(client, url)
+    client.configure(inSchema(schema))
+    await migrate(client, schema)
+    return { url, schema, pooled: await isPooled(client) }
   } catch (error) {
-    if (error instanceof StartupError) throw error
-    const { message, code } = error as NodeJS.ErrnoException
-    throw new StartupError(
-      `Cannot use PostgreSQL at ${client.host}:${client.port} (${message || code}), so check DATABASE_URL and that it is running.`,
-    )
+    throw error instanceof StartupError ? error : cannotUse(`${client.host}:${client.port}`, error, 'DATABASE_URL')
   } finally {
     await client.end()
   }

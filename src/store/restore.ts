@@ -6,6 +6,7 @@ import { sync } from '../base/sync.js'
 import { backUp, openForReading, type Backup } from './backup.js'
 import { tryLock } from './file-lock.js'
 import { pendingMigrations, READ_LEDGER } from './migrations.js'
+import { openSqliteFile } from './sqlite-file.js'
 
 export interface Restored extends Backup {
   /** Where the database that was replaced is now, if there was one. */
@@ -58,7 +59,7 @@ function setAside(path: string): string | null {
 
 /** So that no crash can part the file from its last commits. A damaged one keeps its log beside it. */
 function foldLogIn(path: string): void {
-  const db = new Sqlite(path)
+  const db = openSqliteFile(path, {})
   try {
     db.pragma('wal_checkpoint(TRUNCATE)')
   } catch (error) {

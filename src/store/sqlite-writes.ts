@@ -1,12 +1,13 @@
 // The one connection that writes.
-import Sqlite from 'better-sqlite3'
+import type Sqlite from 'better-sqlite3'
 import { quoted, type Change } from './database.js'
+import { openSqliteFile } from './sqlite-file.js'
 import type { SqliteIndex } from './sqlite-search.js'
 import { cacheBySql } from './statements.js'
 
 export function connect(path: string): Sqlite.Database {
   // A stranger's lock on the file is a passing fault to retry, not something to block the process for.
-  const db = new Sqlite(path, { timeout: 100 })
+  const db = openSqliteFile(path, { timeout: 100 })
   try {
     db.pragma('journal_mode = WAL')
     // WAL's default, NORMAL, can lose commits when the power fails.

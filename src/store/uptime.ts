@@ -1,7 +1,9 @@
 // The one row that says when some node was last running. It belongs to no workspace, and so to no writer.
 import type { Database } from './database.js'
+import { codesOf } from './faults.js'
 
 const ID = 'server'
+const UNIQUE_VIOLATION = '23505'
 
 export async function readAliveAt({ find }: Database): Promise<Date | undefined> {
   return (await find('Uptime', { where: { id: ID } }))[0]?.aliveAt
@@ -11,7 +13,12 @@ export async function writeAliveAt(database: Database, aliveAt: Date): Promise<v
   const change = { table: 'Uptime' as const, rows: [{ id: ID, aliveAt }] }
   const kind = (await readAliveAt(database)) ? 'update' : 'insert'
   const columns = kind === 'update' ? ['aliveAt'] : ['id', 'aliveAt']
-  await database.transaction((session) => session.write([{ ...change, kind, columns }]))
+  try {
+    await database.transaction((session) => session.write([{ ...change, kind, columns }]))
+  } catch (error) {
+    // Another node has just made the row, with much the same time.
+    if (!codesOf(error).includes(UNIQUE_VIOLATION)) throw error
+  }
 }
 
 /** Whether any lease or idle clock could be running. */

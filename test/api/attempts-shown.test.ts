@@ -5,7 +5,7 @@ import { startDelegation } from '../support/delegation.js'
 import { startParley } from '../support/parley.js'
 import { exportRecords, exportText, importRecords } from '../support/records.js'
 import { received } from '../support/streams.js'
-import { startHooked, startReceiver, subscribe } from '../support/webhooks.js'
+import { startHooked, startReceiver, subscribe, toldTo } from '../support/webhooks.js'
 import { loseAttempts, standing, worker } from '../support/workers.js'
 
 const AT = '2026-02-22T10:00:00.000Z'
@@ -98,8 +98,10 @@ test('webhooks name the attempt and its worker, a missed message, and a task tha
 
   const started = (await program.got(3)).map(({ json }) => json.data.attempt)
   expect(started).toMatchObject(['a', '<!here>', 'c'].map((worker, i) => ({ number: i + 1, agent: 'Coder', worker })))
-  await channel.got(4)
-  const texts = (await channel.got(4)).slice(1).map(({ json }) => json.text.split('\n').slice(0, 2))
+  await channel.got(1)
+  const texts = toldTo(channel)
+    .slice(1)
+    .map((text) => text.split('\n').slice(0, 2))
   expect(texts).toEqual([
     ["Coder's attempt 2 at the thread “Build it” was lost.", '│ Its worker &lt;!here&gt; stopped answering.'],
     ['A message from Architect in the thread “Build it” was never seen by the agent that had the task:', '│ In blue'],

@@ -48,6 +48,17 @@ test('a request is checked as on every door: token, Origin, media type, size and
   expect(await responses[0].json()).toMatchObject({ jsonrpc: '2.0', error: { data: { code: 'UNAUTHENTICATED' } } })
 })
 
+test("a body that is not JSON gets JSON-RPC's parse error, and JSON that is no request does not", async () => {
+  const { admin } = await startParley()
+  const replyTo = async (body: string) => (await post(admin, body)).json()
+  for (const body of ['{"jsonrpc":', ''])
+    expect(await replyTo(body)).toMatchObject({
+      id: null,
+      error: { code: -32700, message: expect.stringContaining('not valid JSON') },
+    })
+  expect(await replyTo('{"hello":1}')).toMatchObject({ error: { code: -32600 } })
+})
+
 test("core's limits hold, and each call of a batch counts against the rate", async () => {
   const { admin, clock } = await startParley({
     PARLEY_MAX_OPERATIONS_PER_SECOND: '10',

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { EventKind } from '../../src/store/models.js'
 import { refusal } from '../support/client.js'
-import { startHooked, startReceiver, subscribe, verified } from '../support/webhooks.js'
+import { sendAll, startHooked, startReceiver, subscribe, toldTo, verified } from '../support/webhooks.js'
 import { worker } from '../support/workers.js'
 
 async function startChannel(kinds: string[], settings = {}) {
@@ -22,6 +22,7 @@ test('a person reads who asks whom what, what happens next, and how it ended', a
   await clock.advance(120)
   await hook.reaches({ lastDeliveredAt: expect.any(String) })
   await admin.answer(ask, 'SSO')
+  await sendAll(clock, hook)
 
   const [asked, answered] = (await channel.got(2)).map((request) => verified(hook.secret, request))
   expect(asked.text.split('\n')).toEqual([
@@ -59,7 +60,7 @@ test('every kind of event is told in words, also once its thread is deleted', as
   // Those about storage carry their own words.
   const kinds = Object.values(EventKind).filter((kind) => !/^(QUOTA|RETENTION)_/.test(kind))
   const { admin, architect, coder, clock, channel, hook } = await startChannel(kinds)
-  const sent = () => hook.reaches({ pendingCount: 0 })
+  const sent = () => sendAll(clock, hook)
   const start = await admin.cursor()
   await admin.mutate('updateWorkspace', { settings: { maxLapsedClaims: 1 } })
   await admin.agent('Temp')
@@ -89,7 +90,9 @@ test('every kind of event is told in words, also once its thread is deleted', as
   expect(new Set(events.map(({ kind }) => kind))).toEqual(new Set(kinds))
   await hook.call('retryWebhook', { fromEventId: events[0].id })
 
-  const texts = (await channel.got(events.length * 2)).map(({ json }) => json.text)
+  await sent()
+  const texts = toldTo(channel)
+  expect(texts).toHaveLength(events.length * 2)
   expect(texts.join('\n')).not.toMatch(/null|undefined/)
   expect(texts.slice(events.length).join('\n')).not.toMatch(/Which\?|Built/)
   expect(texts.map((text) => text.split('\n')[0])).toEqual(
@@ -102,4 +105,84 @@ test('every kind of event is told in words, also once its thread is deleted', as
       'The stage “Build” succeeded: 1 of its 1 tasks completed.',
     ]),
   )
+})
+
+const chats = (thread, count: number, content = (i: number) => `note ${i}`) =>
+  Array.from({ length: count }, (_, i) => ({ threadId: thread.id, type: 'CHAT', content: content(i) }))
+
+test('webhooks that share an address post once a second between them, and tell a burst whole and in order', async () => {
+  const { admin, architect, coder, clock, channel, hook } = await startChannel(['MESSAGE_SENT'])
+  const times = []
+  channel.answer = (response) => times.push(clock.now()) && response.end()
+  const other = await subscribe(admin, channel, { kinds: ['THREAD_CREATED'], format: 'SLACK' })
+  const thread = await architect.delegate(coder)
+  await coder.mutate('sendMessages', { messages: chats(thread, 25, (i) => `note ${i} ${'&'.repeat(3000)}`) })
+  await sendAll(clock, hook, other)
+
+  expect(times.length).toBeLessThanOrEqual(5)
+  for (const [i, time] of times.slice(1).entries()) expect(time - times[i]).toBeGreaterThanOrEqual(1000)
+  expect(toldTo(channel).flatMap((text) => /note (\d+)/.exec(text)?.[1] ?? [])).toEqual(
+    [...Array(25).keys()].map(String),
+  )
+  expect(toldTo(channel)).toHaveLength(27)
+  for (const { json } of channel.requests)
+    expect([json.blocks.length <= 50, json.text.length < 13_000]).toEqual([true, true])
+})
+
+test.for([{ kinds: ['MESSAGE_SENT', 'CONSULTATION_OPENED'] }, { inbox: 'admin' }])(
+  'an approval behind a flood is in the next post, which counts the rest: %j',
+  async (follows) => {
+    const { admin, architect, coder } = await startHooked()
+    const channel = await startReceiver(200)
+    const thread = await admin.delegate(coder)
+    const hook = await subscribe(admin, channel, { ...follows, format: 'SLACK' })
+    await hook.call('updateWebhook', { paused: true })
+    await coder.mutate('sendMessages', { messages: chats(thread, 300) })
+    await architect.consult(admin, 'Drop the table?', { ask: { needsApproval: true } })
+    await coder.send(thread, 'QUESTION', 'Which colour?')
+    await hook.call('updateWebhook', { paused: false })
+
+    await hook.reaches({ pendingCount: 0 })
+    expect(channel.requests).toHaveLength(1)
+    expect(toldTo(channel)).toEqual([
+      expect.stringContaining('Architect asks for an approval:\n│ Drop the table?'),
+      expect.stringContaining('Which colour?'),
+      expect.stringMatching(/^More happened.*\n(message sent|chat): 300\n/),
+    ])
+  },
+)
+
+test('Retry-After holds every webhook of the address, and no longer than it asks', async () => {
+  const { admin, architect, coder, clock, channel, hook } = await startChannel(['AGENT_REGISTERED'])
+  const other = await subscribe(admin, channel, { kinds: ['MESSAGE_SENT'], format: 'SLACK' })
+  const times = []
+  channel.answer = (response) =>
+    response.writeHead(times.push(clock.now()) === 1 ? 429 : 200, { 'retry-after': 3 }).end()
+  await admin.agent('Tester')
+  await hook.reaches({ failureCount: 1 })
+  await architect.delegate(coder)
+  for (let second = 0; second < 3; second++) await other.state().then(() => clock.advance(1))
+  await sendAll(clock, hook, other)
+  expect(times.map((time) => time - times[0])).toEqual([0, 3000, 4000])
+})
+
+test('when a post of several events is refused, only the one at fault is skipped', async () => {
+  const { architect, coder, clock, channel, hook } = await startChannel(['MESSAGE_SENT'])
+  const taken = []
+  channel.answer = (response, { json }) => {
+    if (!json.text.includes('note 1')) taken.push(...(json.text.match(/note \d/g) ?? []))
+    response.writeHead(json.text.includes('note 1') ? 400 : 200).end()
+  }
+  const thread = await architect.delegate(coder)
+  await coder.mutate('sendMessages', { messages: chats(thread, 3) })
+  await expect
+    .poll(async () => {
+      const { nextAttemptAt, pendingCount, skippedCount } = await hook.state()
+      if (clock.hasTimerIn(1)) await clock.advance(1)
+      else if (Date.parse(nextAttemptAt) > clock.now())
+        await clock.advance((Date.parse(nextAttemptAt) - clock.now()) / 1000)
+      return [pendingCount, skippedCount]
+    })
+    .toEqual([0, 1])
+  expect(taken).toEqual(['note 0', 'note 2'])
 })

@@ -98,3 +98,14 @@ test('subscriptions that are cancelled as they start leave nothing registered', 
   await peer.frame('last', 'complete')
   await expectNothingRegistered(parley)
 })
+
+test("the upgrade's Authorization header signs a socket in, unless its connectionParams have a token", async () => {
+  const { admin } = await startParley()
+  const coder = await admin.agent('Coder')
+  const nameOn = async (headers) => {
+    const socket = await openSocket({ url: admin.url, headers }, admin.headers)
+    socket.start('1', '{ me { name } }')
+    return (await socket.frame('1', 'next')).payload.data.me.name
+  }
+  expect([await nameOn({}), await nameOn(coder.headers)]).toEqual(['admin', 'Coder'])
+})

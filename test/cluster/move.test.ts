@@ -35,6 +35,11 @@ test('after a move to PostgreSQL, tokens, inboxes, cursors, keys, deadlines, att
   const other = await admin.workspace('Other')
   const receiver = await startReceiver()
   await subscribe(admin, receiver)
+  await clock.advance(1)
+  const { id: workspaceId } = (await admin.query('{ workspace { id } }')).workspace
+  const input = JSON.stringify({ kind: 'reviewQueue', agentId: 'none', after: '' })
+  const job = { id: 'job_left', workspaceId, input, dueAt: new Date(clock.now() + DAY * 1000) }
+  await parley.services.writer.submit(workspaceId, { run: async (tx) => void tx.jobs.insert(job) })
   const [cursor, inbox] = [await architect.cursor(), await coder.inbox()]
   const url = await createDatabase()
   expect(await move(parley, url)).toMatchObject({ code: 1, stderr: expect.stringContaining('so stop it first') })

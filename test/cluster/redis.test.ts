@@ -1,3 +1,4 @@
+import { Redis } from 'ioredis'
 import { expect, inject, onTestFinished, test } from 'vitest'
 import { EVENT } from '../support/client.js'
 import { metrics, readiness } from '../support/faults.js'
@@ -103,4 +104,34 @@ test.for(['down', 'silent'])('a node starts while Redis is %s, and joins it late
 
   await (state === 'down' ? redis.start() : proxy.heal())
   await expectRedis(node, 'connected')
+})
+
+test.for(['-subscribe', '-publish', 'resetchannels'])(
+  'a node whose Redis user has %s says what to allow, and joins once that is done',
+  async (rule) => {
+    const { url } = await ownRedis()
+    const operator = new Redis(url)
+    onTestFinished(() => operator.disconnect())
+    await operator.acl('SETUSER', 'node', 'on', '>hush', '+@all', 'allchannels', rule)
+    const one = await startParley({ REDIS_URL: url.replace('//', '//node:hush@') })
+    const two = await one.addNode()
+    const { draft, drafts, expectDelivery } = await follow(one, two)
+    await expectDelivery('by polling')
+    await expectRedis(one, 'disconnected')
+    const said = () => one.logs.map(({ msg }) => msg).filter((msg) => msg.startsWith('Redis'))
+    expect(said()).toEqual([expect.stringMatching(/^Redis refused this node \(NOPERM/)])
+
+    await operator.acl('SETUSER', 'node', ...(/allow its user (.*)\. Until/.exec(said()[0])[1].split(' ') as []))
+    for (const node of [one, two]) await expectRedis(node, 'connected')
+    await draft('heard')
+    await expect.poll(drafts).toEqual(['heard'])
+    expect(said().slice(1)).toEqual(['Redis is back'])
+  },
+)
+
+test('a wrong password for Redis is named, and not logged', async () => {
+  const { url } = await ownRedis()
+  const { logs } = await startParley({ REDIS_URL: url.replace('//', '//nobody:hush@') })
+  expect(logs.find(({ msg }) => msg.startsWith('Redis')).msg).toMatch(/WRONGPASS.*check REDIS_URL/)
+  expect(JSON.stringify(logs)).not.toContain('hush')
 })

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { metrics, startTripwire } from '../support/faults.js'
 import { createDatabase } from '../support/parley.js'
-import { neverAnswer, startHooked, startReceiver, subscribe } from '../support/webhooks.js'
+import { neverAnswer, sendAll, startHooked, startReceiver, subscribe } from '../support/webhooks.js'
 
 const delivered = async (node) => (await metrics(node))['parley_webhook_attempts_total{outcome="delivered"}']
 
@@ -65,4 +65,18 @@ test('a node that loses the database is replaced when its lease ends, and sends 
   await expect.poll(pending).toBe(0)
   expect(receiver.contents()).toEqual(['one', 'two', 'three'])
   expect([await delivered(parley), await delivered(two)]).toEqual([1, 2])
+})
+
+test('one of three nodes sends all the webhooks that share an address in Slack', async () => {
+  const { parley, clock, admin, architect, coder } = await startHooked()
+  const nodes = [parley, await parley.addNode(), await parley.addNode()]
+  const times = []
+  const channel = await startReceiver((response) => times.push(clock.now()) && response.end())
+  const hooks = []
+  for (const node of nodes)
+    hooks.push(await subscribe(admin.via(node), channel, { kinds: ['MESSAGE_SENT'], format: 'SLACK' }))
+  await architect.delegate(coder)
+  await sendAll(clock, ...hooks)
+  expect(new Set(times).size).toBe(3)
+  expect((await Promise.all(nodes.map(delivered))).sort()).toEqual([0, 0, 3])
 })

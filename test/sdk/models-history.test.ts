@@ -1,7 +1,12 @@
+import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
+import { generateText } from 'ai'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Parley, toModelMessages } from '../../src/client/index.js'
+import { converse } from '../support/conversations.js'
+import { contents } from '../support/faults.js'
 import { startParley } from '../support/parley.js'
+import { hosted, latch } from '../support/sdk.js'
 
 const agent = (name) => ({ __typename: 'Agent', name })
 const message = (from, type, content, more = {}) => ({ from: agent(from), type, content, attachments: [], ...more })
@@ -81,4 +86,47 @@ test('no messages give none, and a budget that is too small or no number is refu
   expect(toModelMessages([], { me: 'Writer' })).toEqual([])
   for (const maxCharacters of [10, NaN])
     expect(() => toModelMessages([], { me: 'Writer', maxCharacters })).toThrow(/at least 2000/)
+})
+
+/** Refuses a request that ends with its own turn, as Claude does. It replies to the last line that it was shown. */
+function strictModel(ready: Promise<unknown>) {
+  const fetch = async (_url, { body }) => {
+    const last = JSON.parse(body).messages.at(-1)
+    await ready
+    if (last.role === 'assistant')
+      return Response.json({ error: { message: 'The conversation must end with a user message.' } }, { status: 400 })
+    const message = { role: 'assistant', content: `re ${/> (.*)$/.exec(last.content)[1]}` }
+    return Response.json({ choices: [{ message, finish_reason: 'stop' }] })
+  }
+  return createOpenAICompatible({ name: 'mock', baseURL: 'http://127.0.0.1/v1', fetch })('strict')
+}
+
+test('a model that refuses to go on from its own turn answers both of two quick messages', async () => {
+  const { admin } = await startParley()
+  const writer = await admin.agent('Writer')
+  const [asked, bothSent] = [latch(), latch()]
+  await hosted(writer, ({ agent }) => async (turn) => {
+    const messages = toModelMessages(await turn.history(), { me: agent, thread: turn.thread, message: turn.message })
+    asked.open()
+    return (await generateText({ model: strictModel(bothSent.opened), messages })).text
+  })
+  const thread = await converse(admin, [writer], 'one')
+  await asked.opened
+  await admin.send(thread, 'CHAT', 'two')
+  bothSent.open()
+  await expect.poll(() => contents(admin, thread)).toEqual(['two', 're one', 're two'])
+})
+
+test('whoever spoke last, and within any budget, the history begins and ends with the user', () => {
+  const content = fc.constantFrom('Hello', 'x'.repeat(900), 'x'.repeat(9000))
+  const said = fc.tuple(fc.constantFrom('Editor', 'Writer'), fc.constantFrom('CHAT', 'ANSWER', 'DELEGATION'), content)
+  fc.assert(
+    fc.property(fc.array(said, { minLength: 1, maxLength: 8 }), fc.nat(8), (all, current) => {
+      const thread = all.map((parts) => message(...parts))
+      const fitted = toModelMessages(thread, { me: 'Writer', message: thread[current], maxCharacters: 2000 })
+      expect([fitted[0].role, fitted.at(-1).role]).toEqual(['user', 'user'])
+      expect(sizeOf(fitted)).toBeLessThanOrEqual(2000)
+    }),
+    { seed: 1, numRuns: 500 },
+  )
 })

@@ -2,7 +2,7 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs'
+import { chownSync, copyFileSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
@@ -58,19 +58,24 @@ function service(program: string, args: string[], ready: RegExp, options = {}) {
   }
 }
 
-/** `kill('SIGINT')` is a fast shutdown, and `kill('SIGQUIT')` a crash. Tests that crash nothing can do without `durable`. */
-export async function startPostgres({ durable = true } = {}) {
+/** A new folder, and how to run a server in it. PostgreSQL and PgBouncer refuse to run as root. */
+function serverHome() {
   const folder = mkdtempSync(join(tmpdir(), 'parley-pg-'))
   const options: { cwd: string; env: object; uid?: number; gid?: number } = {
     cwd: folder,
     env: { ...process.env, LC_ALL: 'C' },
   }
-  // PostgreSQL refuses to run as root.
   if (process.getuid?.() === 0) {
     const idOf = (flag: string) => Number(execFileSync('id', [flag, 'nobody']))
     Object.assign(options, { uid: idOf('-u'), gid: idOf('-g') })
     chownSync(folder, options.uid, options.gid)
   }
+  return { folder, options }
+}
+
+/** `kill('SIGINT')` is a fast shutdown, and `kill('SIGQUIT')` a crash. Tests that crash nothing can do without `durable`. */
+export async function startPostgres({ durable = true, certificate = undefined } = {}) {
+  const { folder, options } = serverHome()
   const data = join(folder, 'data')
   execFileSync(postgresProgram('initdb'), ['-D', data, '-U', 'parley', '-A', 'trust', '-E', 'UTF8', '--no-sync'], {
     ...options,
@@ -84,6 +89,12 @@ export async function startPostgres({ durable = true } = {}) {
     'max_connections=300',
     `fsync=${durable ? 'on' : 'off'}`,
   ]
+  if (certificate) {
+    copyFileSync(certificate.certFile, join(data, 'server.crt'))
+    writeFileSync(join(data, 'server.key'), certificate.key, { mode: 0o600 })
+    if (options.uid) chownSync(join(data, 'server.key'), options.uid, options.gid)
+    settings.push('ssl=on')
+  }
   const server = service(
     postgresProgram('postgres'),
     ['-D', data, ...settings.flatMap((one) => ['-c', one])],
@@ -99,6 +110,36 @@ export async function startPostgres({ durable = true } = {}) {
       rmSync(folder, { recursive: true, force: true })
     },
   })
+}
+
+export const findPgBouncer = () => findProgram('pgbouncer', '/usr/sbin')
+
+/** In front of every database of a server. It has few connections, so that its clients often get each other's. */
+export async function startPgBouncer(serverUrl: string, mode = 'transaction') {
+  const { folder, options } = serverHome()
+  const port = await freePort()
+  const lines = [
+    '[databases]',
+    `* = host=127.0.0.1 port=${new URL(serverUrl).port} user=parley`,
+    '[pgbouncer]',
+    'listen_addr = 127.0.0.1',
+    `listen_port = ${port}`,
+    'unix_socket_dir =',
+    'auth_type = any',
+    `pool_mode = ${mode}`,
+    `default_pool_size = ${mode === 'session' ? 40 : 6}`,
+    'server_round_robin = 1',
+  ]
+  writeFileSync(join(folder, 'pgbouncer.ini'), lines.join('\n'))
+  const server = service(findPgBouncer(), ['pgbouncer.ini'], /process up/, options)
+  await server.start()
+  return {
+    url: `postgresql://parley@127.0.0.1:${port}/postgres`,
+    async stop() {
+      await server.kill('SIGKILL')
+      rmSync(folder, { recursive: true, force: true })
+    },
+  }
 }
 
 export async function startRedis() {

@@ -91,3 +91,20 @@ export async function skipBackoff(clock, hook, failureCount: number) {
 export function verified(secret: string, { body, headers }) {
   return new Webhook(secret).verify(body, headers)
 }
+
+/** Moves the clock a second at a time, each after a sender has begun to rest, until the webhooks have nothing left. */
+export async function sendAll(clock, ...hooks) {
+  const waiting = async () => (await Promise.all(hooks.map((hook) => hook.state()))).some((one) => one.pendingCount > 0)
+  await expect
+    .poll(async () => {
+      const more = await waiting()
+      if (more && clock.hasTimerIn(1)) await clock.advance(1)
+      return more
+    })
+    .toBe(false)
+}
+
+/** The text of each event that a chat was told, however they were gathered into posts. */
+export function toldTo({ requests }): string[] {
+  return requests.flatMap(({ json }) => json.text.split('\n\n'))
+}

@@ -47,8 +47,8 @@ export function handshake(client, headers, path?) {
 }
 
 /** An acknowledged socket. `frames` grows with what the server sends. */
-export async function openSocket(client) {
-  const socket = dial(client)
+export async function openSocket(client, upgradeHeaders = {}) {
+  const socket = dial(client, upgradeHeaders)
   const frames = []
   socket.on('message', (data) => frames.push(JSON.parse(String(data))))
   const closed = new Promise((resolve) => socket.once('close', resolve))

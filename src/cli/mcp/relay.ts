@@ -10,7 +10,7 @@ import {
   StreamableHTTPClientTransport,
   type CallToolResult,
 } from '@modelcontextprotocol/client'
-import { causeOf, fromServer, hasCode, isPassing, ParleyError, replyIn } from '../../client/base/errors.js'
+import { causeOf, tlsError, fromServer, hasCode, isPassing, ParleyError, replyIn } from '../../client/base/errors.js'
 import { MCP_TOOLS } from '../../doors/mcp/definitions.js'
 import { refusalReport, toResult } from '../../doors/mcp/report.js'
 import { IMPLEMENTATION, type ToolCaller } from '../../doors/mcp/server.js'
@@ -62,7 +62,9 @@ function explain(error: unknown, url: string): ParleyError {
   }
   if (!(error instanceof SdkHttpError)) {
     const otherProgram = error instanceof SdkError && error.code === SdkErrorCode.ClientHttpUnexpectedContent
-    return unreachable(causeOf(error), !otherProgram && !(error instanceof ProtocolError))
+    return (
+      tlsError(error, url, false) ?? unreachable(causeOf(error), !otherProgram && !(error instanceof ProtocolError))
+    )
   }
   // The door refuses a request in JSON-RPC's form, and the router in front of it in GraphQL's.
   const reply = replyIn<{ error: { message: string; data?: Record<string, unknown> } }>(String(error.data.text))

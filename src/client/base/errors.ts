@@ -1,4 +1,5 @@
 import { whyNotFound } from '../../protocol/not-found.js'
+import { tlsProblem } from '../../protocol/certificates.js'
 import { ParleyError, type ErrorCode } from '../../protocol/parley-error.js'
 import type { Ask, Stage, Thread } from './types.js'
 
@@ -48,6 +49,13 @@ export function isPassing(status: number): boolean {
 export function causeOf(error: unknown): string {
   const { cause, message, reason } = error as { cause?: Error & { code?: string }; message?: string; reason?: string }
   return cause?.code ?? cause?.message ?? (message || reason || 'the connection was lost')
+}
+
+/** Undefined unless the connection failed over TLS. */
+export function tlsError(error: unknown, url: string, retryable: boolean): ParleyError | undefined {
+  const problem = tlsProblem(error)
+  if (!problem) return undefined
+  return new ParleyError('UNREACHABLE', `Cannot use the server at ${url}: ${problem}.`, {}, retryable)
 }
 
 export function found<T>(value: T | null | undefined, what: string, id: string): T {

@@ -1,5 +1,14 @@
 import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core'
-import { causeOf, fromServer, isPassing, notify, ParleyError, replyIn, type ReportedError } from '../base/errors.js'
+import {
+  causeOf,
+  tlsError,
+  fromServer,
+  isPassing,
+  notify,
+  ParleyError,
+  replyIn,
+  type ReportedError,
+} from '../base/errors.js'
 import { exactJson } from '../base/json.js'
 import { nodeProcess } from '../base/node.js'
 import { linked, onAbort, pause } from '../base/signals.js'
@@ -255,7 +264,9 @@ export class Connection {
   }
 
   private explain(error: unknown): ParleyError {
-    return error instanceof ParleyError ? error : this.unreachable(causeOf(error))
+    if (error instanceof ParleyError) return error
+    // A certificate that was good before may be about to be renewed.
+    return tlsError(error, this.url, this.connected !== undefined) ?? this.unreachable(causeOf(error))
   }
 
   private unreachable(why: string, retryable = true, details = {}): ParleyError {

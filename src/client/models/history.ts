@@ -10,6 +10,8 @@ export interface HistoryOptions {
   me: string
   /** Adds the task's capability, arguments and files, and the results of the stage before. */
   thread?: Thread
+  /** What the model is to respond to. It is repeated at the end if the model has spoken since. */
+  message?: Message
   /** For all the messages together: 60,000, which is about 15,000 tokens of English. */
   maxCharacters?: number
 }
@@ -22,15 +24,16 @@ interface Entry {
 /** Room for the longest heading, and a few lines under it. */
 const LEAST_ROOM = 700
 const SEPARATOR = '\n\n'
+const GO_ON = '[It is your turn again. Go on with whatever above you have not yet answered or done.]'
 const omission = (count: number): string => `[${count} earlier messages are left out here.]`
 
 /**
  * A thread as messages for a model. Only the latest status is kept. What is still too long loses its oldest
- * exchanges, but never the first message, which is the task, nor the latest.
+ * exchanges, but never the first message, which is the task, nor the latest. It always ends with the user's turn.
  */
 export function toModelMessages(
   messages: readonly Message[],
-  { me, thread, maxCharacters = 60_000 }: HistoryOptions,
+  { me, thread, message: current, maxCharacters = 60_000 }: HistoryOptions,
 ): ModelMessage[] {
   const budget = checkBudget('maxCharacters', maxCharacters)
   const status = messages.findLast(({ type }) => type === 'STATUS')
@@ -38,6 +41,7 @@ export function toModelMessages(
   if (!first) return []
 
   const entries = rest.map((message) => entryOf(message, me))
+  if (entries.at(-1)?.role === 'assistant') entries.push(cueFor(current, me))
   let needed = 0
   for (const entry of entries.toReversed()) if (needed <= budget) needed += sizeOf(entry)
   // Chat APIs want the user's turn first, so the first message is framed even if it is the model's own.
@@ -74,6 +78,16 @@ function entryOf(message: Message, me: string): Entry {
   if (from.name === me && (type === 'CHAT' || type === 'ANSWER') && content.trim())
     return { role: 'assistant', within: (room) => shorten(defuse(content), room) }
   return { role: 'user', within: (room) => frame(headingOf(message, me), contentOf(message), room) }
+}
+
+/**
+ * The model's own words come last when it replied to one message after the next had arrived, or when its task runs
+ * again. A model would take them for the start of its reply, and Claude refuses such a request.
+ */
+function cueFor(message: Message | undefined, me: string): Entry {
+  if (!message || message.type === 'DELEGATION') return { role: 'user', within: () => GO_ON }
+  const heading = `Respond now to this earlier ${headingOf(message, me)}`
+  return { role: 'user', within: (room) => frame(heading, contentOf(message), room) }
 }
 
 function headingOf({ type, from, to, progress, ask }: Message, me: string): string {

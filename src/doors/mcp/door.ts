@@ -1,9 +1,9 @@
 // MCP over Streamable HTTP. Each request gets a server of its own and there are no sessions, so any node serves any.
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { toNodeHandler } from '@modelcontextprotocol/node'
-import { createMcpHandler } from '@modelcontextprotocol/server'
+import { createMcpHandler, ProtocolErrorCode } from '@modelcontextprotocol/server'
 import { invalid, quote, Refusal } from '../../base/errors.js'
-import { parseJson, readJsonText, sendRefusal, WrongMethod } from '../../base/http.js'
+import { NotJson, parseJson, readJsonText, sendRefusal, WrongMethod } from '../../base/http.js'
 import { checkList } from '../../core/input/checks.js'
 import { cleanInput } from '../../core/input/text.js'
 import { asRefusal } from '../../core/operations/refusals.js'
@@ -45,7 +45,8 @@ export async function serve(
     if (res.headersSent) throw thrown
     const refusal = asRefusal(thrown, services.log)
     const { message, code, retryable, details } = refusal
-    const error = { code: SERVER_ERROR, message, data: { ...details, code, retryable } }
+    const number = refusal instanceof NotJson ? ProtocolErrorCode.ParseError : SERVER_ERROR
+    const error = { code: number, message, data: { ...details, code, retryable } }
     sendRefusal(res, refusal, { body: JSON.stringify({ jsonrpc: '2.0', id: null, error }) })
   }
 }

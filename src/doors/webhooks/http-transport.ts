@@ -12,8 +12,14 @@ import { signedHeaders } from './signature.js'
 import { slackBody } from './slack.js'
 
 const REPLY_LENGTH = 200
-/** Statuses that find fault with the body, and not with the receiver, the address or the moment. */
-const REFUSALS = new Set([400, 413, 422])
+/** The refusals find fault with the body, and not with the receiver, the address or the moment. */
+const KINDS: Record<number, Failure['kind']> = {
+  400: 'refused',
+  413: 'refused',
+  422: 'refused',
+  410: 'gone',
+  429: 'limited',
+}
 
 const CAUSES: Record<string, string> = {
   ECONNREFUSED: 'The receiver refused the connection',
@@ -76,7 +82,7 @@ export class HttpTransport implements WebhookTransport {
     const seconds = /^\d+$/.test(retryAfter) ? Number(retryAfter) : (Date.parse(retryAfter) - this.clock.now()) / 1000
     const reply = body.replace(/[\s\p{C}]+/gu, ' ').trim()
     return {
-      kind: status === 410 ? 'gone' : REFUSALS.has(status) ? 'refused' : 'failed',
+      kind: KINDS[status] ?? 'failed',
       error: `The receiver answered HTTP ${status}${redirect}.`,
       reply: [...reply].slice(0, REPLY_LENGTH).join(''),
       retryAfterSeconds: seconds > 0 ? seconds : undefined,
@@ -88,6 +94,7 @@ export class HttpTransport implements WebhookTransport {
 function jsonBody(notification: Notification): object {
   const timestamp = notification.at
   if ('test' in notification) return { type: 'webhook.test', timestamp, data: notification.test }
+  if ('digest' in notification) throw new Error('Only a chat is sent a digest')
   return { type: notification.event.kind.toLowerCase().replace('_', '.'), timestamp, data: notification.event }
 }
 

@@ -1,5 +1,5 @@
 // An event in words, for a person who reads it in a chat. It is plain text, with no service's markup.
-import type { AskFacts, EventFacts, Notification } from '../../features/webhooks/notification.js'
+import type { AskFacts, Digest, EventFacts, Notification } from '../../features/webhooks/notification.js'
 import type { MessageType, ThreadStatus } from '../../store/models.js'
 
 export interface Summary {
@@ -43,16 +43,21 @@ const CHANGES: Record<string, string> = {
   PARTICIPANT_REMOVED: 'removed a participant from',
 }
 
-export function summaryOf(notification: Notification): Summary {
-  if ('test' in notification) {
-    const { actor, workspace, webhookId } = notification.test
-    return {
-      headline: `${actor} sent a test from Parley. This webhook works.`,
-      notes: [],
-      reference: `${workspace} · ${webhookId}`,
-    }
-  }
-  const { event } = notification
+export function summariesOf(notification: Notification): Summary[] {
+  if ('event' in notification) return [summaryOf(notification.event)]
+  if ('digest' in notification) return [...notification.digest.events.map(summaryOf), ...restOf(notification.digest)]
+  const { actor, workspace, webhookId } = notification.test
+  const headline = `${actor} sent a test from Parley. This webhook works.`
+  return [{ headline, notes: [], reference: `${workspace} · ${webhookId}` }]
+}
+
+function restOf({ workspace, counts }: Digest): Summary[] {
+  const kinds = Object.entries(counts).map(([kind, count]) => `${kind.toLowerCase().replaceAll('_', ' ')}: ${count}`)
+  const headline = 'More happened than can be posted here. The dashboard shows the rest.'
+  return kinds.length > 0 ? [{ headline, notes: [kinds.join(' · ')], reference: workspace }] : []
+}
+
+function summaryOf(event: EventFacts): Summary {
   const { workspace, inboxItem, thread, ask, stage } = event
   const [headline, quote, ...notes] = tell(event)
   const reference = [

@@ -1,9 +1,8 @@
 // What a webhook tells of an event. All of it is read through a View, so it holds only what the webhook may see.
 import { cursorOf, eventIdOf } from '../../core/events/cursor.js'
 import { eventOfItem } from '../../core/events/read.js'
-import { View } from '../../core/identity/view.js'
+import type { View } from '../../core/identity/view.js'
 import { listOf } from '../../core/input/text.js'
-import type { Call } from '../../core/operations/call.js'
 import { priorityOf } from '../../core/operations/priority.js'
 import { attemptOfEvent } from '../../core/work/attempts/attempt.js'
 import { hasFailedTask } from '../../core/work/tasks/policy.js'
@@ -81,14 +80,25 @@ export interface EventFacts {
   truncated: boolean
 }
 
-export type Notification =
-  { at: Date; event: EventFacts } | { at: Date; test: { webhookId: string; workspace: string; actor: string } }
+/** Several events in one post to a chat. */
+export interface Digest {
+  workspace: string
+  events: EventFacts[]
+  /** How many more there were, by the kind of event or the reason for the inbox item. */
+  counts: Record<string, number>
+}
 
-export async function notificationOf(call: Call, pending: Pending): Promise<{ at: Date; event: EventFacts }> {
-  const view = new View(call)
-  const item = 'item' in pending ? pending.item : null
-  const event = 'item' in pending ? await eventOfItem(view, pending.item) : pending.event
-  return { at: event.at, event: await new Facts(view).ofEvent(event, item) }
+export type Notification =
+  | { at: Date; event: EventFacts }
+  | { at: Date; digest: Digest }
+  | { at: Date; test: { webhookId: string; workspace: string; actor: string } }
+
+export async function eventOf(view: View, pending: Pending): Promise<Model.Event> {
+  return 'item' in pending ? eventOfItem(view, pending.item) : pending.event
+}
+
+export async function factsOf(view: View, pending: Pending): Promise<EventFacts> {
+  return new Facts(view).ofEvent(await eventOf(view, pending), 'item' in pending ? pending.item : null)
 }
 
 class Facts {

@@ -37,6 +37,10 @@ export function noteDelivery(tx: Tx, webhook: Webhook, position: bigint): void {
   tx.webhooks.update(webhook, { lastDeliveredAt: tx.now })
 }
 
+export function retryAfterOf(failure: Failure | undefined): number {
+  return Math.min(failure?.retryAfterSeconds ?? 0, MAX_RETRY_AFTER_SECONDS)
+}
+
 export function noteFailure(tx: Tx, webhook: Webhook, position: bigint, failure: Failure): Verdict {
   const earlierRefusals = webhook.failedPosition === position ? webhook.refusalCount : 0
   tx.webhooks.update(webhook, {
@@ -56,8 +60,12 @@ export function noteFailure(tx: Tx, webhook: Webhook, position: bigint, failure:
     return 'disabled'
   }
   const backoff = BACKOFF_SECONDS[Math.min(webhook.failureCount, BACKOFF_SECONDS.length) - 1]!
-  const asked = Math.min(failure.retryAfterSeconds ?? 0, MAX_RETRY_AFTER_SECONDS)
-  const seconds = Math.max(asked, backoff * (1 - JITTER * Math.random()))
+  const asked = retryAfterOf(failure)
+  // A receiver that only limits the rate knows best when it has room, and backing off would hold up what is behind.
+  const seconds =
+    failure.kind === 'limited' && asked > 0
+      ? Math.max(asked, 1)
+      : Math.max(asked, backoff * (1 - JITTER * Math.random()))
   tx.webhooks.update(webhook, { nextAttemptAt: addSeconds(tx.now, seconds) })
   return 'retried'
 }

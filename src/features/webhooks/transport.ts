@@ -16,8 +16,8 @@ export interface WebhookRequest {
 }
 
 export interface Failure {
-  /** `refused` is a "no" to this one event, and `gone` a "no" to all. */
-  kind: 'failed' | 'refused' | 'gone'
+  /** `refused` is a "no" to this one event, `gone` a "no" to all, and `limited` a "not so fast". */
+  kind: 'failed' | 'limited' | 'refused' | 'gone'
   /** One sentence, which is safe to log. */
   error: string
   /** How the receiver's reply began. It may repeat the address, so it is for admins alone. */

@@ -1,11 +1,13 @@
+import { eventIdOf } from '../../core/events/cursor.js'
 import type { Call, Platform } from '../../core/operations/call.js'
 import { asRefusal } from '../../core/operations/refusals.js'
 import { Alarm } from '../../live/alarm.js'
-import type { Webhook } from '../../store/models.js'
+import type { Event, Webhook } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 import { CHECKPOINT, type ChangeWatcher } from './change-watcher.js'
+import { nextDigest, postOf, type Post } from './digest.js'
 import type { Leases } from './leases.js'
-import { notificationOf } from './notification.js'
+import type { Throttle } from './throttle.js'
 import { callOf, readPending, type Pending } from './pending.js'
 import { advance, noteDelivery, noteFailure, type Verdict } from './progress.js'
 import { liveSecrets } from './secrets.js'
@@ -20,17 +22,23 @@ const LOG_LINES: Record<Verdict, string> = {
   disabled: 'a webhook was disabled',
 }
 
+interface Attempt {
+  post: Post
+  failure?: Failure
+}
+
 export interface SenderParts {
   platform: Platform
   transport: WebhookTransport
   leases: Leases
+  throttle: Throttle
   changes: ChangeWatcher
   counts: Record<'delivered' | Verdict, number>
 }
 
 /**
- * Sends one revision of one webhook: an event at a time, in the log's order. The stored position moves only
- * after the receiver has taken an event, so being stopped at any moment repeats at most that one.
+ * Sends one revision of one webhook: a post at a time, in the log's order. The stored position moves only
+ * after the receiver has taken a post, so being stopped at any moment repeats at most that one.
  */
 export class WebhookSender {
   /** True once it has stopped, which it does by itself when the webhook changes or passes to another node. */
@@ -89,7 +97,7 @@ export class WebhookSender {
     if (webhook.nextAttemptAt && webhook.nextAttemptAt.getTime() > clock.now()) return webhook.nextAttemptAt
 
     const { pending, head } = await readPending(call, webhook, 1)
-    if (pending[0]) return this.deliver(call, webhook, pending[0])
+    if (pending[0]) return this.deliver(call, webhook, pending)
     const trailing = webhook.actorId === null && head - webhook.position >= CHECKPOINT / 2n
     // An inbox item that was failing can be acknowledged, and then nothing is failing any more.
     if (!trailing && webhook.failureCount === 0) return 'idle'
@@ -97,42 +105,52 @@ export class WebhookSender {
     return 'again'
   }
 
-  private async deliver(call: Call, webhook: Webhook, pending: Pending): Promise<'again' | 'stop'> {
-    const { leases, transport, counts } = this.parts
-    const { clock, log } = this.parts.platform
+  private async deliver(call: Call, webhook: Webhook, pending: Pending[]): Promise<'again' | 'stop'> {
+    const { throttle, counts } = this.parts
+    const { log } = this.parts.platform
     const { signal } = this.stopping
-    const { id, url, format } = webhook
-    const notification = await notificationOf(call, pending)
-    if (signal.aborted || !(await leases.hold(webhook))) return 'stop'
-    const eventId = notification.event.id
-    const secrets = liveSecrets(webhook, clock.now())
-    const failure = await transport.send({ id: `${id}_${eventId}`, url, format, secrets, notification }, signal)
-    if (failure && signal.aborted) return 'stop'
+    const attempt = await (webhook.format === 'SLACK'
+      ? throttle.inTurn(webhook.url, signal, async () => this.attempt(webhook, await nextDigest(call, webhook)))
+      : this.attempt(webhook, await postOf(call, pending)))
+    if (!attempt || (attempt.failure && signal.aborted)) return 'stop'
+    const { post, failure } = attempt
     if (failure) {
-      await this.fail(call, webhook, { position: pending.position, eventId }, failure)
+      await this.fail(call, webhook, post.first, failure)
       return 'again'
     }
     counts.delivered++
-    await this.record(webhook, (tx, row) => noteDelivery(tx, row, pending.position))
+    await this.record(webhook, (tx, row) => noteDelivery(tx, row, post.last.position))
     if (webhook.failureCount > 0) log.info(about(call, webhook), 'a webhook works again')
     return 'again'
   }
 
-  private async fail(
-    call: Call,
-    webhook: Webhook,
-    { position, eventId }: { position: bigint; eventId: string },
-    failure: Failure,
-  ): Promise<void> {
+  /** Undefined if it sent nothing. If the webhook is still this node's, the next sweep then starts another sender. */
+  private async attempt(webhook: Webhook, post: Post | undefined): Promise<Attempt | undefined> {
+    const { leases, transport, platform } = this.parts
+    const { signal } = this.stopping
+    if (!post || signal.aborted || !(await leases.hold(webhook))) return undefined
+    const { url, format } = webhook
+    const events = new Set([post.first, post.last].map(eventIdOf))
+    const secrets = liveSecrets(webhook, platform.clock.now())
+    const request = { id: [webhook.id, ...events].join('_'), url, format, secrets, notification: post.notification }
+    return { post, failure: await transport.send(request, signal) }
+  }
+
+  private async fail(call: Call, webhook: Webhook, event: Event, failure: Failure): Promise<void> {
     // After an admin's change, the failure says nothing about the webhook as it now is.
     const verdict = await this.record(
       webhook,
-      (tx, row) => row.revision === webhook.revision && noteFailure(tx, row, position, failure),
+      (tx, row) => row.revision === webhook.revision && noteFailure(tx, row, event.position, failure),
     )
     if (!verdict) return
     this.parts.counts[verdict]++
     this.parts.platform.log.warn(
-      { ...about(call, webhook), event: eventId, failures: webhook.failureCount + 1, error: failure.error },
+      {
+        ...about(call, webhook),
+        event: eventIdOf(event),
+        failures: webhook.failureCount + 1,
+        error: failure.error,
+      },
       LOG_LINES[verdict],
     )
   }

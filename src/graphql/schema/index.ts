@@ -1,4 +1,15 @@
-import { defaultFieldResolver, getNamedType, getNullableType, isLeafType, isListType, isObjectType } from 'graphql'
+import {
+  defaultFieldResolver,
+  DirectiveLocation,
+  GraphQLDeprecatedDirective,
+  GraphQLDirective,
+  specifiedDirectives,
+  getNamedType,
+  getNullableType,
+  isLeafType,
+  isListType,
+  isObjectType,
+} from 'graphql'
 import './agents.js'
 import './analytics.js'
 import './ask-mutations.js'
@@ -25,7 +36,16 @@ import './waits.js'
 import './webhooks.js'
 import './workspaces.js'
 
-export const schema = builder.toSchema()
+// graphql-js also allows @deprecated on a directive's definition. That is in no released specification, and clients
+// such as Python's gql refuse a schema that names the place.
+const deprecated = new GraphQLDirective({
+  ...GraphQLDeprecatedDirective.toConfig(),
+  locations: GraphQLDeprecatedDirective.locations.filter((place) => place !== DirectiveLocation.DIRECTIVE_DEFINITION),
+})
+
+export const schema = builder.toSchema({
+  directives: specifiedDirectives.map((directive) => (directive.name === deprecated.name ? deprecated : directive)),
+})
 
 for (const type of Object.values(schema.getTypeMap()).filter(isObjectType))
   for (const field of Object.values(type.getFields()))
