@@ -73,7 +73,7 @@ const COMMON_FLAGS = ['--url', '--token', '--data-dir', '--json']
 function commands(): string {
   const stream = new PassThrough()
   const io = { stdin: stream, stdout: stream, stderr: stream, env: {}, cwd: '.', interruption: AbortSignal.abort }
-  const program = createProgram(io, serveCommand())
+  const program = createProgram({ ...io, terminal: () => undefined }, serveCommand())
   const described = new Map<string, string>()
 
   /** A flag that several commands share is described under the first of them. */

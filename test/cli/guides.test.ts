@@ -7,6 +7,7 @@ import { delimiter, join, resolve } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { systemClock } from '../../src/base/clock.js'
 import { scratchFolder, startParley } from '../support/parley.js'
+import { atTerminal, HAS_TERMINALS } from '../support/terminal.js'
 
 const read = (page: string) => readFileSync(join('docs', page), 'utf8')
 const guides = readdirSync('docs').filter((page) => page.endsWith('.md') && read(page).includes('```console'))
@@ -53,7 +54,13 @@ function openShell(cwd: string, env: Record<string, string>) {
     process.kill(-shell.pid)
     await once(shell, 'close')
   })
-  return async ({ command, shown }) => {
+  return async ({ command, shown }, { skip }) => {
+    if (shown.some((line) => line.endsWith('[y/N] y'))) {
+      skip(!HAS_TERMINALS)
+      const terminal = atTerminal(command, { cwd, env: { ...env, NO_COLOR: '1' } })
+      await terminal.answer('[y/N] ', 'y\n')
+      return expect(await terminal.ended, command).toEqual({ code: 0, screen: expect.stringMatching(patternOf(shown)) })
+    }
     output = ''
     shell.stdin.write(`{ ${command}\n} </dev/null 2>&1; printf '\\n[exit %s]\\n' $?\n`)
     await expect.poll(() => output, { message: command, timeout: 30_000 }).toMatch(/\[exit \d+\]/)
@@ -62,7 +69,7 @@ function openShell(cwd: string, env: Record<string, string>) {
   }
 }
 
-test.for(guides)('the example in %s prints what it shows', async (page) => {
+test.for(guides)('the example in %s prints what it shows', async (page, { skip }) => {
   const folder = readersFolder()
   const dataDir = join(folder, '.local/share/parley-hub')
   const { url } = await startParley(
@@ -83,5 +90,5 @@ test.for(guides)('the example in %s prints what it shows', async (page) => {
     PARLEY_DATA_DIR: dataDir,
     PARLEY_URL: url,
   })
-  for (const step of steps) await run(step)
+  for (const step of steps) await run(step, { skip })
 })

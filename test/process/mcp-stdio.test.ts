@@ -6,6 +6,7 @@ import { buffer, text } from 'node:stream/consumers'
 import { StdioClientTransport as NewStdio } from '@modelcontextprotocol/client/stdio'
 import { StdioClientTransport as OldStdio } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { expect, onTestFinished, test } from 'vitest'
+import { cliOf } from '../support/cli.js'
 import { refusal } from '../support/client.js'
 import { mcp, MCP_CLIENTS, reportOf } from '../support/mcp.js'
 import { scratchFolder, startParley } from '../support/parley.js'
@@ -13,10 +14,11 @@ import { runParley } from '../support/process.js'
 
 const ARGS = [resolve('dist/cli/main.js'), 'mcp']
 
-async function overStdio(url, token, kind = 'sdk 1') {
+async function overStdio(url, token, kind = 'sdk 1', { variable = 'PARLEY_TOKEN', flags = [] } = {}) {
   const client = MCP_CLIENTS[kind]()
-  const env = { PARLEY_URL: url, PARLEY_TOKEN: token }
-  await client.connect(new (kind === 'sdk 1' ? OldStdio : NewStdio)({ command: process.execPath, args: ARGS, env }))
+  const env = { PARLEY_URL: url, [variable]: token }
+  const args = [...ARGS, ...flags]
+  await client.connect(new (kind === 'sdk 1' ? OldStdio : NewStdio)({ command: process.execPath, args, env }))
   onTestFinished(() => client.close())
   const call = async (name, input = {}, options?) =>
     reportOf(
@@ -65,6 +67,31 @@ test.each(Object.keys(MCP_CLIENTS))('%s gets the same tools and results on stdio
   expect((await editor.thread({ id: threadId })).result).toBe('Rye not?')
   await admin.mutate('retireAgent', { name: 'Writer' })
   await expect.poll(() => call('inbox').catch(({ text }) => text)).toMatch(/^REFUSED \(UNAUTHENTICATED\)/)
+})
+
+test.each(Object.keys(MCP_CLIENTS))('with no token, %s acts as an agent that is named after it', async (kind) => {
+  const { url, admin } = await startParley()
+  const { client, call } = await overStdio(url, admin.token, kind, { variable: 'PARLEY_ADMIN_TOKEN' })
+  const writer = await admin.agent('Writer')
+  const others = await admin.delegate(writer)
+  expect((await refusal(call('read', { id: others.id }))).code).toBe('NOT_FOUND')
+  const { threadId } = await call('delegate', { child: 'Writer', task: 'Write', waitSeconds: 0 })
+  expect((await cliOf(admin).json('show', threadId)).parent).toMatchObject({ __typename: 'Agent', name: 'test' })
+
+  await client.close()
+  const tokens = () => cliOf(admin).json('tokens', '--actor', 'test')
+  await expect.poll(tokens).toMatchObject([{ revokedAt: expect.any(String) }])
+})
+
+test('--as names the agent, which keeps its grants, and cannot name a person', async () => {
+  const { url, admin } = await startParley()
+  const [intern] = [await admin.agent('Intern', { grants: [] }), await admin.agent('Writer')]
+  const { id } = await admin.delegate(intern)
+  const as = (name) => overStdio(url, admin.token, 'sdk 1', { variable: 'PARLEY_ADMIN_TOKEN', flags: ['--as', name] })
+  const { call } = await as('Intern')
+  expect((await call('inbox')).text).toContain(id)
+  expect((await refusal(call('delegate', { child: 'Writer', task: 'Write' }))).code).toBe('FORBIDDEN')
+  expect((await refusal((await as('admin')).call('inbox'))).text).toContain('could not register its agent')
 })
 
 test('a call outlasts a restart of the server, and one whose answer was lost takes effect once', async () => {
@@ -129,7 +156,7 @@ test('standard output holds only messages, bad lines are skipped, and it ends wi
 
   const [[code], stdout, stderr] = await ended
   expect([code, JSON.parse(stdout)]).toEqual([0, { jsonrpc: '2.0', id: 1, result: {} }])
-  expect(stderr).toMatch(/^The model will act as the admin.*\nA line of input .* skipped\.\n$/)
+  expect(stderr).toMatch(/^A line of input .* skipped\.\nThe model acts as the agent MCP client\.\n$/)
 })
 
 test('with no token it says so in one sentence', async () => {

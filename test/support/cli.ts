@@ -7,9 +7,12 @@ import { scratchFolder } from './parley.js'
 /**
  * The `parley` command in this process. It is a promise of its end, with its `output` so far and the ways to type
  * and to press Ctrl-C. Standard input is `input` and then ends; without it, it stays open. Its data folder is "data"
- * in `cwd`, and never the user's own.
+ * in `cwd`, and never the user's own. `person` answers prompts at the controlling terminal, and without one there is none.
  */
-export function parley(args: string[], { env = {}, cwd = scratchFolder(), input = undefined, tty = false } = {}) {
+export function parley(
+  args: string[],
+  { env = {}, cwd = scratchFolder(), input = undefined, tty = false, person = undefined } = {},
+) {
   const output = { stdout: '', stderr: '' }
   const terminal = tty ? { isTTY: true, columns: 100 } : {}
   const sink = (name: string) =>
@@ -26,7 +29,11 @@ export function parley(args: string[], { env = {}, cwd = scratchFolder(), input 
   if (input !== undefined) stdin.end(input)
   const interruption = new AbortController()
   const io = { stdin, stdout: sink('stdout'), stderr: sink('stderr'), cwd, interruption: () => interruption.signal }
-  const ended = run(args, { ...io, env: { PATH: process.env.PATH, PARLEY_DATA_DIR: 'data', ...env } }).then((code) => ({
+  const ended = run(args, {
+    ...io,
+    terminal: () => person && { ask: async (prompt) => person(prompt) },
+    env: { PATH: process.env.PATH, PARLEY_DATA_DIR: 'data', ...env },
+  }).then((code) => ({
     code,
     ...output,
   }))

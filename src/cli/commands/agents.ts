@@ -5,6 +5,7 @@ import { usage } from '../terminal/exit.js'
 import { texts } from '../session/flags.js'
 import * as api from '../generated/operations.js'
 import { jsonFrom } from '../session/input.js'
+import { paged, printPage, type PageFlags } from '../session/lists.js'
 import type { Io } from '../terminal/io.js'
 import { act, commandGroup, type Session } from '../session/session.js'
 import { styled, type Output } from '../terminal/output.js'
@@ -60,12 +61,11 @@ export function addAgents(program: Command, io: Io): void {
     .option('--capability <name>', 'those that have this capability')
     .option('--search <words>', 'those with a capability that mentions every word')
     .option('--online', 'those that are online')
-  act(
-    list,
-    io,
-    async (session, { capability, search, online }: { capability?: string; search?: string; online?: boolean }) => {
-      const all = await session.parley.findAgents({ capability, search, online, signal: session.signal })
-      const rows = all.map((agent) => [
+  type ListFlags = PageFlags & { capability?: string; search?: string; online?: boolean }
+  act(paged(list), io, async (session, { capability, search, online, limit }: ListFlags) => {
+    const all = await session.parley.findAgents({ capability, search, online, signal: session.signal })
+    printPage(session, all, { limit }, (page) => {
+      const rows = page.map((agent) => [
         agent.name,
         agent.online ? styled('green', 'online') : styled('dim', 'offline'),
         String(agent.activeThreadCount),
@@ -73,15 +73,11 @@ export function addAgents(program: Command, io: Io): void {
         agent.capabilities.map(({ name }) => name).join(', '),
         agent.description ?? '',
       ])
-      session.print(
-        all,
-        (out) =>
-          rows.length > 0 && out.table(['NAME', 'STATE', 'TASKS', 'WORKERS', 'CAPABILITIES', 'DESCRIPTION'], rows),
-      )
-      if (all.length === 0)
-        session.remark('There are no such agents. "parley agents add" and "parley work" register them.')
-    },
-  )
+      if (rows.length > 0) session.out.table(['NAME', 'STATE', 'TASKS', 'WORKERS', 'CAPABILITIES', 'DESCRIPTION'], rows)
+    })
+    if (all.length === 0)
+      session.remark('There are no such agents. "parley agents add" and "parley work" register them.')
+  })
 
   act(
     agents.command('show <name>').description('print all about one agent'),

@@ -1,10 +1,13 @@
 import type { Command } from 'commander'
 import { Actions } from '../../client/actions/actions.js'
 import type { Delegation } from '../../client/actions/delegation.js'
+import { ignoring } from '../../client/base/errors.js'
 import { linked } from '../../client/base/signals.js'
 import type { Thread } from '../../client/base/types.js'
-import { usage } from '../terminal/exit.js'
+import { Connection } from '../../client/connection/connection.js'
+import { EXIT, Exit, usage } from '../terminal/exit.js'
 import { examples, json, seconds, texts, whole } from '../session/flags.js'
+import { hintsFor } from '../session/hints.js'
 import { attachmentsFrom, textFrom } from '../session/input.js'
 import type { Io } from '../terminal/io.js'
 import { reportThread } from '../session/outcomes.js'
@@ -39,8 +42,8 @@ export function addDelegate(program: Command, io: Io): void {
     .description('give an agent a task')
     .argument('<child>', "the agent's name; with --any, a capability's")
     .argument('[text...]', 'the task (default: standard input)')
-    .option('-w, --wait', "show progress, ask the child's questions here, and print the result")
-    .option('--no-input', 'with --wait: leave questions to "parley answer"')
+    .option('-w, --wait', "show progress, put the child's questions and reviews to you, and print the result")
+    .option('--no-input', 'with --wait: leave questions to "parley answer", and stop at a review')
     .option('--any', 'give it to whichever agent with this capability is free first')
     .option('--capability <name>', 'which of its capabilities the child is to use')
     .option('--arguments <json>', "the capability's arguments", json)
@@ -89,13 +92,22 @@ export function addDelegate(program: Command, io: Io): void {
 }
 
 async function followToClose(session: Session, me: Actions, id: string, input: boolean): Promise<Thread> {
-  const prompter = new Prompter(session.io, session.err, { input })
+  const { io, credentials } = session
+  const terminal = credentials.found && io.stdin.isTTY ? io.terminal() : undefined
+  const prompter = new Prompter(io, session.err, { input, terminal, hints: await hintsFor(session) })
   session.remark(`Delegated as ${id}.`)
   try {
     return await linked([], async (both) => {
       const delegation = me.follow(id, {
         signal: both.signal,
-        onQuestion: (question, asked) => prompter.ask(question, asked.scope.signal),
+        async onQuestion(question, { scope }) {
+          const reply = await prompter.ask(question, scope.signal)
+          // A decision that was read and typed at the controlling terminal is its own confirmation.
+          if (!reply || !question.needsApproval || !terminal || !io.stderr.isTTY) return reply
+          const confirmed = new Connection({ url: credentials.url, token: credentials.token, beside: me.connection })
+          await new Actions(confirmed, scope).answer(question, reply).catch(ignoring('CONFLICT', 'THREAD_CLOSED'))
+        },
+        onReview: (result, { scope }) => review(session, prompter, id, result, scope.signal),
       })
       const [thread] = await Promise.all([
         delegation.ended(),
@@ -111,6 +123,24 @@ async function followToClose(session: Session, me: Actions, id: string, input: b
     session.err.transient('')
     prompter.close()
   }
+}
+
+/** Resolves to the objection, or to '' for work that is accepted. With nobody to judge it, the command ends. */
+async function review(
+  session: Session,
+  prompter: Prompter,
+  id: string,
+  result: string,
+  signal: AbortSignal | undefined,
+): Promise<string> {
+  const thread = await session.parley.thread(id, { signal })
+  const verdict = await prompter.review(thread.child?.name ?? 'The child', result, signal)
+  if (verdict !== undefined) return verdict
+  session.print(thread, () => {})
+  throw new Exit(
+    EXIT.needed,
+    `The work awaits your review. Accept it with "parley close ${id}", or send it back with "parley send ${id} TEXT".`,
+  )
 }
 
 /** A bar on a terminal, and a line for each status elsewhere. */

@@ -3,6 +3,7 @@ import { newKey } from '../../client/base/keys.js'
 import { allPages } from '../../client/connection/reading.js'
 import { listed, oneOf } from '../session/flags.js'
 import * as api from '../generated/operations.js'
+import { paged, printPage, type PageFlags } from '../session/lists.js'
 import type { Io } from '../terminal/io.js'
 import { act, commandGroup } from '../session/session.js'
 import { relative } from '../terminal/text.js'
@@ -18,10 +19,16 @@ export function addPeople(program: Command, io: Io): void {
     'parley people update on-call --role viewer',
   )
 
-  act(people.command('list', { isDefault: true }).description('list people (the default)'), io, async (session) => {
-    const all = await allPages(async (after) => (await session.request(api.PeopleDocument, { after })).people)
-    const rows = all.map(({ name, role, createdAt }) => [name, role, relative(createdAt)])
-    session.print(all, (out) => out.table(['NAME', 'ROLE', 'ADDED'], rows))
+  const list = people.command('list', { isDefault: true }).description('list people (the default)')
+  act(paged(list), io, async (session, flags: PageFlags) => {
+    const read = await allPages(
+      async (after) => (await session.request(api.PeopleDocument, { after })).people,
+      flags.limit,
+    )
+    printPage(session, read, flags, (page) => {
+      const rows = page.map(({ name, role, createdAt }) => [name, role, relative(createdAt)])
+      session.out.table(['NAME', 'ROLE', 'ADDED'], rows)
+    })
   })
 
   const add = people

@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
-import { examples, listed, oneOf, whole } from '../session/flags.js'
+import { examples, listed, oneOf } from '../session/flags.js'
 import * as api from '../generated/operations.js'
+import { MOST_AT_ONCE, noteMore, paged } from '../session/lists.js'
 import type { Io } from '../terminal/io.js'
 import { readPeriod, sinceOption, untilOption, type Period } from '../session/period.js'
 import { act } from '../session/session.js'
@@ -28,7 +29,6 @@ export function addSearch(program: Command, io: Io): void {
     .option('--thread <id>', "one thread's")
     .addOption(sinceOption())
     .addOption(untilOption())
-    .option('-n, --limit <count>', 'how many at most', whole(1), 20)
     .addHelpText(
       'after',
       examples(
@@ -37,24 +37,28 @@ export function addSearch(program: Command, io: Io): void {
         'parley search 배송 --json',
       ),
     )
-  act(command, io, async (session, { kind, from, run, thread, limit, ...period }: Flags, words: string[]) => {
-    const filter = { kind, from, run, threadId: thread, ...(await readPeriod(session, period)) }
-    const variables = { text: words.join(' '), filter }
-    const hits: Hit[] = []
-    let page: api.SearchQuery['search']['pageInfo'] = { hasNextPage: true, endCursor: null }
-    while (page.hasNextPage && hits.length < limit) {
-      const { search }: api.SearchQuery = await session.request(api.SearchDocument, {
-        ...variables,
-        first: limit - hits.length,
-        after: page.endCursor,
-      })
-      hits.push(...search.nodes)
-      page = search.pageInfo
-    }
-    session.print(hits, (out) => hits.forEach((hit) => printHit(out, hit)))
-    if (hits.length === 0) session.remark('Nothing has all of these words.')
-    if (page.hasNextPage) session.remark(`These are the latest ${limit}. Raise --limit for more.`)
-  })
+  act(
+    paged(command, 20),
+    io,
+    async (session, { kind, from, run, thread, limit, ...period }: Flags, words: string[]) => {
+      const filter = { kind, from, run, threadId: thread, ...(await readPeriod(session, period)) }
+      const variables = { text: words.join(' '), filter }
+      const hits: Hit[] = []
+      let page: api.SearchQuery['search']['pageInfo'] = { hasNextPage: true, endCursor: null }
+      while (page.hasNextPage && hits.length < limit) {
+        const { search }: api.SearchQuery = await session.request(api.SearchDocument, {
+          ...variables,
+          first: Math.min(MOST_AT_ONCE, limit - hits.length),
+          after: page.endCursor,
+        })
+        hits.push(...search.nodes)
+        page = search.pageInfo
+      }
+      session.print(hits, (out) => hits.forEach((hit) => printHit(out, hit)))
+      if (hits.length === 0) session.remark('Nothing has all of these words.')
+      if (page.hasNextPage) noteMore(session, `the latest ${limit}`)
+    },
+  )
 }
 
 function printHit(out: Output, { message, consultation, excerpt }: Hit): void {

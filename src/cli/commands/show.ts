@@ -3,20 +3,21 @@ import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { found } from '../../client/base/errors.js'
 import type { Ask } from '../../client/base/types.js'
-import { isOpen, readAsk } from '../../client/connection/reading.js'
-import { Transcript } from '../../client/connection/transcript.js'
+import { allPages, isOpen, readAsk } from '../../client/connection/reading.js'
+import { ReadTranscriptDocument } from '../../client/generated/operations.js'
 import { placeInQueue } from '../../client/reports/queue.js'
 import { textOf } from '../../protocol/text.js'
 import { AskOriginDocument, ThreadDetailsDocument } from '../generated/operations.js'
 import { examples } from '../session/flags.js'
+import { hintsFor, type Hints } from '../session/hints.js'
 import { kindOf } from '../session/input.js'
+import { noteMore, paged, type PageFlags } from '../session/lists.js'
 import { printTasks, readStage } from '../session/outcomes.js'
 import { act, type Session } from '../session/session.js'
 import { describeAttempt, printMessage, tag, threadTag } from '../terminal/events.js'
 import { Exit, EXIT, usage } from '../terminal/exit.js'
 import type { Io } from '../terminal/io.js'
 import { styled, type Output } from '../terminal/output.js'
-import { howToAnswer } from '../terminal/prompter.js'
 import { duration, oneLine, relative } from '../terminal/text.js'
 import { markShown } from './guidance.js'
 
@@ -28,16 +29,16 @@ interface Origin {
 export function addShow(program: Command, io: Io): void {
   const show = program
     .command('show')
-    .description('print a thread with its messages, or an ask or stage')
+    .description('print a thread with its latest messages, a stage with its tasks, or an ask')
     .argument('[id]', 'the thread, ask or stage (default: PARLEY_THREAD_ID)')
     .addHelpText('after', examples('parley show thr_…', 'parley show thr_… --json | jq -r .result'))
-  act(show, io, async (session, _flags, given: string | undefined) => {
+  act(paged(show), io, async (session, { limit }: PageFlags, given: string | undefined) => {
     const id = session.scope(given).threadId
     if (id === undefined)
       throw usage('Give the id of a thread, ask or stage, as "parley threads" and "parley why" list them.')
     const kind = kindOf(id)
-    if (kind === 'thread') await showThread(session, id)
-    else if (kind === 'stage') await showStage(session, id)
+    if (kind === 'thread') await showThread(session, id, limit)
+    else if (kind === 'stage') await showStage(session, id, limit)
     else await showAsk(session, id)
   })
 
@@ -70,10 +71,16 @@ export function addShow(program: Command, io: Io): void {
   })
 }
 
-async function showThread(session: Session, id: string): Promise<void> {
-  const messages = await new Transcript(session.parley.connection, id).read(session.signal)
-  const thread = await session.parley.thread(id, { signal: session.signal })
+async function showThread(session: Session, id: string, limit: number): Promise<void> {
   const details = found((await session.request(ThreadDetailsDocument, { id })).thread, 'thread', id)
+  // A message's cursor is its sequence.
+  const start = details.messageCount > limit ? String(details.messageCount - limit) : undefined
+  const messages = await allPages(
+    async (after = start) =>
+      found((await session.request(ReadTranscriptDocument, { id, after })).thread, 'thread', id).messages,
+  )
+  const thread = await session.parley.thread(id, { signal: session.signal })
+  const hints = await hintsFor(session)
   session.print({ ...thread, ...details, child: thread.child, messages }, (out) => {
     const active = thread.status === 'ACTIVE'
     out.line(styled('bold', oneLine(thread.title)))
@@ -108,13 +115,15 @@ async function showThread(session: Session, id: string): Promise<void> {
       out.line(tag(thread.status))
       out.quote(ending)
     }
-    for (const ask of details.openQuestions) out.line(styled('yellow', `Open: ${howToAnswer(ask)}`))
+    for (const ask of details.openQuestions) out.line(styled('yellow', oneLine(`Open: ${hints.next(ask)}`)))
   })
+  if (start) noteMore(session, `the latest ${messages.length} messages`)
   await markShown(session, id, messages)
 }
 
-async function showStage(session: Session, id: string): Promise<void> {
-  const { stage, threads } = await readStage(session, id)
+async function showStage(session: Session, id: string, limit: number): Promise<void> {
+  const { stage, threads: read } = await readStage(session, id, limit)
+  const threads = read.slice(0, limit)
   session.print({ ...stage, threads }, (out) => {
     out.line(styled('bold', oneLine(stage.name)))
     out.fields({
@@ -127,12 +136,14 @@ async function showStage(session: Session, id: string): Promise<void> {
     out.line()
     printTasks(out, threads)
   })
+  if (read.length > limit) noteMore(session, `the first ${limit} tasks`)
 }
 
 async function showAsk(session: Session, id: string): Promise<void> {
   const ask = await readAsk(session.parley.connection, id, session.signal)
   const origin = found((await session.request(AskOriginDocument, { id })).ask, 'ask', id)
-  session.print({ ...ask, ...origin }, printAsk)
+  const hints = await hintsFor(session)
+  session.print({ ...ask, ...origin }, (out, whole) => printAsk(out, whole, hints))
 }
 
 function originOf({ sourceId, importedAt }: Origin, unfinished: boolean): Record<string, string | null | undefined> {
@@ -140,7 +151,7 @@ function originOf({ sourceId, importedAt }: Origin, unfinished: boolean): Record
   return { 'Source id': sourceId, Imported: importedAt && relative(importedAt) + why }
 }
 
-function printAsk(out: Output, ask: Ask & Origin): void {
+function printAsk(out: Output, ask: Ask & Origin, hints: Hints): void {
   out.fields({
     [ask.needsApproval ? 'Approval' : ask.__typename]: ask.id,
     Status: tag(ask.decision ?? ask.status),
@@ -161,5 +172,5 @@ function printAsk(out: Output, ask: Ask & Origin): void {
     out.line('\n', styled('bold', oneLine(heading)))
     out.quote(text)
   }
-  if (isOpen(ask)) out.line('\n', styled('yellow', `Open: ${howToAnswer(ask)}`))
+  if (isOpen(ask)) out.line('\n', styled('yellow', oneLine(`Open: ${hints.next(ask)}`)))
 }

@@ -2,8 +2,9 @@ import type { Command } from 'commander'
 import { CursorDocument } from '../../client/generated/operations.js'
 import type { ThreadStatus } from '../../client/base/types.js'
 import { usage } from '../terminal/exit.js'
-import { each, examples, listed, oneOf, whole } from '../session/flags.js'
+import { each, examples, listed, oneOf } from '../session/flags.js'
 import * as api from '../generated/operations.js'
+import { MOST_AT_ONCE, noteMore, paged } from '../session/lists.js'
 import type { Io } from '../terminal/io.js'
 import { act, type Session } from '../session/session.js'
 import { printEvent, printMessage, type Event, threadTag } from '../terminal/events.js'
@@ -32,12 +33,11 @@ export function addThreads(program: Command, io: Io): void {
     .option('--waiting-on <name>', 'those in which it is their move')
     .option('--stalled', 'those whose child has gone quiet')
     .option('--run <key>', "one run's")
-    .option('-n, --limit <count>', 'how many at most', whole(1), 50)
     .addHelpText(
       'after',
       examples('parley threads --status active', "parley threads --stalled --json | jq -r '.[].id'"),
     )
-  act(command, io, async (session, flags: ListFlags) => {
+  act(paged(command), io, async (session, flags: ListFlags) => {
     const { status, waitingOn, stalled, run, limit } = flags
     const filter = { status, participant: flags.participant, waitingOn, stalled, run }
     const threads: Listed = []
@@ -45,7 +45,7 @@ export function addThreads(program: Command, io: Io): void {
     while (page.hasPreviousPage && threads.length < limit) {
       const read: api.ThreadsQuery = await session.request(api.ThreadsDocument, {
         filter,
-        last: limit - threads.length,
+        last: Math.min(MOST_AT_ONCE, limit - threads.length),
         before: page.startCursor,
       })
       threads.unshift(...read.threads.nodes)
@@ -53,7 +53,7 @@ export function addThreads(program: Command, io: Io): void {
     }
     session.print(threads, printThreads)
     if (threads.length === 0) session.remark('There are no such threads.')
-    if (page.hasPreviousPage) session.remark(`These are the latest ${limit}. Raise --limit for more.`)
+    if (page.hasPreviousPage) noteMore(session, `the latest ${limit}`)
   })
 }
 

@@ -3,6 +3,7 @@ import { allPages } from '../../client/connection/reading.js'
 import { usage } from '../terminal/exit.js'
 import { examples, seconds } from '../session/flags.js'
 import * as api from '../generated/operations.js'
+import { paged, printPage, type PageFlags } from '../session/lists.js'
 import type { Io } from '../terminal/io.js'
 import { act, commandGroup } from '../session/session.js'
 import { styled, type Span } from '../terminal/output.js'
@@ -21,16 +22,21 @@ export function addTokens(program: Command, io: Io): void {
     .command('list', { isDefault: true })
     .description('list tokens, without their secrets (the default)')
     .option('--actor <name>', "one agent's or person's")
-  act(list, io, async (session, { actor }: { actor?: string }) => {
-    const all = await allPages(async (after) => (await session.request(api.TokensDocument, { actor, after })).tokens)
-    const rows = all.map((token) => [
-      styled('dim', token.id),
-      token.actor.name,
-      relative(token.createdAt),
-      stateOf(token),
-      token.label ?? '',
-    ])
-    session.print(all, (out) => out.table(['ID', 'ACTOR', 'ISSUED', 'STATE', 'LABEL'], rows))
+  act(paged(list), io, async (session, { actor, limit }: PageFlags & { actor?: string }) => {
+    const read = await allPages(
+      async (after) => (await session.request(api.TokensDocument, { actor, after })).tokens,
+      limit,
+    )
+    printPage(session, read, { limit }, (page) => {
+      const rows = page.map((token) => [
+        styled('dim', token.id),
+        token.actor.name,
+        relative(token.createdAt),
+        stateOf(token),
+        token.label ?? '',
+      ])
+      session.out.table(['ID', 'ACTOR', 'ISSUED', 'STATE', 'LABEL'], rows)
+    })
   })
 
   const issue = tokens

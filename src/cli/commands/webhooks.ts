@@ -4,6 +4,7 @@ import { newKey } from '../../client/base/keys.js'
 import { allPages } from '../../client/connection/reading.js'
 import * as api from '../generated/operations.js'
 import { each, listed, oneOf, seconds } from '../session/flags.js'
+import { paged, printPage, type PageFlags } from '../session/lists.js'
 import { act, commandGroup, type Session } from '../session/session.js'
 import { Exit, EXIT, usage } from '../terminal/exit.js'
 import type { Io } from '../terminal/io.js'
@@ -63,18 +64,23 @@ export function addWebhooks(program: Command, io: Io): void {
 
 function addViewCommands(webhooks: Command, io: Io): void {
   const list = webhooks.command('list', { isDefault: true }).description('list webhooks (the default)')
-  act(list, io, async (session) => {
-    const all = await allPages(async (after) => (await session.request(api.WebhooksDocument, { after })).webhooks)
-    if (all.length === 0) await requireAdmin(session)
-    // The host alone, since the rest of an address may be a secret.
-    const rows = all.map((webhook) => [
-      styled('dim', webhook.id),
-      webhook.label ?? new URL(webhook.url).host,
-      stateOf(webhook),
-      String(webhook.pendingCount),
-      sourceOf(webhook),
-    ])
-    session.print(all, (out) => out.table(['ID', 'TO', 'STATE', 'PENDING', 'SENDS'], rows))
+  act(paged(list), io, async (session, flags: PageFlags) => {
+    const read = await allPages(
+      async (after) => (await session.request(api.WebhooksDocument, { after })).webhooks,
+      flags.limit,
+    )
+    if (read.length === 0) await requireAdmin(session)
+    printPage(session, read, flags, (page) => {
+      // The host alone, since the rest of an address may be a secret.
+      const rows = page.map((webhook) => [
+        styled('dim', webhook.id),
+        webhook.label ?? new URL(webhook.url).host,
+        stateOf(webhook),
+        String(webhook.pendingCount),
+        sourceOf(webhook),
+      ])
+      session.out.table(['ID', 'TO', 'STATE', 'PENDING', 'SENDS'], rows)
+    })
   })
 
   const show = webhooks.command('show <id>').description('print a webhook, with its last error and next attempt')

@@ -3,6 +3,7 @@ import { allPages } from '../../client/connection/reading.js'
 import { placeInQueue } from '../../client/reports/queue.js'
 import { examples } from '../session/flags.js'
 import * as api from '../generated/operations.js'
+import { noteMore, paged, type PageFlags } from '../session/lists.js'
 import type { Io } from '../terminal/io.js'
 import { act, type Session } from '../session/session.js'
 import { describeAttempt } from '../terminal/events.js'
@@ -30,20 +31,25 @@ export function addWhy(program: Command, io: Io): void {
     .option('--waiting-on <name>', 'only what waits on this agent or person')
     .option('--run <key>', "one run's")
     .addHelpText('after', examples('parley why', 'parley why Architect', 'parley why --waiting-on Security'))
-  act(
-    command,
-    io,
-    async (session, { waitingOn, run }: { waitingOn?: string; run?: string }, subject: string | undefined) => {
-      const threadId = subject?.startsWith('thr_') ? (await session.parley.thread(subject, session)).id : undefined
-      const picked = await readWaits(session, { threadId, waiter: threadId ? undefined : subject, waitingOn, run })
-      const all = picked.length > 0 && (subject ?? waitingOn) !== undefined ? await readWaits(session, { run }) : picked
-      const chains = chainsOf(all, new Set(picked.map(idOf)))
-      session.print(chains, (out) => {
-        if (chains.length === 0) out.line('Nobody is waiting.')
-        for (const chain of chains) printChain(out, chain, '', '')
-      })
-    },
-  )
+  type Flags = PageFlags & { waitingOn?: string; run?: string }
+  act(paged(command), io, async (session, { waitingOn, run, limit }: Flags, subject: string | undefined) => {
+    const id = subject !== undefined && /^(thr|ask|stg)_/.test(subject) ? subject : undefined
+    const threadId = id && (await session.parley.thread(id, session)).id
+    const picked = await readWaits(session, { threadId, waiter: id ? undefined : subject, waitingOn, run })
+    const all = picked.length > 0 && (subject ?? waitingOn) !== undefined ? await readWaits(session, { run }) : picked
+    const room = { left: limit }
+    const chains = firstOf(chainsOf(all, new Set(picked.map(idOf))), room)
+    session.print(chains, (out) => {
+      if (chains.length === 0) out.line('Nobody is waiting.')
+      for (const chain of chains) printChain(out, chain, '', '')
+    })
+    if (room.left < 0) noteMore(session, `the first ${limit} waits`)
+  })
+}
+
+/** As many waits as there is room for, in the order in which they are printed. The room goes below 0 if any is left out. */
+function firstOf(chains: Chain[], room: { left: number }): Chain[] {
+  return chains.flatMap((chain) => (room.left-- > 0 ? [{ ...chain, because: firstOf(chain.because, room) }] : []))
 }
 
 function readWaits(session: Session, filter: api.WaitFilter): Promise<Wait[]> {

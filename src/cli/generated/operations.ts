@@ -835,7 +835,7 @@ export type ThreadDetailsQueryVariables = Exact<{
 }>;
 
 
-export type ThreadDetailsQuery = { thread?: { createdAt: string, deadlineAt?: string | null, durationSeconds?: number | null, stalledAt?: string | null, sourceId?: string | null, importedAt?: string | null, state?: ThreadState | null, queuePosition?: number | null, outerThread?: { id: string } | null, participants: Array<
+export type ThreadDetailsQuery = { thread?: { messageCount: number, createdAt: string, deadlineAt?: string | null, durationSeconds?: number | null, stalledAt?: string | null, sourceId?: string | null, importedAt?: string | null, state?: ThreadState | null, queuePosition?: number | null, outerThread?: { id: string } | null, participants: Array<
       | { name: string }
       | { name: string }
     >, openQuestions: Array<{ __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
@@ -2590,6 +2590,7 @@ export const ThreadDetailsDocument = new TypedDocumentString(`
     query ThreadDetails($id: ID!) {
   thread(id: $id) {
     ...Standing
+    messageCount
     createdAt
     deadlineAt
     durationSeconds

@@ -4,6 +4,7 @@ import type { Command } from 'commander'
 import { addressFile, adminTokenFile, readTokenFile } from '../../base/data-folder.js'
 import { Connection } from '../../client/connection/connection.js'
 import { ParleyError } from '../../client/base/errors.js'
+import { UNCONFIRMED } from '../../protocol/unconfirmed.js'
 import { usage } from '../terminal/exit.js'
 import type { Io } from '../terminal/io.js'
 import { DATA_DIR_FLAG, findDataFolder, type DataFolder } from './data-folder.js'
@@ -20,6 +21,8 @@ export interface Credentials {
   token: string
   /** Where the token came from, to follow "the token from" in a message. */
   source: string
+  /** Whether it is the local admin's, which nobody gave to this command. Anything that has a shell may be using it. */
+  found: boolean
 }
 
 const DEFAULT_URL = 'http://127.0.0.1:4000'
@@ -40,8 +43,8 @@ export function findCredentials(flags: ConnectionFlags, { env, cwd }: Pick<Io, '
   const variable = (name: string): string | undefined => env[name]?.trim() || undefined
   const folder = (): DataFolder => findDataFolder(flags.dataDir, { env, cwd })
   const url = addressOf(flags.url ?? variable('PARLEY_URL') ?? runningAt(folder().path) ?? DEFAULT_URL)
-  const from = (source: string, token: string | undefined): Credentials | undefined =>
-    token ? { url, token: token.replace(/^[\s\uFEFF]+|\s+$/g, ''), source } : undefined
+  const from = (source: string, token: string | undefined, found = false): Credentials | undefined =>
+    token ? { url, token: token.replace(/^[\s\uFEFF]+|\s+$/g, ''), source, found } : undefined
 
   const given = from('--token', flags.token) ?? from('PARLEY_TOKEN', variable('PARLEY_TOKEN'))
   if (given) return given
@@ -52,13 +55,18 @@ export function findCredentials(flags: ConnectionFlags, { env, cwd }: Pick<Io, '
     throw noToken('PARLEY_THREAD_ID is set and PARLEY_TOKEN is not, so pass on the token that "parley work" gave.')
 
   const file = adminTokenFile(path)
-  const set = flags.dataDir ? undefined : from('PARLEY_ADMIN_TOKEN', variable('PARLEY_ADMIN_TOKEN'))
-  const admin = set ?? from(file, savedToken(file))
+  const set = flags.dataDir ? undefined : from('PARLEY_ADMIN_TOKEN', variable('PARLEY_ADMIN_TOKEN'), true)
+  const admin = set ?? from(file, savedToken(file), true)
   if (admin) return admin
   const start = old
     ? `run "parley serve" here, which moves the data of ${old} there`
     : 'start a server with "parley serve"'
   throw noToken(`There is no token in ${file}, so ${start}, or set PARLEY_TOKEN.`)
+}
+
+/** The token as the server is to see it. */
+export function shownToken({ token, found }: Credentials): string {
+  return found ? UNCONFIRMED + token : token
 }
 
 function runningAt(dataDir: string): string | undefined {

@@ -38,9 +38,9 @@ export function reportBroadcast(session: Session, asks: Ask[]): void {
   if (silent > 0) throw new Exit(EXIT.unsuccessful, `${silent} of ${asks.length} did not answer.`)
 }
 
-export async function readStage(session: Session, id: string): Promise<StageResult> {
+export async function readStage(session: Session, id: string, enough = Infinity): Promise<StageResult> {
   const stage = found((await session.request(ReadStageDocument, { id })).stage, 'stage', id)
-  return { stage, threads: await readStageThreads(session.parley.connection, id, session.signal) }
+  return { stage, threads: await readStageThreads(session.parley.connection, id, session.signal, enough) }
 }
 
 export function printTasks(out: Output, threads: Thread[]): void {

@@ -4,8 +4,14 @@ import type { Scope } from '../../client/actions/actions.js'
 import type { Document } from '../../client/connection/connection.js'
 import { hasCode, ParleyError } from '../../client/base/errors.js'
 import { Parley } from '../../client/parley.js'
-import { addConnectionFlags, findCredentials, type ConnectionFlags, type Credentials } from './credentials.js'
-import { usage } from '../terminal/exit.js'
+import {
+  addConnectionFlags,
+  findCredentials,
+  shownToken,
+  type ConnectionFlags,
+  type Credentials,
+} from './credentials.js'
+import { EXIT, Exit, usage } from '../terminal/exit.js'
 import { examples } from './flags.js'
 import { subcommandOf } from './help.js'
 import type { Io } from '../terminal/io.js'
@@ -34,8 +40,13 @@ export class Session {
     this.json = flags.json ?? false
     this.credentials = findCredentials(flags, io)
     this.signal = io.interruption()
-    const { url, token } = this.credentials
-    this.parley = new Parley({ url, token, connectSeconds: 0, onConnectionChange: (up) => this.noteConnection(up) })
+    this.parley = new Parley({
+      url: this.credentials.url,
+      token: shownToken(this.credentials),
+      connectSeconds: 0,
+      onConnectionChange: (up) => this.noteConnection(up),
+      confirm: (act, signal) => this.confirm(act, signal ?? this.signal),
+    })
   }
 
   request<Data, Variables>(document: Document<Data, Variables>, variables: NoInfer<Variables>): Promise<Data> {
@@ -79,6 +90,18 @@ export class Session {
     const { threadId, ...rest } = this.scope(thread)
     if (threadId === undefined) throw usage('Name the thread with --thread, or run this inside "parley work".')
     return { ...rest, threadId }
+  }
+
+  private async confirm(act: string, signal: AbortSignal): Promise<string> {
+    const terminal = this.io.terminal()
+    if (!terminal)
+      throw new ParleyError(
+        'FORBIDDEN',
+        `Only a person may ${oneLine(act)}. There is no terminal here at which one could confirm it, so leave it to a person.`,
+      )
+    const prompt = `\nOnly a person may ${oneLine(act)}.\nDo it as the admin? [y/N] `
+    if (/^y(es)?$/i.test((await terminal.ask(prompt, signal))?.trim() ?? '')) return this.credentials.token
+    throw new Exit(EXIT.denied, 'It was not confirmed, so nothing was done.')
   }
 
   private noteConnection(up: boolean): void {

@@ -1,5 +1,6 @@
 import { constants } from 'node:os'
 import type { Readable, Writable } from 'node:stream'
+import { controllingTerminal, type Terminal } from './controlling.js'
 import { Exit } from './exit.js'
 import { STOP_SIGNALS } from './hangup.js'
 
@@ -13,6 +14,8 @@ export interface Io {
   readonly stderr: Sink
   readonly env: Environment
   readonly cwd: string
+  /** The controlling terminal, if there is one. */
+  terminal(): Terminal | undefined
   /** Takes over Ctrl-C and its like. The signal aborts with an Exit at the first of them, or when output is not read any more. */
   interruption(): AbortSignal
   /** Aborts at the second of them. */
@@ -46,6 +49,7 @@ export function processIo(): Io {
     stderr: process.stderr,
     env: process.env,
     cwd: process.cwd(),
+    terminal: controllingTerminal,
     insistence: insisted.signal,
     interruption() {
       for (const name of STOP_SIGNALS)

@@ -32,6 +32,8 @@ export interface ConnectionOptions {
   anonymous?: boolean
   /** @internal A connection to the same server, whose sockets this one uses with its own token. */
   beside?: Connection
+  /** @internal Has a person confirm an act that was refused for want of that. Gives the token to repeat it with. */
+  confirm?(act: string, signal: AbortSignal | undefined): Promise<string>
 }
 
 export interface RequestOptions extends Abortable {
@@ -106,6 +108,21 @@ export class Connection {
   async request<Data = unknown, Variables = Record<string, unknown>>(
     document: Document<Data, Variables>,
     variables?: NoInfer<Variables>,
+    options: RequestOptions = {},
+  ): Promise<Data> {
+    try {
+      return await this.send(document, variables, options)
+    } catch (error) {
+      const act = error instanceof ParleyError && error.details.toConfirm
+      if (typeof act !== 'string' || !this.options.confirm) throw error
+      const token = await this.options.confirm(act, options.signal)
+      return new Connection({ url: this.url, token, beside: this }).send(document, variables, options)
+    }
+  }
+
+  private async send<Data, Variables>(
+    document: Document<Data, Variables>,
+    variables: Variables | undefined,
     { signal, retry = true, timeoutMs }: RequestOptions = {},
   ): Promise<Data> {
     const query = String(document)

@@ -9,11 +9,15 @@ interface Page<T> {
   pageInfo: api.PageFragment
 }
 
-export async function allPages<T>(read: (after: string | null | undefined) => Promise<Page<T>>): Promise<T[]> {
+/** It stops early once it has more than `enough`. */
+export async function allPages<T>(
+  read: (after: string | null | undefined) => Promise<Page<T>>,
+  enough = Infinity,
+): Promise<T[]> {
   const all: T[] = []
   for (let page = await read(undefined); ; page = await read(page.pageInfo.endCursor)) {
     all.push(...page.nodes)
-    if (!page.pageInfo.hasNextPage) return all
+    if (!page.pageInfo.hasNextPage || all.length > enough) return all
   }
 }
 
@@ -38,11 +42,16 @@ export async function withPriorResults<T extends Thread>(
   return thread
 }
 
-export async function readStageThreads(connection: Connection, id: string, signal?: AbortSignal): Promise<Thread[]> {
+export async function readStageThreads(
+  connection: Connection,
+  id: string,
+  signal?: AbortSignal,
+  enough?: number,
+): Promise<Thread[]> {
   const threads = await allPages(async (after) => {
     const { stage } = await connection.request(api.StageThreadsDocument, { id, after }, { signal })
     return found(stage, 'stage', id).threads
-  })
+  }, enough)
   for (const thread of threads) await withPriorResults(connection, thread, signal)
   return threads
 }

@@ -1,6 +1,13 @@
 // What an MCP client is offered. It loads nothing of core, so that `parley mcp` can offer the same.
 import { createRequire } from 'node:module'
-import { ProtocolError, ProtocolErrorCode, Server, type CallToolResult, type Tool } from '@modelcontextprotocol/server'
+import {
+  CLIENT_INFO_META_KEY,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type CallToolResult,
+  type Tool,
+} from '@modelcontextprotocol/server'
 import { jsonSchemaOf } from '../../protocol/tools/definitions.js'
 import { noSuchTool } from '../../protocol/tools/verdicts.js'
 import { MCP_TOOLS, type McpToolName } from './definitions.js'
@@ -35,7 +42,13 @@ const LISTED = NAMES.map((name): Tool => ({
   },
 }))
 
-export type ToolCaller = (name: McpToolName, input: object, signal: AbortSignal) => Promise<CallToolResult>
+/** `client` is what the client calls itself. */
+export type ToolCaller = (
+  name: McpToolName,
+  input: object,
+  signal: AbortSignal,
+  client?: string,
+) => Promise<CallToolResult>
 
 /** The low-level server, because McpServer would refuse bad arguments itself, with no code and no word of the inbox. */
 export function createServer(callTool: ToolCaller, inexact: InexactCalls): Server {
@@ -46,7 +59,10 @@ export function createServer(callTool: ToolCaller, inexact: InexactCalls): Serve
     const name = NAMES.find((known) => known === params.name)
     if (!name) throw new ProtocolError(ProtocolErrorCode.InvalidParams, noSuchTool(params.name, NAMES))
     if (message) return toResult(refusalReport({ code: 'INVALID_INPUT', message, retryable: false }))
-    return callTool(name, params.arguments ?? {}, mcpReq.signal)
+    // Revision 2026 names the client in every request, and earlier ones only in the handshake.
+    const envelope: { [CLIENT_INFO_META_KEY]?: { name: string } } = mcpReq.envelope ?? {}
+    const client = envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion()
+    return callTool(name, params.arguments ?? {}, mcpReq.signal, client?.name)
   })
   return server
 }
