@@ -21,6 +21,10 @@ export function adminTokenFile(dataDir: string): string {
   return join(dataDir, 'admin-token')
 }
 
+export function secretKeyFile(dataDir: string): string {
+  return join(dataDir, 'secret-key')
+}
+
 /** Holds the server's address while it runs. */
 export function addressFile(dataDir: string): string {
   return join(dataDir, 'server-url')

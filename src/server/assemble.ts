@@ -1,4 +1,5 @@
 // Where core and the features are put together. None of them knows another that it is not handed.
+import { Keyring } from '../base/keyring.js'
 import { Pacer } from '../base/pacer.js'
 import { routeEvents } from '../core/events/routing.js'
 import { Gate } from '../core/identity/gate.js'
@@ -25,6 +26,7 @@ import { Wakeups } from '../live/wakeups.js'
 import type { Services } from '../services/services.js'
 import { Writer } from '../store/writer.js'
 import type { Config } from './config.js'
+import { keysOf } from './secret-key.js'
 
 export interface Assembly extends Services {
   audit: AuditLogs | undefined
@@ -69,7 +71,7 @@ export function assemble(
     if (signal.kind === 'draft') drafts.emit([signal.draft.threadId], signal.draft)
   })
 
-  const webhooks = new WebhookDispatcher(platform, outside.webhookTransport)
+  const webhooks = new WebhookDispatcher(platform, outside.webhookTransport, new Keyring(keysOf(config)))
   const audit = config.auditLogs && new AuditLogs(platform, config.dataDir, config.auditLogs)
   const logReaders: LogReaders = new Set(audit ? [audit.writtenUpTo] : [])
   const retention = new Retention({ ...platform, archiveDir, logReaders })

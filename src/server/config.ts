@@ -18,6 +18,8 @@ export interface Config {
   redisUrl: string | undefined
   adminToken: string | undefined
   metricsToken: string | undefined
+  secretKey: string | undefined
+  oldSecretKey: string | undefined
   signInLink: string
   allowedHosts: string[]
   allowedOrigins: string[]
@@ -34,6 +36,7 @@ export interface Setting {
   default?: string
 }
 
+const MIN_KEY_LENGTH = 32
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent']
 const LOG_FORMATS = ['auto', 'json', 'pretty']
 
@@ -67,6 +70,11 @@ export const SETTINGS: Setting[] = [
     description: "the admin's token; unset: made at the first start and saved in the data folder",
   },
   { variable: 'PARLEY_METRICS_TOKEN', description: 'a token that may read /metrics and nothing else' },
+  {
+    variable: 'PARLEY_SECRET_KEY',
+    description: 'encrypts webhooks; unset: saved in the data folder, or on PostgreSQL the admin token that is set',
+  },
+  { variable: 'PARLEY_OLD_SECRET_KEY', description: 'an earlier key, whose webhooks are encrypted anew at the start' },
   {
     variable: 'PARLEY_SIGN_IN_LINK',
     default: 'auto',
@@ -140,6 +148,9 @@ export function readConfig(values: Readonly<Record<string, string | undefined>>)
   const redisUrl = optional('REDIS_URL')
   if (redisUrl && !(/^rediss?:\/\//.test(redisUrl) && URL.canParse(redisUrl)))
     throw bad('REDIS_URL', 'must be a redis:// or rediss:// address')
+  const secretKey = token('PARLEY_SECRET_KEY')
+  if (secretKey !== undefined && secretKey.length < MIN_KEY_LENGTH)
+    throw bad('PARLEY_SECRET_KEY', `must have at least ${MIN_KEY_LENGTH} characters, as from "openssl rand -hex 32"`)
   return {
     host: text('HOST').replace(/^\[(.*)\]$/, '$1'),
     port: whole('PORT', 0, 65_535),
@@ -150,6 +161,8 @@ export function readConfig(values: Readonly<Record<string, string | undefined>>)
     redisUrl,
     adminToken: token('PARLEY_ADMIN_TOKEN'),
     metricsToken: token('PARLEY_METRICS_TOKEN'),
+    secretKey,
+    oldSecretKey: token('PARLEY_OLD_SECRET_KEY'),
     signInLink: oneOf('PARLEY_SIGN_IN_LINK', ['auto', 'always', 'never']),
     allowedHosts: list('PARLEY_ALLOWED_HOSTS').map(hostName),
     allowedOrigins: list('PARLEY_ALLOWED_ORIGINS').map(origin),

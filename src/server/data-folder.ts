@@ -5,7 +5,7 @@ import { addressFile } from '../base/data-folder.js'
 import type { Log } from '../base/log.js'
 
 /** How the names of Parley's own files begin. */
-const OWN = ['parley.db', 'admin-token', 'server-url', 'audit.json', 'audit.lock']
+const OWN = ['parley.db', 'admin-token', 'secret-key', 'server-url', 'audit.json', 'audit.lock']
 const OWN_FOLDERS = ['logs', 'archive']
 const HEADING = "# Parley's data and secrets"
 

@@ -11,6 +11,7 @@ import { ensureDefaultWorkspace } from '../core/identity/bootstrap.js'
 import { asRefusal } from '../core/operations/refusals.js'
 import { Guard, systemResolver, type Resolver } from '../doors/webhooks/guard.js'
 import { HttpTransport } from '../doors/webhooks/http-transport.js'
+import { encryptWebhooks } from '../features/webhooks/secrets.js'
 import { createPipeline } from '../graphql/pipeline.js'
 import { SocketServer } from '../graphql/websocket.js'
 import { MemoryBus, type Bus } from '../live/bus.js'
@@ -80,6 +81,7 @@ export async function startServer(
     )
     opened.push(services)
     const adminTokenFile = await ensureAdminToken(services.writer, workspaceId, config)
+    await encryptWebhooks(services, services.webhooks.keys)
 
     const pipeline = createPipeline(services, plugins)
     const readiness = new ReadinessProbe(services, workspaceId, config.redisUrl !== undefined)

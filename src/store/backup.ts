@@ -11,6 +11,7 @@ export interface Backup {
   bytes: number
   workspaces: number
   messages: number
+  webhooks: number
 }
 
 /** Opens a server's file beside that server: without its lock, and with no way to change it. */
@@ -96,7 +97,7 @@ function verify(file: string): Omit<Backup, 'bytes'> {
     const verdict = copy.pragma('integrity_check(1)', { simple: true })
     if (verdict !== 'ok') throw new Error(`the copy failed its check: ${String(verdict)}`)
     const count = (table: string): number => copy.prepare(`SELECT count(*) FROM "${table}"`).pluck().get() as number
-    return { workspaces: count('Workspace'), messages: count('Message') }
+    return { workspaces: count('Workspace'), messages: count('Message'), webhooks: count('Webhook') }
   } finally {
     copy.close()
   }

@@ -15,6 +15,8 @@ export function connect(path: string): Sqlite.Database {
     // Busy threads rewrite the same index pages with every batch. A longer WAL copies each of them back less often.
     db.pragma('wal_autocheckpoint = 8000')
     db.pragma('journal_size_limit = 67108864')
+    // Or deleted text and replaced secrets would stay in the file's free space.
+    db.pragma('secure_delete = ON')
     db.pragma('temp_store = MEMORY')
     return db
   } catch (error) {

@@ -5,7 +5,7 @@ import type { Backup } from '../../store/backup.js'
 import { EXIT, Exit, usage } from '../terminal/exit.js'
 import { examples } from '../session/flags.js'
 import type { Io } from '../terminal/io.js'
-import { addLocalFlags, findDatabase, type LocalFlags } from '../session/local-database.js'
+import { addLocalFlags, findDatabase, KEY_NOT_COPIED, type LocalFlags } from '../session/local-database.js'
 import { Output } from '../terminal/output.js'
 
 const USE_PG_DUMP =
@@ -39,6 +39,7 @@ export function addBackup(program: Command, io: Io): void {
     const out = new Output(io.stdout, io.env)
     if (json) return out.json({ from: database.path, to: file, ...backup })
     out.line(`Backed up ${database.path} to ${file}, and checked the copy: ${contentsOf(backup)}.`)
+    if (backup.webhooks > 0) out.line(KEY_NOT_COPIED)
   })
 }
 
@@ -59,5 +60,6 @@ export function addRestore(program: Command, io: Io): void {
     if (command.optsWithGlobals<LocalFlags>().json) return out.json({ from: file, to: database.path, ...restored })
     out.line(`Restored ${file} to ${database.path}: ${contentsOf(restored)}.`)
     if (restored.kept) out.line(`The database that was there is now ${restored.kept}. Restore that to go back.`)
+    if (restored.webhooks > 0) out.line(KEY_NOT_COPIED)
   })
 }

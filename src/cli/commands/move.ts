@@ -3,7 +3,7 @@ import { counted } from '../../client/reports/counted.js'
 import { Exit, usage } from '../terminal/exit.js'
 import { examples } from '../session/flags.js'
 import type { Io } from '../terminal/io.js'
-import { addLocalFlags, findDatabase, type LocalFlags } from '../session/local-database.js'
+import { addLocalFlags, findDatabase, KEY_NOT_COPIED, type LocalFlags } from '../session/local-database.js'
 import { Output } from '../terminal/output.js'
 
 const POSTGRESQL = /^\s*postgres(ql)?:\/\//
@@ -47,6 +47,7 @@ export function addMove(program: Command, io: Io): void {
     const total = Object.values(rows).reduce((sum, count) => sum + count, 0)
     const contents = `${counted(rows.Workspace ?? 0, 'workspace')}, ${counted(rows.Message ?? 0, 'message')}`
     out.line(`Moved ${database.path} to ${to}: ${contents}, ${counted(total, 'row')} in all. The counts agree.`)
+    if (rows.Webhook) out.line(KEY_NOT_COPIED)
     out.line(NEXT)
   })
 }

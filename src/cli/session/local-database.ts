@@ -28,3 +28,7 @@ export async function findDatabase(command: Command, { env, cwd }: Pick<Io, 'env
   const { locate } = await import('../../server/config.js')
   return locate(url, path, cwd)
 }
+
+/** What to say of a copy of the database that has webhooks. */
+export const KEY_NOT_COPIED =
+  "Its webhooks are encrypted with a key that it does not hold: PARLEY_SECRET_KEY, or else the file secret-key in the first server's data folder. A server that has another key needs that one in PARLEY_OLD_SECRET_KEY for one start."

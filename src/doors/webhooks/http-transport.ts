@@ -62,7 +62,7 @@ export class HttpTransport implements WebhookTransport {
     signal.addEventListener('abort', abort)
     try {
       signal.throwIfAborted()
-      return this.failureOf(await this.poster.post(url, headers, body, attempt.signal))
+      return this.failureOf(await this.poster.post(url, headers, body, attempt.signal), url)
     } catch (error) {
       const late = `The receiver did not answer within ${ATTEMPT_SECONDS} s.`
       return { kind: 'failed', error: attempt.signal.aborted ? late : causeOf(error) }
@@ -76,11 +76,16 @@ export class HttpTransport implements WebhookTransport {
     this.poster.close()
   }
 
-  private failureOf({ status, retryAfter = '', body }: Reply): Failure | undefined {
+  private failureOf({ status, retryAfter = '', body }: Reply, { pathname, search }: URL): Failure | undefined {
     if (status >= 200 && status < 300) return undefined
     const redirect = status >= 300 && status < 400 ? ', and redirects are not followed' : ''
     const seconds = /^\d+$/.test(retryAfter) ? Number(retryAfter) : (Date.parse(retryAfter) - this.clock.now()) / 1000
-    const reply = body.replace(/[\s\p{C}]+/gu, ' ').trim()
+    // The reply is stored unencrypted, and many repeat the address, as in "Cannot POST /path".
+    const hidden = [pathname, search].reduce(
+      (text, part) => (part.length > 1 ? text.replaceAll(part, '…') : text),
+      body,
+    )
+    const reply = hidden.replace(/[\s\p{C}]+/gu, ' ').trim()
     return {
       kind: KINDS[status] ?? 'failed',
       error: `The receiver answered HTTP ${status}${redirect}.`,

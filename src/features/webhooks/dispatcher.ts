@@ -1,4 +1,5 @@
 import { repeat } from '../../base/clock.js'
+import type { Keyring } from '../../base/keyring.js'
 import type { Platform } from '../../core/operations/call.js'
 import { asRefusal } from '../../core/operations/refusals.js'
 import type { Webhook } from '../../store/models.js'
@@ -13,7 +14,7 @@ const SWEEP_MS = 2000
 
 /** What the operations on webhooks need. */
 export interface Webhooks {
-  webhooks: Pick<WebhookDispatcher, 'transport' | 'testing'>
+  webhooks: Pick<WebhookDispatcher, 'transport' | 'keys' | 'testing'>
 }
 
 /** Keeps a sender running for each active webhook whose lease this node holds. It never waits for a receiver. */
@@ -35,6 +36,7 @@ export class WebhookDispatcher implements SenderParts {
   constructor(
     readonly platform: Platform,
     readonly transport: WebhookTransport,
+    readonly keys: Keyring,
   ) {
     this.leases = new Leases(platform)
     this.throttle = new Throttle(platform.clock)

@@ -15,7 +15,7 @@ import type { Tx } from '../../store/tx.js'
 import type { Webhooks } from './dispatcher.js'
 import { callOf, readPending } from './pending.js'
 import { NOT_FAILING, skip } from './progress.js'
-import { newSigningSecret } from './secrets.js'
+import { encrypt, newSigningSecret } from './secrets.js'
 
 const MAX_URL_LENGTH = 2048
 const ROTATION_SECONDS = 86_400
@@ -54,7 +54,7 @@ function revise(tx: Tx, webhook: Webhook, patch: Partial<Webhook> = {}): Webhook
   return webhook
 }
 
-/** The address is never quoted back, since it may hold a secret. */
+/** Gives the address as it is stored. It is never quoted back, since it may hold a secret. */
 function checkUrl({ webhooks }: Webhooks, text: string): string {
   if (text.length > MAX_URL_LENGTH) throw invalid(`url is longer than ${MAX_URL_LENGTH} characters. Shorten it.`)
   if (!/^\s*https?:\/\/\S+\s*$/i.test(text) || !URL.canParse(text))
@@ -64,7 +64,7 @@ function checkUrl({ webhooks }: Webhooks, text: string): string {
   const url = new URL(text)
   const whyRefused = webhooks.transport.whyRefused(url)
   if (whyRefused) throw invalid(whyRefused)
-  return url.href
+  return encrypt(webhooks.keys, url.href)
 }
 
 function checkKinds({ limits }: Call, kinds: Described['kinds']): string | undefined {
@@ -97,7 +97,7 @@ export const createWebhook = change<{ url: string; inbox?: Maybe<string> } & Des
             kinds,
             actorId: input.inbox == null ? null : (await findActive(tx, input.inbox)).id,
             status: 'ACTIVE',
-            secret: newSigningSecret(),
+            secret: newSigningSecret(call.webhooks.keys),
             previousSecret: null,
             previousSecretEndsAt: null,
             revision: 0,
@@ -162,7 +162,7 @@ export const rotateWebhookSecret = change<{ webhookId: string; overlapSeconds?: 
         const webhook = await lookUpWebhook(tx, me, input.webhookId)
         return once.one(tx, tx.webhooks, async () =>
           revise(tx, webhook, {
-            secret: newSigningSecret(),
+            secret: newSigningSecret(call.webhooks.keys),
             previousSecret: overlap > 0 ? webhook.secret : null,
             previousSecretEndsAt: overlap > 0 ? addSeconds(tx.now, overlap) : null,
           }),

@@ -5,7 +5,7 @@ import { operation, type WriteCall } from '../../core/operations/operation.js'
 import type { Webhook } from '../../store/models.js'
 import type { Webhooks } from './dispatcher.js'
 import { lookUpWebhook } from './manage.js'
-import { liveSecrets } from './secrets.js'
+import { sendSigned } from './secrets.js'
 import { failureText } from './transport.js'
 
 const admit = operation<{ webhookId: string }, Webhook>('testWebhook', ({ webhookId }) => ({
@@ -18,9 +18,9 @@ export async function testWebhook(
   input: { webhookId: string },
 ): Promise<{ error: string | null }> {
   const { caller } = call
-  const { transport, testing } = call.webhooks
+  const { testing } = call.webhooks
   const webhook = await admit(call, input)
-  const { id, url, format } = webhook
+  const { id } = webhook
   if (testing.has(id)) throw new Refusal('CONFLICT', 'A test of this webhook is under way. Wait for it to end.')
   const subscriber = new Subscriber(call)
   const ended = new AbortController()
@@ -35,8 +35,8 @@ export async function testWebhook(
       at: new Date(now),
       test: { webhookId: id, workspace: caller.workspaceName, actor: caller.name },
     }
-    const request = { id: `${id}_test_${randomMark()}`, url, format, secrets: liveSecrets(webhook, now), notification }
-    const failure = await transport.send(request, ended.signal)
+    const request = { id: `${id}_test_${randomMark()}`, now, notification }
+    const failure = await sendSigned(call.webhooks, webhook, request, ended.signal)
     if (subscriber.reason) throw subscriber.reason
     return { error: failure ? failureText(failure) : null }
   } finally {

@@ -1,3 +1,4 @@
+import type { Keyring } from '../../base/keyring.js'
 import { eventIdOf } from '../../core/events/cursor.js'
 import type { Call, Platform } from '../../core/operations/call.js'
 import { asRefusal } from '../../core/operations/refusals.js'
@@ -10,7 +11,7 @@ import type { Leases } from './leases.js'
 import type { Throttle } from './throttle.js'
 import { callOf, readPending, type Pending } from './pending.js'
 import { advance, noteDelivery, noteFailure, type Verdict } from './progress.js'
-import { liveSecrets } from './secrets.js'
+import { sendSigned } from './secrets.js'
 import type { Failure, WebhookTransport } from './transport.js'
 
 /** The pause after this node's own trouble, such as a database that is away. */
@@ -30,6 +31,7 @@ interface Attempt {
 export interface SenderParts {
   platform: Platform
   transport: WebhookTransport
+  keys: Keyring
   leases: Leases
   throttle: Throttle
   changes: ChangeWatcher
@@ -126,14 +128,16 @@ export class WebhookSender {
 
   /** Undefined if it sent nothing. If the webhook is still this node's, the next sweep then starts another sender. */
   private async attempt(webhook: Webhook, post: Post | undefined): Promise<Attempt | undefined> {
-    const { leases, transport, platform } = this.parts
+    const { leases, platform } = this.parts
     const { signal } = this.stopping
     if (!post || signal.aborted || !(await leases.hold(webhook))) return undefined
-    const { url, format } = webhook
     const events = new Set([post.first, post.last].map(eventIdOf))
-    const secrets = liveSecrets(webhook, platform.clock.now())
-    const request = { id: [webhook.id, ...events].join('_'), url, format, secrets, notification: post.notification }
-    return { post, failure: await transport.send(request, signal) }
+    const request = {
+      id: [webhook.id, ...events].join('_'),
+      now: platform.clock.now(),
+      notification: post.notification,
+    }
+    return { post, failure: await sendSigned(this.parts, webhook, request, signal) }
   }
 
   private async fail(call: Call, webhook: Webhook, event: Event, failure: Failure): Promise<void> {

@@ -11,6 +11,7 @@ import {
   updateWebhook,
 } from '../../features/webhooks/manage.js'
 import { countPending, lagSeconds, MAX_COUNTED } from '../../features/webhooks/pending.js'
+import { addressOf, secretOf } from '../../features/webhooks/secrets.js'
 import { testWebhook } from '../../features/webhooks/trial.js'
 import type * as Model from '../../store/models.js'
 import { builder, describedEnum, idempotencyKey, mutation, Node, type InputBuilder, type Types } from './builder.js'
@@ -37,7 +38,11 @@ const Webhook = builder.prismaObject('Webhook', {
   interfaces: [Node],
   fields: (t) => ({
     label: t.exposeString('label', { description: 'What it is for.', nullable: true }),
-    url: t.exposeString('url', { description: 'Where it sends. Its path may be a secret.' }),
+    url: t.string({
+      description:
+        'Where it sends. Its path may be a secret. If the server lacks its key, this is `encrypted://HOST/`.',
+      resolve: (webhook, _, { call }) => addressOf(call.webhooks.keys, webhook),
+    }),
     format: t.expose('format', { description: 'What it sends.', type: WebhookFormat }),
     kinds: t.field({
       description: 'The kinds of event that it sends. Null if it is on an inbox.',
@@ -125,8 +130,9 @@ function withWebhook(t: PayloadBuilder): FieldMap {
 function withSecret(t: PayloadBuilder): FieldMap {
   return {
     ...withWebhook(t),
-    secret: t.exposeString('secret', {
+    secret: t.string({
       description: 'What the receiver checks signatures with. It is shown only now.',
+      resolve: (webhook, _, { call }) => secretOf(call.webhooks.keys, webhook),
     }),
   }
 }
