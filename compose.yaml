@@ -12,6 +12,8 @@ x-node: &node
     PARLEY_METRICS_TOKEN: ${PARLEY_METRICS_TOKEN:-}
     PARLEY_ALLOWED_HOSTS: parley-1,parley-2,${PARLEY_ALLOWED_HOSTS:-}
     PARLEY_DRAIN_SECONDS: 5
+  # One for both, since either node may write an archive.
+  volumes: ['data:/data']
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_started }
@@ -43,4 +45,5 @@ services:
     restart: unless-stopped
 
 volumes:
+  data:
   postgres:
