@@ -1,7 +1,7 @@
 // A2A agent cards and MCP tool lists, each of which becomes an agent's capabilities.
 import type { CapabilityRecord } from '../protocol/records.js'
 import { attempt, BadRecord, note, within, type Entry, type Place } from './entries.js'
-import { Fields, missing, wordAmong } from './fields.js'
+import { Fields, isObject, jsonOf, missing, shown, wordAmong } from './fields.js'
 
 /** What a card's `capabilities` usually holds: how to talk to the agent, and not what it can do. */
 const PROTOCOL_FEATURES = [
@@ -23,9 +23,33 @@ export function isTool(value: Fields): boolean {
   return value.has('name') && value.has('inputSchema')
 }
 
-export function* readAgentCard(card: Fields, place: Place, chosen: string | undefined): Generator<Entry, void> {
+/** The cards of one import, by their names. */
+export class CardNames {
+  private readonly first = new Map<string, { place: Place; identity: string }>()
+
+  /** Two cards are one agent's if they give the same address. Without one, they must be the same throughout. */
+  claim(name: string, card: Fields, place: Place): void {
+    const [offered] = [card.get('supportedInterfaces')].flat()
+    const identity = jsonOf(card.get('url') ?? (isObject(offered) ? offered.url : undefined) ?? card.raw)
+    const key = name.normalize('NFC').toLowerCase()
+    const first = this.first.get(key)
+    if (!first) this.first.set(key, { place, identity })
+    else if (first.identity !== identity)
+      throw new BadRecord(
+        `Another agent's card, in ${first.place.file.name} (${first.place.at}), is also named ${shown(name)}. Import this one by itself, and name its agent with --agent.`,
+      )
+  }
+}
+
+export function* readAgentCard(
+  card: Fields,
+  place: Place,
+  chosen: string | undefined,
+  names: CardNames,
+): Generator<Entry, void> {
   const agent = chosen ?? card.label('name')
   if (agent === undefined) throw new BadRecord('The card has no name. Name its agent with --agent.')
+  if (chosen === undefined) names.claim(agent, card, place)
   const key = card.list('skills')?.length || !Array.isArray(card.get('capabilities')) ? 'skills' : 'capabilities'
   yield { ...place, record: { record: 'actor', name: agent, description: card.text('description') } }
   const skills = card.list(key) ?? []

@@ -1,9 +1,10 @@
 import { Batches, type Destination } from './batches.js'
 import { gunzip, isGzip, isSqlite, peek, piecesOf, type Bytes } from './bytes.js'
+import { CardNames } from './capabilities.js'
 import { ConsultationLogs } from './consultations.js'
 import { BadFile, ForeignFile, note, UnknownFile, type Entry, type FileReport } from './entries.js'
 import { JsonFile, type JsonContext } from './json-file.js'
-import { emptyReport, tally, type ImportProblem, type ImportReport } from './report.js'
+import { Additions, emptyReport, tally, type ImportProblem, type ImportReport } from './report.js'
 
 export type { ImportProblem, ImportReport }
 
@@ -59,11 +60,14 @@ export async function importInto(
     name: fromWorkspace ?? destination.workspace,
     chosen: fromWorkspace !== undefined,
   })
+  const cards = new CardNames()
+  const additions = new Additions()
   const report = emptyReport(dryRun)
   const total = sources.reduce((sum, { size }) => sum + (size ?? NaN), 0)
   let [before, current] = [0, 0]
 
   const batches = new Batches(destination, async (entries, outcomes) => {
+    additions.note(entries, outcomes)
     for (const problem of tally(report, entries, outcomes)) await options.onProblem?.(problem)
     options.onProgress?.(report, total > 0 ? Math.min(1, (before + current) / total) : undefined)
   })
@@ -78,7 +82,12 @@ export async function importInto(
       notes: [],
     }
     report.files.push(file)
-    const context = { logs, agent: options.agent, defaultAgent: source.nameless ? undefined : stemOf(source.name) }
+    const context = {
+      logs,
+      cards,
+      agent: options.agent,
+      defaultAgent: source.nameless ? undefined : stemOf(source.name),
+    }
     try {
       for await (const entries of read(source, file, context, (bytes) => (current = bytes))) {
         signal?.throwIfAborted()

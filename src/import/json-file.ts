@@ -1,7 +1,7 @@
 // Recognises each value of a JSON file by its content, and hands it to the reader of its format.
 import { decoded, NOT_TEXT } from '../protocol/text.js'
 import type { Bytes } from './bytes.js'
-import { isAgentCard, isTool, readAgentCard, readTool, readToolList } from './capabilities.js'
+import { isAgentCard, isTool, readAgentCard, readTool, readToolList, type CardNames } from './capabilities.js'
 import { isConsultationLine, type ConsultationLogs } from './consultations.js'
 import {
   attempt,
@@ -30,6 +30,7 @@ const MAX_STRANGERS = 1000
 
 export interface JsonContext {
   logs: ConsultationLogs
+  cards: CardNames
   /** Who gets the capabilities, whatever the file says. */
   agent: string | undefined
   /** Who gets them if nothing says. */
@@ -116,11 +117,11 @@ export class JsonFile {
   }
 
   private record(format: Format, fields: Fields, place: Place): Iterable<Entry> {
-    const { logs, agent, defaultAgent } = this.context
+    const { logs, cards, agent, defaultAgent } = this.context
     if (format === 'parley') return this.exports.read(fields, place)
     if (format === 'consultations') return logs.read(fields, place)
     if (format === 'personaut') return readConversation(fields, place)
-    if (format === 'agent-card' && isAgentCard(fields)) return readAgentCard(fields, place, agent)
+    if (format === 'agent-card' && isAgentCard(fields)) return readAgentCard(fields, place, agent, cards)
     const owner = agent ?? this.server ?? defaultAgent
     if (isTool(fields)) return readTool(fields, place, owner)
     if (fields.has('tools')) return readToolList(fields, place, owner)

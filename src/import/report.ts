@@ -1,5 +1,5 @@
 // What an import has to say for itself.
-import type { Counts, Entry, FileReport, Format } from './entries.js'
+import { note, type Counts, type Entry, type FileReport, type Format } from './entries.js'
 
 /** How many problems and new actors a report lists. */
 const MAX_LISTED = 1000
@@ -86,4 +86,19 @@ export function tally(report: ImportReport, entries: Entry[], outcomes: RecordOu
   }
   report.problems.push(...problems.slice(0, MAX_LISTED - report.problems.length))
   return problems
+}
+
+/** Tells when a file gives capabilities to an agent that it did not create, which may only share the name. */
+export class Additions {
+  /** The file that created each actor. */
+  private readonly creators = new Map<string, FileReport>()
+
+  note(entries: Entry[], outcomes: RecordOutcome[]): void {
+    for (const [i, { file, record }] of entries.filter((entry) => 'record' in entry).entries()) {
+      const { status, createdActors } = outcomes[i]!
+      for (const name of createdActors) this.creators.set(name, file)
+      if (record.record !== 'capability' || status !== 'LOADED' || this.creators.get(record.agent) === file) continue
+      note(file, `There is already an agent named ${record.agent}, and this file adds to its capabilities.`)
+    }
+  }
 }

@@ -236,6 +236,34 @@ test("agent cards and tool lists become agents' capabilities", async () => {
   })
 })
 
+test('two cards of one name are kept apart in one import, and a later one says what it adds to', async () => {
+  const { admin } = await startParley()
+  const load = importerOf(admin)
+  const card = (name, host, skills) => ({ name, url: `https://${host}.example.com/a2a`, skills })
+  const bank = card('Helper', 'bank', [{ id: 'search', description: 'Finds accounts' }])
+  const shop = card('helper', 'shop', [{ id: 'search', description: 'Finds goods' }, { id: 'order' }])
+  const held = async () =>
+    (await admin.query('{ agents { nodes { name capabilities { name } } } }')).agents.nodes.map(
+      ({ name, capabilities }) => [name, ...capabilities.map(({ name }) => name).sort()],
+    )
+
+  expect(await load.json(load.file('bank', bank), load.file('copy', bank), load.file('shop', shop))).toMatchObject({
+    problems: [{ file: 'shop', reason: expect.stringMatching(/in bank .* also named "helper".*--agent/) }],
+    files: [{ notes: [] }, { notes: [] }, { notes: [] }],
+  })
+  await load.json('--agent', 'Shop', 'shop')
+  expect(await held()).toEqual([
+    ['Helper', 'search'],
+    ['Shop', 'order', 'search'],
+  ])
+
+  for (const flags of [['--dry-run'], []]) {
+    const { stderr } = await load([...flags, 'shop'])
+    expect(stderr).toContain('already an agent named helper, and this file adds')
+    expect(stderr).toContain('already has a different capability named "search"')
+  }
+})
+
 test('files as people really save them give the same result as clean ones', async () => {
   const { admin } = await startParley()
   const load = importerOf(admin)

@@ -13,6 +13,8 @@ import { portableSettings } from './describe.js'
 import { loaded, present, type Loaded, type ImportBatch } from './import-batch.js'
 import type { Shaped } from './shapes.js'
 
+const DEFINITION = ['description', 'tags', 'tools', 'inputSchema'] as const
+
 export async function loadActor(batch: ImportBatch, record: Shaped<'actor'>): Promise<Loaded> {
   const { tx } = batch
   const existing = await actorNamed(tx, record.name)
@@ -44,6 +46,10 @@ export async function loadCapability(
   const agent = await findAgent(tx, name)
   const held = await tx.capabilitiesOf.get(agent.id)
   const existing = held.find(({ nameKey }) => nameKey === columns.nameKey)
+  if (existing && DEFINITION.some((column) => existing[column] !== columns[column]))
+    throw invalid(
+      `${quote(agent.name)} already has a different capability named ${quote(existing.name)}, and keeps it. If this one is another agent's, import it under another name. To replace it, use "parley agents add --capabilities".`,
+    )
   if (existing) return present(existing.id)
   if (held.length >= maxBatchSize) throw invalid(`${quote(agent.name)} has the most capabilities that an agent may.`)
   const { id } = tx.capabilities.insert({
