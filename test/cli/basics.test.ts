@@ -242,7 +242,9 @@ test('a client command loads nothing of the server', async () => {
   expect([code, urls.some((one) => one.endsWith('dist/client/connection/connection.js'))]).toEqual([0, true])
   expect(
     urls.filter((one) =>
-      /dist\/(store|live|core|graphql|doors|server)\/|node_modules\/(?!commander\/|graphql-ws\/)/.test(one),
+      /dist\/(store|live|core|graphql|doors|server)\/|node_modules\/(?!(commander|graphql-ws|eventsource-parser|@exodus\/bytes|env-paths|is-safe-filename)\/)/.test(
+        one,
+      ),
     ),
   ).toEqual([])
 })

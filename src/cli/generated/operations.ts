@@ -1136,7 +1136,7 @@ export type TokenDetailsFragment = { id: string, label?: string | null, createdA
     | { name: string }
    };
 
-export type WorkspaceDetailsFragment = { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, retentionSeconds: number, quotaBytes: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } };
+export type WorkspaceDetailsFragment = { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxLostAttempts: number, workerLeaseSeconds: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, retentionSeconds: number, quotaBytes: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } };
 
 export type WhoAmIQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1241,7 +1241,7 @@ export type RevokeTokenMutation = { revokeToken: { details: { id: string, label?
 export type ReadWorkspaceQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ReadWorkspaceQuery = { workspace: { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, retentionSeconds: number, quotaBytes: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } } };
+export type ReadWorkspaceQuery = { workspace: { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxLostAttempts: number, workerLeaseSeconds: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, retentionSeconds: number, quotaBytes: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } } };
 
 export type CreateWorkspaceMutationVariables = Exact<{
   input: CreateWorkspaceInput;
@@ -1255,7 +1255,7 @@ export type UpdateWorkspaceMutationVariables = Exact<{
 }>;
 
 
-export type UpdateWorkspaceMutation = { updateWorkspace: { workspace: { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, retentionSeconds: number, quotaBytes: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } } } };
+export type UpdateWorkspaceMutation = { updateWorkspace: { workspace: { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxLostAttempts: number, workerLeaseSeconds: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, retentionSeconds: number, quotaBytes: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } } } };
 
 export type SearchQueryVariables = Exact<{
   text: Scalars['String']['input'];
@@ -2194,6 +2194,8 @@ export const WorkspaceDetailsFragmentDoc = new TypedDocumentString(`
     maxAgentTurns
     maxDepth
     maxLapsedClaims
+    maxLostAttempts
+    workerLeaseSeconds
     maxQuestions
     maxWaitSeconds
     mediumEscalationSeconds
@@ -3575,6 +3577,8 @@ export const ReadWorkspaceDocument = new TypedDocumentString(`
     maxAgentTurns
     maxDepth
     maxLapsedClaims
+    maxLostAttempts
+    workerLeaseSeconds
     maxQuestions
     maxWaitSeconds
     mediumEscalationSeconds
@@ -3630,6 +3634,8 @@ export const UpdateWorkspaceDocument = new TypedDocumentString(`
     maxAgentTurns
     maxDepth
     maxLapsedClaims
+    maxLostAttempts
+    workerLeaseSeconds
     maxQuestions
     maxWaitSeconds
     mediumEscalationSeconds

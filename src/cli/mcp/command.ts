@@ -1,6 +1,5 @@
 import type { Command } from 'commander'
 import { onAbort } from '../../client/base/signals.js'
-import { InexactCalls } from '../../doors/mcp/inexact-calls.js'
 import { addConnectionFlags, type ConnectionFlags } from '../session/credentials.js'
 import { examples } from '../session/flags.js'
 import { Session } from '../session/session.js'
@@ -29,9 +28,10 @@ export function addMcp(program: Command, io: Io): void {
 /** Standard output is the protocol's, so all else goes to standard error. Resolves when the client has gone. */
 async function serveMcp(session: Session, name: string | undefined): Promise<void> {
   const { io, err } = session
-  const [{ serveStdio, StdioServerTransport }, { createServer }, { Seat }] = await Promise.all([
+  const [{ serveStdio, StdioServerTransport }, { createServer }, { InexactCalls }, { Seat }] = await Promise.all([
     import('@modelcontextprotocol/server/stdio'),
     import('../../doors/mcp/server.js'),
+    import('../../doors/mcp/inexact-calls.js'),
     import('./seat.js'),
   ])
   const seat = new Seat(session, name)
