@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { refusal } from '../support/client.js'
 import { codeOf, startDelegation } from '../support/delegation.js'
+import { mcp } from '../support/mcp.js'
 import { passing, standing, startAttempt, why, worker } from '../support/workers.js'
 
 test('one of several workers gets a task, and its reply is the result', async () => {
@@ -170,6 +171,37 @@ test.each([
   await passing(clock, 15, b)
   const again = await request(await b.take())
   expect([again.id === ask.id, again.decision]).toEqual([stands, stands ? 'APPROVED' : null])
+})
+
+test("over MCP, a repeat finds its own task's sub-task and approval, and never those of another task", async () => {
+  const { admin, architect, coder, clock, b, turn } = await startAttempt()
+  await admin.agent('Helper')
+  await architect.delegate(coder)
+  const calls = async ({ me }) => {
+    const { call } = mcp(me)
+    return [
+      (await call('delegate', { child: 'Helper', task: 'Run the tests', waitSeconds: 0 })).threadId,
+      (await call('request_approval', { action: 'Deploy', waitSeconds: 0 })).askId,
+    ]
+  }
+  const [first, beside] = [await calls(turn), await calls(await b.take())]
+  expect(new Set([...first, ...beside]).size).toBe(4)
+  await admin.mutate('answer', { askId: first[1], answer: 'Yes', decision: 'APPROVED' })
+  expect(await calls(turn)).toEqual(first)
+
+  await passing(clock, 15, b)
+  const next = await b.take()
+  const again = await calls(next)
+  expect([again[0] === first[0], again[1] === first[1], await calls(next)]).toEqual([true, false, again])
+})
+
+test('an ask that the lost attempt withdrew is made again by the next', async () => {
+  const { clock, b, turn } = await startAttempt()
+  const ask = await turn.me.consult(null)
+  await turn.me.mutate('cancelAsk', { askId: ask.id })
+  await passing(clock, 15, b)
+  const again = await (await b.take()).me.consult(null)
+  expect([again.id === ask.id, again.status === 'CANCELLED']).toEqual([false, false])
 })
 
 test('guidance comes with a heartbeat, and the sender of what was never given is told', async () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { a2a, gist } from '../support/a2a.js'
 import { refusal } from '../support/client.js'
+import { codeOf } from '../support/delegation.js'
 import { holdWriter } from '../support/faults.js'
 import { mcp } from '../support/mcp.js'
 import { startParley } from '../support/parley.js'
@@ -8,6 +9,7 @@ import { rest } from '../support/rest.js'
 import { storedRows } from '../support/stored.js'
 import { received } from '../support/streams.js'
 import { startHooked, startReceiver, subscribe, verified } from '../support/webhooks.js'
+import { worker } from '../support/workers.js'
 
 const now = { waitSeconds: 0 }
 
@@ -170,6 +172,32 @@ test.for(TABLE)('%s refuses %s with the same code as every door, and writes noth
   for (const call of calls) expect((await refusal(call())).code).toBe(code)
   expect(await state(cast.parley)).toEqual(before)
 })
+
+test.for(Object.keys(DOORS))(
+  "at %s an attempt's token is in its task's run and grants, and ends with it",
+  async (door) => {
+    const { admin } = await startParley()
+    const intern = await admin.agent('Intern', { grants: ['read'] })
+    const [mid, helper] = [await admin.agent('Mid', { capabilities: [{ name: 'read' }] }), await admin.agent('Helper')]
+    const task = await admin.delegate(mid)
+    const other = await intern.delegate(mid, 'Look into it', { capability: 'read' })
+    const turns = await worker(mid, 'a').claim({ first: 2 })
+    const [free, held] = await Promise.all(turns.map(({ me }) => DOORS[door](me, helper)))
+
+    const inner = await free.delegate('Deploy prod')
+    expect(await admin.thread(inner, 'outerThread { id } run { key }')).toEqual({
+      outerThread: { id: task.id },
+      run: task.run,
+    })
+    expect(await codeOf(held.delegate('Deploy prod'))).toBe('FORBIDDEN')
+    // An A2A client sees only the tasks that it gave.
+    expect(await codeOf(free.say(other, 'Done'))).toBe(door === 'A2A' ? 'NOT_FOUND' : 'FORBIDDEN')
+
+    await admin.mutate('restartThread', { threadId: task.id })
+    for (const stale of [() => free.delegate('Deploy again'), () => free.say(task, 'Done')])
+      expect(await codeOf(stale())).toBe('UNAUTHENTICATED')
+  },
+)
 
 test('an A2A client is asked for input five times at most, and cannot ask in the place of the child', async () => {
   const { architect, coder, thread } = await team('A2A')

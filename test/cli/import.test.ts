@@ -379,3 +379,15 @@ test('an export that is cut off loads as far as it goes, and says so', async () 
   expect(await load.json('--strict', load.file('whole.gz', zipped))).toMatchObject({ code: 0, loaded: 1 })
   expect(await threadsOf(other)).toMatchObject([{ messages: [{ content: 'Build it' }, { content: 'Built' }] }])
 })
+
+test("batches fit the server's published limits, so that none is refused", async () => {
+  const source = await startParley()
+  const agent = await source.admin.agent('Coder')
+  for (let i = 0; i < 12; i++) await source.admin.delegate(agent, `${i} ${'분'.repeat(i < 6 ? 1 : 3000)}`)
+  const { admin, logs } = await startParley({ PARLEY_MAX_BATCH_SIZE: '5', PARLEY_MAX_REQUEST_BYTES: '16384' })
+  const load = importerOf(admin)
+  const file = load.file('all.jsonl', await cliOf(source.admin).ok('export'))
+
+  expect(await load.json('--strict', file)).toMatchObject({ code: 0, records: { message: { loaded: 12 } } })
+  expect(logs.filter(({ code }) => code === 'TOO_LARGE')).toEqual([])
+})

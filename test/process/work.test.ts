@@ -139,6 +139,17 @@ test('Ctrl-C hands the task back before its program is signalled, and a second o
   expect([(await worker.ended).stdout, folders()]).toEqual([expect.stringContaining('goes back to the queue'), []])
 })
 
+test('a task goes back, and does not fail, when a service manager signals its worker and program together', async () => {
+  const { work, delegate, standing, cwd } = await startWorkspace()
+  const worker = work('a', HELD)
+  const thread = await delegate()
+  const [pid] = await pidsIn(cwd, 1)
+  const ended = worker.kill('SIGTERM')
+  process.kill(pid, 'SIGTERM')
+  await ended
+  expect(await standing(thread)).toEqual(['QUEUED', '1 a RELEASED'])
+})
+
 test.each(['SIGTERM', 'SIGKILL'] as const)(
   'after %s, a program finds its answers and sub-tasks, and asks again for an approval that it used',
   async (signal) => {

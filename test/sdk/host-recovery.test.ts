@@ -123,6 +123,21 @@ test('full hosts that delegate back to each other finish', async () => {
   expect(await Promise.all(results)).toEqual(children.map(() => 'Done'))
 })
 
+test('a hundred tasks that fill a host, and then each come back to it, all finish', async () => {
+  const { architect, coder, expert } = await team()
+  const [full, begun] = [latch(), new Set()]
+  await hosted(coder, () => async (task) => {
+    if (task.content === 'inner') return 'Done'
+    if (begun.add(task.thread.id).size === 100) full.open()
+    await full.opened
+    return (await task.delegate({ child: 'Expert', content: 'middle' })).result()
+  })
+  await hosted(expert, () => async (task) => (await task.delegate({ child: 'Dir-Code', content: 'inner' })).result())
+  const tasks = Array.from({ length: 100 }, () => ({ child: 'Dir-Code', content: 'outer' }))
+  const stage = await sdk(architect).startStage({ name: 'all', tasks })
+  expect((await stage.result()).map(({ result }) => result)).toEqual(tasks.map(() => 'Done'))
+})
+
 test('a host whose lease has run out stops its handler, and goes on under a new name', async () => {
   const { parley, architect, coder } = await team()
   const [begun, stops] = [latch(), []]

@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { createServer, request } from 'node:http'
 import { buffer } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
+import { cliOf } from '../support/cli.js'
 import { hosted, sdk, team } from '../support/sdk.js'
 
 /** A proxy that drops Upgrade. One that buffers also holds each response back until it has ended. */
@@ -40,6 +41,17 @@ test.each([false, true])('hosting, asking and waiting need no WebSocket (bufferi
   for await (const { kind } of delegation) kinds.push(kind)
   expect(kinds).toEqual((await architect.events({ threadId: delegation.id })).map(({ kind }) => kind))
   expect(changes).toEqual([true])
+})
+
+test('nor do `parley work`, its program and `parley delegate --wait`', async () => {
+  const { parley, admin } = await team()
+  const cli = cliOf(admin.via(await behindProxy(parley, false)))
+  await cli(['work', '--as', 'Upper', '--', 'sh', '-c', 'parley status Busy && tr a-z A-Z']).shows('is ready')
+  expect(await cli(['delegate', 'Upper', 'hello', '--wait'])).toMatchObject({
+    code: 0,
+    stdout: 'HELLO\n',
+    stderr: expect.stringContaining('Busy'),
+  })
 })
 
 test('without a WebSocket, a stream resumes after a restart, and ends with its token', async () => {

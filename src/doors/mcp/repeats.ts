@@ -30,7 +30,8 @@ export async function keyedUntilAcknowledged<Input extends object>(
   tool: string,
   input: Input,
 ): Promise<{ input: Input & Keyed; repeated: boolean }> {
-  const series = keyed(tool, input).idempotencyKey
+  // An attempt's calls name no task, and must not find another task's. Core finds what its own earlier runs made.
+  const series = keyed(tool + (call.caller.attempt?.id ?? ''), input).idempotencyKey
   const last = await lastInSeries(call, series)
   const repeated = last !== undefined && (await isOutstanding(new View(call), last.madeId))
   const number = last ? last.number + (repeated ? 0 : 1) : 0
