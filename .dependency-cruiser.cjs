@@ -1,8 +1,19 @@
 // Each folder imports only those before it in its list. docs/development.md says what they hold.
 const SHARED = ['protocol']
-const WORK = ['attempts', 'inbox', 'threads', 'asks', 'tasks', 'messages', 'turns', 'waits', 'deadlines'].map(
-  (name) => `core/work/${name}`,
-)
+const WORK = [
+  'attempts',
+  'inbox',
+  'threads',
+  'asks',
+  'budgets',
+  'tasks',
+  'control',
+  'messages',
+  'reports',
+  'turns',
+  'waits',
+  'deadlines',
+].map((name) => `core/work/${name}`)
 const CORE = ['core/input', 'core/operations', 'core/identity', 'core/events', ...WORK]
 const SERVER = ['base', 'store', 'live', ...CORE, 'features', 'services', 'graphql', 'doors', 'server']
 const CLIENTS = ['import', 'client', 'runner']

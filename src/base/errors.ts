@@ -18,7 +18,7 @@ export class Refusal extends Error {
 
   /** Whether the same request, unchanged, may succeed later. */
   get retryable(): boolean {
-    return RETRYABLE.has(this.code)
+    return RETRYABLE.has(this.code) || 'retryAfterSeconds' in this.details
   }
 }
 

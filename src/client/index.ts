@@ -10,11 +10,15 @@ export { Delegation, type ParentHandlers } from './actions/delegation.js'
 export {
   NotApprovedError,
   ParleyError,
+  RetryLater,
   StageFailedError,
   StoppedError,
   ThreadFailedError,
   type ErrorCode,
 } from './base/errors.js'
+export type { StepReport } from './actions/steps.js'
+export type { UsageReport } from './actions/usage.js'
+export { Consulting } from './host/consulting.js'
 export { Host } from './host/host.js'
 export type { Factory, Handler, HostLog, HostOptions, Instance, Opening } from './host/options.js'
 export { Turn } from './host/turn.js'

@@ -8,6 +8,7 @@ export type ErrorCode =
   | 'THREAD_CLOSED'
   | 'QUESTION_LIMIT'
   | 'TURN_LIMIT'
+  | 'PAUSED'
   | 'CONSULTATION_LOOP'
   | 'DEADLOCK'
   | 'CONSULTATION_REQUIRED'

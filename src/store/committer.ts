@@ -143,7 +143,7 @@ export class Committer {
         if (error instanceof DatabaseFault) throw error
         answers.push(() => reject(error))
       }
-      steps += tx.steps
+      steps += tx.changeCount
     }
     return { tx, batch: tx.finish(), answers, heavy: steps >= BATCH_STEPS }
   }

@@ -11,6 +11,8 @@ export const TEXT_COLUMNS = {
   Thread: ['title', 'arguments', 'files', 'topics', 'result', 'error', 'metadata'],
   Message: ['content', 'metadata'],
   Attachment: ['name'],
+  Step: ['title', 'files', 'input', 'output'],
+  UsageEntry: ['model'],
   Ask: ['question', 'choices', 'defaultAnswer', 'answer', 'sources'],
   Consultation: ['context'],
   Stage: ['tasks', 'skipped', 'reason'],
@@ -46,7 +48,7 @@ export class Meter {
     return {
       columns: new Set([...texts, 'deletedAt', 'messageId', 'threadId']),
       count: (row, sign) => {
-        if (row.deletedAt) return
+        if (row.deletedAt || row.consultationId) return
         let bytes = table === 'Attachment' ? ROW_BYTES + (row.size as number) : ROW_BYTES
         for (const column of texts) if (row[column]) bytes += Buffer.byteLength(row[column] as string)
         this.add(threadOf(table, row), sign * bytes)

@@ -14,6 +14,8 @@ export const LONG_COLUMNS: Partial<Record<Table, readonly string[]>> = {
   Message: ['content', 'metadata'],
   Ask: ['question', 'choices', 'defaultAnswer', 'answer', 'sources'],
   Consultation: ['context'],
+  Step: ['files', 'input', 'output'],
+  Participant: ['checkpoint'],
   Stage: ['tasks'],
   Actor: ['description'],
   Capability: ['description', 'tags', 'tools', 'inputSchema', 'searchText'],

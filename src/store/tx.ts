@@ -57,6 +57,8 @@ export class Tx implements WorkingSet {
   readonly stages = this.rows<Model.Stage>('Stage')
   readonly items = this.rows<Model.InboxItem>('InboxItem')
   readonly webhooks = this.rows<Model.Webhook>('Webhook')
+  readonly usageEntries = this.rows<Model.UsageEntry>('UsageEntry')
+  readonly steps = this.rows<Model.Step>('Step', false)
   readonly messages = this.rows<Model.Message>('Message', false)
   readonly attachments = this.rows<Model.Attachment>('Attachment', false)
   readonly attachmentBodies = this.rows<Model.AttachmentBody>('AttachmentBody', false)
@@ -74,6 +76,7 @@ export class Tx implements WorkingSet {
   readonly participantsOf = this.participants.lookup('threadId')
   readonly activeThreadsInside = this.threads.lookup('outerThreadId', { status: 'ACTIVE' })
   readonly activeThreadsInsideBy = this.threads.lookup(['outerThreadId', 'parentId'], { status: 'ACTIVE' })
+  readonly activeThreadsOfRun = this.threads.lookup('runId', { status: 'ACTIVE', ...LIVE })
   readonly activeThreadsOfStage = this.threads.lookup('stageId', { status: 'ACTIVE' })
   /** Only a conversation has a limit on turns. */
   readonly liveTasksOfParent = this.threads.lookup('parentId', { status: 'ACTIVE', maxAgentTurns: null, ...LIVE })
@@ -83,13 +86,18 @@ export class Tx implements WorkingSet {
   readonly openAttemptsOf = this.attempts.lookup('agentId', { endedAt: null })
   readonly workersOf = this.workers.lookup('agentId', { leaving: false })
   readonly openAsksOn = this.asks.lookup('threadId', { resolvedAt: null })
-  readonly answeredConsultationsOn = this.asks.lookup('threadId', { messageId: null, status: 'ANSWERED' })
+  readonly answeredConsultationsOn = this.asks.lookup('threadId', {
+    messageId: null,
+    purpose: null,
+    status: 'ANSWERED',
+  })
   readonly liveAsksFrom = this.asks.lookup('fromId', { resolvedAt: null, ...LIVE })
   readonly liveAsksTo = this.asks.lookup('toId', { resolvedAt: null, ...LIVE })
   readonly liveAsksCausedBy = this.asks.lookup('causedById', { resolvedAt: null, ...LIVE })
   readonly edgesFrom = this.asks.lookup('fromId', { resolvedAt: null, isEdge: true })
   readonly openStagesInside = this.stages.lookup('outerThreadId', { finishedAt: null })
   readonly openStagesInsideBy = this.stages.lookup(['outerThreadId', 'ownerId'], { finishedAt: null })
+  readonly liveStagesOfRun = this.stages.lookup('runId', { finishedAt: null, ...LIVE })
   readonly liveStagesOwnedBy = this.stages.lookup('ownerId', { finishedAt: null, ...LIVE })
   readonly pendingStagesAfter = this.stages.lookup('followsStageId', { status: 'PENDING' })
   readonly openItemsOf = this.items.lookup('actorId', { acknowledgedAt: null })
@@ -108,10 +116,13 @@ export class Tx implements WorkingSet {
     this.actorsNamed = this.actors.lookup('nameKey', { workspaceId })
     this.capabilitiesNamed = this.capabilities.lookup('nameKey', { workspaceId })
     const markStale = (id: string | null): unknown => id && this.stale.add(id)
-    this.threads.watch(['status', 'childId', 'inReview', 'attemptId', 'importedAt'], ({ id, outerThreadId }) => {
-      markStale(id)
-      markStale(outerThreadId)
-    })
+    this.threads.watch(
+      ['status', 'childId', 'inReview', 'attemptId', 'notBefore', 'importedAt'],
+      ({ id, outerThreadId }) => {
+        markStale(id)
+        markStale(outerThreadId)
+      },
+    )
     this.asks.watch(['resolvedAt'], ({ threadId }) => markStale(threadId))
     this.stages.watch(['finishedAt'], ({ outerThreadId }) => markStale(outerThreadId))
   }
@@ -125,7 +136,7 @@ export class Tx implements WorkingSet {
   }
 
   /** How many changes the running command has made: a measure of what it costs. */
-  get steps(): number {
+  get changeCount(): number {
     return this.undo.length
   }
 

@@ -21,6 +21,8 @@ const NEXT: Record<Wait['next'], string> = {
   TIMEOUT: 'times out',
   START_STAGE: 'starts',
   FINISH_STAGE: 'finishes',
+  REQUEUE: 'is tried again',
+  RESUME: 'goes on once it is resumed',
 }
 
 export function addWhy(program: Command, io: Io): void {

@@ -18,6 +18,11 @@ export type Scalars = {
   JSON: { input: unknown; output: unknown; }
 };
 
+export type AbortRunInput = {
+  reason?: InputMaybe<Scalars['String']['input']>;
+  run: Scalars['String']['input'];
+};
+
 export type AcknowledgeAboutInput = {
   ids: Array<Scalars['ID']['input']>;
 };
@@ -121,6 +126,13 @@ export type BroadcastInput = {
   threadId?: InputMaybe<Scalars['ID']['input']>;
   to: Array<Scalars['String']['input']>;
   type?: InputMaybe<ConsultationType>;
+};
+
+export type BudgetInput = {
+  cost?: InputMaybe<Scalars['Float']['input']>;
+  steps?: InputMaybe<Scalars['Int']['input']>;
+  threads?: InputMaybe<Scalars['Int']['input']>;
+  tokens?: InputMaybe<Scalars['Float']['input']>;
 };
 
 export type CancelAskInput = {
@@ -326,9 +338,28 @@ export type NextStep =
   | 'ESCALATE'
   | 'EXPIRE'
   | 'FINISH_STAGE'
+  | 'REQUEUE'
+  | 'RESUME'
   | 'STALL'
   | 'START_STAGE'
   | 'TIMEOUT';
+
+export type PauseInput = {
+  run?: InputMaybe<Scalars['String']['input']>;
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+};
+
+export type PauseReason =
+  | 'BUDGET'
+  | 'REPEATING'
+  | 'REQUESTED';
+
+export type PriceInput = {
+  cached?: InputMaybe<Scalars['Float']['input']>;
+  input: Scalars['Float']['input'];
+  model: Scalars['String']['input'];
+  output: Scalars['Float']['input'];
+};
 
 export type Priority =
   | 'HIGH'
@@ -371,6 +402,35 @@ export type RenewClaimInput = {
   leaseSeconds?: InputMaybe<Scalars['Float']['input']>;
 };
 
+export type ReportConsultationUsageInput = {
+  cachedTokens?: InputMaybe<Scalars['Float']['input']>;
+  consultationId: Scalars['ID']['input'];
+  cost?: InputMaybe<Scalars['Float']['input']>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  inputTokens?: InputMaybe<Scalars['Float']['input']>;
+  key?: InputMaybe<Scalars['String']['input']>;
+  model?: InputMaybe<Scalars['String']['input']>;
+  outputTokens?: InputMaybe<Scalars['Float']['input']>;
+};
+
+export type ReportStepsInput = {
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  steps: Array<StepInput>;
+  threadId: Scalars['ID']['input'];
+};
+
+export type ReportUsageInput = {
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  cachedTokens?: InputMaybe<Scalars['Float']['input']>;
+  cost?: InputMaybe<Scalars['Float']['input']>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  inputTokens?: InputMaybe<Scalars['Float']['input']>;
+  key?: InputMaybe<Scalars['String']['input']>;
+  model?: InputMaybe<Scalars['String']['input']>;
+  outputTokens?: InputMaybe<Scalars['Float']['input']>;
+  threadId: Scalars['ID']['input'];
+};
+
 export type RequiredConsultantInput = {
   agent: Scalars['String']['input'];
   topic: Scalars['String']['input'];
@@ -379,6 +439,11 @@ export type RequiredConsultantInput = {
 export type RestartThreadInput = {
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   threadId: Scalars['ID']['input'];
+};
+
+export type ResumeInput = {
+  run?: InputMaybe<Scalars['String']['input']>;
+  threadId?: InputMaybe<Scalars['ID']['input']>;
 };
 
 export type RetireAgentInput = {
@@ -408,6 +473,12 @@ export type RotateWebhookSecretInput = {
 export type RunRetentionInput = {
   dryRun?: InputMaybe<Scalars['Boolean']['input']>;
   retentionSeconds?: InputMaybe<Scalars['Float']['input']>;
+};
+
+export type SaveCheckpointInput = {
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  checkpoint?: InputMaybe<Scalars['JSON']['input']>;
+  threadId: Scalars['ID']['input'];
 };
 
 export type SearchFilter = {
@@ -461,6 +532,12 @@ export type SendMessagesInput = {
   messages: Array<SendMessageInput>;
 };
 
+export type SetBudgetInput = {
+  budget: BudgetInput;
+  run?: InputMaybe<Scalars['String']['input']>;
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+};
+
 export type SetCapabilitiesInput = {
   capabilities: Array<CapabilityInput>;
 };
@@ -504,6 +581,35 @@ export type StartStageInput = {
   timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
 };
 
+export type StepInput = {
+  files?: InputMaybe<Array<Scalars['String']['input']>>;
+  input?: InputMaybe<Scalars['String']['input']>;
+  key: Scalars['String']['input'];
+  kind?: InputMaybe<StepKind>;
+  log?: InputMaybe<Scalars['Boolean']['input']>;
+  output?: InputMaybe<Scalars['String']['input']>;
+  outputAt?: InputMaybe<Scalars['Float']['input']>;
+  status?: InputMaybe<StepStatus>;
+  title?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type StepKind =
+  | 'DELETE'
+  | 'EDIT'
+  | 'EXECUTE'
+  | 'FETCH'
+  | 'MOVE'
+  | 'OTHER'
+  | 'READ'
+  | 'SEARCH'
+  | 'THINK';
+
+export type StepStatus =
+  | 'CANCELLED'
+  | 'FAILED'
+  | 'RUNNING'
+  | 'SUCCEEDED';
+
 export type StopReason =
   | 'ABORTED'
   | 'CLOSED'
@@ -515,6 +621,7 @@ export type StopReason =
 export type TaskInput = {
   arguments?: InputMaybe<Scalars['JSON']['input']>;
   attachments?: InputMaybe<Array<AttachmentInput>>;
+  budget?: InputMaybe<BudgetInput>;
   capability?: InputMaybe<Scalars['String']['input']>;
   child?: InputMaybe<Scalars['String']['input']>;
   content: Scalars['String']['input'];
@@ -531,11 +638,14 @@ export type TestWebhookInput = {
 };
 
 export type ThreadChange =
+  | 'BUDGET_SET'
   | 'EXTENDED'
   | 'PARTICIPANT_ADDED'
   | 'PARTICIPANT_REMOVED'
+  | 'PAUSED'
   | 'REASSIGNED'
-  | 'RESTARTED';
+  | 'RESTARTED'
+  | 'RESUMED';
 
 export type ThreadFilter = {
   conversation?: InputMaybe<Scalars['Boolean']['input']>;
@@ -582,6 +692,7 @@ export type TurnEnding = {
   missed?: InputMaybe<Scalars['Boolean']['input']>;
   release?: InputMaybe<Scalars['Boolean']['input']>;
   reply?: InputMaybe<Scalars['String']['input']>;
+  retryAfterSeconds?: InputMaybe<Scalars['Float']['input']>;
   sources?: InputMaybe<Array<Scalars['String']['input']>>;
   turnId: Scalars['ID']['input'];
 };
@@ -609,7 +720,9 @@ export type UpdateWebhookInput = {
 
 export type UpdateWorkspaceInput = {
   dispatcher?: InputMaybe<Scalars['String']['input']>;
+  prices?: InputMaybe<Array<PriceInput>>;
   requiredConsultants?: InputMaybe<Array<RequiredConsultantInput>>;
+  runBudget?: InputMaybe<BudgetInput>;
   settings?: InputMaybe<WorkspaceSettingsInput>;
 };
 
@@ -659,6 +772,7 @@ export type WorkspaceSettingsInput = {
   maxLapsedClaims?: InputMaybe<Scalars['Int']['input']>;
   maxLostAttempts?: InputMaybe<Scalars['Int']['input']>;
   maxQuestions?: InputMaybe<Scalars['Int']['input']>;
+  maxRepeatedSteps?: InputMaybe<Scalars['Int']['input']>;
   maxWaitSeconds?: InputMaybe<Scalars['Float']['input']>;
   mediumEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
   onlineSeconds?: InputMaybe<Scalars['Float']['input']>;
@@ -669,6 +783,7 @@ export type WorkspaceSettingsInput = {
   retentionSeconds?: InputMaybe<Scalars['Float']['input']>;
   stallSeconds?: InputMaybe<Scalars['Float']['input']>;
   timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+  unpricedDollarsPerMillion?: InputMaybe<Scalars['Float']['input']>;
   urgentEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
   waitSeconds?: InputMaybe<Scalars['Float']['input']>;
   workerLeaseSeconds?: InputMaybe<Scalars['Float']['input']>;

@@ -1,4 +1,5 @@
 import { NotApprovedError, StoppedError } from '../base/errors.js'
+import type { Gate } from '../base/gate.js'
 import { newKey, repeatableKeys, type KeyMaker } from '../base/keys.js'
 import { linked, optional } from '../base/signals.js'
 import type {
@@ -26,6 +27,8 @@ export interface Scope {
   signal?: AbortSignal
   /** Set inside a handler. */
   keys?: KeyMaker
+  /** Set inside a turn, whose calls wait at it while the work is paused. */
+  gate?: Gate
 }
 
 export interface AskingOptions extends AskOptions, Repeatable {
@@ -183,8 +186,14 @@ export class Actions {
     return Object.create(this, { scope: { value: { ...this.scope, ...scope, keys: repeatableKeys(seed) } } }) as this
   }
 
-  /** Runs `work` with a signal that aborts with the caller's, and with the work in hand. @internal */
+  /** Runs `work` once no pause holds it, with a signal that aborts with the caller's and with the work in hand. @internal */
   during<T>(signal: AbortSignal | undefined, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const { gate } = this.scope
+    return this.evenIfPaused(signal, (both) => (gate?.paused ? gate.passed(both).then(() => work(both)) : work(both)))
+  }
+
+  /** For a result, which a pause does not hold up. @internal */
+  evenIfPaused<T>(signal: AbortSignal | undefined, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     return this.contained(linked([signal, this.scope.signal], (both) => work(both.signal)))
   }
 

@@ -3,6 +3,7 @@ import { hasCode, ParleyError } from '../base/errors.js'
 import * as api from '../generated/operations.js'
 import { newKey } from '../base/keys.js'
 import { optional, unlessAborted } from '../base/signals.js'
+import { addStep, sizeOfStep } from './steps.js'
 
 const MAX_BATCH = 200
 /** Well inside the limit on a request, whatever the characters. */
@@ -13,6 +14,7 @@ export type Sent = api.SendMessageMutation['sendMessage']['message']
 interface Batch {
   statuses?: api.SendMessageInput[]
   draft?: api.SendDraftInput
+  steps?: api.StepInput[]
   size: number
 }
 
@@ -22,8 +24,8 @@ function keyed<Input>(input: Input): Input {
 }
 
 /**
- * Writes to one thread in the order of the calls, whether or not each is awaited. Statuses and drafts that pile up
- * behind a request go out together.
+ * Writes to one thread in the order of the calls, whether or not each is awaited. Statuses, drafts and steps that
+ * pile up behind a request go out together.
  */
 export class Outbox {
   private last: Promise<unknown> = Promise.resolve()
@@ -49,7 +51,7 @@ export class Outbox {
     return written
   }
 
-  /** Waits for all that is on its way. It rejects if any of that is refused, other than a status or draft. */
+  /** Waits for all that is on its way. It rejects if any of that is refused, other than a status, draft or step. */
   async flush(): Promise<void> {
     const unwritten = [...this.unwritten]
     await this.last
@@ -92,6 +94,23 @@ export class Outbox {
     )
   }
 
+  /** `send` is called with this step, and with those that have joined it by then. */
+  step(step: api.StepInput, send: (steps: api.StepInput[]) => Promise<unknown>): Promise<void> {
+    const { open } = this
+    const size = sizeOfStep(step)
+    if (open?.steps && open.steps.length < MAX_BATCH && (open.size += size) <= MAX_BATCH_CHARACTERS) {
+      addStep(open.steps, step)
+      return open.sent
+    }
+    const steps = [step]
+    return this.gather({ steps, size }, () =>
+      send(steps).catch(async (error: unknown) => {
+        if (steps.length === 1 || !hasCode(error, 'INVALID_INPUT', 'TOO_LARGE')) throw error
+        for (const one of steps) await send([one]).catch((own: unknown) => this.report(own))
+      }),
+    )
+  }
+
   /** The server takes all or none, so after a bad one each goes by itself. */
   private async sendStatuses(messages: api.SendMessageInput[]): Promise<void> {
     const { connection, signal } = this
@@ -118,7 +137,8 @@ export class Outbox {
     return sent
   }
 
-  private append<T>(write: () => Promise<T>): Promise<T> {
+  /** The same as `queue`, for a write whose refusal is only reported. */
+  append<T>(write: () => Promise<T>): Promise<T> {
     this.open = undefined
     const written = this.last.then(write)
     this.last = written.catch((error: unknown) => this.report(error))

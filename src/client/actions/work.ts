@@ -1,12 +1,21 @@
 import { found } from '../base/errors.js'
 import { optional, unlessAborted } from '../base/signals.js'
-import type { Abortable, Ask, AttachmentInput, Message, Repeatable } from '../base/types.js'
+import {
+  type Abortable,
+  type Ask,
+  type AttachmentInput,
+  type Awaitable,
+  type Message,
+  type Repeatable,
+} from '../base/types.js'
 import type { Connection } from '../connection/connection.js'
 import { acknowledgeAbout } from '../connection/reading.js'
 import { Transcript } from '../connection/transcript.js'
 import * as api from '../generated/operations.js'
 import { Actions, type AskingOptions, type Scope } from './actions.js'
 import { Outbox, type Sent } from './outbox.js'
+import { StepInputs, type StepReport } from './steps.js'
+import { UsageReporter, type UsageReport } from './usage.js'
 
 export interface MessageOptions extends Repeatable {
   metadata?: unknown
@@ -30,12 +39,16 @@ export class Work extends Actions {
   readonly threadId: string
   /** An object, so that the copies which `within` makes share it. */
   protected readonly state: { ending?: 'closed' | 'in review' } = {}
+  private readonly stepInputs = new StepInputs()
+  private readonly usageReporter = new UsageReporter()
 
   constructor(
     connection: Connection,
     scope: Scope & { threadId: string },
     private readonly transcript = new Transcript(connection, scope.threadId),
     protected readonly outbox = new Outbox(connection, scope.signal),
+    /** It outlasts an attempt's token, as reports of usage have to. */
+    private readonly agentConnection = connection,
   ) {
     super(connection, scope)
     this.threadId = scope.threadId
@@ -62,7 +75,27 @@ export class Work extends Actions {
     const status = { threadId, attempt, type: 'STATUS', content } as const
     if (signal?.aborted) return optional(Promise.reject(signal.reason))
     const sent = this.outbox.status({ ...status, progress: progress === undefined ? undefined : Math.round(progress) })
-    return optional(unlessAborted(sent, signal))
+    return this.thenResumed(unlessAborted(sent, signal), signal)
+  }
+
+  /** Records a tool call, or news of one. It need not be awaited, and reports that pile up go out together. */
+  step(report: StepReport): Promise<void> {
+    const { connection, threadId } = this
+    const { attempt, signal } = this.scope
+    const send = async (steps: api.StepInput[]): Promise<void> => {
+      const input = { threadId, attempt, steps }
+      this.notePause((await connection.request(api.ReportStepsDocument, { input }, { signal })).reportSteps)
+    }
+    return this.thenResumed(Promise.all(this.stepInputs.of(report).map((step) => this.outbox.step(step, send))))
+  }
+
+  /** Reports what has been spent. It need not be awaited. If it is, it waits out any pause, such as a budget's. */
+  usage(report: UsageReport): Promise<void> {
+    const write = this.usageReporter.prepare(report, this.scope.signal, async (amounts, signal) => {
+      const input = { ...amounts, threadId: this.threadId }
+      this.notePause((await this.agentConnection.request(api.ReportUsageDocument, { input }, { signal })).reportUsage)
+    })
+    return this.thenResumed(this.outbox.append(write))
   }
 
   /** Streams a piece of the next message to those who are watching. It need not be awaited. */
@@ -85,7 +118,9 @@ export class Work extends Actions {
   fail(error: string, { signal }: Abortable = {}): Promise<void> {
     const input = { threadId: this.threadId, attempt: this.scope.attempt, outcome: 'FAILED', error } as const
     return this.finishing('closed', () =>
-      this.outbox.queue(() => this.request(api.CloseThreadDocument, { input }, signal)),
+      this.evenIfPaused(signal, (both) =>
+        this.outbox.queue(() => this.connection.request(api.CloseThreadDocument, { input }, { signal: both })),
+      ),
     )
   }
 
@@ -119,7 +154,22 @@ export class Work extends Actions {
   send(message: Omit<api.SendMessageInput, 'threadId' | 'idempotencyKey'> & Repeatable): Promise<Sent> {
     const { signal, idempotencyKey, ...rest } = message
     const input = { threadId: this.threadId, attempt: this.scope.attempt, ...rest }
-    return this.during(signal, (both) => this.outbox.send(this.keyed(input, idempotencyKey), both))
+    const sent = this.evenIfPaused(signal, (both) => this.outbox.send(this.keyed(input, idempotencyKey), both))
+    return message.type === 'COMPLETION' ? sent : this.contained(sent.then((one) => this.afterPause(one, signal)))
+  }
+
+  /** A write to the thread goes out in a pause too, so that none is lost. Only a handler that awaits it is held. */
+  private afterPause<T>(result: T, signal?: AbortSignal): Awaitable<T> {
+    return this.scope.gate?.paused ? this.during(signal, async () => result) : result
+  }
+
+  private thenResumed(sent: Promise<unknown>, signal?: AbortSignal): Promise<void> {
+    return optional(sent.then(() => this.afterPause(undefined, signal)))
+  }
+
+  /** The answer to the report that brought a pause about comes before the heartbeat that tells of it. */
+  private notePause({ thread }: { thread: { state?: api.ThreadState | null } }): void {
+    if (thread.state === 'PAUSED') this.scope.gate?.set(true)
   }
 
   private asking(type: 'QUESTION' | 'ERROR', content: string, options: QuestionOptions): Promise<Ask> {

@@ -118,3 +118,17 @@ export class StoppedError extends ParleyError {
     super('STOPPED', STOPS[why])
   }
 }
+
+/** Throw it from a handler that cannot go on yet, as at a provider's rate limit. It uses up no attempt of the task. */
+export class RetryLater extends Error {
+  override name = 'RetryLater'
+
+  constructor(
+    readonly seconds: number,
+    why: string,
+  ) {
+    super(why)
+    if (!(seconds > 0 && seconds <= 366 * 86_400))
+      throw new RangeError(`RetryLater takes a number of seconds above 0 and up to a year, not ${seconds}.`)
+  }
+}

@@ -3,6 +3,7 @@ import type * as Api from '../generated/operations.js'
 export type {
   AskOptions,
   AttachmentInput,
+  BudgetInput,
   CapabilityInput,
   ConsultationType,
   Decision,
@@ -12,6 +13,8 @@ export type {
   MessageType,
   Priority,
   RegisterAgentInput,
+  StepKind,
+  StepStatus,
   TaskInput,
   ThreadStatus,
 } from '../generated/operations.js'

@@ -21,6 +21,14 @@ export type Scalars = {
   JSON: { input: unknown; output: unknown; }
 };
 
+/** What `abortRun` takes. */
+export type AbortRunInput = {
+  /** Why, which each thread keeps as its error. */
+  reason?: InputMaybe<Scalars['String']['input']>;
+  /** The run's key. */
+  run: Scalars['String']['input'];
+};
+
 /** What `acknowledgeAbout` takes. */
 export type AcknowledgeAboutInput = {
   /** Messages, asks, stages or threads. A thread stands for its closing and changes, not for its messages. */
@@ -205,6 +213,18 @@ export type BroadcastInput = {
   to: Array<Scalars['String']['input']>;
   /** REVIEW unless told. */
   type?: InputMaybe<ConsultationType>;
+};
+
+/** Limits on totals. Reaching one pauses the work and asks people. An absent one is no limit. */
+export type BudgetInput = {
+  /** US dollars. Tokens of unknown price count at the rate that the workspace sets for them. */
+  cost?: InputMaybe<Scalars['Float']['input']>;
+  /** Tool calls. */
+  steps?: InputMaybe<Scalars['Int']['input']>;
+  /** Threads of any status. A thread with a budget counts as one of its own. */
+  threads?: InputMaybe<Scalars['Int']['input']>;
+  /** Input and output together. */
+  tokens?: InputMaybe<Scalars['Float']['input']>;
 };
 
 /** What `cancelAsk` takes. */
@@ -569,12 +589,45 @@ export type NextStep =
   | 'EXPIRE'
   /** The stage finishes. */
   | 'FINISH_STAGE'
+  /** The task, which was put off, goes back into the queue. */
+  | 'REQUEUE'
+  /** Nothing. It goes on when somebody resumes it or decides. */
+  | 'RESUME'
   /** The thread is flagged as stalled. */
   | 'STALL'
   /** The stage starts when the one before it succeeds. */
   | 'START_STAGE'
   /** The thread ends as TIMEOUT. */
   | 'TIMEOUT';
+
+/** What `pause` takes. */
+export type PauseInput = {
+  /** A run's key. */
+  run?: InputMaybe<Scalars['String']['input']>;
+  /** A thread, with all that is split from it. Give this or `run`. */
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+};
+
+/** Why work is paused. */
+export type PauseReason =
+  /** It has reached its budget. */
+  | 'BUDGET'
+  /** Its agent has made the same step with the same outcome too often in a row. */
+  | 'REPEATING'
+  /** Somebody paused it. */
+  | 'REQUESTED';
+
+/** What a million of a model's tokens cost, in US dollars. */
+export type PriceInput = {
+  /** For cached input. Without it, that costs as much as other input. */
+  cached?: InputMaybe<Scalars['Float']['input']>;
+  /** For input that was not cached. */
+  input: Scalars['Float']['input'];
+  /** As reports name it, in any case. */
+  model: Scalars['String']['input'];
+  /** For output. */
+  output: Scalars['Float']['input'];
+};
 
 /** How soon something needs attention. Inboxes sort by it. */
 export type Priority =
@@ -646,6 +699,58 @@ export type RenewClaimInput = {
   leaseSeconds?: InputMaybe<Scalars['Float']['input']>;
 };
 
+/** What `reportConsultationUsage` takes. */
+export type ReportConsultationUsageInput = {
+  /** The part of `inputTokens` that was read from a cache. */
+  cachedTokens?: InputMaybe<Scalars['Float']['input']>;
+  /** What was being answered. */
+  consultationId: Scalars['ID']['input'];
+  /** US dollars. If it is absent or 0, it is estimated where the model has a price. */
+  cost?: InputMaybe<Scalars['Float']['input']>;
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** With the cached ones. */
+  inputTokens?: InputMaybe<Scalars['Float']['input']>;
+  /** The agent's next report here with the same key replaces this one, which corrects an estimate. */
+  key?: InputMaybe<Scalars['String']['input']>;
+  /** The provider's name for it, by which tokens without a cost are priced. */
+  model?: InputMaybe<Scalars['String']['input']>;
+  /** With those spent on reasoning. */
+  outputTokens?: InputMaybe<Scalars['Float']['input']>;
+};
+
+/** What `reportSteps` takes. */
+export type ReportStepsInput = {
+  /** It is refused unless this is the thread's attempt. */
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  /** Up to 500, in order. */
+  steps: Array<StepInput>;
+  /** Where. */
+  threadId: Scalars['ID']['input'];
+};
+
+/** What `reportUsage` takes. */
+export type ReportUsageInput = {
+  /** It is refused unless this is the thread's attempt. */
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  /** The part of `inputTokens` that was read from a cache. */
+  cachedTokens?: InputMaybe<Scalars['Float']['input']>;
+  /** US dollars. If it is absent or 0, it is estimated where the model has a price. */
+  cost?: InputMaybe<Scalars['Float']['input']>;
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** With the cached ones. */
+  inputTokens?: InputMaybe<Scalars['Float']['input']>;
+  /** The agent's next report here with the same key replaces this one, which corrects an estimate. */
+  key?: InputMaybe<Scalars['String']['input']>;
+  /** The provider's name for it, by which tokens without a cost are priced. */
+  model?: InputMaybe<Scalars['String']['input']>;
+  /** With those spent on reasoning. */
+  outputTokens?: InputMaybe<Scalars['Float']['input']>;
+  /** Where it was spent. */
+  threadId: Scalars['ID']['input'];
+};
+
 /** Requires one agent on a topic. */
 export type RequiredConsultantInput = {
   /** The agent's name. */
@@ -660,6 +765,14 @@ export type RestartThreadInput = {
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   /** Which thread. */
   threadId: Scalars['ID']['input'];
+};
+
+/** What `resume` takes. */
+export type ResumeInput = {
+  /** A run's key. */
+  run?: InputMaybe<Scalars['String']['input']>;
+  /** A thread, with all that is split from it. Give this or `run`. */
+  threadId?: InputMaybe<Scalars['ID']['input']>;
 };
 
 /** What `retireAgent` takes. */
@@ -707,6 +820,16 @@ export type RunRetentionInput = {
   dryRun?: InputMaybe<Scalars['Boolean']['input']>;
   /** For a dry run: a time to try in place of the workspace's setting. */
   retentionSeconds?: InputMaybe<Scalars['Float']['input']>;
+};
+
+/** What `saveCheckpoint` takes. */
+export type SaveCheckpointInput = {
+  /** It is refused unless this is the thread's attempt. */
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  /** Up to 64 KiB. It replaces the one before. */
+  checkpoint?: InputMaybe<Scalars['JSON']['input']>;
+  /** Where. */
+  threadId: Scalars['ID']['input'];
 };
 
 /** Narrows a search. Every field that is given must hold. */
@@ -800,6 +923,16 @@ export type SendMessagesInput = {
   messages: Array<SendMessageInput>;
 };
 
+/** What `setBudget` takes. */
+export type SetBudgetInput = {
+  /** All its limits. With none, it has no budget. */
+  budget: BudgetInput;
+  /** A run's key. */
+  run?: InputMaybe<Scalars['String']['input']>;
+  /** A thread, with all that is split from it. Give this or `run`. */
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+};
+
 /** What `setCapabilities` takes. */
 export type SetCapabilitiesInput = {
   /** All that it can do now. */
@@ -875,6 +1008,60 @@ export type StartStageInput = {
   timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
 };
 
+/** A new step. With a key that the attempt already has, it updates that step in the fields that are given. */
+export type StepInput = {
+  /** The paths that it touches. */
+  files?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** Such as a command or a diff. */
+  input?: InputMaybe<Scalars['String']['input']>;
+  /** Your name for it, such as the id of the tool call. */
+  key: Scalars['String']['input'];
+  /** OTHER unless told. */
+  kind?: InputMaybe<StepKind>;
+  /** For a new one: it is a program's log, and counts towards no budget or loop. */
+  log?: InputMaybe<Scalars['Boolean']['input']>;
+  /** What came of it. */
+  output?: InputMaybe<Scalars['String']['input']>;
+  /** Adds `output` to what is there, and does not replace it. Give the length of all that you sent before, in UTF-16 code units, so that a repeat adds nothing. */
+  outputAt?: InputMaybe<Scalars['Float']['input']>;
+  /** RUNNING unless told. One that has ended does not run again. */
+  status?: InputMaybe<StepStatus>;
+  /** What it does, in a line. It is the key unless told. */
+  title?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** What a step does. */
+export type StepKind =
+  /** It removes files or data. */
+  | 'DELETE'
+  /** It changes files. */
+  | 'EDIT'
+  /** It runs a command. */
+  | 'EXECUTE'
+  /** It gets something from elsewhere. */
+  | 'FETCH'
+  /** It moves or renames files. */
+  | 'MOVE'
+  /** Anything else. */
+  | 'OTHER'
+  /** It reads files or data. */
+  | 'READ'
+  /** It looks for something. */
+  | 'SEARCH'
+  /** It reasons or plans. */
+  | 'THINK';
+
+/** Where a step stands. */
+export type StepStatus =
+  /** It was stopped, or its attempt ended first. */
+  | 'CANCELLED'
+  /** It has not worked. */
+  | 'FAILED'
+  /** It has begun. */
+  | 'RUNNING'
+  /** It has worked. */
+  | 'SUCCEEDED';
+
 /** Why a worker has to stop what it holds. */
 export type StopReason =
   /** Somebody sent ABORT in the conversation. */
@@ -896,6 +1083,8 @@ export type TaskInput = {
   arguments?: InputMaybe<Scalars['JSON']['input']>;
   /** Files for the DELEGATION. */
   attachments?: InputMaybe<Array<AttachmentInput>>;
+  /** Limits on it and all that is split from it. */
+  budget?: InputMaybe<BudgetInput>;
   /** What the child must be able to do. An agent with grants must name one of them. */
   capability?: InputMaybe<Scalars['String']['input']>;
   /** Who does it. Absent: the holder of the capability with the fewest active threads, online ones first. */
@@ -924,16 +1113,22 @@ export type TestWebhookInput = {
 
 /** How a thread was updated. */
 export type ThreadChange =
+  /** Its budget was changed. */
+  | 'BUDGET_SET'
   /** It got more time or questions. */
   | 'EXTENDED'
   /** Somebody joined. */
   | 'PARTICIPANT_ADDED'
   /** Somebody left. */
   | 'PARTICIPANT_REMOVED'
+  /** It has come under a pause. */
+  | 'PAUSED'
   /** It went to another child. */
   | 'REASSIGNED'
   /** It was delivered to the same child again. */
-  | 'RESTARTED';
+  | 'RESTARTED'
+  /** It is under no pause any more. */
+  | 'RESUMED';
 
 /** Which threads to list. Every field given must match. */
 export type ThreadFilter = {
@@ -1019,6 +1214,8 @@ export type TurnEnding = {
   release?: InputMaybe<Scalars['Boolean']['input']>;
   /** What the handler returned. One that is refused counts as an error. */
   reply?: InputMaybe<Scalars['String']['input']>;
+  /** With `release`, for a task: its next attempt waits this long, and `error` says why. */
+  retryAfterSeconds?: InputMaybe<Scalars['Float']['input']>;
   /** For an answer: what it rests on. */
   sources?: InputMaybe<Array<Scalars['String']['input']>>;
   /** The turn's `id`. */
@@ -1066,8 +1263,12 @@ export type UpdateWebhookInput = {
 export type UpdateWorkspaceInput = {
   /** The agent that gets escalations. Null sends them to people. */
   dispatcher?: InputMaybe<Scalars['String']['input']>;
+  /** Replaces the whole list, for what is reported from now on. */
+  prices?: InputMaybe<Array<PriceInput>>;
   /** Replaces the whole list. */
   requiredConsultants?: InputMaybe<Array<RequiredConsultantInput>>;
+  /** The budget for each new run. Null gives them none. */
+  runBudget?: InputMaybe<BudgetInput>;
   /** Limits and timers to change. */
   settings?: InputMaybe<WorkspaceSettingsInput>;
 };
@@ -1156,6 +1357,8 @@ export type WorkspaceSettingsInput = {
   maxLostAttempts?: InputMaybe<Scalars['Int']['input']>;
   /** How many QUESTION messages a child may send in a thread. Default: 5. */
   maxQuestions?: InputMaybe<Scalars['Int']['input']>;
+  /** How often in a row the same step may have the same outcome before its task is paused. 0 is no limit. Default: 10. */
+  maxRepeatedSteps?: InputMaybe<Scalars['Int']['input']>;
   /** The longest that a wait lasts. Default: 60. */
   maxWaitSeconds?: InputMaybe<Scalars['Float']['input']>;
   /** How long a MEDIUM ask stays open before people see it. Default: 120. */
@@ -1176,6 +1379,8 @@ export type WorkspaceSettingsInput = {
   stallSeconds?: InputMaybe<Scalars['Float']['input']>;
   /** How long a delegation may last in any case. Default: 86400. */
   timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+  /** What a million tokens of unknown price count for against a budget in dollars. Default: 10. */
+  unpricedDollarsPerMillion?: InputMaybe<Scalars['Float']['input']>;
   /** How long an URGENT ask stays open before people see it. Default: 30. */
   urgentEscalationSeconds?: InputMaybe<Scalars['Float']['input']>;
   /** How long a wait lasts unless told. Default: 25. */
@@ -1830,6 +2035,34 @@ export type SearchCapabilitiesQueryVariables = Exact<{
 
 export type SearchCapabilitiesQuery = { capabilities: { nodes: Array<{ agent: { name: string } }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
 
+export type ReportStepsMutationVariables = Exact<{
+  input: ReportStepsInput;
+}>;
+
+
+export type ReportStepsMutation = { reportSteps: { thread: { state?: ThreadState | null } } };
+
+export type ReportUsageMutationVariables = Exact<{
+  input: ReportUsageInput;
+}>;
+
+
+export type ReportUsageMutation = { reportUsage: { thread: { state?: ThreadState | null } } };
+
+export type ReportConsultationUsageMutationVariables = Exact<{
+  input: ReportConsultationUsageInput;
+}>;
+
+
+export type ReportConsultationUsageMutation = { reportConsultationUsage: { __typename: 'ReportConsultationUsagePayload' } };
+
+export type SaveCheckpointMutationVariables = Exact<{
+  input: SaveCheckpointInput;
+}>;
+
+
+export type SaveCheckpointMutation = { saveCheckpoint: { __typename: 'SaveCheckpointPayload' } };
+
 export type StartStageMutationVariables = Exact<{
   input: StartStageInput;
 }>;
@@ -2110,7 +2343,7 @@ export type ClaimTurnsMutationVariables = Exact<{
 }>;
 
 
-export type ClaimTurnsMutation = { claimTurns: { leaseSeconds: number, turns: Array<{ id: string, attemptId: string, kind: TurnKind, token: string, later: Array<string>, thread?: { messageCount: number, id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, priorResultCount: number, parent:
+export type ClaimTurnsMutation = { claimTurns: { leaseSeconds: number, turns: Array<{ id: string, attemptId: string, kind: TurnKind, token: string, later: Array<string>, checkpoint?: unknown | null, thread?: { messageCount: number, id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, priorResultCount: number, parent:
           | { __typename: 'Agent', name: string }
           | { __typename: 'Person', name: string }
         , child?:
@@ -2216,7 +2449,7 @@ export type SendHeartbeatMutationVariables = Exact<{
 }>;
 
 
-export type SendHeartbeatMutation = { sendHeartbeat: { version: string, leaseSeconds: number, stops: Array<{ attemptId: string, turnId: string, reason: StopReason }>, guidance: Array<{ attemptId: string, message?: { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+export type SendHeartbeatMutation = { sendHeartbeat: { paused: Array<string>, version: string, leaseSeconds: number, stops: Array<{ attemptId: string, turnId: string, reason: StopReason }>, guidance: Array<{ attemptId: string, message?: { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
           | { __typename: 'Agent', name: string }
           | { __typename: 'Person', name: string }
         , to?:
@@ -4008,6 +4241,38 @@ export const SearchCapabilitiesDocument = new TypedDocumentString(`
   hasNextPage
   endCursor
 }`) as unknown as TypedDocumentString<SearchCapabilitiesQuery, SearchCapabilitiesQueryVariables>;
+export const ReportStepsDocument = new TypedDocumentString(`
+    mutation ReportSteps($input: ReportStepsInput!) {
+  reportSteps(input: $input) {
+    thread {
+      state
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ReportStepsMutation, ReportStepsMutationVariables>;
+export const ReportUsageDocument = new TypedDocumentString(`
+    mutation ReportUsage($input: ReportUsageInput!) {
+  reportUsage(input: $input) {
+    thread {
+      state
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ReportUsageMutation, ReportUsageMutationVariables>;
+export const ReportConsultationUsageDocument = new TypedDocumentString(`
+    mutation ReportConsultationUsage($input: ReportConsultationUsageInput!) {
+  reportConsultationUsage(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<ReportConsultationUsageMutation, ReportConsultationUsageMutationVariables>;
+export const SaveCheckpointDocument = new TypedDocumentString(`
+    mutation SaveCheckpoint($input: SaveCheckpointInput!) {
+  saveCheckpoint(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<SaveCheckpointMutation, SaveCheckpointMutationVariables>;
 export const StartStageDocument = new TypedDocumentString(`
     mutation StartStage($input: StartStageInput!) {
   startStage(input: $input) {
@@ -4566,6 +4831,7 @@ export const ClaimTurnsDocument = new TypedDocumentString(`
       kind
       token
       later
+      checkpoint
       thread {
         ...Thread
         messageCount
@@ -4754,6 +5020,7 @@ export const SendHeartbeatDocument = new TypedDocumentString(`
       turnId
       reason
     }
+    paused
     guidance {
       attemptId
       message {

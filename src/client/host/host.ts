@@ -20,7 +20,7 @@ export class Host {
   private readonly parts: HostParts
   private readonly closing = new AbortController()
   private readonly jobs = new Map<Job, Promise<void>>()
-  private news: Pick<News, 'stops' | 'guidance'> = { stops: [], guidance: [] }
+  private news: Pick<News, 'stops' | 'paused' | 'guidance'> = { stops: [], paused: [], guidance: [] }
   /** The claim that is on its way, and what it asked for. */
   private claiming: { room: Room; controller: AbortController } | undefined
 
@@ -153,10 +153,14 @@ export class Host {
   }
 
   private hear(news: Host['news']): void {
+    // A job can have learnt of a pause since the last heartbeat, so only a new one ends a pause.
+    const fresh = news !== this.news
     this.news = news
     for (const job of this.jobs.keys()) {
       const { attemptId } = job.claimed
       const stop = this.stopOf(attemptId)
+      const paused = news.paused.includes(attemptId)
+      if (!stop && (fresh || paused)) job.gate.set(paused)
       if (stop) job.stop(stop)
       else job.guide(news.guidance.flatMap((one) => (one.attemptId === attemptId && one.message) || []))
     }

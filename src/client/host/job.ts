@@ -1,13 +1,13 @@
 // Runs one claimed turn: builds or finds its instance, calls the handler, and reports how that ended.
-import { Actions } from '../actions/actions.js'
-import { ignoring, StoppedError, type Stop } from '../base/errors.js'
-import { newKey } from '../base/keys.js'
+import { ignoring, RetryLater, StoppedError, type Stop } from '../base/errors.js'
+import { Gate } from '../base/gate.js'
 import { onAbort, pause, unlessAborted } from '../base/signals.js'
 import type { Ask, Awaitable, Message, Thread } from '../base/types.js'
 import { Connection } from '../connection/connection.js'
 import { Transcript } from '../connection/transcript.js'
 import type { TurnEnding } from '../generated/operations.js'
 import { AttemptConnection } from './attempt-connection.js'
+import { Consulting } from './consulting.js'
 import { Lease, stopFor, type ClaimedTurn, type Finished } from './lease.js'
 import { describe, withinGrace, type Factory, type HostOptions, type Instance, type Settings } from './options.js'
 import { Pool, type Slot } from './pool.js'
@@ -33,6 +33,7 @@ const AFTER_FAULT_MS = 1000
 export class Job {
   private readonly controller = new AbortController()
   private readonly connection: Connection
+  readonly gate = new Gate()
   private turn: Turn | undefined
   private guidance: Message[] = []
   /** Set once the turn has closed its own thread. */
@@ -122,6 +123,9 @@ export class Job {
       kind,
       agent,
       connection,
+      agentConnection: this.parts.connection,
+      gate: this.gate,
+      checkpoint: this.claimed.checkpoint,
       settings,
       transcript,
       thread,
@@ -141,7 +145,7 @@ export class Job {
       throw new TypeError(`A handler must return text or nothing, not a value of type ${typeof reply}.`)
     })
     const missed = turn.end()
-    if (kind === 'TASK' && (outcome.reply ?? outcome.error) != null) turn.confirmShown()
+    if (kind === 'TASK' && !outcome.release && (outcome.reply ?? outcome.error) != null) turn.confirmShown()
     await turn.flush().catch(() => {})
     return { ...outcome, missed }
   }
@@ -173,9 +177,11 @@ export class Job {
   }
 
   private consult(ask: Ask): Promise<Outcome> {
-    const me = new Actions(this.connection, { signal: this.controller.signal, keys: newKey })
+    const me = new Consulting(this.connection, this.parts.connection, ask.id, this.controller.signal)
     return this.guarded(ask.id, async () => {
-      const reply = await this.timed('handled', ask.id, () => this.parts.onConsultation?.(ask, me))
+      const reply = await this.timed('handled', ask.id, () => this.parts.onConsultation?.(ask, me)).finally(() =>
+        me.flush(),
+      )
       if (reply == null) return {}
       if (typeof reply === 'string') return { reply }
       return { reply: reply.answer, confidence: reply.confidence, sources: reply.sources }
@@ -192,9 +198,20 @@ export class Job {
       return await unlessAborted(work, signal)
     } catch (error) {
       if (signal.aborted) return withinGrace(settings, work).then(() => ({ release: true }))
+      if (error instanceof RetryLater) return this.putOff(error)
       settings.log({ event: 'failed', about, why: describe(error) })
       return { error: describe(error) }
     }
+  }
+
+  /** The server holds a task back. Any other turn waits here, and then goes back into the queue. */
+  private async putOff({ seconds, message }: RetryLater): Promise<Outcome> {
+    if (this.turn?.scope.attempt) return { release: true, retryAfterSeconds: seconds, error: message }
+    const { clock } = this.parts.settings
+    let cancel: (() => void) | undefined
+    const waited = new Promise<void>((resolve) => (cancel = clock.after(seconds * 1000, resolve)))
+    await unlessAborted(waited, this.controller.signal).catch(() => cancel?.())
+    return { release: true }
   }
 
   private async timed<T>(event: 'created' | 'handled', about: string, work: () => Awaitable<T>): Promise<T> {

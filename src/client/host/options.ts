@@ -1,6 +1,6 @@
-import type { Actions } from '../actions/actions.js'
 import { notify } from '../base/errors.js'
 import type { Abortable, Ask, Awaitable, Clock, InboxItem, Message, Reply, Thread } from '../base/types.js'
+import type { Consulting } from './consulting.js'
 import type { Turn } from './turn.js'
 
 /** Text that it returns is the reply: a task's result, a question's answer, or else the next chat message. */
@@ -37,7 +37,7 @@ export interface HostLog {
 
 export interface HostOptions extends Abortable {
   /** Answers consultations. Returning nothing, or having no handler, leaves one to people. */
-  onConsultation?(consultation: Ask, me: Actions): Awaitable<Reply | null | void>
+  onConsultation?(consultation: Ask, me: Consulting): Awaitable<Reply | null | void>
   /** Hears inbox items that are for no instance, such as the closing of a task that this agent delegated. */
   onItem?(item: InboxItem): Awaitable<void>
   /** What this worker is called in attempts, with a random ending. Unless given: the machine and the process id. */

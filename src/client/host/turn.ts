@@ -1,21 +1,25 @@
 import { Outbox } from '../actions/outbox.js'
 import { Work, type CompleteOptions } from '../actions/work.js'
+import type { Gate } from '../base/gate.js'
 import { newKey } from '../base/keys.js'
 import { optional } from '../base/signals.js'
 import type { Abortable, Ask, Message, Thread } from '../base/types.js'
 import { Connection } from '../connection/connection.js'
 import { acknowledgeAbout } from '../connection/reading.js'
 import { Transcript } from '../connection/transcript.js'
-import type { TurnKind } from '../generated/operations.js'
+import * as api from '../generated/operations.js'
 import { describe, type Settings } from './options.js'
 
 const MAX_NOTE_LENGTH = 2000
 
 export interface TurnParts {
   id: string
-  kind: TurnKind
+  kind: api.TurnKind
   agent: string
   connection: Connection
+  agentConnection: Connection
+  gate: Gate
+  checkpoint: unknown
   settings: Settings
   transcript: Transcript
   thread: Thread
@@ -29,13 +33,16 @@ export class Turn extends Work {
   /** The same whenever this turn runs again. */
   readonly id: string
   /** TASK, REVISION for work that was sent back, MESSAGE or QUESTION. */
-  readonly kind: TurnKind
+  readonly kind: api.TurnKind
   /** As it was when the turn began. */
   readonly thread: Thread
   /** A DELEGATION, CHAT or QUESTION, from a person or an agent. */
   readonly message: Message
   /** Set if the message is a QUESTION. */
   readonly question: Ask | undefined
+  /** What this agent last saved in the thread before this turn, on any worker. Null if nothing. */
+  readonly checkpoint: unknown
+  private readonly gate: Gate
   private readonly settings: Settings
   private readonly pulse: { reportedAt: number; note: string; over: boolean; cancel?: () => void }
   /** Objects, so that the copies which `within` makes share them. */
@@ -48,16 +55,20 @@ export class Turn extends Work {
     missed?: boolean
   } = { shown: new Set(), given: new Set(), waiting: [] }
 
-  constructor({ id, kind, agent, connection, settings, transcript, thread, message, question, signal }: TurnParts) {
+  constructor(parts: TurnParts) {
+    const { id, kind, agent, connection, gate, settings, transcript, thread, message, question, signal } = parts
     const attempt = thread.child?.name === agent && !thread.inReview ? thread.attempt : undefined
     super(
       connection,
-      { threadId: thread.id, attempt, signal, keys: newKey },
+      { threadId: thread.id, attempt, signal, keys: newKey, gate },
       transcript,
       new Outbox(connection, signal, (error) =>
         settings.log({ event: 'refused', about: thread.id, why: error.message }),
       ),
+      parts.agentConnection,
     )
+    this.checkpoint = parts.checkpoint ?? null
+    this.gate = gate
     this.id = id
     this.kind = kind
     this.thread = thread
@@ -100,6 +111,29 @@ export class Turn extends Work {
   onGuidance(listener: (message: Message) => unknown): void {
     this.guiding.listener = listener
     this.guide(this.guiding.waiting)
+  }
+
+  /** Whether the work is paused. The turn's calls then wait, but for those that hand in its result. */
+  get paused(): boolean {
+    return this.gate.paused
+  }
+
+  /** Has `listener` called with true when the work is paused, and with false when it goes on. Returns the way to stop. */
+  onPause(listener: (paused: boolean) => unknown): () => void {
+    return this.gate.listen(listener)
+  }
+
+  /** Resolves as soon as the work is not paused. Await it before anything that costs money. */
+  resumed(): Promise<void> {
+    return this.during(undefined, async () => {})
+  }
+
+  /** Keeps a small JSON value, such as the id of a session, for later turns and attempts. A restart drops it. */
+  saveCheckpoint(checkpoint: unknown): Promise<void> {
+    const input = { threadId: this.threadId, attempt: this.scope.attempt, checkpoint }
+    return this.evenIfPaused(undefined, async (signal) => {
+      await this.outbox.queue(() => this.connection.request(api.SaveCheckpointDocument, { input }, { signal }))
+    })
   }
 
   /** Says that the chat message of this turn did not reach the agent. Its sender is told. */

@@ -1,9 +1,9 @@
 import { quote } from '../../base/errors.js'
-import { isImported } from '../../store/imported.js'
 import type { Actor, Stage, Thread } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 import { keyOf, listOf } from '../input/text.js'
 import { Denial } from '../operations/denials.js'
+import { chainFrom, tasksInHand } from './lookup.js'
 
 /** The capabilities that somebody may ask of others. Null is all of them. */
 export type Grants = string[] | null
@@ -22,16 +22,6 @@ export function intersect(a: Grants, b: Grants): Grants {
 export function coversRights(holder: Actor, other: Actor): boolean {
   const wanted = grantsOf(other)
   return holder.grants === null || (wanted !== null && intersect(wanted, grantsOf(holder))?.length === wanted.length)
-}
-
-/** A thread and those above it. */
-async function chainFrom(tx: Tx, first: Thread | undefined): Promise<Thread[]> {
-  const chain = first ? [first] : []
-  for (const { outerThreadId } of chain) {
-    const outer = outerThreadId && (await tx.threads.get(outerThreadId))
-    if (outer) chain.push(outer)
-  }
-  return chain
 }
 
 /** What work inside a thread may use: only what every parent above it has, and was held to. */
@@ -67,9 +57,7 @@ export async function grantsInHand(tx: Tx, me: Actor, outer: Thread | undefined)
     return grantsWithin(tx, await tx.actors.require(said.fromId), where)
   }
   if ((await chainFrom(tx, outer)).some(({ childId }) => childId === me.id)) return null
-  const attempts = (await tx.openAttemptsOf.get(me.id)).filter(({ number }) => number !== null)
-  const tasks = await Promise.all(attempts.map(({ subjectId }) => tx.threads.require(subjectId)))
-  const all = await Promise.all(tasks.filter((task) => !isImported(task)).map((task) => grantsInside(tx, task)))
+  const all = await Promise.all((await tasksInHand(tx, me.id)).map((task) => grantsInside(tx, task)))
   return all.reduce<Grants>(intersect, null)
 }
 

@@ -1,6 +1,7 @@
 // Visibility for writes: finds what a command names, and treats what the caller may not see as missing. It reads the
 // batch's own changes, which the filters in visibility.ts cannot. A property test holds the two equal.
 import { notFound } from '../../base/errors.js'
+import { isImported } from '../../store/imported.js'
 import type { Actor, Ask, Stage, Thread } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 import { Denial } from '../operations/denials.js'
@@ -50,4 +51,21 @@ export async function lookUpStage(tx: Tx, me: Actor, id: string): Promise<Stage>
   if (stage && (await tx.participants.find({ where: { actorId: me.id, thread: { stageId: id } }, take: 1 })).length > 0)
     return stage
   throw notFound('stage', id)
+}
+
+/** A thread and those above it. */
+export async function chainFrom(tx: Tx, first: Thread | undefined): Promise<Thread[]> {
+  const chain = first ? [first] : []
+  for (const { outerThreadId } of chain) {
+    const outer = outerThreadId && (await tx.threads.get(outerThreadId))
+    if (outer) chain.push(outer)
+  }
+  return chain
+}
+
+/** The live tasks that an agent has taken up, and has not ended. */
+export async function tasksInHand(tx: Tx, agentId: string): Promise<Thread[]> {
+  const attempts = (await tx.openAttemptsOf.get(agentId)).filter(({ number }) => number !== null)
+  const tasks = await Promise.all(attempts.map(({ subjectId }) => tx.threads.require(subjectId)))
+  return tasks.filter((task) => !isImported(task))
 }

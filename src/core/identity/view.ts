@@ -14,6 +14,7 @@ import {
   visibleMessages,
   visibleRuns,
   visibleStages,
+  visibleSteps,
   visibleThreads,
   visibleWebhooks,
 } from './visibility.js'
@@ -70,6 +71,7 @@ interface Found {
   run: Model.Run
   thread: Model.Thread
   message: Model.Message
+  step: Model.Step
   attachment: Model.Attachment
   ask: Model.Ask
   stage: Model.Stage
@@ -102,6 +104,7 @@ const LOADERS: { [Name in keyof Found]: Load<Found[Name]> } = {
   run: inOrder('Run', visibleRuns),
   thread: inOrder('Thread', visibleThreads),
   message: inOrder('Message', visibleMessages),
+  step: inOrder('Step', visibleSteps),
   attachment: inOrder('Attachment', visibleAttachments),
   ask: inOrder('Ask', visibleAsks),
   stage: inOrder('Stage', visibleStages),

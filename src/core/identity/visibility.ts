@@ -34,6 +34,10 @@ export function visibleMessages(caller: Caller): Where<'Message'> {
   return narrowed(caller, () => ({ thread: takesPart(caller) }))
 }
 
+export function visibleSteps(caller: Caller): Where<'Step'> {
+  return narrowed(caller, () => ({ thread: takesPart(caller) }))
+}
+
 export function visibleAttachments(caller: Caller): Where<'Attachment'> {
   return narrowed(caller, () => ({ message: { thread: takesPart(caller) } }))
 }

@@ -2,6 +2,7 @@ import { quote, Refusal } from '../../base/errors.js'
 import { markOf, newId, randomMark } from '../../base/ids.js'
 import type { Actor, Workspace } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
+import { checkBudget, type BudgetInput, type BudgetLimits } from '../input/budget.js'
 import { checkList, checkName, type Maybe } from '../input/checks.js'
 import { keyOf, listOf } from '../input/text.js'
 import { requirePerson } from '../operations/people-only.js'
@@ -9,6 +10,7 @@ import { Denial } from '../operations/denials.js'
 import { Once, type Keyed } from '../operations/idempotency.js'
 import { operation, type Hooked, type WriteCall } from '../operations/operation.js'
 import { ADMIN_NAME, findActor, findAgent, isRootAdmin, newActor } from './directory.js'
+import { checkPrices, type Price } from './prices.js'
 import { requireAdmin } from './roles.js'
 import { patchSettings, type SettingsPatch } from './settings.js'
 import { issue } from './tokens.js'
@@ -24,6 +26,8 @@ export function newWorkspace(name: string, now: Date): { workspace: Workspace; a
       dispatcherId: null,
       settings: '{}',
       consultants: '[]',
+      prices: null,
+      runBudget: null,
       position: 0n,
       mark: markOf(id),
       prunedPosition: 0n,
@@ -46,6 +50,10 @@ export interface Consultant {
 
 export function consultantsOf(workspace: Workspace): Consultant[] {
   return listOf<Consultant>(workspace.consultants)
+}
+
+export function runBudgetOf({ runBudget }: Workspace): BudgetLimits | null {
+  return runBudget === null ? null : (JSON.parse(runBudget) as BudgetLimits)
 }
 
 type CreateWorkspaceInput = { name: string } & Keyed
@@ -100,6 +108,9 @@ export interface UpdateWorkspaceInput {
   dispatcher?: Maybe<string>
   requiredConsultants?: Maybe<readonly { topic: string; agent: string }[]>
   settings?: Maybe<SettingsPatch>
+  prices?: Maybe<readonly Price[]>
+  /** Null takes it away. */
+  runBudget?: Maybe<BudgetInput>
 }
 
 export const updateWorkspace = operation<UpdateWorkspaceInput, Workspace, Hooked>(
@@ -107,7 +118,8 @@ export const updateWorkspace = operation<UpdateWorkspaceInput, Workspace, Hooked
   (input, { limits, hooks }) => ({
     async run(tx, me) {
       requireAdmin(me, "change the workspace's settings")
-      const { dispatcher, requiredConsultants, settings } = input
+      const { dispatcher, requiredConsultants, settings, prices, runBudget } = input
+      const runLimits = checkBudget('runBudget', runBudget)
       const before = { settings: tx.workspace.settings }
       tx.workspaces.update(tx.workspace, {
         dispatcherId: dispatcher == null ? dispatcher : (await findAgent(tx, dispatcher)).id,
@@ -115,10 +127,12 @@ export const updateWorkspace = operation<UpdateWorkspaceInput, Workspace, Hooked
           ? await checkConsultants(tx, checkList(limits, 'requiredConsultants', requiredConsultants))
           : undefined,
         settings: settings ? patchSettings(tx.workspace, settings) : undefined,
+        prices: prices ? checkPrices(limits, prices) : undefined,
+        runBudget: runBudget === undefined ? undefined : runLimits && JSON.stringify(runLimits),
       })
       requirePerson(
         tx,
-        `change the workspace's settings: ${JSON.stringify({ ...settings, dispatcher, requiredConsultants })}`,
+        `change the workspace's settings: ${JSON.stringify({ ...settings, dispatcher, requiredConsultants, prices, runBudget })}`,
       )
       await hooks.workspaceUpdated(tx, before)
       return tx.workspace

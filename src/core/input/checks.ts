@@ -8,7 +8,7 @@ export type Maybe<T> = T | null | undefined
 
 const MAX_NAME_LENGTH = 200
 const MAX_LINE_LENGTH = 4096
-const MAX_SECONDS = 10 * 366 * 86_400
+export const MAX_SECONDS = 10 * 366 * 86_400
 export const MAX_COUNT = 1_000_000
 
 export function checkContent(limits: Limits, field: string, text: Maybe<string>): void {

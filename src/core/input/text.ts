@@ -4,9 +4,16 @@ import { foldCase } from '../../base/words.js'
 /** Far past any limit on JSON, and far short of the stack's. */
 const MAX_NESTING = 200
 
-/** The one change made to a user's text: NUL and lone surrogates, which a database cannot keep, become U+FFFD. */
+/** NUL and lone surrogates, which a database cannot keep, become U+FFFD. */
 export function cleanText(text: string): string {
   return text.toWellFormed().replaceAll('\0', '\uFFFD')
+}
+
+const ATTEMPT_TOKEN = /(?<=parley_atp_\w{22}_)[\w-]{43}/g
+
+/** Programs print their environment. The text keeps its length, by which a log's pieces are joined. */
+export function hideAttemptTokens(text: string): string {
+  return text.includes('parley_atp_') ? text.replace(ATTEMPT_TOKEN, '*'.repeat(43)) : text
 }
 
 /** A copy with every string cleaned, keys included, and roughly its size in bytes. */
@@ -14,7 +21,7 @@ export function cleanInput<T>(input: T): { value: T; size: number } {
   let size = 0
   function clean(value: unknown, depth: number): unknown {
     size += typeof value === 'string' ? value.length : 8
-    if (typeof value === 'string') return cleanText(value)
+    if (typeof value === 'string') return hideAttemptTokens(cleanText(value))
     if (typeof value !== 'object' || value === null) return value
     if (depth > MAX_NESTING)
       throw new Refusal('TOO_LARGE', 'The input is nested too deeply. Flatten it, or send it as a string.')

@@ -10,10 +10,14 @@ export type JobInput =
   | { kind: 'endWork'; actorId: string; byId: string }
   | { kind: 'reviewQueue'; agentId: string; after: string }
   | { kind: 'erase'; threadId: string }
+  | { kind: 'spreadPause'; runId: string; after: string }
+  | { kind: 'applyDecision'; askId: string }
+  | { kind: 'abortRun'; runId: string; byId: string; why: string }
+  | { kind: 'cancelSteps'; threadId: string; holdId?: string }
 
 /** How many rows a slice reads at once. */
-const SLICE_ROWS = 100
-const SLICE_STEPS = 1000
+export const SLICE_ROWS = 100
+const SLICE_CHANGES = 1000
 
 export function defer(tx: Tx, input: JobInput): void {
   tx.jobs.insert({ id: newId('job'), workspaceId: tx.workspaceId, input: JSON.stringify(input), dueAt: tx.now })
@@ -32,9 +36,9 @@ export async function drain<T extends { id: string }>(
 ): Promise<boolean> {
   for (;;) {
     const rows = await lookup.some(key, SLICE_ROWS)
-    if (prepare && rows.length > 1 && tx.steps < SLICE_STEPS) await Promise.all(rows.map(prepare))
+    if (prepare && rows.length > 1 && tx.changeCount < SLICE_CHANGES) await Promise.all(rows.map(prepare))
     for (const row of rows) {
-      if (tx.steps >= SLICE_STEPS) return false
+      if (tx.changeCount >= SLICE_CHANGES) return false
       await end(row)
     }
     if (rows.length < SLICE_ROWS) return true

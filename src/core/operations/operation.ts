@@ -22,6 +22,16 @@ export interface Write<Result> {
   about?(result: Result | undefined): Pick<WriteReport, 'thread' | 'type'>
 }
 
+/** A refusal that has an effect, although its write is undone. */
+export class LastingRefusal extends Refusal {
+  constructor(
+    { code, message, details }: Refusal,
+    readonly effect: (tx: Tx) => Promise<unknown>,
+  ) {
+    super(code, message, details)
+  }
+}
+
 /** How one write operation went. It holds names and ids, never text. */
 export interface WriteReport {
   operation: string
@@ -101,6 +111,7 @@ export function operation<Input, Result, More = unknown>(
     } catch (error) {
       code = error instanceof Refusal ? error.code : 'INTERNAL'
       if (error instanceof Denial) await denials.record(caller, error, write?.whenDenied)
+      if (error instanceof LastingRefusal) await keepEffect(call, error)
       throw error
     } finally {
       const about = write?.about?.(result)
@@ -117,4 +128,15 @@ export function operation<Input, Result, More = unknown>(
       })
     }
   }
+}
+
+async function keepEffect({ caller, writer, hooks }: WriteCall, { effect }: LastingRefusal): Promise<void> {
+  const jobs = await writer.submit(caller.workspaceId, {
+    async run(tx) {
+      const deferred = tx.jobs.watchInserts()
+      await effect(tx)
+      return deferred().map(({ id }) => id)
+    },
+  })
+  await hooks.finishJobs(caller.workspaceId, jobs)
 }

@@ -8,6 +8,8 @@ const NEXT: Record<NextStep, string> = {
   ESCALATE: 'goes to people',
   EXPIRE: 'expires',
   FINISH_STAGE: 'stage finishes',
+  REQUEUE: 'tried again',
+  RESUME: 'resumed',
   STALL: 'flagged as stalled',
   START_STAGE: 'stage starts',
   TIMEOUT: 'times out',

@@ -37,6 +37,9 @@ const ENDINGS: Record<ThreadStatus, string> = {
 
 const CHANGES: Record<string, string> = {
   EXTENDED: 'extended',
+  PAUSED: 'paused',
+  RESUMED: 'resumed',
+  BUDGET_SET: 'set the budget of',
   REASSIGNED: 'reassigned',
   RESTARTED: 'restarted',
   PARTICIPANT_ADDED: 'added a participant to',

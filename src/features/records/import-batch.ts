@@ -173,7 +173,17 @@ export class ImportBatch {
     const { tx } = this
     const id = runIdOf(tx.workspaceId, key)
     const run = await tx.runs.get(id)
-    if (!run) tx.runs.insert({ id, workspaceId: tx.workspaceId, key, createdAt })
+    if (!run)
+      tx.runs.insert({
+        id,
+        workspaceId: tx.workspaceId,
+        key,
+        startedById: null,
+        totalUsage: null,
+        budget: null,
+        pause: null,
+        createdAt,
+      })
     else if (createdAt < run.createdAt) tx.runs.update(run, { createdAt })
     return id
   }

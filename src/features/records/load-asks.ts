@@ -75,6 +75,7 @@ async function columnsOf(
     createdAt,
     attemptId: null,
     usedAt: null,
+    purpose: null,
     escalatesAt: null,
     expiresAt,
     dueAt: null,

@@ -3,6 +3,7 @@ import { invalid, quote } from '../../base/errors.js'
 import { settingsOf } from '../../core/identity/settings.js'
 import { keyOf, titleOf } from '../../core/input/text.js'
 import { setParticipation } from '../../core/work/threads/membership.js'
+import { UNUSED } from '../../core/work/threads/open.js'
 import { isImported } from '../../store/imported.js'
 import type { Stage, Thread } from '../../store/models.js'
 import { ownRunKey } from './identity.js'
@@ -57,6 +58,7 @@ export async function loadThread(batch: ImportBatch, record: Shaped<'thread'>): 
       routeKey: null,
       grants: null,
       childMayClose: null,
+      ...UNUSED,
       capability: record.capability ?? null,
       arguments: record.arguments ?? null,
       files: JSON.stringify(record.files ?? []),
@@ -160,6 +162,8 @@ export async function loadStage(batch: ImportBatch, record: Shaped<'stage'>): Pr
       graceSeconds: record.graceSeconds ?? null,
       timeoutSeconds: record.timeoutSeconds ?? null,
       dueAt: null,
+      pausedById: null,
+      secondsLeft: null,
       createdAt,
       ...state,
     })

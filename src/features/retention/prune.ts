@@ -56,6 +56,8 @@ export class Pruner {
       [['InboxItem'], page],
       [['Ask'], { ...page, where: { threadId, messageId: { not: null } } }],
       [['Attachment', 'AttachmentBody'], { ...page, take: STEP_ATTACHMENTS }],
+      [['Step'], page],
+      [['UsageEntry'], page],
       [['Message'], page],
     ] as const
     for (const [tables, query] of parts) {
@@ -78,9 +80,18 @@ export class Pruner {
     const questions = await tx.read((db) =>
       db.ask.findMany({ where: { threadId: { in: threadIds }, messageId: { not: null } }, select: { id: true } }),
     )
-    for (const table of ['InboxItem', 'AttachmentBody', 'Attachment', 'Message', 'Participant'] as const)
+    for (const table of [
+      'InboxItem',
+      'AttachmentBody',
+      'Attachment',
+      'Message',
+      'Step',
+      'UsageEntry',
+      'Participant',
+    ] as const)
       tx.purge(table, 'threadId', threadIds)
     tx.purge('Attempt', 'subjectId', threadIds)
+    tx.purge('UsageEntry', 'consultationId', askIds)
     tx.purge('Consultation', 'id', askIds)
     tx.purge('Ask', 'id', [...askIds, ...questions.map(({ id }) => id)])
     tx.purge('Thread', 'id', threadIds)

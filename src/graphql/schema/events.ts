@@ -57,6 +57,9 @@ const ThreadChange = describedEnum<Change>('ThreadChange', 'How a thread was upd
   RESTARTED: 'It was delivered to the same child again.',
   PARTICIPANT_ADDED: 'Somebody joined.',
   PARTICIPANT_REMOVED: 'Somebody left.',
+  PAUSED: 'It has come under a pause.',
+  RESUMED: 'It is under no pause any more.',
+  BUDGET_SET: 'Its budget was changed.',
 })
 
 export const Event = builder.interfaceRef<Model.Event>('Event').implement({

@@ -30,6 +30,23 @@ export const AttachmentInput = builder.inputType('AttachmentInput', {
   }),
 })
 
+export const LIMIT = {
+  cost: 'US dollars. Tokens of unknown price count at the rate that the workspace sets for them.',
+  tokens: 'Input and output together.',
+  steps: 'Tool calls.',
+  threads: 'Threads of any status. A thread with a budget counts as one of its own.',
+}
+
+export const BudgetInput = builder.inputType('BudgetInput', {
+  description: 'Limits on totals. Reaching one pauses the work and asks people. An absent one is no limit.',
+  fields: (t) => ({
+    cost: t.float({ description: LIMIT.cost }),
+    tokens: t.float({ description: LIMIT.tokens }),
+    steps: t.int({ description: LIMIT.steps }),
+    threads: t.int({ description: LIMIT.threads }),
+  }),
+})
+
 export const TaskInput = builder.inputType('TaskInput', {
   description: 'Work for one child. Name a child, a capability, or both.',
   fields: (t) => ({
@@ -51,6 +68,7 @@ export const TaskInput = builder.inputType('TaskInput', {
     }),
     idleTimeoutSeconds: t.float({ description: 'How long the child may be idle: 30 minutes unless set.' }),
     timeoutSeconds: t.float({ description: 'How long it may take in any case: 24 hours unless set.' }),
+    budget: t.field({ description: 'Limits on it and all that is split from it.', type: BudgetInput }),
     metadata: t.field({ description: 'Your own data, kept with the thread and its DELEGATION.', type: 'JSON' }),
     attachments: t.field({ description: 'Files for the DELEGATION.', type: [AttachmentInput] }),
   }),

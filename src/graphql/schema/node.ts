@@ -28,6 +28,7 @@ const BY_PREFIX = new Map<string, Finder>([
   ['run', typed((view, id) => view.find('run', id), 'Run')],
   ['thr', typed((view, id) => view.find('thread', id), 'Thread')],
   ['msg', typed((view, id) => view.find('message', id), 'Message')],
+  ['stp', typed((view, id) => view.find('step', id), 'Step')],
   ['att', typed((view, id) => view.find('attachment', id), 'Attachment')],
   [
     'ask',

@@ -1,4 +1,5 @@
 // The turn protocol. docs/turn-protocol.md describes how a worker uses it.
+import { saveCheckpoint } from '../../core/work/reports/checkpoint.js'
 import { claimTurns } from '../../core/work/turns/claim.js'
 import { finishTurns, type FinishedTurn, type FinishedTurnInput } from '../../core/work/turns/finish.js'
 import { messageOfTurn, type Turn as GivenTurn, type TurnKind as Kind } from '../../core/work/turns/give.js'
@@ -7,7 +8,7 @@ import type * as Model from '../../store/models.js'
 import { builder, describedEnum, mutation, type InputBuilder, type Types } from './builder.js'
 import { InboxItem } from './inbox.js'
 import { Ask, Message, Thread } from './refs.js'
-import { firstOf } from './texts.js'
+import { firstOf, jsonIn } from './texts.js'
 
 const TurnKind = describedEnum<Kind>('TurnKind', 'What a turn is for, and so what its reply becomes.', {
   TASK: 'A task to do from its start. The reply is its result, and an error fails it.',
@@ -55,6 +56,12 @@ const Turn = builder.objectRef<GivenTurn>('Turn').implement({
       type: Ask,
       nullable: true,
       resolve: ({ item }, _, { view }) => (item.reason === 'ASK' ? view.find('ask', item.subjectId) : null),
+    }),
+    checkpoint: t.field({
+      description: 'What the agent last saved in this thread with `saveCheckpoint`.',
+      type: 'JSON',
+      nullable: true,
+      resolve: jsonIn('checkpoint'),
     }),
     later: t.idList({
       description: "The ids of the thread's messages and questions that have yet to get turns of their own.",
@@ -136,6 +143,9 @@ mutation('sendHeartbeat', "Renews a worker's lease on all that it holds. A CONFL
   run: sendHeartbeat,
   payload: (t) => ({
     stops: t.expose('stops', { description: 'What to stop. All else goes on.', type: [TurnStop] }),
+    paused: t.exposeIDList('paused', {
+      description: 'The attempts to hold still for as long as they are listed. Their turns can still be finished.',
+    }),
     guidance: t.field({
       description:
         'What is not yet acknowledged, with the oldest for each attempt first. A list of large messages ends early.',
@@ -160,6 +170,9 @@ const TurnEnding = builder.inputRef<FinishedTurnInput>('TurnEnding').implement({
     }),
     missed: t.boolean({ description: 'The agent was not given the chat message, and its sender is told so.' }),
     release: t.boolean({ description: 'The turn was not run to its end, and goes back into the queue.' }),
+    retryAfterSeconds: t.float({
+      description: 'With `release`, for a task: its next attempt waits this long, and `error` says why.',
+    }),
     keep: t.boolean({
       description: "Keeps the thread's next turns for this worker. Finish the same turn again without it to let go.",
     }),
@@ -188,5 +201,19 @@ mutation(
     payload: (t) => ({
       turns: t.field({ description: 'In the same order.', type: [FinishedTurnRef], resolve: (turns) => turns }),
     }),
+  },
+)
+
+mutation(
+  'saveCheckpoint',
+  "Keeps a small value, such as the id of a session, for the agent's later turns and attempts in a thread. A restart drops it.",
+  {
+    input: (t) => ({
+      threadId: t.id({ description: 'Where.', required: true }),
+      attempt: t.int({ description: "It is refused unless this is the thread's attempt." }),
+      checkpoint: t.field({ description: 'Up to 64 KiB. It replaces the one before.', type: 'JSON' }),
+    }),
+    run: saveCheckpoint,
+    payload: (t) => ({ thread: t.field({ description: 'The thread.', type: Thread, resolve: (thread) => thread }) }),
   },
 )

@@ -1,6 +1,7 @@
 import type { FieldMap } from '@pothos/core'
 import type { Waited, WaitOutcome as Outcome } from '../../core/events/wait.js'
-import type { Explanation, NextStep as Step } from '../../core/work/waits/explain.js'
+import { waitForSteps, type StepChanges } from '../../core/work/reports/read.js'
+import type { Explanation, NextStep as Next } from '../../core/work/waits/explain.js'
 import { explainWaits } from '../../core/work/waits/list.js'
 import {
   waitForAsk,
@@ -17,6 +18,8 @@ import { connectionOf, pageArgs } from './connection.js'
 import { afterCursor } from './events.js'
 import { InboxItem } from './inbox.js'
 import { Actor, Ask, Consultation, Stage, Thread } from './refs.js'
+import { Step } from './steps.js'
+import { firstOf } from './texts.js'
 
 const WaitOutcome = describedEnum<Outcome>('WaitOutcome', 'Why a wait returned.', {
   READY: 'What it waited for has happened.',
@@ -90,13 +93,15 @@ const WaitKind = describedEnum<Explanation['kind']>('WaitKind', 'What is being w
   STAGE: "A stage's finish.",
 })
 
-const NextStep = describedEnum<Step>('NextStep', 'What happens if nobody acts.', {
+const NextStep = describedEnum<Next>('NextStep', 'What happens if nobody acts.', {
   ESCALATE: 'The ask goes to people.',
   EXPIRE: 'The ask expires.',
   STALL: 'The thread is flagged as stalled.',
   TIMEOUT: 'The thread ends as TIMEOUT.',
   START_STAGE: 'The stage starts when the one before it succeeds.',
   FINISH_STAGE: 'The stage finishes.',
+  REQUEUE: 'The task, which was put off, goes back into the queue.',
+  RESUME: 'Nothing. It goes on when somebody resumes it or decides.',
 })
 
 const Wait = builder.objectRef<Explanation>('Wait').implement({
@@ -150,7 +155,27 @@ const WaitFilter = builder.inputType('WaitFilter', {
 
 const WaitConnection = connectionOf<Explanation>('Wait', Wait)
 
+const StepsWait = waitType<StepChanges>('Steps', (t) => ({
+  thread: t.field({ description: 'The thread as it is now.', type: Thread, resolve: ({ value }) => value.thread }),
+  steps: t.field({
+    description: "In the order of their last changes. Pass the last one's `version` as `after`, and go on.",
+    type: [Step],
+    resolve: ({ value }, _, context, info) => firstOf(value.steps, context, info),
+  }),
+}))
+
 builder.queryFields((t) => ({
+  waitForSteps: t.field({
+    description: "Ready when any of a thread's steps has begun or changed after a version, or the thread is closed.",
+    type: StepsWait,
+    args: {
+      id: t.arg.id({ description: "The thread's id.", required: true }),
+      after: t.arg.int({ description: 'The last version that you have. Without it, all the steps are new.' }),
+      first: t.arg.int({ description: 'How many steps at most: 50 unless told.' }),
+      ...seconds,
+    },
+    resolve: (_root, args, { call, view }) => waitForSteps(call, args).finally(() => view.clear()),
+  }),
   waitForInbox: t.field({
     description: 'Ready when there is an unacknowledged item that arrived after the cursor, or any without one.',
     type: InboxWait,

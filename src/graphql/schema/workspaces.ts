@@ -1,7 +1,17 @@
+import { pricesOf } from '../../core/identity/prices.js'
 import { SETTINGS, settingsOf, type Settings, type SettingsPatch } from '../../core/identity/settings.js'
-import { consultantsOf, createWorkspace, updateWorkspace, type Consultant } from '../../core/identity/workspaces.js'
+import {
+  consultantsOf,
+  createWorkspace,
+  runBudgetOf,
+  updateWorkspace,
+  type Consultant,
+} from '../../core/identity/workspaces.js'
+import { Budget } from './budgets.js'
 import { builder, idempotencyKey, mutation, Node } from './builder.js'
+import { BudgetInput } from './inputs.js'
 import { Agent } from './refs.js'
+import { Price, PriceInput } from './usage.js'
 
 function forEachSetting<T>(
   field: (name: keyof Settings, options: { type: 'Int' | 'Float'; description: string }) => T,
@@ -62,6 +72,17 @@ const Workspace = builder.prismaObject('Workspace', {
       type: [RequiredConsultant],
       resolve: consultantsOf,
     }),
+    prices: t.field({
+      description: 'Its own price list, which comes before the one that is built in.',
+      type: [Price],
+      resolve: pricesOf,
+    }),
+    runBudget: t.field({
+      description: 'The budget that each new run gets.',
+      type: Budget,
+      nullable: true,
+      resolve: runBudgetOf,
+    }),
     settings: t.field({ description: 'Its limits and timers.', type: WorkspaceSettings, resolve: settingsOf }),
   }),
 })
@@ -90,6 +111,8 @@ mutation('updateWorkspace', "Changes the caller's workspace. For admins. Absent 
   input: (t) => ({
     dispatcher: t.string({ description: 'The agent that gets escalations. Null sends them to people.' }),
     requiredConsultants: t.field({ description: 'Replaces the whole list.', type: [RequiredConsultantInput] }),
+    prices: t.field({ description: 'Replaces the whole list, for what is reported from now on.', type: [PriceInput] }),
+    runBudget: t.field({ description: 'The budget for each new run. Null gives them none.', type: BudgetInput }),
     settings: t.field({ description: 'Limits and timers to change.', type: WorkspaceSettingsInput }),
   }),
   run: updateWorkspace,

@@ -98,7 +98,7 @@ export async function readAdvice(
   const thread = args.threadId == null ? undefined : await view.require('thread', args.threadId)
   const answered = thread
     ? await reader.ask.findMany({
-        where: { threadId: thread.id, messageId: null, status: 'ANSWERED' },
+        where: { threadId: thread.id, messageId: null, purpose: null, status: 'ANSWERED' },
         select: { answeredById: true },
       })
     : []

@@ -12,6 +12,7 @@ import { operation, type Write } from '../../operations/operation.js'
 import { record, tell } from '../../operations/record.js'
 import { actIn, threadInHand } from '../attempts/attempt.js'
 import { activate } from '../threads/activate.js'
+import { refuseIfPaused, scopesOf } from '../threads/scopes.js'
 import {
   aboutAsk,
   checkAskOptions,
@@ -50,6 +51,8 @@ async function openConsultation(
   const threadId = input.threadId ?? threadInHand(tx)
   const thread = threadId === undefined ? undefined : await activate(tx, await lookUpThread(tx, me, threadId))
   if (thread) await actIn(tx, thread, me, input.attempt)
+  if (thread?.frozenAt && me.kind === 'AGENT' && typeof to !== 'string' && to.kind === 'AGENT')
+    refuseIfPaused(tx, await scopesOf(tx, thread))
   if (typeof to !== 'string' && type !== 'ESCALATION' && !input.ask?.needsApproval) await requireConsultable(tx, to)
   const escalation = type === 'ESCALATION' ? 'to the dispatcher' : undefined
   const ask = await openAsk(tx, me, { to, question: input.question, options: input.ask ?? {}, thread, escalation })

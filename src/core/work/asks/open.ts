@@ -89,6 +89,7 @@ export async function openAsk(
     usedAt: null,
     choices: JSON.stringify(options.choices ?? []),
     needsApproval,
+    purpose: null,
     defaultAnswer: options.defaultAnswer ?? null,
     proceedOnExpiry: timing.proceedOnExpiry,
     answer: null,
@@ -142,7 +143,10 @@ export function aboutAsk(ask: Ask): Pick<EventInput, 'scope' | 'subjectId' | 'ru
 export async function escalateIfDue(tx: Tx, ask: Ask, actorId: string | null): Promise<void> {
   if (ask.status !== 'OPEN' || !ask.escalatesAt || ask.escalatesAt > tx.now) return
   tx.asks.update(ask, { status: 'ESCALATED', escalatedAt: tx.now, dueAt: ask.expiresAt })
-  const aware = new Set([ask.fromId, ...(await tx.openItemsAbout.get(ask.id)).map((item) => item.actorId)])
+  const aware = new Set([
+    ask.purpose ? null : ask.fromId,
+    ...(await tx.openItemsAbout.get(ask.id)).map((item) => item.actorId),
+  ])
   const people = (await operators(tx)).filter((id) => !aware.has(id))
   await record(tx, { ...aboutAsk(ask), kind: 'ASK_ESCALATED', actorId, notices: tell('ESCALATION', people) })
 }

@@ -7,6 +7,7 @@ import { settingsOf } from '../../identity/settings.js'
 import { isQuestion } from '../../identity/visibility.js'
 import { checkLines, checkRange, type Maybe } from '../../input/checks.js'
 import type { Limits } from '../../input/limits.js'
+import { defer } from '../../operations/jobs.js'
 import { requirePerson } from '../../operations/people-only.js'
 import { Denial } from '../../operations/denials.js'
 import { record, tell, type Notice } from '../../operations/record.js'
@@ -72,7 +73,8 @@ export async function resolve(
   if (isQuestion(ask)) tx.threads.update(await tx.threads.require(ask.threadId), { updatedAt: tx.now })
   const items = await tx.openItemsAbout.get(ask.id)
   await settle(tx, items)
-  await record(tx, { ...aboutAsk(ask), kind: 'ASK_RESOLVED', actorId, notices })
+  await record(tx, { ...aboutAsk(ask), kind: 'ASK_RESOLVED', actorId, notices: ask.purpose ? [] : notices })
+  if (ask.purpose && ask.decision) defer(tx, { kind: 'applyDecision', askId: ask.id })
   for (const hold of items.some(({ queue, workerId }) => queue === 'CONSULTATION' && workerId)
     ? await holdsOn(tx, ask.id)
     : []) {
@@ -133,6 +135,7 @@ async function leaveTimeToRelay(tx: Tx, cause: Ask | undefined): Promise<void> {
 /** The watchdog's turn: escalate, expire, or hold on while an ask that this one caused is unresolved. */
 export async function fireAskDeadline(tx: Tx, ask: Ask): Promise<void> {
   if (ask.resolvedAt) return
+  if (ask.threadId && (await tx.threads.get(ask.threadId))?.frozenAt) return tx.asks.update(ask, { dueAt: null })
   if (ask.expiresAt <= tx.now) {
     const effects = await tx.liveAsksCausedBy.get(ask.id)
     if (effects.length === 0) return expire(tx, ask)

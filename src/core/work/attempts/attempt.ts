@@ -5,6 +5,7 @@ import type { Actor, Attempt, AttemptOutcome, Event, InboxItem, Thread } from '.
 import { Tx } from '../../../store/tx.js'
 import { partsBy, View } from '../../identity/view.js'
 import type { Maybe } from '../../input/checks.js'
+import { endStepsOf } from './step-state.js'
 
 /** The thread has the whole text of a failure. */
 const MAX_ERROR_LENGTH = 2000
@@ -27,6 +28,7 @@ export function newAttempt(tx: Tx, subjectId: string, agentId: string, number: n
     lenderId: null,
     handedIn: false,
     stop: null,
+    paused: null,
     startedAt: tx.now,
     endedAt: null,
     outcome: null,
@@ -87,6 +89,7 @@ export async function endAttempt(
   })
   if (attempt.workerId) tx.wake(attempt.id)
   if (attempt.number) tx.threads.update(await tx.threads.require(attempt.subjectId), { attemptId: null })
+  await endStepsOf(tx, attempt)
 }
 
 /** The result is with the parent. A turn that is still going on keeps the attempt, and its token, to its end. */

@@ -5,16 +5,25 @@ import { pair } from '../../../store/rows.js'
 import { Tx } from '../../../store/tx.js'
 import { settle } from '../../operations/settle.js'
 import { endAttempt } from './attempt.js'
+import { endStepsOf } from './step-state.js'
 
 export async function holdsOn(tx: Tx, subjectId: string): Promise<Attempt[]> {
   return (await tx.attemptsAt.get(subjectId)).filter(({ workerId }) => workerId !== null)
+}
+
+/** Stands in the place of a worker on the turns that nobody may have yet, which keeps them out of every queue. */
+const NOBODY = 'nobody'
+
+/** Whether a pause or a delay keeps a thread's turns from starting. */
+export function isHeldBack({ frozenAt, notBefore }: Thread): boolean {
+  return frozenAt !== null || notBefore !== null
 }
 
 /** The worker for which an agent's turns in a thread wait: its own, or one that is still stopping the task. */
 export async function holderOf(tx: Tx, thread: Thread, agentId: string): Promise<string | null> {
   const holds = await holdsOn(tx, thread.id)
   const hold = holds.find((one) => one.agentId === agentId || (one.number && agentId === thread.childId))
-  return hold?.workerId ?? null
+  return hold?.workerId ?? (isHeldBack(thread) ? NOBODY : null)
 }
 
 /** An agent's items in a thread that earn a turn, in the order of the log. */
@@ -25,12 +34,17 @@ export async function queuedTurns(tx: Tx, threadId: string, agentId: string): Pr
 }
 
 /** Call it when an agent's hold on a thread has changed. Its turns, and the child's, are kept for the holder, or are anybody's. */
-export async function reserveTurns(tx: Tx, thread: Thread, agentId = thread.childId!): Promise<void> {
+export async function reserveTurns(
+  tx: Tx,
+  thread: Thread,
+  agentId = thread.childId!,
+  wakeHolder = false,
+): Promise<void> {
   for (const id of new Set([agentId, thread.childId ?? agentId])) {
     const workerId = await holderOf(tx, thread, id)
     const items = await queuedTurns(tx, thread.id, id)
     for (const item of items) tx.items.update(item, { workerId })
-    if (!workerId && items.length > 0) tx.wake(id)
+    if (workerId !== NOBODY && items.length > 0 && (!workerId || wakeHolder)) tx.wake(id)
   }
 }
 
@@ -56,9 +70,10 @@ export async function stopHolds(tx: Tx, subjectId: string, stop: StopReason, age
 
 /** The worker has nothing running for it any more. An attempt that has not ended goes on without a worker. */
 export async function letGo(tx: Tx, hold: Attempt): Promise<void> {
-  tx.attempts.update(hold, { workerId: null, busy: false, lenderId: null })
+  tx.attempts.update(hold, { workerId: null, busy: false, lenderId: null, paused: null })
   if (!hold.endedAt) tx.wake(hold.id)
   if (hold.number === null) tx.attempts.remove(hold)
+  if (hold.number === null && !hold.endedAt) await endStepsOf(tx, hold)
   if (prefixOf(hold.subjectId) === 'thr') {
     const thread = await tx.threads.get(hold.subjectId)
     return thread && reserveTurns(tx, thread, hold.agentId)

@@ -4,7 +4,7 @@ import { Tx } from '../../../store/tx.js'
 import { rankOf } from '../../operations/priority.js'
 import type { Notice } from '../../operations/record.js'
 import { settle } from '../../operations/settle.js'
-import { holderOf, queuedTurns, stopHolds } from './holds.js'
+import { holderOf, isHeldBack, queuedTurns, stopHolds } from './holds.js'
 
 /** A task's parent acts through its own handlers, and agents that fail or overhear would otherwise talk for ever. */
 function earnsTurn(thread: Thread, from: Actor, message: Message, agentId: string): boolean {
@@ -26,8 +26,8 @@ export async function queueTurns(
     const { actorId, reason } = notice
     const asks = reason === 'ASK' && !(await tx.asks.require(message.askId!)).needsApproval
     if ((asks || reason === 'CHAT') && earnsTurn(thread, from, message, actorId)) {
-      const hasWorkers = (await tx.actors.require(actorId)).firstWorkerAt !== null
-      queued.push({ ...notice, queue: 'THREAD', workerId: hasWorkers ? await holderOf(tx, thread, actorId) : null })
+      const reserved = isHeldBack(thread) || (await tx.actors.require(actorId)).firstWorkerAt !== null
+      queued.push({ ...notice, queue: 'THREAD', workerId: reserved ? await holderOf(tx, thread, actorId) : null })
     } else queued.push(notice)
   }
   return queued

@@ -2,6 +2,8 @@ import { Refusal } from '../../../base/errors.js'
 import { Tx } from '../../../store/tx.js'
 import type { Needs } from '../../operations/call.js'
 import type { JobInput } from '../../operations/jobs.js'
+import { abortWork, applyDecision, spreadPause } from '../control/effects.js'
+import { cancelSteps } from '../reports/steps.js'
 import { abandonInside } from '../tasks/end.js'
 import { endWork } from '../tasks/retire.js'
 import { cancelTasks } from '../tasks/stage-progress.js'
@@ -20,6 +22,14 @@ async function runSlice(tx: Tx, job: JobInput): Promise<void> {
       return reviewQueue(tx, job.agentId, job.after)
     case 'erase':
       return erase(tx, job.threadId)
+    case 'spreadPause':
+      return spreadPause(tx, job.runId, job.after)
+    case 'applyDecision':
+      return applyDecision(tx, await tx.asks.get(job.askId))
+    case 'abortRun':
+      return abortWork(tx, job.runId, job.byId, job.why)
+    case 'cancelSteps':
+      return cancelSteps(tx, job.threadId, job.holdId)
   }
 }
 

@@ -4,6 +4,7 @@ import { settingsOf } from '../../identity/settings.js'
 import { inThread, record } from '../../operations/record.js'
 import { endThread } from '../tasks/end.js'
 import { concludeAttempt } from '../tasks/policy.js'
+import { reserveAllTurns } from '../threads/freeze.js'
 import { tellThread } from '../threads/membership.js'
 import { nextDeadline, updateState } from '../threads/state.js'
 
@@ -14,7 +15,10 @@ export async function fireThreadDeadline(tx: Tx, thread: Thread): Promise<void> 
   while (thread.status === 'ACTIVE') {
     const next = nextDeadline(thread, settingsOf(tx.workspace))
     if (!next || next.at > tx.now) return tx.threads.update(thread, { dueAt: next?.at ?? null })
-    if (next.action === 'STALL') {
+    if (next.action === 'REQUEUE') {
+      tx.threads.update(thread, { notBefore: null })
+      await reserveAllTurns(tx, thread)
+    } else if (next.action === 'STALL') {
       tx.threads.update(thread, { stalledAt: tx.now })
       const notices = await tellThread(tx, thread, 'STALL', thread.parentId)
       await record(tx, { ...inThread(thread), kind: 'THREAD_STALLED', actorId: null, priority: 'HIGH', notices })

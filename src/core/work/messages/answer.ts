@@ -48,6 +48,11 @@ export const cancelAsk = operation<{ askId: string }, Ask>('cancelAsk', ({ askId
         'FORBIDDEN',
         'Only its asker or an operator may cancel an ask. Answer it instead, if only to say that you cannot help.',
       )
+    if (ask.purpose && !ask.resolvedAt)
+      throw new Refusal(
+        'FORBIDDEN',
+        'Work waits for this decision, so it cannot be withdrawn. A person approves or rejects it.',
+      )
     if (ask.status !== 'CANCELLED') requireUnresolved(ask)
     await cancel(tx, ask, me.id)
     return ask

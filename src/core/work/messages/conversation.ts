@@ -7,6 +7,7 @@ import { settingsOf } from '../../identity/settings.js'
 import { checkFilledList, checkRange, MAX_COUNT, type Maybe } from '../../input/checks.js'
 import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation } from '../../operations/operation.js'
+import { requireRoom } from '../budgets/pauses.js'
 import { openThread } from '../threads/open.js'
 import { checkBody, post, type BodyInput } from '../threads/post.js'
 import { place } from '../threads/runs.js'
@@ -37,6 +38,7 @@ export const startConversation = operation<StartConversationInput, Thread>('star
         const placement = await place(tx, me, input)
         const grants = await grantsWithin(tx, me, placement)
         for (const other of others) await requireGrantToInvite(tx, grants, other)
+        await requireRoom(tx, me, placement, 1)
         const thread = await openThread(tx, me, [...others], placement, body, { maxAgentTurns })
         countTurn(tx, thread, me, 'CHAT')
         await post(tx, thread, me, body, { type: 'CHAT', toId: null, reason: 'CHAT' })

@@ -7,6 +7,7 @@ import { grantsWithin, requireGrant, type Bounds } from '../../identity/grants.j
 import { requireWriter } from '../../identity/roles.js'
 import type { Schemas } from '../../identity/schema-checker.js'
 import { settingsOf } from '../../identity/settings.js'
+import { checkBudget, type BudgetInput, type BudgetLimits } from '../../input/budget.js'
 import {
   checkDuration,
   checkJson,
@@ -21,10 +22,12 @@ import { keyOf } from '../../input/text.js'
 import type { Call } from '../../operations/call.js'
 import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation } from '../../operations/operation.js'
+import { requireRoom } from '../budgets/pauses.js'
 import { addLoad } from '../threads/load.js'
 import { openThread } from '../threads/open.js'
 import { checkBody, post, type Body, type BodyInput } from '../threads/post.js'
 import { place, takeUpOuter, type Placement, type PlacementInput } from '../threads/runs.js'
+import { budgetText } from '../threads/scopes.js'
 import { checkPath } from './files.js'
 import { checkRoute, isUnavailable, pickChild, routeKeyOf, wakeHolders, type Route } from './routing.js'
 
@@ -37,12 +40,14 @@ export interface TaskInput extends BodyInput {
   maxQuestions?: Maybe<number>
   idleTimeoutSeconds?: Maybe<number>
   timeoutSeconds?: Maybe<number>
+  budget?: Maybe<BudgetInput>
 }
 
 /** A task that has passed every check which needs no lock. It is plain data, so a pending stage can store it. */
 export interface Task extends Pick<TaskInput, 'maxQuestions' | 'idleTimeoutSeconds' | 'timeoutSeconds'> {
   route: Route
   body: Body
+  budget?: BudgetLimits | null
   columns: Pick<Thread, 'arguments' | 'files' | 'topics'>
 }
 
@@ -67,6 +72,7 @@ export async function checkTask(call: Call & Schemas, input: TaskInput): Promise
     route: await checkRoute(call, child, capability, args),
     body,
     columns,
+    budget: checkBudget('budget', input.budget),
     maxQuestions,
     idleTimeoutSeconds,
     timeoutSeconds,
@@ -100,6 +106,7 @@ export async function delegate(
     routeKey: task.route.child === null ? routeKeyOf(tx, keyOf(capability!)) : null,
     maxQuestions: task.maxQuestions ?? settings.maxQuestions,
     idleTimeoutSeconds: task.idleTimeoutSeconds ?? settings.idleTimeoutSeconds,
+    budget: budgetText(task.budget, parent.id),
     deadlineAt,
     dueAt: deadlineAt,
   })
@@ -122,7 +129,9 @@ export const createThread = operation<{ task: TaskInput } & PlacementInput & Key
         once.one(tx, tx.threads, async () => {
           requireWriter(me)
           const placement = await place(tx, me, input)
-          return delegate(tx, me, await authorize(tx, me, placement, task.route), task, placement, null)
+          const child = await authorize(tx, me, placement, task.route)
+          await requireRoom(tx, me, placement, 1)
+          return delegate(tx, me, child, task, placement, null)
         }),
     }
   },

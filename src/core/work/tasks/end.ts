@@ -9,6 +9,8 @@ import { cancelWithThread } from '../asks/resolve.js'
 import { currentAttempt, endAttempt } from '../attempts/attempt.js'
 import { dropGuidance } from '../attempts/guidance.js'
 import { stopHolds } from '../attempts/holds.js'
+import { endSteps } from '../attempts/step-state.js'
+import { dropIdlePause } from '../budgets/pauses.js'
 import { activate } from '../threads/activate.js'
 import { addLoad } from '../threads/load.js'
 import { tellThread } from '../threads/membership.js'
@@ -45,6 +47,7 @@ export function prepareToEnd(tx: Tx, thread: Thread, byId: string | null): Promi
 /** The one way in which a thread ends. THREAD_CLOSED is its last event. */
 export async function endThread(tx: Tx, thread: Thread, { outcome, byId, result, error }: Ending): Promise<void> {
   if (thread.status !== 'ACTIVE') return
+  const wasPaused = thread.frozenAt !== null
   await activate(tx, thread)
   await endAttempt(tx, await currentAttempt(tx, thread), outcome === 'TIMEOUT' ? outcome : 'STOPPED', error)
   await stopHolds(tx, thread.id, 'CLOSED')
@@ -59,10 +62,14 @@ export async function endThread(tx: Tx, thread: Thread, { outcome, byId, result,
     routeKey: null,
     idleSince: null,
     stalledAt: null,
+    pausedById: null,
+    frozenAt: null,
+    notBefore: null,
     dueAt: null,
     updatedAt: tx.now,
     completedAt: tx.now,
   })
+  endSteps(tx, thread)
   if (thread.childId) addLoad(tx, await tx.actors.require(thread.childId), -1)
   await cancelWithThread(tx, await tx.openAsksOn.get(thread.id), byId)
   await abandonInside(tx, thread.id, byId, `Its outer thread closed as ${outcome}.`)
@@ -74,6 +81,7 @@ export async function endThread(tx: Tx, thread: Thread, { outcome, byId, result,
     notices: await tellThread(tx, thread, 'CLOSING', null),
   })
   if (thread.stageId) await taskEnded(tx, await tx.stages.require(thread.stageId), outcome)
+  if (wasPaused) await dropIdlePause(tx, thread.runId)
 }
 
 /** Ends the stages and sub-threads of a thread: all of them, or those that `ownerId` started. */

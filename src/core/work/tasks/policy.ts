@@ -1,4 +1,5 @@
 // What becomes of a task when its attempt ends. Every such end comes through `concludeAttempt`.
+import { addSeconds } from '../../../base/clock.js'
 import type { AttemptOutcome, InboxItem, Thread } from '../../../store/models.js'
 import { Tx } from '../../../store/tx.js'
 import { settingsOf } from '../../identity/settings.js'
@@ -8,6 +9,8 @@ import { reopen } from '../../operations/settle.js'
 import { currentAttempt, endAttempt } from '../attempts/attempt.js'
 import { reserveTurns } from '../attempts/holds.js'
 import { reportUndeliverable } from '../inbox/claims.js'
+import { reserveAllTurns } from '../threads/freeze.js'
+import { schedule } from '../threads/state.js'
 import { endThread, type Ending } from './end.js'
 
 export interface AttemptEnding extends Omit<Ending, 'outcome'> {
@@ -40,6 +43,13 @@ export async function concludeAttempt(tx: Tx, thread: Thread, { outcome, ...endi
     notices,
   })
   await reserveTurns(tx, thread)
+}
+
+/** Keeps a task's next attempt from starting for a while. */
+export async function putOff(tx: Tx, thread: Thread, seconds: number): Promise<void> {
+  tx.threads.update(thread, { notBefore: addSeconds(tx.now, seconds) })
+  schedule(tx, thread)
+  await reserveAllTurns(tx, thread)
 }
 
 /** Counts how often in a row a turn has been lost, and says whether that is too often for another try. */

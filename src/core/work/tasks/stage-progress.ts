@@ -10,6 +10,8 @@ import { listOf } from '../../input/text.js'
 import { Denial, recordDenial } from '../../operations/denials.js'
 import { defer } from '../../operations/jobs.js'
 import { record, tell, type EventInput } from '../../operations/record.js'
+import { dropIdlePause, enforceBudgets } from '../budgets/pauses.js'
+import { followStagePauses, scopesOfStage } from '../budgets/stages.js'
 import { addLoad } from '../threads/load.js'
 import { authorize, delegate, type Task } from './delegate.js'
 import { endThread, endThreads, prepareToEnd, type Ending, type Outcome } from './end.js'
@@ -90,11 +92,14 @@ export async function taskEnded(tx: Tx, stage: Stage, outcome: Outcome): Promise
     )
   if (completedCount < quorum) return
   if (running === 0 || graceSeconds === 0) return finishStage(tx, stage, 'SUCCEEDED', null, null)
-  if (graceSeconds !== null) tx.stages.update(stage, { dueAt: earliest(addSeconds(tx.now, graceSeconds), stage.dueAt) })
+  if (graceSeconds === null) return
+  if (stage.pausedById) tx.stages.update(stage, { secondsLeft: Math.min(graceSeconds, stage.secondsLeft ?? Infinity) })
+  else tx.stages.update(stage, { dueAt: earliest(addSeconds(tx.now, graceSeconds), stage.dueAt) })
 }
 
 /** The watchdog's turn: the grace or the stage's time has run out. */
 export async function fireStageDeadline(tx: Tx, stage: Stage): Promise<void> {
+  await followStagePauses(tx, stage)
   if (!stage.dueAt || stage.dueAt > tx.now) return
   if (stage.completedCount >= stage.quorum) return finishStage(tx, stage, 'SUCCEEDED', null, null)
   return finishStage(
@@ -115,7 +120,8 @@ export async function finishStage(
   byId: string | null,
 ): Promise<void> {
   if (stage.finishedAt) return
-  tx.stages.update(stage, { status, reason, tasks: null, dueAt: null, finishedAt: tx.now, ...LIVE })
+  const wasPaused = stage.pausedById !== null
+  tx.stages.update(stage, { status, reason, tasks: null, dueAt: null, pausedById: null, finishedAt: tx.now, ...LIVE })
   if (status === 'CANCELLED') await cancelTasks(tx, stage.id, byId)
   else {
     // All at once, since what follows is told how each has ended.
@@ -130,6 +136,7 @@ export async function finishStage(
     notices: tell('STAGE', [stage.ownerId]),
   })
   for (const next of await tx.pendingStagesAfter.get(stage.id)) await follow(tx, next, stage, byId)
+  if (wasPaused) await dropIdlePause(tx, stage.runId)
 }
 
 function abandonedBy(status: StageStatus, byId: string | null): Ending {
@@ -153,5 +160,7 @@ export async function follow(tx: Tx, stage: Stage, prior: Stage, byId: string | 
   if (stage.outerThreadId && (await tx.threads.require(stage.outerThreadId)).status !== 'ACTIVE') {
     return finishStage(tx, stage, 'CANCELLED', 'Its outer thread closed.', byId)
   }
-  return runStage(tx, stage, byId)
+  await enforceBudgets(tx, await scopesOfStage(tx, stage), await tx.actors.require(stage.ownerId), stage.taskCount)
+  await followStagePauses(tx, stage)
+  if (!stage.pausedById) await runStage(tx, stage, byId)
 }

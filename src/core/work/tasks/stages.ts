@@ -13,6 +13,7 @@ import type { Call } from '../../operations/call.js'
 import { Denial } from '../../operations/denials.js'
 import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation } from '../../operations/operation.js'
+import { requireRoom } from '../budgets/pauses.js'
 import { place, takeUpOuter, type PlacementInput } from '../threads/runs.js'
 import { authorize, checkTask, type Task, type TaskInput } from './delegate.js'
 import { finishStage, follow, runStage } from './stage-progress.js'
@@ -55,6 +56,7 @@ export const startStage = operation<StartStageInput, Stage, Schemas>('startStage
     if (prior && prior.runId !== runId)
       throw invalid('A stage must be in the same run as the one that it follows. Leave run out.')
     for (const [i, task] of tasks.entries()) await atEntry('tasks', i, () => authorize(tx, me, placement, task.route))
+    await requireRoom(tx, me, placement, prior ? 0 : taskCount)
     const stage = tx.stages.insert({
       id: newId('stg'),
       workspaceId: tx.workspaceId,
@@ -76,6 +78,8 @@ export const startStage = operation<StartStageInput, Stage, Schemas>('startStage
       timeoutSeconds: input.timeoutSeconds ?? null,
       reason: null,
       dueAt: null,
+      pausedById: null,
+      secondsLeft: null,
       createdAt: tx.now,
       startedAt: null,
       finishedAt: null,

@@ -18,8 +18,9 @@ import { settle } from '../../operations/settle.js'
 import { cancel, cancelWithThread } from '../asks/resolve.js'
 import { currentAttempt, endAttempt } from '../attempts/attempt.js'
 import { dropGuidance } from '../attempts/guidance.js'
-import { reserveTurns, stopHolds } from '../attempts/holds.js'
+import { stopHolds } from '../attempts/holds.js'
 import { activate } from '../threads/activate.js'
+import { reserveAllTurns } from '../threads/freeze.js'
 import { addLoad } from '../threads/load.js'
 import { setParticipation, shutOut, tellThread } from '../threads/membership.js'
 import { requireParent } from '../threads/senders.js'
@@ -28,7 +29,15 @@ import { authorize } from './delegate.js'
 import { abandonInside } from './end.js'
 import { checkRoute } from './routing.js'
 
-export type ThreadChange = 'EXTENDED' | 'REASSIGNED' | 'RESTARTED' | 'PARTICIPANT_ADDED' | 'PARTICIPANT_REMOVED'
+export type ThreadChange =
+  | 'EXTENDED'
+  | 'REASSIGNED'
+  | 'RESTARTED'
+  | 'PARTICIPANT_ADDED'
+  | 'PARTICIPANT_REMOVED'
+  | 'PAUSED'
+  | 'RESUMED'
+  | 'BUDGET_SET'
 
 export async function announce(
   tx: Tx,
@@ -112,7 +121,7 @@ function handingOver<Input extends { threadId: string } & Keyed>(name: string): 
                   route,
                 )
 
-          for (const ask of [...(await tx.openAsksOn.get(thread.id))]) {
+          for (const ask of (await tx.openAsksOn.get(thread.id)).filter(({ purpose }) => !purpose)) {
             // Only the children hear of a handing over, so any other asker is told that its ask has gone.
             if (ask.fromId === old.id) await cancelWithThread(tx, [ask], me.id)
             else await cancel(tx, ask, me.id)
@@ -138,12 +147,15 @@ function handingOver<Input extends { threadId: string } & Keyed>(name: string): 
             inReview: false,
             objectionId: null,
             routeKey: null,
+            notBefore: null,
             result: null,
           })
+          for (const one of await tx.participantsOf.get(thread.id))
+            if (one.actorId === old.id) tx.participants.update(one, { checkpoint: null })
           await noteActivity(tx, thread)
           const notices = [...(await tellThread(tx, thread, 'DELEGATION', child.id)), ...tell('REMOVAL', [old.id])]
           await announce(tx, thread, me, child === old ? 'RESTARTED' : 'REASSIGNED', notices)
-          await reserveTurns(tx, thread)
+          await reserveAllTurns(tx, thread)
           return thread
         }),
     }

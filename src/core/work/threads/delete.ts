@@ -27,9 +27,11 @@ export const deleteThread = operation<{ threadId: string }, string>('deleteThrea
       result: null,
       error: null,
       metadata: null,
+      pause: null,
     })
     tx.release(thread)
     for (const attempt of await tx.attemptsAt.get(threadId)) tx.attempts.update(attempt, { error: null })
+    for (const one of await tx.participantsOf.get(threadId)) tx.participants.update(one, { checkpoint: null })
     await erase(tx, threadId)
     await record(tx, { ...inThread(thread), kind: 'THREAD_DELETED', actorId: me.id })
     return thread.id
@@ -53,6 +55,8 @@ export async function erase(tx: Tx, threadId: string): Promise<void> {
   const parts = [
     [['Ask'], await tx.find('Ask', { ...page, where: { threadId, messageId: { not: null } } })],
     [['Attachment', 'AttachmentBody'], await tx.find('Attachment', { ...page, where: { threadId } })],
+    [['Step'], await tx.find('Step', { ...page, where: { threadId } })],
+    [['UsageEntry'], await tx.find('UsageEntry', { ...page, where: { threadId } })],
     [['Message'], await tx.find('Message', { ...page, where: { threadId } })],
   ] as const
   for (const [tables, rows] of parts)

@@ -26,6 +26,7 @@ export async function setParticipation(
       actorId,
       member: false,
       watching: false,
+      checkpoint: null,
     })
   tx.participants.update(participant, change)
   if (!participant.member && !participant.watching) tx.participants.remove(participant)

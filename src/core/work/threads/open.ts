@@ -8,6 +8,19 @@ import { inThread, record } from '../../operations/record.js'
 import { setParticipation } from './membership.js'
 import type { Body } from './post.js'
 import type { Placement } from './runs.js'
+import { countThread } from './scopes.js'
+
+/** The columns of a thread in which nothing has been spent, and that nothing holds back. */
+export const UNUSED = {
+  usage: null,
+  totalUsage: null,
+  budget: null,
+  pause: null,
+  pausedById: null,
+  frozenAt: null,
+  notBefore: null,
+  stepState: null,
+} as const satisfies Partial<Thread>
 
 /** Stores a thread and its members, ready for its first message. `own` is what its kind of thread adds. */
 export async function openThread(
@@ -53,6 +66,7 @@ export async function openThread(
     idleSince: null,
     stalledAt: null,
     deadlineAt: null,
+    ...UNUSED,
     dueAt: null,
     result: null,
     error: null,
@@ -79,6 +93,7 @@ export async function openThread(
     tx.openItemsFor.startEmpty(pair(thread.id, actor.id))
     await setParticipation(tx, thread, actor.id, { member: true })
   }
+  await countThread(tx, thread)
   await record(tx, { ...inThread(thread), kind: 'THREAD_CREATED', actorId: parent.id })
   return thread
 }

@@ -4,8 +4,9 @@ import { isImported } from '../../../store/imported.js'
 import type { Actor, Stage, Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { grantsInHand, grantsOf, intersect, type Bounds } from '../../identity/grants.js'
-import { isMember, lookUpThread } from '../../identity/lookup.js'
+import { chainFrom, isMember, lookUpThread, tasksInHand } from '../../identity/lookup.js'
 import { settingsOf } from '../../identity/settings.js'
+import { runBudgetOf } from '../../identity/workspaces.js'
 import { checkName, type Maybe } from '../../input/checks.js'
 import { runIdOf } from '../../input/run-id.js'
 import type { Call } from '../../operations/call.js'
@@ -13,6 +14,7 @@ import { Denial } from '../../operations/denials.js'
 import type { Write } from '../../operations/operation.js'
 import { actIn, takeUp, threadInHand } from '../attempts/attempt.js'
 import { activate } from './activate.js'
+import { budgetText, scopesAround, scopesOf, type Position } from './scopes.js'
 
 /** Where new work goes in a run's tree. */
 export interface Placement extends Bounds {
@@ -28,26 +30,65 @@ export interface PlacementInput {
 
 /**
  * Finds or makes the run. Without a key it is the outer thread's, or else that of the stage that it follows, or else
- * a new one. Work stays inside the thread of that stage, and of the attempt with whose token it is started.
+ * a new one. Work stays inside the thread of that stage, and of the attempt with whose token it is started. It also
+ * stays under the budgets of the work that its agent has in hand.
  */
 export async function place(tx: Tx, me: Actor, input: PlacementInput, prior?: Stage): Promise<Placement> {
   const given = input.run == null ? undefined : checkName('run', input.run)
   const outerId = input.outerThreadId ?? prior?.outerThreadId ?? threadInHand(tx)
   if (outerId !== (prior?.outerThreadId ?? outerId))
     throw invalid('A stage stays inside the same thread as the one that it follows. Leave outerThreadId out.')
-  const outer = outerId === undefined ? undefined : await checkOuter(tx, me, outerId, outerId === prior?.outerThreadId)
-  if (outer) await actIn(tx, outer, me, input.attempt)
-  const bounds = { outer, grants: intersect(await grantsInHand(tx, me, outer), prior ? grantsOf(prior) : null) }
-  const inherited = outer?.runId ?? prior?.runId
-  if (inherited !== undefined && given === undefined) return { runId: inherited, ...bounds }
+  const named = outerId === undefined ? undefined : await checkOuter(tx, me, outerId, outerId === prior?.outerThreadId)
+  if (named) await actIn(tx, named, me, input.attempt)
+  const grants = intersect(await grantsInHand(tx, me, named), prior ? grantsOf(prior) : null)
+  const budgeted = await budgetedInHand(tx, me, named)
+  const outer = named ?? (budgeted.length === 1 && !prior ? await joinable(tx, budgeted[0]!, given) : undefined)
+  const runId = await findRun(tx, me, given, outer, prior)
+  await requireSameBudgets(tx, budgeted, { runId, outer })
+  return { runId, outer, grants }
+}
 
+async function findRun(tx: Tx, me: Actor, given: string | undefined, outer?: Thread, prior?: Stage): Promise<string> {
+  const inherited = outer?.runId ?? prior?.runId
+  if (inherited !== undefined && given === undefined) return inherited
   const key = given ?? `run-${randomMark()}${randomMark()}`
-  const runId = runIdOf(tx.workspaceId, key)
-  if (outer && outer.runId !== runId)
+  const id = runIdOf(tx.workspaceId, key)
+  if (outer && outer.runId !== id)
     throw invalid('The outer thread is in another run. Leave run out, and the work joins that one.')
-  if (given === undefined || !(await tx.runs.get(runId)))
-    tx.runs.insert({ id: runId, workspaceId: tx.workspaceId, key, createdAt: tx.now })
-  return { runId, ...bounds }
+  if (given !== undefined && (await tx.runs.get(id))) return id
+  const budget = budgetText(runBudgetOf(tx.workspace), null)
+  const { workspaceId, now: createdAt } = tx
+  return tx.runs.insert({ id, workspaceId, key, startedById: me.id, totalUsage: null, budget, pause: null, createdAt })
+    .id
+}
+
+/** The threads under a budget that an agent's new work could be for, if it names no task of its own. */
+async function budgetedInHand(tx: Tx, me: Actor, outer: Thread | undefined): Promise<Thread[]> {
+  const { acting } = tx
+  if (me.kind === 'PERSON' || acting?.number) return []
+  if (!acting && (await chainFrom(tx, outer)).some(({ childId }) => childId === me.id)) return []
+  const threadId = acting && (threadInHand(tx) ?? (await tx.asks.get(acting.subjectId))?.threadId)
+  const threads = acting ? [threadId ? await tx.threads.get(threadId) : undefined] : await tasksInHand(tx, me.id)
+  const budgeted: Thread[] = []
+  for (const thread of threads)
+    if (thread?.status === 'ACTIVE' && (await scopesOf(tx, thread)).some(({ budget }) => budget)) budgeted.push(thread)
+  return budgeted
+}
+
+async function joinable(tx: Tx, thread: Thread, run: string | undefined): Promise<Thread | undefined> {
+  if (run !== undefined && runIdOf(tx.workspaceId, run) !== thread.runId) return undefined
+  requireDepth(tx, thread)
+  return thread
+}
+
+async function requireSameBudgets(tx: Tx, threads: Thread[], position: Position): Promise<void> {
+  for (const thread of threads) {
+    const around = await scopesAround(tx, position)
+    if ((await scopesOf(tx, thread)).every((scope) => !scope.budget || around.includes(scope))) continue
+    throw new Denial(
+      `You are at work for ${thread.id}, which is under a budget, and this would be outside it. Name the task that it is for as its outer thread, and leave run out.`,
+    )
+  }
 }
 
 async function checkOuter(tx: Tx, me: Actor, id: string, byStage: boolean): Promise<Thread> {
@@ -55,12 +96,16 @@ async function checkOuter(tx: Tx, me: Actor, id: string, byStage: boolean): Prom
   if (me.kind === 'PERSON' && byStage) return outer
   if (!(await isMember(tx, outer, me.id)))
     throw new Denial('The outer thread must be one that you take part in. Join it first, or leave it out.')
+  requireDepth(tx, outer)
+  return outer
+}
+
+function requireDepth(tx: Tx, outer: Thread): void {
   const { maxDepth } = settingsOf(tx.workspace)
   if (outer.depth >= maxDepth)
     throw invalid(
       `A run's tree may be ${maxDepth} threads deep, and this would be deeper. Do this part of the work yourself.`,
     )
-  return outer
 }
 
 /** An agent that names its task has taken it up, even if what it tried there is denied. */

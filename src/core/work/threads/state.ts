@@ -6,12 +6,15 @@ import type { Tx } from '../../../store/tx.js'
 import { settingsOf, type Settings } from '../../identity/settings.js'
 import { isQuestion } from '../../identity/visibility.js'
 import { settle } from '../../operations/settle.js'
+import { isHeldBack } from '../attempts/holds.js'
+import { followPauses } from './freeze.js'
 
 export type ThreadState = 'QUEUED' | 'RUNNING' | 'WAITING' | 'IN_REVIEW' | 'PAUSED' | 'ENDED'
 
 /** Null for a conversation that goes on, and for unfinished history. */
 export function stateOf(thread: Thread): ThreadState | null {
   if (thread.status !== 'ACTIVE') return 'ENDED'
+  if (thread.frozenAt) return 'PAUSED'
   if (thread.childId === null || isImported(thread)) return null
   if (thread.inReview) return 'IN_REVIEW'
   if (thread.attemptId === null) return 'QUEUED'
@@ -20,14 +23,15 @@ export function stateOf(thread: Thread): ThreadState | null {
 
 export interface ThreadDeadline {
   at: Date
-  action: 'STALL' | 'IDLE_TIMEOUT' | 'TIMEOUT'
+  action: 'REQUEUE' | 'STALL' | 'IDLE_TIMEOUT' | 'TIMEOUT'
 }
 
 /** What the watchdog will do to an active delegation next, if nothing else happens. */
 export function nextDeadline(thread: Thread, settings: Settings): ThreadDeadline | undefined {
-  const { idleSince, idleTimeoutSeconds, deadlineAt } = thread
-  if (!deadlineAt) return undefined
+  const { idleSince, idleTimeoutSeconds, deadlineAt, notBefore } = thread
+  if (!deadlineAt || thread.frozenAt) return undefined
   const deadlines: ThreadDeadline[] = [{ at: deadlineAt, action: 'TIMEOUT' }]
+  if (notBefore) deadlines.push({ at: notBefore, action: 'REQUEUE' })
   if (idleSince && idleTimeoutSeconds !== null)
     deadlines.push({ at: addSeconds(idleSince, idleTimeoutSeconds), action: 'IDLE_TIMEOUT' })
   if (idleSince && !thread.stalledAt)
@@ -61,12 +65,13 @@ export async function openQuestionsOf(tx: Tx, thread: Thread): Promise<Ask[]> {
 }
 
 /**
- * Works out `waitingOn` and the idle clock. No rule calls it: the writer does, at the end of each command that has
+ * Works out `waitingOn`, the idle clock and whether it is paused. No rule calls it: the writer does, at the end of each command that has
  * changed an ask, sub-thread, stage, attempt or review of the thread.
  */
 export async function updateState(tx: Tx, threadId: string): Promise<void> {
   const thread = await tx.threads.get(threadId)
   if (thread?.status !== 'ACTIVE' || isImported(thread)) return
+  if (await followPauses(tx, thread)) schedule(tx, thread)
   const questions = await openQuestionsOf(tx, thread)
   // Any person may decide an approval, so it is no one actor's move.
   const addressee = questions.find((question) => !question.needsApproval)?.toId ?? null
@@ -78,6 +83,7 @@ export async function updateState(tx: Tx, threadId: string): Promise<void> {
   const { childId } = thread
   const waiting =
     thread.inReview ||
+    isHeldBack(thread) ||
     (thread.attemptId === null && (await tx.workersOf.get(childId)).length > 0) ||
     (await tx.openAsksOn.get(thread.id)).some((ask) => ask.fromId === childId) ||
     (await tx.activeThreadsInside.get(thread.id)).some(

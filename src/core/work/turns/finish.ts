@@ -3,7 +3,7 @@ import { Refusal } from '../../../base/errors.js'
 import { prefixOf } from '../../../base/ids.js'
 import type { Actor, StopReason, Thread } from '../../../store/models.js'
 import { Tx } from '../../../store/tx.js'
-import { checkContent, checkList, type Maybe } from '../../input/checks.js'
+import { checkContent, checkDelay, checkList, type Maybe } from '../../input/checks.js'
 import type { Call } from '../../operations/call.js'
 import { operation, type WriteCall } from '../../operations/operation.js'
 import { tell } from '../../operations/record.js'
@@ -14,7 +14,7 @@ import { endAttempt } from '../attempts/attempt.js'
 import { reportMissed } from '../attempts/guidance.js'
 import { letGo } from '../attempts/holds.js'
 import { sending, type SendMessageInput } from '../messages/send.js'
-import { concludeAttempt } from '../tasks/policy.js'
+import { concludeAttempt, putOff } from '../tasks/policy.js'
 import { isConversation } from '../threads/senders.js'
 import { turnOf, type Turn } from './give.js'
 import { handBack, workerIdOf } from './workers.js'
@@ -28,6 +28,8 @@ export interface FinishedTurnInput extends Pick<Reply, 'confidence' | 'sources'>
   missed?: Maybe<boolean>
   /** The worker did not run the turn to its end, and another should. */
   release?: Maybe<boolean>
+  /** With `release`: the task waits this long, and `error` says why. */
+  retryAfterSeconds?: Maybe<number>
   keep?: Maybe<boolean>
 }
 
@@ -94,6 +96,7 @@ const finishTurn = operation<Finishing, Omit<FinishedTurn, 'refusal'>>('finishTu
   const { attemptId } = input
   checkContent(call.limits, 'reply', input.reply)
   checkReply(call.limits, input)
+  checkDelay('retryAfterSeconds', input.retryAfterSeconds)
   let threadId: string | undefined
   return {
     about: () => ({ thread: threadId }),
@@ -108,7 +111,9 @@ const finishTurn = operation<Finishing, Omit<FinishedTurn, 'refusal'>>('finishTu
       // The worker has been given the thread's next turn since, and has yet to hear of it.
       if (hold.itemId !== input.turnId) return { attemptId, kept: true, stop: null }
 
-      if (input.release) await handBack(tx, hold, 'RELEASED')
+      if (input.release && input.retryAfterSeconds && hold.number && !hold.endedAt && !hold.handedIn)
+        await putOff(tx, await tx.threads.require(hold.subjectId), input.retryAfterSeconds)
+      if (input.release) await handBack(tx, hold, 'RELEASED', input.error)
       if (hold.busy && !hold.stop) await applyOutcome(tx, call, me, await turnOf(tx, call.caller, hold), input)
       tx.attempts.update(hold, { busy: false, lenderId: null })
       if (hold.handedIn) await endAttempt(tx, hold, 'COMPLETED')

@@ -9,10 +9,11 @@ import type { Caller } from '../../operations/caller.js'
 import { inThread, record } from '../../operations/record.js'
 import { settle } from '../../operations/settle.js'
 import { beginAttempt, currentAttempt, endAttempt, isObjection, newAttempt } from '../attempts/attempt.js'
-import { holderOf, holdsOn, letGo, queuedTurns, reserveTurns } from '../attempts/holds.js'
+import { holderOf, holdsOn, isHeldBack, letGo, queuedTurns, reserveTurns } from '../attempts/holds.js'
 import { applyAborts } from '../attempts/queue.js'
 import { isClaimed } from '../inbox/claims.js'
 import type { Load } from '../inbox/load.js'
+import { participation } from '../threads/membership.js'
 import { noteActivity } from '../threads/state.js'
 
 export type TurnKind = 'TASK' | 'REVISION' | 'MESSAGE' | 'QUESTION' | 'CONSULTATION'
@@ -27,6 +28,8 @@ export interface Turn {
   thread: Thread | undefined
   /** The items of the thread that will get turns after this one. */
   later: InboxItem[]
+  /** As JSON. */
+  checkpoint: string | null
 }
 
 export interface Claimant {
@@ -52,7 +55,10 @@ export async function turnOf(tx: Tx, caller: Caller, hold: Attempt): Promise<Tur
   const item = await tx.items.require(hold.itemId!)
   const thread = item.queue === 'THREAD' ? await tx.threads.require(hold.subjectId) : undefined
   const later = thread ? (await queuedTurns(tx, thread.id, hold.agentId)).filter((one) => one !== item) : []
-  return { kind: kindOf(item, thread), hold, item, token: attemptToken(caller, hold), thread, later }
+  const kind = kindOf(item, thread)
+  const own =
+    thread && (kind !== 'TASK' || thread.attempt > 1) ? await participation(tx, thread, hold.agentId) : undefined
+  return { kind, hold, item, token: attemptToken(caller, hold), thread, later, checkpoint: own?.checkpoint ?? null }
 }
 
 function occupy(tx: Tx, { caller, worker }: Claimant, hold: Attempt, item: InboxItem): void {
@@ -82,6 +88,7 @@ export async function giveTurn(
     return void (await settle(tx, await queuedTurns(tx, threadId, agentId)))
   }
   await applyAborts(tx, thread, agentId)
+  if (isHeldBack(thread)) return
   const kept = (await holdsOn(tx, threadId)).find((one) => one.agentId === agentId)
   const items = await queuedTurns(tx, threadId, agentId)
   const item = items.find((one) => isTask(kindOf(one, thread))) ?? items[0]

@@ -22,6 +22,8 @@ export interface Heartbeat {
   version: string
   leaseSeconds: number
   stops: Attempt[]
+  /** The ids of the attempts to hold still. */
+  paused: string[]
   guidance: { attemptId: string; messageId: string }[]
 }
 
@@ -52,6 +54,7 @@ async function readNews({ find, caller }: Call, workerId: string): Promise<Omit<
     }),
   ])
   const stops = holds.filter(({ stop }) => stop)
+  const paused = holds.filter((hold) => hold.paused && !hold.stop).map(({ id }) => id)
   const guidance = holds
     .filter(({ busy }) => busy)
     .flatMap((hold) =>
@@ -63,8 +66,9 @@ async function readNews({ find, caller }: Call, workerId: string): Promise<Omit<
     .sort((a, b) => a.place - b.place)
   return {
     stops,
+    paused,
     guidance,
-    version: hash('sha256', JSON.stringify([stops.map(({ id }) => id), guidance]), 'base64url'),
+    version: hash('sha256', JSON.stringify([stops.map(({ id }) => id), paused, guidance]), 'base64url'),
   }
 }
 

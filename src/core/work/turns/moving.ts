@@ -15,11 +15,12 @@ export async function takeFromOtherHolders(tx: Tx, agent: Actor, count: number):
   const moved: Thread[] = []
   for (const own of await tx.capabilitiesOf.get(agent.id)) {
     const routeKey = routeKeyOf(tx, own.nameKey)
-    const where = { routeKey, childId: { not: agent.id }, parentId: { not: agent.id } }
+    const where = { routeKey, frozenAt: null, childId: { not: agent.id }, parentId: { not: agent.id } }
     for (const thread of await tx.threads.find({ where, orderBy: { id: 'asc' }, take: count + LOOKED_AT })) {
       if (moved.length === count) return moved
       const holder = await tx.actors.require(thread.childId!)
-      if (thread.routeKey !== routeKey || !(await isUnavailable(tx, holder, thread.createdAt))) continue
+      if (thread.routeKey !== routeKey || thread.frozenAt || !(await isUnavailable(tx, holder, thread.createdAt)))
+        continue
       // The arguments were checked against the schema of the holder that has the task.
       const held = (await tx.capabilitiesOf.get(holder.id)).find(({ nameKey }) => nameKey === own.nameKey)
       if (own.inputSchema !== null && own.inputSchema !== held?.inputSchema) continue

@@ -8,7 +8,7 @@ import type { Actor, Attempt, Thread, Worker } from '../../../store/models.js'
 import { Tx } from '../../../store/tx.js'
 import { settingsOf } from '../../identity/settings.js'
 import { partsBy, View } from '../../identity/view.js'
-import { checkName } from '../../input/checks.js'
+import { checkName, type Maybe } from '../../input/checks.js'
 import type { Caller } from '../../operations/caller.js'
 import { defer } from '../../operations/jobs.js'
 import { endAttempt } from '../attempts/attempt.js'
@@ -98,9 +98,14 @@ export async function offerQueue(tx: Tx, agentId: string): Promise<void> {
 }
 
 /** Puts the work of a hold back into the queue. Nobody gets it until the worker has stopped it and let go. */
-export async function handBack(tx: Tx, hold: Attempt, outcome: 'LOST' | 'RELEASED'): Promise<void> {
+export async function handBack(
+  tx: Tx,
+  hold: Attempt,
+  outcome: 'LOST' | 'RELEASED',
+  why?: Maybe<string>,
+): Promise<void> {
   if (hold.stop) return
-  const error = `Its worker ${hold.worker} ${outcome === 'LOST' ? 'stopped answering' : 'handed it back'}.`
+  const error = why ?? `Its worker ${hold.worker} ${outcome === 'LOST' ? 'stopped answering' : 'handed it back'}.`
   if (hold.number && !hold.endedAt) {
     await concludeAttempt(tx, await tx.threads.require(hold.subjectId), { outcome, byId: null, error })
   } else if (!hold.endedAt) {

@@ -7,8 +7,10 @@ import { attemptsOf } from '../attempts/attempt.js'
 import { deliveriesOfAsk } from '../inbox/read.js'
 import { nextDeadline, stateOf } from '../threads/state.js'
 import { workersOf } from '../turns/workers.js'
+import { pauseOver } from './pauses.js'
 
-export type NextStep = 'ESCALATE' | 'EXPIRE' | 'STALL' | 'TIMEOUT' | 'START_STAGE' | 'FINISH_STAGE'
+export type NextStep =
+  'ESCALATE' | 'EXPIRE' | 'STALL' | 'TIMEOUT' | 'START_STAGE' | 'FINISH_STAGE' | 'REQUEUE' | 'RESUME'
 
 export interface Explanation {
   kind: 'ASK' | 'THREAD' | 'REVIEW' | 'STAGE'
@@ -64,6 +66,9 @@ export async function explainAsk(view: View, ask: Ask): Promise<Explanation> {
 
 async function nextStepOf(view: View, ask: Ask): Promise<Pick<Explanation, 'next' | 'nextAt'> & { text: string }> {
   const { escalatesAt, expiresAt } = ask
+  if (ask.purpose) return { next: 'RESUME', nextAt: null, text: 'The work waits until a person decides.' }
+  if ((await view.find('thread', ask.threadId))?.frozenAt)
+    return { next: 'RESUME', nextAt: null, text: 'Its thread is paused, so its clock stands still.' }
   const relayerId = await view.loader(loadRelayers).load(ask.id)
   if (ask.status === 'OPEN' && escalatesAt && (relayerId || escalatesAt < expiresAt))
     return { next: 'ESCALATE', nextAt: escalatesAt, text: `It goes to people at ${escalatesAt.toISOString()}.` }
@@ -99,19 +104,35 @@ export async function explainThread(view: View, thread: Thread): Promise<Explana
   const state = inReview
     ? `${child} waits for ${parent} to review its work.`
     : `${parent} waits for ${child} to ${queued ? 'start' : 'finish'}. ${await (queued ? whyQueued : howItGoes)(view, thread, child)}`
+  const pause = await pauseOver(view, thread)
   const stalls = deadline?.action === 'STALL'
   // The watchdog does not look before `dueAt`, even if the workspace's stall time has been shortened since.
   const nextAt = deadline && thread.dueAt && thread.dueAt < deadline.at ? deadline.at : thread.dueAt
-  return {
+  const wait = {
     kind: inReview ? 'REVIEW' : 'THREAD',
     waiterId: inReview ? childId : parentId,
     waitingOnId: inReview ? parentId : childId,
     since,
     seenAt,
+    threadId: thread.id,
+  } as const
+  if (pause)
+    return {
+      ...wait,
+      next: 'RESUME',
+      nextAt: null,
+      explanation: `${parent} waits for ${child}, whose work is paused. ${pause.explanation}`,
+    }
+  if (deadline?.action === 'REQUEUE') {
+    const why = (await attemptsOf(view, thread.id)).at(-1)?.error ?? ''
+    const explanation = `${parent} waits for ${child}, which tries again at ${deadline.at.toISOString()}. ${why}`.trim()
+    return { ...wait, next: 'REQUEUE', nextAt: deadline.at, explanation }
+  }
+  return {
+    ...wait,
     next: stalls ? 'STALL' : 'TIMEOUT',
     nextAt,
     explanation: `${state} ${seenText(seenAt)} The thread ${stalls ? 'is flagged as stalled' : 'times out'} at ${nextAt?.toISOString()}.`,
-    threadId: thread.id,
   }
 }
 
@@ -137,7 +158,7 @@ async function howItGoes(view: View, thread: Thread, child: string): Promise<str
 
 /** 1 for the task that its child's workers get next. Null unless it is queued. */
 export async function queuePositionOf({ call }: View, thread: Thread): Promise<number | null> {
-  if (stateOf(thread) !== 'QUEUED') return null
+  if (stateOf(thread) !== 'QUEUED' || thread.notBefore) return null
   const queue = { actorId: thread.childId!, acknowledgedAt: null, queue: 'THREAD' } as const
   const items = await call.find('InboxItem', {
     where: { threadId: thread.id, acknowledgedAt: null },
@@ -181,19 +202,21 @@ async function loadHandovers(
 
 export async function explainStage(view: View, stage: Stage): Promise<Explanation> {
   const pending = stage.status === 'PENDING'
+  const pause = await pauseOver(view, stage)
   const progress = `${stage.completedCount} of its ${stage.taskCount} tasks have completed, it needs ${stage.quorum}, and ${stage.taskCount - stage.endedCount} are running.`
   const end = stage.dueAt
     ? `It finishes by ${stage.dueAt.toISOString()}.`
     : 'It finishes when its tasks end, at their own deadlines at the latest.'
+  const how = pending ? 'It starts when the stage before it succeeds.' : `${progress} ${end}`
   return {
     kind: 'STAGE',
     waiterId: stage.ownerId,
     waitingOnId: null,
     since: stage.startedAt ?? stage.createdAt,
     seenAt: null,
-    next: pending ? 'START_STAGE' : 'FINISH_STAGE',
+    next: pause ? 'RESUME' : pending ? 'START_STAGE' : 'FINISH_STAGE',
     nextAt: stage.dueAt,
-    explanation: `${await nameOf(view, stage.ownerId)} waits for the stage ${stage.name}. ${pending ? 'It starts when the stage before it succeeds.' : `${progress} ${end}`}`,
+    explanation: `${await nameOf(view, stage.ownerId)} waits for the stage ${stage.name}. ${pause ? `It is paused. ${pause.explanation}` : how}`,
     stage,
   }
 }

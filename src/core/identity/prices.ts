@@ -1,0 +1,31 @@
+// A workspace's own price list.
+import { invalid, quote } from '../../base/errors.js'
+import type { Workspace } from '../../store/models.js'
+import { checkList, checkName, checkRange, MAX_COUNT, type Maybe } from '../input/checks.js'
+import type { Limits } from '../input/limits.js'
+import { keyOf, listOf } from '../input/text.js'
+
+/** Dollars for a million tokens. */
+export interface Price {
+  model: string
+  input: number
+  cached?: Maybe<number>
+  output: number
+}
+
+export function pricesOf(workspace: Pick<Workspace, 'prices'>): Price[] {
+  return listOf<Price>(workspace.prices)
+}
+
+/** The text to store. */
+export function checkPrices(limits: Limits, prices: readonly Price[]): string {
+  const byModel = new Map<string, Price>()
+  for (const [i, price] of checkList(limits, 'prices', prices).entries()) {
+    const model = checkName(`prices[${i}].model`, price.model)
+    for (const part of ['input', 'cached', 'output'] as const)
+      checkRange(`prices[${i}].${part}`, price[part], 0, MAX_COUNT)
+    if (byModel.has(keyOf(model))) throw invalid(`The model ${quote(model)} is listed twice. Give it one price.`)
+    byModel.set(keyOf(model), { ...price, model })
+  }
+  return JSON.stringify([...byModel.values()])
+}

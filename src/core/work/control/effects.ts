@@ -1,0 +1,62 @@
+// What follows from a pause, a decision on one, or the abort of a run. Each is a job, since a run can be large.
+import { LIVE } from '../../../store/imported.js'
+import type { Ask } from '../../../store/models.js'
+import type { Tx } from '../../../store/tx.js'
+import { defer, drain, SLICE_ROWS } from '../../operations/jobs.js'
+import { enforceBudgets, setPause } from '../budgets/pauses.js'
+import { followStagePauses } from '../budgets/stages.js'
+import { endThread, endThreads } from '../tasks/end.js'
+import { finishStage, follow } from '../tasks/stage-progress.js'
+import { budgetOf, budgetText, isRun, pauseOf, updateScope } from '../threads/scopes.js'
+
+/** Has each of a run's threads and then each of its stages look at its pauses. `after` is the last that has. */
+export async function spreadPause(tx: Tx, runId: string, after: string): Promise<void> {
+  const page = { orderBy: { id: 'asc' }, take: SLICE_ROWS } as const
+  const next = (id: string): void => defer(tx, { kind: 'spreadPause', runId, after: id })
+  if (!after.startsWith('stg_')) {
+    const threads = await tx.threads.find({ ...page, where: { runId, status: 'ACTIVE', id: { gt: after } } })
+    await Promise.all(
+      threads.flatMap(({ id }) => [tx.participantsOf, tx.attemptsAt, tx.openAsksOn].map((lookup) => lookup.get(id))),
+    )
+    for (const { id } of threads) tx.stale.add(id)
+    return next(threads.length === SLICE_ROWS ? threads.at(-1)!.id : 'stg_')
+  }
+  const where = { runId, finishedAt: null, ...LIVE, id: { gt: after } }
+  const stages = await tx.stages.find({ ...page, where })
+  for (const stage of stages) {
+    await followStagePauses(tx, stage)
+    const prior = stage.status === 'PENDING' && stage.followsStageId && (await tx.stages.get(stage.followsStageId))
+    if (!prior || !prior.finishedAt || stage.pausedById) continue
+    await follow(tx, stage, prior, null)
+    // Starting a stage is a slice of its own.
+    return next(stage.id)
+  }
+  if (stages.length === SLICE_ROWS) next(stages.at(-1)!.id)
+}
+
+/** Acts on what people have decided about a pause. */
+export async function applyDecision(tx: Tx, ask: Ask | undefined): Promise<void> {
+  const scope = ask && (await (ask.threadId ? tx.threads.get(ask.threadId) : tx.runs.get(ask.runId!)))
+  const pause = scope && pauseOf(scope)
+  if (!pause || pause.askId !== ask.id) return
+  const by = await tx.actors.require(ask.answeredById!)
+  if (ask.decision === 'REJECTED') {
+    const why = `${pause.explanation} ${by.name} aborted the work${ask.answer ? `: ${ask.answer}` : '.'}`
+    if (isRun(scope)) return abortWork(tx, scope.id, by.id, why)
+    return endThread(tx, scope, { outcome: 'ABANDONED', byId: by.id, error: why })
+  }
+  if (pause.offer) updateScope(tx, scope, { budget: budgetText(pause.offer, by.id, budgetOf(scope)?.threads) })
+  await setPause(tx, scope, null)
+  await enforceBudgets(tx, [scope], await tx.actors.require(ask.fromId))
+}
+
+/** Ends all that is going on in a run. Its pause goes last, so that nothing starts in the meantime. */
+export async function abortWork(tx: Tx, runId: string, byId: string, why: string): Promise<void> {
+  // Stages go first, so that none of them takes the loss of its tasks for a failure.
+  const done =
+    (await drain(tx, tx.liveStagesOfRun, runId, (stage) => finishStage(tx, stage, 'CANCELLED', why, byId))) &&
+    (await endThreads(tx, tx.activeThreadsOfRun, runId, { outcome: 'ABANDONED', byId, error: why }))
+  if (!done) return defer(tx, { kind: 'abortRun', runId, byId, why })
+  const run = await tx.runs.get(runId)
+  if (run) await setPause(tx, run, null)
+}

@@ -1,0 +1,48 @@
+// Every amount is written twice: into the ledger, from which any total can be made, and into the running totals
+// of its scopes, against which budgets are checked in the same commit.
+import { hash } from 'node:crypto'
+import { addUsage, NO_USAGE, type Usage } from '../../../protocol/usage.js'
+import type { Actor, Thread } from '../../../store/models.js'
+import type { Tx } from '../../../store/tx.js'
+import { settingsOf } from '../../identity/settings.js'
+import { shortfallOf, usageIn } from '../budgets/measure.js'
+import { dropIdlePause, enforceBudgets, reviewBudget } from '../budgets/pauses.js'
+import { scopesOf, updateScope } from '../threads/scopes.js'
+
+const QUARTER_HOUR_MS = 15 * 60_000
+
+export interface Charge {
+  /** The thread in which it was spent, or a consultation that is about none. */
+  to: Thread | { consultationId: string }
+  agent: Actor
+  model: string | null
+  /** It replaces the agent's earlier charge there that had the same key. */
+  key?: string | null
+  usage: Usage
+}
+
+export async function charge(tx: Tx, { to, agent, model, key, usage }: Charge): Promise<void> {
+  const [thread, consultationId] = 'consultationId' in to ? [undefined, to.consultationId] : [to, null]
+  const at = new Date(tx.now.getTime() - (tx.now.getTime() % QUARTER_HOUR_MS))
+  const identity = [thread?.id ?? consultationId, agent.id, key ?? [model, at]]
+  const id = `use_${hash('sha256', JSON.stringify(identity), 'hex').slice(0, 22)}`
+  const place = { runId: thread?.runId ?? null, threadId: thread?.id ?? null, consultationId }
+  const entry =
+    (await tx.usageEntries.get(id)) ??
+    tx.usageEntries.insert({ id, workspaceId: tx.workspaceId, ...place, agentId: agent.id, model, at, ...NO_USAGE })
+  const replaced = key == null ? undefined : addUsage(NO_USAGE, entry)
+  const changed = (total: Usage): Usage => addUsage(replaced ? addUsage(total, replaced, -1) : total, usage)
+  tx.usageEntries.update(entry, { model, ...changed(entry) })
+  if (!thread) return
+
+  tx.threads.update(thread, { usage: JSON.stringify(changed(usageIn(thread.usage))) })
+  const settings = settingsOf(tx.workspace)
+  const scopes = await scopesOf(tx, thread)
+  for (const scope of scopes) {
+    const wasShort = shortfallOf(scope, settings)
+    updateScope(tx, scope, { totalUsage: JSON.stringify(changed(usageIn(scope.totalUsage))) })
+    if (wasShort && !shortfallOf(scope, settings)) await reviewBudget(tx, scope, agent)
+  }
+  await enforceBudgets(tx, scopes, agent)
+  if (thread.status !== 'ACTIVE') await dropIdlePause(tx, thread.runId)
+}

@@ -1,0 +1,96 @@
+import { expect, test } from 'vitest'
+import { RetryLater } from '../../src/client/index.js'
+import { decide, pauseOf, runOf, stepsOf } from '../support/budgets.js'
+import { startDelegation } from '../support/delegation.js'
+import { aborted, hosted, latch } from '../support/sdk.js'
+
+const ended = (admin, thread) => expect.poll(async () => (await admin.thread(thread)).status)
+
+test('steps that are not awaited arrive in order and whole, before the result', async () => {
+  const { admin, coder, thread } = await startDelegation()
+  const long = '😀'.repeat(100_000)
+  await hosted(coder, () => (turn) => {
+    turn.step({ key: 'log', log: true, appendOutput: 'x' })
+    for (let i = 0; i < 300; i++) turn.step({ key: `s${i}`, title: `Read ${i}`, status: 'SUCCEEDED' })
+    turn.step({ key: ' ' })
+    for (const appendOutput of [long, 'a', 'b']) turn.step({ key: 'log', appendOutput })
+    return 'Done'
+  })
+  await ended(admin, thread).toBe('COMPLETED')
+  const [log, ...steps] = await stepsOf(admin, thread, 'title output')
+  expect(log.output).toBe(`x${long}ab`)
+  expect(steps.map(({ title }) => title)).toEqual(Array.from({ length: 300 }, (_, i) => `Read ${i}`))
+})
+
+test('a loop that awaits its reports stops exactly at its budget, and goes on when that is raised', async () => {
+  const { admin, coder, thread } = await startDelegation({ budget: { cost: 3 } })
+  let calls = 0
+  const heard = []
+  await hosted(coder, () => async (turn) => {
+    turn.onPause((paused) => heard.push(paused))
+    while (++calls < 6) await turn.usage({ cost: 1 })
+    return 'Done'
+  })
+  await expect.poll(() => heard).toEqual([true])
+  const pause = await pauseOf(admin, thread)
+  expect(calls).toBe(3)
+  await decide(admin, pause)
+  await ended(admin, thread).toBe('COMPLETED')
+  expect(heard).toEqual([true, false])
+})
+
+test('a paused handler waits at its next call, and can still hand in its result', async () => {
+  const { admin, coder, thread } = await startDelegation()
+  const begun = latch()
+  let wentOn = false
+  await hosted(coder, () => async (turn) => {
+    const paused = new Promise((resolve) => turn.onPause(resolve))
+    begun.open()
+    await paused
+    turn.say('Nearly there').then(
+      () => (wentOn = true),
+      () => {},
+    )
+    turn.consult(null, 'This waits')
+    await turn.complete('Done')
+  })
+  await begun.opened
+  await admin.mutate('pause', { threadId: thread.id })
+  await ended(admin, thread).toBe('COMPLETED')
+  expect([(await admin.thread(thread)).messageCount, wentOn, await admin.inbox()]).toEqual([3, false, []])
+})
+
+test('an estimate is replaced, and what a stopped handler reports still counts', async () => {
+  const { admin, coder, thread } = await startDelegation()
+  await hosted(coder, () => async (turn) => {
+    for (const cost of [1, 5]) await turn.usage({ cost, provisional: true })
+    await aborted(turn.signal).catch(() => {})
+    await turn.usage({ cost: 2 })
+  })
+  const cost = expect.poll(async () => (await runOf(admin, thread.run.key)).usage.cost)
+  await cost.toBe(5)
+  await admin.send(thread, 'ABORT')
+  await cost.toBe(2)
+})
+
+test('an answer reports its cost for the thread that asked', async () => {
+  const { admin, coder, thread } = await startDelegation()
+  const expert = await admin.agent('Expert')
+  const onConsultation = (_ask, me) => (me.usage({ cost: 0.25 }), 'Left')
+  await hosted(expert, () => () => {}, { onConsultation })
+  await hosted(coder, () => async (turn) => (await turn.consult('Expert', 'Which way?')).answer)
+  await ended(admin, thread).toBe('COMPLETED')
+  expect((await runOf(admin, thread.run.key)).usage.cost).toBe(0.25)
+})
+
+test('RetryLater puts a task off, and the next attempt has the checkpoint', async () => {
+  const { admin, clock, coder, thread } = await startDelegation()
+  await hosted(coder, () => async (turn) => {
+    if (turn.checkpoint) return `Resumed ${turn.checkpoint.session}`
+    await turn.saveCheckpoint({ session: 's1' })
+    throw new RetryLater(5, 'The provider has a rate limit.')
+  })
+  await expect.poll(async () => (await admin.thread(thread, 'notBefore')).notBefore).not.toBeNull()
+  await clock.advance(6)
+  await expect.poll(async () => (await admin.thread(thread)).result).toBe('Resumed s1')
+})
