@@ -77,16 +77,28 @@ test('a failure shows in the API, the log and the metrics, and the secrets in no
 })
 
 test('an event that is refused five times is skipped, and an admin can go back to it', async () => {
-  const picky = (response, { json }) => response.writeHead(json.data.message.content === 'one' ? 422 : 200).end()
+  const picky = (response, { json }) => response.writeHead(json.data.message?.content === 'one' ? 422 : 200).end()
   const { clock, receiver, hook } = await startSending(picky)
   for (const count of [1, 2, 3, 4]) await skipBackoff(clock, hook, count)
   const { lastSkippedEvent } = await hook.reaches({ status: 'ACTIVE', skippedCount: 1, pendingCount: 0 })
-  expect(receiver.contents()).toEqual([...Array(5).fill('one'), 'two'])
+  expect(receiver.contents()).toEqual([...Array(5).fill('one'), undefined, 'two'])
+  expect(receiver.requests[5].json.type).toBe('webhook.test')
 
   receiver.answer = 200
   await hook.call('retryWebhook', { fromEventId: lastSkippedEvent.id })
-  const ids = (await receiver.got(8)).map(({ headers }) => headers['webhook-id'])
-  expect(ids.slice(6)).toEqual(ids.slice(4, 6))
+  const ids = (await receiver.got(9)).map(({ headers }) => headers['webhook-id'])
+  expect(ids.slice(7)).toEqual([ids[4], ids[6]])
+})
+
+test('a receiver that answers 400 to everything, as one with the wrong secret may, loses no event', async () => {
+  const { clock, receiver, hook } = await startSending(400)
+  for (const count of [1, 2, 3, 4]) await skipBackoff(clock, hook, count)
+  await hook.reaches({ failureCount: 5, pendingCount: 2, lastError: expect.stringContaining('the right secret') })
+
+  receiver.answer = 200
+  await hook.call('retryWebhook')
+  await hook.reaches({ pendingCount: 0, skippedCount: 0 })
+  expect(receiver.contents().slice(-2)).toEqual(['one', 'two'])
 })
 
 test('any other failure skips nothing: after three days the webhook is disabled, and keeps its place', async () => {

@@ -41,13 +41,21 @@ export function retryAfterOf(failure: Failure | undefined): number {
   return Math.min(failure?.retryAfterSeconds ?? 0, MAX_RETRY_AFTER_SECONDS)
 }
 
+/** How often in a row the event has been refused, with this failure. */
+function refusalsWith(webhook: Webhook, position: bigint, failure: Failure): number {
+  return failure.kind === 'refused' ? (webhook.failedPosition === position ? webhook.refusalCount : 0) + 1 : 0
+}
+
+export function wouldSkip(webhook: Webhook, position: bigint, failure: Failure): boolean {
+  return refusalsWith(webhook, position, failure) >= MAX_REFUSALS
+}
+
 export function noteFailure(tx: Tx, webhook: Webhook, position: bigint, failure: Failure): Verdict {
-  const earlierRefusals = webhook.failedPosition === position ? webhook.refusalCount : 0
   tx.webhooks.update(webhook, {
     failureCount: webhook.failureCount + 1,
     failingSince: webhook.failingSince ?? tx.now,
     failedPosition: position,
-    refusalCount: failure.kind === 'refused' ? earlierRefusals + 1 : 0,
+    refusalCount: refusalsWith(webhook, position, failure),
     lastError: cleanText(failureText(failure)),
     lastErrorAt: tx.now,
   })

@@ -1,8 +1,9 @@
 // A webhook's secrets, and its address, which is the only secret of a Slack webhook. Both are stored encrypted.
 import { randomBytes } from 'node:crypto'
 import { Refusal } from '../../base/errors.js'
+import { randomMark } from '../../base/ids.js'
 import type { Keyring } from '../../base/keyring.js'
-import type { Needs } from '../../core/operations/call.js'
+import type { Call, Needs } from '../../core/operations/call.js'
 import type { Webhook } from '../../store/models.js'
 import type { Failure, WebhookRequest, WebhookTransport } from './transport.js'
 
@@ -39,9 +40,14 @@ export function newSigningSecret(keys: Keyring): string {
   return encrypt(keys, SECRET_PREFIX + randomBytes(32).toString('base64'))
 }
 
+interface Sending {
+  keys: Keyring
+  transport: WebhookTransport
+}
+
 /** Signs with the current secret, and with the one before it while receivers are still changing over. */
 export async function sendSigned(
-  { keys, transport }: { keys: Keyring; transport: WebhookTransport },
+  { keys, transport }: Sending,
   webhook: Webhook,
   { now, ...request }: Pick<WebhookRequest, 'id' | 'notification'> & { now: number },
   signal: AbortSignal,
@@ -51,6 +57,19 @@ export async function sendSigned(
   if (url === undefined || secret === undefined) return { kind: 'failed', error: NO_KEY }
   const previous = previousSecret && (previousSecretEndsAt?.getTime() ?? 0) > now && decrypt(keys, previousSecret)
   return transport.send({ ...request, url, format, secrets: previous ? [secret, previous] : [secret] }, signal)
+}
+
+/** Sends a `webhook.test` in the caller's name. */
+export function sendTest(
+  parts: Sending,
+  { caller, clock }: Call,
+  webhook: Webhook,
+  signal: AbortSignal,
+): Promise<Failure | undefined> {
+  const now = clock.now()
+  const test = { webhookId: webhook.id, workspace: caller.workspaceName, actor: caller.name }
+  const request = { id: `${webhook.id}_test_${randomMark()}`, now, notification: { at: new Date(now), test } }
+  return sendSigned(parts, webhook, request, signal)
 }
 
 /** Brings every webhook under the current key, and warns of those that no key opens. They keep their place. */

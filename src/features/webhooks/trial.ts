@@ -1,11 +1,10 @@
 import { Refusal } from '../../base/errors.js'
-import { randomMark } from '../../base/ids.js'
 import { Subscriber, type LiveCall } from '../../core/events/subscriber.js'
 import { operation, type WriteCall } from '../../core/operations/operation.js'
 import type { Webhook } from '../../store/models.js'
 import type { Webhooks } from './dispatcher.js'
 import { lookUpWebhook } from './manage.js'
-import { sendSigned } from './secrets.js'
+import { sendTest } from './secrets.js'
 import { failureText } from './transport.js'
 
 const admit = operation<{ webhookId: string }, Webhook>('testWebhook', ({ webhookId }) => ({
@@ -17,7 +16,6 @@ export async function testWebhook(
   call: LiveCall & WriteCall & Webhooks,
   input: { webhookId: string },
 ): Promise<{ error: string | null }> {
-  const { caller } = call
   const { testing } = call.webhooks
   const webhook = await admit(call, input)
   const { id } = webhook
@@ -30,13 +28,7 @@ export async function testWebhook(
     ended.abort()
   })
   try {
-    const now = call.clock.now()
-    const notification = {
-      at: new Date(now),
-      test: { webhookId: id, workspace: caller.workspaceName, actor: caller.name },
-    }
-    const request = { id: `${id}_test_${randomMark()}`, now, notification }
-    const failure = await sendSigned(call.webhooks, webhook, request, ended.signal)
+    const failure = await sendTest(call.webhooks, call, webhook, ended.signal)
     if (subscriber.reason) throw subscriber.reason
     return { error: failure ? failureText(failure) : null }
   } finally {

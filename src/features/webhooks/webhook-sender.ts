@@ -10,8 +10,8 @@ import { nextDigest, postOf, type Post } from './digest.js'
 import type { Leases } from './leases.js'
 import type { Throttle } from './throttle.js'
 import { callOf, readPending, type Pending } from './pending.js'
-import { advance, noteDelivery, noteFailure, type Verdict } from './progress.js'
-import { sendSigned } from './secrets.js'
+import { advance, noteDelivery, noteFailure, wouldSkip, type Verdict } from './progress.js'
+import { sendSigned, sendTest } from './secrets.js'
 import type { Failure, WebhookTransport } from './transport.js'
 
 /** The pause after this node's own trouble, such as a database that is away. */
@@ -117,7 +117,7 @@ export class WebhookSender {
     if (!attempt || (attempt.failure && signal.aborted)) return 'stop'
     const { post, failure } = attempt
     if (failure) {
-      await this.fail(call, webhook, post.first, failure)
+      await this.fail(call, webhook, post.first, await this.confirmed(call, webhook, post.first, failure))
       return 'again'
     }
     counts.delivered++
@@ -138,6 +138,14 @@ export class WebhookSender {
       notification: post.notification,
     }
     return { post, failure: await sendSigned(this.parts, webhook, request, signal) }
+  }
+
+  /** Many receivers answer 400 to a bad signature. One that takes no test either has not found fault with the event. */
+  private async confirmed(call: Call, webhook: Webhook, event: Event, failure: Failure): Promise<Failure> {
+    if (webhook.format !== 'JSON' || !wouldSkip(webhook, event.position, failure)) return failure
+    if (!(await sendTest(this.parts, call, webhook, this.stopping.signal))) return failure
+    const error = `${failure.error} It takes no test either, so nothing is skipped. Check that it has the right secret.`
+    return { ...failure, kind: 'failed', error }
   }
 
   private async fail(call: Call, webhook: Webhook, event: Event, failure: Failure): Promise<void> {
