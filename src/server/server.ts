@@ -16,6 +16,7 @@ import { createPipeline } from '../graphql/pipeline.js'
 import { SocketServer } from '../graphql/websocket.js'
 import { MemoryBus, type Bus } from '../live/bus.js'
 import type { DatabaseOptions } from '../store/database.js'
+import { requireNotMoved } from '../store/moved.js'
 import { openDatabase } from '../store/open.js'
 import { ensureAdminToken } from './admin-token.js'
 import { assemble, type Assembly } from './assemble.js'
@@ -62,6 +63,7 @@ export async function startServer(
   }
   try {
     ifWritable(log, () => prepareDataFolder(config.dataDir))
+    requireNotMoved(config.database)
     const database = await openDatabase(config.database, { onQuery })
     opened.push(database)
     const { id: workspaceId } = await ensureDefaultWorkspace(database, clock)

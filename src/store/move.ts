@@ -7,6 +7,7 @@ import { faultKind } from './faults.js'
 import { tryLock } from './file-lock.js'
 import { getDatamodel, type Table } from './models.js'
 import { MoveTarget } from './move-target.js'
+import { markMoved } from './moved.js'
 import { openDatabase } from './open.js'
 
 export interface MoveOptions {
@@ -48,6 +49,7 @@ export async function moveDatabase(path: string, url: string, options: MoveOptio
     }
     options.signal.throwIfAborted()
     await target.finish()
+    markMoved(path, target.name)
     return { to: target.name, rows }
   } catch (error) {
     if (error instanceof StartupError || error === options.signal.reason) throw error

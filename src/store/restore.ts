@@ -11,6 +11,8 @@ import { openSqliteFile } from './sqlite-file.js'
 export interface Restored extends Backup {
   /** Where the database that was replaced is now, if there was one. */
   kept: string | null
+  /** How many of the backup's tokens had been revoked since. Null if there was no database that could tell. */
+  revoked: number | null
 }
 
 /** Puts a checked copy of `file` in the place of a stopped server's database, which is kept under another name. */
@@ -27,10 +29,11 @@ export async function restore(file: string, database: string, signal: AbortSigna
     unlock = tryLock(`${path}.lock`)
     if (!unlock) throw new StartupError(`A Parley server is using ${path}, so stop it first.`)
     const backup = await backUp(file, draft, { overwrite: true, signal, act: `restore ${file}` })
+    const revoked = revokeAgain(draft, readRevoked(path))
     const kept = setAside(path)
     renameSync(draft, path)
     sync(dirname(path))
-    return { ...backup, kept }
+    return { ...backup, kept, revoked }
   } catch (error) {
     if (error instanceof StartupError || error === signal.reason) throw error
     throw new StartupError(`Cannot restore ${file} (${(error as Error).message}).`)
@@ -45,6 +48,36 @@ function requireKnownRelease(file: string): void {
     pendingMigrations('sqlite', backup.prepare<[], string>(READ_LEDGER).pluck().all())
   } finally {
     backup.close()
+  }
+}
+
+interface Revoked {
+  id: string
+  revokedAt: number
+}
+
+/** Undefined if the database is missing or damaged. */
+function readRevoked(path: string): Revoked[] | undefined {
+  let db: Sqlite.Database | undefined
+  try {
+    db = openForReading(path)
+    return db.prepare<[], Revoked>('SELECT "id", "revokedAt" FROM "Token" WHERE "revokedAt" IS NOT NULL').all()
+  } catch {
+    return undefined
+  } finally {
+    db?.close()
+  }
+}
+
+/** A token that leaked must not work again because the data went back in time. */
+function revokeAgain(draft: string, tokens: Revoked[] | undefined): number | null {
+  if (!tokens) return null
+  const db = new Sqlite(draft)
+  try {
+    const revoke = db.prepare('UPDATE "Token" SET "revokedAt" = :revokedAt WHERE "id" = :id AND "revokedAt" IS NULL')
+    return db.transaction(() => tokens.reduce((count, token) => count + revoke.run(token).changes, 0))()
+  } finally {
+    db.close()
   }
 }
 

@@ -4,6 +4,7 @@ import Sqlite from 'better-sqlite3'
 import { expect, test } from 'vitest'
 import { auditLines } from '../support/audit.js'
 import { parley as cli } from '../support/cli.js'
+import { refusal } from '../support/client.js'
 import { contents } from '../support/faults.js'
 import { scratchFolder, startParley } from '../support/parley.js'
 import { runParley, spawnParley } from '../support/process.js'
@@ -68,6 +69,19 @@ test('after a restore, an attempt that the backup has running is lost with its w
   await clock.advance(16)
   await worker(coder, 'new').take()
   expect(await standing(admin, thread)).toEqual(['RUNNING', '1 old LOST', '2 new null'])
+})
+
+test('a token that was revoked after the backup does not work again after a restore', async () => {
+  const parley = await startParley()
+  const here = (...args: string[]) => cli([...args, '--data-dir', parley.settings.PARLEY_DATA_DIR])
+  const [leaky, honest] = await parley.admin.agents('Leaky', 'Honest')
+  const file = join(scratchFolder(), 'backup.db')
+  await here('backup', file)
+  await parley.admin.mutate('retireAgent', { name: 'Leaky' })
+
+  await parley.restart(async () => expect((await here('restore', file)).stdout).toContain('stays revoked: 1 token.'))
+  expect(await refusal(leaky.inbox())).toMatchObject({ code: 'UNAUTHENTICATED' })
+  expect(await honest.inbox()).toEqual([])
 })
 
 test('a backup replaces nothing unasked, and says why it cannot be made', async () => {

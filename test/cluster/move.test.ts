@@ -121,6 +121,7 @@ test('an unfinished move starts no server and can be run again, and a move never
   const { stdout } = await move(parley, url)
   expect(stdout).toContain('1 workspace, 1 message,')
   expect(stdout).not.toContain(address.password)
+  await expect(startParley({ ...ON_SQLITE, ...parley.settings })).rejects.toThrow(/has moved to .* set DATABASE_URL/)
   await refused(url, "already has Parley's data")
   expect(await coder.via(await startParley(target.settings)).thread(thread)).toMatchObject({ status: 'ACTIVE' })
 })

@@ -60,6 +60,9 @@ export function addRestore(program: Command, io: Io): void {
     if (command.optsWithGlobals<LocalFlags>().json) return out.json({ from: file, to: database.path, ...restored })
     out.line(`Restored ${file} to ${database.path}: ${contentsOf(restored)}.`)
     if (restored.kept) out.line(`The database that was there is now ${restored.kept}. Restore that to go back.`)
+    if (restored.revoked === null) out.line('Revoke again any tokens that were revoked after the backup.')
+    else if (restored.revoked > 0)
+      out.line(`What was revoked after the backup stays revoked: ${counted(restored.revoked, 'token')}.`)
     if (restored.webhooks > 0) out.line(KEY_NOT_COPIED)
   })
 }

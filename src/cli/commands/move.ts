@@ -11,7 +11,7 @@ const POSTGRESQL = /^\s*postgres(ql)?:\/\//
 const NEXT = `
 Start the server with DATABASE_URL set to that address. Tokens, inboxes, cursors and deadlines carry on.
 Set PARLEY_AUDIT_LOGS=on for it to go on writing audit logs, which are otherwise off with PostgreSQL.
-The SQLite database is left in place. Start no server on it again.`
+The SQLite database is left in place, and marked so that no server starts on it by mistake.`
 
 export function addMove(program: Command, io: Io): void {
   const command = program
