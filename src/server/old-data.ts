@@ -52,7 +52,7 @@ function isCopied(source: string, target: string): boolean {
 }
 
 function requireMovable(source: string, { dataDir, archiveDir, database }: Config): void {
-  const stay = `pass --data-dir ${JSON.stringify(source)}`
+  const stay = `pass --data-dir ${JSON.stringify(source)} to the server and to each command`
   if (holdsData(dataDir))
     throw new StartupError(
       `Both ${source} and ${dataDir} hold Parley's data, and they are never merged. To serve the first, ${stay}. To serve the second, start in another folder, or move the first away. "parley export" and "parley import" carry history from one to the other.`,

@@ -18,7 +18,9 @@ async function overStdio(url, token, kind = 'sdk 1', { variable = 'PARLEY_TOKEN'
   const client = MCP_CLIENTS[kind]()
   const env = { PARLEY_URL: url, [variable]: token }
   const args = [...ARGS, ...flags]
-  await client.connect(new (kind === 'sdk 1' ? OldStdio : NewStdio)({ command: process.execPath, args, env }))
+  await client.connect(
+    new (kind === 'sdk 1' ? OldStdio : NewStdio)({ command: process.execPath, args, env, stderr: 'ignore' }),
+  )
   onTestFinished(() => client.close())
   const call = async (name, input = {}, options?) =>
     reportOf(
