@@ -1,8 +1,9 @@
 // The few columns that analytics needs, a span at a time.
+import { NO_USAGE, type Usage } from '../protocol/usage.js'
 import type { Database } from './database.js'
 import { LIVE_SQL } from './imported.js'
 import type { AskStatus, ConsultationType, Decision, MessageType, ThreadStatus } from './models.js'
-import { ENDS, milliseconds, whereOf, type Selection, type Span, type Table } from './spans.js'
+import { ENDS, milliseconds, TIME, whereOf, type Selection, type Span, type Table } from './spans.js'
 
 /** A longer question is left out of its span, to be read by `readQuestionTexts`. */
 const INLINE_BYTES = 1024
@@ -43,6 +44,15 @@ export interface QuestionRow {
   createdAt: number
 }
 
+export interface UsageRow extends Usage {
+  id: string
+  runId: string | null
+  threadId: string | null
+  agentId: string
+  model: string | null
+  createdAt: number
+}
+
 /** Each property of a row, and the SQL for it. */
 type Columns = Record<string, string>
 
@@ -62,6 +72,11 @@ export function readAskRows(database: Database, selection: Selection, span: Span
     resolvedAt: milliseconds(database, 'resolvedAt'),
   }
   return read(database, 'Ask', columns, [], selection, span)
+}
+
+export function readUsageRows(database: Database, selection: Selection, span: Span): Promise<UsageRow[]> {
+  const columns = plain('runId', 'threadId', 'agentId', 'model', ...Object.keys(NO_USAGE))
+  return read(database, 'UsageEntry', columns, [], selection, span)
 }
 
 /** Every ask but those that an ERROR opened. */
@@ -101,7 +116,7 @@ async function read<Row>(
     ...conditions,
   ])
   // Either driver takes longer to hand over a cell than JSON.parse does, so a span comes as one text.
-  const all = { id: '"id"', createdAt: milliseconds(database, 'createdAt'), ...columns }
+  const all = { id: '"id"', createdAt: milliseconds(database, TIME[table]), ...columns }
   const names = Object.keys(all)
   const cells = Object.values(all).map((sql, i) => `${sql} AS c${i}`)
   const row = names.map((_, i) => `c${i}`).join()

@@ -1,4 +1,4 @@
-// Threads and asks in pieces. A span is cut from the index that suits a selection, before the rest of it applies, so
+// Threads, asks and usage in pieces. A span is cut from the index that suits a selection, before the rest of it applies, so
 // one statement looks at a bounded number of rows however few of them match.
 import type { Database } from './database.js'
 import { MAX_KEYS } from './rows.js'
@@ -7,9 +7,10 @@ const SPAN_ROWS = 1000
 /** An actor with no more rows than this has them listed. A busier one's are picked from among everybody's. */
 const FEW_ROWS = 5000
 
-export type Table = 'Thread' | 'Ask'
+export type Table = 'Thread' | 'Ask' | 'UsageEntry'
 
-export const ENDS = { Thread: ['parentId', 'childId'], Ask: ['fromId', 'toId'] }
+export const ENDS = { Thread: ['parentId', 'childId'], Ask: ['fromId', 'toId'], UsageEntry: ['agentId'] }
+export const TIME = { Thread: 'createdAt', Ask: 'createdAt', UsageEntry: 'at' }
 
 export interface Selection {
   workspaceId: string
@@ -18,6 +19,8 @@ export interface Selection {
   runId: string | undefined
   /** At either end of the thread or ask. */
   actorId: string | undefined
+  /** Only for usage. */
+  threadIds?: string[]
 }
 
 /** Adds a value to a statement, and returns its placeholder. */
@@ -28,12 +31,19 @@ export type Span = (given: Given) => (string | undefined)[]
 
 /** Together they hold every selected row once, and none outside the selection's workspace, run and times. */
 export async function* spansOf(database: Database, table: Table, selection: Selection): AsyncGenerator<Span> {
-  const { runId, actorId, since, until } = selection
-  const inTime: Span = (given) => [since && `"createdAt" >= ${given(since)}`, until && `"createdAt" < ${given(until)}`]
-  const listed = actorId && !runId ? await fewIdsOf(database, table, actorId) : undefined
-  const spans = runId ? spansOfRun(database, table, runId) : listed && spansOfIds(listed)
+  const { runId, actorId, threadIds, since, until } = selection
+  const time = `"${TIME[table]}"`
+  const listed = actorId && !runId && table !== 'UsageEntry' ? await fewIdsOf(database, table, actorId) : undefined
+  const ofThreads = threadIds && spansOfIds('threadId', threadIds)
+  const spans = ofThreads ?? (runId ? spansOfRun(database, table, runId) : listed && spansOfIds('id', listed))
   if (!spans) return yield* spansOfTime(database, table, selection)
-  for await (const span of spans) yield (given) => [...span(given), ...inTime(given)]
+  for await (const span of spans)
+    yield (given) => [
+      ...span(given),
+      ofThreads && runId && `"runId" = ${given(runId)}`,
+      since && `${time} >= ${given(since)}`,
+      until && `${time} < ${given(until)}`,
+    ]
 }
 
 /** A run's id is derived from its workspace's, so it names no other workspace's rows. */
@@ -50,7 +60,8 @@ async function* spansOfRun(database: Database, table: Table, runId: string): Asy
 
 async function* spansOfTime(database: Database, table: Table, selection: Selection): AsyncGenerator<Span> {
   const { workspaceId, since, until } = selection
-  const order = '"createdAt", "id"'
+  const time = `"${TIME[table]}"`
+  const order = `${time}, "id"`
   const compare = (given: Given, sign: string, place: Place | undefined): string | undefined =>
     place && `(${order}) ${sign} (${given(new Date(Number(place.time)))}, ${given(place.id)})`
   // One bound at each end, since SQLite would use either of two.
@@ -58,8 +69,8 @@ async function* spansOfTime(database: Database, table: Table, selection: Selecti
     (after: Place | undefined, last?: Place): Span =>
     (given) => [
       `"workspaceId" = ${given(workspaceId)}`,
-      compare(given, '>', after) ?? (since && `"createdAt" >= ${given(since)}`),
-      compare(given, '<=', last) ?? (until && `"createdAt" < ${given(until)}`),
+      compare(given, '>', after) ?? (since && `${time} >= ${given(since)}`),
+      compare(given, '<=', last) ?? (until && `${time} < ${given(until)}`),
     ]
   for (let after: Place | undefined; ;) {
     const last: Place | undefined = await lastOfSpan(database, table, between(after), order)
@@ -78,7 +89,7 @@ interface Place {
 async function lastOfSpan(database: Database, table: Table, rest: Span, order: string): Promise<Place | undefined> {
   const { where, values } = whereOf(rest)
   const [last] = await database.select<Place>(
-    `SELECT "id", ${milliseconds(database, 'createdAt')} AS "time" FROM "${table}"
+    `SELECT "id", ${milliseconds(database, TIME[table])} AS "time" FROM "${table}"
      WHERE ${where} ORDER BY ${order} LIMIT 1 OFFSET ${SPAN_ROWS - 1}`,
     values,
   )
@@ -92,10 +103,10 @@ async function fewIdsOf(database: Database, table: Table, actorId: string): Prom
   return rows.length > FEW_ROWS ? undefined : [...new Set(rows.map(({ id }) => id))]
 }
 
-function* spansOfIds(ids: string[]): Generator<Span> {
+function* spansOfIds(column: string, ids: string[]): Generator<Span> {
   for (let i = 0; i < ids.length; i += MAX_KEYS) {
     const some = ids.slice(i, i + MAX_KEYS)
-    yield (given) => [`"id" IN (${some.map((id) => given(id)).join()})`]
+    yield (given) => [`"${column}" IN (${some.map((id) => given(id)).join()})`]
   }
 }
 

@@ -1273,6 +1273,35 @@ export type UpdateWorkspaceInput = {
   settings?: InputMaybe<WorkspaceSettingsInput>;
 };
 
+/** Which usage to count. It is kept by the quarter of an hour, and each that the period touches counts. */
+export type UsageFilter = {
+  /** What this agent spent, by its name. */
+  agent?: InputMaybe<Scalars['String']['input']>;
+  /** What was spent in one run, by its key. */
+  run?: InputMaybe<Scalars['String']['input']>;
+  /** What was spent at or after this time. */
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  /** False leaves out the threads that are split from `threadId`. */
+  subThreads?: InputMaybe<Scalars['Boolean']['input']>;
+  /** What was spent in one thread, and in the threads that are split from it. */
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+  /** What was spent before this time. */
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+};
+
+/** What usage is added up by. */
+export type UsageGrouping =
+  /** Who reported it. */
+  | 'AGENT'
+  /** The day on which it was reported. */
+  | 'DAY'
+  /** The model that its report named. Steps have none. */
+  | 'MODEL'
+  /** That thread's run. */
+  | 'RUN'
+  /** The thread in which it was spent, without those that are split from it. */
+  | 'THREAD';
+
 /** Which waits to explain. Every field given must match. */
 export type WaitFilter = {
   /** A run's key. */

@@ -38,6 +38,11 @@ export function visibleSteps(caller: Caller): Where<'Step'> {
   return narrowed(caller, () => ({ thread: takesPart(caller) }))
 }
 
+/** What was spent in no thread is known to the agent that spent it. */
+export function visibleUsage(caller: Caller): Where<'UsageEntry'> {
+  return narrowed(caller, () => ({ OR: [{ thread: takesPart(caller) }, { threadId: null, agentId: caller.id }] }))
+}
+
 export function visibleAttachments(caller: Caller): Where<'Attachment'> {
   return narrowed(caller, () => ({ message: { thread: takesPart(caller) } }))
 }

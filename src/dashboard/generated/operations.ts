@@ -726,6 +726,22 @@ export type UpdateWorkspaceInput = {
   settings?: InputMaybe<WorkspaceSettingsInput>;
 };
 
+export type UsageFilter = {
+  agent?: InputMaybe<Scalars['String']['input']>;
+  run?: InputMaybe<Scalars['String']['input']>;
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  subThreads?: InputMaybe<Scalars['Boolean']['input']>;
+  threadId?: InputMaybe<Scalars['ID']['input']>;
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+};
+
+export type UsageGrouping =
+  | 'AGENT'
+  | 'DAY'
+  | 'MODEL'
+  | 'RUN'
+  | 'THREAD';
+
 export type WaitFilter = {
   run?: InputMaybe<Scalars['String']['input']>;
   threadId?: InputMaybe<Scalars['ID']['input']>;

@@ -4,7 +4,14 @@ import type { View } from '../../core/identity/view.js'
 import type { Maybe } from '../../core/input/checks.js'
 import { runIdOf } from '../../core/input/run-id.js'
 import type { Selection } from '../../store/spans.js'
-import { readAskFacts, readThreadFacts, type AskFact, type ThreadFact } from './facts.js'
+import {
+  readAskFacts,
+  readThreadFacts,
+  readUsageFacts,
+  type AskFact,
+  type ThreadFact,
+  type UsageFact,
+} from './facts.js'
 import { figuresOf, once, type Figures } from './figures.js'
 import type { AnalyticsCall } from './scan.js'
 
@@ -24,6 +31,7 @@ export interface Analysis {
   selection: Selection
   threads(): Promise<ThreadFact[]>
   asks(): Promise<AskFact[]>
+  usage(): Promise<UsageFact[]>
   totals: Figures
 }
 
@@ -36,7 +44,11 @@ export function useOneOf(view: View, what: keyof typeof ALLOWED): void {
     throw new Refusal('TOO_LARGE', `This operation has more than ${ALLOWED[what]} ${what}. Split it.`)
 }
 
-export async function analyse(view: View<AnalyticsCall>, filter: Maybe<AnalyticsFilter>): Promise<Analysis> {
+export async function analyse(
+  view: View<AnalyticsCall>,
+  filter: Maybe<AnalyticsFilter>,
+  threadIds?: string[],
+): Promise<Analysis> {
   useOneOf(view, 'analytics fields')
   const { call } = view
   const { workspaceId } = call.caller
@@ -49,8 +61,10 @@ export async function analyse(view: View<AnalyticsCall>, filter: Maybe<Analytics
     until: until ?? undefined,
     runId: run == null ? undefined : runIdOf(workspaceId, run),
     actorId: await idOfName(call, agent),
+    threadIds,
   }
   const threads = once(() => readThreadFacts(call, selection))
   const asks = once(() => readAskFacts(call, selection))
-  return { view, selection, threads, asks, totals: figuresOf(threads, asks) }
+  const usage = once(() => readUsageFacts(call, selection))
+  return { view, selection, threads, asks, usage, totals: figuresOf(threads, asks) }
 }

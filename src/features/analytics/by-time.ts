@@ -1,8 +1,6 @@
-import { invalid, quote } from '../../base/errors.js'
-import { TimeZone } from '../../base/time-zone.js'
 import type { Maybe } from '../../core/input/checks.js'
 import { useOneOf, type Analysis } from './analysis.js'
-import { intervalFor, periodsOver, type Interval, type Period } from './calendar.js'
+import { intervalFor, periodsOver, zoneNamed, type Interval, type Period } from './calendar.js'
 import type { Fact } from './facts.js'
 import { figuresOf, type Figures } from './figures.js'
 import { visitAll } from './pace.js'
@@ -22,8 +20,7 @@ export async function byTime(
   const { view, selection } = analysis
   useOneOf(view, 'breakdowns of analytics')
   const timeZone = args.timeZone ?? 'UTC'
-  const zone = TimeZone.named(timeZone)
-  if (!zone) throw invalid(`There is no time zone ${quote(timeZone)}. Give an IANA name, such as Asia/Seoul or UTC.`)
+  const zone = zoneNamed(timeZone)
   const [threads, asks] = await Promise.all([analysis.threads(), analysis.asks()])
 
   let earliest = Infinity

@@ -1,6 +1,6 @@
 // Hours, days, weeks and months as one zone's clocks show them. A day can be 23 or 25 hours long.
-import { Refusal } from '../../base/errors.js'
-import type { TimeZone } from '../../base/time-zone.js'
+import { invalid, quote, Refusal } from '../../base/errors.js'
+import { TimeZone } from '../../base/time-zone.js'
 
 export type Interval = 'HOUR' | 'DAY' | 'WEEK' | 'MONTH'
 
@@ -12,6 +12,12 @@ export interface Period {
   start: number
   end: number
   label: string
+}
+
+export function zoneNamed(name: string): TimeZone {
+  const zone = TimeZone.named(name)
+  if (!zone) throw invalid(`There is no time zone ${quote(name)}. Give an IANA name, such as Asia/Seoul or UTC.`)
+  return zone
 }
 
 /** The finest that a chart of this length has room for. */
@@ -50,7 +56,7 @@ function startOf(instant: number, ahead: 0 | 1, interval: Interval, zone: TimeZo
   return zone.instantAt(day.getTime())
 }
 
-function labelOf(wall: number, interval: Interval): string {
+export function labelOf(wall: number, interval: Interval): string {
   const [date = '', time = ''] = new Date(wall).toISOString().split('T')
   if (interval === 'HOUR') return `${date} ${time.slice(0, 5)}`
   return interval === 'MONTH' ? date.slice(0, -3) : date

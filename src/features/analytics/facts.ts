@@ -1,6 +1,7 @@
 // What each thread and ask counts as.
 import type { Call } from '../../core/operations/call.js'
-import { readAskRows, readThreadRows, type AskRow } from '../../store/analytics.js'
+import { quarterOf } from '../../core/work/reports/ledger.js'
+import { readAskRows, readThreadRows, readUsageRows, type AskRow, type UsageRow } from '../../store/analytics.js'
 import type { AskStatus, Decision, ThreadStatus } from '../../store/models.js'
 import type { Selection } from '../../store/spans.js'
 import { scan, type AnalyticsCall } from './scan.js'
@@ -39,6 +40,8 @@ export interface AskFact extends Fact {
   /** Null unless it was answered, at a known time. */
   answerMs: number | null
 }
+
+export type UsageFact = Omit<UsageRow, 'id'>
 
 /** A driver makes a new string for every cell. Keeping one of each makes a fact a third of the size. */
 function sharing(): <Text extends string | null>(text: Text) => Text {
@@ -90,6 +93,24 @@ export async function readAskFacts(call: AnalyticsCall, selection: Selection): P
         answerMs: answerMsOf(row),
       })
     }
+  })
+  return facts
+}
+
+/** It takes every quarter of an hour that the period touches, so that "the last five minutes" has all of them. */
+export async function readUsageFacts(call: AnalyticsCall, selection: Selection): Promise<UsageFact[]> {
+  const facts: UsageFact[] = []
+  const shared = sharing()
+  const since = selection.since && quarterOf(selection.since)
+  await scan(call, 'UsageEntry', { ...selection, since }, readUsageRows, (rows) => {
+    for (const { id: _id, runId, threadId, agentId, model, ...amounts } of rows)
+      facts.push({
+        ...amounts,
+        runId: shared(runId),
+        threadId: shared(threadId),
+        agentId: shared(agentId),
+        model: shared(model),
+      })
   })
   return facts
 }

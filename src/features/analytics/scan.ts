@@ -1,14 +1,16 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Refusal } from '../../base/errors.js'
 import type { LiveCall } from '../../core/events/subscriber.js'
-import { visibleAsks, visibleThreads } from '../../core/identity/visibility.js'
+import { visibleAsks, visibleThreads, visibleUsage } from '../../core/identity/visibility.js'
 import type { Call, Needs } from '../../core/operations/call.js'
 import type { Database } from '../../store/database.js'
 import { MAX_KEYS } from '../../store/rows.js'
-import { spansOf, type Selection, type Span } from '../../store/spans.js'
+import { spansOf, type Selection, type Span, type Table } from '../../store/spans.js'
 
 /** What is kept of a row takes about 100 bytes. */
 const MAX_ROWS = 2_000_000
+
+const PLURALS = { Thread: 'threads', Ask: 'asks', UsageEntry: 'entries of usage' }
 
 /** The last scan in line for each workspace. */
 const queues = new WeakMap<Database, Map<string, Promise<unknown>>>()
@@ -23,7 +25,7 @@ type Read<Row> = (database: Database, selection: Selection, span: Span) => Promi
  */
 export function scan<Row extends { id: string }>(
   call: AnalyticsCall,
-  table: 'Thread' | 'Ask',
+  table: Table,
   selection: Selection,
   read: Read<Row>,
   take: (rows: Row[]) => void | Promise<void>,
@@ -40,7 +42,7 @@ export function scan<Row extends { id: string }>(
       if ((count += rows.length) > MAX_ROWS)
         throw new Refusal(
           'TOO_LARGE',
-          `Analytics covers at most ${MAX_ROWS} ${table.toLowerCase()}s at once. Narrow it with since and until.`,
+          `Analytics covers at most ${MAX_ROWS} ${PLURALS[table]} at once. Narrow it with since and until.`,
         )
       await take(rows)
       await nextTurn()
@@ -56,7 +58,7 @@ export function scan<Row extends { id: string }>(
 
 async function visibleAmong<Row extends { id: string }>(
   { reader, caller }: Call,
-  table: 'Thread' | 'Ask',
+  table: Table,
   rows: Row[],
 ): Promise<Row[]> {
   if (caller.kind === 'PERSON' || rows.length === 0) return rows
@@ -64,9 +66,11 @@ async function visibleAmong<Row extends { id: string }>(
   const ids = new Set<string>()
   for (let i = 0; i < rows.length; i += MAX_KEYS) {
     const id = { in: rows.slice(i, i + MAX_KEYS).map((row) => row.id) }
-    const visible = await (table === 'Thread'
-      ? reader.thread.findMany({ where: { ...visibleThreads(caller), id }, select })
-      : reader.ask.findMany({ where: { ...visibleAsks(caller), id }, select }))
+    const visible = await {
+      Thread: () => reader.thread.findMany({ where: { ...visibleThreads(caller), id }, select }),
+      Ask: () => reader.ask.findMany({ where: { ...visibleAsks(caller), id }, select }),
+      UsageEntry: () => reader.usageEntry.findMany({ where: { ...visibleUsage(caller), id }, select }),
+    }[table]()
     for (const row of visible) ids.add(row.id)
   }
   return rows.filter((row) => ids.has(row.id))

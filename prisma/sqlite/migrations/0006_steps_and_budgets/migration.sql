@@ -81,10 +81,10 @@ CREATE INDEX "Step_threadId_sequence_idx" ON "Step"("threadId", "sequence");
 CREATE INDEX "Step_threadId_version_idx" ON "Step"("threadId", "version");
 
 -- CreateIndex
-CREATE INDEX "UsageEntry_workspaceId_at_idx" ON "UsageEntry"("workspaceId", "at");
+CREATE INDEX "UsageEntry_workspaceId_at_id_idx" ON "UsageEntry"("workspaceId", "at", "id");
 
 -- CreateIndex
-CREATE INDEX "UsageEntry_runId_idx" ON "UsageEntry"("runId");
+CREATE INDEX "UsageEntry_runId_id_idx" ON "UsageEntry"("runId", "id");
 
 -- CreateIndex
 CREATE INDEX "UsageEntry_threadId_idx" ON "UsageEntry"("threadId");

@@ -11,6 +11,11 @@ import { scopesOf, updateScope } from '../threads/scopes.js'
 
 const QUARTER_HOUR_MS = 15 * 60_000
 
+/** The time that the ledger gives to what is spent at this one. */
+export function quarterOf(time: Date): Date {
+  return new Date(Math.floor(time.getTime() / QUARTER_HOUR_MS) * QUARTER_HOUR_MS)
+}
+
 export interface Charge {
   /** The thread in which it was spent, or a consultation that is about none. */
   to: Thread | { consultationId: string }
@@ -23,7 +28,7 @@ export interface Charge {
 
 export async function charge(tx: Tx, { to, agent, model, key, usage }: Charge): Promise<void> {
   const [thread, consultationId] = 'consultationId' in to ? [undefined, to.consultationId] : [to, null]
-  const at = new Date(tx.now.getTime() - (tx.now.getTime() % QUARTER_HOUR_MS))
+  const at = quarterOf(tx.now)
   const identity = [thread?.id ?? consultationId, agent.id, key ?? [model, at]]
   const id = `use_${hash('sha256', JSON.stringify(identity), 'hex').slice(0, 22)}`
   const place = { runId: thread?.runId ?? null, threadId: thread?.id ?? null, consultationId }
