@@ -6,11 +6,16 @@ export interface Descendants {
   /** Whether the program is to have a session of its own. */
   detached: boolean
   signal(program: ChildProcess, ...signals: NodeJS.Signals[]): void
+  /** Suspends them all until the function that it returns is called, or until they are signalled. */
+  suspend?(): () => void
   /** Whether any is still running. Ask only once the program has ended. */
   remain(): boolean
   /** Clears away those that have ended while the program runs, as init would. */
   reap?(program: ChildProcess): void
 }
+
+/** What was being started in one round of suspending is caught in another. The time between them doubles. */
+const [FIRST_ROUND_MS, LAST_ROUND_MS] = [5, 10_000]
 
 /** Call it before the program starts. */
 export async function trackDescendants(): Promise<Descendants> {
@@ -20,15 +25,29 @@ export async function trackDescendants(): Promise<Descendants> {
   // So no descendant can leave the tree below this process, whatever it does.
   linux.adoptOrphans()
   const self = Number(readlinkSync('/proc/self'))
+  let nextRound: NodeJS.Timeout | undefined
+  const signalAll = (signals: NodeJS.Signals[]): void => {
+    clearTimeout(nextRound)
+    // Reading the tree takes long enough for an orphan to fork and end again, so these come first.
+    for (const signal of signals.filter((one) => one === 'SIGKILL' || one === 'SIGSTOP'))
+      for (const pid of processIds().reverse()) linux.signalChild(pid, signal)
+    const all = openTree(self)
+    // Children go on first. A shell would give up on one that it found suspended, and its end would bring that one SIGHUP.
+    for (const signal of signals)
+      for (const { pid, handle } of signal === 'SIGCONT' ? all.toReversed() : all)
+        if (!linux.signalChild(pid, signal)) linux.signalHandle(handle, signal)
+    for (const { handle } of all) closeSync(handle)
+  }
+  const suspend = (ms: number): void => {
+    signalAll(['SIGSTOP'])
+    if (ms <= LAST_ROUND_MS) nextRound = setTimeout(suspend, ms, ms * 2)
+  }
   return {
     detached: true,
-    signal(_program, ...signals) {
-      // Reading the tree takes long enough for an orphan to fork and end again, so these come first.
-      if (signals.includes('SIGKILL')) for (const pid of processIds().reverse()) linux.signalChild(pid, 'SIGKILL')
-      const all = openTree(self)
-      for (const signal of signals)
-        for (const { pid, handle } of all) if (!linux.signalChild(pid, signal)) linux.signalHandle(handle, signal)
-      for (const { handle } of all) closeSync(handle)
+    signal: (_program, ...signals) => signalAll(signals),
+    suspend() {
+      suspend(FIRST_ROUND_MS)
+      return () => signalAll(['SIGCONT'])
     },
     remain: linux.reapAll,
     reap(program) {
@@ -49,6 +68,12 @@ const ownGroup: Descendants = {
   detached: false,
   signal(_program, ...signals) {
     for (const signal of signals) process.kill(-process.pid, signal)
+  },
+  suspend() {
+    // The group's signal suspends this process too, so a child outside the group sends it, and wakes its parent.
+    const outside = { detached: true, stdio: 'ignore' } as const
+    spawnSync('/bin/sh', ['-c', `kill -s STOP -- -${process.pid}; kill -s CONT ${process.pid}`], outside)
+    return () => process.kill(-process.pid, 'SIGCONT')
   },
   remain() {
     const { stdout } = spawnSync('/usr/bin/pgrep', ['-g', String(process.pid)], { encoding: 'utf8' })

@@ -42,6 +42,8 @@ export interface RunningProgram extends Pipes {
   stop(this: void): Promise<Ending>
   /** Stops it with no grace, or with no more of it. */
   kill(this: void): void
+  /** Suspends it with all that it started, or lets them go on. A stop ends them either way. */
+  setSuspended(this: void, suspended: boolean): void
 }
 
 const SUPERVISOR = fileURLToPath(new URL('../../dist/runner/supervisor.js', import.meta.url))
@@ -79,6 +81,7 @@ export function startProgram(launch: Launch): RunningProgram {
       return ended
     },
     kill: () => send({ stop: 'now' }),
+    setSuspended: (suspended) => send({ suspended }),
   }
 }
 

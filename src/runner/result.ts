@@ -1,6 +1,7 @@
 // Hands a task's outcome in, within the server's limits.
 import type { CompleteOptions } from '../client/actions/work.js'
 import { hasCode } from '../client/base/errors.js'
+import { Transcript } from '../client/connection/transcript.js'
 import type { Turn } from '../client/host/turn.js'
 import { textOf } from '../protocol/text.js'
 import type { Limits, Outcome } from './driver.js'
@@ -29,8 +30,8 @@ export async function handIn(turn: Turn, outcome: Outcome, limits: Limits): Prom
 
 /** Completes the task, or resolves to why it cannot be. Output that a result cannot hold exactly is attached. */
 async function deliver(turn: Turn, output: Buffer, limits: Limits): Promise<string | undefined> {
-  // The program has given its result itself, with `parley complete`.
-  const history = await turn.history()
+  // The program has given its result itself, with `parley complete`. The turn's own history would wait out a pause.
+  const history = await new Transcript(turn.connection, turn.threadId).read(turn.signal)
   if (history.some(({ type, attempt }) => type === 'COMPLETION' && attempt === turn.thread.attempt)) return undefined
 
   const exact = textOf(output)

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { trackDescendants } from './descendants.js'
 import type { Ending, Launch } from './process.js'
 
-export type Order = { launch: Launch } | { alive: true } | { stop: 'gently' | 'now' }
+export type Order = { launch: Launch } | { alive: true } | { suspended: boolean } | { stop: 'gently' | 'now' }
 
 /** How long what the program left running may go on, as a `tee` does, once the program has ended. */
 const LINGER_MS = 500
@@ -24,10 +24,13 @@ let stopping = false
 let killing = false
 let silence: NodeJS.Timeout | undefined
 let onStop = (): void => {}
+/** Set while the program runs and is not being stopped. */
+let onSuspended: ((suspended: boolean) => void) | undefined
 
 for (const event of ['disconnect', 'SIGTERM', 'SIGINT', 'SIGHUP', 'SIGQUIT']) process.on(event, stop)
 process.on('message', (order: Order) => {
   if ('alive' in order) silence?.refresh()
+  else if ('suspended' in order) onSuspended?.(order.suspended)
   else if ('stop' in order) {
     killing ||= order.stop === 'now'
     stop()
@@ -83,13 +86,21 @@ async function supervise(launch: Launch): Promise<unknown> {
   let running = true
   const exited = new Promise((resolve) => program.on('exit', (code, signal) => resolve(report({ code, signal }))))
   process.on('SIGCHLD', () => descendants.reap?.(program))
+  let resume: (() => void) | undefined
+  onSuspended = (suspended) => {
+    if (!suspended) resume?.()
+    resume = suspended ? (resume ?? descendants.suspend?.()) : undefined
+  }
   await new Promise<void>((resolve) => {
     onStop = resolve
     if (stopping) resolve()
     void exited.then(() => ((running = false), resolve()))
   })
 
+  onSuspended = undefined
   const allEnded = (): boolean => !running && !descendants.remain()
+  // A program that ended just as it was being suspended may have left its output with another.
+  if (!stopping) resume?.()
   await until(() => stopping || allEnded(), LINGER_MS)
   if (allEnded()) return
   // A process that is suspended acts on SIGTERM only when it goes on.

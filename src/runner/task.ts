@@ -6,6 +6,7 @@ import { briefingOf } from './briefing.js'
 import type { Driver, Limits, Outcome, Program, Setting } from './driver.js'
 import { findExecutable } from './executable.js'
 import { furnish, makeFolder, removeFolder } from './folder.js'
+import { Log } from './log.js'
 import { faultOf, startProgram, type Ending, type RunningProgram } from './process.js'
 import { maxOutputBytes } from './result.js'
 
@@ -51,14 +52,19 @@ async function run(turn: Turn, program: Program, { cwd, instructions, limits, fo
     const running = startProgram({ ...program, path, cwd, env, folder, attempt })
     const texts = [task, ...said].map(({ content }) => content)
     running.stdin.end((instructions ? [instructions, ...texts] : texts).join('\n\n'))
-    const releases = [onAbort(turn.signal, () => void running.stop()), onAbort(force, running.kill)]
-    return await watch(turn, running, limits).finally(() => releases.forEach((release) => release()))
+    const releases = [
+      turn.onPause(running.setSuspended),
+      onAbort(turn.signal, () => void running.stop()),
+      onAbort(force, running.kill),
+    ]
+    const log = new Log(turn, `Standard error of ${program.words[0]}`)
+    return await watch(turn, running, log, limits).finally(() => releases.forEach((release) => release()))
   } finally {
     removeFolder(folder)
   }
 }
 
-async function watch(turn: Turn, running: RunningProgram, limits: Limits): Promise<Run> {
+async function watch(turn: Turn, running: RunningProgram, log: Log, limits: Limits): Promise<Run> {
   const chunks: Buffer[] = []
   let room = maxOutputBytes(limits)
   let errors = ''
@@ -73,11 +79,13 @@ async function watch(turn: Turn, running: RunningProgram, limits: Limits): Promi
     if (Date.now() - activeAt >= ALIVE_MS) active()
   })
   running.stderr.setEncoding('utf8').on('data', (text: string) => {
+    log.add(text)
     errors = (errors + text).slice(-TAIL_LENGTH)
     const lines = inert(errors).trimEnd()
     const latest = lines.slice(lines.lastIndexOf('\n') + 1).trim()
     active(latest.slice(0, STATUS_LENGTH))
   })
   const ending = await running.ended
+  log.end(ending.code === 0 ? 'SUCCEEDED' : 'FAILED')
   return { ending, errors, output: room < 0 ? undefined : Buffer.concat(chunks) }
 }

@@ -30,7 +30,7 @@ export interface WorkerOptions extends Pick<Setting, 'cwd' | 'instructions' | 'f
 }
 
 export interface TaskEvent {
-  event: 'STARTED' | 'COMPLETED' | 'FAILED' | 'STOPPED'
+  event: 'STARTED' | 'PAUSED' | 'RESUMED' | 'COMPLETED' | 'FAILED' | 'STOPPED'
   threadId: string
   attempt: number
   worker: string
@@ -80,6 +80,7 @@ async function handle(turn: Turn, worker: string, options: WorkerOptions): Promi
   const report = (event: TaskEvent['event'], why?: string): void =>
     options.onTask({ ...about, event, ms: Date.now() - started, why })
   report('STARTED')
+  const release = turn.onPause((paused) => report(paused ? 'PAUSED' : 'RESUMED'))
   try {
     const fault = await runTask(turn, options)
     report(fault ? 'FAILED' : 'COMPLETED', fault)
@@ -91,6 +92,8 @@ async function handle(turn: Turn, worker: string, options: WorkerOptions): Promi
     if (stopped) throw error
     // A throw would leave sent-back work open, with nobody at work on it.
     await turn.fail(why)
+  } finally {
+    release()
   }
 }
 

@@ -8,7 +8,7 @@ import { pathToFileURL } from 'node:url'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { startProgram } from '../../src/runner/process.js'
 import { scratchFolder, startParley } from '../support/parley.js'
-import { isRunning, MAIN, pidsIn } from '../support/process.js'
+import { isRunning, isSuspended, MAIN, pidsIn } from '../support/process.js'
 
 const RUNNER = resolve(import.meta.dirname, '../../dist/runner')
 
@@ -23,7 +23,7 @@ const ESCAPES = [
   `cp /bin/sh './a) S 1 (b'; setsid -f './a) S 1 (b' child`,
 ]
 const ESCAPE_ALL = `${ESCAPES.join('\n')}\nuntil [ "$(cat pids | wc -l)" = ${ESCAPES.length} ]; do sleep 0.02; done`
-const POLITE = `trap 'echo $$ >> warned; exit' TERM; echo $$ >> pids; sleep 60 & wait`
+const POLITE = `trap 'echo $$ >> warned; exit' TERM; sh -c 'echo $PPID >> pids; exec sleep 60' & wait`
 const STUBBORN = `trap '' TERM; echo $$ >> pids; exec sleep 60`
 
 function launchOf(script: string, { child = STUBBORN, ...options } = {}) {
@@ -84,7 +84,7 @@ describe.runIf(process.platform === 'linux')('on Linux', () => {
   })
 
   test('a stop reaches each descendant with SIGTERM, even a suspended one or one whose parent lives on', async () => {
-    const { cwd, stop } = start(`trap : TERM\n${ESCAPES.join('\n')}\nsleep 60 & until wait; do :; done`, {
+    const { cwd, stop } = start(`sleep 60 &\ntrap : TERM\n${ESCAPES.join('\n')}\nuntil wait; do :; done`, {
       child: POLITE,
       graceSeconds: 600,
     })
@@ -124,6 +124,47 @@ describe.runIf(process.platform === 'linux')('on Linux', () => {
     expect(pids.filter(isRunning)).toEqual([bystander.pid])
   })
 
+  test('a suspension reaches each descendant and no bystander, and so does its end', async () => {
+    const { cwd, setSuspended, stop } = start(`${ESCAPE_ALL}; sh child`, { child: POLITE, graceSeconds: 600 })
+    const bystander = startProcess('/bin/sleep', ['60'], { cwd, detached: false })
+    const pids = await pidsIn(cwd, ESCAPES.length + 1)
+    const suspended = expect.poll(() => [...pids, bystander.pid].filter(isSuspended))
+    for (const on of [true, false, true]) {
+      setSuspended(on)
+      await suspended.toEqual(on ? pids : [])
+    }
+    await stop()
+    expect(readFileSync(join(cwd, 'warned'), 'utf8').trim().split('\n')).toHaveLength(pids.length)
+  })
+
+  test('a suspension catches what keeps moving to a new process', async () => {
+    const child = `echo $$ >> pids; [ $1 -lt 20000 ] && exec setsid -f sh child $(($1 + 1))`
+    const { cwd, setSuspended } = start('sh child 0; sleep 60', { child })
+    const hops = () => readFileSync(join(cwd, 'pids'), 'utf8').length
+    await expect.poll(hops).toBeGreaterThan(100)
+    setSuspended(true)
+    const isStill = async () => {
+      const before = hops()
+      await start('true').ended
+      return hops() === before
+    }
+    await expect.poll(isStill).toBe(true)
+    setSuspended(false)
+    await expect.poll(isStill).toBe(false)
+  })
+
+  test('a shell with job control does not notice a suspension', async () => {
+    const child = 'echo $$ >> pids; read line; echo $line'
+    const words = ['bash', '-c', 'set -m; sh child; echo $?']
+    const { cwd, setSuspended, stdin, output } = start('', { child, path: '/bin/bash', words })
+    const [pid] = await pidsIn(cwd, 1)
+    setSuspended(true)
+    await expect.poll(() => isSuspended(pid)).toBe(true)
+    setSuspended(false)
+    stdin.end('on\n')
+    expect(await output).toBe('on\n0\n')
+  })
+
   test('an orphan that ends is cleared away while the program runs', async () => {
     const { cwd } = start('(sh child &); sleep 60', { child: 'echo $$ >> pids' })
     const [pid] = await pidsIn(cwd, 1)
@@ -141,14 +182,22 @@ describe.runIf(process.platform === 'linux')('on Linux', () => {
     await expect.poll(open).toBeLessThanOrEqual(before)
   })
 
-  test.each(['process', 'group'])('nothing outlives a `parley work` whose %s gets SIGKILL', async (target) => {
+  test.each([
+    ['process', 'running'],
+    ['group', 'running'],
+    ['process', 'paused'],
+  ])('nothing outlives a `parley work` whose %s gets SIGKILL, with its task %s', async (target, state) => {
     const { url, admin } = await startParley()
     const { cwd, words } = launchOf(`${ESCAPE_ALL}; sh child`)
     const env = { PATH: process.env.PATH, TMPDIR: cwd, PARLEY_URL: url, PARLEY_TOKEN: admin.token }
-    await admin.delegate(await admin.agent('Worker'), 'Go')
+    const thread = await admin.delegate(await admin.agent('Worker'), 'Go')
     const args = [MAIN, 'work', '--as', 'Worker', '--grace', '0.2', '--', ...words]
     const worker = startProcess(process.execPath, args, { cwd, env })
     const pids = await pidsIn(cwd, ESCAPES.length + 1)
+    if (state === 'paused') {
+      await admin.mutate('pause', { threadId: thread.id })
+      await expect.poll(() => pids.filter(isSuspended)).toEqual(pids)
+    }
     process.kill(target === 'group' ? -worker.pid : worker.pid, 'SIGKILL')
     await expect.poll(() => pids.filter(isRunning)).toEqual([])
   })
@@ -195,14 +244,21 @@ test("while its worker is frozen, a program ends at the server's refusal of its 
   await expect.poll(() => isRunning(pid)).toBe(false)
 })
 
-test.each([POLITE, STUBBORN])('as on macOS, the process group ends when the worker has gone: %s', async (child) => {
-  const launch = launchOf('(sh child &); sh child', { child, graceSeconds: child === POLITE ? 600 : 0.2 })
-  const asMacOS = `data:text/javascript,Object.defineProperty(process, 'platform', { value: 'darwin' })`
-  const stdio = ['ignore', 'ignore', 'inherit', 'ipc']
-  const supervisor = startProcess(process.execPath, ['--import', asMacOS, join(RUNNER, 'supervisor.js')], { stdio })
-  supervisor.send({ launch })
-  const pids = await pidsIn(launch.cwd, 2)
-  supervisor.disconnect()
-  expect(await once(supervisor, 'exit')).toEqual(child === POLITE ? [0, null] : [null, 'SIGKILL'])
-  await expect.poll(() => pids.filter(isRunning)).toEqual([])
-})
+test.each([POLITE, STUBBORN])(
+  'as on macOS, the process group is suspended, and ends when the worker has gone: %s',
+  async (child) => {
+    const launch = launchOf('(sh child &); sh child', { child, graceSeconds: child === POLITE ? 600 : 0.2 })
+    const asMacOS = `data:text/javascript,Object.defineProperty(process, 'platform', { value: 'darwin' })`
+    const stdio = ['ignore', 'ignore', 'inherit', 'ipc']
+    const supervisor = startProcess(process.execPath, ['--import', asMacOS, join(RUNNER, 'supervisor.js')], { stdio })
+    supervisor.send({ launch })
+    const pids = await pidsIn(launch.cwd, 2)
+    for (const suspended of [true, false, true]) {
+      supervisor.send({ suspended })
+      await expect.poll(() => [...pids, supervisor.pid].filter(isSuspended)).toEqual(suspended ? pids : [])
+    }
+    supervisor.disconnect()
+    expect(await once(supervisor, 'exit')).toEqual(child === POLITE ? [0, null] : [null, 'SIGKILL'])
+    await expect.poll(() => pids.filter(isRunning)).toEqual([])
+  },
+)

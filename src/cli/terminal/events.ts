@@ -27,6 +27,7 @@ const STYLE_OF: Record<string, Style> = {
   QUESTION: 'yellow',
   CONSULTATION: 'yellow',
   STALLED: 'yellow',
+  PAUSED: 'yellow',
   MISSED: 'yellow',
   RELEASED: 'yellow',
   ANSWER: 'green',

@@ -4,6 +4,8 @@ import type * as api from '../generated/operations.js'
 export interface StepReport extends Omit<api.StepInput, 'outputAt'> {
   /** Adds to the output, where `output` replaces it. */
   appendOutput?: string
+  /** How many characters were dropped before `appendOutput`, from the middle that the server would cut. @internal */
+  skipOutput?: number
 }
 
 /** In characters, well inside the limit on a request. The server keeps the start and the end of a long text. */
@@ -15,7 +17,7 @@ const MAX_INPUT = 512 * 1024
 export class StepInputs {
   private readonly lengths = new Map<string, number>()
 
-  of({ appendOutput, output, status, ...step }: StepReport): api.StepInput[] {
+  of({ appendOutput, skipOutput = 0, output, status, ...step }: StepReport): api.StepInput[] {
     const { key, input } = step
     if (input && input.length > MAX_INPUT) {
       const cut = `\n[${input.length - PIECE} characters were cut here.]\n`
@@ -23,7 +25,7 @@ export class StepInputs {
     }
     if (output == null && !appendOutput) return [{ ...step, status }]
     const text = (output ?? '') + (appendOutput ?? '')
-    const start = output == null ? (this.lengths.get(key) ?? 0) : 0
+    const start = output == null ? (this.lengths.get(key) ?? 0) + skipOutput : 0
     this.lengths.set(key, start + text.length)
     const inputs: api.StepInput[] = []
     for (let at = 0; at < text.length || at === 0;) {

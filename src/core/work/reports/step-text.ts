@@ -15,7 +15,9 @@ export const EMPTY: StepText = { text: '', length: 0 }
 /** `at` is where the sender takes the end to be. What is there already is left out, so a repeat adds nothing. */
 export function appendText(before: StepText, more: string, at = before.length): StepText {
   const added = more.slice(Math.max(0, before.length - at))
-  const length = before.length + added.length
+  // A sender may leave out the middle of a flood, which would be cut anyway.
+  const skips = at > before.length && before.length >= KEPT_START && added.length >= KEPT_END
+  const length = (skips ? at : before.length) + added.length
   // A token can arrive in two pieces.
   const whole = hideAttemptTokens(before.text + added)
   const cut = length - KEPT_START - KEPT_END
