@@ -92,6 +92,7 @@ test('time in which the server is frozen or stopped ends no program, no attempt 
     '--status-interval',
     '0.5',
   )
+  await worker.shows('is ready')
   const thread = await delegate('Go', { idleTimeoutSeconds: 4 })
   const [pid] = await pidsIn(cwd, 1)
   const pastEveryDeadline = () => expect.poll(() => lines('ticks').length).toBeGreaterThan(lines('ticks').length + 10)
