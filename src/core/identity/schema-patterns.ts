@@ -26,27 +26,15 @@ export function linearMatcher(native: RegExp): (text: string) => boolean {
 /** Spells every character out, because the two syntaxes read `.`, `\s` and many escapes differently. */
 function translate(node: AST.Node): string {
   const all = (nodes: AST.Node[], between = ''): string => nodes.map(translate).join(between)
-  switch (node.type) {
-    case 'Group':
-    case 'CapturingGroup':
-    case 'Pattern':
-      if ('modifiers' in node && node.modifiers) break
-      return `(?:${all(node.alternatives, '|')})`
-    case 'Alternative':
-      return all(node.elements)
-    case 'Quantifier':
-      return `(?:${all([node.element])}){${node.min},${node.max === Infinity ? '' : node.max}}`
-    case 'Assertion':
-      if (node.kind === 'lookahead' || node.kind === 'lookbehind') break
-      return node.raw
-    case 'Character':
-      if (LONE_SURROGATE.test(String.fromCodePoint(node.value))) break
-      return oneOf(rangesOf(node))
-    case 'CharacterSet':
-      return oneOf(rangesOf(node))
-    case 'CharacterClass':
-      return oneOf(node.elements.map(rangesOf).join(''), node.negate)
-  }
+  if (node.type === 'Pattern' || node.type === 'CapturingGroup' || (node.type === 'Group' && !node.modifiers))
+    return `(?:${all(node.alternatives, '|')})`
+  if (node.type === 'Alternative') return all(node.elements)
+  if (node.type === 'Quantifier')
+    return `(?:${all([node.element])}){${node.min},${node.max === Infinity ? '' : node.max}}`
+  if (node.type === 'Assertion' && node.kind !== 'lookahead' && node.kind !== 'lookbehind') return node.raw
+  if (node.type === 'Character' && !LONE_SURROGATE.test(String.fromCodePoint(node.value))) return oneOf(rangesOf(node))
+  if (node.type === 'CharacterSet') return oneOf(rangesOf(node))
+  if (node.type === 'CharacterClass') return oneOf(node.elements.map(rangesOf).join(''), node.negate)
   throw new NeedsBacktracking()
 }
 
