@@ -1,4 +1,5 @@
 // A2A agent cards and MCP tool lists, each of which becomes an agent's capabilities.
+import { isExact } from '../protocol/numbers.js'
 import type { CapabilityRecord } from '../protocol/records.js'
 import { attempt, BadRecord, note, within, type Entry, type Place } from './entries.js'
 import { Fields, isObject, jsonOf, missing, shown, wordAmong } from './fields.js'
@@ -11,6 +12,8 @@ const PROTOCOL_FEATURES = [
   'extendedAgentCard',
   'extensions',
 ]
+
+const BOUNDS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum']
 
 /** By its shape, because the version that a card claims often does not match it. */
 export function isAgentCard(value: Fields): boolean {
@@ -57,13 +60,13 @@ export function* readAgentCard(
   for (const [i, item] of skills.entries()) {
     const at = within(place, `.${key}[${i}]`)
     yield* attempt(at, () => {
-      const record = capabilityOfSkill(fieldsOrName(item), agent)
+      const record = capabilityOfSkill(fieldsOrName(item), agent, at)
       return key === 'capabilities' && wordAmong(PROTOCOL_FEATURES, record.name) ? [] : [{ ...at, record }]
     })
   }
 }
 
-function capabilityOfSkill(skill: Fields, agent: string): CapabilityRecord {
+function capabilityOfSkill(skill: Fields, agent: string, place: Place): CapabilityRecord {
   const tags = skill.texts('tags').flatMap((tag) => (Array.isArray(skill.get('tags')) ? [tag] : tag.split(',')))
   return {
     record: 'capability',
@@ -71,7 +74,7 @@ function capabilityOfSkill(skill: Fields, agent: string): CapabilityRecord {
     name: skill.label('id') ?? skill.label('name') ?? missing('id or name'),
     description: skill.text('description') || skill.text('name'),
     tags: tags.map((tag) => tag.trim()).filter(Boolean),
-    inputSchema: skill.get('inputSchema'),
+    inputSchema: schemaOf(skill, place),
   }
 }
 
@@ -93,9 +96,20 @@ export function readTool(tool: Fields, place: Place, agent: string | undefined):
     name,
     description: tool.text('description') || tool.text('title'),
     tools: [name],
-    inputSchema: tool.get('inputSchema'),
+    inputSchema: schemaOf(tool, place),
   }
   return [{ ...place, record }]
+}
+
+/** Generated schemas bound an integer by 2⁶³ − 1, which was read as text. A bound must be a number. */
+function schemaOf(owner: Fields, { file }: Place): unknown {
+  if (!owner.has('inputSchema')) return undefined
+  return JSON.parse(jsonOf(owner.get('inputSchema')), (key, value: unknown) => {
+    if (!BOUNDS.includes(key) || typeof value !== 'string' || !Number.isFinite(Number(value)) || isExact(value))
+      return value
+    note(file, `As a schema's ${key}, ${value} has to be a number, and became ${Number(value)}.`)
+    return Number(value)
+  })
 }
 
 function nameless(): never {

@@ -183,3 +183,15 @@ test('import keeps such a number as text, and says where', async () => {
     expect.objectContaining({ metadata: { order: { id: BIG }, share: 0.1 } }),
   )
 })
+
+test('a tool whose schema has the bounds of a 64-bit integer is imported, and the report says how', async () => {
+  const { admin } = await startParley()
+  const load = importerOf(admin)
+  const tools = [{ name: 'get', inputSchema: { properties: { id: { maximum: '#' } } } }]
+  expect(await load.json(load.file('orders', filled({ tools }, '9223372036854775807')))).toMatchObject({
+    problems: [],
+    files: [{ notes: expect.arrayContaining([expect.stringContaining('became 9223372036854776000')]) }],
+  })
+  const { agents } = await admin.query('{ agents { nodes { capabilities { inputSchema } } } }')
+  expect(agents.nodes[0].capabilities[0].inputSchema.properties.id.maximum).toBe(2 ** 63)
+})
