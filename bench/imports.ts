@@ -1,12 +1,12 @@
 import { spawn, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { mkdtempSync, rmSync, statSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
 import { call, mutate, register } from './api.js'
 import { writeCorpus } from './corpus.js'
-import { median, type Backend, type Finding } from './measure.js'
+import { median, peakMiB, type Backend, type Finding } from './measure.js'
 import { ADMIN_TOKEN, startParley } from './servers.js'
 
 /** The smaller import. A lower number is for trying the benchmark itself. */
@@ -22,15 +22,6 @@ interface Result {
   clientMiB: number
   /** How long each live send took, in ms, quickest first. */
   sends: number[]
-}
-
-/** The most memory that a running process has held. It is NaN where there is no /proc. */
-function peakMiB({ pid }: ChildProcess): number {
-  try {
-    return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024
-  } catch {
-    return NaN
-  }
 }
 
 /** The built `parley import`, into an empty server in whose workspace an agent keeps sending. */

@@ -9,6 +9,7 @@ import { host } from './host.js'
 import { idle } from './idle.js'
 import { imports } from './imports.js'
 import type { Backend, Finding } from './measure.js'
+import { memory } from './memory.js'
 import { mixed } from './mixed.js'
 import { neighbours } from './neighbours.js'
 import { peer } from './peer.js'
@@ -28,6 +29,7 @@ const BENCHMARKS: Record<string, (backend: Backend) => Promise<Finding[]>> = {
   scale,
   mixed,
   neighbours,
+  memory,
 }
 const chosen = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)
 if (!chosen.every((name) => Object.hasOwn(BENCHMARKS, name))) {

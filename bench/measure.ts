@@ -1,3 +1,6 @@
+import type { ChildProcess } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+
 export interface Finding {
   measure: string
   value: string
@@ -62,4 +65,13 @@ export const atMost = bounded('≤')
 
 export function isCluster(settings: Record<string, string>): boolean {
   return 'REDIS_URL' in settings
+}
+
+/** The most memory that a running process has held. It is NaN where there is no /proc. */
+export function peakMiB({ pid }: ChildProcess): number {
+  try {
+    return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024
+  } catch {
+    return NaN
+  }
 }

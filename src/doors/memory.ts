@@ -1,24 +1,36 @@
 // How the doors that cannot page take their large answers' memory from the node's pool.
 import type { ServerResponse } from 'node:http'
-import { LIGHT_BYTES } from '../core/operations/read-pool.js'
+import { View } from '../core/identity/view.js'
+import { LIGHT_BYTES, type Read } from '../core/operations/read-pool.js'
 import type { ApiCall } from '../services/services.js'
 import { bytesIn, lean, withTexts } from '../store/texts.js'
-import { View } from '../core/identity/view.js'
 
 /** Its rows have `Unread` in the place of long texts. */
 export function leanView(call: ApiCall): View<ApiCall> {
   return new View({ ...call, find: lean(call.find) })
 }
 
-/** Waits for memory, and resolves to the way to give it back. Once a response has begun it is too late to refuse. */
-async function take({ readPool, caller, onGone }: ApiCall, res: ServerResponse, bytes: number): Promise<() => void> {
-  if (bytes <= LIGHT_BYTES) return () => {}
-  return readPool.take({ caller, bytes, onGone, patient: res.headersSent, disconnect: () => res.destroy() })
-}
+export type Holding = Pick<Read, 'held' | 'patient'>
 
-/** Holds memory for an answer until its response has closed. A request may do so once. */
-export async function holdMemory(call: ApiCall, res: ServerResponse, bytes: number): Promise<void> {
-  call.onGone(await take(call, res, bytes))
+/**
+ * Waits for memory, and resolves to the way to give it back. It is given back in any case once the response has closed.
+ * Once a response has begun it is too late to refuse.
+ */
+export async function holdMemory(
+  call: ApiCall,
+  res: ServerResponse,
+  bytes: number,
+  options?: Holding,
+): Promise<() => void> {
+  if (bytes <= LIGHT_BYTES) return () => {}
+  const { readPool, caller, onGone } = call
+  const disconnect = (): void => void res.destroy()
+  const release = await readPool.take({ caller, bytes, onGone, disconnect, patient: res.headersSent, ...options })
+  const stopWatching = onGone(release)
+  return () => {
+    stopWatching()
+    release()
+  }
 }
 
 /** Gives lean rows with their texts, once. It holds their memory until the loop that takes them goes on or ends. */
@@ -27,7 +39,7 @@ export async function* whileHolding<Row extends object>(
   res: ServerResponse,
   rows: Row[],
 ): AsyncGenerator<Row[]> {
-  const release = await take(call, res, bytesIn(...rows))
+  const release = await holdMemory(call, res, bytesIn(...rows))
   try {
     yield await withTexts(call, rows)
   } finally {

@@ -2,8 +2,9 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import { invalid, quote } from '../base/errors.js'
 import { WrongMethod } from '../base/http.js'
 import { admit } from '../doors/admit.js'
+import { holdMemory } from '../doors/memory.js'
 import { writeAndWait } from '../doors/sse.js'
-import { EXPORT_FORMATS, openExport, type ExportInput } from '../features/records/export.js'
+import { EXPORT_BYTES, EXPORT_FORMATS, openExport, type ExportInput } from '../features/records/export.js'
 import type { Services } from '../services/services.js'
 
 const PARAMETERS = ['thread', 'run', 'format', 'since']
@@ -40,6 +41,9 @@ export async function serve(services: Services, req: IncomingMessage, res: Serve
   if (req.method !== 'GET') throw new WrongMethod('GET')
   const call = await admit(services, req, res)
   const input = inputOf(url)
+  // It keeps its pages between pieces, so it counts even while it lets other reads have their turn.
+  const hold = (): Promise<() => void> => holdMemory(call, res, EXPORT_BYTES, { held: EXPORT_BYTES })
+  let release = await hold()
   const pieces = await openExport(call, input)
   res.writeHead(200, {
     'content-type': `${input.format === 'markdown' ? 'text/markdown' : 'application/x-ndjson'}; charset=utf-8`,
@@ -48,6 +52,10 @@ export async function serve(services: Services, req: IncomingMessage, res: Serve
     'x-content-type-options': 'nosniff',
     'cache-control': 'private, no-store',
   })
-  for await (const piece of pieces) await writeAndWait(res, piece)
+  for await (const piece of pieces) {
+    await writeAndWait(res, piece)
+    release()
+    release = await hold()
+  }
   res.end()
 }

@@ -107,7 +107,7 @@ test('bad input is refused whole, naming its cause', async () => {
     [consulting({ ask: { expireAfterSeconds: 1e300 } }), 'INVALID_INPUT', 'expireAfterSeconds'],
     [consulting({ ask: { escalateAfterSeconds: -1 } }), 'INVALID_INPUT', 'escalateAfterSeconds'],
     [consulting({ ask: { causedBy: 'ask_none' } }), 'NOT_FOUND', 'ask_none'],
-    [consulting({ ask: { causedBy: ask.id } }), 'INVALID_INPUT', 'causedBy'],
+    [consulting({ ask: { causedBy: ask.id } }), 'INVALID_INPUT', 'an ask that was put to you'],
     [consulting({ threadId: closed.id }), 'THREAD_CLOSED', 'ABANDONED'],
     [consulting({ threadId: foreign.id }), 'NOT_FOUND', 'thread'],
     [consulting({ threadId: active.id, attempt: 2 }), 'CONFLICT', 'attempt'],

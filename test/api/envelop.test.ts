@@ -1,7 +1,8 @@
 // HTTP, SSE and WebSocket share Yoga's one Envelop pipeline.
 import { getOperationAST, NoSchemaIntrospectionCustomRule } from 'graphql'
 import { useLogger, usePayloadFormatter } from 'graphql-yoga'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { schema } from '../../src/graphql/schema/index.js'
 import { Client, refusal, STREAMING, TRANSPORTS } from '../support/client.js'
 import { converse } from '../support/conversations.js'
 import { startParley } from '../support/parley.js'
@@ -117,13 +118,12 @@ test('a list in which one item fails at once, and an earlier one later, leaves n
   const note = (reason) => unhandled.push(reason)
   process.on('unhandledRejection', note)
   onTestFinished(() => void process.off('unhandledRejection', note))
-  // A conversation has no child to wait for. A null condition fails the field that it is in.
-  const { data, errors } = await admin.raw(
-    `query ($hide: Boolean = true) {
-      threads { nodes { child { name } subThreads { nodes { id @skip(if: $hide) } } } }
-    }`,
-    { hide: null },
-  )
+  vi.spyOn(schema.getType('Thread').getFields().files, 'resolve').mockImplementation(() => {
+    throw new Error('At once')
+  })
+  onTestFinished(() => void vi.restoreAllMocks())
+  // A conversation has no child to wait for.
+  const { data, errors } = await admin.raw('{ threads { nodes { child { name } files } } }')
   expect([data, errors.length > 0]).toEqual([null, true])
   await admin.query('{ now }')
   expect(unhandled).toEqual([])

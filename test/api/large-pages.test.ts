@@ -1,6 +1,7 @@
 import Sqlite from 'better-sqlite3'
 import pg from 'pg'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { a2a } from '../support/a2a.js'
 import { cliOf } from '../support/cli.js'
 import { refusal, TRANSPORTS } from '../support/client.js'
 import { labelOf, large, PAGE_BYTES, startLargeThread, upTo } from '../support/large.js'
@@ -171,6 +172,20 @@ test('the command line, the SDK, REST and MCP reach the whole of a large thread'
     offset = Number(/offset (\d+)/.exec(more)?.[1])
   }
   expect(shown).toEqual(upTo(10))
+})
+
+test("A2A's list of large tasks ends early, and its token leads to the rest", async () => {
+  const { admin } = await startParley({ PARLEY_MAX_PAGE_BYTES: String(PAGE_BYTES) })
+  const coder = await admin.agent('Coder')
+  for (const label of upTo(6)) await admin.delegate(coder, large(label))
+  const [client, pages] = [await a2a(admin, coder), []]
+  for (
+    let page = {};
+    page.nextPageToken !== '';
+    pages.push(page.tasks.map(({ history }) => labelOf(history[0].parts[0].text)))
+  )
+    page = await client.list({ pageToken: page.nextPageToken, historyLength: 1 })
+  expect(pages.map(String)).toEqual(['6,5,4,3', '2,1'])
 })
 
 test('a task is handed every result of the stage before, though they fill several pages', async () => {

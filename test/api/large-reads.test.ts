@@ -1,11 +1,13 @@
+import { text } from 'node:stream/consumers'
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import { expect, test, vi } from 'vitest'
 import { PATIENCE_MS } from '../../src/core/operations/read-pool.js'
 import { SLICE_BYTES } from '../../src/store/texts.js'
+import { a2a } from '../support/a2a.js'
 import { refusal } from '../support/client.js'
 import { startDelegation } from '../support/delegation.js'
-import { labelOf, startLargeThread, upTo } from '../support/large.js'
+import { labelOf, large, PAGE_BYTES, startLargeThread, upTo } from '../support/large.js'
 import { latch } from '../support/sdk.js'
 import { chat } from '../support/streams.js'
 import { open } from '../support/wire.js'
@@ -90,6 +92,57 @@ test('a REST reader that stops reading holds one slice of its thread, until it g
   expect(readPool.bytes).toBeGreaterThan(0)
   expect(readPool.bytes).toBeLessThanOrEqual(SLICE_BYTES)
   response.destroy()
+  await expect.poll(() => readPool.bytes).toBe(0)
+})
+
+test('reads that wait hold memory too, so a crowd of them is refused at once, whoever sends them', async () => {
+  const { parley, admin, architect, coder, thread } = await startLargeThread(SMALL_POOL)
+  const { readPool } = parley.services
+  const viewers = await Promise.all(upTo(20).map((label) => admin.person(`Viewer ${label}`, 'VIEWER')))
+  const held = await holdTurns(parley, admin)
+  const first = [admin, architect, coder].map((reader) => reader.thread(thread, PAGE))
+  await expect.poll(() => held.count).toBe(3)
+
+  const refused = []
+  const rest = viewers.map((viewer) => viewer.thread(thread, PAGE).catch(({ code }) => void refused.push(code)))
+  await expect.poll(() => readPool.waiting + refused.length).toBe(20)
+  expect(new Set(refused)).toEqual(new Set(['UNAVAILABLE']))
+  held.letGo()
+  expect((await Promise.all([...first, ...rest])).filter(Boolean)).toHaveLength(23 - refused.length)
+})
+
+test('an export waits for memory, holds it while its reader stalls, and is dropped for the next', async () => {
+  const { parley, clock, architect, coder, thread } = await startLargeThread(SMALL_POOL)
+  const { readPool } = parley.services
+  for (let i = 0; i < 3; i++) await chat(architect, thread, 7, '.'.repeat(1_000_000))
+  const download = { method: 'GET', path: `/export?thread=${thread.id}` }
+  const take = vi.spyOn(readPool, 'take')
+  const stalled = (await open(coder, download)).on('error', () => {})
+  for (let before; before !== (before = take.mock.calls.length);) for (let i = 0; i < 20; i++) await coder.cursor()
+  expect(readPool.bytes).toBeGreaterThan(0)
+
+  const next = open(coder, download).then(text)
+  await expect.poll(() => readPool.waiting).toBe(1)
+  await clock.advance(PATIENCE_MS / 1000)
+  expect(await next).toMatch(/"record":"end"[^\n]*\n$/)
+  await expect(text(stalled)).rejects.toThrow('aborted')
+  await expect.poll(() => readPool.bytes).toBe(0)
+})
+
+test('an A2A stream takes memory for each large event, and none while it is idle', async () => {
+  const { parley, architect, coder, thread } = await startLargeThread(SMALL_POOL)
+  const { readPool } = parley.services
+  const stream = (await a2a(architect, coder)).subscribe(thread)
+  await expect.poll(() => [stream.values.length, readPool.bytes]).toEqual([1, 0])
+
+  const { me, workspace } = await architect.query('{ me { id } workspace { id } }')
+  const release = await readPool.take({ caller: { id: me.id, workspaceId: workspace.id }, bytes: PAGE_BYTES })
+  await coder.send(thread, 'COMPLETION', large('result'))
+  await expect.poll(() => readPool.waiting).toBe(1)
+  release()
+  await stream.finished
+  const [{ artifactUpdate }] = stream.values.filter((value) => value.artifactUpdate)
+  expect(artifactUpdate.artifact.parts[0].text).toBe(large('result'))
   await expect.poll(() => readPool.bytes).toBe(0)
 })
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { button, confirm, file, openAs, PIXEL, sees, seesNo, startTeam, visit } from '../support/browser.js'
+import { large, startLargeThread, upTo } from '../support/large.js'
 
 const sendAll = (sender, thread, from, to) =>
   sender.mutate('sendMessages', {
@@ -180,4 +181,19 @@ test('a long thread opens at its end, holds still while one reads back, and reac
   await page.keyboard.press('Control+Enter')
   await button(page, '281 later messages').click()
   await inView('Yes')
+})
+
+test('pages that end early hide no message and no question', async () => {
+  const { admin, architect, thread } = await startLargeThread()
+  const page = await openAs(admin, `/threads/${thread.id}`)
+  const log = page.getByRole('log')
+  await expect.poll(() => log.getByRole('article').count()).toBe(3)
+  await button(log, 'Show earlier (8)').click()
+  await button(log, 'Show earlier (5)').waitFor()
+  await button(log, 'Show later (3)').click()
+  await button(log, 'Show earlier (8)').waitFor()
+
+  for (const label of upTo(5)) await architect.consult(admin, `Question ${label}?`, { context: large(label) })
+  await page.getByRole('link', { name: 'Needs you' }).click()
+  await expect.poll(() => page.title()).toBe('(5) Needs you · Parley')
 })

@@ -87,7 +87,11 @@ function draftsFor($schema: unknown): string[] {
   return Object.keys(DRAFTS).filter((draft) => String($schema).includes(draft))
 }
 
-const compiled = new LRUCache<string, ValidateFunction>({ max: 200 })
+/** A validator has an Ajv of its own, and takes up to fifty times its schema's length on the heap. */
+const compiled = new LRUCache<string, ValidateFunction>({
+  maxSize: 64 * 1024 * 1024,
+  sizeCalculation: (_validate, schema) => 100_000 + 50 * schema.length,
+})
 
 function compile(json: string): ValidateFunction {
   const parsed: unknown = JSON.parse(json)

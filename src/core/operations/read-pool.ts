@@ -55,7 +55,7 @@ export class ReadPool {
   /** Resolves to the way to give the memory back. */
   async take(read: Read): Promise<() => void> {
     if (this.fullShare(read) === undefined) return this.hold(read)
-    if (!read.patient && this.heldByWaiters(read) > this.largest) throw busy()
+    if (!read.patient && this.isCrowded(read)) throw busy()
     return new Promise((resolve, reject) => {
       const leave = (): void => {
         this.waiters.delete(waiter)
@@ -98,10 +98,14 @@ export class ReadPool {
     return this.bytes >= this.capacity ? '' : undefined
   }
 
-  private heldByWaiters({ caller }: Read): number {
-    let bytes = 0
-    for (const { read } of this.waiters) if (read.caller.id === caller.id) bytes += (read.held ?? 0) + LIGHT_BYTES
-    return bytes
+  /** Whether the reads that wait in its actor, its workspace or the node already hold as much as they may. */
+  private isCrowded(read: Read): boolean {
+    return keysOf(read).some((key, level) => {
+      let bytes = 0
+      for (const { read: other } of this.waiters)
+        if (keysOf(other)[level] === key) bytes += (other.held ?? 0) + LIGHT_BYTES
+      return bytes > this.largest * 2 ** level
+    })
   }
 
   private hold(read: Read): () => void {

@@ -5,7 +5,7 @@ import { idOfName } from '../../core/identity/directory.js'
 import { View } from '../../core/identity/view.js'
 import type { ApiCall } from '../../services/services.js'
 import type { Actor, Thread } from '../../store/models.js'
-import { leanView } from '../memory.js'
+import { leanView, type Holding } from '../memory.js'
 import type { ShownItems } from '../shown-items.js'
 import { ProtocolRefusal, replaceRefusal } from './errors.js'
 
@@ -16,8 +16,8 @@ export interface Request {
   baseUrl: string
   lastEventId: string | undefined
   shown: ShownItems
-  /** Waits for the memory of a large answer. A request may do so once. */
-  hold(bytes: number): Promise<void>
+  /** Waits for the memory of a large answer. A request gives one back before it asks for another. */
+  hold(bytes: number, options?: Holding): Promise<() => void>
 }
 
 /**

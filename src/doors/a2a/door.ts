@@ -75,7 +75,7 @@ async function serveRpc(
     checkNumbers(text, ['params'])
     const agent = await agentAt(call, name)
     const shown = new ShownItems(call)
-    const hold = (bytes: number): Promise<void> => holdMemory(call, res, bytes)
+    const hold = holdMemory.bind(null, call, res)
     const request = { call, agent, shown, hold, baseUrl: baseUrlOf(req), lastEventId: lastEventIdOf(req) }
     if ('stream' in method) {
       const updates = await method.stream(request, params ?? {})

@@ -21,8 +21,8 @@ type Method =
 async function getTask(request: Request, params: unknown): Promise<unknown> {
   const { id, historyLength } = checkShape(TaskParams, params, 'params')
   const thread = await taskAt(request, id)
-  await request.hold(Math.min(thread.storedBytes, request.call.limits.maxPageBytes))
   const reader = await TaskReader.now(request, thread.id)
+  await request.hold(reader.bytes)
   return Task.toJSON(await reader.task({ historyLength }))
 }
 

@@ -70,6 +70,7 @@ export async function sendMessage(request: Request, params: unknown): Promise<ob
       return new Refusal(code, `${message} ${advice}`, { taskId })
     }),
   )
+  await request.hold(reader.bytes, { patient: true })
   return { task: Task.toJSON(await reader.task({ historyLength })) }
 }
 

@@ -34,9 +34,9 @@ export async function snapshotAt(view: ApiView, thread: Thread, place: Place): P
   const past = events.filter((event) => event.position <= place.position)
   // One that was imported closed has no events.
   const unlogged = thread.status !== 'ACTIVE' && !events.some(({ kind }) => kind === 'THREAD_CLOSED')
-  // An attempt that no worker began has no event either.
+  // An attempt that no worker began has no event either. It is taken to begin with the second message, if there is one.
   const started = events.find(({ kind }) => kind === 'ATTEMPT_STARTED')
-  const begun = started ? past.includes(started) : thread.lastAttempt !== null
+  const begun = started ? past.includes(started) : thread.lastAttempt !== null && thread.messageCount === 1
   if (unlogged || past.at(-1)?.kind === 'THREAD_CLOSED')
     return { phase: 'closed', begun, questions: [], review: undefined }
 

@@ -1,12 +1,12 @@
 // A thread as an A2A task, as it stood at one place in the log.
 import { Role, TaskState, type Artifact, type Message as Said, type Task, type TaskStatus } from '@a2a-js/sdk'
 import { cursorOf, readHead, type Place } from '../../core/events/cursor.js'
-import { View } from '../../core/identity/view.js'
 import { pageSize } from '../../core/input/paging.js'
 import { listOf } from '../../core/input/text.js'
 import type { ApiView } from '../../services/services.js'
 import type { Attachment, Message, MessageType, Prisma, Thread, ThreadStatus } from '../../store/models.js'
 import { bytesOf, withTexts } from '../../store/texts.js'
+import { leanView } from '../memory.js'
 import type { ShownItems } from '../shown-items.js'
 import type { Request } from './address.js'
 import { Files } from './files.js'
@@ -32,6 +32,7 @@ export interface Extent {
   artifacts?: boolean
 }
 
+/** Its rows are lean, since a stream keeps one for as long as it waits. */
 export class TaskReader {
   private constructor(
     private readonly view: ApiView,
@@ -45,7 +46,7 @@ export class TaskReader {
 
   /** The log must have reached `place` already. The tasks of one response share `files`. */
   static async at(request: Request, threadId: string, place: Place, files = new Files(request)): Promise<TaskReader> {
-    const view = new View(request.call)
+    const view = leanView(request.call)
     const thread = await view.require('thread', threadId)
     const [run, snapshot] = await Promise.all([view.require('run', thread.runId), snapshotAt(view, thread, place)])
     return new TaskReader(view, files, request.shown, thread, run.key, place, snapshot)
@@ -58,7 +59,7 @@ export class TaskReader {
   /** For a later event that cannot have changed the standing. */
   movedTo(request: Request, place: Place): TaskReader {
     const { thread, contextId, snapshot, shown } = this
-    return new TaskReader(new View(request.call), new Files(request), shown, thread, contextId, place, snapshot)
+    return new TaskReader(leanView(request.call), new Files(request), shown, thread, contextId, place, snapshot)
   }
 
   /** What the client is asked to reply to. */
@@ -69,6 +70,11 @@ export class TaskReader {
   /** Whether the task is in a terminal or an interrupted state. */
   get settled(): boolean {
     return this.snapshot.phase === 'closed' || this.awaited !== undefined
+  }
+
+  /** About the most that `task` reads. */
+  get bytes(): number {
+    return Math.min(this.thread.storedBytes, this.view.call.limits.maxPageBytes)
   }
 
   isAgents({ type, fromId }: Message): boolean {
@@ -91,9 +97,10 @@ export class TaskReader {
   }
 
   async status(shown: Message | undefined, at: Date, untouched = false): Promise<TaskStatus> {
-    const { id, status, error } = this.thread
+    const { id, status } = this.thread
     const timestamp = at.toISOString()
     if (this.snapshot.phase === 'closed' && status !== 'ACTIVE') {
+      const error = await this.read(this.thread.error)
       const why = error ? this.blank(`${id}-closed`, { parley: { status } }) : undefined
       return { state: ENDED_AS[status], timestamp, message: why && { ...why, parts: [textPart(error ?? '')] } }
     }
@@ -103,9 +110,9 @@ export class TaskReader {
   }
 
   /** The result, once there is one: final, or offered for review. */
-  result(): Artifact[] {
+  async result(): Promise<Artifact[]> {
     if (this.snapshot.phase === 'closed') this.shown.note(this.thread.id, { ending: true })
-    const text = this.snapshot.phase === 'closed' ? this.thread.result : this.snapshot.review?.content
+    const text = await this.read(this.snapshot.phase === 'closed' ? this.thread.result : this.snapshot.review?.content)
     return text == null ? [] : [artifactOf('result', 'result', [textPart(text)])]
   }
 
@@ -121,7 +128,11 @@ export class TaskReader {
       position: { lte: this.place.position },
       OR: [{ type: { in: CHILDS_TYPES } }, { fromId: this.thread.childId ?? '' }],
     }
-    return [...this.result(), ...(await this.artifactsOn({ message }))]
+    return [...(await this.result()), ...(await this.artifactsOn({ message }))]
+  }
+
+  private async read(text: string | null | undefined): Promise<string | null | undefined> {
+    return (await withTexts(this.view.call, [{ text }]))[0]!.text
   }
 
   private attachments(where: Prisma.AttachmentWhereInput): Promise<Attachment[]> {

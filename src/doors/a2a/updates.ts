@@ -2,8 +2,9 @@
 import { StreamResponse, type Artifact, type TaskStatus } from '@a2a-js/sdk'
 import { cursorOf, type Place } from '../../core/events/cursor.js'
 import { followThread } from '../../core/events/follow.js'
-import { View } from '../../core/identity/view.js'
-import type { Event } from '../../store/models.js'
+import type { Event, Message } from '../../store/models.js'
+import { bytesIn } from '../../store/texts.js'
+import { leanView } from '../memory.js'
 import type { SseEvent } from '../sse.js'
 import type { Request } from './address.js'
 import { TaskReader, type Extent } from './task.js'
@@ -58,32 +59,50 @@ export async function* updates(
   until: Until,
   extent: Extent = {},
 ): AsyncGenerator<SseEvent> {
-  yield encode({ $case: 'task', value: await reader.task(extent) }, reader.place)
+  yield* holding(request, reader.bytes, async () => [
+    encode({ $case: 'task', value: await reader.task(extent) }, reader.place),
+  ])
   const about = { taskId: reader.thread.id, contextId: reader.contextId }
   for await (const step of steps(request, reader, until)) {
-    const change = await changeIn(request, step)
-    if (!change) continue
-    // Only an event's last update has an id, so a client that is cut off among them gets them all again.
-    for (const artifact of change.artifacts) {
-      const value = { ...about, artifact, append: false, lastChunk: true, metadata: undefined }
-      yield encode({ $case: 'artifactUpdate', value })
-    }
-    const metadata = { parley: { cursor: cursorOf(step.event) } }
-    yield encode({ $case: 'statusUpdate', value: { ...about, status: change.status, metadata } }, step.event)
+    const { event, after } = step
+    const message =
+      event.kind === 'MESSAGE_SENT' ? await leanView(request.call).require('message', event.subjectId ?? '') : null
+    yield* holding(request, bytesIn(message, after.thread, after.awaited), async () => {
+      const change = await changeIn(step, message)
+      if (!change) return []
+      const metadata = { parley: { cursor: cursorOf(event) } }
+      // Only an event's last update has an id, so a client that is cut off among them gets them all again.
+      return [
+        ...change.artifacts.map((artifact) => {
+          const value = { ...about, artifact, append: false, lastChunk: true, metadata: undefined }
+          return encode({ $case: 'artifactUpdate', value })
+        }),
+        encode({ $case: 'statusUpdate', value: { ...about, status: change.status, metadata } }, event),
+      ]
+    })
+  }
+}
+
+/** Makes events once there is memory for them, and holds it until they have been sent. */
+async function* holding(request: Request, bytes: number, make: () => Promise<SseEvent[]>): AsyncGenerator<SseEvent> {
+  const release = await request.hold(bytes)
+  try {
+    yield* await make()
+  } finally {
+    release()
   }
 }
 
 /** What the agent says is always an update. Anything else is one only if it begins the task, or changes what it waits for. */
 async function changeIn(
-  { call }: Request,
   { event, before, after }: Step,
+  message: Message | null,
 ): Promise<{ artifacts: Artifact[]; status: TaskStatus } | undefined> {
   if (event.kind === 'THREAD_CLOSED')
-    return { artifacts: after.result(), status: await after.status(undefined, event.at) }
-  const message = event.kind === 'MESSAGE_SENT' ? await new View(call).require('message', event.subjectId ?? '') : null
+    return { artifacts: await after.result(), status: await after.status(undefined, event.at) }
   if (message && after.isAgents(message)) {
     const artifacts = [
-      ...(message.keepOpen ? after.result() : []),
+      ...(message.keepOpen ? await after.result() : []),
       ...(await after.artifactsOn({ messageId: message.id })),
     ]
     // A COMPLETION that closes the thread is about to arrive as the result, and need not come twice.

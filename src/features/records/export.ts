@@ -11,7 +11,7 @@ import type { Caller } from '../../core/operations/caller.js'
 import { FORMAT_VERSION, type HeaderRecord, type ParleyRecord } from '../../protocol/records.js'
 import { MAX_KEYS } from '../../store/rows.js'
 import { AUDIT_LOGS, exportAuditLog } from '../audit/export.js'
-import type { Store } from './pages.js'
+import { PAGE_BYTES, type Store } from './pages.js'
 import { ExportReader, type Selection } from './export-reader.js'
 import { transcriptOf } from './transcript.js'
 
@@ -25,6 +25,9 @@ export interface ExportInput {
   /** For an audit log. */
   since?: Maybe<Date>
 }
+
+/** About the most that an export has in hand: a page of threads, and one of their messages. */
+export const EXPORT_BYTES = 2 * PAGE_BYTES
 
 const PIECE_LENGTH = 64 * 1024
 /** What a request needs besides the record that it carries. */

@@ -8,7 +8,7 @@ import { sizesOf, sizesOfMessages, type SizedTable } from '../../store/sizes.js'
 export type Store = Needs<'reader' | 'database'>
 
 const PAGE_ROWS = 250
-const PAGE_BYTES = 2 * 1024 * 1024
+export const PAGE_BYTES = 2 * 1024 * 1024
 
 interface Finder<Row> {
   findMany(query: { where: object; orderBy: object; take?: number; select?: { id: true } }): Promise<Row[]>
