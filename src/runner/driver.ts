@@ -1,7 +1,7 @@
 // A driver runs one turn in a given folder, and says how that went. The worker hands the outcome in.
-import type { Actions } from '../client/actions/actions.js'
 import type { Ask } from '../client/base/types.js'
 import type { ReadLimitsQuery } from '../client/generated/operations.js'
+import type { Consulting } from '../client/host/consulting.js'
 import type { Turn } from '../client/host/turn.js'
 import type { Launch } from './process.js'
 
@@ -33,5 +33,5 @@ export interface Driver {
   /** Replies to chat or to a question. Without it, the agent only runs tasks. */
   reply?(turn: Turn, setting: Setting): Promise<Outcome>
   /** Answers a consultation. Without it, they are left to people. */
-  consult?(ask: Ask, me: Actions, setting: Setting): Promise<Outcome>
+  consult?(ask: Ask, me: Consulting, setting: Setting): Promise<Outcome>
 }

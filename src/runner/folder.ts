@@ -1,5 +1,5 @@
 // What a program is given besides its standard input: a private folder for each attempt, and variables.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, extname, join, resolve } from 'node:path'
 import type { Message } from '../client/base/types.js'
@@ -93,9 +93,11 @@ function writeParley(folder: string, command: string[], variables: Record<string
   return bin
 }
 
-async function saveAttachments(folder: string, turn: Turn, messages: Message[]): Promise<object[]> {
-  mkdirSync(folder, { mode: 0o700 })
-  const saved: object[] = []
+type Saved = Omit<Message['attachments'][number], 'url'> & { path: string }
+
+export async function saveAttachments(folder: string, turn: Turn, messages: Message[]): Promise<Saved[]> {
+  if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 })
+  const saved: Saved[] = []
   for (const { name, contentType, size, url } of messages.flatMap(({ attachments }) => attachments)) {
     const bytes = await turn.connection.download({ url }, { signal: turn.signal })
     saved.push({ name, contentType, size, path: saveAs(folder, name, bytes) })

@@ -1,11 +1,12 @@
 import { once } from 'node:events'
 import type { Actions } from '../client/actions/actions.js'
-import { hasCode, StoppedError } from '../client/base/errors.js'
+import { hasCode, RetryLater, StoppedError } from '../client/base/errors.js'
 import { ReadLimitsDocument } from '../client/generated/operations.js'
 import type { Host } from '../client/host/host.js'
 import { describe } from '../client/host/options.js'
 import type { Turn } from '../client/host/turn.js'
 import type { Parley } from '../client/parley.js'
+import { duration } from '../client/reports/format.js'
 import type { Driver, Outcome, Setting } from './driver.js'
 import { handIn } from './result.js'
 
@@ -85,6 +86,10 @@ async function handle(turn: Turn, worker: string, options: WorkerOptions): Promi
     const fault = await runTask(turn, options)
     report(fault ? 'FAILED' : 'COMPLETED', fault)
   } catch (error) {
+    if (error instanceof RetryLater) {
+      report('STOPPED', `${error.message} The task goes back to the queue for ${duration(error.seconds * 1000)}.`)
+      throw error
+    }
     const handedBack = error instanceof StoppedError && error.why === 'shutdown'
     const why = handedBack ? 'The task goes back to the queue, for the next worker.' : describe(error)
     const stopped = hasCode(error, 'STOPPED', 'THREAD_CLOSED', 'UNAUTHENTICATED')

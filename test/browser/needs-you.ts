@@ -32,6 +32,17 @@ test('a child asks, the question appears with no reload, a person answers, and t
   expect(await answer.innerText()).toMatch(/Person.*Passwords or single sign-on\?.*single sign-on/s)
 })
 
+test('an offer to allow the like is taken in one click, and any other choice only fills in the reason', async () => {
+  const { admin, coder } = await startTeam()
+  const offer = 'Approve, and for the rest of this task allow running git add *'
+  const ask = await coder.consult(null, 'May I?', { ask: { needsApproval: true, choices: [offer, 'Not now'] } })
+  const page = await openAs(admin)
+  await button(page, 'Not now').click()
+  expect(await page.getByLabel('Reason').inputValue()).toBe('Not now')
+  await button(page, offer).click()
+  expect(await answerTo(coder, ask)).toMatchObject({ decision: 'APPROVED', answer: offer })
+})
+
 test('asks stand by urgency, and in place an approval is rejected, another given, and a choice picked', async () => {
   const { admin, architect, coder, thread } = await startTeam()
   const colour = await architect.consult(null, 'Which colour?', { ask: { priority: 'LOW', choices: ['Red', 'Blue'] } })

@@ -3,7 +3,7 @@ import { scratchFolder, startParley } from './parley.js'
 
 /** An agent named Worker that runs this command, or this shell script. */
 export async function working(command: string | string[], { flags = [], env = {}, settings = {} } = {}) {
-  const { admin } = await startParley(settings)
+  const { admin, clock } = await startParley(settings)
   const cli = cliOf(admin)
   const cwd = scratchFolder()
   const words = Array.isArray(command) ? command : ['sh', '-c', command]
@@ -14,7 +14,7 @@ export async function working(command: string | string[], { flags = [], env = {}
     await cli(['wait', id, '--until-end'])
     return cli.json('show', id)
   }
-  return { admin, cli, cwd, worker, start, end, run: async (text, task) => end(await start(text, task)) }
+  return { admin, clock, cli, cwd, worker, start, end, run: async (text, task) => end(await start(text, task)) }
 }
 
 /** Shell that waits until the test has made this file. */

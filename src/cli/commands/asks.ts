@@ -4,6 +4,7 @@ import { found, hasCode } from '../../client/base/errors.js'
 import { readAsk } from '../../client/connection/reading.js'
 import type { Ask, ConsultationType, Priority } from '../../client/base/types.js'
 import { Work } from '../../client/actions/work.js'
+import { allowedBy, offerIn } from '../../protocol/offers.js'
 import { EXIT, Exit, usage } from '../terminal/exit.js'
 import { examples, listed, number, oneOf, seconds, texts } from '../session/flags.js'
 import { ThreadDetailsDocument } from '../generated/operations.js'
@@ -156,6 +157,11 @@ export function addAnswer(program: Command, io: Io): void {
     .argument('<id>', 'the ask, or a thread that has one open question')
     .argument('[text...]', 'the answer (default: standard input; a decision needs none)')
     .addOption(new Option('--approve', 'approve the request').conflicts('reject'))
+    .addOption(
+      new Option('--always', 'approve, and allow the like for the rest of the task, where that is offered')
+        .implies({ approve: true })
+        .conflicts('reject'),
+    )
     .option('--reject', 'reject the request')
     .option('--confidence <0-1>', 'how sure you are', number(0, 1))
     .option('--source <source>', 'what the answer rests on (repeatable)', texts)
@@ -163,18 +169,29 @@ export function addAnswer(program: Command, io: Io): void {
       'after',
       examples('parley answer ask_… "Use PostgreSQL."', 'parley answer ask_… --reject "Not on a Friday."'),
     )
-  type Flags = { approve?: boolean; reject?: boolean; confidence?: number; source?: string[] }
+  type Flags = { approve?: boolean; always?: boolean; reject?: boolean; confidence?: number; source?: string[] }
   act(command, io, async (session, flags: Flags, id: string, words: string[]) => {
     const { parley, signal } = session
     const decision = flags.approve ? 'APPROVED' : flags.reject ? 'REJECTED' : undefined
     const ask = id.startsWith('thr_') ? await onlyQuestion(session, id) : await readAsk(parley.connection, id, signal)
     if (ask.needsApproval && !decision) throw usage('This ask is an approval, so pass --approve or --reject.')
     if (decision && !ask.needsApproval) throw usage('This ask is not an approval, so answer it with text alone.')
-    const answer = await (decision ? optionalTextFrom : textFrom)(session, words, 'the answer')
+    const answer = flags.always
+      ? offerTaken(ask, words)
+      : await (decision ? optionalTextFrom : textFrom)(session, words, 'the answer')
     const reply = { answer, decision, confidence: flags.confidence, sources: flags.source } as const
     const verb = flags.approve ? 'Approved' : flags.reject ? 'Rejected' : 'Answered'
-    session.done(await parley.answer(ask, reply, { signal }), `${verb}, and ${ask.from.name} has been told.`)
+    const answered = await parley.answer(ask, reply, { signal })
+    const like = flags.always ? ` For the rest of this task, that allows ${allowedBy(answered)}` : ''
+    session.done(answered, `${verb}, and ${ask.from.name} has been told.${like}`)
   })
+}
+
+function offerTaken(ask: Ask, words: string[]): string {
+  const offer = offerIn(ask)
+  if (!offer) throw usage('This approval is for one action only, so pass --approve or --reject.')
+  if (words.length > 0) throw usage('--always takes no text. Use "parley send" to say something to the agent.')
+  return offer
 }
 
 async function onlyQuestion(session: Session, id: string): Promise<Ask> {

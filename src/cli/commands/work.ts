@@ -1,8 +1,6 @@
-import { fileURLToPath } from 'node:url'
 import type { Command } from 'commander'
 import { hasCode } from '../../client/base/errors.js'
 import { STORES, withoutSecrets } from '../../runner/environment.js'
-import { findExecutable, whyNotFound } from '../../runner/executable.js'
 import { whyNoFolder } from '../../runner/folder.js'
 import type { TaskEvent } from '../../runner/worker.js'
 import { examples, seconds, texts, whole } from '../session/flags.js'
@@ -14,33 +12,35 @@ import { styled } from '../terminal/output.js'
 import { duration } from '../terminal/text.js'
 import { addProfileFlags, type ProfileFlags } from './agents.js'
 import { enlist } from './enlist.js'
+import { addDriverFlags, chooseDriver, type DriverFlags } from './work-driver.js'
 
-interface WorkFlags extends ProfileFlags {
+interface WorkFlags extends ProfileFlags, DriverFlags {
   as: string
   worker?: string
   instructions?: string
   concurrency: number
-  statusInterval: number
-  grace: number
+  statusInterval?: number
   keepEnv?: string[]
 }
-
-const MAIN = fileURLToPath(new URL('../../../dist/cli/main.js', import.meta.url))
 
 export function addWork(program: Command, io: Io): void {
   const command = program
     .command('work')
     .summary('turn any program into an agent')
     .description(
-      'Register an agent, and run a program once for each of its tasks, with no shell. The task is its standard input, and its standard output the result. Standard error becomes status, and a non-zero exit a failure. Any number of workers may share an agent, and each task goes to one of them.',
+      'Register an agent, and run a program once for each of its tasks, with no shell. The task is its standard input, and its standard output the result. Standard error becomes status, and a non-zero exit a failure. With --agent or --acp, the program is a coding agent that is driven step by step. Any number of workers may share an agent, and each task goes to one of them.',
     )
     .usage('--as <name> [options] -- <command...>')
-    .argument('<command...>', 'the program and its arguments')
+    .argument('[command...]', 'the program and its arguments')
     .requiredOption('--as <name>', "the agent's name")
     .option('--instructions <text>', 'what the agent is told before every task')
     .option('--worker <name>', 'what to call this worker in attempts (default: the machine and process id)')
     .option('-j, --concurrency <count>', 'how many tasks may run at once', whole(1, 1000), 1)
-    .option('--status-interval <time>', 'the least time between two statuses', seconds, 2)
+    .option(
+      '--status-interval <time>',
+      'the least time between two statuses (default: 2, or 25 for a coding agent)',
+      seconds,
+    )
     .option('--grace <time>', 'how long a stopped program has between SIGTERM and SIGKILL', seconds, 5)
     .option('--keep-env <name>', 'pass on DATABASE_URL or REDIS_URL, which are withheld (repeatable)', texts)
     // What follows the program's name is the program's, even without "--".
@@ -49,19 +49,17 @@ export function addWork(program: Command, io: Io): void {
       'after',
       examples(
         'parley work --as Shouter -- tr a-z A-Z',
+        "parley work --as Claude --agent claude --allow 'npm test'",
         'parley work --as Coder --capability code -- aider --yes-always --message-file /dev/stdin',
         'parley work --as Tester -j 4 -- ./run-tests.sh',
       ),
     )
-  act(addProfileFlags(command), io, work)
+  act(addProfileFlags(addDriverFlags(command)), io, work)
 }
 
 async function work(session: Session, flags: WorkFlags, words: string[]): Promise<void> {
   const { io, signal, credentials } = session
   const { keepEnv = [] } = flags
-  const [program = ''] = words
-  const path = findExecutable(program, io)
-  if (!path) throw new Exit(EXIT.noCommand, whyNotFound(program, io))
   if (keepEnv.some((name) => !STORES.includes(name)))
     throw usage(`--keep-env takes ${STORES.join(' or ')}; the rest is passed on anyway, or never.`)
   if (flags.worker?.trim() === '') throw usage('--worker is empty.')
@@ -69,18 +67,20 @@ async function work(session: Session, flags: WorkFlags, words: string[]): Promis
   if (unusable) throw new Exit(EXIT.refused, unusable)
   const env = withoutSecrets(io.env, credentials.token, keepEnv)
   const { runWorker } = await import('../../runner/worker.js')
-  const { programDriver } = await import('../../runner/task.js')
+  const driverFor = await chooseDriver(session, flags, words, env)
   const { agent, name, leave } = await enlist(session, flags)
+  const driver = driverFor(name)
+  const [program] = driver.program.words
   try {
     await runWorker({
       agent,
       name,
-      driver: programDriver({ path, words, env, graceSeconds: flags.grace, parleyCommand: [process.execPath, MAIN] }),
+      driver,
       cwd: io.cwd,
       instructions: flags.instructions,
       worker: flags.worker,
       concurrency: flags.concurrency,
-      statusSeconds: flags.statusInterval,
+      statusSeconds: flags.statusInterval ?? (flags.acp ? 25 : 2),
       signal,
       force: io.insistence,
       onReady(worker) {

@@ -1,5 +1,6 @@
 // What to tell the caller about an open ask. A hint names a command only if that command would work for them.
 import type { Ask } from '../../client/base/types.js'
+import { offerIn } from '../../protocol/offers.js'
 import { WhoAmIDocument } from '../generated/operations.js'
 import type { Session } from './session.js'
 
@@ -22,7 +23,8 @@ export async function hintsFor(session: Session): Promise<Hints> {
   return {
     mayAnswer,
     next(ask) {
-      if (mayAnswer(ask)) return `parley answer ${ask.id} ${ask.needsApproval ? '--approve (or --reject)' : 'TEXT'}`
+      const decisions = `--approve (or ${offerIn(ask) ? '--always, or ' : ''}--reject)`
+      if (mayAnswer(ask)) return `parley answer ${ask.id} ${ask.needsApproval ? decisions : 'TEXT'}`
       const who = role === 'VIEWER' ? 'an operator' : 'a person'
       return ask.needsApproval
         ? `${who} decides ${ask.id}, in the dashboard or at their own terminal`

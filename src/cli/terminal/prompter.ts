@@ -2,6 +2,7 @@ import { createInterface, type Interface } from 'node:readline'
 import { Readable } from 'node:stream'
 import { pause, unlessAborted } from '../../client/base/signals.js'
 import type { Ask, Reply } from '../../client/base/types.js'
+import { offerIn } from '../../protocol/offers.js'
 import { decoded, NOT_TEXT } from '../../protocol/text.js'
 import { TYPE_AHEAD_MS, type Terminal } from './controlling.js'
 import type { Io } from './io.js'
@@ -83,9 +84,10 @@ export class Prompter {
     out.line(styled('yellow', `${oneLine(ask.from.name)} ${ask.needsApproval ? 'needs an approval' : 'asks'}:`))
     out.quote(ask.question)
     if (ask.context) out.quote(`\n${ask.context}`)
-    ask.choices.forEach((choice, i) => out.line(`  ${i + 1}) ${oneLine(choice)}`))
+    const offer = offerIn(ask)
+    ask.choices.forEach((choice, i) => out.line(`  ${choice === offer ? 'a' : i + 1}) ${oneLine(choice)}`))
     const fallback = ask.defaultAnswer ? ` [${oneLine(ask.defaultAnswer)}]` : ''
-    const prompt = ask.needsApproval ? 'Approve? [y/n] ' : `Answer${fallback}: `
+    const prompt = ask.needsApproval ? `Approve? [y/n${offer ? '/a' : ''}] ` : `Answer${fallback}: `
     const mine = hints?.mayAnswer(ask) ?? true
     const reply = mine ? await this.prompt(prompt, signal, (line) => replyTo(ask, line)) : undefined
     if (reply !== undefined) return reply
@@ -154,6 +156,8 @@ export class Prompter {
 /** Nothing if the line settles nothing, and the question has to be put again. */
 function replyTo({ needsApproval, choices, defaultAnswer }: Ask, line: string): Reply | undefined {
   if (needsApproval) {
+    const offer = offerIn({ needsApproval, choices })
+    if (offer && /^a(lways)?$/i.test(line)) return { answer: offer, decision: 'APPROVED' }
     if (/^y(es)?$/i.test(line)) return { answer: '', decision: 'APPROVED' }
     const rejection = /^no?(?:$|[\s,.:]+(.*))/i.exec(line)
     return rejection ? { answer: rejection[1] ?? '', decision: 'REJECTED' } : undefined

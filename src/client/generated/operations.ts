@@ -1630,6 +1630,18 @@ export type ReadAskQuery = { cursor: string, ask?:
        | null, thread?: { id: string } | null }
    | null };
 
+export type ApprovalsQueryVariables = Exact<{
+  threadId: Scalars['ID']['input'];
+  from: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type ApprovalsQuery = { asks: { nodes: Array<
+      | { needsApproval: boolean, choices: Array<string>, decision?: Decision | null, answer?: string | null }
+      | { needsApproval: boolean, choices: Array<string>, decision?: Decision | null, answer?: string | null }
+    >, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+
 export type CursorQueryVariables = Exact<{ [key: string]: never; }>;
 
 
@@ -3874,6 +3886,28 @@ fragment Ask on Ask {
     context
   }
 }`) as unknown as TypedDocumentString<ReadAskQuery, ReadAskQueryVariables>;
+export const ApprovalsDocument = new TypedDocumentString(`
+    query Approvals($threadId: ID!, $from: String!, $after: String) {
+  asks(
+    filter: {threadId: $threadId, from: $from, kind: CONSULTATION, status: [ANSWERED]}
+    first: 100
+    after: $after
+  ) {
+    nodes {
+      needsApproval
+      choices
+      decision
+      answer
+    }
+    pageInfo {
+      ...Page
+    }
+  }
+}
+    fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<ApprovalsQuery, ApprovalsQueryVariables>;
 export const CursorDocument = new TypedDocumentString(`
     query Cursor {
   cursor

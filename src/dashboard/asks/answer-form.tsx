@@ -1,6 +1,7 @@
 import { Check, X } from 'lucide-react'
 import type { MouseEvent, ReactNode } from 'react'
 import { AnswerDocument, CancelAskDocument } from '../../client/generated/operations.js'
+import { offerIn } from '../../protocol/offers.js'
 import { useAction } from '../api/hooks'
 import { useMe } from '../api/session'
 import { useUnsent } from '../api/stored'
@@ -40,17 +41,17 @@ function Controls({ ask }: { ask: AskStateFragment }): ReactNode {
   const action = useAction(AnswerDocument, { keyed: true })
   const send = (answer: string, decision?: Decision): void =>
     action.run({ askId: ask.id, answer, decision }, () => setText(''))
+  const choose = (choice: string): void => {
+    if (choice === offerIn(ask)) send(choice, 'APPROVED')
+    else if (ask.needsApproval) setText(choice)
+    else send(choice)
+  }
   return (
     <Form className="answer-form" aria-busy={action.busy} onSend={() => send(text)} onClickCapture={ignoreSecondClick}>
       {ask.choices.length > 0 && (
         <div className="row wrap" role="group" aria-label="Choices">
           {ask.choices.map((choice, i) => (
-            <button
-              key={i}
-              type="button"
-              className="button choice"
-              onClick={() => (ask.needsApproval ? setText(choice) : send(choice))}
-            >
+            <button key={i} type="button" className="button choice" onClick={() => choose(choice)}>
               {choice}
             </button>
           ))}

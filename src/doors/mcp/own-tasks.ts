@@ -60,6 +60,11 @@ export async function attemptIn(
   return given ?? ((await isOwnTask(call, threadId)) ? 1 : undefined)
 }
 
+/** The same, for a call that only a child makes. An attempt's token names its own attempt. */
+export function firstAttempt({ caller }: ApiCall): number | undefined {
+  return caller.attempt ? undefined : 1
+}
+
 const takeUpShown = operation<{ threadId: string }, void>('takeUpShown', ({ threadId }) => ({
   async run(tx, me) {
     if ((await tx.workersOf.get(me.id)).length === 0) await takeUp(tx, await tx.threads.require(threadId), me.id)

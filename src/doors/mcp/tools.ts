@@ -22,7 +22,7 @@ import { MAX_WAIT_SECONDS, MCP_TOOLS, type Input, type McpToolName } from './def
 import { findAgents } from './find-agents.js'
 import { inboxReport, pendingOf } from './inbox.js'
 import { awaitAsk, awaitThread } from './outcomes.js'
-import { attemptIn, isOwnTask, taskFor } from './own-tasks.js'
+import { attemptIn, firstAttempt, isOwnTask, taskFor } from './own-tasks.js'
 import { read } from './reading.js'
 import { keyed, keyedUntilAcknowledged } from './repeats.js'
 import { refusalReport, toResult, type Report } from './report.js'
@@ -126,7 +126,7 @@ const RUN: { [Name in McpToolName]: (context: Context, input: Input<Name>) => Pr
     return { summary: `Thread ${threadId} is closed as ${status}.`, status, threadId }
   },
 
-  async ask_parent({ call, secondsLeft }, { threadId, attempt = 1, waitSeconds, question, ...ask }) {
+  async ask_parent({ call, secondsLeft }, { threadId, attempt = firstAttempt(call), waitSeconds, question, ...ask }) {
     const message = { threadId, type: 'QUESTION', content: question, ask, attempt, acknowledgesTask: true } as const
     const { input, repeated } = await keyedUntilAcknowledged(call, 'ask_parent', message)
     // The same question may be open from another door, or with other options.
@@ -135,7 +135,10 @@ const RUN: { [Name in McpToolName]: (context: Context, input: Input<Name>) => Pr
     return annotated(await awaitAsk(call, asked, secondsLeft(waitSeconds)), repeated)
   },
 
-  async send_status({ call, idempotencyKey }, { threadId, attempt = 1, status: content, progress: exact }) {
+  async send_status(
+    { call, idempotencyKey },
+    { threadId, attempt = firstAttempt(call), status: content, progress: exact },
+  ) {
     const progress = exact === undefined ? undefined : Math.round(exact)
     await sendFromDoor(call, {
       threadId,
@@ -149,12 +152,12 @@ const RUN: { [Name in McpToolName]: (context: Context, input: Input<Name>) => Pr
     return { summary: DONE.send_status, threadId }
   },
 
-  async complete({ call }, { threadId, attempt = 1, result: content, uncertainty }) {
+  async complete({ call }, { threadId, attempt = firstAttempt(call), result: content, uncertainty }) {
     await sendMessage(call, keyed('complete', { threadId, type: 'COMPLETION', content, uncertainty, attempt } as const))
     return { summary: DONE.complete, status: 'COMPLETED', threadId }
   },
 
-  async fail({ call }, { threadId, attempt = 1, error }) {
+  async fail({ call }, { threadId, attempt = firstAttempt(call), error }) {
     // Core would let a parent do this too. A model that mixed up its ids would end its child's task, and leave its own.
     if ((await isOwnTask(call, threadId)) === false)
       throw invalid('That is not your own task. Give its threadId, or call close_thread to call this one off.')
