@@ -37,7 +37,9 @@ async function readSchemas({ find, caller }: Call, child: string | null, capabil
   const agent = child === null ? undefined : { nameKey: keyOf(child) }
   const where = { workspaceId: caller.workspaceId, nameKey: keyOf(capability), inputSchema: { not: null }, agent }
   return [
-    ...new Set((await find('Capability', { where, select: { inputSchema: true } })).map((row) => row.inputSchema!)),
+    ...new Set(
+      (await find('Capability', { where, select: { inputSchema: true }, lean: false })).map((row) => row.inputSchema!),
+    ),
   ]
 }
 
