@@ -8,6 +8,7 @@ export {
 export { Connection, type ConnectionOptions, type Document } from './connection/connection.js'
 export { Delegation, type ParentHandlers } from './actions/delegation.js'
 export {
+  FinalError,
   NotApprovedError,
   ParleyError,
   RetryLater,
@@ -30,4 +31,10 @@ export type * from '../protocol/records.js'
 export type { ImportOptions, ImportProblem, ImportReport, ImportSource } from '../import/import.js'
 export { StageHandle, type StageResult } from './actions/stage-handle.js'
 export type * from './base/types.js'
-export { Work, type CompleteOptions, type MessageOptions, type QuestionOptions } from './actions/work.js'
+export {
+  Work,
+  type CompleteOptions,
+  type FailOptions,
+  type MessageOptions,
+  type QuestionOptions,
+} from './actions/work.js'

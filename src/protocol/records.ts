@@ -107,7 +107,7 @@ export interface StageRecord extends Identity {
   run: string
   name: string
   owner: ActorName
-  status: 'PENDING' | 'RUNNING' | 'SUCCEEDED' | 'FAILED' | 'CANCELLED'
+  status: 'PENDING' | 'RUNNING' | 'SUCCEEDED' | 'FAILED' | 'CANCELLED' | 'SKIPPED'
   phase?: string
   outerThread?: Reference
   follows?: Reference

@@ -76,6 +76,7 @@ export function assemble(
   const logReaders: LogReaders = new Set(audit ? [audit.writtenUpTo] : [])
   const retention = new Retention({ ...platform, archiveDir, logReaders })
   const hooks: Hooks = {
+    checkSchema: (caller, check) => schemas.check(caller, check),
     aroundWrite: withinQuota,
     afterWrite: outside.afterWrite,
     finishJobs: (workspaceId, ids) => jobs.finish(workspaceId, ids),

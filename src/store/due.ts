@@ -5,7 +5,7 @@ export interface Due {
   id: string
 }
 
-/** Asks, threads, stages, claimed items, workers and jobs whose deadline has come, earliest first, in every workspace. */
+/** Asks, threads, stages, claimed items, workers, schedules and jobs whose deadline has come, earliest first, in every workspace. */
 export function findDue(database: Database, now: Date, limit: number): Promise<Due[]> {
   return database.select<Due>(
     `
@@ -15,6 +15,7 @@ export function findDue(database: Database, now: Date, limit: number): Promise<D
       UNION ALL SELECT "workspaceId", "id", "dueAt" FROM "Stage" WHERE "dueAt" <= $1
       UNION ALL SELECT "workspaceId", "id", "dueAt" FROM "InboxItem" WHERE "dueAt" <= $1
       UNION ALL SELECT "workspaceId", "id", "dueAt" FROM "Worker" WHERE "dueAt" <= $1
+      UNION ALL SELECT "workspaceId", "id", "dueAt" FROM "Workflow" WHERE "dueAt" <= $1
       UNION ALL SELECT "workspaceId", "id", "dueAt" FROM "Job" WHERE "dueAt" <= $1
     ) AS due ORDER BY "dueAt", "id" LIMIT ${limit}`,
     [now],

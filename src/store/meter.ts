@@ -8,14 +8,14 @@ export const ROW_BYTES = 500
 
 /** The tables that count, and the columns in which they hold what users wrote. */
 export const TEXT_COLUMNS = {
-  Thread: ['title', 'arguments', 'files', 'topics', 'result', 'error', 'metadata'],
+  Thread: ['title', 'arguments', 'files', 'topics', 'result', 'error', 'metadata', 'outputSchema'],
   Message: ['content', 'metadata'],
   Attachment: ['name'],
   Step: ['title', 'files', 'input', 'output'],
   UsageEntry: ['model'],
   Ask: ['question', 'choices', 'defaultAnswer', 'answer', 'sources'],
   Consultation: ['context'],
-  Stage: ['tasks', 'skipped', 'reason'],
+  Stage: ['tasks', 'skipped', 'reason', 'spec'],
 } as const satisfies Partial<Record<Table, readonly string[]>>
 
 export type CountedTable = keyof typeof TEXT_COLUMNS

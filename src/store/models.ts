@@ -22,6 +22,7 @@ export type UsageEntry = Readonly<Generated.UsageEntry>
 export type Ask = Readonly<Generated.Ask>
 export type Consultation = Readonly<Generated.Consultation>
 export type Stage = Readonly<Generated.Stage>
+export type Workflow = Readonly<Generated.Workflow>
 export type Event = Readonly<Generated.Event>
 export type InboxItem = Readonly<Generated.InboxItem>
 export type Job = Readonly<Generated.Job>

@@ -10,13 +10,14 @@ export const SHORT_BYTES = 2048
 export const SLICE_BYTES = 1024 * 1024
 
 export const LONG_COLUMNS: Partial<Record<Table, readonly string[]>> = {
-  Thread: ['arguments', 'files', 'result', 'error', 'metadata'],
+  Thread: ['arguments', 'files', 'result', 'error', 'metadata', 'outputSchema'],
   Message: ['content', 'metadata'],
   Ask: ['question', 'choices', 'defaultAnswer', 'answer', 'sources'],
   Consultation: ['context'],
   Step: ['files', 'input', 'output'],
   Participant: ['checkpoint'],
-  Stage: ['tasks'],
+  Stage: ['tasks', 'spec'],
+  Workflow: ['definition'],
   Actor: ['description'],
   Capability: ['description', 'tags', 'tools', 'inputSchema', 'searchText'],
 }

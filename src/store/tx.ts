@@ -30,6 +30,8 @@ export class Tx implements WorkingSet {
   acting: Model.Attempt | undefined
   /** Who sent it. UNCONFIRMED is a person's token that a client found, and that anything may be using. */
   sender: 'SERVER' | 'AGENT' | 'PERSON' | 'UNCONFIRMED' = 'SERVER'
+  /** What is wrong with the values that were checked against schemas for the running command. */
+  checked: ReadonlyMap<string, string | null> | undefined
   /** The threads whose state the running command may have changed. */
   readonly stale = new Set<string>()
 
@@ -57,6 +59,7 @@ export class Tx implements WorkingSet {
   readonly stages = this.rows<Model.Stage>('Stage')
   readonly items = this.rows<Model.InboxItem>('InboxItem')
   readonly webhooks = this.rows<Model.Webhook>('Webhook')
+  readonly workflows = this.rows<Model.Workflow>('Workflow')
   readonly usageEntries = this.rows<Model.UsageEntry>('UsageEntry')
   readonly steps = this.rows<Model.Step>('Step', false)
   readonly messages = this.rows<Model.Message>('Message', false)
@@ -117,7 +120,7 @@ export class Tx implements WorkingSet {
     this.capabilitiesNamed = this.capabilities.lookup('nameKey', { workspaceId })
     const markStale = (id: string | null): unknown => id && this.stale.add(id)
     this.threads.watch(
-      ['status', 'childId', 'inReview', 'attemptId', 'notBefore', 'importedAt'],
+      ['status', 'childId', 'inReview', 'review', 'attemptId', 'notBefore', 'importedAt'],
       ({ id, outerThreadId }) => {
         markStale(id)
         markStale(outerThreadId)
@@ -227,6 +230,7 @@ export class Tx implements WorkingSet {
   async run<T>(command: (tx: Tx) => Promise<T>, updateState: (tx: Tx, threadId: string) => Promise<void>): Promise<T> {
     this.undo = []
     this.acting = undefined
+    this.checked = undefined
     this.sender = 'SERVER'
     this.stale.clear()
     this.worked.clear()

@@ -32,6 +32,13 @@ export interface CompleteOptions extends MessageOptions {
   uncertainty?: number
   /** Leaves the closing to the parent, who may send the work back. */
   keepOpen?: boolean
+  /** In a handler: once the result is accepted, a LANDING turn follows, and only that completes the task. */
+  lands?: boolean
+}
+
+export interface FailOptions extends Abortable {
+  /** No retry follows, since it would fail too. */
+  final?: boolean
 }
 
 /** An agent's side of one thread. What it delegates or asks from here is tied to the thread. */
@@ -114,9 +121,19 @@ export class Work extends Actions {
     )
   }
 
-  /** Closes the thread as FAILED. */
-  fail(error: string, { signal }: Abortable = {}): Promise<void> {
-    const input = { threadId: this.threadId, attempt: this.scope.attempt, outcome: 'FAILED', error } as const
+  /** In a reviewer's task: accepts the work, and ends the task. */
+  accept(remark?: string, options?: Abortable): Promise<void> {
+    return this.judging('ACCEPT', remark, options)
+  }
+
+  /** In a reviewer's task: sends the work back to its author with what to change, and ends the task. */
+  sendBack(feedback: string, options?: Abortable): Promise<void> {
+    return this.judging('SEND_BACK', feedback, options)
+  }
+
+  /** Fails the attempt. The thread closes as FAILED if the failure is `final`, or no retry is left. */
+  fail(error: string, { signal, final }: FailOptions = {}): Promise<void> {
+    const input = { threadId: this.threadId, attempt: this.scope.attempt, outcome: 'FAILED', error, final } as const
     return this.finishing('closed', () =>
       this.evenIfPaused(signal, (both) =>
         this.outbox.queue(() => this.connection.request(api.CloseThreadDocument, { input }, { signal: both })),
@@ -170,6 +187,15 @@ export class Work extends Actions {
   /** The answer to the report that brought a pause about comes before the heartbeat that tells of it. */
   private notePause({ thread }: { thread: { state?: api.ThreadState | null } }): void {
     if (thread.state === 'PAUSED') this.scope.gate?.set(true)
+  }
+
+  private judging(verdict: api.Verdict, feedback: string | undefined, { signal }: Abortable = {}): Promise<void> {
+    const input = this.keyed({ threadId: this.threadId, attempt: this.scope.attempt, verdict, feedback }, undefined)
+    return this.finishing('closed', () =>
+      this.evenIfPaused(signal, (both) =>
+        this.outbox.queue(() => this.connection.request(api.GiveVerdictDocument, { input }, { signal: both })),
+      ),
+    )
   }
 
   private asking(type: 'QUESTION' | 'ERROR', content: string, options: QuestionOptions): Promise<Ask> {

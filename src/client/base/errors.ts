@@ -132,3 +132,8 @@ export class RetryLater extends Error {
       throw new RangeError(`RetryLater takes a number of seconds above 0 and up to a year, not ${seconds}.`)
   }
 }
+
+/** Throw it from a handler whose task would fail again, so that no retry follows. */
+export class FinalError extends Error {
+  override name = 'FinalError'
+}

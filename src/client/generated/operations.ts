@@ -221,7 +221,7 @@ export type BudgetInput = {
   cost?: InputMaybe<Scalars['Float']['input']>;
   /** Tool calls. */
   steps?: InputMaybe<Scalars['Int']['input']>;
-  /** Threads of any status. A thread with a budget counts as one of its own. */
+  /** Threads of any status. A thread with a budget counts as one of its own, and a reviewer's task does not count. */
   threads?: InputMaybe<Scalars['Int']['input']>;
   /** Input and output together. */
   tokens?: InputMaybe<Scalars['Float']['input']>;
@@ -285,6 +285,8 @@ export type CloseThreadInput = {
   attempt?: InputMaybe<Scalars['Int']['input']>;
   /** Why it did not complete. */
   error?: InputMaybe<Scalars['String']['input']>;
+  /** For a failure by the child: no retry follows, since it would fail too. */
+  final?: InputMaybe<Scalars['Boolean']['input']>;
   /** How it ended. */
   outcome: ThreadOutcome;
   /** What the work produced. Absent: that of a COMPLETION under review. */
@@ -392,6 +394,12 @@ export type DeleteWebhookInput = {
   webhookId: Scalars['ID']['input'];
 };
 
+/** What `deleteWorkflow` takes. */
+export type DeleteWorkflowInput = {
+  /** Which. */
+  name: Scalars['String']['input'];
+};
+
 /** What `escalate` takes. */
 export type EscalateInput = {
   /** Its priority, cause, choices and times. */
@@ -489,6 +497,22 @@ export type FinishTurnsInput = {
   worker: Scalars['String']['input'];
 };
 
+/** What `giveVerdict` takes. */
+export type GiveVerdictInput = {
+  /** In a reviewer's task: it is refused unless this is that task's attempt. */
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  /** What to change, or a remark with an acceptance. */
+  feedback?: InputMaybe<Scalars['String']['input']>;
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** The result that you have read. A newer one makes this a CONFLICT. A reviewer's task needs none. */
+  resultId?: InputMaybe<Scalars['ID']['input']>;
+  /** The thread in review. An agent that was given a task to review by names that task, which then ends. */
+  threadId: Scalars['ID']['input'];
+  /** Which. */
+  verdict: Verdict;
+};
+
 /** Why retention leaves something that is old enough. */
 export type HoldReason =
   /** It belongs with work that is active, or that ended more recently. */
@@ -533,6 +557,8 @@ export type InboxReason =
   | 'ESCALATION'
   /** You were added to a thread. */
   | 'INVITATION'
+  /** Its work is accepted, and its worker has to land it. */
+  | 'LANDING'
   /** A message of yours was never given to the task's child. */
   | 'MISSED'
   /** You were taken out of a thread. Stop working on it. */
@@ -759,6 +785,16 @@ export type RequiredConsultantInput = {
   topic: Scalars['String']['input'];
 };
 
+/** What `rerunWorkflow` takes. */
+export type RerunWorkflowInput = {
+  /** Also does this stage afresh, and every stage that comes after it. */
+  from?: InputMaybe<Scalars['String']['input']>;
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** The run's key. */
+  run: Scalars['String']['input'];
+};
+
 /** What `restartThread` takes. */
 export type RestartThreadInput = {
   /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
@@ -789,6 +825,15 @@ export type RetryWebhookInput = {
   webhookId: Scalars['ID']['input'];
 };
 
+/** What a result waits for. */
+export type ReviewPhase =
+  /** It is accepted, and its author's worker has to land it. */
+  | 'LANDING'
+  /** Any operator's verdict, because the reviewer gave none or the rounds are used up. */
+  | 'PEOPLE'
+  /** A reviewer's verdict. */
+  | 'REVIEWER';
+
 /** What `revokeToken` takes. */
 export type RevokeTokenInput = {
   /** An id from `tokens`. */
@@ -814,6 +859,15 @@ export type RotateWebhookSecretInput = {
   webhookId: Scalars['ID']['input'];
 };
 
+/** How a run ended, by its stages and the threads that it began with. */
+export type RunOutcome =
+  /** None failed, but one was cancelled or abandoned. */
+  | 'CANCELLED'
+  /** One of them failed or timed out. */
+  | 'FAILED'
+  /** All of them succeeded or were skipped. A stage that met its quorum counts, whatever its other tasks did. */
+  | 'SUCCEEDED';
+
 /** What `runRetention` takes. */
 export type RunRetentionInput = {
   /** Only report what would be pruned, and what is held back. */
@@ -830,6 +884,14 @@ export type SaveCheckpointInput = {
   checkpoint?: InputMaybe<Scalars['JSON']['input']>;
   /** Where. */
   threadId: Scalars['ID']['input'];
+};
+
+/** What `saveWorkflow` takes. */
+export type SaveWorkflowInput = {
+  /** As in a team's file. A refusal lists each mistake with its path in `problems`. */
+  definition: Scalars['JSON']['input'];
+  /** A letter, and then letters, digits, _ and -. */
+  name: Scalars['String']['input'];
 };
 
 /** Narrows a search. Every field that is given must hold. */
@@ -899,6 +961,8 @@ export type SendMessageInput = {
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   /** For a COMPLETION: leave the closing to the parent, whose CHAT sends the work back. */
   keepOpen?: InputMaybe<Scalars['Boolean']['input']>;
+  /** For a worker's COMPLETION: once it is accepted, the agent gets a LANDING turn, and only that completes it. */
+  lands?: InputMaybe<Scalars['Boolean']['input']>;
   /** Your own data. */
   metadata?: InputMaybe<Scalars['JSON']['input']>;
   /** From 0 to 100. */
@@ -951,16 +1015,18 @@ export type SkipWebhookEventInput = {
   webhookId: Scalars['ID']['input'];
 };
 
-/** Where a stage stands. It reaches one of the last three exactly once. */
+/** Where a stage stands. It reaches one of the last four exactly once. */
 export type StageStatus =
   /** It was cancelled, or the stage before it did not succeed. */
   | 'CANCELLED'
   /** Its quorum went out of reach, or its time ran out short of it. */
   | 'FAILED'
-  /** Waiting for the stage that it follows. */
+  /** Waiting for the stages before it, an approval or the end of a pause. */
   | 'PENDING'
   /** Its tasks are delegated. */
   | 'RUNNING'
+  /** In a workflow: its condition did not hold. The stages that need it go on. */
+  | 'SKIPPED'
   /** Its quorum was met, and its tasks have ended or its grace or time ran out. */
   | 'SUCCEEDED';
 
@@ -994,6 +1060,8 @@ export type StartStageInput = {
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   /** Such as plan or implement. */
   name: Scalars['String']['input'];
+  /** A person must approve before its tasks are delegated. */
+  needsApproval?: InputMaybe<Scalars['Boolean']['input']>;
   /** The thread of yours that this work is split from. Closing that one cancels this. */
   outerThreadId?: InputMaybe<Scalars['ID']['input']>;
   /** A free label, such as quality_gate. */
@@ -1006,6 +1074,24 @@ export type StartStageInput = {
   tasks: Array<TaskInput>;
   /** Counted from when it starts running. */
   timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+};
+
+/** What `startWorkflow` takes. */
+export type StartWorkflowInput = {
+  /** Refuse if the outer thread has moved past this attempt. */
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  /** Runs this in the place of the saved one. */
+  definition?: InputMaybe<Scalars['JSON']['input']>;
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** An object with a value for each input that has no default. */
+  inputs?: InputMaybe<Scalars['JSON']['input']>;
+  /** The workflow's name. */
+  name: Scalars['String']['input'];
+  /** The thread of yours that this work is split from. */
+  outerThreadId?: InputMaybe<Scalars['ID']['input']>;
+  /** Your key for the run, which can have one workflow. Absent: the outer thread's, or a new one. */
+  run?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** A new step. With a key that the attempt already has, it updates that step in the fields that are given. */
@@ -1097,8 +1183,16 @@ export type TaskInput = {
   idleTimeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
   /** How many questions the child may ask: 5 unless set, and 0 for a fire-and-forget job. */
   maxQuestions?: InputMaybe<Scalars['Int']['input']>;
+  /** How often agents may send the work back before people decide: 3 unless told. */
+  maxRounds?: InputMaybe<Scalars['Int']['input']>;
   /** Your own data, kept with the thread and its DELEGATION. */
   metadata?: InputMaybe<Scalars['JSON']['input']>;
+  /** A JSON Schema. The result must be JSON that fits it. */
+  outputSchema?: InputMaybe<Scalars['JSON']['input']>;
+  /** How many more attempts follow those that fail or go idle, after a growing pause. */
+  retries?: InputMaybe<Scalars['Int']['input']>;
+  /** Agents or people who must accept the result, in this order. */
+  reviewers?: InputMaybe<Array<Scalars['String']['input']>>;
   /** How long it may take in any case: 24 hours unless set. */
   timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
   /** Such as security or legal. The workspace may require a consultant for each. */
@@ -1117,6 +1211,8 @@ export type ThreadChange =
   | 'BUDGET_SET'
   /** It got more time or questions. */
   | 'EXTENDED'
+  /** Its result is accepted, and waits to be landed. */
+  | 'LANDING_ASKED'
   /** Somebody joined. */
   | 'PARTICIPANT_ADDED'
   /** Somebody left. */
@@ -1128,7 +1224,9 @@ export type ThreadChange =
   /** It was delivered to the same child again. */
   | 'RESTARTED'
   /** It is under no pause any more. */
-  | 'RESUMED';
+  | 'RESUMED'
+  /** Its result waits for the verdict of its parent, a person or any operator. */
+  | 'REVIEW_ASKED';
 
 /** Which threads to list. Every field given must match. */
 export type ThreadFilter = {
@@ -1206,6 +1304,8 @@ export type TurnEnding = {
   confidence?: InputMaybe<Scalars['Float']['input']>;
   /** What the handler threw. A task fails, and any other thread goes on with the error in it. */
   error?: InputMaybe<Scalars['String']['input']>;
+  /** With `error`: no retry follows, since it would fail too. */
+  final?: InputMaybe<Scalars['Boolean']['input']>;
   /** Keeps the thread's next turns for this worker. Finish the same turn again without it to let go. */
   keep?: InputMaybe<Scalars['Boolean']['input']>;
   /** The agent was not given the chat message, and its sender is told so. */
@@ -1226,11 +1326,13 @@ export type TurnEnding = {
 export type TurnKind =
   /** A consultation. The reply is its answer, and without one it is left to people. */
   | 'CONSULTATION'
+  /** A result that was handed in with `lands` is accepted. An error sends it back to its author, and any other end completes it. */
+  | 'LANDING'
   /** A chat message. The reply is the next one. */
   | 'MESSAGE'
   /** A question in a conversation. The reply is its answer. */
   | 'QUESTION'
-  /** Work that was sent back, with the objection as its message. Hand it in again with a COMPLETION. */
+  /** Work that was sent back, with the objection as its message. Hand it in again with a COMPLETION. With reviewers, an output schema or a landing, the reply and error count as for a task. */
   | 'REVISION'
   /** A task to do from its start. The reply is its result, and an error fails it. */
   | 'TASK';
@@ -1301,6 +1403,13 @@ export type UsageGrouping =
   | 'RUN'
   /** The thread in which it was spent, without those that are split from it. */
   | 'THREAD';
+
+/** A reviewer's word on a result. */
+export type Verdict =
+  /** It goes to the next reviewer, or is done. */
+  | 'ACCEPT'
+  /** Its author has to change it. */
+  | 'SEND_BACK';
 
 /** Which waits to explain. Every field given must match. */
 export type WaitFilter = {
@@ -2104,6 +2213,13 @@ export type SaveCheckpointMutationVariables = Exact<{
 
 export type SaveCheckpointMutation = { saveCheckpoint: { __typename: 'SaveCheckpointPayload' } };
 
+export type GiveVerdictMutationVariables = Exact<{
+  input: GiveVerdictInput;
+}>;
+
+
+export type GiveVerdictMutation = { giveVerdict: { __typename: 'GiveVerdictPayload' } };
+
 export type StartStageMutationVariables = Exact<{
   input: StartStageInput;
 }>;
@@ -2384,7 +2500,7 @@ export type ClaimTurnsMutationVariables = Exact<{
 }>;
 
 
-export type ClaimTurnsMutation = { claimTurns: { leaseSeconds: number, turns: Array<{ id: string, attemptId: string, kind: TurnKind, token: string, later: Array<string>, checkpoint?: unknown | null, thread?: { messageCount: number, id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, priorResultCount: number, parent:
+export type ClaimTurnsMutation = { claimTurns: { leaseSeconds: number, turns: Array<{ id: string, attemptId: string, kind: TurnKind, token: string, later: Array<string>, checkpoint?: unknown | null, thread?: { messageCount: number, lastError?: string | null, outputSchema?: unknown | null, reviewOfId?: string | null, id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, priorResultCount: number, parent:
           | { __typename: 'Agent', name: string }
           | { __typename: 'Person', name: string }
         , child?:
@@ -4336,6 +4452,13 @@ export const SaveCheckpointDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<SaveCheckpointMutation, SaveCheckpointMutationVariables>;
+export const GiveVerdictDocument = new TypedDocumentString(`
+    mutation GiveVerdict($input: GiveVerdictInput!) {
+  giveVerdict(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<GiveVerdictMutation, GiveVerdictMutationVariables>;
 export const StartStageDocument = new TypedDocumentString(`
     mutation StartStage($input: StartStageInput!) {
   startStage(input: $input) {
@@ -4898,6 +5021,9 @@ export const ClaimTurnsDocument = new TypedDocumentString(`
       thread {
         ...Thread
         messageCount
+        lastError
+        outputSchema
+        reviewOfId
       }
       message {
         ...Message

@@ -1,8 +1,8 @@
 // Runs one claimed turn: builds or finds its instance, calls the handler, and reports how that ended.
-import { ignoring, RetryLater, StoppedError, type Stop } from '../base/errors.js'
+import { FinalError, ignoring, RetryLater, StoppedError, type Stop } from '../base/errors.js'
 import { Gate } from '../base/gate.js'
 import { onAbort, pause, unlessAborted } from '../base/signals.js'
-import type { Ask, Awaitable, Message, Thread } from '../base/types.js'
+import type { Ask, Awaitable, Message } from '../base/types.js'
 import { Connection } from '../connection/connection.js'
 import { Transcript } from '../connection/transcript.js'
 import type { TurnEnding } from '../generated/operations.js'
@@ -11,7 +11,7 @@ import { Consulting } from './consulting.js'
 import { Lease, stopFor, type ClaimedTurn, type Finished } from './lease.js'
 import { describe, withinGrace, type Factory, type HostOptions, type Instance, type Settings } from './options.js'
 import { Pool, type Slot } from './pool.js'
-import { Turn } from './turn.js'
+import { Turn, type TurnThread } from './turn.js'
 
 /** What the jobs of one host share. */
 export interface HostParts {
@@ -78,7 +78,7 @@ export class Job {
   }
 
   private async runInThread(
-    thread: Thread,
+    thread: TurnThread,
     message: Message,
     stopOf: (attemptId: string) => Stop | undefined,
   ): Promise<void> {
@@ -102,7 +102,7 @@ export class Job {
     if (late) await pool.dispose(slot, late)
   }
 
-  private async handle(slot: Slot, thread: Thread, message: Message): Promise<Outcome> {
+  private async handle(slot: Slot, thread: TurnThread, message: Message): Promise<Outcome> {
     const { agent, settings } = this.parts
     const { id, kind, ask } = this.claimed
     const { signal } = this.controller
@@ -161,7 +161,7 @@ export class Job {
     )
   }
 
-  private async build(slot: Slot, thread: Thread, history: Message[]): Promise<Instance> {
+  private async build(slot: Slot, thread: TurnThread, history: Message[]): Promise<Instance> {
     const { agent, factory } = this.parts
     const { signal } = slot.life
     return this.timed('created', thread.id, async () => {
@@ -200,7 +200,7 @@ export class Job {
       if (signal.aborted) return withinGrace(settings, work).then(() => ({ release: true }))
       if (error instanceof RetryLater) return this.putOff(error)
       settings.log({ event: 'failed', about, why: describe(error) })
-      return { error: describe(error) }
+      return { error: describe(error), final: error instanceof FinalError }
     }
   }
 

@@ -1,9 +1,9 @@
 import { Outbox } from '../actions/outbox.js'
-import { Work, type CompleteOptions } from '../actions/work.js'
+import { Work, type CompleteOptions, type FailOptions } from '../actions/work.js'
 import type { Gate } from '../base/gate.js'
 import { newKey } from '../base/keys.js'
 import { optional } from '../base/signals.js'
-import type { Abortable, Ask, Message, Thread } from '../base/types.js'
+import type { Abortable, Ask, Message } from '../base/types.js'
 import { Connection } from '../connection/connection.js'
 import { acknowledgeAbout } from '../connection/reading.js'
 import { Transcript } from '../connection/transcript.js'
@@ -11,6 +11,9 @@ import * as api from '../generated/operations.js'
 import { describe, type Settings } from './options.js'
 
 const MAX_NOTE_LENGTH = 2000
+
+/** It also has the last attempt's error, the schema for its result, and `reviewOfId` if it is a reviewer's task. */
+export type TurnThread = NonNullable<api.ClaimTurnsMutation['claimTurns']['turns'][number]['thread']>
 
 export interface TurnParts {
   id: string
@@ -22,7 +25,7 @@ export interface TurnParts {
   checkpoint: unknown
   settings: Settings
   transcript: Transcript
-  thread: Thread
+  thread: TurnThread
   message: Message
   question: Ask | undefined
   signal: AbortSignal
@@ -32,10 +35,10 @@ export interface TurnParts {
 export class Turn extends Work {
   /** The same whenever this turn runs again. */
   readonly id: string
-  /** TASK, REVISION for work that was sent back, MESSAGE or QUESTION. */
+  /** TASK, REVISION for work that was sent back, LANDING, MESSAGE or QUESTION. */
   readonly kind: api.TurnKind
   /** As it was when the turn began. */
-  readonly thread: Thread
+  readonly thread: TurnThread
   /** A DELEGATION, CHAT or QUESTION, from a person or an agent. */
   readonly message: Message
   /** Set if the message is a QUESTION. */
@@ -161,7 +164,7 @@ export class Turn extends Work {
     return super.complete(result, options)
   }
 
-  override fail(error: string, options?: Abortable): Promise<void> {
+  override fail(error: string, options?: FailOptions): Promise<void> {
     this.confirmShown()
     return super.fail(error, options)
   }

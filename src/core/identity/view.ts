@@ -75,6 +75,7 @@ interface Found {
   attachment: Model.Attachment
   ask: Model.Ask
   stage: Model.Stage
+  workflow: Model.Workflow
   item: Model.InboxItem
   webhook: Model.Webhook
 }
@@ -108,6 +109,7 @@ const LOADERS: { [Name in keyof Found]: Load<Found[Name]> } = {
   attachment: inOrder('Attachment', visibleAttachments),
   ask: inOrder('Ask', visibleAsks),
   stage: inOrder('Stage', visibleStages),
+  workflow: inOrder('Workflow', ({ workspaceId }) => ({ workspaceId })),
   item: inOrder('InboxItem', visibleItems),
   webhook: inOrder('Webhook', visibleWebhooks),
 }

@@ -11,6 +11,7 @@ export type JobInput =
   | { kind: 'reviewQueue'; agentId: string; after: string }
   | { kind: 'erase'; threadId: string }
   | { kind: 'spreadPause'; runId: string; after: string }
+  | { kind: 'reviewLapsed'; threadId: string }
   | { kind: 'applyDecision'; askId: string }
   | { kind: 'abortRun'; runId: string; byId: string; why: string }
   | { kind: 'cancelSteps'; threadId: string; holdId?: string }

@@ -4,8 +4,9 @@ import type { Tx } from '../../store/tx.js'
 import { Writer } from '../../store/writer.js'
 import { cleanInput } from '../input/text.js'
 import type { Call } from './call.js'
-import { confirmCaller } from './caller.js'
+import { confirmCaller, type Caller } from './caller.js'
 import { Denial, Denials } from './denials.js'
+import { withSchemaChecks, type SchemaCheck } from './schema-checks.js'
 
 /** The part of an operation that runs in the workspace's writer. */
 export interface Write<Result> {
@@ -53,6 +54,7 @@ export interface Hooks {
   afterWrite(report: WriteReport): void
   /** Resolves when what a write has left to jobs is done, or has been left to the watchdog. */
   finishJobs(workspaceId: string, ids: string[]): Promise<void>
+  checkSchema(caller: Caller, check: SchemaCheck): Promise<string | null>
   actorRetired(tx: Tx, actorId: string): Promise<void>
   workspaceUpdated(tx: Tx, before: Pick<Workspace, 'settings'>): Promise<void>
 }
@@ -88,24 +90,28 @@ export function operation<Input, Result, More = unknown>(
     try {
       const { value, size } = cleanInput(input)
       const { run, prefetch, alone } = (write = await prepare(value, call))
-      result = await writer.submit(caller.workspaceId, {
-        size: write.size ?? size,
-        alone,
-        prefetch: (tx) =>
-          Promise.all([
-            tx.tokens.get(caller.tokenId),
-            tx.actors.get(caller.id),
-            caller.attempt && tx.attempts.get(caller.attempt.id),
-            prefetch?.(tx),
-          ]),
-        async run(tx) {
-          const me = await confirmCaller(tx, caller)
-          const deferred = tx.jobs.watchInserts()
-          const made = await hooks.aroundWrite(tx, () => run(tx, me))
-          jobIds = deferred().map(({ id }) => id)
-          return made
-        },
-      })
+      const bytes = write.size ?? size
+      const submit = (checked: Tx['checked']): Promise<Result> =>
+        writer.submit(caller.workspaceId, {
+          size: bytes,
+          alone,
+          prefetch: (tx) =>
+            Promise.all([
+              tx.tokens.get(caller.tokenId),
+              tx.actors.get(caller.id),
+              caller.attempt && tx.attempts.get(caller.attempt.id),
+              prefetch?.(tx),
+            ]),
+          async run(tx) {
+            const me = await confirmCaller(tx, caller)
+            tx.checked = checked
+            const deferred = tx.jobs.watchInserts()
+            const made = await hooks.aroundWrite(tx, () => run(tx, me))
+            jobIds = deferred().map(({ id }) => id)
+            return made
+          },
+        })
+      result = await withSchemaChecks((check) => hooks.checkSchema(caller, check), submit)
       if (jobIds.length > 0) await hooks.finishJobs(caller.workspaceId, jobIds)
       return result
     } catch (error) {

@@ -169,6 +169,7 @@ export type ClaimTurnsInput = {
 export type CloseThreadInput = {
   attempt?: InputMaybe<Scalars['Int']['input']>;
   error?: InputMaybe<Scalars['String']['input']>;
+  final?: InputMaybe<Scalars['Boolean']['input']>;
   outcome: ThreadOutcome;
   result?: InputMaybe<Scalars['String']['input']>;
   threadId: Scalars['ID']['input'];
@@ -231,6 +232,10 @@ export type DeleteWebhookInput = {
   webhookId: Scalars['ID']['input'];
 };
 
+export type DeleteWorkflowInput = {
+  name: Scalars['String']['input'];
+};
+
 export type EscalateInput = {
   ask?: InputMaybe<AskOptions>;
   attempt?: InputMaybe<Scalars['Int']['input']>;
@@ -284,6 +289,15 @@ export type FinishTurnsInput = {
   worker: Scalars['String']['input'];
 };
 
+export type GiveVerdictInput = {
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  feedback?: InputMaybe<Scalars['String']['input']>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  resultId?: InputMaybe<Scalars['ID']['input']>;
+  threadId: Scalars['ID']['input'];
+  verdict: Verdict;
+};
+
 export type HoldReason =
   | 'ACTIVE_WORK'
   | 'AUDIT_LOG'
@@ -308,6 +322,7 @@ export type InboxReason =
   | 'DELEGATION'
   | 'ESCALATION'
   | 'INVITATION'
+  | 'LANDING'
   | 'MISSED'
   | 'REMOVAL'
   | 'REVIEW'
@@ -436,6 +451,12 @@ export type RequiredConsultantInput = {
   topic: Scalars['String']['input'];
 };
 
+export type RerunWorkflowInput = {
+  from?: InputMaybe<Scalars['String']['input']>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  run: Scalars['String']['input'];
+};
+
 export type RestartThreadInput = {
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   threadId: Scalars['ID']['input'];
@@ -455,6 +476,11 @@ export type RetryWebhookInput = {
   webhookId: Scalars['ID']['input'];
 };
 
+export type ReviewPhase =
+  | 'LANDING'
+  | 'PEOPLE'
+  | 'REVIEWER';
+
 export type RevokeTokenInput = {
   tokenId: Scalars['ID']['input'];
 };
@@ -470,6 +496,11 @@ export type RotateWebhookSecretInput = {
   webhookId: Scalars['ID']['input'];
 };
 
+export type RunOutcome =
+  | 'CANCELLED'
+  | 'FAILED'
+  | 'SUCCEEDED';
+
 export type RunRetentionInput = {
   dryRun?: InputMaybe<Scalars['Boolean']['input']>;
   retentionSeconds?: InputMaybe<Scalars['Float']['input']>;
@@ -479,6 +510,11 @@ export type SaveCheckpointInput = {
   attempt?: InputMaybe<Scalars['Int']['input']>;
   checkpoint?: InputMaybe<Scalars['JSON']['input']>;
   threadId: Scalars['ID']['input'];
+};
+
+export type SaveWorkflowInput = {
+  definition: Scalars['JSON']['input'];
+  name: Scalars['String']['input'];
 };
 
 export type SearchFilter = {
@@ -518,6 +554,7 @@ export type SendMessageInput = {
   decision?: InputMaybe<Decision>;
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   keepOpen?: InputMaybe<Scalars['Boolean']['input']>;
+  lands?: InputMaybe<Scalars['Boolean']['input']>;
   metadata?: InputMaybe<Scalars['JSON']['input']>;
   progress?: InputMaybe<Scalars['Int']['input']>;
   sources?: InputMaybe<Array<Scalars['String']['input']>>;
@@ -555,6 +592,7 @@ export type StageStatus =
   | 'FAILED'
   | 'PENDING'
   | 'RUNNING'
+  | 'SKIPPED'
   | 'SUCCEEDED';
 
 export type StartConversationInput = {
@@ -573,12 +611,23 @@ export type StartStageInput = {
   graceSeconds?: InputMaybe<Scalars['Float']['input']>;
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   name: Scalars['String']['input'];
+  needsApproval?: InputMaybe<Scalars['Boolean']['input']>;
   outerThreadId?: InputMaybe<Scalars['ID']['input']>;
   phase?: InputMaybe<Scalars['String']['input']>;
   quorum?: InputMaybe<Scalars['Int']['input']>;
   run?: InputMaybe<Scalars['String']['input']>;
   tasks: Array<TaskInput>;
   timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
+};
+
+export type StartWorkflowInput = {
+  attempt?: InputMaybe<Scalars['Int']['input']>;
+  definition?: InputMaybe<Scalars['JSON']['input']>;
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  inputs?: InputMaybe<Scalars['JSON']['input']>;
+  name: Scalars['String']['input'];
+  outerThreadId?: InputMaybe<Scalars['ID']['input']>;
+  run?: InputMaybe<Scalars['String']['input']>;
 };
 
 export type StepInput = {
@@ -628,7 +677,11 @@ export type TaskInput = {
   files?: InputMaybe<Array<Scalars['String']['input']>>;
   idleTimeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
   maxQuestions?: InputMaybe<Scalars['Int']['input']>;
+  maxRounds?: InputMaybe<Scalars['Int']['input']>;
   metadata?: InputMaybe<Scalars['JSON']['input']>;
+  outputSchema?: InputMaybe<Scalars['JSON']['input']>;
+  retries?: InputMaybe<Scalars['Int']['input']>;
+  reviewers?: InputMaybe<Array<Scalars['String']['input']>>;
   timeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
   topics?: InputMaybe<Array<Scalars['String']['input']>>;
 };
@@ -640,12 +693,14 @@ export type TestWebhookInput = {
 export type ThreadChange =
   | 'BUDGET_SET'
   | 'EXTENDED'
+  | 'LANDING_ASKED'
   | 'PARTICIPANT_ADDED'
   | 'PARTICIPANT_REMOVED'
   | 'PAUSED'
   | 'REASSIGNED'
   | 'RESTARTED'
-  | 'RESUMED';
+  | 'RESUMED'
+  | 'REVIEW_ASKED';
 
 export type ThreadFilter = {
   conversation?: InputMaybe<Scalars['Boolean']['input']>;
@@ -688,6 +743,7 @@ export type TurnEnding = {
   attemptId: Scalars['ID']['input'];
   confidence?: InputMaybe<Scalars['Float']['input']>;
   error?: InputMaybe<Scalars['String']['input']>;
+  final?: InputMaybe<Scalars['Boolean']['input']>;
   keep?: InputMaybe<Scalars['Boolean']['input']>;
   missed?: InputMaybe<Scalars['Boolean']['input']>;
   release?: InputMaybe<Scalars['Boolean']['input']>;
@@ -699,6 +755,7 @@ export type TurnEnding = {
 
 export type TurnKind =
   | 'CONSULTATION'
+  | 'LANDING'
   | 'MESSAGE'
   | 'QUESTION'
   | 'REVISION'
@@ -741,6 +798,10 @@ export type UsageGrouping =
   | 'MODEL'
   | 'RUN'
   | 'THREAD';
+
+export type Verdict =
+  | 'ACCEPT'
+  | 'SEND_BACK';
 
 export type WaitFilter = {
   run?: InputMaybe<Scalars['String']['input']>;
@@ -1396,6 +1457,7 @@ export type RunQuery = { node?:
     | { __typename: 'Thread' }
     | { __typename: 'ThreadEvent' }
     | { __typename: 'Webhook' }
+    | { __typename: 'Workflow' }
     | { __typename: 'Workspace' }
    | null };
 

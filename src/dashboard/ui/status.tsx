@@ -56,6 +56,7 @@ export const STATES: Record<
   ANSWERED: state('Answered', 'good', CircleCheck),
   EXPIRED: state('Expired', 'bad', ClockAlert),
   CANCELLED: state('Cancelled', 'neutral', CircleSlash),
+  SKIPPED: state('Skipped', 'neutral', CircleSlash),
   PENDING: state('Pending', 'neutral', CircleDashed),
   RUNNING: state('Running', 'accent', CircleDot),
   SUCCEEDED: state('Succeeded', 'good', CircleCheck),

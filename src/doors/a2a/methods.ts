@@ -1,7 +1,7 @@
 import { Task } from '@a2a-js/sdk'
 import { invalid, quote } from '../../base/errors.js'
 import { checkCursor, readHead } from '../../core/events/cursor.js'
-import { closeThread } from '../../core/work/tasks/close.js'
+import { closeThread } from '../../core/work/reviews/close.js'
 import { requireActive } from '../../core/work/threads/activate.js'
 import { checkShape } from '../shape.js'
 import type { SseEvent } from '../sse.js'

@@ -99,6 +99,8 @@ async function subjectEntry(view: ApiView, item: InboxItem): Promise<Entry | nul
     }
     case 'STALL':
       return noting('Its child has gone quiet. Wait longer, ask with send_message, or call it off with close_thread.')
+    case 'LANDING':
+      return noting('This work has been accepted, and the worker that did it has to land it.')
     case 'INVITATION':
       return noting('You were added to this thread. Call read for its messages.')
     case 'REMOVAL':

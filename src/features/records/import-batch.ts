@@ -179,6 +179,8 @@ export class ImportBatch {
         workspaceId: tx.workspaceId,
         key,
         startedById: null,
+        workflow: null,
+        inputs: null,
         totalUsage: null,
         budget: null,
         pause: null,

@@ -2,6 +2,7 @@
 import { invalid, quote } from '../../base/errors.js'
 import { settingsOf } from '../../core/identity/settings.js'
 import { keyOf, titleOf } from '../../core/input/text.js'
+import { PLAIN_STAGE } from '../../core/work/tasks/stages.js'
 import { setParticipation } from '../../core/work/threads/membership.js'
 import { UNUSED } from '../../core/work/threads/open.js'
 import { isImported } from '../../store/imported.js'
@@ -162,8 +163,7 @@ export async function loadStage(batch: ImportBatch, record: Shaped<'stage'>): Pr
       graceSeconds: record.graceSeconds ?? null,
       timeoutSeconds: record.timeoutSeconds ?? null,
       dueAt: null,
-      pausedById: null,
-      secondsLeft: null,
+      ...PLAIN_STAGE,
       createdAt,
       ...state,
     })

@@ -59,21 +59,26 @@ async function whileFull<T>(tx: Tx, quotaBytes: number, run: () => Promise<T>): 
   )
 }
 
-/** A stage that was accepted starts when the one before it succeeds. */
+/** A stage that was accepted starts when the one before it succeeds, and a result that was handed in is reviewed. */
 function isNextTask(thread: Thread): boolean {
-  return thread.stageId !== null && !isImported(thread)
+  return (thread.stageId ?? thread.reviewOfId) !== null && !isImported(thread)
 }
 
 /** A child may have to consult before it completes, and an addressee before it answers. Anybody may escalate. */
 function servesWork(tx: Tx, ask: Ask): boolean {
   if (isImported(ask)) return false
-  return ask.threadId !== null || ask.causedById !== null || tx.consultations.peek(ask.id)?.type === 'ESCALATION'
+  return (
+    ask.purpose !== null ||
+    ask.threadId !== null ||
+    ask.causedById !== null ||
+    tx.consultations.peek(ask.id)?.type === 'ESCALATION'
+  )
 }
 
 function advancesWork(tx: Tx, message: Message, thread: Thread, hasFiles: boolean): boolean {
   const { type, content, metadata } = message
   const imported = message.sourceId !== null || message.createdAt.getTime() !== tx.now.getTime()
-  if (imported || type === 'CHAT') return false
+  if (imported || (type === 'CHAT' && !message.verdict)) return false
   if (thread.childId === null) return type === 'ANSWER' || type === 'ABORT'
   return type !== 'STATUS' || (!hasFiles && content.length + (metadata?.length ?? 0) <= SHORT_STATUS)
 }

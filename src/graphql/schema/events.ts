@@ -60,6 +60,8 @@ const ThreadChange = describedEnum<Change>('ThreadChange', 'How a thread was upd
   PAUSED: 'It has come under a pause.',
   RESUMED: 'It is under no pause any more.',
   BUDGET_SET: 'Its budget was changed.',
+  REVIEW_ASKED: 'Its result waits for the verdict of its parent, a person or any operator.',
+  LANDING_ASKED: 'Its result is accepted, and waits to be landed.',
 })
 
 export const Event = builder.interfaceRef<Model.Event>('Event').implement({

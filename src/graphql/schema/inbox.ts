@@ -30,6 +30,7 @@ const InboxReason = describedEnum<Model.InboxReason>(
     STAGE: 'A stage finished.',
     UNDELIVERABLE: "An agent's workers keep failing on an item.",
     MISSED: "A message of yours was never given to the task's child.",
+    LANDING: 'Its work is accepted, and its worker has to land it.',
     STORAGE: 'The workspace is nearly full or full, or retention has failed.',
   },
 )

@@ -34,7 +34,8 @@ export const LIMIT = {
   cost: 'US dollars. Tokens of unknown price count at the rate that the workspace sets for them.',
   tokens: 'Input and output together.',
   steps: 'Tool calls.',
-  threads: 'Threads of any status. A thread with a budget counts as one of its own.',
+  threads:
+    "Threads of any status. A thread with a budget counts as one of its own, and a reviewer's task does not count.",
 }
 
 export const BudgetInput = builder.inputType('BudgetInput', {
@@ -68,6 +69,10 @@ export const TaskInput = builder.inputType('TaskInput', {
     }),
     idleTimeoutSeconds: t.float({ description: 'How long the child may be idle: 30 minutes unless set.' }),
     timeoutSeconds: t.float({ description: 'How long it may take in any case: 24 hours unless set.' }),
+    retries: t.int({ description: 'How many more attempts follow those that fail or go idle, after a growing pause.' }),
+    reviewers: t.stringList({ description: 'Agents or people who must accept the result, in this order.' }),
+    maxRounds: t.int({ description: 'How often agents may send the work back before people decide: 3 unless told.' }),
+    outputSchema: t.field({ description: 'A JSON Schema. The result must be JSON that fits it.', type: 'JSON' }),
     budget: t.field({ description: 'Limits on it and all that is split from it.', type: BudgetInput }),
     metadata: t.field({ description: 'Your own data, kept with the thread and its DELEGATION.', type: 'JSON' }),
     attachments: t.field({ description: 'Files for the DELEGATION.', type: [AttachmentInput] }),

@@ -129,6 +129,10 @@ const SendMessageInput = mutation(
       sources: t.stringList({ description: 'For an ANSWER: what it rests on.' }),
       ask: t.field({ description: 'For a QUESTION, ERROR or ESCALATION.', type: AskOptions }),
       uncertainty: t.float({ description: 'For a COMPLETION: from 0 to 1. Above 0.7 the child must have consulted.' }),
+      lands: t.boolean({
+        description:
+          "For a worker's COMPLETION: once it is accepted, the agent gets a LANDING turn, and only that completes it.",
+      }),
       keepOpen: t.boolean({
         description: 'For a COMPLETION: leave the closing to the parent, whose CHAT sends the work back.',
       }),

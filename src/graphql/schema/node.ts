@@ -38,6 +38,7 @@ const BY_PREFIX = new Map<string, Finder>([
     ),
   ],
   ['stg', typed((view, id) => view.find('stage', id), 'Stage')],
+  ['wfl', typed((view, id) => view.find('workflow', id), 'Workflow')],
   ['inb', typed((view, id) => view.find('item', id), 'InboxItem')],
   ['whk', typed((view, id) => view.find('webhook', id), 'Webhook')],
   ['evt', typed((view, id) => findEvent(view.call, id), typeOfEvent)],

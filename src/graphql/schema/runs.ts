@@ -1,6 +1,12 @@
-import { readRuns, threadCountsOf, type ThreadCount as Count } from '../../core/work/threads/run-list.js'
+import {
+  outcomeOfRun,
+  readRuns,
+  threadCountsOf,
+  type RunOutcome as Outcome,
+  type ThreadCount as Count,
+} from '../../core/work/threads/run-list.js'
 import type * as Model from '../../store/models.js'
-import { builder } from './builder.js'
+import { builder, describedEnum } from './builder.js'
 import { connectionOf, pageArgs } from './connection.js'
 import { Run, ThreadStatus } from './refs.js'
 
@@ -17,6 +23,26 @@ builder.prismaObjectField(Run, 'threadCounts', (t) =>
     description: 'Its threads that the caller may see, counted by status.',
     type: [ThreadCount],
     resolve: (run, _, { view }) => threadCountsOf(view, run),
+  }),
+)
+
+const RunOutcome = describedEnum<Outcome>(
+  'RunOutcome',
+  'How a run ended, by its stages and the threads that it began with.',
+  {
+    SUCCEEDED:
+      'All of them succeeded or were skipped. A stage that met its quorum counts, whatever its other tasks did.',
+    FAILED: 'One of them failed or timed out.',
+    CANCELLED: 'None failed, but one was cancelled or abandoned.',
+  },
+)
+
+builder.prismaObjectField(Run, 'outcome', (t) =>
+  t.field({
+    description: 'Null while anything in it is going on.',
+    type: RunOutcome,
+    nullable: true,
+    resolve: (run, _, { view }) => outcomeOfRun(view, run),
   }),
 )
 

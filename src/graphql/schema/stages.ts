@@ -12,13 +12,14 @@ import { pageOfThreads, runOf } from './threads.js'
 
 const StageStatus = describedEnum<Model.StageStatus>(
   'StageStatus',
-  'Where a stage stands. It reaches one of the last three exactly once.',
+  'Where a stage stands. It reaches one of the last four exactly once.',
   {
-    PENDING: 'Waiting for the stage that it follows.',
+    PENDING: 'Waiting for the stages before it, an approval or the end of a pause.',
     RUNNING: 'Its tasks are delegated.',
     SUCCEEDED: 'Its quorum was met, and its tasks have ended or its grace or time ran out.',
     FAILED: 'Its quorum went out of reach, or its time ran out short of it.',
     CANCELLED: 'It was cancelled, or the stage before it did not succeed.',
+    SKIPPED: 'In a workflow: its condition did not hold. The stages that need it go on.',
   },
 )
 
@@ -138,6 +139,7 @@ mutation(
       followsStageId: t.id({
         description: 'Stay PENDING until that stage of yours has succeeded. Its results become priorResults.',
       }),
+      needsApproval: t.boolean({ description: 'A person must approve before its tasks are delegated.' }),
       timeoutSeconds: t.float({ description: 'Counted from when it starts running.' }),
       idempotencyKey: idempotencyKey(t),
     }),

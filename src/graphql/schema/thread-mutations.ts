@@ -1,7 +1,7 @@
 import type { FieldMap } from '@pothos/core'
 import { startConversation } from '../../core/work/messages/conversation.js'
 import { addParticipant, removeParticipant, watchThread } from '../../core/work/messages/participants.js'
-import { closeThread } from '../../core/work/tasks/close.js'
+import { closeThread } from '../../core/work/reviews/close.js'
 import { createThread } from '../../core/work/tasks/delegate.js'
 import type { Outcome } from '../../core/work/tasks/end.js'
 import { extendThread, reassignThread, restartThread } from '../../core/work/tasks/steer.js'
@@ -65,6 +65,7 @@ mutation(
       outcome: t.field({ description: 'How it ended.', type: ThreadOutcome, required: true }),
       result: t.string({ description: 'What the work produced. Absent: that of a COMPLETION under review.' }),
       error: t.string({ description: 'Why it did not complete.' }),
+      final: t.boolean({ description: 'For a failure by the child: no retry follows, since it would fail too.' }),
       uncertainty: t.float({ description: 'For a child that closes as COMPLETED: 0 to 1.' }),
       attempt: t.int({ description: 'Refuse if the thread has moved past this attempt.' }),
     }),

@@ -12,7 +12,10 @@ import { firstOf, jsonIn } from './texts.js'
 
 const TurnKind = describedEnum<Kind>('TurnKind', 'What a turn is for, and so what its reply becomes.', {
   TASK: 'A task to do from its start. The reply is its result, and an error fails it.',
-  REVISION: 'Work that was sent back, with the objection as its message. Hand it in again with a COMPLETION.',
+  REVISION:
+    'Work that was sent back, with the objection as its message. Hand it in again with a COMPLETION. With reviewers, an output schema or a landing, the reply and error count as for a task.',
+  LANDING:
+    'A result that was handed in with `lands` is accepted. An error sends it back to its author, and any other end completes it.',
   MESSAGE: 'A chat message. The reply is the next one.',
   QUESTION: 'A question in a conversation. The reply is its answer.',
   CONSULTATION: 'A consultation. The reply is its answer, and without one it is left to people.',
@@ -168,6 +171,7 @@ const TurnEnding = builder.inputRef<FinishedTurnInput>('TurnEnding').implement({
     error: t.string({
       description: 'What the handler threw. A task fails, and any other thread goes on with the error in it.',
     }),
+    final: t.boolean({ description: 'With `error`: no retry follows, since it would fail too.' }),
     missed: t.boolean({ description: 'The agent was not given the chat message, and its sender is told so.' }),
     release: t.boolean({ description: 'The turn was not run to its end, and goes back into the queue.' }),
     retryAfterSeconds: t.float({

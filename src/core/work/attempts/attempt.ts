@@ -5,6 +5,7 @@ import type { Actor, Attempt, AttemptOutcome, Event, InboxItem, Thread } from '.
 import { Tx } from '../../../store/tx.js'
 import { partsBy, View } from '../../identity/view.js'
 import type { Maybe } from '../../input/checks.js'
+import { rulesOf } from './rules.js'
 import { endStepsOf } from './step-state.js'
 
 /** The thread has the whole text of a failure. */
@@ -48,7 +49,7 @@ export function beginAttempt(tx: Tx, thread: Thread, firstItem: InboxItem | unde
 /** An agent that reads its inbox itself begins its attempt with the first thing that it does in the task. */
 export async function takeUp(tx: Tx, thread: Thread, actorId: string): Promise<void> {
   if (actorId !== thread.childId || thread.lastAttempt === thread.attempt) return
-  if (thread.status !== 'ACTIVE' || thread.inReview) return
+  if (thread.status !== 'ACTIVE' || thread.inReview || thread.notBefore) return
   const items = await tx.openTaskItemsIn.get(thread.id)
   beginAttempt(
     tx,
@@ -92,7 +93,7 @@ export async function endAttempt(
   await endStepsOf(tx, attempt)
 }
 
-/** The result is with the parent. A turn that is still going on keeps the attempt, and its token, to its end. */
+/** The result is with its reviewers. A turn that is still going on keeps the attempt, and its token, to its end. */
 export async function handIn(tx: Tx, thread: Thread, result: string, childMayClose: boolean): Promise<void> {
   // A review that has been asked for stays one.
   const closable = childMayClose && (!thread.inReview || thread.childMayClose)
@@ -107,7 +108,7 @@ export function refuseOwnVerdict(thread: Thread): void {
   if (!thread.inReview || thread.childMayClose) return
   throw new Refusal(
     'FORBIDDEN',
-    'This work is in review, which only its parent or an operator can end. Wait for the verdict, or hand in another result for review.',
+    'This work is in review, which only its reviewer or an operator can end. Wait for the verdict, or hand in another result for review.',
   )
 }
 
@@ -154,4 +155,13 @@ export async function attemptsOf(view: View, threadId: string): Promise<(Attempt
 export async function attemptOfEvent(view: View, event: Event): Promise<(Attempt & { number: number }) | null> {
   const thread = event.kind.startsWith('ATTEMPT_') ? await view.find('thread', event.threadId) : null
   return (thread && (await attemptsOf(view, thread.id)).find(({ number }) => String(number) === event.detail)) ?? null
+}
+
+/** What went wrong in the attempt before the one that is going on, or that comes next. */
+export async function lastErrorOf(view: View, thread: Thread): Promise<string | null> {
+  if (thread.attempt === 1 || !rulesOf(thread).retries) return null
+  const last = (await attemptsOf(view, thread.id)).findLast(
+    ({ outcome }) => outcome !== null && outcome !== 'LOST' && outcome !== 'RELEASED',
+  )
+  return last?.outcome === 'FAILED' || last?.outcome === 'TIMEOUT' ? (last.error ?? 'It gave no reason.') : null
 }

@@ -1,20 +1,19 @@
 // How people, and agents that have delegated, set budgets, and pause, resume and abort work.
-import { invalid, notFound, Refusal } from '../../../base/errors.js'
+import { invalid, Refusal } from '../../../base/errors.js'
 import type { Actor, Run } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { lookUpThread, tasksInHand } from '../../identity/lookup.js'
-import { isOperator, requireWriter } from '../../identity/roles.js'
+import { requireWriter } from '../../identity/roles.js'
 import { settingsOf } from '../../identity/settings.js'
 import { checkBudget, MEASURES, type BudgetInput } from '../../input/budget.js'
 import { checkLines, type Maybe } from '../../input/checks.js'
-import { runIdOf } from '../../input/run-id.js'
-import { Denial } from '../../operations/denials.js'
 import { operation, type Write } from '../../operations/operation.js'
 import { requirePerson } from '../../operations/people-only.js'
 import { limitsText, shortfallOf } from '../budgets/measure.js'
 import { dropIdlePause, enforceBudgets, reviewBudget, setPause } from '../budgets/pauses.js'
 import { announce } from '../tasks/steer.js'
 import { activate } from '../threads/activate.js'
+import { lookUpOwnRun } from '../threads/runs.js'
 import {
   budgetOf,
   budgetText,
@@ -41,13 +40,7 @@ async function lookUpScope(tx: Tx, me: Actor, { threadId, run: key }: ScopeInput
     requireParent(thread, me, `${verb} it`)
     return thread
   }
-  const run = await tx.runs.get(runIdOf(tx.workspaceId, key!))
-  if (!run) throw notFound('run', key!)
-  requireWriter(me)
-  if (isOperator(me) || (run.startedById === me.id && !tx.acting?.number)) return run
-  const [part] = await tx.participants.find({ where: { actorId: me.id, thread: { runId: run.id } }, take: 1 })
-  if (!part) throw notFound('run', key!)
-  throw new Denial(`Only whoever started a run, or an operator, may ${verb} it. Ask one of them.`)
+  return lookUpOwnRun(tx, me, key!, verb)
 }
 
 function onScope(input: ScopeInput, verb: string, act: (tx: Tx, me: Actor, scope: Scope) => Promise<void>): Write<Run> {
@@ -72,11 +65,14 @@ async function requireMayLift(tx: Tx, me: Actor, scope: Scope, setById: string |
 }
 
 async function countThreads(tx: Tx, scope: Scope): Promise<number> {
-  if (isRun(scope)) return tx.read((db) => db.thread.count({ where: { runId: scope.id } }))
+  if (isRun(scope)) return tx.read((db) => db.thread.count({ where: { runId: scope.id, reviewOfId: null } }))
   let count = 0
   for (let level = [scope.id]; level.length > 0;) {
     count += level.length
-    const inner = await tx.find('Thread', { where: { outerThreadId: { in: level } }, select: { id: true } })
+    const inner = await tx.find('Thread', {
+      where: { outerThreadId: { in: level }, reviewOfId: null },
+      select: { id: true },
+    })
     level = inner.map(({ id }) => id)
   }
   return count

@@ -1,4 +1,4 @@
-// What follows from a pause, a decision on one, or the abort of a run. Each is a job, since a run can be large.
+// What follows from a pause, a decision by people, or the abort of a run. Each is a job, since a run can be large.
 import { LIVE } from '../../../store/imported.js'
 import type { Ask } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
@@ -6,7 +6,7 @@ import { defer, drain, SLICE_ROWS } from '../../operations/jobs.js'
 import { enforceBudgets, setPause } from '../budgets/pauses.js'
 import { followStagePauses } from '../budgets/stages.js'
 import { endThread, endThreads } from '../tasks/end.js'
-import { finishStage, follow } from '../tasks/stage-progress.js'
+import { advance, finishStage } from '../tasks/stage-progress.js'
 import { budgetOf, budgetText, isRun, pauseOf, updateScope } from '../threads/scopes.js'
 
 /** Has each of a run's threads and then each of its stages look at its pauses. `after` is the last that has. */
@@ -25,18 +25,31 @@ export async function spreadPause(tx: Tx, runId: string, after: string): Promise
   const stages = await tx.stages.find({ ...page, where })
   for (const stage of stages) {
     await followStagePauses(tx, stage)
-    const prior = stage.status === 'PENDING' && stage.followsStageId && (await tx.stages.get(stage.followsStageId))
-    if (!prior || !prior.finishedAt || stage.pausedById) continue
-    await follow(tx, stage, prior, null)
+    if (stage.status !== 'PENDING' || stage.pausedById) continue
+    await advance(tx, stage, null)
     // Starting a stage is a slice of its own.
-    return next(stage.id)
+    if (stage.status !== 'PENDING') return next(stage.id)
   }
   if (stages.length === SLICE_ROWS) next(stages.at(-1)!.id)
 }
 
-/** Acts on what people have decided about a pause. */
+/** Acts on what people have decided on an approval that the server asked for. */
 export async function applyDecision(tx: Tx, ask: Ask | undefined): Promise<void> {
-  const scope = ask && (await (ask.threadId ? tx.threads.get(ask.threadId) : tx.runs.get(ask.runId!)))
+  if (ask) await (ask.purpose === 'STAGE' ? decideOnStage : decideOnPause)(tx, ask)
+}
+
+async function decideOnStage(tx: Tx, ask: Ask): Promise<void> {
+  const [stage] = await tx.stages.find({ where: { runId: ask.runId!, approvalId: ask.id } })
+  if (!stage) return
+  const by = await tx.actors.require(ask.answeredById!)
+  if (ask.decision === 'REJECTED')
+    return finishStage(tx, stage, 'CANCELLED', `${by.name} rejected it${ask.answer ? `: ${ask.answer}` : '.'}`, by.id)
+  tx.stages.update(stage, { needsApproval: null })
+  await advance(tx, stage, by.id)
+}
+
+async function decideOnPause(tx: Tx, ask: Ask): Promise<void> {
+  const scope = await (ask.threadId ? tx.threads.get(ask.threadId) : tx.runs.get(ask.runId!))
   const pause = scope && pauseOf(scope)
   if (!pause || pause.askId !== ask.id) return
   const by = await tx.actors.require(ask.answeredById!)

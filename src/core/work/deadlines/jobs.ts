@@ -4,6 +4,7 @@ import type { Needs } from '../../operations/call.js'
 import type { JobInput } from '../../operations/jobs.js'
 import { abortWork, applyDecision, spreadPause } from '../control/effects.js'
 import { cancelSteps } from '../reports/steps.js'
+import { reviewLapsed } from '../reviews/progress.js'
 import { abandonInside } from '../tasks/end.js'
 import { endWork } from '../tasks/retire.js'
 import { cancelTasks } from '../tasks/stage-progress.js'
@@ -24,6 +25,8 @@ async function runSlice(tx: Tx, job: JobInput): Promise<void> {
       return erase(tx, job.threadId)
     case 'spreadPause':
       return spreadPause(tx, job.runId, job.after)
+    case 'reviewLapsed':
+      return reviewLapsed(tx, job.threadId)
     case 'applyDecision':
       return applyDecision(tx, await tx.asks.get(job.askId))
     case 'abortRun':

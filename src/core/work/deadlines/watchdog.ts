@@ -11,6 +11,7 @@ import { fireAskDeadline } from '../asks/resolve.js'
 import { lapseIfDue } from '../inbox/claims.js'
 import { fireStageDeadline } from '../tasks/stage-progress.js'
 import { lapseWorker } from '../turns/workers.js'
+import { fireSchedule } from '../workflows/schedule.js'
 import { Downtime } from './downtime.js'
 import { JobRunner } from './jobs.js'
 import { fireThreadDeadline } from './threads.js'
@@ -36,11 +37,12 @@ const BY_PREFIX: Record<string, (id: string) => Command<void>> = {
   thr: firing((tx) => tx.threads, fireThreadDeadline),
   stg: firing((tx) => tx.stages, fireStageDeadline),
   inb: firing((tx) => tx.items, lapseIfDue),
+  wfl: firing((tx) => tx.workflows, fireSchedule),
   wrk: firing((tx) => tx.workers, lapseWorker),
 }
 
 /**
- * Fires the deadlines that are stored with asks, threads, stages, claims and workers. Every node looks. Each rule
+ * Fires the deadlines that are stored with asks, threads, stages, claims, workers and workflows. Every node looks. Each rule
  * reads its row again in the writer, so a deadline that two nodes find is still fired once.
  */
 export class Watchdog {

@@ -7,32 +7,27 @@ import { atEntry, checkList, checkRange, type Maybe } from '../../input/checks.j
 import type { Call } from '../../operations/call.js'
 import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation, type Write } from '../../operations/operation.js'
-import { settle } from '../../operations/settle.js'
-import { requireConsulted } from '../asks/advice.js'
 import { checkAskOptions, checkQuestionText, type AskOptions } from '../asks/open.js'
 import { checkAnswer, checkReply, resolve, withdrawAsks, type Reply } from '../asks/resolve.js'
-import { actIn, handIn, refuseOwnVerdict, sendBack } from '../attempts/attempt.js'
+import { actIn } from '../attempts/attempt.js'
 import { holdsOn } from '../attempts/holds.js'
 import { applyAborts } from '../attempts/queue.js'
-import { endThread } from '../tasks/end.js'
-import { concludeAttempt } from '../tasks/policy.js'
+import { isPlainReview } from '../attempts/rules.js'
+import { complete, type HandInOptions } from '../reviews/hand-in.js'
+import { markSentBack } from '../reviews/progress.js'
+import { endThread, withdrawReview } from '../tasks/end.js'
 import { activate } from '../threads/activate.js'
 import { checkBody, post, type Body, type BodyInput, type Posting } from '../threads/post.js'
 import { addresseeOf, checkSender, countTurn, isConversation, sendsBack } from '../threads/senders.js'
 import { noteActivity } from '../threads/state.js'
 import { answeredByChat, answerQuestion, askQuestion } from './questions.js'
 
-export interface SendMessageInput extends BodyInput, Keyed, Reply {
+export interface SendMessageInput extends BodyInput, Keyed, Reply, HandInOptions {
   threadId: string
   type: MessageType
   to?: Maybe<string>
-  progress?: Maybe<number>
   askId?: Maybe<string>
   ask?: Maybe<AskOptions>
-  uncertainty?: Maybe<number>
-  keepOpen?: Maybe<boolean>
-  /** With `keepOpen`: no review is asked for, and either side may close. */
-  childMayClose?: boolean
   attempt?: Maybe<number>
 }
 
@@ -45,6 +40,7 @@ const ONLY_FOR: [field: keyof SendMessageInput, types: MessageType[]][] = [
   ['ask', ['QUESTION', 'ERROR', 'ESCALATION']],
   ['uncertainty', ['COMPLETION']],
   ['keepOpen', ['COMPLETION']],
+  ['lands', ['COMPLETION']],
 ]
 
 function checkMessage({ limits }: Call, input: SendMessageInput): Body {
@@ -80,7 +76,7 @@ export async function send(tx: Tx, me: Actor, input: SendMessageInput, body: Bod
   }
   if (input.ask)
     throw invalid('In a conversation an ERROR is a notice, and opens no ask. Leave ask out, or send a QUESTION.')
-  if (type === 'COMPLETION') return complete(tx, thread, me, input, body)
+  if (type === 'COMPLETION') return complete(tx, thread, me, body, input)
   if (type === 'ABORT') return abort(tx, thread, me, body, posting)
   return chat(tx, thread, me, body, posting)
 }
@@ -102,31 +98,14 @@ async function abort(tx: Tx, thread: Thread, me: Actor, body: Body, posting: Pos
 async function chat(tx: Tx, thread: Thread, me: Actor, body: Body, posting: Posting): Promise<Message> {
   const answered = posting.type === 'CHAT' ? await answeredByChat(tx, thread, me, posting.toId) : []
   const answers = answered.map(({ fromId }) => fromId)
-  const message = await post(tx, thread, me, body, { ...posting, reason: 'CHAT', answers })
+  const objects = isPlainReview(thread) && sendsBack(thread, me, posting.toId)
+  const verdict = objects ? 'SEND_BACK' : null
+  const message = await post(tx, thread, me, body, { ...posting, reason: 'CHAT', answers, verdict })
   for (const ask of answered) await resolve(tx, ask, checkAnswer(ask, me, body.content, {}), me.id, [])
-  if (thread.inReview && sendsBack(thread, me, posting.toId)) {
-    await sendBack(tx, thread, message.id)
-    await settle(tx, await tx.openReviewItemsIn.get(thread.id))
+  if (objects) {
+    await withdrawReview(tx, thread, me.id)
+    await markSentBack(tx, thread, message.id)
   }
-  return message
-}
-
-async function complete(tx: Tx, thread: Thread, child: Actor, input: SendMessageInput, body: Body): Promise<Message> {
-  const { progress, uncertainty } = input
-  const keepOpen = input.keepOpen ?? false
-  if (!keepOpen) refuseOwnVerdict(thread)
-  await requireConsulted(tx, thread, child, uncertainty)
-  const reason = keepOpen ? 'REVIEW' : undefined
-  const message = await post(tx, thread, child, body, {
-    type: 'COMPLETION',
-    toId: thread.parentId,
-    progress,
-    uncertainty,
-    keepOpen,
-    reason,
-  })
-  if (keepOpen) await handIn(tx, thread, body.content, input.childMayClose ?? false)
-  else await concludeAttempt(tx, thread, { outcome: 'COMPLETED', byId: child.id, result: body.content })
   return message
 }
 

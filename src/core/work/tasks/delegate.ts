@@ -1,9 +1,10 @@
 import { addSeconds } from '../../../base/clock.js'
 import { invalid } from '../../../base/errors.js'
+import { MAX_RETRIES, MAX_REVIEWERS } from '../../../protocol/workflows/bounds.js'
 import type { Actor, Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
-import { actorNamed } from '../../identity/directory.js'
-import { grantsWithin, requireGrant, type Bounds } from '../../identity/grants.js'
+import { actorNamed, findActor, findAddressee } from '../../identity/directory.js'
+import { grantsWithin, requireGrant, requireGrantToInvite, type Bounds } from '../../identity/grants.js'
 import { requireWriter } from '../../identity/roles.js'
 import type { Schemas } from '../../identity/schema-checker.js'
 import { settingsOf } from '../../identity/settings.js'
@@ -18,10 +19,12 @@ import {
   MAX_COUNT,
   type Maybe,
 } from '../../input/checks.js'
+import type { Limits } from '../../input/limits.js'
 import { keyOf } from '../../input/text.js'
 import type { Call } from '../../operations/call.js'
 import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation } from '../../operations/operation.js'
+import type { Rules } from '../attempts/rules.js'
 import { requireRoom } from '../budgets/pauses.js'
 import { addLoad } from '../threads/load.js'
 import { openThread } from '../threads/open.js'
@@ -41,6 +44,10 @@ export interface TaskInput extends BodyInput {
   idleTimeoutSeconds?: Maybe<number>
   timeoutSeconds?: Maybe<number>
   budget?: Maybe<BudgetInput>
+  retries?: Maybe<number>
+  reviewers?: Maybe<readonly string[]>
+  maxRounds?: Maybe<number>
+  outputSchema?: unknown
 }
 
 /** A task that has passed every check which needs no lock. It is plain data, so a pending stage can store it. */
@@ -48,7 +55,23 @@ export interface Task extends Pick<TaskInput, 'maxQuestions' | 'idleTimeoutSecon
   route: Route
   body: Body
   budget?: BudgetLimits | null
-  columns: Pick<Thread, 'arguments' | 'files' | 'topics'>
+  rules?: Omit<Rules, 'reviewerIds'>
+  columns: Partial<Pick<Thread, 'arguments' | 'files' | 'topics' | 'outputSchema' | 'reviewOfId'>>
+}
+
+/** The text to store. */
+export async function checkOutputSchema(call: Call & Schemas, field: string, value: unknown): Promise<string | null> {
+  const schema = checkJson(call.limits, field, value)
+  const problem = schema && (await call.schemas.check(call.caller, { schema }))
+  if (problem) throw invalid(`${field} is not a usable JSON Schema: ${problem}. Correct or simplify it.`)
+  return schema
+}
+
+function checkReviewers(limits: Limits, input: Maybe<readonly string[]>): string[] | undefined {
+  const names = checkNames(limits, 'reviewers', input)
+  if (names.length > MAX_REVIEWERS) throw invalid(`A task can have ${MAX_REVIEWERS} reviewers, not ${names.length}.`)
+  if (new Set(names.map(keyOf)).size < names.length) throw invalid('A reviewer is listed twice. List each once.')
+  return names.length > 0 ? names : undefined
 }
 
 export async function checkTask(call: Call & Schemas, input: TaskInput): Promise<Task> {
@@ -63,13 +86,18 @@ export async function checkTask(call: Call & Schemas, input: TaskInput): Promise
   checkRange('maxQuestions', maxQuestions, 0, MAX_COUNT)
   checkDuration('idleTimeoutSeconds', idleTimeoutSeconds)
   checkDuration('timeoutSeconds', timeoutSeconds)
+  checkRange('retries', input.retries, 0, MAX_RETRIES)
+  checkRange('maxRounds', input.maxRounds, 0, MAX_RETRIES)
+  const reviewers = checkReviewers(limits, input.reviewers)
   const columns = {
+    outputSchema: await checkOutputSchema(call, 'outputSchema', input.outputSchema),
     arguments: args,
     files: JSON.stringify(files),
     topics: JSON.stringify(checkNames(limits, 'topics', input.topics)),
   }
   return {
-    route: await checkRoute(call, child, capability, args),
+    route: { ...(await checkRoute(call, child, capability, args)), reviewers },
+    rules: { retries: input.retries ?? undefined, maxRounds: input.maxRounds ?? undefined },
     body,
     columns,
     budget: checkBudget('budget', input.budget),
@@ -81,7 +109,12 @@ export async function checkTask(call: Call & Schemas, input: TaskInput): Promise
 
 /** Who gets a task, if the delegator may ask for it here. It changes nothing. */
 export async function authorize(tx: Tx, delegator: Actor, bounds: Bounds, route: Route): Promise<Actor> {
-  requireGrant(await grantsWithin(tx, delegator, bounds), route.capability)
+  const grants = await grantsWithin(tx, delegator, bounds)
+  requireGrant(grants, route.capability)
+  for (const name of route.reviewers ?? []) {
+    const reviewer = await findAddressee(tx, name)
+    if (reviewer.id !== delegator.id) await requireGrantToInvite(tx, grants, reviewer)
+  }
   return pickChild(tx, delegator, route)
 }
 
@@ -97,8 +130,11 @@ export async function delegate(
   const settings = settingsOf(tx.workspace)
   const { capability } = task.route
   const deadlineAt = addSeconds(tx.now, task.timeoutSeconds ?? settings.timeoutSeconds)
+  const reviewers = task.route.reviewers && (await Promise.all(task.route.reviewers.map((one) => findActor(tx, one))))
+  const rules = JSON.stringify({ ...task.rules, reviewerIds: reviewers?.map(({ id }) => id) } satisfies Rules)
   const thread = await openThread(tx, parent, [child], placement, task.body, {
     ...task.columns,
+    rules: rules === '{}' ? null : rules,
     stageId,
     childId: child.id,
     waitingOnId: child.id,

@@ -9,6 +9,7 @@ import { cancelWithThread } from '../asks/resolve.js'
 import { currentAttempt, endAttempt } from '../attempts/attempt.js'
 import { dropGuidance } from '../attempts/guidance.js'
 import { stopHolds } from '../attempts/holds.js'
+import { reviewOf } from '../attempts/rules.js'
 import { endSteps } from '../attempts/step-state.js'
 import { dropIdlePause } from '../budgets/pauses.js'
 import { activate } from '../threads/activate.js'
@@ -52,7 +53,7 @@ export async function endThread(tx: Tx, thread: Thread, { outcome, byId, result,
   await endAttempt(tx, await currentAttempt(tx, thread), outcome === 'TIMEOUT' ? outcome : 'STOPPED', error)
   await stopHolds(tx, thread.id, 'CLOSED')
   await dropGuidance(tx, thread, byId)
-  if (thread.inReview) await settle(tx, await tx.openReviewItemsIn.get(thread.id))
+  if (thread.inReview) await settleReviewItems(tx, thread)
   tx.threads.update(thread, {
     status: outcome,
     result: result ?? undefined,
@@ -81,7 +82,26 @@ export async function endThread(tx: Tx, thread: Thread, { outcome, byId, result,
     notices: await tellThread(tx, thread, 'CLOSING', null),
   })
   if (thread.stageId) await taskEnded(tx, await tx.stages.require(thread.stageId), outcome)
+  const reviewed = thread.reviewOfId ? await tx.threads.get(thread.reviewOfId) : undefined
+  if (reviewed?.inReview && reviewOf(reviewed)?.taskId === thread.id)
+    defer(tx, { kind: 'reviewLapsed', threadId: thread.id })
   if (wasPaused) await dropIdlePause(tx, thread.runId)
+}
+
+async function settleReviewItems(tx: Tx, thread: Thread): Promise<void> {
+  const review = reviewOf(thread)
+  await settle(tx, await tx.openReviewItemsIn.get(thread.id))
+  if (review?.phase === 'LANDING') await settle(tx, await tx.openItemsAbout.get(review.resultId))
+}
+
+/** Takes back what has been asked of a reviewer, of people or of a worker that lands, since it is needed no more. */
+export async function withdrawReview(tx: Tx, thread: Thread, byId: string | null): Promise<void> {
+  const review = reviewOf(thread)
+  await settleReviewItems(tx, thread)
+  if (!review?.taskId) return
+  tx.threads.update(thread, { review: JSON.stringify({ ...review, taskId: undefined }) })
+  const task = await tx.threads.get(review.taskId)
+  if (task) await endThread(tx, task, { outcome: 'ABANDONED', byId, error: 'Its verdict is not needed any more.' })
 }
 
 /** Ends the stages and sub-threads of a thread: all of them, or those that `ownerId` started. */

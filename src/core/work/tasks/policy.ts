@@ -1,27 +1,41 @@
 // What becomes of a task when its attempt ends. Every such end comes through `concludeAttempt`.
 import { addSeconds } from '../../../base/clock.js'
-import type { AttemptOutcome, InboxItem, Thread } from '../../../store/models.js'
+import { type Attempt, type AttemptOutcome, type InboxItem, type Thread } from '../../../store/models.js'
 import { Tx } from '../../../store/tx.js'
 import { settingsOf } from '../../identity/settings.js'
 import type { View } from '../../identity/view.js'
+import type { Maybe } from '../../input/checks.js'
 import { inThread, record, tell } from '../../operations/record.js'
-import { reopen } from '../../operations/settle.js'
-import { currentAttempt, endAttempt } from '../attempts/attempt.js'
-import { reserveTurns } from '../attempts/holds.js'
+import { reopen, settle } from '../../operations/settle.js'
+import { cancelWithThread } from '../asks/resolve.js'
+import { currentAttempt, endAttempt, isObjection } from '../attempts/attempt.js'
+import { reserveTurns, stopHolds } from '../attempts/holds.js'
+import { rulesOf } from '../attempts/rules.js'
 import { reportUndeliverable } from '../inbox/claims.js'
 import { reserveAllTurns } from '../threads/freeze.js'
-import { schedule } from '../threads/state.js'
-import { endThread, type Ending } from './end.js'
+import { schedule, updateState } from '../threads/state.js'
+import { abandonInside, endThread, type Ending } from './end.js'
 
 export interface AttemptEnding extends Omit<Ending, 'outcome'> {
   /** STOPPED is missing, since there the task's fate has been decided already. */
   outcome: Exclude<AttemptOutcome, 'STOPPED'>
+  /** For a failure: another attempt would fail too. */
+  final?: Maybe<boolean>
 }
 
 /** Ends the attempt that is going on, and closes the thread or puts it back into the queue. */
-export async function concludeAttempt(tx: Tx, thread: Thread, { outcome, ...ending }: AttemptEnding): Promise<void> {
+export async function concludeAttempt(
+  tx: Tx,
+  thread: Thread,
+  { outcome, final, ...ending }: AttemptEnding,
+): Promise<void> {
   const attempt = await currentAttempt(tx, thread)
   await endAttempt(tx, attempt, outcome, ending.error)
+  if ((outcome === 'FAILED' || outcome === 'TIMEOUT') && !final && !thread.inReview) {
+    // The failure has been reported before, and the next attempt has yet to begin.
+    if (thread.notBefore) return
+    if (attempt && (await retry(tx, thread, attempt))) return
+  }
   if (outcome !== 'LOST' && outcome !== 'RELEASED') return endThread(tx, thread, { ...ending, outcome })
   if (!attempt || attempt.handedIn) return
 
@@ -43,6 +57,37 @@ export async function concludeAttempt(tx: Tx, thread: Thread, { outcome, ...endi
     notices,
   })
   await reserveTurns(tx, thread)
+}
+
+const FIRST_RETRY_SECONDS = 2
+const LONGEST_RETRY_SECONDS = 300
+
+/** Queues a task again after an attempt that failed or went idle, if it has a retry left. */
+async function retry(tx: Tx, thread: Thread, attempt: Attempt): Promise<boolean> {
+  const attempts = await tx.attemptsAt.get(thread.id)
+  const failures = attempts.filter(({ number, outcome }) => number && (outcome === 'FAILED' || outcome === 'TIMEOUT'))
+  if (failures.length > (rulesOf(thread).retries ?? 0)) return false
+  const { agentId } = attempt
+  await stopHolds(tx, thread.id, 'RESTARTED', agentId)
+  const asks = (await tx.openAsksOn.get(thread.id)).filter(({ fromId, purpose }) => fromId === agentId && !purpose)
+  await cancelWithThread(tx, asks, null)
+  await abandonInside(tx, thread.id, null, 'The attempt that it was a part of failed.', agentId)
+  // A new item, or the next attempt would find what this one delegated and asked, and fail in the same way.
+  await settle(tx, await tx.openTaskItemsIn.get(thread.id))
+  const objection = thread.objectionId && attempt.firstItemId ? await tx.items.get(attempt.firstItemId) : undefined
+  const revises = objection && isObjection(thread, objection)
+  if (revises) await reopen(tx, objection)
+  tx.threads.update(thread, { attempt: thread.attempt + 1, progress: null, updatedAt: tx.now })
+  await record(tx, {
+    ...inThread(thread),
+    kind: 'ATTEMPT_ENDED',
+    actorId: null,
+    detail: String(attempt.number),
+    notices: tell('DELEGATION', revises ? [] : [agentId]),
+  })
+  await putOff(tx, thread, Math.min(LONGEST_RETRY_SECONDS, FIRST_RETRY_SECONDS * 2 ** (failures.length - 1)))
+  await updateState(tx, thread.id)
+  return true
 }
 
 /** Keeps a task's next attempt from starting for a while. */

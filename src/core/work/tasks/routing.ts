@@ -12,8 +12,10 @@ import type { Call } from '../../operations/call.js'
 export interface Route {
   child: string | null
   capability: string | null
-  /** For each schema that the arguments were checked against, by its hash: what was wrong, or null. */
-  verdicts: Record<string, string | null>
+  /** For each schema that the arguments were checked against, by its hash: what was wrong, or null. A workflow's tasks have no arguments, and no verdicts. */
+  verdicts?: Record<string, string | null>
+  /** Those who are to review it, and so cannot do it. */
+  reviewers?: readonly string[]
 }
 
 function hashOf(schema: string): string {
@@ -60,7 +62,7 @@ export async function checkRoute(
   capability: string | null,
   args: string | null,
 ): Promise<Route> {
-  const verdicts: Route['verdicts'] = {}
+  const verdicts: NonNullable<Route['verdicts']> = {}
   if (capability !== null) {
     const { schemas } = learntBy(call)
     const key = JSON.stringify([child, capability])
@@ -94,6 +96,9 @@ function holdersOf(tx: Tx, capabilityKey: string): Promise<Holder[]> {
 export async function pickChild(tx: Tx, parent: Actor, route: Route): Promise<Actor> {
   const named = route.child === null ? undefined : await findAddressee(tx, route.child)
   if (named?.id === parent.id) throw invalid('A parent cannot be its own child. Delegate to somebody else.')
+  const reviewers = new Set(route.reviewers?.map(keyOf))
+  if (named && reviewers.has(named.nameKey))
+    throw invalid(`${quote(named.name)} cannot review its own work. Name another reviewer, or another child.`)
   if (route.capability === null) {
     if (!named) throw invalid('Name a child, a capability, or both.')
     return named
@@ -105,8 +110,8 @@ export async function pickChild(tx: Tx, parent: Actor, route: Route): Promise<Ac
   let found = false
   for (const holder of holders) {
     const { agent, offline, schemaHash } = holder
-    if (agent === parent || (named && agent !== named)) continue
-    const verdict = schemaHash === null ? null : route.verdicts[schemaHash]
+    if (agent === parent || reviewers.has(agent.nameKey) || (named && agent !== named)) continue
+    const verdict = schemaHash === null || !route.verdicts ? null : route.verdicts[schemaHash]
     if (!found) [found, problem] = [true, verdict]
     if (verdict === null && (!best || (offline - best.offline || agent.activeThreads - best.agent.activeThreads) < 0))
       best = holder
@@ -116,7 +121,7 @@ export async function pickChild(tx: Tx, parent: Actor, route: Route): Promise<Ac
     throw missing(
       route.capability,
       named,
-      holders.map(({ agent }) => agent).filter((agent) => agent !== parent),
+      holders.map(({ agent }) => agent).filter((agent) => agent !== parent && !reviewers.has(agent.nameKey)),
     )
   if (problem) throw invalid(`The arguments do not fit the inputSchema of ${quote(route.capability)}: ${problem}.`)
   throw new Refusal(

@@ -1,6 +1,6 @@
 // A stage's life after it is made. Every way in which a task can end comes through `taskEnded`.
 import { addSeconds, earliest } from '../../../base/clock.js'
-import { Refusal } from '../../../base/errors.js'
+import { quote, Refusal } from '../../../base/errors.js'
 import { isImported, LIVE } from '../../../store/imported.js'
 import type { Actor, Stage, StageStatus } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
@@ -10,11 +10,16 @@ import { listOf } from '../../input/text.js'
 import { Denial, recordDenial } from '../../operations/denials.js'
 import { defer } from '../../operations/jobs.js'
 import { record, tell, type EventInput } from '../../operations/record.js'
+import { cancel } from '../asks/resolve.js'
 import { dropIdlePause, enforceBudgets } from '../budgets/pauses.js'
 import { followStagePauses, scopesOfStage } from '../budgets/stages.js'
+import { unmetRequirement } from '../templates/evaluate.js'
+import { needsOf, specOf } from '../templates/scope.js'
 import { addLoad } from '../threads/load.js'
 import { authorize, delegate, type Task } from './delegate.js'
 import { endThread, endThreads, prepareToEnd, type Ending, type Outcome } from './end.js'
+import { askToStart } from './stage-approval.js'
+import { makeTasks } from './stage-tasks.js'
 
 /** A task that was refused when its stage came to start. It counts as ended. */
 export interface SkippedTask {
@@ -29,7 +34,7 @@ function aboutStage(stage: Stage): Pick<EventInput, 'scope' | 'subjectId' | 'run
 }
 
 /** Delegates a pending stage's tasks. Children, grants and the owner's role are checked now, whatever they were when it was made. */
-export async function runStage(tx: Tx, stage: Stage, byId: string | null): Promise<void> {
+async function runStage(tx: Tx, stage: Stage, byId: string | null): Promise<void> {
   const owner = await tx.actors.require(stage.ownerId)
   const placement = {
     runId: stage.runId,
@@ -54,8 +59,12 @@ export async function runStage(tx: Tx, stage: Stage, byId: string | null): Promi
   }
   for (const reason of denials) await recordDenial(tx, owner.id, reason)
   for (const [, child] of accepted) addLoad(tx, child, -1)
-  tx.stages.update(stage, { tasks: null, skipped: JSON.stringify(skipped), endedCount: skipped.length })
-  if (accepted.length < stage.quorum) {
+  tx.stages.update(stage, {
+    tasks: null,
+    skipped: JSON.stringify(skipped),
+    endedCount: stage.endedCount + skipped.length,
+  })
+  if (accepted.length + stage.completedCount < stage.quorum) {
     return finishStage(
       tx,
       stage,
@@ -72,6 +81,7 @@ export async function runStage(tx: Tx, stage: Stage, byId: string | null): Promi
   })
   await record(tx, { ...aboutStage(stage), kind: 'STAGE_STARTED', actorId: byId })
   for (const [task, child] of accepted) await delegate(tx, owner, child, task, placement, stage.id)
+  if (accepted.length === 0) await finishStage(tx, stage, 'SUCCEEDED', null, null)
 }
 
 export async function taskEnded(tx: Tx, stage: Stage, outcome: Outcome): Promise<void> {
@@ -82,7 +92,8 @@ export async function taskEnded(tx: Tx, stage: Stage, outcome: Outcome): Promise
   if (stage.status !== 'RUNNING' || isImported(stage)) return
   const { completedCount, quorum, graceSeconds } = stage
   const running = stage.taskCount - stage.endedCount
-  if (completedCount + running < quorum)
+  // A workflow can be run again, and then keeps all that its other tasks have finished.
+  if (completedCount + running < quorum && (running === 0 || !stage.spec))
     return finishStage(
       tx,
       stage,
@@ -118,8 +129,15 @@ export async function finishStage(
   status: Exclude<StageStatus, 'PENDING' | 'RUNNING'>,
   reason: string | null,
   byId: string | null,
+  /** The stage whose end brought this one's about. */
+  cause = stage,
 ): Promise<void> {
   if (stage.finishedAt) return
+  const requirement = status === 'SUCCEEDED' && specOf(stage)?.require
+  const unmet = requirement && (await unmetRequirement(tx, stage, requirement))
+  if (unmet) return finishStage(tx, stage, 'FAILED', unmet, byId)
+  const approval = stage.approvalId ? await tx.asks.get(stage.approvalId) : undefined
+  if (approval) await cancel(tx, approval, byId)
   const wasPaused = stage.pausedById !== null
   tx.stages.update(stage, { status, reason, tasks: null, dueAt: null, pausedById: null, finishedAt: tx.now, ...LIVE })
   if (status === 'CANCELLED') await cancelTasks(tx, stage.id, byId)
@@ -135,7 +153,9 @@ export async function finishStage(
     actorId: byId,
     notices: tell('STAGE', [stage.ownerId]),
   })
-  for (const next of await tx.pendingStagesAfter.get(stage.id)) await follow(tx, next, stage, byId)
+  const pending = await (stage.spec ? tx.liveStagesOfRun.get(stage.runId) : [])
+  for (const next of [...(await tx.pendingStagesAfter.get(stage.id)), ...pending])
+    if (needsOf(next).includes(stage.id)) await advance(tx, next, byId, cause)
   if (wasPaused) await dropIdlePause(tx, stage.runId)
 }
 
@@ -148,11 +168,27 @@ export async function cancelTasks(tx: Tx, stageId: string, byId: string | null):
   if (!done) defer(tx, { kind: 'cancelTasks', stageId, byId })
 }
 
-/** What becomes of a pending stage once the one before it has finished. */
-export async function follow(tx: Tx, stage: Stage, prior: Stage, byId: string | null): Promise<void> {
+export function hasPassed({ status }: Stage): boolean {
+  return status === 'SUCCEEDED' || status === 'SKIPPED'
+}
+
+/** Takes a pending stage as far as it can go: past the stages that it needs, its approval, and any pause. */
+export async function advance(tx: Tx, stage: Stage, byId: string | null, cause?: Stage): Promise<void> {
   if (stage.status !== 'PENDING') return
-  if (prior.status !== 'SUCCEEDED')
-    return finishStage(tx, stage, 'CANCELLED', `The stage before it finished as ${prior.status}.`, byId)
+  const priors = (await Promise.all(needsOf(stage).map((id) => tx.stages.get(id)))).filter((one) => one !== undefined)
+  const failed = priors.find((prior) => prior.finishedAt && !hasPassed(prior))
+  if (failed) {
+    const first = cause && !hasPassed(cause) ? cause : failed
+    return finishStage(
+      tx,
+      stage,
+      'CANCELLED',
+      `The stage ${quote(first.name)} before it finished as ${first.status}.`,
+      byId,
+      first,
+    )
+  }
+  if (priors.some(({ finishedAt }) => !finishedAt)) return
   if (isImported(stage)) return finishStage(tx, stage, 'CANCELLED', 'It was imported without its tasks.', byId)
   if ((await tx.actors.require(stage.ownerId)).retiredAt)
     return finishStage(tx, stage, 'CANCELLED', 'Its owner retired.', byId)
@@ -160,7 +196,12 @@ export async function follow(tx: Tx, stage: Stage, prior: Stage, byId: string | 
   if (stage.outerThreadId && (await tx.threads.require(stage.outerThreadId)).status !== 'ACTIVE') {
     return finishStage(tx, stage, 'CANCELLED', 'Its outer thread closed.', byId)
   }
-  await enforceBudgets(tx, await scopesOfStage(tx, stage), await tx.actors.require(stage.ownerId), stage.taskCount)
+  const owner = await tx.actors.require(stage.ownerId)
+  const spec = stage.tasks === null && specOf(stage)
+  const early = spec && (await makeTasks(tx, stage, spec))
+  if (early) return finishStage(tx, stage, early.status, early.reason, null)
+  if (stage.needsApproval) return askToStart(tx, stage, owner)
+  await enforceBudgets(tx, await scopesOfStage(tx, stage), owner, stage.taskCount - stage.endedCount)
   await followStagePauses(tx, stage)
   if (!stage.pausedById) await runStage(tx, stage, byId)
 }

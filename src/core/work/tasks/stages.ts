@@ -14,9 +14,9 @@ import { Denial } from '../../operations/denials.js'
 import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation } from '../../operations/operation.js'
 import { requireRoom } from '../budgets/pauses.js'
-import { place, takeUpOuter, type PlacementInput } from '../threads/runs.js'
+import { place, takeUpOuter, type Placement, type PlacementInput } from '../threads/runs.js'
 import { authorize, checkTask, type Task, type TaskInput } from './delegate.js'
-import { finishStage, follow, runStage } from './stage-progress.js'
+import { advance, finishStage } from './stage-progress.js'
 
 export interface StartStageInput extends PlacementInput, Keyed {
   name: string
@@ -26,6 +26,55 @@ export interface StartStageInput extends PlacementInput, Keyed {
   graceSeconds?: Maybe<number>
   followsStageId?: Maybe<string>
   timeoutSeconds?: Maybe<number>
+  needsApproval?: Maybe<boolean>
+}
+
+/** The columns of a stage that is in no workflow, and that no approval or pause holds. */
+export const PLAIN_STAGE = {
+  needs: null,
+  spec: null,
+  replacedById: null,
+  keepsFromId: null,
+  needsApproval: null,
+  approvalId: null,
+  pausedById: null,
+  secondsLeft: null,
+} as const satisfies Partial<Stage>
+
+/** Stores a pending stage. `advance` takes it from there. */
+export function newStage(
+  tx: Tx,
+  owner: Actor,
+  { runId, outer, grants }: Placement,
+  own: Pick<Stage, 'name'> & Partial<Stage>,
+): Stage {
+  return tx.stages.insert({
+    id: newId('stg'),
+    workspaceId: tx.workspaceId,
+    runId,
+    outerThreadId: outer?.id ?? null,
+    followsStageId: null,
+    ownerId: owner.id,
+    grants: grants && JSON.stringify(grants),
+    phase: null,
+    status: 'PENDING',
+    tasks: null,
+    skipped: '[]',
+    taskCount: 0,
+    quorum: 0,
+    completedCount: 0,
+    endedCount: 0,
+    graceSeconds: null,
+    timeoutSeconds: null,
+    reason: null,
+    dueAt: null,
+    createdAt: tx.now,
+    startedAt: null,
+    finishedAt: null,
+    ...PLAIN_STAGE,
+    ...LIVE,
+    ...own,
+  })
 }
 
 export const startStage = operation<StartStageInput, Stage, Schemas>('startStage', async (input, call) => {
@@ -52,41 +101,22 @@ export const startStage = operation<StartStageInput, Stage, Schemas>('startStage
         'That stage was imported unfinished, and will not finish. Leave followsStageId out.',
       )
     const placement = await place(tx, me, input, prior)
-    const { runId, outer, grants } = placement
-    if (prior && prior.runId !== runId)
+    if (prior && prior.runId !== placement.runId)
       throw invalid('A stage must be in the same run as the one that it follows. Leave run out.')
     for (const [i, task] of tasks.entries()) await atEntry('tasks', i, () => authorize(tx, me, placement, task.route))
-    await requireRoom(tx, me, placement, prior ? 0 : taskCount)
-    const stage = tx.stages.insert({
-      id: newId('stg'),
-      workspaceId: tx.workspaceId,
-      runId,
-      outerThreadId: outer?.id ?? null,
+    await requireRoom(tx, me, placement, prior || input.needsApproval ? 0 : taskCount)
+    const stage = newStage(tx, me, placement, {
       followsStageId: prior?.id ?? null,
-      ownerId: me.id,
-      grants: grants && JSON.stringify(grants),
       name,
       phase,
-      status: 'PENDING',
       tasks: JSON.stringify(tasks),
-      skipped: '[]',
       taskCount,
       quorum,
-      completedCount: 0,
-      endedCount: 0,
       graceSeconds: input.graceSeconds ?? null,
       timeoutSeconds: input.timeoutSeconds ?? null,
-      reason: null,
-      dueAt: null,
-      pausedById: null,
-      secondsLeft: null,
-      createdAt: tx.now,
-      startedAt: null,
-      finishedAt: null,
-      ...LIVE,
+      needsApproval: input.needsApproval || null,
     })
-    if (!prior) await runStage(tx, stage, me.id)
-    else if (prior.finishedAt) await follow(tx, stage, prior, me.id)
+    await advance(tx, stage, me.id)
     return stage
   }
   return { whenDenied: takeUpOuter(call, input), run: (tx, me) => once.one(tx, tx.stages, () => make(tx, me)) }

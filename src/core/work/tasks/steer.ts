@@ -26,7 +26,7 @@ import { setParticipation, shutOut, tellThread } from '../threads/membership.js'
 import { requireParent } from '../threads/senders.js'
 import { noteActivity } from '../threads/state.js'
 import { authorize } from './delegate.js'
-import { abandonInside } from './end.js'
+import { abandonInside, withdrawReview } from './end.js'
 import { checkRoute } from './routing.js'
 
 export type ThreadChange =
@@ -38,6 +38,8 @@ export type ThreadChange =
   | 'PAUSED'
   | 'RESUMED'
   | 'BUDGET_SET'
+  | 'REVIEW_ASKED'
+  | 'LANDING_ASKED'
 
 export async function announce(
   tx: Tx,
@@ -136,15 +138,14 @@ function handingOver<Input extends { threadId: string } & Keyed>(name: string): 
             addLoad(tx, old, -1)
             addLoad(tx, child, 1)
           }
-          await settle(tx, [
-            ...(await tx.openTaskItemsIn.get(thread.id)),
-            ...(await tx.openReviewItemsIn.get(thread.id)),
-          ])
+          await settle(tx, await tx.openTaskItemsIn.get(thread.id))
+          await withdrawReview(tx, thread, me.id)
           tx.threads.update(thread, {
             childId: child.id,
             attempt: thread.attempt + 1,
             progress: null,
             inReview: false,
+            review: null,
             objectionId: null,
             routeKey: null,
             notBefore: null,

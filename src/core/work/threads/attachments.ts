@@ -1,5 +1,5 @@
 import { invalid, quote, Refusal } from '../../../base/errors.js'
-import { newId } from '../../../base/ids.js'
+import { byId, newId } from '../../../base/ids.js'
 import type { Attachment, Message } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { View } from '../../identity/view.js'
@@ -45,6 +45,17 @@ export function attach(tx: Tx, message: Message, attachments: CheckedAttachment[
     tx.attachments.insert({ ...shared, messageId: message.id, name, contentType, size: data.length })
     tx.attachmentBodies.insert({ ...shared, data })
   }
+}
+
+/** A message's attachments, to send them again. */
+export async function copyAttachments(tx: Tx, messageId: string): Promise<CheckedAttachment[]> {
+  const attachments = await tx.attachments.findCurrent({ messageId }, (one) => one.messageId === messageId)
+  return Promise.all(
+    attachments.sort(byId).map(async ({ id, name, contentType }) => {
+      const { data } = await tx.attachmentBodies.require(id)
+      return { name, contentType, base64: Buffer.from(data).toString('base64') }
+    }),
+  )
 }
 
 export async function readAttachment(call: Call, id: string): Promise<Attachment & { data: Uint8Array }> {

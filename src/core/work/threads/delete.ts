@@ -28,6 +28,8 @@ export const deleteThread = operation<{ threadId: string }, string>('deleteThrea
       error: null,
       metadata: null,
       pause: null,
+      review: null,
+      outputSchema: null,
     })
     tx.release(thread)
     for (const attempt of await tx.attemptsAt.get(threadId)) tx.attempts.update(attempt, { error: null })

@@ -10,7 +10,7 @@ import type { Body } from './post.js'
 import type { Placement } from './runs.js'
 import { countThread } from './scopes.js'
 
-/** The columns of a thread in which nothing has been spent, and that nothing holds back. */
+/** The columns of a thread in which nothing has been spent, and that has no budget, pause or rules. */
 export const UNUSED = {
   usage: null,
   totalUsage: null,
@@ -20,6 +20,10 @@ export const UNUSED = {
   frozenAt: null,
   notBefore: null,
   stepState: null,
+  rules: null,
+  review: null,
+  outputSchema: null,
+  reviewOfId: null,
 } as const satisfies Partial<Thread>
 
 /** Stores a thread and its members, ready for its first message. `own` is what its kind of thread adds. */
@@ -93,7 +97,7 @@ export async function openThread(
     tx.openItemsFor.startEmpty(pair(thread.id, actor.id))
     await setParticipation(tx, thread, actor.id, { member: true })
   }
-  await countThread(tx, thread)
+  if (!thread.reviewOfId) await countThread(tx, thread)
   await record(tx, { ...inThread(thread), kind: 'THREAD_CREATED', actorId: parent.id })
   return thread
 }

@@ -30,7 +30,9 @@ export function checkBody(limits: Limits, input: BodyInput): Body {
   }
 }
 
-export interface Posting extends Partial<Pick<Message, 'id' | 'progress' | 'uncertainty' | 'keepOpen' | 'askId'>> {
+export interface Posting extends Partial<
+  Pick<Message, 'id' | 'progress' | 'uncertainty' | 'keepOpen' | 'verdict' | 'askId'>
+> {
   type: MessageType
   toId: string | null
   /** Why it enters inboxes. Without this it enters none. */
@@ -57,6 +59,7 @@ export async function post(tx: Tx, thread: Thread, from: Actor, body: Body, post
     progress: posting.progress ?? null,
     uncertainty: posting.uncertainty ?? null,
     keepOpen: posting.keepOpen ?? false,
+    verdict: posting.verdict ?? null,
     attempt: thread.attempt,
     askId,
     metadata: body.metadata,

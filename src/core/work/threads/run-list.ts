@@ -49,3 +49,28 @@ async function loadThreadCounts({ reader, caller }: Call, runIds: readonly strin
 export function threadCountsOf(view: View, run: Pick<Run, 'id'>): Promise<ThreadCount[]> {
   return view.loader(loadThreadCounts).load(run.id)
 }
+
+export type RunOutcome = 'SUCCEEDED' | 'FAILED' | 'CANCELLED'
+
+/** A stage speaks for its tasks, a thread for those split from it, and a stage that ran again for the one before. */
+async function loadOutcomes({ reader }: Call, runIds: readonly string[]): Promise<(RunOutcome | null)[]> {
+  const runId = { in: [...runIds] }
+  const [threads, stages] = await Promise.all([
+    reader.thread.groupBy({
+      by: ['runId', 'status'],
+      where: { runId, OR: [{ status: 'ACTIVE' }, { stageId: null, outerThreadId: null }] },
+    }),
+    reader.stage.groupBy({ by: ['runId', 'status'], where: { runId, outerThreadId: null, replacedById: null } }),
+  ])
+  return runIds.map((id) => {
+    const statuses = [...threads, ...stages].filter((group) => group.runId === id).map(({ status }) => status)
+    const has = (...wanted: typeof statuses): boolean => wanted.some((status) => statuses.includes(status))
+    if (has('ACTIVE', 'PENDING', 'RUNNING')) return null
+    return has('FAILED', 'TIMEOUT') ? 'FAILED' : has('CANCELLED', 'ABANDONED') ? 'CANCELLED' : 'SUCCEEDED'
+  })
+}
+
+/** Null while anything in a visible run is going on. */
+export function outcomeOfRun(view: View, run: Pick<Run, 'id'>): Promise<RunOutcome | null> {
+  return view.loader(loadOutcomes).load(run.id)
+}

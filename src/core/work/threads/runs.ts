@@ -1,10 +1,11 @@
-import { invalid } from '../../../base/errors.js'
+import { invalid, notFound } from '../../../base/errors.js'
 import { randomMark } from '../../../base/ids.js'
 import { isImported } from '../../../store/imported.js'
-import type { Actor, Stage, Thread } from '../../../store/models.js'
+import { type Actor, type Run, type Stage, type Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { grantsInHand, grantsOf, intersect, type Bounds } from '../../identity/grants.js'
 import { chainFrom, isMember, lookUpThread, tasksInHand } from '../../identity/lookup.js'
+import { isOperator, requireWriter } from '../../identity/roles.js'
 import { settingsOf } from '../../identity/settings.js'
 import { runBudgetOf } from '../../identity/workspaces.js'
 import { checkName, type Maybe } from '../../input/checks.js'
@@ -33,7 +34,13 @@ export interface PlacementInput {
  * a new one. Work stays inside the thread of that stage, and of the attempt with whose token it is started. It also
  * stays under the budgets of the work that its agent has in hand.
  */
-export async function place(tx: Tx, me: Actor, input: PlacementInput, prior?: Stage): Promise<Placement> {
+export async function place(
+  tx: Tx,
+  me: Actor,
+  input: PlacementInput,
+  prior?: Stage,
+  newKey?: string,
+): Promise<Placement> {
   const given = input.run == null ? undefined : checkName('run', input.run)
   const outerId = input.outerThreadId ?? prior?.outerThreadId ?? threadInHand(tx)
   if (outerId !== (prior?.outerThreadId ?? outerId))
@@ -43,7 +50,7 @@ export async function place(tx: Tx, me: Actor, input: PlacementInput, prior?: St
   const grants = intersect(await grantsInHand(tx, me, named), prior ? grantsOf(prior) : null)
   const budgeted = await budgetedInHand(tx, me, named)
   const outer = named ?? (budgeted.length === 1 && !prior ? await joinable(tx, budgeted[0]!, given) : undefined)
-  const runId = await findRun(tx, me, given, outer, prior)
+  const runId = await findRun(tx, me, given ?? ((outer ?? prior) ? undefined : newKey), outer, prior)
   await requireSameBudgets(tx, budgeted, { runId, outer })
   return { runId, outer, grants }
 }
@@ -58,8 +65,18 @@ async function findRun(tx: Tx, me: Actor, given: string | undefined, outer?: Thr
   if (given !== undefined && (await tx.runs.get(id))) return id
   const budget = budgetText(runBudgetOf(tx.workspace), null)
   const { workspaceId, now: createdAt } = tx
-  return tx.runs.insert({ id, workspaceId, key, startedById: me.id, totalUsage: null, budget, pause: null, createdAt })
-    .id
+  return tx.runs.insert({
+    id,
+    workspaceId,
+    key,
+    startedById: me.id,
+    workflow: null,
+    inputs: null,
+    totalUsage: null,
+    budget,
+    pause: null,
+    createdAt,
+  }).id
 }
 
 /** The threads under a budget that an agent's new work could be for, if it names no task of its own. */
@@ -115,4 +132,18 @@ export function takeUpOuter({ caller }: Call, { outerThreadId }: PlacementInput)
     const outer = await tx.threads.get(outerThreadId)
     if (outer && !isImported(outer)) await takeUp(tx, outer, caller.id)
   }
+}
+
+export function controlsRun(tx: Tx, me: Actor, run: Run): boolean {
+  return isOperator(me) || (run.startedById === me.id && !tx.acting?.number)
+}
+
+export async function lookUpOwnRun(tx: Tx, me: Actor, key: string, verb: string): Promise<Run> {
+  const run = await tx.runs.get(runIdOf(tx.workspaceId, key))
+  if (!run) throw notFound('run', key)
+  requireWriter(me)
+  if (controlsRun(tx, me, run)) return run
+  const [part] = await tx.participants.find({ where: { actorId: me.id, thread: { runId: run.id } }, take: 1 })
+  if (!part) throw notFound('run', key)
+  throw new Denial(`Only whoever started a run, or an operator, may ${verb} it. Ask one of them.`)
 }

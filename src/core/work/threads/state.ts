@@ -7,6 +7,7 @@ import { settingsOf, type Settings } from '../../identity/settings.js'
 import { isQuestion } from '../../identity/visibility.js'
 import { settle } from '../../operations/settle.js'
 import { isHeldBack } from '../attempts/holds.js'
+import { moverOf } from '../attempts/rules.js'
 import { followPauses } from './freeze.js'
 
 export type ThreadState = 'QUEUED' | 'RUNNING' | 'WAITING' | 'IN_REVIEW' | 'PAUSED' | 'ENDED'
@@ -76,7 +77,7 @@ export async function updateState(tx: Tx, threadId: string): Promise<void> {
   // Any person may decide an approval, so it is no one actor's move.
   const addressee = questions.find((question) => !question.needsApproval)?.toId ?? null
   tx.threads.update(thread, {
-    waitingOnId: thread.inReview ? thread.parentId : questions.length > 0 ? addressee : thread.childId,
+    waitingOnId: thread.inReview ? moverOf(thread) : questions.length > 0 ? addressee : thread.childId,
   })
   if (thread.childId === null) return
 

@@ -13,7 +13,10 @@ import { checkAnswer, checkReply, resolve, type Reply } from '../asks/resolve.js
 import { endAttempt } from '../attempts/attempt.js'
 import { reportMissed } from '../attempts/guidance.js'
 import { letGo } from '../attempts/holds.js'
+import { reviewOf } from '../attempts/rules.js'
 import { sending, type SendMessageInput } from '../messages/send.js'
+import { isGuarded } from '../reviews/hand-in.js'
+import { landingEnded } from '../reviews/progress.js'
 import { concludeAttempt, putOff } from '../tasks/policy.js'
 import { isConversation } from '../threads/senders.js'
 import { turnOf, type Turn } from './give.js'
@@ -24,6 +27,8 @@ export interface FinishedTurnInput extends Pick<Reply, 'confidence' | 'sources'>
   turnId: string
   reply?: Maybe<string>
   error?: Maybe<string>
+  /** With `error`: another attempt would fail too. */
+  final?: Maybe<boolean>
   /** The worker did not give the message to its agent. */
   missed?: Maybe<boolean>
   /** The worker did not run the turn to its end, and another should. */
@@ -50,6 +55,11 @@ interface Finishing extends FinishedTurnInput {
 
 const MAX_ERROR_LENGTH = 10_000
 
+/** Work that its child had itself left open for review is handed in again in the same way, and its reply is chat. */
+function givesResult(kind: Turn['kind'], thread: Thread): boolean {
+  return kind === 'TASK' || (kind === 'REVISION' && (isGuarded(thread) || !!reviewOf(thread)?.lands))
+}
+
 /** The message that ends a turn in a thread. A task fails, and after any other turn the thread goes on with the error in it. */
 async function messageFor(
   tx: Tx,
@@ -69,7 +79,7 @@ async function messageFor(
   }
   if (reply == null || hold.handedIn) return undefined
   if (kind === 'QUESTION') return { type: 'ANSWER', content: reply, askId: item.subjectId, confidence, sources }
-  return { type: kind === 'TASK' ? 'COMPLETION' : 'CHAT', content: reply }
+  return { type: givesResult(kind, thread) ? 'COMPLETION' : 'CHAT', content: reply }
 }
 
 async function applyOutcome(tx: Tx, call: Call, me: Actor, turn: Turn, input: Finishing): Promise<void> {
@@ -86,8 +96,9 @@ async function applyOutcome(tx: Tx, call: Call, me: Actor, turn: Turn, input: Fi
   }
   if (!item.acknowledgedAt)
     await (input.missed && kind === 'MESSAGE' ? reportMissed(tx, thread, item, me.id) : settle(tx, [item]))
-  if (error != null && kind === 'TASK' && !hold.handedIn)
-    return concludeAttempt(tx, thread, { outcome: 'FAILED', byId: me.id, error })
+  if (kind === 'LANDING') return landingEnded(tx, thread, item.subjectId, error)
+  if (error != null && givesResult(kind, thread) && !hold.handedIn)
+    return concludeAttempt(tx, thread, { outcome: 'FAILED', byId: me.id, error, final: input.final })
   const message = await messageFor(tx, me, turn, thread, input)
   if (message) await sending({ ...message, threadId: thread.id } as SendMessageInput, call).run(tx, me)
 }

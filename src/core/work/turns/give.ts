@@ -16,7 +16,7 @@ import type { Load } from '../inbox/load.js'
 import { participation } from '../threads/membership.js'
 import { noteActivity } from '../threads/state.js'
 
-export type TurnKind = 'TASK' | 'REVISION' | 'MESSAGE' | 'QUESTION' | 'CONSULTATION'
+export type TurnKind = 'TASK' | 'REVISION' | 'LANDING' | 'MESSAGE' | 'QUESTION' | 'CONSULTATION'
 
 /** One inbox item in a worker's hands. */
 export interface Turn {
@@ -42,6 +42,7 @@ export interface Claimant {
 function kindOf(item: InboxItem, thread: Thread | undefined): TurnKind {
   if (!thread) return 'CONSULTATION'
   if (item.reason === 'DELEGATION') return 'TASK'
+  if (item.reason === 'LANDING') return 'LANDING'
   if (isObjection(thread, item)) return 'REVISION'
   return item.reason === 'ASK' ? 'QUESTION' : 'MESSAGE'
 }

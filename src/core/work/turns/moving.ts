@@ -2,6 +2,7 @@
 import type { Actor, Thread } from '../../../store/models.js'
 import { Tx } from '../../../store/tx.js'
 import { queuedTurns } from '../attempts/holds.js'
+import { rulesOf } from '../attempts/rules.js'
 import { isUnavailable, routeKeyOf } from '../tasks/routing.js'
 import { announce } from '../tasks/steer.js'
 import { addLoad } from '../threads/load.js'
@@ -21,6 +22,7 @@ export async function takeFromOtherHolders(tx: Tx, agent: Actor, count: number):
       const holder = await tx.actors.require(thread.childId!)
       if (thread.routeKey !== routeKey || thread.frozenAt || !(await isUnavailable(tx, holder, thread.createdAt)))
         continue
+      if (rulesOf(thread).reviewerIds?.includes(agent.id)) continue
       // The arguments were checked against the schema of the holder that has the task.
       const held = (await tx.capabilitiesOf.get(holder.id)).find(({ nameKey }) => nameKey === own.nameKey)
       if (own.inputSchema !== null && own.inputSchema !== held?.inputSchema) continue

@@ -4,6 +4,7 @@ import type { Ask, InboxItem, Stage, Thread } from '../../../store/models.js'
 import { settingsOf } from '../../identity/settings.js'
 import type { View } from '../../identity/view.js'
 import { attemptsOf } from '../attempts/attempt.js'
+import { moverOf, reviewOf } from '../attempts/rules.js'
 import { deliveriesOfAsk } from '../inbox/read.js'
 import { nextDeadline, stateOf } from '../threads/state.js'
 import { workersOf } from '../turns/workers.js'
@@ -102,7 +103,7 @@ export async function explainThread(view: View, thread: Thread): Promise<Explana
   const { since, seenAt } = await view.loader(loadHandovers).load(thread)
   const queued = stateOf(thread) === 'QUEUED'
   const state = inReview
-    ? `${child} waits for ${parent} to review its work.`
+    ? await howReviewGoes(view, thread, child)
     : `${parent} waits for ${child} to ${queued ? 'start' : 'finish'}. ${await (queued ? whyQueued : howItGoes)(view, thread, child)}`
   const pause = await pauseOver(view, thread)
   const stalls = deadline?.action === 'STALL'
@@ -111,7 +112,7 @@ export async function explainThread(view: View, thread: Thread): Promise<Explana
   const wait = {
     kind: inReview ? 'REVIEW' : 'THREAD',
     waiterId: inReview ? childId : parentId,
-    waitingOnId: inReview ? parentId : childId,
+    waitingOnId: inReview ? moverOf(thread) : childId,
     since,
     seenAt,
     threadId: thread.id,
@@ -134,6 +135,13 @@ export async function explainThread(view: View, thread: Thread): Promise<Explana
     nextAt,
     explanation: `${state} ${seenText(seenAt)} The thread ${stalls ? 'is flagged as stalled' : 'times out'} at ${nextAt?.toISOString()}.`,
   }
+}
+
+async function howReviewGoes(view: View, thread: Thread, child: string): Promise<string> {
+  const review = reviewOf(thread)
+  if (review?.phase === 'LANDING') return `The work of ${child} has been accepted, and waits for its worker to land it.`
+  if (review?.phase === 'PEOPLE') return `${child} waits for a person to decide on its work. ${review.why}`
+  return `${child} waits for ${await nameOf(view, moverOf(thread)!)} to review its work.`
 }
 
 async function whyQueued(view: View, thread: Thread, child: string): Promise<string> {
@@ -187,11 +195,11 @@ async function loadHandovers(
       _min: { createdAt: true },
     }),
   ])
-  return threads.map(({ id, inReview, parentId, childId, attempt, createdAt }) => {
+  return threads.map(({ id, inReview, waitingOnId, childId, attempt, createdAt }) => {
     const item = items.findLast(
       (one) =>
         one.threadId === id &&
-        (inReview ? one.reason === 'REVIEW' && one.actorId === parentId : one.actorId === childId),
+        (inReview ? one.reason === 'REVIEW' && one.actorId === (waitingOnId ?? one.actorId) : one.actorId === childId),
     )
     const firstWord = inReview
       ? undefined
@@ -207,7 +215,8 @@ export async function explainStage(view: View, stage: Stage): Promise<Explanatio
   const end = stage.dueAt
     ? `It finishes by ${stage.dueAt.toISOString()}.`
     : 'It finishes when its tasks end, at their own deadlines at the latest.'
-  const how = pending ? 'It starts when the stage before it succeeds.' : `${progress} ${end}`
+  const before = stage.needs ? 'the stages that it needs have succeeded' : 'the stage before it succeeds'
+  const how = pending ? `It starts when ${stage.approvalId ? 'a person approves' : before}.` : `${progress} ${end}`
   return {
     kind: 'STAGE',
     waiterId: stage.ownerId,

@@ -41,7 +41,7 @@ export async function explainWaits(
   })
   const sides = [
     { inReview: false, parentId: waiter, childId: waitee ?? { not: null } },
-    { inReview: true, childId: waiter, parentId: waitee },
+    { inReview: true, childId: waiter, waitingOnId: waitee },
   ]
   const [askIds, threadIds, stageIds] = await Promise.all([
     call.reader.ask.findMany(

@@ -1,0 +1,124 @@
+import { invalid, quote, Refusal } from '../../../base/errors.js'
+import type { Actor, Thread, Verdict } from '../../../store/models.js'
+import type { Tx } from '../../../store/tx.js'
+import { lookUpThread } from '../../identity/lookup.js'
+import { isOperator, requireWriter } from '../../identity/roles.js'
+import { checkContent, type Maybe } from '../../input/checks.js'
+import { Denial } from '../../operations/denials.js'
+import { Once, type Keyed } from '../../operations/idempotency.js'
+import { operation } from '../../operations/operation.js'
+import { requirePerson } from '../../operations/people-only.js'
+import { actIn } from '../attempts/attempt.js'
+import { isPlainReview, moverOf, reviewOf, rulesOf } from '../attempts/rules.js'
+import { withdrawReview } from '../tasks/end.js'
+import { concludeAttempt } from '../tasks/policy.js'
+import { activate } from '../threads/activate.js'
+import { post } from '../threads/post.js'
+import { requireParent } from '../threads/senders.js'
+import { giveBack, leaveToPeople, maxRoundsOf, moveOn, plainBody, updateReview } from './progress.js'
+import { lastResultId } from './read.js'
+
+export interface VerdictInput extends Keyed {
+  threadId: string
+  verdict: Verdict
+  feedback?: Maybe<string>
+  resultId?: Maybe<string>
+  attempt?: Maybe<number>
+}
+
+/** An operator may stand in for an agent, but not for another person, and nobody judges their own work. */
+export async function requireMayJudge(tx: Tx, thread: Thread, me: Actor, verdict: Verdict): Promise<void> {
+  if (!thread.inReview)
+    throw new Refusal('CONFLICT', 'This work is not in review: it is with its author. Wait for its next result.')
+  if (reviewOf(thread)?.phase === 'LANDING')
+    throw new Refusal('CONFLICT', 'This work has been accepted, and is complete once it has landed. Wait for that.')
+  if (me.id === thread.childId) throw new Denial('Nobody reviews their own work. Leave the verdict to its reviewer.')
+  if (isPlainReview(thread)) return requireParent(thread, me, 'give a verdict on it')
+  const moverId = moverOf(thread)
+  const mover = moverId === null ? undefined : await tx.actors.require(moverId)
+  const standsIn = isOperator(me) && (mover?.kind !== 'PERSON' || mover.retiredAt || !isOperator(mover))
+  if (me.id !== moverId && !standsIn)
+    throw new Denial(
+      `The verdict on this work is for ${mover ? quote(mover.name) : 'people'} to give. Leave it to them.`,
+    )
+  if (me.kind === 'PERSON')
+    requirePerson(tx, `${verdict === 'ACCEPT' ? 'accept' : 'send back'} the result of ${quote(thread.title)}`)
+}
+
+export async function applyVerdict(
+  tx: Tx,
+  thread: Thread,
+  me: Actor,
+  verdict: Verdict,
+  feedback: string,
+): Promise<void> {
+  if (!thread.review)
+    updateReview(tx, thread, {
+      resultId: (await lastResultId(tx, thread)) ?? '',
+      phase: 'REVIEWER',
+      pendingIds: [thread.parentId],
+    })
+  const { pendingIds, rounds } = reviewOf(thread)!
+  const { reviewerIds, maxRounds } = rulesOf(thread)
+  const limited = me.kind === 'AGENT' && (reviewerIds ?? maxRounds) !== undefined
+  if (verdict === 'SEND_BACK' && !(limited && rounds >= maxRoundsOf(thread))) {
+    updateReview(tx, thread, { rounds: rounds + 1 })
+    return giveBack(tx, thread, me, plainBody(feedback))
+  }
+  await withdrawReview(tx, thread, me.id)
+  await post(tx, thread, me, plainBody(feedback), { type: 'CHAT', toId: thread.childId, verdict })
+  if (verdict === 'SEND_BACK') {
+    const times = rounds === 1 ? 'once' : `${rounds} times`
+    return leaveToPeople(tx, thread, `It has been sent back ${times}, and ${quote(me.name)} does not accept it.`)
+  }
+  updateReview(tx, thread, { pendingIds: pendingIds.slice(1) })
+  await moveOn(tx, thread, me.id)
+}
+
+/** An agent gives its verdict in the task by which it reviews, which is about one result and ends with the verdict. */
+async function judgeInTask(
+  tx: Tx,
+  task: Thread,
+  me: Actor,
+  { verdict, attempt }: VerdictInput,
+  feedback: string,
+): Promise<void> {
+  if (me.id !== task.childId)
+    throw invalid(`This is the task of a reviewer. Give your own verdict on the work itself, in ${task.reviewOfId}.`)
+  await actIn(tx, task, me, attempt)
+  const thread = await tx.threads.require(task.reviewOfId!)
+  if (me.id === thread.childId) throw new Denial('Nobody reviews their own work. Leave the verdict to somebody else.')
+  if (!thread.inReview || reviewOf(thread)?.taskId !== task.id)
+    throw new Refusal('CONFLICT', 'The result that this review is about needs no verdict any more. Stop this work.')
+  updateReview(tx, thread, { taskId: undefined })
+  const result = `${verdict === 'ACCEPT' ? 'Accepted' : 'Sent back'}${feedback ? `: ${feedback}` : '.'}`
+  await concludeAttempt(tx, task, { outcome: 'COMPLETED', byId: me.id, result })
+  await applyVerdict(tx, thread, me, verdict, feedback)
+}
+
+export const giveVerdict = operation<VerdictInput, Thread>('giveVerdict', (input, call) => {
+  const { threadId, verdict, resultId } = input
+  const feedback = input.feedback ?? ''
+  checkContent(call.limits, 'feedback', feedback)
+  if (verdict === 'SEND_BACK' && feedback.trim() === '')
+    throw invalid('Say what to change, or the work cannot be mended.')
+  const once = new Once(call, 'giveVerdict', input, true)
+  return {
+    about: () => ({ thread: threadId }),
+    run: (tx, me) =>
+      once.one(tx, tx.threads, async () => {
+        const thread = await activate(tx, await lookUpThread(tx, me, threadId))
+        requireWriter(me)
+        if (thread.reviewOfId) {
+          await judgeInTask(tx, thread, me, input, feedback)
+          return thread
+        }
+        await requireMayJudge(tx, thread, me, verdict)
+        if (resultId == null) throw invalid('Give the resultId of the result that you have read.')
+        if (resultId !== (await lastResultId(tx, thread)))
+          throw new Refusal('CONFLICT', 'The result has changed since you read it. Read the new one, and judge that.')
+        await applyVerdict(tx, thread, me, verdict, feedback)
+        return thread
+      }),
+  }
+})
