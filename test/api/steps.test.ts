@@ -39,6 +39,26 @@ test('steps make no message, event or inbox item, and count as activity', async 
   expect([await admin.events({}, cursor), await architect.inbox()]).toEqual([[], []])
 })
 
+test('steps are outlined by the messages between them, and can be picked by status', async () => {
+  const { admin, coder, thread } = await startDelegation()
+  await report(coder, thread, { key: 'log', log: true }, { key: 'a', status: 'FAILED' }, { key: 'b' })
+  await coder.send(thread, 'STATUS', 'Going on')
+  await report(coder, thread, { key: 'c', status: 'SUCCEEDED' })
+  const groups = async (args) =>
+    (
+      await admin.thread(
+        thread,
+        `stepGroups(${args}) { afterMessage firstSequence logs running failed latest { key } }`,
+      )
+    ).stepGroups
+  const first = { afterMessage: 1, firstSequence: 1, logs: 1, running: 1, failed: 1, latest: { key: 'b' } }
+  const second = { afterMessage: 2, firstSequence: 4, logs: 0, running: 0, failed: 0, latest: { key: 'c' } }
+  expect(await groups('fromMessage: 1')).toEqual([first, second])
+  expect(await groups('toMessage: 1')).toEqual([first])
+  expect([await groups('fromMessage: 2'), await groups('last: 1')]).toEqual([[second], [second]])
+  expect((await admin.thread(thread, 'steps(status: FAILED) { nodes { key } }')).steps.nodes).toEqual([{ key: 'a' }])
+})
+
 test('steps are paged from either end', async () => {
   const { admin, coder, thread } = await startDelegation()
   await report(coder, thread, ...[...'abcde'].map((key) => ({ key })))

@@ -1,5 +1,5 @@
-import axe from 'axe-core'
 import { expect, test } from 'vitest'
+import { checkAccess } from '../support/accessibility.js'
 import { button, file, openAs, sees, startTeam, visit } from '../support/browser.js'
 import { refusal } from '../support/client.js'
 import { loseAttempts, worker } from '../support/workers.js'
@@ -55,38 +55,13 @@ async function startBusyTeam() {
   return { admin, views }
 }
 
-async function seriousFindings(page, only) {
-  await page.evaluate(() => Promise.all(globalThis.document.getAnimations().map((one) => one.finished)))
-  const { violations } = await page.evaluate(
-    (runOnly) => globalThis.axe.run({ runOnly, preload: false, resultTypes: ['violations'] }),
-    only,
-  )
-  return violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`))
-}
-
 test(
   "axe finds nothing serious in any view, light or dark, and each fits a phone's width",
   { timeout: 180_000 },
   async () => {
     const { admin, views } = await startBusyTeam()
     const page = await openAs(admin, '/', { reducedMotion: 'reduce' })
-    await page.evaluate(axe.source)
-    async function check(where) {
-      expect.soft(await seriousFindings(page), where).toEqual([])
-      await page.emulateMedia({ colorScheme: 'dark' })
-      expect.soft(await seriousFindings(page, ['color-contrast']), `${where}, dark`).toEqual([])
-      await page.emulateMedia({ colorScheme: 'light' })
-      await page.setViewportSize({ width: 360, height: 740 })
-      const wide = await page
-        .locator('html, main, .details, .scroll, .transcript, dialog')
-        .evaluateAll((all) =>
-          all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.tagName + one.className),
-        )
-      expect.soft(wide, `${where}, on a phone`).toEqual([])
-      await page.setViewportSize({ width: 1280, height: 800 })
-    }
+    const check = (where) => checkAccess(page, where)
     for (const [path, text] of Object.entries(views)) {
       await visit(page, path)
       await sees(page.getByRole('main'), text)

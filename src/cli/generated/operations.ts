@@ -87,6 +87,9 @@ export type AskOptions = {
   priority?: InputMaybe<Priority>;
 };
 
+export type AskPurpose =
+  | 'PAUSE';
+
 export type AskStatus =
   | 'ANSWERED'
   | 'CANCELLED'

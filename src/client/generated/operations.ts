@@ -140,6 +140,11 @@ export type AskOptions = {
   priority?: InputMaybe<Priority>;
 };
 
+/** What the server itself asks people to decide. */
+export type AskPurpose =
+  /** Whether paused work goes on or is aborted. */
+  | 'PAUSE';
+
 /** Where an ask stands. The last three are final. */
 export type AskStatus =
   /** It has its answer. */

@@ -10,6 +10,7 @@ import {
 import { useLiveRead } from '../api/hooks'
 import { request } from '../api/request'
 import { useMe } from '../api/session'
+import { hasSpent } from '../budgets/usage'
 import { ClearFilters, TabFilter, useFilters } from '../ui/filters'
 import { Empty, LoadFailure, More, Page, Section, Spinner } from '../ui/page'
 import { counted } from '../ui/words'
@@ -17,6 +18,7 @@ import { Charts } from './charts'
 import { CsvButton } from './download'
 import { ScopeBar, useScope } from './scope'
 import { AgentTable, Repeats, RunTable, TypeTable } from './tables'
+import { UsageSection, useUsageReport } from './usage'
 
 type Overview = AnalyticsOverviewQuery['analytics']
 type List = 'agents' | 'runs' | 'questions'
@@ -25,6 +27,10 @@ const MIN_POLL_SECONDS = 5
 /** A read goes through every selected row, so the page rests this many times as long as it took, and follows no events. */
 const REST = 30
 const MAX_ROWS = 500
+
+function restAfter({ seconds }: { seconds: number }): number {
+  return Math.max(MIN_POLL_SECONDS, REST * seconds)
+}
 
 function Headline({ name, value, children }: { name: string; value: string; children: ReactNode }): ReactNode {
   return (
@@ -65,7 +71,6 @@ function Breakdowns({ overview, more }: { overview: Overview; more(list: List): 
   const types = totals.asks.byType.filter(({ total }) => total > 0)
   return (
     <>
-      <Headlines totals={totals} />
       {byTime && (
         <Section
           title={`By ${byTime.interval.toLowerCase()}`}
@@ -150,17 +155,22 @@ export default function Analytics(): ReactNode {
       const { analytics } = await request(AnalyticsOverviewDocument, { ...scope, ...rows, overTime: true })
       return { overview: analytics, seconds: (performance.now() - started) / 1000 }
     },
-    { keep: true, pollSeconds: ({ seconds }) => Math.max(MIN_POLL_SECONDS, REST * seconds) },
+    { keep: true, pollSeconds: restAfter },
   )
   const more = (list: List): (() => void) | undefined =>
     rows[list] < MAX_ROWS ? () => setRows({ ...rows, [list]: Math.min(MAX_ROWS, rows[list] * 4) }) : undefined
+  const usage = useUsageReport(restAfter)
   const totals = data?.overview.totals
+  // Work that began before the range can have spent within it.
+  const spent = !!usage.data && hasSpent(usage.data.total)
   return (
     <Page title="Analytics">
       <ScopeBar />
-      {data && totals && totals.threads.total + totals.asks.total > 0 ? (
+      {data && totals && (spent || totals.threads.total + totals.asks.total > 0) ? (
         <div className="scroll" aria-busy={isPlaceholderData}>
           <div className="column analytics">
+            <Headlines totals={totals} />
+            <UsageSection from={usage} />
             <Breakdowns overview={data.overview} more={more} />
           </div>
         </div>

@@ -30,7 +30,7 @@ interface TableProps {
 }
 
 /** It scrolls sideways on a narrow screen, so a keyboard must be able to reach it. */
-function Table({ name, headings, rows }: TableProps): ReactNode {
+export function Table({ name, headings, rows }: TableProps): ReactNode {
   return (
     <div className="items figures" role="group" aria-label={name} tabIndex={0}>
       <table>

@@ -5,6 +5,7 @@ import { offerIn } from '../../protocol/offers.js'
 import { useAction } from '../api/hooks'
 import { useMe } from '../api/session'
 import { useUnsent } from '../api/stored'
+import { limitsText } from '../budgets/budget'
 import type { AskStateFragment, Decision } from '../generated/operations'
 import { FormDialog, Opener } from '../ui/dialog'
 import { Form, Problem, TextArea } from '../ui/form'
@@ -36,6 +37,14 @@ function ignoreSecondClick(event: MouseEvent): void {
   event.stopPropagation()
 }
 
+/** What rejecting and approving are called, and what is sent for each if no reason is given. */
+function verdictsOf({ purpose, pause }: AskStateFragment): Record<Decision, { verb: string; answer: string }> {
+  if (!purpose)
+    return { REJECTED: { verb: 'Reject', answer: 'Rejected.' }, APPROVED: { verb: 'Approve', answer: 'Approved.' } }
+  const onward = pause?.offer ? `Raise to ${limitsText(pause.offer)}` : 'Let it go on'
+  return { REJECTED: { verb: 'Abort the work', answer: '' }, APPROVED: { verb: onward, answer: '' } }
+}
+
 function Controls({ ask }: { ask: AskStateFragment }): ReactNode {
   const [text, setText] = useUnsent(ask.id)
   const action = useAction(AnswerDocument, { keyed: true })
@@ -46,6 +55,8 @@ function Controls({ ask }: { ask: AskStateFragment }): ReactNode {
     else if (ask.needsApproval) setText(choice)
     else send(choice)
   }
+  const verdicts = verdictsOf(ask)
+  const decide = (decision: Decision): void => send(text.trim() ? text : verdicts[decision].answer, decision)
   return (
     <Form className="answer-form" aria-busy={action.busy} onSend={() => send(text)} onClickCapture={ignoreSecondClick}>
       {ask.choices.length > 0 && (
@@ -74,15 +85,11 @@ function Controls({ ask }: { ask: AskStateFragment }): ReactNode {
         />
         {ask.needsApproval ? (
           <>
-            <button type="button" className="button" onClick={() => send(text.trim() ? text : 'Rejected.', 'REJECTED')}>
-              <X /> Reject
+            <button type="button" className="button" onClick={() => decide('REJECTED')}>
+              <X /> {verdicts.REJECTED.verb}
             </button>
-            <button
-              type="button"
-              className="button primary"
-              onClick={() => send(text.trim() ? text : 'Approved.', 'APPROVED')}
-            >
-              <Check /> Approve
+            <button type="button" className="button primary" onClick={() => decide('APPROVED')}>
+              <Check /> {verdicts.APPROVED.verb}
             </button>
           </>
         ) : (
@@ -100,6 +107,8 @@ function Controls({ ask }: { ask: AskStateFragment }): ReactNode {
 export function AnswerForm({ ask }: { ask: AskStateFragment }): ReactNode {
   const { canWrite, id } = useMe()
   const answerable = canWrite && (ask.from.id !== id || ask.needsApproval)
+  if (ask.purpose) return canWrite && <Controls ask={ask} />
+  const paused = ask.thread?.state === 'PAUSED'
   const fallback = ask.defaultAnswer == null ? 'its best guess' : `“${excerpt(ask.defaultAnswer)}”`
   return (
     <>
@@ -110,13 +119,15 @@ export function AnswerForm({ ask }: { ask: AskStateFragment }): ReactNode {
       )}
       <div className="row small muted">
         <span>
-          {ask.status === 'OPEN' && ask.escalatesAt && (
+          {ask.status === 'OPEN' && !paused && ask.escalatesAt && (
             <>
               Goes to people <Until at={ask.escalatesAt} />.{' '}
             </>
           )}
           {ask.importedAt ? (
             'It was imported unanswered, and nobody waits for it.'
+          ) : paused ? (
+            'Its thread is paused, so its clock stands still.'
           ) : (
             <>
               Unanswered, it expires <Until at={ask.expiresAt} /> and <bdi>{ask.from.name}</bdi>{' '}

@@ -1,4 +1,4 @@
-import { Hourglass, MessagesSquare } from 'lucide-react'
+import { Hourglass, MessagesSquare, Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import { duration } from '../../client/reports/format.js'
@@ -6,12 +6,13 @@ import { Attachments } from '../content/attachments'
 import { Text } from '../content/text'
 import type { AskDetailFragment, AskStateFragment, Priority } from '../generated/operations'
 import { Actor, Between } from '../ui/actor'
-import { askState, Badge, StateBadge } from '../ui/status'
+import { askState, Badge, pauseState, StateBadge } from '../ui/status'
 import { Ago, Until } from '../ui/time'
 import { label, titleOf } from '../ui/words'
 import { AnswerForm } from './answer-form'
 
 export function kindOfAsk(ask: AskDetailFragment): string {
+  if (ask.purpose) return ask.pause ? pauseState(ask.pause).text : 'Pause'
   return ask.needsApproval ? 'Approval' : label(ask.__typename === 'Question' ? ask.message.type : ask.type)
 }
 
@@ -64,6 +65,8 @@ export function Outcome({ ask }: { ask: AskStateFragment }): ReactNode {
 }
 
 export function AskBody({ ask }: { ask: AskDetailFragment }): ReactNode {
+  // The server's own words quote commands and titles, which are no Markdown.
+  if (ask.purpose) return <p className="prose">{ask.pause?.explanation ?? ask.question}</p>
   return (
     <>
       <Text text={ask.question} />
@@ -82,6 +85,12 @@ export function AskBody({ ask }: { ask: AskDetailFragment }): ReactNode {
 
 export function AskThread({ ask }: { ask: AskDetailFragment }): ReactNode {
   const at = ask.__typename === 'Question' ? `?at=${ask.message.sequence}` : ''
+  if (ask.purpose && !ask.thread && ask.run)
+    return (
+      <Link href={`/runs/${ask.run.id}`} className="about small">
+        <Workflow /> <bdi className="clip">{ask.run.key}</bdi>
+      </Link>
+    )
   return (
     ask.thread && (
       <Link href={`/threads/${ask.thread.id}${at}`} className="about small">
@@ -110,11 +119,11 @@ export function AskCard({
     >
       <div className="row wrap">
         <Between from={ask.from} to={ask.to} otherwise="people" />
-        <Badge tone={ask.needsApproval ? 'accent' : 'neutral'}>{kindOfAsk(ask)}</Badge>
-        <PriorityBadge priority={ask.priority} />
+        <Badge tone={ask.purpose ? 'warn' : ask.needsApproval ? 'accent' : 'neutral'}>{kindOfAsk(ask)}</Badge>
+        {!ask.purpose && <PriorityBadge priority={ask.priority} />}
         <span className="row push small muted">
           {showState && <StateBadge state={askState(ask)} />}
-          {ask.resolvedAt ? (
+          {ask.resolvedAt || ask.purpose || ask.thread?.state === 'PAUSED' ? (
             <Ago at={ask.createdAt} />
           ) : (
             <>

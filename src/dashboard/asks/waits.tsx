@@ -44,6 +44,7 @@ export function WaitFacts({ wait }: { wait: WaitFragment }): ReactNode {
     <span className="small muted">
       Began <Ago at={wait.since} />
       {wait.kind !== 'STAGE' && (wait.seenAt ? ' · seen' : ' · not seen yet')}
+      {wait.next === 'RESUME' && ' · paused'}
       {wait.nextAt && (
         <>
           {' · '}

@@ -30,7 +30,9 @@ function alertsOf({
   return [
     ...asks.map((ask): Alert => [
       ask.id,
-      `${ask.from.name} needs ${ask.needsApproval ? 'an approval' : 'an answer'}`,
+      ask.purpose
+        ? `The work of ${ask.from.name} is paused`
+        : `${ask.from.name} needs ${ask.needsApproval ? 'an approval' : 'an answer'}`,
       excerpt(ask.question),
     ]),
     ...stalled.map((thread): Alert => [

@@ -87,6 +87,9 @@ export type AskOptions = {
   priority?: InputMaybe<Priority>;
 };
 
+export type AskPurpose =
+  | 'PAUSE';
+
 export type AskStatus =
   | 'ANSWERED'
   | 'CANCELLED'
@@ -1036,7 +1039,10 @@ export type UpdateWorkspaceMutation = { updateWorkspace: { __typename: 'UpdateWo
 
 export type FileFragment = { id: string, name: string, contentType: string, size: number, url: string };
 
-type AskState_Consultation_Fragment = { __typename: 'Consultation', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, from:
+type AskState_Consultation_Fragment = { __typename: 'Consultation', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+      | { name: string }
+      | { name: string }
+     | null } | null, thread?: { state?: ThreadState | null } | null, from:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , to?:
@@ -1047,7 +1053,10 @@ type AskState_Consultation_Fragment = { __typename: 'Consultation', id: string, 
     | { __typename: 'Person', id: string, name: string }
    | null };
 
-type AskState_Question_Fragment = { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, from:
+type AskState_Question_Fragment = { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+      | { name: string }
+      | { name: string }
+     | null } | null, thread?: { state?: ThreadState | null } | null, from:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , to?:
@@ -1063,10 +1072,13 @@ export type AskStateFragment =
   | AskState_Question_Fragment
 ;
 
-type AskDetail_Consultation_Fragment = { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
+type AskDetail_Consultation_Fragment = { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
     | { id: string }
     | { id: string }
-   | null, from:
+   | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+      | { name: string }
+      | { name: string }
+     | null } | null, from:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , to?:
@@ -1077,10 +1089,13 @@ type AskDetail_Consultation_Fragment = { __typename: 'Consultation', type: Consu
     | { __typename: 'Person', id: string, name: string }
    | null };
 
-type AskDetail_Question_Fragment = { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
+type AskDetail_Question_Fragment = { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
     | { id: string }
     | { id: string }
-   | null, from:
+   | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+      | { name: string }
+      | { name: string }
+     | null } | null, from:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , to?:
@@ -1105,10 +1120,13 @@ export type EscalatedAsksQueryVariables = Exact<{
 
 
 export type EscalatedAsksQuery = { now: string, asks: { nodes: Array<
-      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
+      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
           | { id: string }
           | { id: string }
-         | null, from:
+         | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+            | { name: string }
+            | { name: string }
+           | null } | null, from:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
@@ -1118,10 +1136,13 @@ export type EscalatedAsksQuery = { now: string, asks: { nodes: Array<
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null }
-      | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
+      | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
           | { id: string }
           | { id: string }
-         | null, from:
+         | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+            | { name: string }
+            | { name: string }
+           | null } | null, from:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
@@ -1185,13 +1206,13 @@ export type AttentionQueryVariables = Exact<{
 }>;
 
 
-export type AttentionQuery = { stalled: { nodes: Array<{ stalledAt?: string | null, id: string, title: string, deadlineAt?: string | null, updatedAt: string, parent:
+export type AttentionQuery = { stalled: { nodes: Array<{ stalledAt?: string | null, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, parent:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , child?:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
-       | null }> }, mine: { nodes: Array<{ inReview: boolean, id: string, title: string, deadlineAt?: string | null, updatedAt: string, openQuestions: Array<{ id: string }>, parent:
+       | null }> }, mine: { nodes: Array<{ inReview: boolean, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, openQuestions: Array<{ id: string }>, parent:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , child?:
@@ -1302,10 +1323,13 @@ export type ConsultationsQueryVariables = Exact<{
 
 
 export type ConsultationsQuery = { page: { nodes: Array<
-      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
+      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
           | { id: string }
           | { id: string }
-         | null, from:
+         | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+            | { name: string }
+            | { name: string }
+           | null } | null, from:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
@@ -1315,10 +1339,13 @@ export type ConsultationsQuery = { page: { nodes: Array<
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null }
-      | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
+      | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
           | { id: string }
           | { id: string }
-         | null, from:
+         | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+            | { name: string }
+            | { name: string }
+           | null } | null, from:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
@@ -1336,10 +1363,13 @@ export type AskQueryVariables = Exact<{
 
 
 export type AskQuery = { ask?:
-    | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
+    | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
         | { id: string }
         | { id: string }
-       | null, from:
+       | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+          | { name: string }
+          | { name: string }
+         | null } | null, from:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , to?:
@@ -1349,10 +1379,13 @@ export type AskQuery = { ask?:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
-    | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
+    | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
         | { id: string }
         | { id: string }
-       | null, from:
+       | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+          | { name: string }
+          | { name: string }
+         | null } | null, from:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , to?:
@@ -1372,10 +1405,13 @@ export type RelatedAsksQueryVariables = Exact<{
 
 
 export type RelatedAsksQuery = { asks: { pageInfo: { more: boolean, next?: string | null }, nodes: Array<
-      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, thread?: { id: string, title: string } | null, causedBy?:
+      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
           | { id: string }
           | { id: string }
-         | null, from:
+         | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+            | { name: string }
+            | { name: string }
+           | null } | null, from:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
@@ -1385,10 +1421,13 @@ export type RelatedAsksQuery = { asks: { pageInfo: { more: boolean, next?: strin
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null }
-      | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string } | null, causedBy?:
+      | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
           | { id: string }
           | { id: string }
-         | null, from:
+         | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+            | { name: string }
+            | { name: string }
+           | null } | null, from:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
@@ -1400,26 +1439,170 @@ export type RelatedAsksQuery = { asks: { pageInfo: { more: boolean, next?: strin
          | null }
     > } };
 
+export type SpentFragment = { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number };
+
+export type LimitsFragment = { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null };
+
+export type UsedFragment = { cost: number, tokens: number, steps: number, threads: number };
+
+export type PauseBriefFragment = { reason: PauseReason, explanation: string, by?:
+    | { name: string }
+    | { name: string }
+   | null };
+
+export type PauseDetailFragment = { since: string, reason: PauseReason, explanation: string, thread?: { id: string } | null, ask?:
+    | { __typename: 'Consultation', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+          | { name: string }
+          | { name: string }
+         | null } | null, thread?: { state?: ThreadState | null } | null, from:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+      , to?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null, answeredBy?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+    | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+          | { name: string }
+          | { name: string }
+         | null } | null, thread?: { state?: ThreadState | null } | null, from:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+      , to?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null, answeredBy?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+   | null, by?:
+    | { name: string }
+    | { name: string }
+   | null };
+
+export type RunSpendingFragment = { id: string, key: string, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null };
+
+export type ThreadSpendingQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type ThreadSpendingQuery = { thread?: { usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, totalUsage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null, run: { id: string, key: string, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null } } | null };
+
+export type RunSpendingQueryVariables = Exact<{
+  key: Scalars['String']['input'];
+}>;
+
+
+export type RunSpendingQuery = { run?: { id: string, key: string, pause?: { since: string, reason: PauseReason, explanation: string, thread?: { id: string } | null, ask?:
+        | { __typename: 'Consultation', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+              | { name: string }
+              | { name: string }
+             | null } | null, thread?: { state?: ThreadState | null } | null, from:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+          , to?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null }
+        | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+              | { name: string }
+              | { name: string }
+             | null } | null, thread?: { state?: ThreadState | null } | null, from:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+          , to?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null }
+       | null, by?:
+        | { name: string }
+        | { name: string }
+       | null } | null, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null } | null };
+
+export type WorkspaceSpendingQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type WorkspaceSpendingQuery = { workspace: { runBudget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, prices: Array<{ model: string, input: number, cached?: number | null, output: number }> } };
+
+export type SetBudgetMutationVariables = Exact<{
+  input: SetBudgetInput;
+}>;
+
+
+export type SetBudgetMutation = { setBudget: { __typename: 'SetBudgetPayload' } };
+
+export type PauseMutationVariables = Exact<{
+  input: PauseInput;
+}>;
+
+
+export type PauseMutation = { pause: { __typename: 'PausePayload' } };
+
+export type ResumeMutationVariables = Exact<{
+  input: ResumeInput;
+}>;
+
+
+export type ResumeMutation = { resume: { __typename: 'ResumePayload' } };
+
+export type AbortRunMutationVariables = Exact<{
+  input: AbortRunInput;
+}>;
+
+
+export type AbortRunMutation = { abortRun: { __typename: 'AbortRunPayload' } };
+
+export type UsageByQueryVariables = Exact<{
+  filter?: InputMaybe<UsageFilter>;
+  by: UsageGrouping;
+  timeZone?: InputMaybe<Scalars['String']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type UsageByQuery = { usageReport: { total: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, groups: { nodes: Array<{ label?: string | null, agent?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } }>, pageInfo: { more: boolean, next?: string | null } } } };
+
 export type RunsQueryVariables = Exact<{
   active?: InputMaybe<Scalars['Boolean']['input']>;
   before?: InputMaybe<Scalars['String']['input']>;
 }>;
 
 
-export type RunsQuery = { page: { nodes: Array<{ id: string, key: string, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, threads: { nodes: Array<{ title: string }> } }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
+export type RunsQuery = { page: { nodes: Array<{ id: string, key: string, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, pause?: { reason: PauseReason, explanation: string, by?:
+          | { name: string }
+          | { name: string }
+         | null } | null, threads: { nodes: Array<{ title: string }> } }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
 
-export type RunThreadFragment = { createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
+export type RunThreadFragment = { createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , child?:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
-   | null, waitingOn?:
+   | null, pause?: { reason: PauseReason, explanation: string, by?:
+      | { name: string }
+      | { name: string }
+     | null } | null, waitingOn?:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null };
 
-export type RunStageFragment = { id: string, name: string, status: StageStatus, reason?: string | null, taskCount: number, quorum: number, completedCount: number, createdAt: string, startedAt?: string | null, finishedAt?: string | null, follows?: { id: string } | null, outerThread?: { id: string } | null, skippedTasks: Array<{ index: number, reason: string }> };
+export type RunStageFragment = { id: string, name: string, status: StageStatus, reason?: string | null, taskCount: number, quorum: number, completedCount: number, createdAt: string, startedAt?: string | null, finishedAt?: string | null, pause?: { reason: PauseReason, explanation: string, by?:
+      | { name: string }
+      | { name: string }
+     | null } | null, follows?: { id: string } | null, outerThread?: { id: string } | null, skippedTasks: Array<{ index: number, reason: string }> };
 
 export type RunQueryVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -1440,16 +1623,22 @@ export type RunQuery = { node?:
     | { __typename: 'MessageEvent' }
     | { __typename: 'Person' }
     | { __typename: 'Question' }
-    | { __typename: 'Run', id: string, key: string, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, threads: { nodes: Array<{ createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
+    | { __typename: 'Run', id: string, key: string, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, threads: { nodes: Array<{ createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
           , child?:
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
-           | null, waitingOn?:
+           | null, pause?: { reason: PauseReason, explanation: string, by?:
+              | { name: string }
+              | { name: string }
+             | null } | null, waitingOn?:
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
-           | null }>, pageInfo: { hasNextPage: boolean } }, stages: { nodes: Array<{ id: string, name: string, status: StageStatus, reason?: string | null, taskCount: number, quorum: number, completedCount: number, createdAt: string, startedAt?: string | null, finishedAt?: string | null, follows?: { id: string } | null, outerThread?: { id: string } | null, skippedTasks: Array<{ index: number, reason: string }> }>, pageInfo: { hasNextPage: boolean } } }
+           | null }>, pageInfo: { hasNextPage: boolean } }, stages: { nodes: Array<{ id: string, name: string, status: StageStatus, reason?: string | null, taskCount: number, quorum: number, completedCount: number, createdAt: string, startedAt?: string | null, finishedAt?: string | null, pause?: { reason: PauseReason, explanation: string, by?:
+              | { name: string }
+              | { name: string }
+             | null } | null, follows?: { id: string } | null, outerThread?: { id: string } | null, skippedTasks: Array<{ index: number, reason: string }> }>, pageInfo: { hasNextPage: boolean } } }
     | { __typename: 'Stage' }
     | { __typename: 'StageEvent' }
     | { __typename: 'Step' }
@@ -1570,7 +1759,84 @@ export type ChangesSubscription = { events:
     | { cursor: string, kind: EventKind }
    };
 
-export type ThreadBriefFragment = { id: string, title: string, deadlineAt?: string | null, updatedAt: string, parent:
+export type StepLineFragment = { id: string, sequence: number, version: number, title: string, kind: StepKind, status: StepStatus, log: boolean, startedAt: string, endedAt?: string | null, agent:
+    | { name: string }
+    | { name: string }
+   };
+
+export type StepGroupFragment = { afterMessage: number, attempt: number, firstSequence: number, logs: number, running: number, failed: number, version: number, latest: { id: string, sequence: number, version: number, title: string, kind: StepKind, status: StepStatus, log: boolean, startedAt: string, endedAt?: string | null, agent:
+      | { name: string }
+      | { name: string }
+     } };
+
+export type StepGroupsQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  fromMessage?: InputMaybe<Scalars['Int']['input']>;
+  toMessage?: InputMaybe<Scalars['Int']['input']>;
+  last: Scalars['Int']['input'];
+}>;
+
+
+export type StepGroupsQuery = { thread?: { stepGroups: Array<{ afterMessage: number, attempt: number, firstSequence: number, logs: number, running: number, failed: number, version: number, latest: { id: string, sequence: number, version: number, title: string, kind: StepKind, status: StepStatus, log: boolean, startedAt: string, endedAt?: string | null, agent:
+          | { name: string }
+          | { name: string }
+         } }> } | null };
+
+export type StepChangesQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  after: Scalars['Int']['input'];
+}>;
+
+
+export type StepChangesQuery = { waitForSteps: { outcome: WaitOutcome, thread: { status: ThreadStatus, stepVersion: number } } };
+
+export type StepsQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  status?: InputMaybe<StepStatus>;
+  after?: InputMaybe<Scalars['String']['input']>;
+  before?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  last?: InputMaybe<Scalars['Int']['input']>;
+}>;
+
+
+export type StepsQuery = { thread?: { steps: { nodes: Array<{ id: string, sequence: number, version: number, title: string, kind: StepKind, status: StepStatus, log: boolean, startedAt: string, endedAt?: string | null, agent:
+          | { name: string }
+          | { name: string }
+         }>, pageInfo: { hasPreviousPage: boolean, hasNextPage: boolean } } } | null };
+
+export type StepTextsQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type StepTextsQuery = { node?:
+    | { __typename: 'Agent' }
+    | { __typename: 'AgentEvent' }
+    | { __typename: 'AskEvent' }
+    | { __typename: 'Attachment' }
+    | { __typename: 'Capability' }
+    | { __typename: 'Consultation' }
+    | { __typename: 'DenialEvent' }
+    | { __typename: 'InboxEvent' }
+    | { __typename: 'InboxItem' }
+    | { __typename: 'Message' }
+    | { __typename: 'MessageEvent' }
+    | { __typename: 'Person' }
+    | { __typename: 'Question' }
+    | { __typename: 'Run' }
+    | { __typename: 'Stage' }
+    | { __typename: 'StageEvent' }
+    | { __typename: 'Step', input?: string | null, output?: string | null, files: Array<string> }
+    | { __typename: 'StorageEvent' }
+    | { __typename: 'Thread' }
+    | { __typename: 'ThreadEvent' }
+    | { __typename: 'Webhook' }
+    | { __typename: 'Workflow' }
+    | { __typename: 'Workspace' }
+   | null };
+
+export type ThreadBriefFragment = { id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, parent:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , child?:
@@ -1578,21 +1844,27 @@ export type ThreadBriefFragment = { id: string, title: string, deadlineAt?: stri
     | { __typename: 'Person', id: string, name: string }
    | null };
 
-export type ThreadStateFragment = { status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, child?:
+export type ThreadStateFragment = { status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, child?:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
-   | null, waitingOn?:
+   | null, pause?: { reason: PauseReason, explanation: string, by?:
+      | { name: string }
+      | { name: string }
+     | null } | null, waitingOn?:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null };
 
-export type ThreadRowFragment = { messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, parent:
+export type ThreadRowFragment = { messageCount: number, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, parent:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , child?:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
-   | null, waitingOn?:
+   | null, pause?: { reason: PauseReason, explanation: string, by?:
+      | { name: string }
+      | { name: string }
+     | null } | null, waitingOn?:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null };
@@ -1603,13 +1875,16 @@ export type ThreadsQueryVariables = Exact<{
 }>;
 
 
-export type ThreadsQuery = { total: number, page: { nodes: Array<{ messageCount: number, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, parent:
+export type ThreadsQuery = { total: number, page: { nodes: Array<{ messageCount: number, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, parent:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , child?:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
-       | null, waitingOn?:
+       | null, pause?: { reason: PauseReason, explanation: string, by?:
+          | { name: string }
+          | { name: string }
+         | null } | null, waitingOn?:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
@@ -1620,7 +1895,10 @@ export type MessageDetailFragment = { id: string, sequence: number, type: Messag
   , to?:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
-   | null, ask?: { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, message: { sequence: number }, from:
+   | null, ask?: { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, message: { sequence: number }, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+        | { name: string }
+        | { name: string }
+       | null } | null, thread?: { state?: ThreadState | null } | null, from:
       | { __typename: 'Agent', id: string, name: string }
       | { __typename: 'Person', id: string, name: string }
     , to?:
@@ -1634,7 +1912,37 @@ export type MessageDetailFragment = { id: string, sequence: number, type: Messag
       | { __typename: 'Person', id: string, name: string }
      }> };
 
-export type ThreadDetailFragment = { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, sourceId?: string | null, createdAt: string, completedAt?: string | null, messageCount: number, state?: ThreadState | null, queuePosition?: number | null, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, run: { id: string, key: string }, stage?: { name: string } | null, outerThread?: { id: string, title: string } | null, participants: Array<
+export type ThreadDetailFragment = { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, sourceId?: string | null, createdAt: string, completedAt?: string | null, messageCount: number, state?: ThreadState | null, queuePosition?: number | null, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, pause?: { since: string, reason: PauseReason, explanation: string, thread?: { id: string } | null, ask?:
+      | { __typename: 'Consultation', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+            | { name: string }
+            | { name: string }
+           | null } | null, thread?: { state?: ThreadState | null } | null, from:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+        , to?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null }
+      | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+            | { name: string }
+            | { name: string }
+           | null } | null, thread?: { state?: ThreadState | null } | null, from:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+        , to?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null }
+     | null, by?:
+      | { name: string }
+      | { name: string }
+     | null } | null, run: { id: string, key: string }, stage?: { name: string } | null, outerThread?: { id: string, title: string } | null, participants: Array<
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   >, watchers: Array<
@@ -1665,13 +1973,16 @@ export type ThreadQueryVariables = Exact<{
 }>;
 
 
-export type ThreadQuery = { thread?: { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, sourceId?: string | null, createdAt: string, completedAt?: string | null, messageCount: number, state?: ThreadState | null, queuePosition?: number | null, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, messages: { nodes: Array<{ id: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, metadata?: unknown | null, createdAt: string, from:
+export type ThreadQuery = { thread?: { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, sourceId?: string | null, createdAt: string, completedAt?: string | null, messageCount: number, state?: ThreadState | null, queuePosition?: number | null, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, messages: { nodes: Array<{ id: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, metadata?: unknown | null, createdAt: string, from:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
-         | null, ask?: { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, message: { sequence: number }, from:
+         | null, ask?: { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, message: { sequence: number }, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+              | { name: string }
+              | { name: string }
+             | null } | null, thread?: { state?: ThreadState | null } | null, from:
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
           , to?:
@@ -1683,7 +1994,37 @@ export type ThreadQuery = { thread?: { attempt: number, capability?: string | nu
            | null } | null, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }>, deliveries: Array<{ acknowledgedAt?: string | null, missedAt?: string | null, to:
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
-           }> }> }, run: { id: string, key: string }, stage?: { name: string } | null, outerThread?: { id: string, title: string } | null, participants: Array<
+           }> }> }, pause?: { since: string, reason: PauseReason, explanation: string, thread?: { id: string } | null, ask?:
+        | { __typename: 'Consultation', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+              | { name: string }
+              | { name: string }
+             | null } | null, thread?: { state?: ThreadState | null } | null, from:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+          , to?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null }
+        | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+              | { name: string }
+              | { name: string }
+             | null } | null, thread?: { state?: ThreadState | null } | null, from:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+          , to?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null, answeredBy?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null }
+       | null, by?:
+        | { name: string }
+        | { name: string }
+       | null } | null, run: { id: string, key: string }, stage?: { name: string } | null, outerThread?: { id: string, title: string } | null, participants: Array<
       | { __typename: 'Agent', id: string, name: string }
       | { __typename: 'Person', id: string, name: string }
     >, watchers: Array<
@@ -1711,10 +2052,13 @@ export type ThreadLinksQueryVariables = Exact<{
 }>;
 
 
-export type ThreadLinksQuery = { thread?: { subThreads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, child?:
+export type ThreadLinksQuery = { thread?: { subThreads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, child?:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
-         | null, waitingOn?:
+         | null, pause?: { reason: PauseReason, explanation: string, by?:
+            | { name: string }
+            | { name: string }
+           | null } | null, waitingOn?:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null }> } } | null };
@@ -1934,6 +2278,23 @@ export const TokenFragmentDoc = new TypedDocumentString(`
   id
   name
 }`, {"fragmentName":"Token"}) as unknown as TypedDocumentString<TokenFragment, unknown>;
+export const PauseBriefFragmentDoc = new TypedDocumentString(`
+    fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+    `, {"fragmentName":"PauseBrief"}) as unknown as TypedDocumentString<PauseBriefFragment, unknown>;
+export const LimitsFragmentDoc = new TypedDocumentString(`
+    fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+    `, {"fragmentName":"Limits"}) as unknown as TypedDocumentString<LimitsFragment, unknown>;
 export const AskStateFragmentDoc = new TypedDocumentString(`
     fragment AskState on Ask {
   __typename
@@ -1954,6 +2315,16 @@ export const AskStateFragmentDoc = new TypedDocumentString(`
   expiresAt
   resolvedAt
   importedAt
+  purpose
+  pause {
+    ...PauseBrief
+    offer {
+      ...Limits
+    }
+  }
+  thread {
+    state
+  }
   from {
     ...Who
   }
@@ -1964,7 +2335,20 @@ export const AskStateFragmentDoc = new TypedDocumentString(`
     ...Who
   }
 }
-    fragment Who on Actor {
+    fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+fragment Who on Actor {
   __typename
   id
   name
@@ -1984,6 +2368,10 @@ export const AskDetailFragmentDoc = new TypedDocumentString(`
   thread {
     id
     title
+  }
+  run {
+    id
+    key
   }
   causedBy {
     id
@@ -2029,6 +2417,16 @@ fragment AskState on Ask {
   expiresAt
   resolvedAt
   importedAt
+  purpose
+  pause {
+    ...PauseBrief
+    offer {
+      ...Limits
+    }
+  }
+  thread {
+    state
+  }
   from {
     ...Who
   }
@@ -2037,6 +2435,19 @@ fragment AskState on Ask {
   }
   answeredBy {
     ...Who
+  }
+}
+fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
   }
 }
 fragment Who on Actor {
@@ -2123,10 +2534,65 @@ export const NoticeFragmentDoc = new TypedDocumentString(`
   id
   name
 }`, {"fragmentName":"Notice"}) as unknown as TypedDocumentString<NoticeFragment, unknown>;
+export const SpentFragmentDoc = new TypedDocumentString(`
+    fragment Spent on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+    `, {"fragmentName":"Spent"}) as unknown as TypedDocumentString<SpentFragment, unknown>;
+export const UsedFragmentDoc = new TypedDocumentString(`
+    fragment Used on BudgetUse {
+  cost
+  tokens
+  steps
+  threads
+}
+    `, {"fragmentName":"Used"}) as unknown as TypedDocumentString<UsedFragment, unknown>;
+export const RunSpendingFragmentDoc = new TypedDocumentString(`
+    fragment RunSpending on Run {
+  id
+  key
+  usage {
+    ...Spent
+  }
+  budget {
+    ...Limits
+  }
+  budgetUsed {
+    ...Used
+  }
+}
+    fragment Spent on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment Used on BudgetUse {
+  cost
+  tokens
+  steps
+  threads
+}`, {"fragmentName":"RunSpending"}) as unknown as TypedDocumentString<RunSpendingFragment, unknown>;
 export const ThreadBriefFragmentDoc = new TypedDocumentString(`
     fragment ThreadBrief on Thread {
   id
   title
+  state
   deadlineAt
   updatedAt
   parent {
@@ -2152,11 +2618,23 @@ export const ThreadStateFragmentDoc = new TypedDocumentString(`
   stalledAt
   inReview
   progress
+  notBefore
+  notBeforeReason
+  pause {
+    ...PauseBrief
+  }
   waitingOn {
     ...Who
   }
 }
-    fragment Who on Actor {
+    fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+fragment Who on Actor {
   __typename
   id
   name
@@ -2167,7 +2645,14 @@ export const ThreadRowFragmentDoc = new TypedDocumentString(`
   ...ThreadState
   messageCount
 }
-    fragment Who on Actor {
+    fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+fragment Who on Actor {
   __typename
   id
   name
@@ -2175,6 +2660,7 @@ export const ThreadRowFragmentDoc = new TypedDocumentString(`
 fragment ThreadBrief on Thread {
   id
   title
+  state
   deadlineAt
   updatedAt
   parent {
@@ -2194,6 +2680,11 @@ fragment ThreadState on Thread {
   stalledAt
   inReview
   progress
+  notBefore
+  notBeforeReason
+  pause {
+    ...PauseBrief
+  }
   waitingOn {
     ...Who
   }
@@ -2210,7 +2701,14 @@ export const RunThreadFragmentDoc = new TypedDocumentString(`
     id
   }
 }
-    fragment Who on Actor {
+    fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+fragment Who on Actor {
   __typename
   id
   name
@@ -2218,6 +2716,7 @@ export const RunThreadFragmentDoc = new TypedDocumentString(`
 fragment ThreadBrief on Thread {
   id
   title
+  state
   deadlineAt
   updatedAt
   parent {
@@ -2237,6 +2736,11 @@ fragment ThreadState on Thread {
   stalledAt
   inReview
   progress
+  notBefore
+  notBeforeReason
+  pause {
+    ...PauseBrief
+  }
   waitingOn {
     ...Who
   }
@@ -2258,6 +2762,9 @@ export const RunStageFragmentDoc = new TypedDocumentString(`
   createdAt
   startedAt
   finishedAt
+  pause {
+    ...PauseBrief
+  }
   follows {
     id
   }
@@ -2269,7 +2776,13 @@ export const RunStageFragmentDoc = new TypedDocumentString(`
     reason
   }
 }
-    `, {"fragmentName":"RunStage"}) as unknown as TypedDocumentString<RunStageFragment, unknown>;
+    fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}`, {"fragmentName":"RunStage"}) as unknown as TypedDocumentString<RunStageFragment, unknown>;
 export const RunAskFragmentDoc = new TypedDocumentString(`
     fragment RunAsk on Ask {
   id
@@ -2286,6 +2799,49 @@ export const RunAskFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"RunAsk"}) as unknown as TypedDocumentString<RunAskFragment, unknown>;
+export const StepLineFragmentDoc = new TypedDocumentString(`
+    fragment StepLine on Step {
+  id
+  sequence
+  version
+  title
+  kind
+  status
+  log
+  startedAt
+  endedAt
+  agent {
+    name
+  }
+}
+    `, {"fragmentName":"StepLine"}) as unknown as TypedDocumentString<StepLineFragment, unknown>;
+export const StepGroupFragmentDoc = new TypedDocumentString(`
+    fragment StepGroup on StepGroup {
+  afterMessage
+  attempt
+  firstSequence
+  logs
+  running
+  failed
+  version
+  latest {
+    ...StepLine
+  }
+}
+    fragment StepLine on Step {
+  id
+  sequence
+  version
+  title
+  kind
+  status
+  log
+  startedAt
+  endedAt
+  agent {
+    name
+  }
+}`, {"fragmentName":"StepGroup"}) as unknown as TypedDocumentString<StepGroupFragment, unknown>;
 export const MessageDetailFragmentDoc = new TypedDocumentString(`
     fragment MessageDetail on Message {
   id
@@ -2345,6 +2901,16 @@ fragment AskState on Ask {
   expiresAt
   resolvedAt
   importedAt
+  purpose
+  pause {
+    ...PauseBrief
+    offer {
+      ...Limits
+    }
+  }
+  thread {
+    state
+  }
   from {
     ...Who
   }
@@ -2353,6 +2919,19 @@ fragment AskState on Ask {
   }
   answeredBy {
     ...Who
+  }
+}
+fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
   }
 }
 fragment Who on Actor {
@@ -2405,6 +2984,74 @@ fragment Worker on Worker {
   startedAt
   full
 }`, {"fragmentName":"Standing"}) as unknown as TypedDocumentString<StandingFragment, unknown>;
+export const PauseDetailFragmentDoc = new TypedDocumentString(`
+    fragment PauseDetail on Pause {
+  ...PauseBrief
+  since
+  thread {
+    id
+  }
+  ask {
+    ...AskState
+  }
+}
+    fragment AskState on Ask {
+  __typename
+  id
+  status
+  priority
+  question
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  answer
+  decision
+  confidence
+  sources
+  createdAt
+  escalatesAt
+  expiresAt
+  resolvedAt
+  importedAt
+  purpose
+  pause {
+    ...PauseBrief
+    offer {
+      ...Limits
+    }
+  }
+  thread {
+    state
+  }
+  from {
+    ...Who
+  }
+  to {
+    ...Who
+  }
+  answeredBy {
+    ...Who
+  }
+}
+fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+}`, {"fragmentName":"PauseDetail"}) as unknown as TypedDocumentString<PauseDetailFragment, unknown>;
 export const ThreadDetailFragmentDoc = new TypedDocumentString(`
     fragment ThreadDetail on Thread {
   ...ThreadRow
@@ -2423,6 +3070,9 @@ export const ThreadDetailFragmentDoc = new TypedDocumentString(`
   sourceId
   createdAt
   completedAt
+  pause {
+    ...PauseDetail
+  }
   run {
     id
     key
@@ -2482,6 +3132,68 @@ fragment Standing on Thread {
     }
   }
 }
+fragment AskState on Ask {
+  __typename
+  id
+  status
+  priority
+  question
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  answer
+  decision
+  confidence
+  sources
+  createdAt
+  escalatesAt
+  expiresAt
+  resolvedAt
+  importedAt
+  purpose
+  pause {
+    ...PauseBrief
+    offer {
+      ...Limits
+    }
+  }
+  thread {
+    state
+  }
+  from {
+    ...Who
+  }
+  to {
+    ...Who
+  }
+  answeredBy {
+    ...Who
+  }
+}
+fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+fragment PauseDetail on Pause {
+  ...PauseBrief
+  since
+  thread {
+    id
+  }
+  ask {
+    ...AskState
+  }
+}
 fragment Who on Actor {
   __typename
   id
@@ -2490,6 +3202,7 @@ fragment Who on Actor {
 fragment ThreadBrief on Thread {
   id
   title
+  state
   deadlineAt
   updatedAt
   parent {
@@ -2509,6 +3222,11 @@ fragment ThreadState on Thread {
   stalledAt
   inReview
   progress
+  notBefore
+  notBeforeReason
+  pause {
+    ...PauseBrief
+  }
   waitingOn {
     ...Who
   }
@@ -2884,6 +3602,16 @@ fragment AskState on Ask {
   expiresAt
   resolvedAt
   importedAt
+  purpose
+  pause {
+    ...PauseBrief
+    offer {
+      ...Limits
+    }
+  }
+  thread {
+    state
+  }
   from {
     ...Who
   }
@@ -2899,6 +3627,10 @@ fragment AskDetail on Ask {
   thread {
     id
     title
+  }
+  run {
+    id
+    key
   }
   causedBy {
     id
@@ -2921,6 +3653,19 @@ fragment AskDetail on Ask {
 fragment Onward on PageInfo {
   more: hasNextPage
   next: endCursor
+}
+fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
 }
 fragment Who on Actor {
   __typename
@@ -2962,6 +3707,7 @@ export const AttentionDocument = new TypedDocumentString(`
 fragment ThreadBrief on Thread {
   id
   title
+  state
   deadlineAt
   updatedAt
   parent {
@@ -3126,6 +3872,16 @@ fragment AskState on Ask {
   expiresAt
   resolvedAt
   importedAt
+  purpose
+  pause {
+    ...PauseBrief
+    offer {
+      ...Limits
+    }
+  }
+  thread {
+    state
+  }
   from {
     ...Who
   }
@@ -3141,6 +3897,10 @@ fragment AskDetail on Ask {
   thread {
     id
     title
+  }
+  run {
+    id
+    key
   }
   causedBy {
     id
@@ -3158,6 +3918,19 @@ fragment AskDetail on Ask {
         ...File
       }
     }
+  }
+}
+fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
   }
 }
 fragment Who on Actor {
@@ -3197,6 +3970,16 @@ fragment AskState on Ask {
   expiresAt
   resolvedAt
   importedAt
+  purpose
+  pause {
+    ...PauseBrief
+    offer {
+      ...Limits
+    }
+  }
+  thread {
+    state
+  }
   from {
     ...Who
   }
@@ -3212,6 +3995,10 @@ fragment AskDetail on Ask {
   thread {
     id
     title
+  }
+  run {
+    id
+    key
   }
   causedBy {
     id
@@ -3229,6 +4016,19 @@ fragment AskDetail on Ask {
         ...File
       }
     }
+  }
+}
+fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
   }
 }
 fragment Who on Actor {
@@ -3273,6 +4073,16 @@ fragment AskState on Ask {
   expiresAt
   resolvedAt
   importedAt
+  purpose
+  pause {
+    ...PauseBrief
+    offer {
+      ...Limits
+    }
+  }
+  thread {
+    state
+  }
   from {
     ...Who
   }
@@ -3288,6 +4098,10 @@ fragment AskDetail on Ask {
   thread {
     id
     title
+  }
+  run {
+    id
+    key
   }
   causedBy {
     id
@@ -3311,11 +4125,270 @@ fragment Onward on PageInfo {
   more: hasNextPage
   next: endCursor
 }
+fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
 fragment Who on Actor {
   __typename
   id
   name
 }`) as unknown as TypedDocumentString<RelatedAsksQuery, RelatedAsksQueryVariables>;
+export const ThreadSpendingDocument = new TypedDocumentString(`
+    query ThreadSpending($id: ID!) {
+  thread(id: $id) {
+    usage {
+      ...Spent
+    }
+    totalUsage {
+      ...Spent
+    }
+    budget {
+      ...Limits
+    }
+    budgetUsed {
+      ...Used
+    }
+    run {
+      ...RunSpending
+    }
+  }
+}
+    fragment Spent on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment Used on BudgetUse {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment RunSpending on Run {
+  id
+  key
+  usage {
+    ...Spent
+  }
+  budget {
+    ...Limits
+  }
+  budgetUsed {
+    ...Used
+  }
+}`) as unknown as TypedDocumentString<ThreadSpendingQuery, ThreadSpendingQueryVariables>;
+export const RunSpendingDocument = new TypedDocumentString(`
+    query RunSpending($key: String!) {
+  run(key: $key) {
+    ...RunSpending
+    pause {
+      ...PauseDetail
+    }
+  }
+}
+    fragment AskState on Ask {
+  __typename
+  id
+  status
+  priority
+  question
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  answer
+  decision
+  confidence
+  sources
+  createdAt
+  escalatesAt
+  expiresAt
+  resolvedAt
+  importedAt
+  purpose
+  pause {
+    ...PauseBrief
+    offer {
+      ...Limits
+    }
+  }
+  thread {
+    state
+  }
+  from {
+    ...Who
+  }
+  to {
+    ...Who
+  }
+  answeredBy {
+    ...Who
+  }
+}
+fragment Spent on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment Used on BudgetUse {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+fragment PauseDetail on Pause {
+  ...PauseBrief
+  since
+  thread {
+    id
+  }
+  ask {
+    ...AskState
+  }
+}
+fragment RunSpending on Run {
+  id
+  key
+  usage {
+    ...Spent
+  }
+  budget {
+    ...Limits
+  }
+  budgetUsed {
+    ...Used
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+}`) as unknown as TypedDocumentString<RunSpendingQuery, RunSpendingQueryVariables>;
+export const WorkspaceSpendingDocument = new TypedDocumentString(`
+    query WorkspaceSpending {
+  workspace {
+    runBudget {
+      ...Limits
+    }
+    prices {
+      model
+      input
+      cached
+      output
+    }
+  }
+}
+    fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}`) as unknown as TypedDocumentString<WorkspaceSpendingQuery, WorkspaceSpendingQueryVariables>;
+export const SetBudgetDocument = new TypedDocumentString(`
+    mutation SetBudget($input: SetBudgetInput!) {
+  setBudget(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<SetBudgetMutation, SetBudgetMutationVariables>;
+export const PauseDocument = new TypedDocumentString(`
+    mutation Pause($input: PauseInput!) {
+  pause(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<PauseMutation, PauseMutationVariables>;
+export const ResumeDocument = new TypedDocumentString(`
+    mutation Resume($input: ResumeInput!) {
+  resume(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<ResumeMutation, ResumeMutationVariables>;
+export const AbortRunDocument = new TypedDocumentString(`
+    mutation AbortRun($input: AbortRunInput!) {
+  abortRun(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<AbortRunMutation, AbortRunMutationVariables>;
+export const UsageByDocument = new TypedDocumentString(`
+    query UsageBy($filter: UsageFilter, $by: UsageGrouping!, $timeZone: String, $after: String) {
+  usageReport(filter: $filter) {
+    total {
+      ...Spent
+    }
+    groups(by: $by, timeZone: $timeZone, first: 500, after: $after) {
+      nodes {
+        label
+        agent {
+          ...Who
+        }
+        usage {
+          ...Spent
+        }
+      }
+      pageInfo {
+        ...Onward
+      }
+    }
+  }
+}
+    fragment Onward on PageInfo {
+  more: hasNextPage
+  next: endCursor
+}
+fragment Spent on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+}`) as unknown as TypedDocumentString<UsageByQuery, UsageByQueryVariables>;
 export const RunsDocument = new TypedDocumentString(`
     query Runs($active: Boolean, $before: String) {
   page: runs(active: $active, last: 30, before: $before) {
@@ -3326,6 +4399,12 @@ export const RunsDocument = new TypedDocumentString(`
       threadCounts {
         status
         count
+      }
+      usage {
+        ...Spent
+      }
+      pause {
+        ...PauseBrief
       }
       threads(first: 1) {
         nodes {
@@ -3339,7 +4418,22 @@ export const RunsDocument = new TypedDocumentString(`
     }
   }
 }
-    `) as unknown as TypedDocumentString<RunsQuery, RunsQueryVariables>;
+    fragment Spent on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}`) as unknown as TypedDocumentString<RunsQuery, RunsQueryVariables>;
 export const RunDocument = new TypedDocumentString(`
     query Run($id: ID!) {
   node(id: $id) {
@@ -3371,7 +4465,14 @@ export const RunDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment RunThread on Thread {
+    fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+fragment RunThread on Thread {
   ...ThreadRow
   createdAt
   completedAt
@@ -3393,6 +4494,9 @@ fragment RunStage on Stage {
   createdAt
   startedAt
   finishedAt
+  pause {
+    ...PauseBrief
+  }
   follows {
     id
   }
@@ -3412,6 +4516,7 @@ fragment Who on Actor {
 fragment ThreadBrief on Thread {
   id
   title
+  state
   deadlineAt
   updatedAt
   parent {
@@ -3431,6 +4536,11 @@ fragment ThreadState on Thread {
   stalledAt
   inReview
   progress
+  notBefore
+  notBeforeReason
+  pause {
+    ...PauseBrief
+  }
   waitingOn {
     ...Who
   }
@@ -3548,6 +4658,97 @@ export const ChangesDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<ChangesSubscription, ChangesSubscriptionVariables>;
+export const StepGroupsDocument = new TypedDocumentString(`
+    query StepGroups($id: ID!, $fromMessage: Int, $toMessage: Int, $last: Int!) {
+  thread(id: $id) {
+    stepGroups(fromMessage: $fromMessage, toMessage: $toMessage, last: $last) {
+      ...StepGroup
+    }
+  }
+}
+    fragment StepLine on Step {
+  id
+  sequence
+  version
+  title
+  kind
+  status
+  log
+  startedAt
+  endedAt
+  agent {
+    name
+  }
+}
+fragment StepGroup on StepGroup {
+  afterMessage
+  attempt
+  firstSequence
+  logs
+  running
+  failed
+  version
+  latest {
+    ...StepLine
+  }
+}`) as unknown as TypedDocumentString<StepGroupsQuery, StepGroupsQueryVariables>;
+export const StepChangesDocument = new TypedDocumentString(`
+    query StepChanges($id: ID!, $after: Int!) {
+  waitForSteps(id: $id, after: $after, first: 1) {
+    outcome
+    thread {
+      status
+      stepVersion
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<StepChangesQuery, StepChangesQueryVariables>;
+export const StepsDocument = new TypedDocumentString(`
+    query Steps($id: ID!, $status: StepStatus, $after: String, $before: String, $first: Int, $last: Int) {
+  thread(id: $id) {
+    steps(
+      status: $status
+      after: $after
+      before: $before
+      first: $first
+      last: $last
+    ) {
+      nodes {
+        ...StepLine
+      }
+      pageInfo {
+        hasPreviousPage
+        hasNextPage
+      }
+    }
+  }
+}
+    fragment StepLine on Step {
+  id
+  sequence
+  version
+  title
+  kind
+  status
+  log
+  startedAt
+  endedAt
+  agent {
+    name
+  }
+}`) as unknown as TypedDocumentString<StepsQuery, StepsQueryVariables>;
+export const StepTextsDocument = new TypedDocumentString(`
+    query StepTexts($id: ID!) {
+  node(id: $id) {
+    __typename
+    ... on Step {
+      input
+      output
+      files
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<StepTextsQuery, StepTextsQueryVariables>;
 export const ThreadsDocument = new TypedDocumentString(`
     query Threads($filter: ThreadFilter, $before: String) {
   total: threadCount(filter: $filter)
@@ -3561,7 +4762,14 @@ export const ThreadsDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment Who on Actor {
+    fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+fragment Who on Actor {
   __typename
   id
   name
@@ -3569,6 +4777,7 @@ export const ThreadsDocument = new TypedDocumentString(`
 fragment ThreadBrief on Thread {
   id
   title
+  state
   deadlineAt
   updatedAt
   parent {
@@ -3588,6 +4797,11 @@ fragment ThreadState on Thread {
   stalledAt
   inReview
   progress
+  notBefore
+  notBeforeReason
+  pause {
+    ...PauseBrief
+  }
   waitingOn {
     ...Who
   }
@@ -3665,6 +4879,16 @@ fragment AskState on Ask {
   expiresAt
   resolvedAt
   importedAt
+  purpose
+  pause {
+    ...PauseBrief
+    offer {
+      ...Limits
+    }
+  }
+  thread {
+    state
+  }
   from {
     ...Who
   }
@@ -3675,6 +4899,29 @@ fragment AskState on Ask {
     ...Who
   }
 }
+fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+fragment PauseDetail on Pause {
+  ...PauseBrief
+  since
+  thread {
+    id
+  }
+  ask {
+    ...AskState
+  }
+}
 fragment Who on Actor {
   __typename
   id
@@ -3683,6 +4930,7 @@ fragment Who on Actor {
 fragment ThreadBrief on Thread {
   id
   title
+  state
   deadlineAt
   updatedAt
   parent {
@@ -3702,6 +4950,11 @@ fragment ThreadState on Thread {
   stalledAt
   inReview
   progress
+  notBefore
+  notBeforeReason
+  pause {
+    ...PauseBrief
+  }
   waitingOn {
     ...Who
   }
@@ -3760,6 +5013,9 @@ fragment ThreadDetail on Thread {
   sourceId
   createdAt
   completedAt
+  pause {
+    ...PauseDetail
+  }
   run {
     id
     key
@@ -3800,7 +5056,14 @@ export const ThreadLinksDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment Who on Actor {
+    fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+fragment Who on Actor {
   __typename
   id
   name
@@ -3815,6 +5078,11 @@ fragment ThreadState on Thread {
   stalledAt
   inReview
   progress
+  notBefore
+  notBeforeReason
+  pause {
+    ...PauseBrief
+  }
   waitingOn {
     ...Who
   }

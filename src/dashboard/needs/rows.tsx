@@ -9,7 +9,7 @@ import type { NoticeFragment } from '../generated/operations'
 import { ActionButton } from '../threads/actions'
 import { Actor } from '../ui/actor'
 import { Problem } from '../ui/form'
-import { STALLED, StateIcon, STATES } from '../ui/status'
+import { STALLED, StateBadge, StateIcon, STATES } from '../ui/status'
 import { Ago, Until } from '../ui/time'
 import { counted, excerpt, titleOf } from '../ui/words'
 import { dismissed, type Attention, type Denial, type Update } from '../attention/attention'
@@ -95,7 +95,7 @@ export function YourMoveItem({ thread }: { thread: Attention['yourMove'][number]
         )
       }
     >
-      <Left at={thread.deadlineAt} />
+      {thread.state === 'PAUSED' ? <StateBadge state={STATES.PAUSED} /> : <Left at={thread.deadlineAt} />}
       <Link href={href} className="button">
         {thread.inReview ? 'Review' : 'Open'}
       </Link>

@@ -8,7 +8,7 @@ import { useMe } from '../api/session'
 import type { RunStageFragment, RunThreadFragment } from '../generated/operations'
 import { Avatar, Between } from '../ui/actor'
 import { FormDialog, Opener } from '../ui/dialog'
-import { StateIcon, standingOf, STATES, ThreadProgress, threadState } from '../ui/status'
+import { stageState, StateIcon, standingOf, ThreadProgress, threadState } from '../ui/status'
 import { titleOf } from '../ui/words'
 import { layOut, MAX_TASKS_SHOWN, SIZE, type Box } from './tree'
 
@@ -59,12 +59,13 @@ function StageBox({ stage, tasks }: { stage: RunStageFragment; tasks: RunThreadF
   const { canWrite } = useMe()
   const quorum = stage.quorum < stage.taskCount ? `, needs ${stage.quorum}` : ''
   const skipped = stage.skippedTasks.length > 0 ? `, ${stage.skippedTasks.length} skipped` : ''
-  const summary = stage.reason ?? `Stage · ${stage.completedCount} of ${stage.taskCount} done${quorum}${skipped}`
+  const kind = stage.pause && !stage.finishedAt ? stageState(stage).text : 'Stage'
+  const summary = stage.reason ?? `${kind} · ${stage.completedCount} of ${stage.taskCount} done${quorum}${skipped}`
   return (
     <>
       <div className="stage-head" style={{ height: SIZE.stageHead }}>
         <div className="row">
-          <StateIcon state={STATES[stage.status]} /> <bdi className="clip strong">{stage.name}</bdi>
+          <StateIcon state={stageState(stage)} /> <bdi className="clip strong">{stage.name}</bdi>
           {canWrite && !stage.finishedAt && (
             <Opener
               className="button icon push"
@@ -104,7 +105,7 @@ function StageBox({ stage, tasks }: { stage: RunStageFragment; tasks: RunThreadF
 }
 
 function toneOf(box: Box): string {
-  const { tone } = box.stage ? STATES[box.stage.status] : threadState(box.thread)
+  const { tone } = box.stage ? stageState(box.stage) : threadState(box.thread)
   return tone === 'accent' || tone === 'warn' ? `live ${tone}` : ''
 }
 

@@ -2,11 +2,12 @@ import { Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import { useLiveList } from '../api/hooks'
+import { Cost, hasSpent } from '../budgets/usage'
 import { RunsDocument, type ThreadStatus } from '../generated/operations'
 import { NewTask } from '../threads/thread-list'
 import { ClearFilters, TabFilter, useFilters } from '../ui/filters'
 import { Empty, Loaded, More, Page } from '../ui/page'
-import { StateIcon, STATES, type State } from '../ui/status'
+import { pauseState, StateIcon, STATES, type State } from '../ui/status'
 import { Ago } from '../ui/time'
 import { titleOf } from '../ui/words'
 
@@ -42,7 +43,7 @@ export function RunList(): ReactNode {
   const runs = useLiveList(
     RunsDocument,
     { active: state && state === 'ACTIVE' },
-    { on: ['THREAD_CREATED', 'THREAD_CLOSED', 'THREAD_DELETED'], keep: true },
+    { on: ['THREAD_CREATED', 'THREAD_CLOSED', 'THREAD_DELETED', 'THREAD_UPDATED'], keep: true, pollSeconds: 5 },
   )
   return (
     <Page title="Runs">
@@ -61,16 +62,19 @@ export function RunList(): ReactNode {
             </Empty>
           ) : (
             <div className="scroll">
-              {nodes.map(({ id, key, createdAt, threadCounts, threads }) => (
+              {nodes.map(({ id, key, createdAt, threadCounts, threads, usage, pause }) => (
                 <Link key={id} href={`/runs/${id}`} className="line run-line" data-row>
-                  <StateIcon state={runState(threadCounts)} />
+                  <StateIcon state={pause ? pauseState(pause) : runState(threadCounts)} />
                   <span className="clip">
                     <bdi className="strong">{nameOfRun({ key, threads })}</bdi>{' '}
                     {nameOfRun({ key, threads }) === key && (
                       <bdi className="muted aside">{threads.nodes[0]?.title}</bdi>
                     )}
                   </span>
-                  <span className="muted clip who">{tally(threadCounts)}</span>
+                  <span className="muted clip who">
+                    {pause && <span className="toned warn">{pauseState(pause).text} · </span>}
+                    {tally(threadCounts)}
+                  </span>
                   <span className="meter">
                     <span className="track shares">
                       {inOrder(threadCounts).map(({ status, count }) => (
@@ -78,6 +82,7 @@ export function RunList(): ReactNode {
                       ))}
                     </span>
                   </span>
+                  <span className="muted count clip">{hasSpent(usage) && <Cost usage={usage} />}</span>
                   <span className="muted when">
                     <Ago at={createdAt} />
                   </span>

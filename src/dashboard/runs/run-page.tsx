@@ -1,10 +1,13 @@
-import { SearchX } from 'lucide-react'
+import { List, SearchX } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
 import { Link } from 'wouter'
 import { useLive } from '../api/hooks'
+import { useMe } from '../api/session'
 import { keyOfWait, useWaits, WaitFacts } from '../asks/waits'
 import { RunAsksDocument, RunDocument, type RunQuery, type WaitFragment } from '../generated/operations'
 import { MarkSeen } from '../attention/attention'
+import { AbortRunButton, PauseBanner, PauseButton } from '../pauses/pause'
+import { RunSpending, useRunSpending } from '../budgets/spending'
 import { ExportButton } from '../records/export'
 import { Between } from '../ui/actor'
 import { Empty, Loaded, Page, Section } from '../ui/page'
@@ -52,15 +55,33 @@ function Wait({ wait }: { wait: WaitFragment }): ReactNode {
   )
 }
 
+function isActive({ threadCounts, stages }: Run): boolean {
+  return threadCounts.some(({ status }) => status === 'ACTIVE') || stages.nodes.some(({ finishedAt }) => !finishedAt)
+}
+
+function Controls({ run }: { run: Run }): ReactNode {
+  const paused = !!useRunSpending(run.key, true).data?.run?.pause
+  return (
+    <>
+      <PauseButton scope={{ run: run.key }} paused={paused} />
+      <AbortRunButton run={run.key} />
+    </>
+  )
+}
+
 function Body({ run }: { run: Run }): ReactNode {
   const roots = useMemo(() => growTree(run.threads.nodes, run.stages.nodes), [run])
   const asks = useLive(RunAsksDocument, { key: run.key }, { on: 'any' }).data?.asks.nodes ?? []
   const waits = useWaits({ run: run.key }) ?? []
   const partial = run.threads.pageInfo.hasNextPage || run.stages.pageInfo.hasNextPage
+  const spending = useRunSpending(run.key, isActive(run))
+  const pause = spending.data?.run?.pause
   if (roots.length === 0) return <Empty Icon={SearchX} title="This run's threads were deleted" />
   return (
     <div className="scroll">
+      {pause && <PauseBanner pause={pause} scope={{ run: run.key }} runId={run.id} />}
       <div className="column full">
+        <RunSpending from={spending} />
         <Section
           title="Graph"
           actions={
@@ -98,6 +119,7 @@ function Body({ run }: { run: Run }): ReactNode {
 }
 
 export function RunPage({ id }: { id: string }): ReactNode {
+  const { canWrite } = useMe()
   const query = useLive(RunDocument, { id }, { on: 'any' })
   const run = query.data?.node?.__typename === 'Run' ? query.data.node : undefined
   return (
@@ -108,9 +130,15 @@ export function RunPage({ id }: { id: string }): ReactNode {
       actions={
         run && (
           <>
+            {canWrite && isActive(run) && <Controls run={run} />}
             <ExportButton what="run" of={{ run: run.key }} />
-            <Link href={`/threads?run=${encodeURIComponent(run.key)}`} className="button quiet">
-              List threads
+            <Link
+              href={`/threads?run=${encodeURIComponent(run.key)}`}
+              className="button quiet"
+              aria-label="List threads"
+              title="List threads"
+            >
+              <List /> <span className="wide-only">List threads</span>
             </Link>
           </>
         )

@@ -2,7 +2,7 @@ import { useMemo, type CSSProperties, type ReactNode } from 'react'
 import { Link } from 'wouter'
 import { duration } from '../../client/reports/format.js'
 import type { RunAskFragment } from '../generated/operations'
-import { StateIcon, STATES, threadState } from '../ui/status'
+import { stageState, StateIcon, threadState } from '../ui/status'
 import { useNow } from '../ui/time'
 import { titleOf } from '../ui/words'
 import { flatten, type Box, type Line } from './tree'
@@ -43,7 +43,7 @@ export function Timeline({ roots, asks }: { roots: Box[]; asks: RunAskFragment[]
       </div>
       {lines.map((line) => {
         const [from, to] = spanOf(line)
-        const state = line.stage ? STATES[line.stage.status] : threadState(line.thread)
+        const state = line.stage ? stageState(line.stage) : threadState(line.thread)
         const cells = (
           <>
             <span className="row" style={{ paddingLeft: Math.min(line.depth, MAX_INDENT) * 14 }}>

@@ -12,6 +12,7 @@ import {
 import { ActorSelect, Form, Problem } from '../ui/form'
 import { Loaded, Section } from '../ui/page'
 import { label } from '../ui/words'
+import { BudgetSettings } from './budgets'
 import { StorageUse } from './storage'
 
 interface Current {
@@ -243,6 +244,7 @@ export function Workspace(): ReactNode {
   return (
     <>
       <StorageUse />
+      <BudgetSettings />
       <Loaded from={useLiveRead(['Workspace'], readWorkspace, {})}>
         {(current) => (
           <div className="section">

@@ -5,6 +5,7 @@ import { placeInQueue } from '../../client/reports/queue.js'
 import { useAction } from '../api/hooks'
 import { useMe } from '../api/session'
 import { awaited, keyOfWait, useWaits, WaitFacts } from '../asks/waits'
+import { ThreadSpending } from '../budgets/spending'
 import { Json } from '../content/code'
 import { RemoveParticipantDocument, type ThreadDetailFragment, type WhoFragment } from '../generated/operations'
 import { Actor } from '../ui/actor'
@@ -36,7 +37,7 @@ function Facts({ thread }: Props): ReactNode {
       <Fact name="Status">
         <StateBadge state={threadState(thread)} />
       </Fact>
-      <Fact name="Queue">{placeInQueue(thread)}</Fact>
+      <Fact name="Queue">{!thread.notBefore && placeInQueue(thread)}</Fact>
       <Fact name="Progress">
         {thread.progress != null && thread.status !== 'COMPLETED' && <ThreadProgress thread={thread} />}
       </Fact>
@@ -64,7 +65,9 @@ function Facts({ thread }: Props): ReactNode {
       </Fact>
       <Fact name="Imported">{thread.importedAt && <Ago at={thread.importedAt} />}</Fact>
       <Fact name="Source id">{thread.sourceId && <code>{thread.sourceId}</code>}</Fact>
-      <Fact name="Deadline">{active && thread.deadlineAt && <Until at={thread.deadlineAt} />}</Fact>
+      <Fact name="Deadline">
+        {active && thread.deadlineAt && (thread.pause ? 'Stopped while paused' : <Until at={thread.deadlineAt} />)}
+      </Fact>
       <Fact name="Attempt">{thread.attempt > 1 && thread.attempt}</Fact>
       <Fact name="Questions">{thread.maxQuestions != null && `${thread.questionCount} of ${thread.maxQuestions}`}</Fact>
       <Fact name="Messages">{thread.messageCount.toLocaleString()}</Fact>
@@ -172,6 +175,7 @@ export function Details({ thread }: Props): ReactNode {
         </section>
       )}
       {thread.status === 'ACTIVE' && <Waits thread={thread} />}
+      <ThreadSpending thread={thread} />
       <Attempts thread={thread} />
       <section>
         <h2>Participants</h2>

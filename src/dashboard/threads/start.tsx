@@ -8,6 +8,7 @@ import { useAgents, usePeople } from '../api/directory'
 import { useAction } from '../api/hooks'
 import { useMe } from '../api/session'
 import { useUnsent } from '../api/stored'
+import { BudgetFields, budgetIn } from '../budgets/budget'
 import { Json } from '../content/code'
 import { encodeFiles, Uploads } from '../content/uploads'
 import type { AgentProfileFragment, WhoFragment } from '../generated/operations'
@@ -147,6 +148,7 @@ function StartForm({ agents, people }: { agents: AgentProfileFragment[]; people:
       capability: form.text('capability'),
       timeoutSeconds: form.number('minutes', 60),
       maxQuestions: form.number('questions'),
+      budget: budgetIn(form),
     }
     delegating.run(
       async () => ({
@@ -199,6 +201,13 @@ function StartForm({ agents, people }: { agents: AgentProfileFragment[]; people:
             </>
           )}
         </div>
+        {!conversation && (
+          <fieldset className="field">
+            <legend>Budget</legend>
+            <small>For the task and all that is split from it. Reaching a limit pauses the work and asks people.</small>
+            <BudgetFields />
+          </fieldset>
+        )}
       </details>
       <Problem error={action.error} />
       <div className="row">

@@ -48,7 +48,12 @@ const Row = memo(function Row({ thread }: { thread: ThreadRowFragment }): ReactN
         <Between from={thread.parent} to={thread.child} otherwise="conversation" />
       </span>
       <span className="row waiting">
-        <span className={state.tone === 'warn' ? 'toned warn nowrap' : 'muted nowrap'}>{words}</span>
+        <span
+          className={`${state.tone === 'warn' ? 'toned warn' : 'muted'} ${who ? 'nowrap' : 'clip'}`}
+          title={state.why}
+        >
+          {words}
+        </span>
         {who && <Actor who={who} />}
       </span>
       <span className="meter">

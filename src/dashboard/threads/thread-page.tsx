@@ -5,6 +5,7 @@ import { useAction } from '../api/hooks'
 import { useMe } from '../api/session'
 import { WatchThreadDocument, type ThreadDetailFragment } from '../generated/operations'
 import { MarkSeen } from '../attention/attention'
+import { HeldBack, PauseButton } from '../pauses/pause'
 import { ExportButton } from '../records/export'
 import { Problem } from '../ui/form'
 import { Empty, Loaded, NewConversation, Page } from '../ui/page'
@@ -42,7 +43,12 @@ export function ThreadPage({ id }: { id: string }): ReactNode {
   const thread = query.data?.thread
   const actions = thread && (
     <>
-      {canWrite && thread.status === 'ACTIVE' && <Watch thread={thread} />}
+      {canWrite && thread.status === 'ACTIVE' && (
+        <>
+          {!thread.importedAt && <PauseButton scope={{ threadId: id }} paused={thread.pause?.thread?.id === id} />}
+          <Watch thread={thread} />
+        </>
+      )}
       <ExportButton what="thread" of={{ thread: thread.id }} />
       <button className="button quiet details-toggle" aria-expanded={details} onClick={() => setDetails(!details)}>
         <PanelRight /> <span className="wide-only">Details</span>
@@ -64,6 +70,7 @@ export function ThreadPage({ id }: { id: string }): ReactNode {
       actions={actions}
     >
       <MarkSeen href={`/threads/${id}`} />
+      {thread && <HeldBack thread={thread} />}
       <Loaded from={query}>
         {({ thread }) =>
           thread ? (

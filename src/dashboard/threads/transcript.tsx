@@ -2,7 +2,10 @@ import { ArrowDown } from 'lucide-react'
 import { Fragment, useDeferredValue, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react'
 import { duration } from '../../client/reports/format.js'
 import { Text } from '../content/text'
-import type { MessageDetailFragment, ThreadDetailFragment } from '../generated/operations'
+import type { MessageDetailFragment, StepGroupFragment, ThreadDetailFragment } from '../generated/operations'
+import { useStepGroups } from '../steps/reading'
+import { StepFold } from '../steps/step-fold'
+import { ReadFailure } from '../ui/page'
 import { StateBadge, threadState } from '../ui/status'
 import { Ago } from '../ui/time'
 import { counted } from '../ui/words'
@@ -10,20 +13,33 @@ import { LiveDrafts, type Drafts } from './drafts'
 import { Message, StatusFold } from './message'
 import type { Reading } from './reading'
 
-/** One message, or one sender's STATUS messages in a row. */
-function entriesOf(messages: MessageDetailFragment[]): MessageDetailFragment[][] {
-  const entries: MessageDetailFragment[][] = []
+/** One message, one sender's STATUS messages in a row, or the steps that follow a message. */
+type Entry = { attempt: number } & (
+  { messages: MessageDetailFragment[]; steps?: undefined } | { steps: StepGroupFragment; messages?: undefined }
+)
+
+function entriesOf(messages: MessageDetailFragment[], groups: StepGroupFragment[]): Entry[] {
+  const entries: Entry[] = []
+  const stepsAfter = Map.groupBy(groups, ({ afterMessage }) => afterMessage)
   for (const message of messages) {
-    const last = entries.at(-1)?.[0]
+    const before = entries.at(-1)?.messages
+    const last = before?.[0]
     const folds =
       message.type === 'STATUS' &&
       last?.type === 'STATUS' &&
       last.from.id === message.from.id &&
       last.attempt === message.attempt
-    if (folds) entries.at(-1)!.push(message)
-    else entries.push([message])
+    if (folds) before!.push(message)
+    else entries.push({ attempt: message.attempt, messages: [message] })
+    for (const steps of stepsAfter.get(message.sequence) ?? []) entries.push({ attempt: steps.attempt, steps })
   }
   return entries
+}
+
+/** The window's first fold loses messages as it slides, and must not close for that. */
+function keyOf({ messages, steps }: Entry, i: number): string {
+  if (steps) return `steps ${steps.firstSequence}`
+  return i === 0 && messages[0]!.type === 'STATUS' ? 'first' : messages[0]!.id
 }
 
 function Ending({
@@ -78,7 +94,13 @@ export function Transcript({ reading, drafts, ...given }: TranscriptProps): Reac
   const first = messages[0]?.sequence ?? 1
   const last = messages.at(-1)?.sequence ?? thread.messageCount
   const later = thread.messageCount - last
-  const entries = entriesOf(messages)
+  const upTo = given.messages.at(-1)?.sequence ?? 0
+  const outline = useStepGroups(
+    thread.id,
+    given.messages[0]?.sequence ?? 1,
+    upTo < given.thread.messageCount ? upTo : undefined,
+  )
+  const entries = entriesOf(messages, outline.data?.thread?.stepGroups ?? [])
   const answers = new Map(
     messages.flatMap(({ type, ask, sequence }) => (type === 'ANSWER' && ask ? [[ask.id, sequence] as const] : [])),
   )
@@ -124,15 +146,16 @@ export function Transcript({ reading, drafts, ...given }: TranscriptProps): Reac
             </div>
           )}
           {entries.map((entry, i) => {
-            const message = entry[0]!
+            const message = entry.messages?.[0]
             return (
-              // The window's first fold loses messages as it slides, and must not close for that.
-              <Fragment key={i === 0 && message.type === 'STATUS' ? 'first' : message.id}>
-                {i > 0 && entries[i - 1]![0]!.attempt !== message.attempt && (
-                  <div className="divider">Attempt {message.attempt}</div>
+              <Fragment key={keyOf(entry, i)}>
+                {i > 0 && entries[i - 1]!.attempt !== entry.attempt && (
+                  <div className="divider">Attempt {entry.attempt}</div>
                 )}
-                {message.type === 'STATUS' ? (
-                  <StatusFold messages={entry} />
+                {!message ? (
+                  <StepFold threadId={thread.id} group={entry.steps!} />
+                ) : message.type === 'STATUS' ? (
+                  <StatusFold messages={entry.messages!} />
                 ) : (
                   <Message
                     message={message}
@@ -144,6 +167,7 @@ export function Transcript({ reading, drafts, ...given }: TranscriptProps): Reac
               </Fragment>
             )
           })}
+          <ReadFailure error={outline.error} what="The steps" retry={outline.refetch} />
           {later > 0 ? (
             <div className="more">
               <button className="button" onClick={() => reading.later(first, last)}>
@@ -152,7 +176,7 @@ export function Transcript({ reading, drafts, ...given }: TranscriptProps): Reac
             </div>
           ) : (
             <>
-              {thread.attempt > (messages.at(-1)?.attempt ?? thread.attempt) && (
+              {thread.attempt > (entries.at(-1)?.attempt ?? thread.attempt) && (
                 <div className="divider">Attempt {thread.attempt}</div>
               )}
               {thread.status === 'ACTIVE' && <LiveDrafts threadId={thread.id} drafts={drafts} shownUpTo={last} />}

@@ -61,6 +61,8 @@ export function Form({ onSend, ...rest }: { onSend(entries: Entries): void } & C
   return (
     <form
       {...rest}
+      // The browser can point at a bad value only if its field is in view.
+      onInvalidCapture={({ target }) => (target as Element).closest('details')?.setAttribute('open', '')}
       onSubmit={(event) => {
         event.preventDefault()
         onSend(new Entries(event.currentTarget))

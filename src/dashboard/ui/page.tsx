@@ -138,6 +138,45 @@ export function Loaded<Data>({ from, children }: { from: Loading<Data>; children
   )
 }
 
+/** The same for a part of a page. It says when a read has failed, and what has loaded before stays. */
+export function LoadedPart<Data>({
+  from: { data, error, refetch },
+  what,
+  children,
+}: {
+  from: Loading<Data>
+  what: string
+  children(data: Data): ReactNode
+}): ReactNode {
+  return (
+    <>
+      {data !== undefined ? children(data) : !error && <p className="small muted">Loading…</p>}
+      <ReadFailure error={error} what={what} retry={refetch} />
+    </>
+  )
+}
+
+export function ReadFailure({
+  error,
+  what,
+  retry,
+}: {
+  error: Error | null
+  what: string
+  retry(): unknown
+}): ReactNode {
+  return (
+    error && (
+      <p className="problem" role="alert">
+        {what} could not be read. {error.message}{' '}
+        <button className="link" onClick={() => retry()}>
+          Retry
+        </button>
+      </p>
+    )
+  )
+}
+
 export function More({ more }: { more: (() => void) | undefined }): ReactNode {
   return (
     more && (

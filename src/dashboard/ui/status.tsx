@@ -7,6 +7,7 @@ import {
   CircleQuestionMark,
   CircleSlash,
   CircleX,
+  Clock,
   ClockAlert,
   Eye,
   Hourglass,
@@ -19,11 +20,14 @@ import type {
   AskStateFragment,
   AskStatus,
   AttemptOutcome,
+  PauseBriefFragment,
+  RunStageFragment,
   StageStatus,
   ThreadState,
   ThreadStateFragment,
   ThreadStatus,
 } from '../generated/operations'
+import { excerpt } from './words'
 
 export type Tone = 'neutral' | 'accent' | 'good' | 'warn' | 'bad'
 
@@ -31,6 +35,8 @@ export interface State {
   text: string
   tone: Tone
   Icon: LucideIcon
+  /** Why it is so, in full. */
+  why?: string
 }
 
 const state = (text: string, tone: Tone, Icon: LucideIcon): State => ({ text, tone, Icon })
@@ -47,7 +53,7 @@ export const STATES: Record<
   QUEUED: state('Queued', 'neutral', CircleDashed),
   WAITING: state('Waiting', 'accent', Hourglass),
   IN_REVIEW: state('In review', 'warn', Eye),
-  PAUSED: state('Paused', 'neutral', CirclePause),
+  PAUSED: state('Paused', 'warn', CirclePause),
   LOST: state('Lost', 'bad', Unplug),
   RELEASED: state('Handed back', 'neutral', Undo2),
   STOPPED: state('Stopped', 'neutral', CircleSlash),
@@ -67,9 +73,23 @@ export const STALLED = state('Stalled', 'warn', CirclePause)
 const IMPORTED = state('Imported', 'neutral', CirclePause)
 const ASKING = state('Waiting', 'warn', CircleQuestionMark)
 
-export function threadState({ status, state, stalledAt, child, waitingOn, importedAt }: ThreadStateFragment): State {
+const PUT_OFF = state('Put off', 'neutral', Clock)
+
+export function pauseState({ reason, by, explanation }: PauseBriefFragment): State {
+  const words = { REQUESTED: `Paused by ${by?.name}`, BUDGET: 'Paused at its budget', REPEATING: 'Paused in a loop' }
+  return { ...state(words[reason], 'warn', CirclePause), why: explanation }
+}
+
+export function stageState({ status, pause, finishedAt }: RunStageFragment): State {
+  return pause && !finishedAt ? pauseState(pause) : STATES[status]
+}
+
+export function threadState(thread: ThreadStateFragment): State {
+  const { status, state, stalledAt, child, waitingOn, importedAt, pause, notBefore } = thread
   if (status !== 'ACTIVE' || state === 'ENDED') return STATES[status]
   if (importedAt) return IMPORTED
+  if (pause) return pauseState(pause)
+  if (notBefore) return { ...PUT_OFF, why: thread.notBeforeReason ?? undefined }
   if (stalledAt) return STALLED
   return state === 'WAITING' && waitingOn?.id !== child?.id ? ASKING : STATES[state ?? status]
 }
@@ -82,8 +102,10 @@ export function waitsOnPeople({ status, child, waitingOn, importedAt }: ThreadSt
 /** A thread's state as the start of a phrase, and the actor whose name ends it. */
 export function standingOf(thread: ThreadStateFragment): { words: string; who?: ThreadStateFragment['child'] } {
   const { status, state, child, waitingOn, stalledAt, importedAt } = thread
-  const { text } = threadState(thread)
+  const { text, why } = threadState(thread)
   if (importedAt) return { words: status === 'ACTIVE' ? text : `${text}, imported` }
+  if (status === 'ACTIVE' && thread.pause) return { words: text }
+  if (status === 'ACTIVE' && thread.notBefore) return { words: why ? `${text}: ${excerpt(why)}` : text }
   if (stalledAt) return { words: `${text} on`, who: child }
   if (state === 'QUEUED') return { words: `${text} for`, who: child }
   if (state === 'IN_REVIEW') return { words: `${text} by`, who: waitingOn }
@@ -97,9 +119,9 @@ export function askState({ status, decision }: Pick<AskStateFragment, 'status' |
   return decision === 'APPROVED' ? state('Approved', 'good', CircleCheck) : state('Rejected', 'bad', CircleX)
 }
 
-export function StateIcon({ state: { text, tone, Icon } }: { state: State }): ReactNode {
+export function StateIcon({ state: { text, tone, Icon, why } }: { state: State }): ReactNode {
   return (
-    <span className={`state-icon ${tone}`} role="img" aria-label={text} title={text}>
+    <span className={`state-icon ${tone}`} role="img" aria-label={text} title={why ? `${text}. ${why}` : text}>
       <Icon />
     </span>
   )
@@ -112,7 +134,7 @@ export function Badge({ tone = 'neutral', children }: { tone?: Tone; children: R
 export function StateBadge({ state: { text, tone, Icon } }: { state: State }): ReactNode {
   return (
     <Badge tone={tone}>
-      <Icon /> {text}
+      <Icon /> <span className="clip">{text}</span>
     </Badge>
   )
 }

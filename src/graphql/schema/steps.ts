@@ -1,5 +1,5 @@
 import { stepStateOf } from '../../core/work/attempts/step-state.js'
-import { readSteps } from '../../core/work/reports/read.js'
+import { readStepGroups, readSteps, type StepGroup as Group } from '../../core/work/reports/read.js'
 import { reportSteps, type StepInput as Reported } from '../../core/work/reports/steps.js'
 import type * as Model from '../../store/models.js'
 import { builder, describedEnum, mutation, Node } from './builder.js'
@@ -61,12 +61,38 @@ export const Step = builder.prismaObject('Step', {
 
 const StepConnection = connectionOf<Model.Step>('Step', Step)
 
+const StepGroup = builder.objectRef<Group>('StepGroup').implement({
+  description: 'The steps and logs that began in one attempt, with no message between them.',
+  fields: (t) => ({
+    afterMessage: t.exposeInt('afterMessage', { description: 'The sequence of the message before them.' }),
+    attempt: t.exposeInt('attempt', { description: 'The number of their attempt.' }),
+    firstSequence: t.exposeInt('firstSequence', {
+      description: 'It has every sequence from this to that of `latest`.',
+    }),
+    latest: t.field({ description: 'The last to begin.', type: Step, resolve: ({ latest }) => latest }),
+    logs: t.exposeInt('logs', { description: 'How many of them are logs.' }),
+    running: t.exposeInt('running', { description: 'How many are running, without the logs.' }),
+    failed: t.exposeInt('failed', { description: 'How many have failed.' }),
+    version: t.exposeInt('version', { description: 'The number of the last change to any of them.' }),
+  }),
+})
+
 builder.prismaObjectFields(Thread, (t) => ({
   steps: t.field({
     description: 'Its steps and logs, in the order in which they began.',
     type: StepConnection,
-    args: pageArgs,
+    args: { ...pageArgs, status: t.arg({ description: 'Only those with this status.', type: StepStatus }) },
     resolve: ({ id }, args, { call }) => readSteps(call, id, args),
+  }),
+  stepGroups: t.field({
+    description: 'Its steps in outline, for showing them between its messages. Oldest first.',
+    type: [StepGroup],
+    args: {
+      fromMessage: t.arg.int({ description: 'Only those after the message with this sequence, or a later one.' }),
+      toMessage: t.arg.int({ description: 'Only those after the message with this sequence, or an earlier one.' }),
+      last: t.arg.int({ description: 'How many from the end: 50 unless told, and 500 at most.' }),
+    },
+    resolve: (thread, args, { call }) => readStepGroups(call, thread, args),
   }),
   stepCount: t.int({
     description: 'How many entries `steps` has, which is the last sequence.',

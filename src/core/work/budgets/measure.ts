@@ -9,7 +9,7 @@ export function usageIn(json: string | null): Usage {
 }
 
 /** Tokens of unknown price count against dollars too, or such a budget would never stop their agent. */
-function usedOf(scope: Scope, settings: Settings): Record<Measure, number> {
+export function usedOf(scope: Scope, settings: Settings): Record<Measure, number> {
   const { inputTokens, outputTokens, cost, unpricedTokens, steps } = usageIn(scope.totalUsage)
   return {
     cost: roundMoney((cost ?? 0) + (unpricedTokens * settings.unpricedDollarsPerMillion) / 1e6),

@@ -1,7 +1,10 @@
-import type { Stage, Thread } from '../../../store/models.js'
+import type { Ask, Stage, Thread } from '../../../store/models.js'
 import type { View } from '../../identity/view.js'
 import type { Call } from '../../operations/call.js'
 import { pauseOf, type Pause } from '../threads/scopes.js'
+
+/** With no `threadId` it is on a run, or on a thread that the caller cannot see. */
+export type PlacedPause = Pause & { threadId?: string }
 
 async function loadPauses({ find }: Call, ids: readonly string[]): Promise<(Pause | null)[]> {
   const query = { where: { id: { in: [...ids] } }, select: { id: true, pause: true } as const }
@@ -11,9 +14,20 @@ async function loadPauses({ find }: Call, ids: readonly string[]): Promise<(Paus
 }
 
 /** The pause that holds a visible thread or stage. An agent is not told what is said of a thread that it cannot see. */
-export async function pauseOver(view: View, { pausedById }: Thread | Stage): Promise<Pause | null> {
+export async function pauseOver(
+  view: View,
+  { pausedById }: Pick<Thread | Stage, 'pausedById'>,
+): Promise<PlacedPause | null> {
   const pause = pausedById === null ? null : await view.loader(loadPauses).load(pausedById)
-  if (!pause || pausedById!.startsWith('run_') || (await view.find('thread', pausedById))) return pause
+  if (!pause || pausedById!.startsWith('run_')) return pause
+  if (await view.find('thread', pausedById)) return { ...pause, threadId: pausedById! }
   const why = { REQUESTED: 'has been paused', BUDGET: 'has reached its budget', REPEATING: 'is going round in a loop' }
-  return { ...pause, explanation: `The work that this is a part of ${why[pause.reason]}.` }
+  return { ...pause, offer: undefined, explanation: `The work that this is a part of ${why[pause.reason]}.` }
+}
+
+/** The pause that waits for this approval to be decided. */
+export async function pauseAskedBy(view: View, ask: Ask): Promise<PlacedPause | null> {
+  if (ask.purpose !== 'PAUSE' || ask.resolvedAt) return null
+  const pause = await pauseOver(view, { pausedById: ask.threadId ?? ask.runId })
+  return pause?.askId === ask.id ? pause : null
 }

@@ -1,0 +1,119 @@
+import { useState, type ReactNode } from 'react'
+import { formatDollars } from '../../protocol/usage.js'
+import type { Action } from '../api/hooks'
+import type { LimitsFragment, SpentFragment, UsedFragment } from '../generated/operations'
+import { FormDialog } from '../ui/dialog'
+import { Field, type Entries } from '../ui/form'
+import { counted } from '../ui/words'
+
+/** What a budget or a pause is on. */
+export type Scope = { threadId: string } | { run: string }
+export type Limits = LimitsFragment | null | undefined
+type Measure = keyof LimitsFragment
+
+const FIELDS = {
+  cost: { label: 'Dollars', min: 0.000001, max: 1e9, step: 'any' },
+  tokens: { label: 'Tokens', min: 1, max: 1e15 },
+  steps: { label: 'Steps', min: 1, max: 1e9 },
+  threads: { label: 'Threads', min: 1, max: 1e9 },
+} satisfies Record<Measure, object>
+
+const MEASURES = Object.keys(FIELDS) as Measure[]
+
+function amount(measure: Measure, value: number): string {
+  return measure === 'cost' ? formatDollars(value) : counted(value, measure.slice(0, -1))
+}
+
+export function limitsText(limits: Limits): string {
+  return MEASURES.flatMap((measure) => (limits?.[measure] ? amount(measure, limits[measure]) : [])).join(', ')
+}
+
+const NEARLY = 0.8
+
+interface MetersProps {
+  budget: LimitsFragment
+  used: UsedFragment
+  usage: SpentFragment
+}
+
+/** Each limit against what counts for it. */
+export function Meters({ budget, used, usage }: MetersProps): ReactNode {
+  return MEASURES.map((measure) => {
+    const limit = budget[measure]
+    if (!limit) return null
+    const share = used[measure] / limit
+    const guessed = measure === 'cost' && usage.estimatedCost + usage.unpricedTokens > 0
+    const text =
+      measure === 'cost' && usage.cost == null && used.cost === 0
+        ? `No cost reported, of ${formatDollars(limit)}`
+        : `${measure === 'cost' ? formatDollars(used.cost) : used[measure].toLocaleString()} of ${amount(measure, limit)}${guessed ? ' (estimated)' : ''}`
+    return (
+      <div key={measure} className={`budget-meter ${share >= 1 ? 'bad' : share >= NEARLY ? 'warn' : 'accent'}`}>
+        {text}
+        <span className="track" aria-hidden>
+          <span style={{ width: `${100 * Math.min(1, share)}%` }} />
+        </span>
+      </div>
+    )
+  })
+}
+
+export function BudgetFields({ budget }: { budget?: Limits }): ReactNode {
+  return (
+    <div className="limits">
+      {MEASURES.map((measure) => {
+        const { label, ...range } = FIELDS[measure]
+        return (
+          <Field key={measure} label={label}>
+            <input
+              name={measure}
+              type="number"
+              placeholder="No limit"
+              defaultValue={budget?.[measure] ?? ''}
+              {...range}
+            />
+          </Field>
+        )
+      })}
+    </div>
+  )
+}
+
+/** Absent if no field is filled in. */
+export function budgetIn(form: Entries): LimitsFragment | undefined {
+  const given = MEASURES.filter((measure) => form.text(measure))
+  return given.length > 0 ? Object.fromEntries(given.map((measure) => [measure, form.number(measure)])) : undefined
+}
+
+interface BudgetDialogProps<Input> {
+  title: string
+  budget: Limits
+  /** The budget as it is at this moment. */
+  read(): Promise<Limits>
+  action: Action<Input, unknown>
+  inputOf(budget: LimitsFragment): Input
+  onClose(): void
+  children: ReactNode
+}
+
+/** It changes only the limits that were edited, so that what somebody else has done to the others stands. */
+export function BudgetDialog<Input>({
+  budget,
+  read,
+  inputOf,
+  children,
+  ...dialog
+}: BudgetDialogProps<Input>): ReactNode {
+  const [shown] = useState(budget)
+  function save(form: Entries): void {
+    const edited = MEASURES.filter((measure) => form.number(measure) !== (shown?.[measure] ?? undefined))
+    const edits = Object.fromEntries(edited.map((measure) => [measure, form.number(measure)]))
+    dialog.action.run(async () => inputOf({ ...(await read()), ...edits }), dialog.onClose)
+  }
+  return (
+    <FormDialog {...dialog} verb="Save budget" onSend={save}>
+      <p>{children} Reaching a limit pauses the work, and asks people whether to raise it.</p>
+      <BudgetFields budget={shown} />
+    </FormDialog>
+  )
+}

@@ -1,0 +1,130 @@
+// What a thread or a run has used, against its budget. Usage makes no event, so it is polled for.
+import { Gauge } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { Link } from 'wouter'
+import { useAction, useLive, type Loading } from '../api/hooks'
+import { request } from '../api/request'
+import { useMe } from '../api/session'
+import {
+  RunSpendingDocument,
+  SetBudgetDocument,
+  ThreadSpendingDocument,
+  type RunSpendingQuery,
+  type ThreadDetailFragment,
+} from '../generated/operations'
+import { Opener } from '../ui/dialog'
+import { LoadedPart, Section } from '../ui/page'
+import { BudgetDialog, Meters, type Limits, type Scope } from './budget'
+import { Spent } from './usage'
+
+/** Work that has ended can still report what its last turn cost. */
+const POLL_SECONDS = { active: 2, ended: 15 }
+
+async function readBudget(scope: Scope): Promise<Limits> {
+  if ('run' in scope) return (await request(RunSpendingDocument, { key: scope.run })).run?.budget
+  return (await request(ThreadSpendingDocument, { id: scope.threadId })).thread?.budget
+}
+
+interface Props {
+  scope: Scope
+  budget: Limits
+}
+
+function SetBudget({ scope, budget, onClose }: Props & { onClose(): void }): ReactNode {
+  return (
+    <BudgetDialog
+      title={'run' in scope ? 'Budget of this run' : 'Budget of this thread'}
+      budget={budget}
+      read={() => readBudget(scope)}
+      action={useAction(SetBudgetDocument)}
+      inputOf={(limits) => ({ ...scope, budget: limits })}
+      onClose={onClose}
+    >
+      It counts all that {'run' in scope ? "the run's threads use" : 'this thread and its sub-threads use'}, with what
+      is already used.
+    </BudgetDialog>
+  )
+}
+
+function BudgetButton(props: Props): ReactNode {
+  return (
+    <Opener dialog={(onClose) => <SetBudget {...props} onClose={onClose} />}>
+      <Gauge /> {props.budget ? 'Change budget' : 'Set budget'}
+    </Opener>
+  )
+}
+
+export function ThreadSpending({ thread: { id, status } }: { thread: ThreadDetailFragment }): ReactNode {
+  const { canWrite } = useMe()
+  const active = status === 'ACTIVE'
+  const query = useLive(
+    ThreadSpendingDocument,
+    { id },
+    { on: ['THREAD_CLOSED'], pollSeconds: POLL_SECONDS[active ? 'active' : 'ended'] },
+  )
+  return (
+    <section className="stack tight" aria-label="Usage">
+      <h2>Usage</h2>
+      <LoadedPart from={query} what="The usage">
+        {({ thread }) => {
+          if (!thread) return null
+          const { usage, totalUsage, budget, budgetUsed, run } = thread
+          return (
+            <>
+              <Spent usage={usage} />
+              {JSON.stringify(usage) !== JSON.stringify(totalUsage) && (
+                <>
+                  <h2>With its sub-threads</h2>
+                  <Spent usage={totalUsage} />
+                </>
+              )}
+              {budget && budgetUsed && (
+                <>
+                  <h2>Budget</h2>
+                  <Meters budget={budget} used={budgetUsed} usage={totalUsage} />
+                </>
+              )}
+              {run.budget && run.budgetUsed && (
+                <>
+                  <h2>
+                    Budget of{' '}
+                    <Link href={`/runs/${run.id}`} className="underlined">
+                      its run
+                    </Link>
+                  </h2>
+                  <Meters budget={run.budget} used={run.budgetUsed} usage={run.usage} />
+                </>
+              )}
+              {canWrite && active && <BudgetButton scope={{ threadId: id }} budget={budget} />}
+            </>
+          )
+        }}
+      </LoadedPart>
+    </section>
+  )
+}
+
+export function useRunSpending(key: string, active: boolean): Loading<RunSpendingQuery> {
+  return useLive(RunSpendingDocument, { key }, { on: 'any', pollSeconds: POLL_SECONDS[active ? 'active' : 'ended'] })
+}
+
+export function RunSpending({ from }: { from: Loading<RunSpendingQuery> }): ReactNode {
+  const { canWrite } = useMe()
+  const run = from.data?.run
+  return (
+    <Section title="Usage" actions={canWrite && run && <BudgetButton scope={{ run: run.key }} budget={run.budget} />}>
+      <div className="card spending">
+        <LoadedPart from={from} what="The usage">
+          {({ run }) =>
+            run && (
+              <>
+                <Spent usage={run.usage} />
+                {run.budget && run.budgetUsed && <Meters budget={run.budget} used={run.budgetUsed} usage={run.usage} />}
+              </>
+            )
+          }
+        </LoadedPart>
+      </div>
+    </Section>
+  )
+}

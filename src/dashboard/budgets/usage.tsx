@@ -1,0 +1,57 @@
+import type { ReactNode } from 'react'
+import { formatDollars } from '../../protocol/usage.js'
+import type { SpentFragment } from '../generated/operations'
+import { counted } from '../ui/words'
+
+const COMPACT = new Intl.NumberFormat(undefined, { notation: 'compact', maximumSignificantDigits: 3 })
+
+export function tokensOf({ inputTokens, outputTokens }: SpentFragment): number {
+  return inputTokens + outputTokens
+}
+
+export function hasSpent(usage: SpentFragment): boolean {
+  return usage.cost != null || tokensOf(usage) + usage.steps > 0
+}
+
+export function costOf({ cost, estimatedCost, unpricedTokens }: SpentFragment): string {
+  if (cost == null) return 'unknown'
+  return `${unpricedTokens > 0 ? 'over ' : ''}${formatDollars(cost)}${estimatedCost > 0 ? ' (estimated)' : ''}`
+}
+
+/** What keeps the cost from being exact, in sentences. */
+export function doubtsOf({ cost, estimatedCost, unpricedTokens }: SpentFragment): string {
+  return [
+    estimatedCost > 0 &&
+      `${estimatedCost === cost ? 'It' : `${formatDollars(estimatedCost)} of it`} comes from a price list.`,
+    unpricedTokens > 0 && `No price is known for ${counted(unpricedTokens, 'token')}.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
+export function Cost({ usage }: { usage: SpentFragment }): ReactNode {
+  return <span title={doubtsOf(usage) || undefined}>{usage.cost == null ? 'Cost unknown' : costOf(usage)}</span>
+}
+
+export function tokensInFull({ inputTokens, cachedTokens, outputTokens }: SpentFragment): string {
+  const cached = cachedTokens > 0 ? ` (${cachedTokens.toLocaleString()} cached)` : ''
+  return `${inputTokens.toLocaleString()} in${cached}, ${outputTokens.toLocaleString()} out`
+}
+
+export function Spent({ usage }: { usage: SpentFragment }): ReactNode {
+  if (!hasSpent(usage)) return <p className="muted">No usage was reported.</p>
+  return (
+    <div className="stack flush">
+      <p>
+        <span className="strong">
+          <Cost usage={usage} />
+        </span>
+        {tokensOf(usage) > 0 && ` · ${COMPACT.format(tokensOf(usage))} tokens`}
+        {usage.steps > 0 && ` · ${counted(usage.steps, 'step')}`}
+      </p>
+      <p className="small muted">
+        {tokensOf(usage) > 0 && `${tokensInFull(usage)}.`} {doubtsOf(usage)}
+      </p>
+    </div>
+  )
+}
