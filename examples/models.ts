@@ -4,7 +4,7 @@
 // Set MODEL_API_KEY too if the endpoint needs one.
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
 import { generateText, stepCountIs } from 'ai'
-import { CHILD_PROMPT, ModelTools, PARENT_PROMPT, toModelMessages } from 'parley-hub/client'
+import { CHILD_PROMPT, ModelTools, PARENT_PROMPT, toModelMessages, tracked } from 'parley-hub/client'
 
 const { MODEL_URL, MODEL_NAME, MODEL_API_KEY } = process.env
 if (!MODEL_URL || !MODEL_NAME) {
@@ -21,16 +21,17 @@ const writer = await admin.registerAgent({ name: 'Writer', description: 'Writes 
 const host = await writer.host(
   ({ agent }) =>
     async (turn) => {
-      const { text } = await generateText({
-        model,
-        system: `You are Writer, and write short texts.\n\n${CHILD_PROMPT}`,
-        messages: toModelMessages(await turn.history(), { me: agent, thread: turn.thread, message: turn.message }),
-        tools: new ModelTools(turn).aiSdk,
-        // Not "when it calls complete": that call can be refused, and the model then has more to do.
-        stopWhen: [() => turn.finished, stepCountIs(20)],
-        abortSignal: turn.signal,
-        onStepFinish: show('Writer'),
-      })
+      const { text } = await generateText(
+        tracked(turn, {
+          model,
+          system: `You are Writer, and write short texts.\n\n${CHILD_PROMPT}`,
+          messages: toModelMessages(await turn.history(), { me: agent, thread: turn.thread, message: turn.message }),
+          tools: new ModelTools(turn).aiSdk,
+          // Not "when it calls complete": that call can be refused, and the model then has more to do.
+          stopWhen: [() => turn.finished, stepCountIs(20)],
+          onStepFinish: show('Writer'),
+        }),
+      )
       if (!turn.finished && !text) throw new Error('The model stopped without a result.')
       // A model that replies in words, and does not call complete, has still given its result.
       return text

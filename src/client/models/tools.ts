@@ -19,7 +19,7 @@ import { DONE, noSuchTool, refusalVerdict } from '../../protocol/tools/verdicts.
 
 /** With `onQuestion`, that handler answers the children, and the model is not asked. */
 export interface ModelToolsOptions<Self> extends ParentHandlers<Self> {
-  /** Offers no tools but these. */
+  /** Offers no tools but these. `report_usage` is offered only if it is among them. */
   only?: ToolName[]
   /** The longest that a result may be: 20,000. A longer text loses its middle. */
   maxResultCharacters?: number
@@ -48,7 +48,9 @@ export interface AiSdkTool {
 type Runners = { [Name in ToolName]: (input: ToolInput<Name>, signal: AbortSignal | undefined) => Promise<string> }
 
 const NAMES = Object.keys(TOOLS) as ToolName[]
-const FOR_A_TASK: ToolName[] = ['ask_parent', 'send_status', 'complete', 'fail']
+const FOR_A_TASK: ToolName[] = ['ask_parent', 'send_status', 'report_usage', 'complete', 'fail']
+/** The program that calls a model knows its usage, and the model does not. */
+const USUAL = NAMES.filter((name) => name !== 'report_usage')
 
 /** The tools with which a model acts as `me`: a client, or the turn or work in hand. */
 export class ModelTools<Self extends Actions = Actions> {
@@ -63,7 +65,7 @@ export class ModelTools<Self extends Actions = Actions> {
     const unknown = only?.find((name) => !NAMES.includes(name))
     if (unknown !== undefined) throw new RangeError(noSuchTool(unknown, NAMES))
     const hasTask = me instanceof Turn ? me.thread.child != null : me instanceof Work
-    this.names = NAMES.filter((name) => (only?.includes(name) ?? true) && (hasTask || !FOR_A_TASK.includes(name)))
+    this.names = NAMES.filter((name) => (only ?? USUAL).includes(name) && (hasTask || !FOR_A_TASK.includes(name)))
     this.room = checkBudget('maxResultCharacters', maxResultCharacters)
     this.children = new Children(me, handlers)
   }
@@ -119,6 +121,10 @@ export class ModelTools<Self extends Actions = Actions> {
     send_status: async ({ status, progress }, signal) => {
       await this.work.status(status, { progress, signal })
       return DONE.send_status
+    },
+    report_usage: async (amounts) => {
+      await this.work.usage(amounts)
+      return DONE.report_usage
     },
     complete: async ({ result, uncertainty }, signal) => {
       await this.work.complete(result, { uncertainty, signal })

@@ -73,6 +73,7 @@ export const MCP_TOOLS = {
   }),
   ask_parent: extend(TOOLS.ask_parent, { threadId, attempt, waitSeconds }, GOES_ON),
   send_status: extend(TOOLS.send_status, { threadId, attempt }),
+  report_usage: extend(TOOLS.report_usage, { threadId }),
   complete: extend(TOOLS.complete, { threadId, attempt }),
   fail: extend(TOOLS.fail, { threadId, attempt }),
   consult: extend(TOOLS.consult, { threadId: partOf, attempt, waitSeconds }, GOES_ON),

@@ -1,5 +1,5 @@
 // Waiting for a task or an ask, and saying how it then stands.
-import { askVerdict, taskVerdict } from '../../protocol/tools/verdicts.js'
+import { askVerdict, PAUSED, taskVerdict } from '../../protocol/tools/verdicts.js'
 import { View } from '../../core/identity/view.js'
 import { waitForAsk, waitForThread } from '../../core/work/waits/wait-for.js'
 import type { ApiCall, ApiView } from '../../services/services.js'
@@ -98,9 +98,10 @@ export async function threadReport(view: ApiView, thread: Thread): Promise<Repor
   }
   const onAttempt = thread.attempt > 1 ? ` It is on attempt ${thread.attempt}: give that in each call for it.` : ''
   const other =
-    thread.waitingOnId === caller.id
+    thread.waitingOnId === caller.id && !thread.pausedById
       ? `Thread ${threadId} is your own task, and it is your move. End it with complete or fail.${onAttempt}`
       : `Thread ${threadId} is active.`
   const entries = [await threadEntry(view, thread), ...(await latestStatus(view, thread))]
-  return { summary: delegated ? taskVerdict(thread) : other, status, threadId, entries }
+  const summary = (delegated ? taskVerdict(thread) : other) + (thread.pausedById ? ` ${PAUSED}` : '')
+  return { summary, status, threadId, entries }
 }

@@ -9,13 +9,14 @@ import { consult, escalate } from '../../core/work/asks/consult.js'
 import { acknowledge } from '../../core/work/inbox/acknowledge.js'
 import { answer } from '../../core/work/messages/answer.js'
 import { sendMessage } from '../../core/work/messages/send.js'
+import { reportUsage } from '../../core/work/reports/usage.js'
 import { closeThread } from '../../core/work/reviews/close.js'
 import { createThread } from '../../core/work/tasks/delegate.js'
 import { waitForInbox } from '../../core/work/waits/wait-for.js'
 import { advised, type Instead } from '../../protocol/advice.js'
 import { ParleyError } from '../../protocol/parley-error.js'
 import { parseInput, type ToolDefinition } from '../../protocol/tools/definitions.js'
-import { DONE } from '../../protocol/tools/verdicts.js'
+import { DONE, PAUSED } from '../../protocol/tools/verdicts.js'
 import type { ApiCall } from '../../services/services.js'
 import { sendFromDoor } from '../send.js'
 import { MAX_WAIT_SECONDS, MCP_TOOLS, type Input, type McpToolName } from './definitions.js'
@@ -155,6 +156,14 @@ const RUN: { [Name in McpToolName]: (context: Context, input: Input<Name>) => Pr
   async complete({ call }, { threadId, attempt = firstAttempt(call), result: content, uncertainty }) {
     await sendMessage(call, keyed('complete', { threadId, type: 'COMPLETION', content, uncertainty, attempt } as const))
     return { summary: DONE.complete, status: 'COMPLETED', threadId }
+  },
+
+  // It takes no attempt, since what an earlier one has spent still counts.
+  async report_usage({ call, idempotencyKey }, { threadId, ...amounts }) {
+    if (Object.keys(amounts).every((name) => name === 'model')) throw invalid('Give a cost, or a count of tokens.')
+    const { status, pausedById } = await reportUsage(call, { threadId, ...amounts, idempotencyKey })
+    const note = status === 'ACTIVE' && pausedById ? ` Stop work on task ${threadId}. ${PAUSED}` : ''
+    return { summary: DONE.report_usage + note, threadId }
   },
 
   async fail({ call }, { threadId, attempt = firstAttempt(call), error }) {

@@ -20,6 +20,10 @@ const text = (description: string): z.ZodString => z.string().describe(descripti
 const texts = (description: string): z.ZodArray<z.ZodString> => z.array(z.string()).describe(description)
 const fraction = (description: string): z.ZodNumber => z.number().min(0).max(1).describe(description)
 
+const count = (description: string): z.ZodOptional<z.ZodNumber> => z.number().min(0).describe(description).optional()
+const limit = z.number().positive().nullish()
+const wholeLimit = z.int32().positive().nullish()
+
 const context = text('What the reader needs to know. They cannot see your work.').optional()
 const causedBy = text('If you ask in order to answer an ask that was put to you: its id.').optional()
 const asking = {
@@ -51,6 +55,17 @@ export const TOOLS = {
   fail: defineTool('Give up your task. This closes it as FAILED. If your parent could help, use ask_parent first.', {
     error: text('What went wrong, and what you tried.'),
   }),
+  report_usage: defineTool(
+    'Add to what your task has spent. Use it only if you were told to, since whoever runs you may report already. ' +
+      'Give measured amounts since your last report, and never a guess or a running total.',
+    {
+      model: text('The name of the model, by which tokens are priced.').optional(),
+      inputTokens: count('With the cached ones.'),
+      cachedTokens: count('The part of inputTokens that was read from a cache.'),
+      outputTokens: count('With those spent on reasoning.'),
+      cost: count('US dollars, if you know it.'),
+    },
+  ),
   delegate: defineTool(
     'Give a task to another agent, and wait until it ends or the agent has a question for you. ' +
       'Name a child, a capability or both: find_agents lists them.',
@@ -61,6 +76,12 @@ export const TOOLS = {
       arguments: z.record(z.string(), z.unknown()).describe("Input that fits the capability's schema.").optional(),
       files: texts('Relative paths that the task concerns.').optional(),
       topics: texts('Such as security or legal. A topic can oblige the agent to consult a specialist.').optional(),
+      budget: z
+        .strictObject({ cost: limit, tokens: limit, steps: wholeLimit, threads: wholeLimit })
+        .describe(
+          'Limits on the task with all its sub-tasks, with cost in US dollars. Reaching one pauses it and asks people.',
+        )
+        .optional(),
     },
   ),
   answer: defineTool(

@@ -45,9 +45,12 @@ export function taskVerdict({ id, status }: { id: string; status: string }): str
 
 export const DONE = {
   send_status: 'SENT. Go on with the task.',
+  report_usage: 'RECORDED.',
   complete: 'COMPLETED: your result is handed in, and the task is closed. Do no more on it.',
   fail: 'FAILED: your parent is told, and the task is closed. Do no more on it.',
 }
+
+export const PAUSED = 'It is PAUSED, by somebody or by a budget, and no work may be done on it until it is resumed.'
 
 const LATER = 'Try the same call again in a moment.'
 const BROKEN = 'You cannot mend this. Stop, and report it.'
@@ -60,6 +63,7 @@ const ADVICE: Partial<Record<ErrorCode, string>> = {
   INTERNAL: BROKEN,
   FORBIDDEN: 'The same call will be refused again.',
   THREAD_CLOSED: 'Stop working on it.',
+  PAUSED: 'Do no more of this work until it is resumed, and do not try to get round that.',
   QUESTION_LIMIT: 'Do not call ask_parent again in this task. If you cannot go on, call escalate.',
   CONSULTATION_LOOP: 'Answer from what you know, consult somebody else, or call escalate.',
   DEADLOCK: 'Call answer for the ask that is waiting on you first, or call escalate.',
