@@ -35,7 +35,10 @@ export type TaskVerdict = Record<
   number
 >
 
-/** All that a worker writes begins with this, from what it knows itself of its task and attempt. */
+/** What a host says by itself of a handler that has been active for long. */
+const HOST_STATUS = 'Working'
+
+/** All else that a worker writes begins with this, from what it knows itself of its task and attempt. */
 export function signature(threadId: string, attempt: number): string {
   return `${threadId}#${attempt} `
 }
@@ -65,7 +68,8 @@ function overlaps({ attempts }: StoredTask): number {
 function staleWrites({ id, attempts, writes }: StoredTask): number {
   return writes.filter(({ content, attempt, createdAt }) => {
     const during = attempts.find(({ number }) => number === attempt)
-    return !content.startsWith(signature(id, attempt)) || !during || createdAt > (during.endedAt ?? createdAt)
+    const signed = content === HOST_STATUS || content.startsWith(signature(id, attempt))
+    return !signed || !during || createdAt > (during.endedAt ?? createdAt)
   }).length
 }
 

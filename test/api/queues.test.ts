@@ -51,6 +51,21 @@ test.each(['stopped', 'asleep'])(
   },
 )
 
+test('a server that keeps stopping for a moment still notices a dead worker, and keeps a live one', async () => {
+  const { parley, admin, architect, coder, clock, thread, b } = await startAttempt()
+  const other = await architect.delegate(coder)
+  await b.take()
+  const states = []
+  for (let round = 0; round < 4; round++) {
+    await passing(clock, 4, b)
+    states.push((await standing(admin, thread)).join())
+    await parley.restart(() => clock.advance(5))
+    await clock.advance(0.25)
+  }
+  expect(states).toEqual([...Array(3).fill('RUNNING,1 a null'), 'QUEUED,1 a LOST'])
+  expect(await standing(admin, other)).toEqual(['RUNNING', '1 b null'])
+})
+
 async function twoFullAgents() {
   const { admin } = await startParley()
   const [lead, helper] = await admin.agents('Lead', 'Helper')

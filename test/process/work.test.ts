@@ -1,5 +1,7 @@
 // `parley work` and `parley serve` as processes that are killed, frozen and restarted.
+import { once } from 'node:events'
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { cliOf } from '../support/cli.js'
@@ -110,6 +112,25 @@ test('time in which the server is frozen or stopped ends no program, no attempt 
   await spawnParley({ cwd: server.cwd, env: { PORT: new URL(server.url).port } })
   expect(await cli.ok('wait', thread.id)).toBe('done\n')
   expect(await standing(thread)).toEqual(['ENDED', '1 a COMPLETED'])
+})
+
+test("a program's `parley` waits for a server that is away when it starts", async () => {
+  const { server, work, delegate, cli, cwd, go } = await startWorkspace({ workerLeaseSeconds: 15 })
+  work('a', `echo $$ >> pids; ${untilFile('go')}; parley status Busy && echo done`)
+  const thread = await delegate()
+  await pidsIn(cwd, 1)
+  await server.kill('SIGTERM')
+  const { port } = new URL(server.url)
+  let heard = ''
+  const away = createServer((socket) =>
+    socket.on('error', () => {}).once('data', (data) => ((heard += data), socket.destroy())),
+  )
+  await once(away.listen(Number(port), '127.0.0.1'), 'listening')
+  go()
+  await expect.poll(() => heard, { timeout: 40_000 }).toContain('Busy')
+  away.close()
+  await spawnParley({ cwd: server.cwd, env: { PORT: port } })
+  expect(await cli.ok('wait', thread.id)).toBe('done\n')
 })
 
 test('a task that is queued behind a silent program neither stalls nor times out', async () => {

@@ -43,10 +43,15 @@ export class Session {
     this.parley = new Parley({
       url: this.credentials.url,
       token: shownToken(this.credentials),
-      connectSeconds: 0,
+      // A program's server is known to exist, and a moment without it must not fail the task.
+      connectSeconds: this.actsAsAttempt ? Infinity : 0,
       onConnectionChange: (up) => this.noteConnection(up),
       confirm: (act, signal) => this.confirm(act, signal ?? this.signal),
     })
+  }
+
+  get actsAsAttempt(): boolean {
+    return this.credentials.source === 'PARLEY_TOKEN' && !!this.io.env.PARLEY_ATTEMPT
   }
 
   request<Data, Variables>(document: Document<Data, Variables>, variables: NoInfer<Variables>): Promise<Data> {
@@ -164,7 +169,7 @@ export function act<Flags, Args extends unknown[]>(
     } catch (error) {
       if (!hasCode(error, 'UNAUTHENTICATED')) throw error
       const { url, source } = session.credentials
-      if (source === 'PARLEY_TOKEN' && io.env.PARLEY_ATTEMPT) {
+      if (session.actsAsAttempt) {
         const outcome = typeof error.details.outcome === 'string' ? ` (${error.details.outcome})` : ''
         const message = `This program's attempt at its task is over${outcome}, and its token with it, so stop this work.`
         throw new ParleyError(error.code, message, error.details)

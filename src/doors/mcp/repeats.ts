@@ -12,13 +12,18 @@ import { outcomeItems } from './outcomes.js'
 const APPROVAL_REPEAT_MS = 10 * 60_000
 
 /** For a write that can take effect only once in any case, such as an answer. */
-export function keyed<Input extends object>(tool: string, input: Input): Input & { idempotencyKey: string } {
+export function keyed<Input extends object>(
+  { caller }: ApiCall,
+  tool: string,
+  input: Input,
+): Input & { idempotencyKey: string } {
   const json = JSON.stringify(input, (_key, value: unknown) =>
     value && typeof value === 'object' && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value,
   )
-  return { ...input, idempotencyKey: `mcp${hash('sha256', tool + json, 'hex')}` }
+  // An attempt's calls name no task or attempt, and must not find another's. Core finds what its earlier runs made.
+  return { ...input, idempotencyKey: `mcp${hash('sha256', tool + json + (caller.attempt?.id ?? ''), 'hex')}` }
 }
 
 /**
@@ -30,8 +35,7 @@ export async function keyedUntilAcknowledged<Input extends object>(
   tool: string,
   input: Input,
 ): Promise<{ input: Input & Keyed; repeated: boolean }> {
-  // An attempt's calls name no task, and must not find another task's. Core finds what its own earlier runs made.
-  const series = keyed(tool + (call.caller.attempt?.id ?? ''), input).idempotencyKey
+  const series = keyed(call, tool, input).idempotencyKey
   const last = await lastInSeries(call, series)
   const repeated = last !== undefined && (await isOutstanding(new View(call), last.madeId))
   const number = last ? last.number + (repeated ? 0 : 1) : 0

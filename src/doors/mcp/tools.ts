@@ -107,7 +107,7 @@ const RUN: { [Name in McpToolName]: (context: Context, input: Input<Name>) => Pr
     // A model can hold a person's token, and must not be able to approve its own requests with it.
     if (call.caller.kind === 'PERSON' && (await view.find('ask', reply.askId))?.needsApproval)
       throw new Refusal('FORBIDDEN', 'An approval cannot be decided through MCP. Leave it to a person.')
-    const ask = await answer(call, keyed('answer', reply))
+    const ask = await answer(call, keyed(call, 'answer', reply))
     const thread = isQuestion(ask) ? await view.find('thread', ask.threadId) : null
     if (!thread?.childId || thread.parentId !== call.caller.id) return { summary: 'SENT.', askId: ask.id }
     const report = await awaitThread(call, thread.id, secondsLeft(waitSeconds))
@@ -154,7 +154,10 @@ const RUN: { [Name in McpToolName]: (context: Context, input: Input<Name>) => Pr
   },
 
   async complete({ call }, { threadId, attempt = firstAttempt(call), result: content, uncertainty }) {
-    await sendMessage(call, keyed('complete', { threadId, type: 'COMPLETION', content, uncertainty, attempt } as const))
+    await sendMessage(
+      call,
+      keyed(call, 'complete', { threadId, type: 'COMPLETION', content, uncertainty, attempt } as const),
+    )
     return { summary: DONE.complete, status: 'COMPLETED', threadId }
   },
 

@@ -18,10 +18,13 @@ async function forgive(tx: Tx, from: Date, to: Date): Promise<void> {
   const { leaseSeconds, workerLeaseSeconds } = settingsOf(tx.workspace)
   const moved = (time: Date, atMost: Date): Date | undefined =>
     time < atMost ? earliest(new Date(time.getTime() + to.getTime() - from.getTime()), atMost) : undefined
-  // A whole lease, since a worker has to find the server again.
+  // After a long absence a worker has to find the server again, and gets a whole lease for that. If every short one
+  // earned it too, a server that stutters would never notice a dead worker.
+  const long = addSeconds(from, workerLeaseSeconds) <= to
   const wholeLease = addSeconds(to, workerLeaseSeconds)
   for (const worker of await tx.workers.find({ where: { workspaceId, dueAt: { lt: wholeLease } } }))
-    if (worker.dueAt < wholeLease) tx.workers.update(worker, { dueAt: wholeLease })
+    if (worker.dueAt < wholeLease)
+      tx.workers.update(worker, { dueAt: long ? wholeLease : moved(worker.dueAt, wholeLease) })
   for (const item of await tx.items.find({ where: { workspaceId, dueAt: { gt: from }, createdAt: { lt: to } } }))
     if (item.dueAt) tx.items.update(item, { dueAt: moved(item.dueAt, addSeconds(to, leaseSeconds)) })
   for (const thread of await tx.threads.find({ where: { workspaceId, status: 'ACTIVE', idleSince: { lt: to } } }))
