@@ -1,4 +1,5 @@
 // A driver runs one turn in a given folder, and says how that went. The worker hands the outcome in.
+import type { CompleteOptions } from '../client/actions/work.js'
 import type { Ask } from '../client/base/types.js'
 import type { ReadLimitsQuery } from '../client/generated/operations.js'
 import type { Consulting } from '../client/host/consulting.js'
@@ -20,10 +21,15 @@ export interface Setting {
   limits: Limits
   /** Aborts when programs are to get no more grace. */
   force: AbortSignal | undefined
+  /** What the worker itself has to tell the agent about its work so far, such as the output of a check. */
+  feedback?: string
 }
 
+/** What is handed in with a result. */
+export type Extras = Pick<CompleteOptions, 'lands' | 'metadata' | 'attachments'>
+
 /** `fault` is one sentence, and `details` is what may explain it, such as the end of a log. */
-export type Outcome = { result: Buffer } | { fault: string; details?: string }
+export type Outcome = { result: Buffer; extras?: Extras } | { fault: string; details?: string }
 
 /** By the time that one of its methods settles, all that it started has ended. */
 export interface Driver {
@@ -34,4 +40,6 @@ export interface Driver {
   reply?(turn: Turn, setting: Setting): Promise<Outcome>
   /** Answers a consultation. Without it, they are left to people. */
   consult?(ask: Ask, me: Consulting, setting: Setting): Promise<Outcome>
+  /** Lands accepted work, or resolves to why its author must have it back. */
+  land?(turn: Turn, setting: Setting): Promise<string | undefined>
 }

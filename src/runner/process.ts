@@ -61,7 +61,8 @@ export function startProgram(launch: Launch): RunningProgram {
   // A supervisor that has ended needs no orders, and a program need not read its input.
   const send = (order: Order): void => void (supervisor.connected && supervisor.send(order, () => {}))
   stdin.on('error', () => {})
-  send({ launch })
+  // Some programs believe PWD rather than ask where they are.
+  send({ launch: { ...launch, env: { ...launch.env, PWD: launch.cwd } } })
   const alive = setInterval(() => send({ alive: true }), ALIVE_MS)
 
   const drained = Promise.all([stdout, stderr].map((output) => next(output, 'close')))

@@ -4,7 +4,7 @@ import { hasCode } from '../client/base/errors.js'
 import { Transcript } from '../client/connection/transcript.js'
 import type { Turn } from '../client/host/turn.js'
 import { textOf } from '../protocol/text.js'
-import type { Limits, Outcome } from './driver.js'
+import type { Extras, Limits, Outcome } from './driver.js'
 
 const PREVIEW_BYTES = 16_000
 /** What a request holds besides the result and its attachment, at most. */
@@ -22,14 +22,15 @@ function firstBytes(text: string, bytes: number): string {
 
 /** Completes or fails the task. It resolves to why the task failed, if it did. */
 export async function handIn(turn: Turn, outcome: Outcome, limits: Limits): Promise<string | undefined> {
-  const { fault, details } = 'fault' in outcome ? outcome : { fault: await deliver(turn, outcome.result, limits) }
+  const { fault, details } =
+    'fault' in outcome ? outcome : { fault: await deliver(turn, outcome.result, limits, outcome.extras) }
   if (fault !== undefined)
     await turn.fail(firstBytes(details ? `${fault}\n\n${details}` : fault, limits.maxContentBytes))
   return fault
 }
 
 /** Completes the task, or resolves to why it cannot be. Output that a result cannot hold exactly is attached. */
-async function deliver(turn: Turn, output: Buffer, limits: Limits): Promise<string | undefined> {
+async function deliver(turn: Turn, output: Buffer, limits: Limits, extras: Extras = {}): Promise<string | undefined> {
   // The program has given its result itself, with `parley complete`. The turn's own history would wait out a pause.
   const history = await new Transcript(turn.connection, turn.threadId).read(turn.signal)
   if (history.some(({ type, attempt }) => type === 'COMPLETION' && attempt === turn.thread.attempt)) return undefined
@@ -44,15 +45,19 @@ async function deliver(turn: Turn, output: Buffer, limits: Limits): Promise<stri
     [`${notice}\n\n${firstBytes(text, PREVIEW_BYTES)}…`, attached],
     [notice, attached],
   ]
+  const withExtras = ({ attachments = [] }: CompleteOptions): CompleteOptions => ({
+    ...extras,
+    attachments: [...attachments, ...(extras.attachments ?? [])],
+  })
   const form = forms.find(
     ([result, options]) =>
       Buffer.byteLength(result) <= limits.maxContentBytes &&
       (!options.attachments || output.length <= limits.maxAttachmentBytes) &&
-      Buffer.byteLength(JSON.stringify([result, options])) + ENVELOPE_BYTES <= limits.maxRequestBytes,
+      Buffer.byteLength(JSON.stringify([result, withExtras(options)])) + ENVELOPE_BYTES <= limits.maxRequestBytes,
   )
   if (!form) return `The program succeeded, but its ${output.length} bytes of output are more than the server takes.`
   try {
-    await turn.complete(...form)
+    await turn.complete(form[0], withExtras(form[1]))
     return undefined
   } catch (error) {
     if (!hasCode(error, 'TOO_LARGE', 'CONSULTATION_REQUIRED')) throw error

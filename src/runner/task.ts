@@ -39,7 +39,8 @@ function outcomeOf({ ending, output, errors }: Run, { words: [name = ''] }: Prog
   return { fault, details: [errors.trim(), last && `Its standard output ended:\n${last}`].filter(Boolean).join('\n\n') }
 }
 
-async function run(turn: Turn, program: Program, { cwd, instructions, limits, force }: Setting): Promise<Run> {
+async function run(turn: Turn, program: Program, setting: Setting): Promise<Run> {
+  const { cwd, instructions, feedback, limits, force } = setting
   const { task, said } = await briefingOf(turn)
   const folder = makeFolder({ env: program.env, cwd })
   try {
@@ -50,7 +51,7 @@ async function run(turn: Turn, program: Program, { cwd, instructions, limits, fo
     await turn.markSeen(said)
     turn.signal.throwIfAborted()
     const running = startProgram({ ...program, path, cwd, env, folder, attempt })
-    const texts = [task, ...said].map(({ content }) => content)
+    const texts = [task, ...said].map(({ content }) => content).concat(feedback ?? [])
     running.stdin.end((instructions ? [instructions, ...texts] : texts).join('\n\n'))
     const releases = [
       turn.onPause(running.setSuspended),

@@ -31,7 +31,7 @@ export interface WorkerOptions extends Pick<Setting, 'cwd' | 'instructions' | 'f
 }
 
 export interface TaskEvent {
-  event: 'STARTED' | 'PAUSED' | 'RESUMED' | 'COMPLETED' | 'FAILED' | 'STOPPED'
+  event: 'STARTED' | 'PAUSED' | 'RESUMED' | 'COMPLETED' | 'FAILED' | 'STOPPED' | 'LANDED' | 'RETURNED'
   threadId: string
   attempt: number
   worker: string
@@ -70,16 +70,17 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
 
 async function handle(turn: Turn, worker: string, options: WorkerOptions): Promise<string | void> {
   const { kind, message, thread } = turn
+  const started = Date.now()
+  const about = { threadId: thread.id, attempt: thread.attempt, worker, from: thread.parent.name }
+  const report = (event: TaskEvent['event'], why?: string): void =>
+    options.onTask({ ...about, event, ms: Date.now() - started, why })
+  if (kind === 'LANDING') return land(turn, options, report)
   if (kind !== 'TASK' && kind !== 'REVISION') {
     if (options.driver.reply) return textOf(await options.driver.reply(turn, await settingOf(turn, options)))
     if (thread.child) turn.miss()
     const expectsReply = turn.question || (message.from.__typename === 'Person' && !thread.child)
     return expectsReply ? 'I am a program that only runs tasks. Delegate one to me.' : undefined
   }
-  const started = Date.now()
-  const about = { threadId: thread.id, attempt: thread.attempt, worker, from: thread.parent.name }
-  const report = (event: TaskEvent['event'], why?: string): void =>
-    options.onTask({ ...about, event, ms: Date.now() - started, why })
   report('STARTED')
   const release = turn.onPause((paused) => report(paused ? 'PAUSED' : 'RESUMED'))
   try {
@@ -100,6 +101,19 @@ async function handle(turn: Turn, worker: string, options: WorkerOptions): Promi
   } finally {
     release()
   }
+}
+
+/** A throw sends the work back to its author. */
+async function land(
+  turn: Turn,
+  options: WorkerOptions,
+  report: (event: TaskEvent['event'], why?: string) => void,
+): Promise<void> {
+  const obstacle = options.driver.land
+    ? await options.driver.land(turn, await settingOf(turn, options))
+    : 'Your work could not land, because the worker that now runs you uses no worktree. Do it again in this folder.'
+  report(obstacle ? 'RETURNED' : 'LANDED', obstacle?.split('\n')[0])
+  if (obstacle) throw new Error(obstacle)
 }
 
 /** Resolves to why the task failed, if it did. */

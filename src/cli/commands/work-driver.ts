@@ -14,6 +14,10 @@ export interface DriverFlags {
   allow?: string[]
   allowAll?: boolean
   grace: number
+  /** Each task gets a git worktree, and its accepted work lands on the run's branch. */
+  worktree?: boolean
+  /** A program and its arguments, which must succeed before work is handed in. */
+  check?: string[]
 }
 
 const MAIN = fileURLToPath(new URL('../../../dist/cli/main.js', import.meta.url))

@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import type { Ask, Message } from '../../client/base/types.js'
 import type { Turn } from '../../client/host/turn.js'
+import { frame } from '../../protocol/tools/framing.js'
 import { amountAt, textAt } from './loose.js'
 import { consultationOf, continuationOf, GO_ON, guidanceOf, isTask, openingOf, wordsOf } from './prompts.js'
 import type { Session } from './session.js'
@@ -21,6 +22,9 @@ interface Memory {
   limited: number
 }
 
+/** A turn is run again when its work fails a check, and its own checkpoint is from before the first time. */
+const remembered = new WeakMap<Turn, Memory>()
+
 export class Brief {
   readonly memory: Memory = { sessionId: undefined, heard: 0, limited: 0 }
   /** Parley's own words, such as why a request was rejected. */
@@ -35,14 +39,16 @@ export class Brief {
     private readonly about: Turn | Ask,
     private readonly agent: string,
     private readonly instructions: string | undefined,
+    private readonly feedback: string | undefined,
   ) {
     const { turn } = this
     if (!turn) return
-    this.memory = {
+    this.memory = remembered.get(turn) ?? {
       sessionId: textAt(turn.checkpoint, 'acp', 'sessionId'),
       heard: amountAt(turn.checkpoint, 'acp', 'heard'),
       limited: amountAt(turn.checkpoint, 'acp', 'limited'),
     }
+    remembered.set(turn, this.memory)
     if (isTask(turn)) turn.onGuidance((message) => this.receive(message))
   }
 
@@ -56,7 +62,7 @@ export class Brief {
 
   /** The first prompt for a process. `folder` is its own, and takes the attachments. */
   async opening({ resumed }: Session, folder: string): Promise<Prompt> {
-    const { turn, memory, agent, instructions } = this
+    const { turn, memory, agent, instructions, feedback } = this
     if (!turn) return { text: resumed ? GO_ON : consultationOf(this.about as Ask, instructions), messages: [] }
     if (!resumed) memory.heard = 0
     const isNews = ({ type, sequence, from, to }: Message): boolean =>
@@ -71,8 +77,9 @@ export class Brief {
     const withFiles = history.filter(
       (one) => messages.includes(one) || (one.sequence <= memory.heard && one.attachments.length > 0),
     )
-    const words = await wordsOf(turn, withFiles, join(folder, 'attachments'), agent)
-    const isNew = turn.message.sequence > memory.heard
+    const said = await wordsOf(turn, withFiles, join(folder, 'attachments'), agent)
+    const words = [said, feedback && frame('From the worker that runs you', feedback)].filter(Boolean).join('\n\n')
+    const isNew = turn.message.sequence > memory.heard || feedback !== undefined
     return { text: resumed ? continuationOf(turn, isNew, words) : openingOf(turn, instructions, words), messages }
   }
 

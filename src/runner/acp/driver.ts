@@ -34,7 +34,7 @@ const TAIL_LENGTH = 4000
 
 export function acpDriver(options: AcpOptions): Driver {
   const run = async (about: Turn | Ask, me: Turn | Consulting, setting: Setting): Promise<Outcome> => {
-    const brief = new Brief(about, options.name, setting.instructions)
+    const brief = new Brief(about, options.name, setting.instructions, setting.feedback)
     try {
       for (;;) {
         await brief.turn?.resumed()

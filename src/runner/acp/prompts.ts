@@ -41,7 +41,7 @@ export function openingOf(turn: Turn, instructions: string | undefined, words: s
 /** For a session that knows the thread. `isNew` says whether it has yet to hear the message of this turn. */
 export function continuationOf(turn: Turn, isNew: boolean, words: string): string {
   const sentBack = 'Your result was sent back. Do the work again as asked below, and end with the whole new result.'
-  const lead = !isNew ? GO_ON : turn.kind === 'REVISION' ? sentBack : roleIn(turn)
+  const lead = !isNew ? GO_ON : isTask(turn) ? sentBack : roleIn(turn)
   return [lead, words].filter(Boolean).join('\n\n')
 }
 
