@@ -7,7 +7,17 @@ import { isoOf } from './times.js'
 const KEY = /^[a-z][a-zA-Z0-9]*$/
 const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/
 const ENUMS = new Set(['kind', 'role', 'status', 'type', 'priority', 'decision'])
-const REFERENCES = new Set(['thread', 'message', 'ask', 'stage', 'outerThread', 'follows', 'causedBy', 'broadcast'])
+const REFERENCES = new Set([
+  'thread',
+  'message',
+  'ask',
+  'stage',
+  'outerThread',
+  'follows',
+  'causedBy',
+  'broadcast',
+  'consultation',
+])
 
 export function isParleyRecord(value: Fields): boolean {
   return typeof value.get('record') === 'string'

@@ -53,11 +53,14 @@ export function totalsOf({ loaded, present, skipped }: Counts, dryRun: boolean):
 
 /** Such as "3 threads, 8 messages". Actors are left to `createdActors`, since most come with other records. */
 export function kindsOf({ records }: ImportReport): string {
-  const plurals: Record<string, string> = { capability: 'capabilities', packed: 'packed' }
+  const singulars: Record<string, string> = { usage: 'usage record' }
+  const plurals: Record<string, string> = { capability: 'capabilities', packed: 'packed', usage: 'usage records' }
   return Object.entries(records)
     .filter(([kind, { loaded }]) => loaded > 0 && kind !== 'actor')
     .map(([kind, { loaded }]) =>
-      kind === 'settings' ? 'the settings' : `${figure(loaded)} ${loaded === 1 ? kind : (plurals[kind] ?? `${kind}s`)}`,
+      kind === 'settings'
+        ? 'the settings'
+        : `${figure(loaded)} ${loaded === 1 ? (singulars[kind] ?? kind) : (plurals[kind] ?? `${kind}s`)}`,
     )
     .join(', ')
 }

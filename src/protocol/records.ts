@@ -1,8 +1,8 @@
 /**
  * Parley's own records: the lines of an export, and what `importRecords` takes.
  *
- * A record comes after the one that it belongs to: a thread before its messages and asks, and a message before its
- * attachments. Other references may point forwards or at nothing, but `outerThread`, `follows` and `causedBy` count only
+ * A record comes after the one that it belongs to: a thread before its messages, asks, steps and usage, and a message
+ * before its attachments. Other references may point forwards or at nothing, but `outerThread`, `follows` and `causedBy` count only
  * if they point at something older. Whatever is optional may also be null.
  */
 export type ParleyRecord =
@@ -16,6 +16,8 @@ export type ParleyRecord =
   | AttachmentRecord
   | QuestionRecord
   | ConsultationRecord
+  | StepRecord
+  | UsageRecord
   | PackedRecord
   | EndRecord
 
@@ -71,6 +73,19 @@ export interface SettingsRecord {
   settings?: Record<string, unknown>
   dispatcher?: string
   requiredConsultants?: { topic: string; agent: string }[]
+  /** Dollars for a million tokens. */
+  prices?: { model: string; input: number; cached?: number | null; output: number }[]
+  runBudget?: BudgetEntry
+}
+
+/** Limits, of which `cost` is in US dollars. Once it has been imported, only a person can raise it. */
+export interface BudgetEntry {
+  cost?: number
+  tokens?: number
+  steps?: number
+  threads?: number
+  /** How many threads count against `threads` already. */
+  threadsUsed?: number
 }
 
 /** Needed only to say more than a name. An actor that already has the name is left as it is. */
@@ -159,6 +174,9 @@ export interface ThreadRecord extends Identity {
   maxAgentTurns?: number
   idleTimeoutSeconds?: number
   inReview?: boolean
+  budget?: BudgetEntry
+  /** Its run's, which only a run that an import has made takes. */
+  runBudget?: BudgetEntry
 }
 
 /** One go at a task. Only the latest attempt at an active thread can be unfinished, and any other is given an end. */
@@ -249,4 +267,56 @@ export interface ConsultationRecord extends Asked {
   run?: string
   thread?: Reference
   broadcast?: Reference
+  /** Why the server itself asked for this approval. Its work is not paused here, so an open one comes in as CANCELLED. */
+  purpose?: string
+}
+
+/** A tool call or a log. Sent again, one that was running gains its further output and its end. */
+export interface StepRecord {
+  record: 'step'
+  thread: Reference
+  /** Its place among the thread's steps, from 1, which is also what makes it the same one when it comes again. */
+  sequence: number
+  agent: ActorName
+  title: string
+  startedAt: Time
+  /** By default its sequence. */
+  key?: string
+  /** OTHER by default. */
+  kind?: 'READ' | 'EDIT' | 'DELETE' | 'MOVE' | 'SEARCH' | 'EXECUTE' | 'THINK' | 'FETCH' | 'OTHER'
+  /** SUCCEEDED by default. */
+  status?: 'RUNNING' | 'SUCCEEDED' | 'FAILED' | 'CANCELLED'
+  log?: boolean
+  attempt?: number
+  /** How many messages the thread had when it began. By default, those that have been imported before it. */
+  afterMessage?: number
+  input?: string
+  output?: string
+  /** The output's length before any of it was cut. */
+  outputLength?: number
+  files?: string[]
+  endedAt?: Time
+}
+
+/** What an agent spent. It is added to the totals of its thread, of the threads above that, and of its run. */
+export interface UsageRecord extends Identity {
+  record: 'usage'
+  /** Where it was spent. Give either this or a consultation that is about no thread. */
+  thread?: Reference
+  consultation?: Reference
+  agent: ActorName
+  model?: string
+  inputTokens?: number
+  cachedTokens?: number
+  outputTokens?: number
+  /** US dollars. Absent if it is unknown. */
+  cost?: number
+  estimatedCost?: number
+  /** By default all of its tokens if it has no cost, and otherwise none. */
+  unpricedTokens?: number
+  steps?: number
+  /** A record with a higher one replaces it. 1 by default. */
+  version?: number
+  /** Stands for the run that it came from. A run keeps what its pruned threads spent, and does not count that twice. */
+  countedIn?: string
 }

@@ -49,3 +49,10 @@ export function formatDollars(dollars: number): string {
   const digits = dollars > 0 && dollars < 0.1 ? { maximumSignificantDigits: 2 } : {}
   return dollars.toLocaleString('en-US', { style: 'currency', currency: 'USD', ...digits })
 }
+
+/** It never shows an unknown cost as nothing, or an estimate or a part as the exact whole. */
+export function formatCost(usage: Pick<Usage, 'estimatedCost' | 'unpricedTokens'> & { cost?: number | null }): string {
+  const { cost, estimatedCost, unpricedTokens } = usage
+  if (cost == null) return 'unknown'
+  return `${unpricedTokens > 0 ? 'over ' : ''}${formatDollars(cost)}${estimatedCost > 0 ? ' (estimated)' : ''}`
+}

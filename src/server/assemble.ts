@@ -24,6 +24,7 @@ import { LogTail } from '../live/tail.js'
 import { Topics } from '../live/topics.js'
 import { Wakeups } from '../live/wakeups.js'
 import type { Services } from '../services/services.js'
+import type { Batch } from '../store/database.js'
 import { Writer } from '../store/writer.js'
 import type { Config } from './config.js'
 import { keysOf } from './secret-key.js'
@@ -38,7 +39,10 @@ export interface Assembly extends Services {
 export function assemble(
   config: Config,
   opened: Needs<'database' | 'bus' | 'clock' | 'log'>,
-  outside: { webhookTransport: WebhookTransport } & Pick<Hooks, 'afterWrite'>,
+  outside: { webhookTransport: WebhookTransport; afterCharge(charge: Batch['charges'][number]): void } & Pick<
+    Hooks,
+    'afterWrite'
+  >,
 ): Assembly {
   const { database, bus, clock, log } = opened
   const { limits, archiveDir } = config
@@ -50,7 +54,8 @@ export function assemble(
     maxQueuedBytes: limits.maxQueuedBytes,
     lastSeen: (actor) => presence.lastSeen(actor),
     updateState,
-    onCommit(workspaceId, { accessChanged, events, woken }) {
+    onCommit(workspaceId, { accessChanged, events, woken, charges }) {
+      for (const charge of charges) outside.afterCharge(charge)
       if (accessChanged) bus.publish({ kind: 'access' })
       if (woken.length > 0) bus.publish({ kind: 'wake', ids: woken })
       if (events.length === 0) return

@@ -5,11 +5,23 @@ import { isRootAdmin } from '../core/identity/directory.js'
 import { hashToken } from '../core/identity/identify.js'
 import type { WriteReport } from '../core/operations/operation.js'
 import { readWebhookHealth } from '../features/webhooks/health.js'
+import type { Usage } from '../protocol/usage.js'
 import { readBacklog } from '../store/backlog.js'
 import type { Assembly } from './assemble.js'
 
 /** Well inside the ten seconds that Prometheus allows a scrape. */
 const BACKLOG_MS = 3000
+
+/** No measure holds all dollars, so that an estimate is never taken for a reported cost. */
+const MEASURES: Record<string, (usage: Usage) => number> = {
+  input_tokens: (usage) => usage.inputTokens,
+  cached_tokens: (usage) => usage.cachedTokens,
+  output_tokens: (usage) => usage.outputTokens,
+  unpriced_tokens: (usage) => usage.unpricedTokens,
+  reported_dollars: (usage) => (usage.cost ?? 0) - usage.estimatedCost,
+  estimated_dollars: (usage) => usage.estimatedCost,
+  steps: (usage) => usage.steps,
+}
 
 /** Prometheus metrics. No label holds a name or any other text of a user's. */
 export class Metrics {
@@ -27,8 +39,30 @@ export class Metrics {
     buckets: [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10],
     registers: [this.registry],
   })
+  private readonly usage = new Counter({
+    name: 'parley_usage_total',
+    help: 'What agents have reported to this node, by measure. The unpriced tokens are in neither measure of dollars.',
+    labelNames: ['measure'],
+    registers: [this.registry],
+  })
+  private readonly withdrawn = new Counter({
+    name: 'parley_usage_withdrawn_total',
+    help: 'What reports to this node have taken back by correcting an earlier one. Subtract it from parley_usage_total.',
+    labelNames: ['measure'],
+    registers: [this.registry],
+  })
 
-  constructor(private readonly metricsToken: string | undefined) {}
+  constructor(private readonly metricsToken: string | undefined) {
+    for (const measure of Object.keys(MEASURES))
+      for (const counter of [this.usage, this.withdrawn]) counter.inc({ measure }, 0)
+  }
+
+  countUsage(added: Usage, replaced: Usage): void {
+    for (const [measure, amountIn] of Object.entries(MEASURES)) {
+      const change = amountIn(added) - amountIn(replaced)
+      if (change !== 0) (change > 0 ? this.usage : this.withdrawn).inc({ measure }, Math.abs(change))
+    }
+  }
 
   countWrite({ operation, code, durationMs }: WriteReport): void {
     this.writes.inc({ operation, outcome: code ?? 'OK' })
@@ -86,6 +120,7 @@ export class Metrics {
       gauge('parley_open_asks', 'Asks that are OPEN, in the whole deployment.', backlog.openAsks)
       gauge('parley_escalated_asks', 'Asks that are ESCALATED, in the whole deployment.', backlog.escalatedAsks)
       gauge('parley_active_threads', 'Threads that are ACTIVE, in the whole deployment.', backlog.activeThreads)
+      gauge('parley_paused_threads', 'Threads that are paused, in the whole deployment.', backlog.pausedThreads)
       gauge(
         'parley_oldest_unacknowledged_seconds',
         'Age of the oldest item in any inbox, or 0.',

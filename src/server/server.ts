@@ -75,6 +75,7 @@ export async function startServer(
       { database, bus, clock, log },
       {
         webhookTransport: new HttpTransport(new Guard(config.webhookNetworks, resolver), clock),
+        afterCharge: ({ added, replaced }) => metrics.countUsage(added, replaced),
         afterWrite(report) {
           metrics.countWrite(report)
           log[report.routine && !report.code ? 'debug' : 'info'](report, report.code ? 'refused' : 'done')

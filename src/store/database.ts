@@ -1,3 +1,4 @@
+import type { Usage } from '../protocol/usage.js'
 import type { Find } from './find.js'
 import type { Event, Reader, Table } from './models.js'
 import type { Candidate, Lookup } from './search-entries.js'
@@ -21,6 +22,8 @@ export interface Batch {
   accessChanged: boolean
   /** The ids of the agents, workers and attempts that have news. */
   woken: string[]
+  /** What agents have reported to have spent, and the earlier report that each replaces. */
+  charges: { added: Usage; replaced: Usage }[]
 }
 
 /** One attempt at a write transaction. It writes once, as the last thing that it does. */

@@ -42,3 +42,18 @@ export function sizesOfMessages(database: Database, threadIds: string[], from: n
     [JSON.stringify(threadIds), from, to],
   )
 }
+
+/** The next steps of a thread after one sequence, up to another. */
+export function sizesOfSteps(
+  database: Database,
+  threadId: string,
+  after: number,
+  last: number,
+  count: number,
+): Promise<(Sized & { sequence: number })[]> {
+  return database.select(
+    `SELECT s."id", s."sequence", ${bytes('s', 'Step')} AS "size" FROM "Step" s
+     WHERE s."threadId" = $1 AND s."sequence" > $2 AND s."sequence" <= $3 ORDER BY s."sequence" LIMIT ${count}`,
+    [threadId, after, last],
+  )
+}

@@ -1,4 +1,5 @@
 import { randomMark } from '../base/ids.js'
+import type { Usage } from '../protocol/usage.js'
 import type { Batch, Change, Session } from './database.js'
 import { DatabaseFault, WriteConflict } from './faults.js'
 import type { Find } from './find.js'
@@ -41,6 +42,7 @@ export class Tx implements WorkingSet {
   private mark = ''
   private events: Model.Event[] = []
   private purges: Change[] = []
+  private charges: Batch['charges'] = []
   private accessChanged = false
   private readonly worked = new Map<string, unknown>()
   private readonly woken = new Set<string>()
@@ -77,6 +79,7 @@ export class Tx implements WorkingSet {
   readonly liveTokensOf = this.tokens.lookup('actorId', { revokedAt: null })
   readonly capabilitiesOf = this.capabilities.lookup('agentId')
   readonly participantsOf = this.participants.lookup('threadId')
+  readonly threadsInside = this.threads.lookup('outerThreadId')
   readonly activeThreadsInside = this.threads.lookup('outerThreadId', { status: 'ACTIVE' })
   readonly activeThreadsInsideBy = this.threads.lookup(['outerThreadId', 'parentId'], { status: 'ACTIVE' })
   readonly activeThreadsOfRun = this.threads.lookup('runId', { status: 'ACTIVE', ...LIVE })
@@ -185,6 +188,12 @@ export class Tx implements WorkingSet {
     this.undo.push(() => this.purges.pop())
   }
 
+  /** For the node's metrics, once this commits. */
+  noteCharge(added: Usage, replaced: Usage): void {
+    this.charges.push({ added, replaced })
+    this.undo.push(() => this.charges.pop())
+  }
+
   /** Has every node forget what it knows of tokens and roles, once this commits. */
   noteAccessChange(): void {
     this.accessChanged = true
@@ -249,7 +258,7 @@ export class Tx implements WorkingSet {
   reusable = true
 
   finish(): Batch {
-    const { events, purges, accessChanged, mark } = this
+    const { events, purges, charges, accessChanged, mark } = this
     const basis = this.workspace.revision
     this.saveCounts()
     const others = this.tables.filter((rows) => rows !== this.workspaces)
@@ -264,12 +273,13 @@ export class Tx implements WorkingSet {
     this.reusable = purges.length === 0
     this.events = []
     this.purges = []
+    this.charges = []
     this.undo = []
     this.accessChanged = false
     this.batches++
     const woken = [...this.woken]
     this.woken.clear()
-    return { basis, revision: mark, changes, events, accessChanged, woken }
+    return { basis, revision: mark, changes, events, accessChanged, woken, charges }
   }
 
   private saveCounts(): void {

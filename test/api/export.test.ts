@@ -22,13 +22,14 @@ import { storedRows } from '../support/stored.js'
 
 const importText = (admin, text: string) => sdk(admin).import([new File([text], 'export.jsonl')])
 
-/** An export without what is bound to differ: its header, and the ends of the ids of stages and broadcasts. */
-const comparable = (text: string) => text.slice(text.indexOf('\n')).replace(/((stg|brd)_\w{16})\w{6}/g, '$1')
+/** An export without what is bound to differ: its header, its runs' marks, and the ends of some ids. */
+const comparable = (text: string) =>
+  text.slice(text.indexOf('\n')).replace(/((stg|brd)_\w{16})\w{6}|,"countedIn":"\w+"/g, '$1')
 
 /** What only live work has, and what says where a row is. Every other column has to survive. */
 const NOT_HISTORY = `workspaceId sourceId importedAt position dueAt deadlineAt idleSince waitingOnId isEdge escalatesAt
   agentTurns tasks activeThreads lastSeenAt firstWorkerAt routeKey objectionId workerId tokenId tokenHash firstItemId
-  itemId busy handedIn stop`.split(/\s+/)
+  itemId busy handedIn stop startedById mark stepState holdId`.split(/\s+/)
 
 /** A server's history as its database has it, with ids replaced by what they stand for. */
 async function historyIn(parley) {
@@ -36,9 +37,13 @@ async function historyIn(parley) {
   const labels = new Map([...rows.actor, ...rows.run, ...rows.capability].map(({ id, name, key }) => [id, name ?? key]))
   const label = (value) =>
     labels.get(value) ??
-    (/^(par|att|atp)_/.test(value) ? undefined : /^(thr|msg|ask|stg|brd)_/.test(value) ? value.slice(0, 16) : value)
+    (/^(par|att|atp|stp|use)_/.test(value)
+      ? undefined
+      : /^(thr|msg|ask|stg|brd)_/.test(value)
+        ? value.slice(0, 16)
+        : value)
   const tables =
-    'actor capability run stage thread attempt participant message attachment attachmentBody ask consultation'
+    'actor capability run stage thread attempt participant message attachment attachmentBody ask consultation step usageEntry'
   const text = (row) =>
     JSON.stringify(row, (key, value) =>
       NOT_HISTORY.includes(key) ? undefined : typeof value === 'string' ? label(value) : value,
@@ -51,7 +56,11 @@ test('a workspace exported, imported into an empty server on the other database 
   const { olga } = await buildHistory(source)
   const first = await exportText(source.admin)
   expect(new Set(recordsIn(first).map(({ record }) => record))).toEqual(
-    new Set('header actor capability settings stage thread message attachment question consultation end'.split(' ')),
+    new Set(
+      'header actor capability settings stage thread message attachment question consultation step usage end'.split(
+        ' ',
+      ),
+    ),
   )
   const { token } = await storedRows(source)
   for (const secret of [source.admin.token, olga.token, token[0].hash]) expect(first).not.toContain(secret)
@@ -139,7 +148,8 @@ test('a thread, a run or an archive holds only itself, within what its reader ma
     expect(await importText(elsewhere, archive)).toMatchObject({ skipped: 0 })
   }
   const work = (records) => records.filter(({ record }) => !['header', 'actor', 'end'].includes(record))
-  expect(work(await exportRecords(elsewhere))).toEqual(work(run))
+  const unmarked = (records) => work(records).map((record) => ({ ...record, countedIn: undefined }))
+  expect(unmarked(await exportRecords(elsewhere))).toEqual(unmarked(run))
 })
 
 test('an export that is read slowly is consistent while writes go on', async () => {

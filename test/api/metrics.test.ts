@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest'
+import { spend } from '../support/budgets.js'
 import { Client, refusal } from '../support/client.js'
+import { startDelegation } from '../support/delegation.js'
 import { metrics } from '../support/faults.js'
 import { ADMIN_TOKEN, startParley } from '../support/parley.js'
 
@@ -63,4 +65,21 @@ test("only the metrics token and the default workspace's admin may read metrics"
 test('metrics are not open to all when no metrics token is set', async () => {
   const { url } = await startParley()
   expect((await fetch(`${url}/metrics`)).status).toBe(401)
+})
+
+test('metrics count usage, keep estimates and unknown prices apart, and count what is paused', async () => {
+  const { parley, admin, coder, thread } = await startDelegation()
+  await spend(coder, thread, { model: 'claude-sonnet-4-5', inputTokens: 100_000 })
+  await spend(coder, thread, { key: 'turn', outputTokens: 900 })
+  await spend(coder, thread, { key: 'turn', outputTokens: 100, cost: 2 })
+  await refusal(spend(coder, thread, { cost: 50, attempt: 2 }))
+  await admin.mutate('pause', { threadId: thread.id })
+  expect(await metrics(parley)).toMatchObject({
+    'parley_usage_total{measure="estimated_dollars"}': 0.3,
+    'parley_usage_total{measure="reported_dollars"}': 2,
+    'parley_usage_total{measure="output_tokens"}': 900,
+    'parley_usage_withdrawn_total{measure="output_tokens"}': 800,
+    'parley_usage_withdrawn_total{measure="unpriced_tokens"}': 900,
+    parley_paused_threads: 1,
+  })
 })

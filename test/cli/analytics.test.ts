@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { DAY, startTeam } from '../support/asks.js'
+import { spend } from '../support/budgets.js'
 import { cliOf } from '../support/cli.js'
 
 test('parley analytics prints tables, JSON, and CSV in which no text is a formula', async () => {
@@ -42,8 +43,8 @@ test('parley analytics prints tables, JSON, and CSV in which no text is a formul
   const days = (await csv('--by', 'day')).split('\r\n')
   expect(days[0]).toMatch(/^\uFEFFday,start,end,threads,conversations,active,completed,/)
   expect(days.slice(1, 3)).toEqual([
-    '2029-12-31,2029-12-31T08:00:00.000Z,2030-01-01T08:00:00.000Z,1,0,0,1,0,0,0,1,1,1,0,,1,0,1,0,0,0,0,0,0,0,10,10',
-    '2030-01-01,2030-01-01T08:00:00.000Z,2030-01-02T08:00:00.000Z,0,0,0,0,0,0,0,,0,,0,,0,0,0,0,0,0,0,0,0,,,',
+    '2029-12-31,2029-12-31T08:00:00.000Z,2030-01-01T08:00:00.000Z,1,0,0,1,0,0,0,1,1,1,0,,1,0,1,0,0,0,0,0,0,0,10,10,,,0,0,0,0,0',
+    '2030-01-01,2030-01-01T08:00:00.000Z,2030-01-02T08:00:00.000Z,0,0,0,0,0,0,0,,0,,0,,0,0,0,0,0,0,0,0,0,,,,,,0,0,0,0,0',
   ])
   expect(await csv()).toContain('\r\n2,0,0,1,1,0,0,0.5,')
   expect(await csv('--by', 'type')).toContain('\r\nQUESTION,2,0,2,')
@@ -65,4 +66,25 @@ test('parley analytics prints tables, JSON, and CSV in which no text is a formul
       code: 2,
       stderr: expect.stringContaining(advice),
     })
+})
+
+test('parley analytics shows what was spent, and tells an estimate and an unknown cost from a known one', async () => {
+  const { admin, clock, architect, coder } = await startTeam()
+  const cli = cliOf(admin)
+  const [priced, unpriced] = [
+    await architect.delegate(coder, 'Build it', {}, { run: 'priced' }),
+    await architect.delegate(coder, 'Build it', {}, { run: 'unpriced' }),
+  ]
+  await clock.advance(DAY)
+  await spend(coder, priced, { model: 'claude-sonnet-4-5', inputTokens: 100_000 })
+  await spend(coder, unpriced, { model: 'home-made', outputTokens: 50 })
+
+  expect(await cli.ok('analytics')).toMatch(/Cost +over \$0\.30 \(estimated\)\nTokens +100,000 in, 50 out/)
+  // The threads are older than the period, and what they have spent in it still counts.
+  const byRun = await cli.ok('analytics', '--by', 'run', '--since', '1h')
+  expect(byRun).toMatch(/\npriced +0 .* 100,000 +\$0\.30 \(estimated\)/)
+  expect(byRun).toMatch(/\nunpriced +0 .* 50 +unknown/)
+  expect(await cli.ok('analytics', '--by', 'agent')).toMatch(/\nCoder +received .* 100,050 +over/)
+  expect((await cli.json('analytics', '--by', 'day')).buckets.map(({ usage }) => usage.cost)).toEqual([null, 0.3])
+  expect(await cli.ok('analytics', '--csv', '--run', 'unpriced')).toContain(',,,0,0,50,50,0')
 })

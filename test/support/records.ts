@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { broadcast, escalate, question, startGroup } from './asks.js'
+import { report, spend } from './budgets.js'
 import { completeTask, startStage } from './stages.js'
 import { worker } from './workers.js'
 
@@ -48,6 +49,7 @@ export async function buildHistory({ admin, clock }) {
       { topic: 'tax', agent: 'Leaver' },
     ],
     settings: { maxQuestions: 7 },
+    prices: [{ model: 'home-made', input: 1, output: 2 }],
   })
 
   const attachments = [
@@ -77,6 +79,9 @@ export async function buildHistory({ admin, clock }) {
     decision: 'APPROVED',
   })
   const inner = await coder.delegate(leaver, 'Check it', {}, { outerThreadId: done.id })
+  await report(coder, done, { key: 'make', kind: 'EXECUTE', input: 'make', output: 'ok', status: 'SUCCEEDED' })
+  await spend(coder, done, { model: 'home-made', inputTokens: 500, cachedTokens: 100 })
+  await spend(leaver, inner, { key: 'turn', outputTokens: 7 })
   await admin.mutate('retireAgent', { name: 'Leaver' })
   await coder.send(done, 'STATUS', '', { progress: 40 })
   await coder.send(done, 'COMPLETION', 'Shipped', { uncertainty: 0.1 })

@@ -26,7 +26,7 @@ interface Flags extends Period {
 export function addAnalytics(program: Command, io: Io): void {
   const command = program
     .command('analytics')
-    .description('count threads and asks, and see how they ended')
+    .description('count threads and asks, and see how they ended and what they cost')
     .addOption(sinceOption())
     .addOption(untilOption())
     .option('--run <key>', "one run's")

@@ -2,6 +2,7 @@
 import { percent, timeSpan } from '../../client/reports/format.js'
 import type { Report } from '../../client/reports/analytics.js'
 import type * as api from '../../client/generated/operations.js'
+import { formatCost } from '../../protocol/usage.js'
 import { styled, type Output } from './output.js'
 import { oneLine, relative, shorten, widthOf } from './text.js'
 
@@ -34,6 +35,25 @@ function cellsOf({ threads, asks }: api.CountsFragment): string[] {
   ]
 }
 
+const tokensOf = (usage: api.UsageCountsFragment): number => usage.inputTokens + usage.outputTokens
+
+function hasSpent({ usage }: api.CountsFragment): boolean {
+  return usage.cost != null || tokensOf(usage) + usage.steps > 0
+}
+
+/** It has columns for usage only if any was reported. */
+function printCounts(out: Output, headings: string[], rows: [names: string[], counts: api.CountsFragment][]): void {
+  const spending = rows.some(([, counts]) => hasSpent(counts))
+  const spent = (counts: api.CountsFragment): string[] =>
+    spending ? [count(tokensOf(counts.usage)), hasSpent(counts) ? formatCost(counts.usage) : '–'] : []
+  printTable(
+    out,
+    [...headings, ...HEADINGS, ...(spending ? ['TOKENS', 'COST'] : [])],
+    rows.map(([names, counts]) => [...names, ...cellsOf(counts), ...spent(counts)]),
+    headings.length,
+  )
+}
+
 /** The first `names` columns are text. The rest are figures, which line up on the right. */
 function printTable(out: Output, headings: string[], rows: string[][], names = 1): void {
   if (rows.length === 0) return
@@ -49,7 +69,8 @@ function printTable(out: Output, headings: string[], rows: string[][], names = 1
   }
 }
 
-function printTotals(out: Output, { threads, asks }: api.TotalsFragment): void {
+function printTotals(out: Output, totals: api.TotalsFragment): void {
+  const { threads, asks, usage } = totals
   const parts = (total: number, counts: Record<string, number>): string => {
     const some = Object.entries(counts).flatMap(([name, value]) => (value > 0 ? `${count(value)} ${name}` : []))
     return some.length > 0 ? `${count(total)}: ${some.join(', ')}` : count(total)
@@ -77,6 +98,9 @@ function printTotals(out: Output, { threads, asks }: api.TotalsFragment): void {
         : timeSpan(null),
     'Escalation rate':
       percent(asks.escalationRate) + (asks.total > 0 ? ` (${count(escalations)} of ${count(asks.total)})` : ''),
+    Cost: hasSpent(totals) && formatCost(usage),
+    Tokens: tokensOf(usage) > 0 && `${count(usage.inputTokens)} in, ${count(usage.outputTokens)} out`,
+    Steps: usage.steps > 0 && count(usage.steps),
   })
 }
 
@@ -112,24 +136,24 @@ export function printReport(out: Output, { by, data }: Report): void {
     case 'question':
       return printQuestions(out, data)
     case 'time':
-      return printTable(
+      return printCounts(
         out,
-        [data.interval, ...HEADINGS],
-        data.buckets.map((bucket) => [bucket.label, ...cellsOf(bucket)]),
+        [data.interval],
+        data.buckets.map((bucket) => [[bucket.label], bucket]),
       )
     case 'run':
-      return printTable(
+      return printCounts(
         out,
-        ['RUN', ...HEADINGS],
-        data.map((row) => [row.run.key, ...cellsOf(row)]),
+        ['RUN'],
+        data.map((row) => [[row.run.key], row]),
       )
     case 'agent': {
       const rows = data.flatMap((row) =>
         (['received', 'sent'] as const)
-          .filter((side) => row[side].threads.total + row[side].asks.total > 0)
-          .map((side) => [row.actor.name, side, ...cellsOf(row[side])]),
+          .filter((side) => row[side].threads.total + row[side].asks.total > 0 || hasSpent(row[side]))
+          .map((side): [string[], api.CountsFragment] => [[row.actor.name, side], row[side]]),
       )
-      return printTable(out, ['AGENT', 'SIDE', ...HEADINGS], rows, 2)
+      return printCounts(out, ['AGENT', 'SIDE'], rows)
     }
   }
 }

@@ -1538,18 +1538,20 @@ export type ThreadCountsFragment = { total: number, conversations: number, activ
 
 export type AskCountsFragment = { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null };
 
-export type CountsFragment = { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } };
+export type UsageCountsFragment = { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number };
 
-export type TotalsFragment = { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null, byType: Array<{ type: AskType, total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }> } };
+export type CountsFragment = { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } };
 
-export type SeriesFragment = { interval: TimeInterval, timeZone: string, buckets: Array<{ label: string, start: string, end: string, threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } }> };
+export type TotalsFragment = { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null, byType: Array<{ type: AskType, total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }> }, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } };
 
-export type RunCountsFragment = { run: { id: string, key: string }, threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } };
+export type SeriesFragment = { interval: TimeInterval, timeZone: string, buckets: Array<{ label: string, start: string, end: string, threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } }> };
+
+export type RunCountsFragment = { run: { id: string, key: string }, threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } };
 
 export type AgentCountsFragment = { actor:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
-  , received: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } }, sent: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } } };
+  , received: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } }, sent: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } } };
 
 export type RepeatFragment = { question: string, count: number, lastAskedAt: string, asks: Array<
     | { __typename: 'Consultation', id: string, status: AskStatus, decision?: Decision | null, createdAt: string, from:
@@ -1573,7 +1575,7 @@ export type AnalyticsTotalsQueryVariables = Exact<{
 }>;
 
 
-export type AnalyticsTotalsQuery = { analytics: { totals: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null, byType: Array<{ type: AskType, total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }> } } } };
+export type AnalyticsTotalsQuery = { analytics: { totals: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null, byType: Array<{ type: AskType, total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }> }, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } } } };
 
 export type AnalyticsByTimeQueryVariables = Exact<{
   filter?: InputMaybe<AnalyticsFilter>;
@@ -1582,7 +1584,7 @@ export type AnalyticsByTimeQueryVariables = Exact<{
 }>;
 
 
-export type AnalyticsByTimeQuery = { analytics: { byTime: { interval: TimeInterval, timeZone: string, buckets: Array<{ label: string, start: string, end: string, threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } }> } } };
+export type AnalyticsByTimeQuery = { analytics: { byTime: { interval: TimeInterval, timeZone: string, buckets: Array<{ label: string, start: string, end: string, threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } }> } } };
 
 export type AnalyticsByRunQueryVariables = Exact<{
   filter?: InputMaybe<AnalyticsFilter>;
@@ -1591,7 +1593,7 @@ export type AnalyticsByRunQueryVariables = Exact<{
 }>;
 
 
-export type AnalyticsByRunQuery = { analytics: { page: { nodes: Array<{ run: { id: string, key: string }, threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } } };
+export type AnalyticsByRunQuery = { analytics: { page: { nodes: Array<{ run: { id: string, key: string }, threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } } };
 
 export type AnalyticsByAgentQueryVariables = Exact<{
   filter?: InputMaybe<AnalyticsFilter>;
@@ -1603,7 +1605,7 @@ export type AnalyticsByAgentQueryVariables = Exact<{
 export type AnalyticsByAgentQuery = { analytics: { page: { nodes: Array<{ actor:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
-        , received: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } }, sent: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } } }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } } };
+        , received: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } }, sent: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } } }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } } };
 
 export type RepeatedQuestionsQueryVariables = Exact<{
   filter?: InputMaybe<AnalyticsFilter>;
@@ -1640,10 +1642,10 @@ export type AnalyticsOverviewQueryVariables = Exact<{
 }>;
 
 
-export type AnalyticsOverviewQuery = { analytics: { totals: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null, byType: Array<{ type: AskType, total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }> } }, byTime?: { interval: TimeInterval, timeZone: string, buckets: Array<{ label: string, start: string, end: string, threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } }> }, byAgent: { nodes: Array<{ actor:
+export type AnalyticsOverviewQuery = { analytics: { totals: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null, byType: Array<{ type: AskType, total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }> }, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } }, byTime?: { interval: TimeInterval, timeZone: string, buckets: Array<{ label: string, start: string, end: string, threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } }> }, byAgent: { nodes: Array<{ actor:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
-        , received: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } }, sent: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } } }>, pageInfo: { hasNextPage: boolean } }, byRun: { nodes: Array<{ run: { id: string, key: string }, threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null } }>, pageInfo: { hasNextPage: boolean } }, repeatedQuestions: { nodes: Array<{ question: string, count: number, lastAskedAt: string, asks: Array<
+        , received: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } }, sent: { threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } } }>, pageInfo: { hasNextPage: boolean } }, byRun: { nodes: Array<{ run: { id: string, key: string }, threads: { total: number, conversations: number, active: number, completed: number, failed: number, abandoned: number, timedOut: number, completion: { closed: number, completed: number, rate?: number | null }, withQuestions: { closed: number, completed: number, rate?: number | null }, withoutQuestions: { closed: number, completed: number, rate?: number | null } }, asks: { total: number, unresolved: number, answered: number, expired: number, cancelled: number, approved: number, rejected: number, reachedPeople: number, escalations: number, escalationRate?: number | null, medianAnswerSeconds?: number | null, p95AnswerSeconds?: number | null }, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } }>, pageInfo: { hasNextPage: boolean } }, repeatedQuestions: { nodes: Array<{ question: string, count: number, lastAskedAt: string, asks: Array<
           | { __typename: 'Consultation', id: string, status: AskStatus, decision?: Decision | null, createdAt: string, from:
               | { __typename: 'Agent', name: string }
               | { __typename: 'Person', name: string }
@@ -2709,6 +2711,17 @@ export const AskCountsFragmentDoc = new TypedDocumentString(`
   p95AnswerSeconds
 }
     `, {"fragmentName":"AskCounts"}) as unknown as TypedDocumentString<AskCountsFragment, unknown>;
+export const UsageCountsFragmentDoc = new TypedDocumentString(`
+    fragment UsageCounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+    `, {"fragmentName":"UsageCounts"}) as unknown as TypedDocumentString<UsageCountsFragment, unknown>;
 export const TotalsFragmentDoc = new TypedDocumentString(`
     fragment Totals on Figures {
   threads {
@@ -2732,6 +2745,9 @@ export const TotalsFragmentDoc = new TypedDocumentString(`
       p95AnswerSeconds
     }
   }
+  usage {
+    ...UsageCounts
+  }
 }
     fragment Completed on Completion {
   closed
@@ -2769,6 +2785,15 @@ fragment AskCounts on AskFigures {
   escalationRate
   medianAnswerSeconds
   p95AnswerSeconds
+}
+fragment UsageCounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
 }`, {"fragmentName":"Totals"}) as unknown as TypedDocumentString<TotalsFragment, unknown>;
 export const SeriesFragmentDoc = new TypedDocumentString(`
     fragment Series on TimeSeries {
@@ -2784,6 +2809,9 @@ export const SeriesFragmentDoc = new TypedDocumentString(`
     asks {
       ...AskCounts
     }
+    usage {
+      ...UsageCounts
+    }
   }
 }
     fragment Completed on Completion {
@@ -2822,6 +2850,15 @@ fragment AskCounts on AskFigures {
   escalationRate
   medianAnswerSeconds
   p95AnswerSeconds
+}
+fragment UsageCounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
 }`, {"fragmentName":"Series"}) as unknown as TypedDocumentString<SeriesFragment, unknown>;
 export const RunCountsFragmentDoc = new TypedDocumentString(`
     fragment RunCounts on RunFigures {
@@ -2835,6 +2872,9 @@ export const RunCountsFragmentDoc = new TypedDocumentString(`
   asks {
     ...AskCounts
   }
+  usage {
+    ...UsageCounts
+  }
 }
     fragment Completed on Completion {
   closed
@@ -2872,6 +2912,15 @@ fragment AskCounts on AskFigures {
   escalationRate
   medianAnswerSeconds
   p95AnswerSeconds
+}
+fragment UsageCounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
 }`, {"fragmentName":"RunCounts"}) as unknown as TypedDocumentString<RunCountsFragment, unknown>;
 export const CountsFragmentDoc = new TypedDocumentString(`
     fragment Counts on Figures {
@@ -2881,6 +2930,9 @@ export const CountsFragmentDoc = new TypedDocumentString(`
   asks {
     ...AskCounts
   }
+  usage {
+    ...UsageCounts
+  }
 }
     fragment Completed on Completion {
   closed
@@ -2918,6 +2970,15 @@ fragment AskCounts on AskFigures {
   escalationRate
   medianAnswerSeconds
   p95AnswerSeconds
+}
+fragment UsageCounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
 }`, {"fragmentName":"Counts"}) as unknown as TypedDocumentString<CountsFragment, unknown>;
 export const AgentCountsFragmentDoc = new TypedDocumentString(`
     fragment AgentCounts on AgentFigures {
@@ -2970,12 +3031,24 @@ fragment AskCounts on AskFigures {
   medianAnswerSeconds
   p95AnswerSeconds
 }
+fragment UsageCounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
 fragment Counts on Figures {
   threads {
     ...ThreadCounts
   }
   asks {
     ...AskCounts
+  }
+  usage {
+    ...UsageCounts
   }
 }`, {"fragmentName":"AgentCounts"}) as unknown as TypedDocumentString<AgentCountsFragment, unknown>;
 export const RepeatFragmentDoc = new TypedDocumentString(`
@@ -3461,6 +3534,15 @@ fragment AskCounts on AskFigures {
   medianAnswerSeconds
   p95AnswerSeconds
 }
+fragment UsageCounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
 fragment Totals on Figures {
   threads {
     ...ThreadCounts
@@ -3482,6 +3564,9 @@ fragment Totals on Figures {
       medianAnswerSeconds
       p95AnswerSeconds
     }
+  }
+  usage {
+    ...UsageCounts
   }
 }`) as unknown as TypedDocumentString<AnalyticsTotalsQuery, AnalyticsTotalsQueryVariables>;
 export const AnalyticsByTimeDocument = new TypedDocumentString(`
@@ -3529,6 +3614,15 @@ fragment AskCounts on AskFigures {
   medianAnswerSeconds
   p95AnswerSeconds
 }
+fragment UsageCounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
 fragment Series on TimeSeries {
   interval
   timeZone
@@ -3541,6 +3635,9 @@ fragment Series on TimeSeries {
     }
     asks {
       ...AskCounts
+    }
+    usage {
+      ...UsageCounts
     }
   }
 }`) as unknown as TypedDocumentString<AnalyticsByTimeQuery, AnalyticsByTimeQueryVariables>;
@@ -3595,6 +3692,15 @@ fragment AskCounts on AskFigures {
   medianAnswerSeconds
   p95AnswerSeconds
 }
+fragment UsageCounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
 fragment RunCounts on RunFigures {
   run {
     id
@@ -3605,6 +3711,9 @@ fragment RunCounts on RunFigures {
   }
   asks {
     ...AskCounts
+  }
+  usage {
+    ...UsageCounts
   }
 }`) as unknown as TypedDocumentString<AnalyticsByRunQuery, AnalyticsByRunQueryVariables>;
 export const AnalyticsByAgentDocument = new TypedDocumentString(`
@@ -3658,12 +3767,24 @@ fragment AskCounts on AskFigures {
   medianAnswerSeconds
   p95AnswerSeconds
 }
+fragment UsageCounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
 fragment Counts on Figures {
   threads {
     ...ThreadCounts
   }
   asks {
     ...AskCounts
+  }
+  usage {
+    ...UsageCounts
   }
 }
 fragment AgentCounts on AgentFigures {
@@ -3790,12 +3911,24 @@ fragment AskCounts on AskFigures {
   medianAnswerSeconds
   p95AnswerSeconds
 }
+fragment UsageCounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
 fragment Counts on Figures {
   threads {
     ...ThreadCounts
   }
   asks {
     ...AskCounts
+  }
+  usage {
+    ...UsageCounts
   }
 }
 fragment Totals on Figures {
@@ -3820,6 +3953,9 @@ fragment Totals on Figures {
       p95AnswerSeconds
     }
   }
+  usage {
+    ...UsageCounts
+  }
 }
 fragment Series on TimeSeries {
   interval
@@ -3834,6 +3970,9 @@ fragment Series on TimeSeries {
     asks {
       ...AskCounts
     }
+    usage {
+      ...UsageCounts
+    }
   }
 }
 fragment RunCounts on RunFigures {
@@ -3846,6 +3985,9 @@ fragment RunCounts on RunFigures {
   }
   asks {
     ...AskCounts
+  }
+  usage {
+    ...UsageCounts
   }
 }
 fragment AgentCounts on AgentFigures {

@@ -93,14 +93,24 @@ const ASK_COLUMNS: Columns<api.AskCountsFragment> = {
   p95_answer_seconds: (asks) => asks.p95AnswerSeconds,
 }
 
-const HEADINGS = [...Object.keys(THREAD_COLUMNS), ...Object.keys(ASK_COLUMNS)]
+const USAGE_COLUMNS: Columns<api.UsageCountsFragment> = {
+  cost: (usage) => usage.cost,
+  estimated_cost: (usage) => (usage.cost == null ? null : usage.estimatedCost),
+  input_tokens: (usage) => usage.inputTokens,
+  cached_tokens: (usage) => usage.cachedTokens,
+  output_tokens: (usage) => usage.outputTokens,
+  unpriced_tokens: (usage) => usage.unpricedTokens,
+  steps: (usage) => usage.steps,
+}
+
+const HEADINGS = [THREAD_COLUMNS, ASK_COLUMNS, USAGE_COLUMNS].flatMap((columns) => Object.keys(columns))
 
 function cellsIn<Figures>(columns: Columns<Figures>, figures: Figures): Cell[] {
   return Object.values(columns).map((read) => read(figures))
 }
 
-function cellsOf({ threads, asks }: api.CountsFragment): Cell[] {
-  return [...cellsIn(THREAD_COLUMNS, threads), ...cellsIn(ASK_COLUMNS, asks)]
+function cellsOf({ threads, asks, usage }: api.CountsFragment): Cell[] {
+  return [...cellsIn(THREAD_COLUMNS, threads), ...cellsIn(ASK_COLUMNS, asks), ...cellsIn(USAGE_COLUMNS, usage)]
 }
 
 function rowsOf({ by, data }: Report): Cell[][] {

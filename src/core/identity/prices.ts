@@ -25,7 +25,7 @@ export function checkPrices(limits: Limits, prices: readonly Price[]): string {
     for (const part of ['input', 'cached', 'output'] as const)
       checkRange(`prices[${i}].${part}`, price[part], 0, MAX_COUNT)
     if (byModel.has(keyOf(model))) throw invalid(`The model ${quote(model)} is listed twice. Give it one price.`)
-    byModel.set(keyOf(model), { ...price, model })
+    byModel.set(keyOf(model), { model, input: price.input, cached: price.cached ?? undefined, output: price.output })
   }
   return JSON.stringify([...byModel.values()])
 }

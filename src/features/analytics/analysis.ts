@@ -66,5 +66,5 @@ export async function analyse(
   const threads = once(() => readThreadFacts(call, selection))
   const asks = once(() => readAskFacts(call, selection))
   const usage = once(() => readUsageFacts(call, selection))
-  return { view, selection, threads, asks, usage, totals: figuresOf(threads, asks) }
+  return { view, selection, threads, asks, usage, totals: figuresOf(threads, asks, usage) }
 }

@@ -21,7 +21,7 @@ export async function byTime(
   useOneOf(view, 'breakdowns of analytics')
   const timeZone = args.timeZone ?? 'UTC'
   const zone = zoneNamed(timeZone)
-  const [threads, asks] = await Promise.all([analysis.threads(), analysis.asks()])
+  const [threads, asks, usage] = await Promise.all([analysis.threads(), analysis.asks(), analysis.usage()])
 
   let earliest = Infinity
   let latest = view.call.clock.now()
@@ -30,17 +30,26 @@ export async function byTime(
       earliest = Math.min(earliest, createdAt)
       latest = Math.max(latest, createdAt)
     })
+  // An entry has the time at which its quarter of an hour began, which lies in the same bucket as its reports.
+  await visitAll(usage, ({ createdAt }) => void (earliest = Math.min(earliest, createdAt)))
   const first = selection.since?.getTime() ?? earliest
   const last = selection.until ? selection.until.getTime() - 1 : latest
   const interval = args.interval ?? intervalFor(last - first)
   const periods = first <= last ? periodsOver(first, last, interval, zone) : []
 
   const [threadsIn, asksIn] = [await groupByPeriod(periods, threads), await groupByPeriod(periods, asks)]
-  const buckets = periods.map((period, i) => ({ ...period, ...figuresOf(threadsIn[i] ?? [], asksIn[i] ?? []) }))
+  const usageIn = await groupByPeriod(periods, usage)
+  const buckets = periods.map((period, i) => ({
+    ...period,
+    ...figuresOf(threadsIn[i] ?? [], asksIn[i] ?? [], usageIn[i] ?? []),
+  }))
   return { interval, timeZone, buckets }
 }
 
-async function groupByPeriod<Item extends Fact>(periods: Period[], facts: Item[]): Promise<Item[][]> {
+async function groupByPeriod<Item extends Pick<Fact, 'createdAt'>>(
+  periods: Period[],
+  facts: Item[],
+): Promise<Item[][]> {
   const lists = periods.map((): Item[] => [])
   await visitAll(facts, (fact) => {
     let [low, high] = [0, periods.length - 1]

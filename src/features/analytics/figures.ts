@@ -1,6 +1,7 @@
 // The arithmetic. A rate or a time with nothing to go on is null.
+import { addUsage, NO_USAGE, type Usage } from '../../protocol/usage.js'
 import type { AskStatus, Decision, ThreadStatus } from '../../store/models.js'
-import { ASK_TYPES, type AskFact, type AskType, type ThreadFact } from './facts.js'
+import { ASK_TYPES, type AskFact, type AskType, type ThreadFact, type UsageFact } from './facts.js'
 import { paced } from './pace.js'
 
 export interface Completion {
@@ -40,6 +41,7 @@ export interface AllAskFigures extends AskFigures {
 export interface Figures {
   threads(): Promise<ThreadFigures>
   asks(): Promise<AllAskFigures>
+  usage(): Promise<Usage>
 }
 
 export function once<Value>(make: () => Value): () => Value {
@@ -49,13 +51,17 @@ export function once<Value>(make: () => Value): () => Value {
 
 type Source<Item> = Item[] | (() => Promise<Item[]>)
 
-export function figuresOf(threads: Source<ThreadFact>, asks: Source<AskFact>): Figures {
+export function figuresOf(threads: Source<ThreadFact>, asks: Source<AskFact>, usage: Source<UsageFact>): Figures {
   const lazily = <Item, Value>(source: Source<Item>, work: (facts: Item[]) => Value): (() => Promise<Value>) =>
     once(async () => {
       const facts = Array.isArray(source) ? source : await source()
       return paced(facts.length, () => work(facts))
     })
-  return { threads: lazily(threads, threadFigures), asks: lazily(asks, allAskFigures) }
+  return { threads: lazily(threads, threadFigures), asks: lazily(asks, allAskFigures), usage: lazily(usage, totalOf) }
+}
+
+function totalOf(facts: UsageFact[]): Usage {
+  return facts.reduce<Usage>((total, fact) => addUsage(total, fact), NO_USAGE)
 }
 
 function threadFigures(facts: ThreadFact[]): ThreadFigures {

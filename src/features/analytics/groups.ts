@@ -6,7 +6,7 @@ import type { Call } from '../../core/operations/call.js'
 import type { Actor, Run } from '../../store/models.js'
 import { MAX_KEYS } from '../../store/rows.js'
 import type { Analysis } from './analysis.js'
-import type { AskFact, Fact, ThreadFact } from './facts.js'
+import type { AskFact, Fact, ThreadFact, UsageFact } from './facts.js'
 import { figuresOf, type Figures } from './figures.js'
 import { paced, visitAll } from './pace.js'
 import { pageOfRanked, type RankArgs, type Ranked } from './ranking.js'
@@ -24,15 +24,20 @@ export interface AgentFigures {
 interface Group extends Ranked {
   threads: ThreadFact[]
   asks: AskFact[]
+  usage: UsageFact[]
 }
 
-async function groupBy(analysis: Analysis, keys: ('runId' | 'fromId' | 'toId')[]): Promise<Map<string, Group>> {
-  const [threads, asks] = await Promise.all([analysis.threads(), analysis.asks()])
+async function groupBy(
+  analysis: Analysis,
+  keys: ('runId' | 'fromId' | 'toId')[],
+  usageKey: 'runId' | 'agentId',
+): Promise<Map<string, Group>> {
+  const [threads, asks, usage] = await Promise.all([analysis.threads(), analysis.asks(), analysis.usage()])
   const groups = new Map<string, Group>()
-  function counted(id: string): Group {
+  function counted(id: string, count = 1): Group {
     let group = groups.get(id)
-    if (!group) groups.set(id, (group = { id, count: 0, threads: [], asks: [] }))
-    group.count++
+    if (!group) groups.set(id, (group = { id, count: 0, threads: [], asks: [], usage: [] }))
+    group.count += count
     return group
   }
   for (const key of keys) {
@@ -47,19 +52,23 @@ async function groupBy(analysis: Analysis, keys: ('runId' | 'fromId' | 'toId')[]
       if (id) counted(id).asks.push(fact)
     })
   }
+  await visitAll(usage, (fact) => {
+    const id = fact[usageKey]
+    if (id) counted(id, 0).usage.push(fact)
+  })
   return groups
 }
 
 export function byRun(analysis: Analysis, args: RankArgs): Promise<Page<RunFigures>> {
   const { view } = analysis
   async function read(): Promise<Group[]> {
-    const groups = await groupBy(analysis, ['runId'])
+    const groups = await groupBy(analysis, ['runId'], 'runId')
     await dropHiddenRuns(view.call, groups)
     return [...groups.values()]
   }
-  return pageOfRanked(analysis, 'run', args, read, async ({ id, threads, asks }) => {
+  return pageOfRanked(analysis, 'run', args, read, async ({ id, threads, asks, usage }) => {
     const run = await view.find('run', id)
-    return run && { run, ...figuresOf(threads, asks) }
+    return run && { run, ...figuresOf(threads, asks, usage) }
   })
 }
 
@@ -81,13 +90,14 @@ async function dropHiddenRuns({ reader, caller }: Call, groups: Map<string, Grou
 
 export function byAgent(analysis: Analysis, args: RankArgs): Promise<Page<AgentFigures>> {
   const { view } = analysis
-  const read = async (): Promise<Group[]> => [...(await groupBy(analysis, ['fromId', 'toId'])).values()]
-  return pageOfRanked(analysis, 'agent', args, read, async ({ id, count, threads, asks }) => {
+  const read = async (): Promise<Group[]> => [...(await groupBy(analysis, ['fromId', 'toId'], 'agentId')).values()]
+  return pageOfRanked(analysis, 'agent', args, read, async ({ id, count, threads, asks, usage }) => {
     const actor = await view.find('actor', id)
     const at = (end: 'fromId' | 'toId'): Figures =>
       figuresOf(
         threads.filter((fact) => fact[end] === id),
         asks.filter((fact) => fact[end] === id),
+        end === 'toId' ? usage : [],
       )
     return actor && paced(count, () => ({ actor, received: at('toId'), sent: at('fromId') }))
   })

@@ -39,18 +39,13 @@ export async function analyseUsage(view: View<AnalyticsCall>, filter: Maybe<Usag
   return analyse(view, filter, ids)
 }
 
-/** `keyOf` may give all the same key, for one total. */
-export async function totalsBy<Key>(facts: UsageFact[], keyOf: (fact: UsageFact) => Key): Promise<Map<Key, Usage>> {
+async function totalsBy<Key>(facts: UsageFact[], keyOf: (fact: UsageFact) => Key): Promise<Map<Key, Usage>> {
   const totals = new Map<Key, Usage>()
   await visitAll(facts, (fact) => {
     const key = keyOf(fact)
     totals.set(key, addUsage(totals.get(key) ?? NO_USAGE, fact))
   })
   return totals
-}
-
-export async function totalUsageOf(analysis: Analysis): Promise<Usage> {
-  return (await totalsBy(await analysis.usage(), () => null)).get(null) ?? NO_USAGE
 }
 
 const COLUMNS = { THREAD: 'threadId', RUN: 'runId', AGENT: 'agentId', MODEL: 'model' } as const

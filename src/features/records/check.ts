@@ -93,5 +93,5 @@ function explain({ path, message }: z.core.$ZodIssue, given: unknown): string {
   const field = path.join('.')
   if (path.reduce((value, key) => fieldsOf(value)[key as string], given) == null) return `${field} is missing.`
   if (/^[A-Z]/.test(message)) return `${field}: ${message}.`
-  return message.startsWith('[') ? field + message : `${field} ${message.trimStart()}`
+  return /^[[.]/.test(message) ? field + message : `${field} ${message.trimStart()}`
 }

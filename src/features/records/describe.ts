@@ -1,14 +1,17 @@
 // Rows as records. A field at its default is left out, so that a line says only what is particular to it.
-import type { Consultant } from '../../core/identity/workspaces.js'
+import { pricesOf } from '../../core/identity/prices.js'
+import { runBudgetOf, type Consultant } from '../../core/identity/workspaces.js'
 import { listOf } from '../../core/input/text.js'
+import { ENTRY_NAME } from '../../core/work/reports/ledger.js'
+import { budgetOf, type Scope } from '../../core/work/threads/scopes.js'
 import type * as Format from '../../protocol/records.js'
 import type * as Model from '../../store/models.js'
-import { referenceTo } from './identity.js'
+import { markOfRun, referenceTo } from './identity.js'
 
 /** What a row's ids stand for. What the reader may not see, or is gone, is undefined. */
 export interface Links {
   name(actorId: string): string
-  run(id: string | null): string | undefined
+  run(id: string | null): Model.Run | undefined
   reference(id: string | null): Format.Reference | undefined
 }
 
@@ -32,13 +35,14 @@ export function portableSettings(settings: Record<string, unknown>): Record<stri
 export function settingsRecord(workspace: Model.Workspace, links: Links): Format.SettingsRecord | undefined {
   const settings = portableSettings(json(workspace.settings) as Record<string, unknown>)
   const consultants = listOf<Consultant>(workspace.consultants)
-  if (Object.keys(settings).length === 0 && !workspace.dispatcherId && consultants.length === 0) return undefined
-  return {
-    record: 'settings',
-    settings,
+  const others = {
     dispatcher: named(links, workspace.dispatcherId),
     requiredConsultants: filled(consultants.map(({ topic, agentId }) => ({ topic, agent: links.name(agentId) }))),
+    prices: filled(pricesOf(workspace)),
+    runBudget: runBudgetOf(workspace) ?? undefined,
   }
+  const used = Object.keys(settings).length > 0 || Object.values(others).some(Boolean)
+  return used ? { record: 'settings', settings, ...others } : undefined
 }
 
 export function actorRecord(actor: Model.Actor, registrar: string | undefined): Format.ActorRecord {
@@ -73,7 +77,7 @@ export function stageRecord(stage: Model.Stage, links: Links): Format.StageRecor
   return {
     record: 'stage',
     ...identityOf(stage),
-    run: links.run(stage.runId) ?? stage.runId,
+    run: links.run(stage.runId)?.key ?? stage.runId,
     name: stage.name,
     owner: links.name(stage.ownerId),
     status: stage.status,
@@ -105,6 +109,11 @@ function attemptEntry(attempt: Model.Attempt, links: Links): Format.AttemptEntry
   }
 }
 
+function budgetEntry(scope: Scope): Format.BudgetEntry | undefined {
+  const budget = budgetOf(scope)
+  return budget ? { ...budget.limits, threadsUsed: unless(0, budget.threads) } : undefined
+}
+
 export function threadRecord(
   thread: Model.Thread,
   tied: Model.Participant[],
@@ -115,10 +124,11 @@ export function threadRecord(
     ({ member, actorId }) => member && actorId !== thread.parentId && actorId !== thread.childId,
   )
   const names = (list: Model.Participant[]): string[] => list.map(({ actorId }) => links.name(actorId))
+  const run = links.run(thread.runId)
   return {
     record: 'thread',
     ...identityOf(thread),
-    run: links.run(thread.runId),
+    run: run?.key,
     title: thread.title,
     parent: links.name(thread.parentId),
     child: named(links, thread.childId),
@@ -144,6 +154,8 @@ export function threadRecord(
     maxAgentTurns: thread.maxAgentTurns ?? undefined,
     idleTimeoutSeconds: thread.idleTimeoutSeconds ?? undefined,
     inReview: unless(false, thread.inReview),
+    budget: budgetEntry(thread),
+    runBudget: run && budgetEntry(run),
   }
 }
 
@@ -205,8 +217,56 @@ export function consultationRecord(
     ...askFields(ask, links),
     type,
     context: context ?? undefined,
-    run: links.run(ask.runId),
+    run: links.run(ask.runId)?.key,
     thread: links.reference(ask.threadId),
     broadcast: broadcastId ?? undefined,
+    purpose: ask.purpose ?? undefined,
+  }
+}
+
+export function stepRecord(step: Model.Step, thread: Format.Reference, links: Links): Format.StepRecord {
+  return {
+    record: 'step',
+    thread,
+    sequence: step.sequence,
+    agent: links.name(step.agentId),
+    key: step.key,
+    title: step.title,
+    kind: unless('OTHER', step.kind),
+    status: step.status,
+    log: unless(false, step.isLog),
+    attempt: unless(1, step.attempt),
+    afterMessage: step.afterMessage,
+    startedAt: step.startedAt.toISOString(),
+    endedAt: time(step.endedAt),
+    files: filled(listOf(step.files)),
+    input: step.input ?? undefined,
+    output: step.output ?? undefined,
+    outputLength: unless(step.output?.length ?? 0, step.outputLength),
+  }
+}
+
+export function usageRecord(
+  entry: Model.UsageEntry,
+  owner: Pick<Format.UsageRecord, 'thread' | 'consultation'>,
+  links: Links,
+): Format.UsageRecord {
+  const run = links.run(entry.runId)
+  return {
+    record: 'usage',
+    sourceId: ENTRY_NAME.exec(entry.id)![0],
+    createdAt: entry.at.toISOString(),
+    ...owner,
+    agent: links.name(entry.agentId),
+    model: entry.model ?? undefined,
+    inputTokens: unless(0, entry.inputTokens),
+    cachedTokens: unless(0, entry.cachedTokens),
+    outputTokens: unless(0, entry.outputTokens),
+    cost: entry.cost ?? undefined,
+    estimatedCost: unless(0, entry.estimatedCost),
+    unpricedTokens: unless(0, entry.unpricedTokens),
+    steps: unless(0, entry.steps),
+    version: unless(1, entry.version),
+    countedIn: run && markOfRun(run),
   }
 }

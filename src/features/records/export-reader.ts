@@ -1,13 +1,19 @@
 // What an export holds, as records in an order in which they import again.
-import { visibleAsks, visibleRuns, visibleStages, visibleThreads } from '../../core/identity/visibility.js'
+import {
+  visibleAsks,
+  visibleRuns,
+  visibleStages,
+  visibleThreads,
+  visibleUsage,
+} from '../../core/identity/visibility.js'
 import type { Consultant } from '../../core/identity/workspaces.js'
 import { listOf } from '../../core/input/text.js'
 import type { Caller } from '../../core/operations/caller.js'
 import type { ParleyRecord, Reference } from '../../protocol/records.js'
-import type { Ask, Attempt, Prisma, Thread } from '../../store/models.js'
+import type { Ask, Attempt, Prisma, Run, Thread, UsageEntry } from '../../store/models.js'
 import * as describe from './describe.js'
 import { referenceTo } from './identity.js'
-import { idsOf, messagesOf, pagesOf, type MessageWithParts, type Store } from './pages.js'
+import { idsOf, messagesOf, pagesOf, stepsOf, type MessageWithParts, type Store } from './pages.js'
 
 type Records = AsyncGenerator<ParleyRecord>
 type Ids = (string | null)[]
@@ -29,11 +35,11 @@ function* inQueries(ids: Ids): Generator<{ in: string[] }> {
 export class ExportReader {
   private readonly names = new Map<string, string>()
 
-  /** Without `bodies`, attachments come with no bytes. */
+  /** Unless `whole`, attachments come with no bytes, and steps and usage are left out. */
   constructor(
     private readonly store: Store,
     private readonly reader: Caller,
-    private readonly bodies = true,
+    private readonly whole = true,
   ) {}
 
   /** Every actor, with the capabilities and settings. */
@@ -103,6 +109,10 @@ export class ExportReader {
       threads: page.map(({ outerThreadId }) => outerThreadId),
       stages: page.map(({ stageId }) => stageId),
     })
+    const usage = yield* this.usageIn(
+      'threadId',
+      page.filter((one) => one.usage !== null),
+    )
     const messages = messagesOf(this.store, page)
     let next = await messages.next()
     for (const thread of page) {
@@ -111,7 +121,27 @@ export class ExportReader {
       const reference = referenceTo('thr', thread)
       for (; !next.done && next.value.message.threadId === thread.id; next = await messages.next())
         yield* this.said(thread, reference, next.value, links)
+      for await (const step of this.whole ? stepsOf(this.store, thread) : []) {
+        if (!this.names.has(step.agentId)) yield* this.introduce([step.agentId])
+        yield describe.stepRecord(step, reference, links)
+      }
+      for (const entry of usage.get(thread.id) ?? []) yield describe.usageRecord(entry, { thread: reference }, links)
     }
+  }
+
+  /** Introduces those who have spent something in the threads or consultations, and returns the entries of each. */
+  private async *usageIn(
+    column: 'threadId' | 'consultationId',
+    owners: { id: string }[],
+  ): AsyncGenerator<ParleyRecord, Map<string | null, UsageEntry[]>> {
+    const byOwner = new Map<string | null, UsageEntry[]>(owners.map(({ id }) => [id, []]))
+    if (!this.whole || owners.length === 0) return byOwner
+    // The workspace is left out, or SQLite would go through all of its entries. The owners are in it.
+    const where = { ...visibleUsage(this.reader), workspaceId: undefined, [column]: { in: idsOf(owners) } }
+    const entries = await this.store.reader.usageEntry.findMany({ where, orderBy: [{ at: 'asc' }, { id: 'asc' }] })
+    for (const entry of entries) byOwner.get(entry[column])!.push(entry)
+    yield* this.introduce(entries.map(({ agentId }) => agentId))
+    return byOwner
   }
 
   private async *said(row: Thread, thread: Reference, said: MessageWithParts, links: describe.Links): Records {
@@ -121,7 +151,7 @@ export class ExportReader {
     yield describe.messageRecord(said.message, thread, said.ask, links)
     for (const [index, { id: attachmentId, name, contentType }] of said.attachments.entries()) {
       const where = { id: attachmentId }
-      const data = this.bodies ? (await this.store.reader.attachmentBody.findUnique({ where }))?.data : new Uint8Array()
+      const data = this.whole ? (await this.store.reader.attachmentBody.findUnique({ where }))?.data : new Uint8Array()
       if (!data) continue
       const base64 = Buffer.from(data.buffer, data.byteOffset, data.length).toString('base64')
       yield { record: 'attachment', thread, message, index, name, contentType, base64 }
@@ -141,9 +171,13 @@ export class ExportReader {
       threads: page.map(({ threadId }) => threadId),
       asks: page.map(({ causedById }) => causedById),
     })
+    const usage = yield* this.usageIn('consultationId', page)
     for (const ask of page) {
       const consultation = rest.find(({ id }) => id === ask.id)
-      if (consultation) yield describe.consultationRecord(ask, consultation, links)
+      if (!consultation) continue
+      yield describe.consultationRecord(ask, consultation, links)
+      for (const entry of usage.get(ask.id) ?? [])
+        yield describe.usageRecord(entry, { consultation: referenceTo('ask', ask) }, links)
     }
   }
 
@@ -162,11 +196,11 @@ export class ExportReader {
   private async links(wanted: Partial<Record<'runs' | 'threads' | 'stages' | 'asks', Ids>>): Promise<describe.Links> {
     const { reader } = this
     const db = this.store.reader
-    const runs = new Map<string | null, string>()
+    const runs = new Map<string | null, Run>()
     const references = new Map<string | null, Reference>()
     const select = { id: true, sourceId: true, createdAt: true }
     for (const id of inQueries(wanted.runs ?? []))
-      for (const run of await db.run.findMany({ where: { id, ...visibleRuns(reader) } })) runs.set(run.id, run.key)
+      for (const run of await db.run.findMany({ where: { id, ...visibleRuns(reader) } })) runs.set(run.id, run)
     for (const id of inQueries(wanted.threads ?? []))
       for (const row of await db.thread.findMany({ where: { id, ...visibleThreads(reader) }, select }))
         references.set(row.id, referenceTo('thr', row))

@@ -1,6 +1,8 @@
 // An imported row's id is worked out from its record, so that the same record always meets the row that it made.
 import { hash } from 'node:crypto'
+import { ENTRY_NAME, entryId, entryName } from '../../core/work/reports/ledger.js'
 import type { Reference } from '../../protocol/records.js'
+import type { Run } from '../../store/models.js'
 
 export type Kind = 'thr' | 'msg' | 'ask' | 'stg' | 'brd'
 
@@ -57,6 +59,21 @@ export function copiesOf(stageId: string): { gte: string; lte: string } {
 /** A message's attachments sort by their place in it. */
 export function attachmentId(messageId: string, index: number): string {
   return completed(`att_${messageId.slice(4, 13)}${index.toString(36).padStart(3, '0')}`, messageId)
+}
+
+/** It differs from any live step's, so that a thread which goes on here changes none of its history. */
+export function importedStepId(threadId: string, sequence: number): string {
+  return completed('stp_', `${threadId}:${sequence}`)
+}
+
+/** `ownerId` is the id that its thread or consultation has here. */
+export function importedUsageId(ownerId: string, { sourceId, createdAt }: Exclude<Source, string>): string {
+  return entryId(ownerId, ENTRY_NAME.exec(sourceId)?.[0] === sourceId ? sourceId : entryName([sourceId, createdAt]))
+}
+
+/** Runs from before there were marks have none. */
+export function markOfRun({ id, mark }: Run): string {
+  return mark ?? id
 }
 
 /** The key of the run that a thread has to itself. It is the same in every workspace. */

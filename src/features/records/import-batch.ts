@@ -2,10 +2,20 @@ import { invalid, quote, Refusal } from '../../base/errors.js'
 import { actorNamed, newActor } from '../../core/identity/directory.js'
 import type { Maybe } from '../../core/input/checks.js'
 import { runIdOf } from '../../core/input/run-id.js'
+import { newRun } from '../../core/work/threads/runs.js'
 import type { Actor, ActorKind, Thread } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 import type { Checked } from './check.js'
-import { attachmentId, copiesOf, derivedId, ownIdOf, ownRunKey, type Source } from './identity.js'
+import {
+  attachmentId,
+  copiesOf,
+  derivedId,
+  importedStepId,
+  importedUsageId,
+  ownIdOf,
+  ownRunKey,
+  type Source,
+} from './identity.js'
 
 export type Named = string | { name: string; kind: ActorKind }
 
@@ -72,6 +82,19 @@ export class ImportBatch {
     }
     await Promise.all([...reads, ...[...names].map((name) => actorNamed(tx, name))])
     await this.prepareMessages(records)
+    await Promise.all(records.map((record) => this.prepareReport(record)))
+  }
+
+  private async prepareReport(record: Checked): Promise<unknown> {
+    const { tx } = this
+    if (record.record === 'step')
+      return tx.steps.get(importedStepId(await this.idOf('thr', record.thread), record.sequence))
+    if (record.record === 'usage') {
+      const ownerId = await (record.thread ? this.idOf('thr', record.thread) : this.idOf('ask', record.consultation!))
+      return tx.usageEntries.get(importedUsageId(ownerId, record))
+    }
+    const thread = record.record === 'thread' ? await this.find('thr', record) : undefined
+    return thread && !thread.row && tx.threadsInside.get(thread.id)
   }
 
   private async prepareMessages(records: Checked[]): Promise<void> {
@@ -173,19 +196,7 @@ export class ImportBatch {
     const { tx } = this
     const id = runIdOf(tx.workspaceId, key)
     const run = await tx.runs.get(id)
-    if (!run)
-      tx.runs.insert({
-        id,
-        workspaceId: tx.workspaceId,
-        key,
-        startedById: null,
-        workflow: null,
-        inputs: null,
-        totalUsage: null,
-        budget: null,
-        pause: null,
-        createdAt,
-      })
+    if (!run) tx.runs.insert(newRun(tx, key, createdAt))
     else if (createdAt < run.createdAt) tx.runs.update(run, { createdAt })
     return id
   }
@@ -198,6 +209,7 @@ const REFERENCES: [field: string, kind: Findable][] = [
   ['stage', 'stg'],
   ['follows', 'stg'],
   ['causedBy', 'ask'],
+  ['consultation', 'ask'],
 ]
 
 export function nameOf(named: Named): string {

@@ -11,6 +11,7 @@ import type { Checked } from './check.js'
 import { loadConsultation, loadQuestion } from './load-asks.js'
 import { loadAttachment, loadMessage } from './load-messages.js'
 import { loadActor, loadCapability, loadSettings } from './load-registry.js'
+import { loadStep, loadUsage } from './load-reports.js'
 import { loadStage, loadThread } from './load-threads.js'
 import { ImportBatch, Orphan, present, type Loaded } from './import-batch.js'
 
@@ -138,5 +139,9 @@ function load(
       return loadQuestion(batch, record)
     case 'consultation':
       return loadConsultation(batch, record)
+    case 'step':
+      return loadStep(batch, record)
+    case 'usage':
+      return loadUsage(batch, record)
   }
 }

@@ -14,8 +14,14 @@ type Asked = Shaped<'question'> | Shaped<'consultation'>
 /** A later record replaces an earlier one only if it is further along, so the order of files makes no difference. */
 const STEP: Record<AskStatus, number> = { OPEN: 0, ESCALATED: 1, EXPIRED: 2, CANCELLED: 2, ANSWERED: 3 }
 
-function statusOf({ status, answer }: Asked): AskStatus {
-  return status ?? (answer == null ? 'OPEN' : 'ANSWERED')
+function purposeOf(record: Asked): Ask['purpose'] {
+  return (record.record === 'consultation' && record.purpose) || null
+}
+
+/** Nothing here waits for an approval that another server asked for, so nobody is asked to decide it. */
+function statusOf(record: Asked): AskStatus {
+  const status = record.status ?? (record.answer == null ? 'OPEN' : 'ANSWERED')
+  return purposeOf(record) && STEP[status] < STEP.CANCELLED ? 'CANCELLED' : status
 }
 
 function stepsOf(id: string, record: Asked): string[] {
@@ -75,7 +81,7 @@ async function columnsOf(
     createdAt,
     attemptId: null,
     usedAt: null,
-    purpose: null,
+    purpose: purposeOf(record),
     escalatesAt: null,
     expiresAt,
     dueAt: null,

@@ -2,6 +2,7 @@
 import { invalid, quote } from '../../base/errors.js'
 import { newId } from '../../base/ids.js'
 import { actorNamed, findActor, findAgent, newActor, requireKind } from '../../core/identity/directory.js'
+import { pricesOf } from '../../core/identity/prices.js'
 import { patchSettings } from '../../core/identity/settings.js'
 import { checkConsultants } from '../../core/identity/workspaces.js'
 import type { Limits } from '../../core/input/limits.js'
@@ -76,14 +77,18 @@ export async function loadSettings(batch: ImportBatch, record: Shaped<'settings'
     settings: patchSettings(workspace, portableSettings(record.settings ?? {})),
     dispatcherId: record.dispatcher ? (await findAgent(tx, record.dispatcher)).id : workspace.dispatcherId,
     consultants: consultants.length > 0 ? await checkConsultants(tx, consultants, retiredOrNot) : workspace.consultants,
+    prices: record.prices ?? workspace.prices,
+    runBudget: record.runBudget?.limits ? JSON.stringify(record.runBudget.limits) : workspace.runBudget,
   }
   const { settings, dispatcherId, consultants: required } = workspace
-  if (settings === wanted.settings && dispatcherId === wanted.dispatcherId && required === wanted.consultants)
+  if (Object.entries(wanted).every(([name, value]) => workspace[name as keyof typeof wanted] === value))
     return present(workspaceId)
   const used =
     Object.keys(portableSettings(JSON.parse(settings) as Record<string, unknown>)).length > 0 ||
     dispatcherId !== null ||
     required !== '[]' ||
+    pricesOf(workspace).length > 0 ||
+    workspace.runBudget !== null ||
     (await tx.read((db) => db.thread.findFirst({ where: { workspaceId }, select: { id: true } }))) !== null
   if (used)
     throw invalid('This workspace is in use, so it keeps its own settings. Change them with "parley workspace".')

@@ -5,11 +5,13 @@ import { keyOf, titleOf } from '../../core/input/text.js'
 import { PLAIN_STAGE } from '../../core/work/tasks/stages.js'
 import { setParticipation } from '../../core/work/threads/membership.js'
 import { UNUSED } from '../../core/work/threads/open.js'
+import { budgetText } from '../../core/work/threads/scopes.js'
 import { isImported } from '../../store/imported.js'
 import type { Stage, Thread } from '../../store/models.js'
 import { ownRunKey } from './identity.js'
 import { loaded, nameOf, present, type ImportBatch, type Loaded } from './import-batch.js'
 import { loadAttempts } from './load-attempts.js'
+import { countEarlierSubThreads } from './load-reports.js'
 import type { Shaped } from './shapes.js'
 
 export async function loadThread(batch: ImportBatch, record: Shaped<'thread'>): Promise<Loaded> {
@@ -79,6 +81,8 @@ export async function loadThread(batch: ImportBatch, record: Shaped<'thread'>): 
       importedAt: tx.now,
       ...state,
     })
+  if (!row) await countEarlierSubThreads(tx, thread)
+  await loadBudgets(batch, thread, record)
   await loadParticipants(batch, thread, record)
   await loadAttempts(batch, thread, record)
   return loaded(id, [active ? `${id} ${updatedAt.getTime()} ${lastAttempt}` : `${id} closed`])
@@ -109,6 +113,18 @@ async function placeOf(
     outerThreadId: outer?.importedAt ? outer.id : null,
     stageId: stage?.row && (stage.row.finishedAt || isImported(stage.row)) ? stage.id : null,
   }
+}
+
+/** Unfinished work that goes on here is still under them. Nobody starts a run that an import makes. */
+async function loadBudgets(
+  { tx }: ImportBatch,
+  thread: Thread,
+  { budget, runBudget }: Shaped<'thread'>,
+): Promise<void> {
+  if (budget) tx.threads.update(thread, { budget: budgetText(budget.limits, null, budget.threads) })
+  const run = runBudget && (await tx.runs.require(thread.runId))
+  if (run && run.startedById === null && run.budget === null)
+    tx.runs.update(run, { budget: budgetText(runBudget.limits, null, runBudget.threads) })
 }
 
 async function loadParticipants(

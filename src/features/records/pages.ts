@@ -1,9 +1,10 @@
 // Reads for an export: a page at a time, bounded by count and by bytes, with a turn for others between pages.
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Needs } from '../../core/operations/call.js'
+import { stepStateOf } from '../../core/work/attempts/step-state.js'
 import { inBatches } from '../../store/batches.js'
-import type { Ask, Attachment, Message, Thread } from '../../store/models.js'
-import { sizesOf, sizesOfMessages, type SizedTable } from '../../store/sizes.js'
+import type { Ask, Attachment, Message, Step, Thread } from '../../store/models.js'
+import { sizesOf, sizesOfMessages, sizesOfSteps, type SizedTable } from '../../store/sizes.js'
 
 export type Store = Needs<'reader' | 'database'>
 
@@ -81,6 +82,19 @@ export async function* messagesOf(store: Store, threads: Thread[]): AsyncGenerat
         await nextTurn()
       }
     }
+  }
+}
+
+/** The steps that had begun when the thread was read, in order. */
+export async function* stepsOf(store: Store, thread: Thread): AsyncGenerator<Step> {
+  const { count } = stepStateOf(thread)
+  for (let after = 0; after < count;) {
+    const sizes = await sizesOfSteps(store.database, thread.id, after, count, PAGE_ROWS)
+    for (const batch of inBatches(sizes, PAGE_BYTES)) {
+      yield* await store.reader.step.findMany({ where: { id: { in: idsOf(batch) } }, orderBy: { sequence: 'asc' } })
+      await nextTurn()
+    }
+    after = sizes.at(-1)?.sequence ?? count
   }
 }
 

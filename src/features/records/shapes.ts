@@ -1,9 +1,12 @@
 // What a record must look like. Only its form is checked: history need not obey today's rules.
 import { z } from 'zod'
 import { Refusal } from '../../base/errors.js'
+import { checkPrices } from '../../core/identity/prices.js'
 import { SETTINGS } from '../../core/identity/settings.js'
+import { checkBudget } from '../../core/input/budget.js'
 import { checkContent, checkJson, checkLines, checkName, MAX_COUNT } from '../../core/input/checks.js'
 import type { Limits } from '../../core/input/limits.js'
+import { MAX_STEP_TEXT } from '../../core/work/reports/step-text.js'
 import * as Model from '../../store/models.js'
 import { isOwnId, LAST_TIME, type Kind } from './identity.js'
 
@@ -35,6 +38,14 @@ const identity = { sourceId: z.string().min(1).max(200), createdAt: time }
 const actor = z.union([name, z.object({ name, kind: z.enum(Model.ActorKind) })], {
   error: 'must be a name on one line, of up to 200 characters, or a name and a kind.',
 })
+
+const amount = z.number().min(0).max(1e15).nullish()
+const budget = z
+  .object({ cost: amount, tokens: amount, steps: amount, threads: amount, threadsUsed: z.int().min(0).nullish() })
+  .transform(checked((given) => ({ limits: checkBudget('', given), threads: given.threadsUsed ?? 0 })))
+  .nullish()
+const sequence = z.int().min(0).max(999_999_999)
+const stepText = z.string().max(MAX_STEP_TEXT).nullish()
 
 function reference(kind: Kind) {
   const error = 'must be an id that Parley made, or a sourceId and a createdAt.'
@@ -104,6 +115,11 @@ export function shapesFor(limits: Limits) {
         .nullish(),
       dispatcher: name.nullish(),
       requiredConsultants: list(z.object({ topic: name, agent: name })),
+      prices: z
+        .array(z.object({ model: name, input: z.number(), cached: z.number().nullish(), output: z.number() }))
+        .transform(checked((prices) => checkPrices(limits, prices)))
+        .nullish(),
+      runBudget: budget,
     }),
     actor: z.object({
       name,
@@ -173,6 +189,8 @@ export function shapesFor(limits: Limits) {
       maxAgentTurns: count.min(1).nullish(),
       idleTimeoutSeconds: seconds.positive().nullish(),
       inReview: flag,
+      budget,
+      runBudget: budget,
     }),
     message: z.object({
       ...identity,
@@ -204,7 +222,47 @@ export function shapesFor(limits: Limits) {
       run: name.nullish(),
       thread: reference('thr').nullish(),
       broadcast: reference('brd').nullish(),
+      purpose: z.enum(Model.AskPurpose).nullish(),
     }),
+    step: z.object({
+      thread: reference('thr'),
+      sequence: sequence.min(1),
+      agent: actor,
+      title: z.string(),
+      startedAt: time,
+      key: z.string().min(1).max(1000).nullish(),
+      kind: z.enum(Model.StepKind).nullish(),
+      status: z.enum(Model.StepStatus).nullish(),
+      log: flag,
+      attempt: attempt.nullish(),
+      afterMessage: sequence.nullish(),
+      input: stepText,
+      output: stepText,
+      outputLength: amount,
+      files: lines,
+      endedAt: time.nullish(),
+    }),
+    usage: z
+      .object({
+        ...identity,
+        thread: reference('thr').nullish(),
+        consultation: reference('ask').nullish(),
+        agent: actor,
+        model: name.nullish(),
+        inputTokens: amount,
+        cachedTokens: amount,
+        outputTokens: amount,
+        cost: amount,
+        estimatedCost: amount,
+        unpricedTokens: amount,
+        steps: count.nullish(),
+        version: sequence.nullish(),
+        countedIn: z.string().nullish(),
+      })
+      .refine(({ thread, consultation }) => !thread !== !consultation, {
+        path: ['thread'],
+        error: 'cannot go with consultation. Give one of them.',
+      }),
   }
 }
 

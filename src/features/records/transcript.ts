@@ -99,6 +99,8 @@ function textOf(record: Format.ParleyRecord): string {
     case 'actor':
     case 'capability':
     case 'stage':
+    case 'step':
+    case 'usage':
     case 'packed':
     case 'end':
       return ''

@@ -1,5 +1,6 @@
 // Threads, stages and consultations, as far as retention needs to know them. A thread's questions are part of it.
 import { prefixOf } from '../../base/ids.js'
+import { stepStateOf } from '../../core/work/attempts/step-state.js'
 import type { Prisma, Reader } from '../../store/models.js'
 import { forAll } from './scan.js'
 
@@ -16,7 +17,8 @@ export interface Member {
   /** When it ended, or was imported or deleted if that came later. Null while it is going on. */
   restingSince: Date | null
   deleted: boolean
-  messages: number
+  /** How many messages and steps it has. */
+  rows: number
   /** Known at once only for a thread. */
   bytes: number
 }
@@ -29,7 +31,7 @@ function latest(end: Date | null, ...later: (Date | null)[]): Date | null {
   return end && later.reduce<Date>((best, time) => (time && time > best ? time : best), end)
 }
 
-const BARE = { broadcastId: null, deleted: false, messages: 0, bytes: 0 }
+const BARE = { broadcastId: null, deleted: false, rows: 0, bytes: 0 }
 const SHARED = { id: true, workspaceId: true, runId: true } as const
 
 async function threads(db: Reader, where: Prisma.ThreadWhereInput): Promise<Member[]> {
@@ -41,6 +43,7 @@ async function threads(db: Reader, where: Prisma.ThreadWhereInput): Promise<Memb
     importedAt: true,
     deletedAt: true,
     messageCount: true,
+    stepState: true,
     storedBytes: true,
   } as const
   return (await db.thread.findMany({ where, select })).map((row) => ({
@@ -51,7 +54,7 @@ async function threads(db: Reader, where: Prisma.ThreadWhereInput): Promise<Memb
     broadcastId: null,
     restingSince: latest(row.completedAt, row.importedAt, row.deletedAt),
     deleted: row.deletedAt !== null,
-    messages: row.messageCount,
+    rows: row.messageCount + stepStateOf(row).count,
     bytes: row.storedBytes,
   }))
 }

@@ -13,7 +13,7 @@ import { idsOf, readDependents, readMembers, type Member } from './members.js'
 export type Step = <T>(run: (tx: Tx) => Promise<T>, options?: { finishing: boolean }) => Promise<T>
 
 const STEP_MEMBERS = 100
-const STEP_MESSAGES = 500
+const STEP_ROWS = 500
 const STEP_BYTES = 8 * 1024 * 1024
 const STEP_ATTACHMENTS = 4
 
@@ -28,7 +28,7 @@ export class Pruner {
   async *prune(members: Member[]): AsyncGenerator<Member[]> {
     for (const some of inSteps(members)) {
       const [first] = some as [Member]
-      const large = first.messages > STEP_MESSAGES || first.bytes > STEP_BYTES
+      const large = first.rows > STEP_ROWS || first.bytes > STEP_BYTES
       const ready = large && first.id.startsWith('thr_') ? await this.pruneInSteps(first) : some
       if (ready && (await this.step((tx) => this.remove(tx, ready)))) yield some
     }
@@ -131,13 +131,13 @@ export class Pruner {
 
 function* inSteps(members: Member[]): Generator<Member[]> {
   let step: Member[] = []
-  let [messages, bytes] = [0, 0]
+  let [rows, bytes] = [0, 0]
   for (const member of members) {
-    messages += member.messages
+    rows += member.rows
     bytes += member.bytes
-    if (step.length === STEP_MEMBERS || (step.length > 0 && (messages > STEP_MESSAGES || bytes > STEP_BYTES))) {
+    if (step.length === STEP_MEMBERS || (step.length > 0 && (rows > STEP_ROWS || bytes > STEP_BYTES))) {
       yield step
-      ;[step, messages, bytes] = [[], member.messages, member.bytes]
+      ;[step, rows, bytes] = [[], member.rows, member.bytes]
     }
     step.push(member)
   }

@@ -46,11 +46,14 @@ async function whileFull<T>(tx: Tx, quotaBytes: number, run: () => Promise<T>): 
     tx.messages.watchInserts(),
     tx.attachments.watchInserts(),
   ]
+  const reports = [tx.steps.watchInserts(), tx.usageEntries.watchInserts()]
   const result = await run()
   const withFiles = new Set(attachments().map(({ messageId }) => messageId))
   let needed = stages().length === 0 && threads().every(isNextTask) && asks().every((ask) => servesWork(tx, ask))
   for (const message of messages())
     needed &&= advancesWork(tx, message, await tx.threads.require(message.threadId), withFiles.has(message.id))
+  for (const { threadId } of reports.flatMap((inserted): { threadId: string | null }[] => inserted()))
+    needed &&= !threadId || !(await tx.threads.require(threadId)).importedAt
   if (needed) return result
   throw new Refusal(
     'STORAGE_FULL',
@@ -64,7 +67,7 @@ function isNextTask(thread: Thread): boolean {
   return (thread.stageId ?? thread.reviewOfId) !== null && !isImported(thread)
 }
 
-/** A child may have to consult before it completes, and an addressee before it answers. Anybody may escalate. */
+/** A child may have to consult before it completes, and an addressee before it answers. Anybody may escalate, and a budget must ask. */
 function servesWork(tx: Tx, ask: Ask): boolean {
   if (isImported(ask)) return false
   return (

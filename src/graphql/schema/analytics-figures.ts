@@ -3,6 +3,7 @@ import type { FieldMap } from '@pothos/core'
 import type { AskType as Type } from '../../features/analytics/facts.js'
 import type * as Core from '../../features/analytics/figures.js'
 import { builder, describedEnum, type Types } from './builder.js'
+import { Usage } from './usage.js'
 
 type Fields<Shape> = PothosSchemaTypes.ObjectFieldBuilder<Types, Shape>
 
@@ -109,6 +110,11 @@ export function figureFields<Shape extends Core.Figures>(t: Fields<Shape>): Fiel
   return {
     threads: t.field({ description: 'Its threads.', type: ThreadFigures, resolve: (figures) => figures.threads() }),
     asks: t.field({ description: 'Its asks.', type: AskFigures, resolve: (figures) => figures.asks() }),
+    usage: t.field({
+      description: 'What was spent, by when it was reported. All that an agent has spent is on its `received` side.',
+      type: Usage,
+      resolve: (figures) => figures.usage(),
+    }),
   }
 }
 

@@ -1,11 +1,5 @@
 import type { Analysis } from '../../features/analytics/analysis.js'
-import {
-  analyseUsage,
-  groupUsage,
-  totalUsageOf,
-  type Grouping,
-  type UsageGroup as Group,
-} from '../../features/analytics/usage.js'
+import { analyseUsage, groupUsage, type Grouping, type UsageGroup as Group } from '../../features/analytics/usage.js'
 import { builder, describedEnum } from './builder.js'
 import { connectionOf, pageArgs } from './connection.js'
 import { Actor, Run, Thread } from './refs.js'
@@ -51,7 +45,7 @@ const UsageGroupConnection = connectionOf<Group>('UsageGroup', UsageGroup)
 const UsageReport = builder.objectRef<Analysis>('UsageReport').implement({
   description: 'The usage that a filter selects.',
   fields: (t) => ({
-    total: t.field({ description: 'All of it.', type: Usage, resolve: totalUsageOf }),
+    total: t.field({ description: 'All of it.', type: Usage, resolve: ({ totals }) => totals.usage() }),
     groups: t.field({
       description: 'Its parts. Days are in order, without the empty ones. Otherwise the most costly comes first.',
       type: UsageGroupConnection,

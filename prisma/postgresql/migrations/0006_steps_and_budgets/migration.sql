@@ -13,6 +13,7 @@ ADD COLUMN     "runBudget" TEXT;
 
 -- AlterTable
 ALTER TABLE "Run" ADD COLUMN     "budget" TEXT,
+ADD COLUMN     "mark" TEXT,
 ADD COLUMN     "pause" TEXT,
 ADD COLUMN     "startedById" TEXT,
 ADD COLUMN     "totalUsage" TEXT;
@@ -83,6 +84,7 @@ CREATE TABLE "UsageEntry" (
     "estimatedCost" DOUBLE PRECISION NOT NULL,
     "unpricedTokens" DOUBLE PRECISION NOT NULL,
     "steps" INTEGER NOT NULL,
+    "version" INTEGER NOT NULL,
 
     CONSTRAINT "UsageEntry_pkey" PRIMARY KEY ("id")
 );

@@ -4,6 +4,7 @@ ALTER TABLE "Workspace" ADD COLUMN "runBudget" TEXT;
 
 -- AlterTable
 ALTER TABLE "Run" ADD COLUMN "budget" TEXT;
+ALTER TABLE "Run" ADD COLUMN "mark" TEXT;
 ALTER TABLE "Run" ADD COLUMN "pause" TEXT;
 ALTER TABLE "Run" ADD COLUMN "startedById" TEXT;
 ALTER TABLE "Run" ADD COLUMN "totalUsage" TEXT;
@@ -71,7 +72,8 @@ CREATE TABLE "UsageEntry" (
     "cost" REAL,
     "estimatedCost" REAL NOT NULL,
     "unpricedTokens" REAL NOT NULL,
-    "steps" INTEGER NOT NULL
+    "steps" INTEGER NOT NULL,
+    "version" INTEGER NOT NULL
 );
 
 -- CreateIndex

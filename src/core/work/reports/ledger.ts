@@ -16,6 +16,20 @@ export function quarterOf(time: Date): Date {
   return new Date(Math.floor(time.getTime() / QUARTER_HOUR_MS) * QUARTER_HOUR_MS)
 }
 
+const BLANK = { ...NO_USAGE, version: 0 }
+
+/** An entry's id begins with its name, which is the same in any workspace that it is imported into. */
+export const ENTRY_NAME = /^use_[0-9a-f]{14}/
+
+export function entryName(identity: unknown): string {
+  return `use_${hash('sha256', JSON.stringify(identity), 'hex').slice(0, 14)}`
+}
+
+/** `ownerId` is its thread's, or else its consultation's. */
+export function entryId(ownerId: string, name: string): string {
+  return name + hash('sha256', ownerId + name, 'hex').slice(0, 8)
+}
+
 export interface Charge {
   /** The thread in which it was spent, or a consultation that is about none. */
   to: Thread | { consultationId: string }
@@ -29,15 +43,16 @@ export interface Charge {
 export async function charge(tx: Tx, { to, agent, model, key, usage }: Charge): Promise<void> {
   const [thread, consultationId] = 'consultationId' in to ? [undefined, to.consultationId] : [to, null]
   const at = quarterOf(tx.now)
-  const identity = [thread?.id ?? consultationId, agent.id, key ?? [model, at]]
-  const id = `use_${hash('sha256', JSON.stringify(identity), 'hex').slice(0, 22)}`
+  const ownerId = thread?.id ?? consultationId!
+  const id = entryId(ownerId, entryName([ownerId, agent.id, key ?? [model, at]]))
   const place = { runId: thread?.runId ?? null, threadId: thread?.id ?? null, consultationId }
   const entry =
     (await tx.usageEntries.get(id)) ??
-    tx.usageEntries.insert({ id, workspaceId: tx.workspaceId, ...place, agentId: agent.id, model, at, ...NO_USAGE })
+    tx.usageEntries.insert({ id, workspaceId: tx.workspaceId, ...place, agentId: agent.id, model, at, ...BLANK })
   const replaced = key == null ? undefined : addUsage(NO_USAGE, entry)
   const changed = (total: Usage): Usage => addUsage(replaced ? addUsage(total, replaced, -1) : total, usage)
-  tx.usageEntries.update(entry, { model, ...changed(entry) })
+  tx.usageEntries.update(entry, { model, ...changed(entry), version: entry.version + 1 })
+  tx.noteCharge(usage, replaced ?? NO_USAGE)
   if (!thread) return
 
   tx.threads.update(thread, { usage: JSON.stringify(changed(usageIn(thread.usage))) })

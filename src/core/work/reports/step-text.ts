@@ -4,6 +4,9 @@ import { hideAttemptTokens } from '../../input/text.js'
 const KEPT_START = 64 * 1024
 const KEPT_END = 192 * 1024
 
+/** With room for the notes that say what is missing. */
+export const MAX_STEP_TEXT = KEPT_START + KEPT_END + 1000
+
 /** A step's text, with its length before any of it was cut. */
 export interface StepText {
   text: string
@@ -21,7 +24,8 @@ export function appendText(before: StepText, more: string, at = before.length): 
   // A token can arrive in two pieces.
   const whole = hideAttemptTokens(before.text + added)
   const cut = length - KEPT_START - KEPT_END
-  if (cut <= 0) return { text: whole.toWellFormed(), length }
+  // A full workspace keeps no text, so there can be less than the length says.
+  if (whole.length <= KEPT_START + KEPT_END) return { text: whole.toWellFormed(), length }
   const note = `\n[${cut.toLocaleString('en-US')} characters were cut here.]\n`
   return { text: (whole.slice(0, KEPT_START) + note + whole.slice(-KEPT_END)).toWellFormed(), length }
 }

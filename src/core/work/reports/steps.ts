@@ -37,7 +37,7 @@ export interface ReportStepsInput {
   steps: readonly StepInput[]
 }
 
-const MAX_TITLE_LENGTH = 500
+export const MAX_TITLE_LENGTH = 500
 const NOT_KEPT = '[This was not kept, because the workspace is full.]'
 
 function checkStep(limits: Limits, { key, files, output, outputAt }: StepInput): void {
@@ -80,10 +80,11 @@ function newStep(tx: Tx, id: string, thread: Thread, me: Actor, input: StepInput
 }
 
 /** Work under way goes on in a full workspace, so its steps are still counted there, and lose only their text. */
-function textsOf(tx: Tx, step: Step, { input, output, outputAt }: StepInput): Partial<Step> {
+function textsOf(tx: Tx, step: Step, { input, output, outputAt, files }: StepInput): Partial<Step> {
   const { quotaBytes } = settingsOf(tx.workspace)
   const full = quotaBytes > 0 && tx.storedBytes >= quotaBytes
   const texts: { -readonly [Name in keyof Step]?: Step[Name] } = {}
+  if (files && !full) texts.files = JSON.stringify(files)
   if (input != null) texts.input = full ? NOT_KEPT : appendText(EMPTY, input).text
   if (output == null) return texts
   const before = outputAt == null ? EMPTY : { text: step.output ?? '', length: step.outputLength }
@@ -137,7 +138,6 @@ export const reportSteps = operation<ReportStepsInput, Thread>('reportSteps', as
         tx.steps.update(step, {
           title: input.title?.slice(0, MAX_TITLE_LENGTH).toWellFormed(),
           kind: input.kind ?? undefined,
-          files: input.files ? JSON.stringify(input.files) : undefined,
           ...textsOf(tx, step, input),
         })
         // A finished step never runs again, so a report that is repeated cannot count towards a loop.

@@ -1,7 +1,7 @@
 import { invalid, notFound } from '../../../base/errors.js'
 import { randomMark } from '../../../base/ids.js'
 import { isImported } from '../../../store/imported.js'
-import { type Actor, type Run, type Stage, type Thread } from '../../../store/models.js'
+import type { Actor, Run, Stage, Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { grantsInHand, grantsOf, intersect, type Bounds } from '../../identity/grants.js'
 import { chainFrom, isMember, lookUpThread, tasksInHand } from '../../identity/lookup.js'
@@ -63,20 +63,13 @@ async function findRun(tx: Tx, me: Actor, given: string | undefined, outer?: Thr
   if (outer && outer.runId !== id)
     throw invalid('The outer thread is in another run. Leave run out, and the work joins that one.')
   if (given !== undefined && (await tx.runs.get(id))) return id
-  const budget = budgetText(runBudgetOf(tx.workspace), null)
-  const { workspaceId, now: createdAt } = tx
-  return tx.runs.insert({
-    id,
-    workspaceId,
-    key,
-    startedById: me.id,
-    workflow: null,
-    inputs: null,
-    totalUsage: null,
-    budget,
-    pause: null,
-    createdAt,
-  }).id
+  const run = newRun(tx, key, tx.now)
+  return tx.runs.insert({ ...run, startedById: me.id, budget: budgetText(runBudgetOf(tx.workspace), null) }).id
+}
+
+export function newRun({ workspaceId }: Tx, key: string, createdAt: Date): Run {
+  const unused = { startedById: null, workflow: null, inputs: null, totalUsage: null, budget: null, pause: null }
+  return { id: runIdOf(workspaceId, key), workspaceId, key, mark: randomMark(), ...unused, createdAt }
 }
 
 /** The threads under a budget that an agent's new work could be for, if it names no task of its own. */
