@@ -3,7 +3,7 @@ import type { ServerResponse } from 'node:http'
 import { View } from '../core/identity/view.js'
 import { LIGHT_BYTES, type Read } from '../core/operations/read-pool.js'
 import type { ApiCall } from '../services/services.js'
-import { bytesIn, lean, withTexts } from '../store/texts.js'
+import { lean } from '../store/texts.js'
 
 /** Its rows have `Unread` in the place of long texts. */
 export function leanView(call: ApiCall): View<ApiCall> {
@@ -33,16 +33,16 @@ export async function holdMemory(
   }
 }
 
-/** Gives lean rows with their texts, once. It holds their memory until the loop that takes them goes on or ends. */
-export async function* whileHolding<Row extends object>(
+/**
+ * Holds memory while `send` reads and writes. A function that waits keeps all its variables, even those that it has
+ * done with, so a loop leaves large text to `send` and never has it itself.
+ */
+export async function whileHolding(
   call: ApiCall,
   res: ServerResponse,
-  rows: Row[],
-): AsyncGenerator<Row[]> {
-  const release = await holdMemory(call, res, bytesIn(...rows))
-  try {
-    yield await withTexts(call, rows)
-  } finally {
-    release()
-  }
+  bytes: number,
+  send: () => Promise<void>,
+): Promise<void> {
+  const release = await holdMemory(call, res, bytes)
+  await send().finally(release)
 }

@@ -3,7 +3,8 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Refusal } from '../base/errors.js'
 import { asRefusal } from '../core/operations/refusals.js'
-import type { Services } from '../services/services.js'
+import type { ApiCall, Services } from '../services/services.js'
+import { whileHolding } from './memory.js'
 import type { ShownItems } from './shown-items.js'
 
 export interface SseEvent {
@@ -12,6 +13,12 @@ export interface SseEvent {
   event?: string
   /** Sent as JSON, which is always one line. */
   data: unknown
+}
+
+/** Events that are made only once there is memory for so many bytes of text. */
+export interface SseBatch {
+  bytes: number
+  make(): Promise<SseEvent[]>
 }
 
 /** Well inside the minute for which common proxies let a response stay silent. */
@@ -53,9 +60,9 @@ function format({ id, event, data }: SseEvent): string {
  * What `shown` has noted counts as received once an event with an id has been written.
  */
 export async function serveEvents(
-  services: Services,
+  call: ApiCall,
   res: ServerResponse,
-  events: AsyncIterable<SseEvent>,
+  batches: AsyncIterable<SseBatch>,
   shown: ShownItems,
   brokenOff: (refusal: Refusal) => SseEvent,
 ): Promise<void> {
@@ -66,13 +73,17 @@ export async function serveEvents(
     'x-accel-buffering': 'no',
   })
   res.flushHeaders()
-  const stopKeepingAlive = keepAlive(services, res, ': keep-alive\n\n')
+  const stopKeepingAlive = keepAlive(call, res, ': keep-alive\n\n')
   try {
     let sent = 0
-    for await (const event of events) {
-      await writeAndWait(res, format(event))
+    for await (const batch of batches) {
+      await whileHolding(call, res, batch.bytes, async () => {
+        for (const event of await batch.make()) {
+          await writeAndWait(res, format(event))
+          if (event.id && !res.destroyed) void shown.confirm()
+        }
+      })
       if (res.destroyed) return
-      if (event.id) void shown.confirm()
       // Neither SQLite nor a fast socket ever yields, so a long replay would starve everything else.
       if (++sent % 20 === 0) await nextTurn()
     }
@@ -80,7 +91,7 @@ export async function serveEvents(
     res.end()
   } catch (error) {
     await shown.settled
-    res.end(format(brokenOff(asRefusal(error, services.log))))
+    res.end(format(brokenOff(asRefusal(error, call.log))))
   } finally {
     stopKeepingAlive()
   }

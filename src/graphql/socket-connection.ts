@@ -176,10 +176,13 @@ export class Connection {
     { leave }: Departure,
   ): AsyncIterableIterator<ExecutionResult> {
     const source = results[Symbol.asyncIterator]()
+    let last: ExecutionResult = {}
     const stream: AsyncIterableIterator<ExecutionResult> = {
       next: async () => {
+        // graphql-ws has sent the last result by now, but would keep it for as long as the stream is idle.
+        last.data = null
         const step = await source.next()
-        if (!step.done && 'data' in step.value) return { value: presented(step.value, this.needs.log) }
+        if (!step.done && 'data' in step.value) return { value: (last = { ...presented(step.value, this.needs.log) }) }
         const end = await stream.return!()
         if (step.done) return end
         await this.holdIfClosing()

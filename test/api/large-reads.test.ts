@@ -10,11 +10,17 @@ import { startDelegation } from '../support/delegation.js'
 import { labelOf, large, PAGE_BYTES, startLargeThread, upTo } from '../support/large.js'
 import { latch } from '../support/sdk.js'
 import { chat } from '../support/streams.js'
-import { open } from '../support/wire.js'
+import { open, openSocket } from '../support/wire.js'
 
 const PAGE = 'messages(last: 3) { nodes { content } }'
 /** One page of large messages fills an actor's share, and three fill a workspace's. */
 const SMALL_POOL = { PARLEY_MAX_READ_BYTES: '4000000' }
+
+function heap(): number {
+  setFlagsFromString('--expose-gc')
+  runInNewContext('gc')()
+  return process.memoryUsage().heapUsed
+}
 
 /** Keeps a workspace's heavy steps from their turns until it is let go. */
 async function holdTurns({ services: { pacer } }, member) {
@@ -146,6 +152,32 @@ test('an A2A stream takes memory for each large event, and none while it is idle
   await expect.poll(() => readPool.bytes).toBe(0)
 })
 
+test('idle streams keep nothing of the last large message that they sent', async () => {
+  const { parley, architect, coder, thread } = await startDelegation()
+  const after = await architect.cursor()
+  await coder.send(thread, 'STATUS', '.'.repeat(1_000_000))
+  const body = { jsonrpc: '2.0', id: 1, method: 'SubscribeToTask', params: { id: thread.id } }
+  const query = `subscription { events(after: "${after}") { ... on MessageEvent { message { content } } } }`
+  async function untilSent(request): Promise<void> {
+    const response = (await open(architect, request)).on('error', () => {})
+    let left = 1_000_000
+    await new Promise((resolve) => response.on('data', ({ length }) => (left -= length) < 0 && resolve(null)))
+  }
+  async function listen(): Promise<void> {
+    await untilSent({ method: 'GET', path: `/agent_chat/stream/${thread.id}` })
+    await untilSent({ path: `/a2a/${coder.name}`, headers: { 'a2a-version': '1.0' }, body })
+    const { send, frames } = await openSocket(architect)
+    send({ id: '1', type: 'subscribe', payload: { query } })
+    await expect.poll(() => frames.some(({ payload }) => payload?.data?.events.message)).toBe(true)
+    frames.length = 0
+  }
+  await listen()
+  const before = heap()
+  for (let i = 0; i < 15; i++) await listen()
+  await expect.poll(() => parley.services.readPool.bytes).toBe(0)
+  expect(heap() - before).toBeLessThan(10_000_000)
+})
+
 test('full pages and searches of long texts take turns, so a neighbour is served meanwhile', async () => {
   const { parley, admin, architect, coder, thread } = await startLargeThread()
   const talk = await architect.delegate(coder)
@@ -185,9 +217,6 @@ test("a workspace's searches look into the index one at a time, and a neighbour'
 
 test('900 acknowledgements of 500 unknown ids leave little on the heap', async () => {
   const { coder } = await startDelegation()
-  setFlagsFromString('--expose-gc')
-  const collect = runInNewContext('gc')
-  const heap = () => (collect(), process.memoryUsage().heapUsed)
   const before = heap()
   let most = 0
   for (let i = 1; i <= 900; i++) {

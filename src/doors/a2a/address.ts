@@ -16,8 +16,8 @@ export interface Request {
   baseUrl: string
   lastEventId: string | undefined
   shown: ShownItems
-  /** Waits for the memory of a large answer. A request gives one back before it asks for another. */
-  hold(bytes: number, options?: Holding): Promise<() => void>
+  /** Waits for the memory of a large answer. A request may do so once. */
+  hold(bytes: number, options?: Holding): Promise<unknown>
 }
 
 /**

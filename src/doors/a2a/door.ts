@@ -19,7 +19,7 @@ import { admit } from '../admit.js'
 import { holdMemory } from '../memory.js'
 import { checkShape } from '../shape.js'
 import { ShownItems } from '../shown-items.js'
-import { keepAlive, lastEventIdOf, serveEvents, type SseEvent } from '../sse.js'
+import { keepAlive, lastEventIdOf, serveEvents, type SseBatch } from '../sse.js'
 import { agentAt, baseUrlOf } from './address.js'
 import { fullCard, publicCard } from './card.js'
 import { httpStatusOf, ProtocolRefusal, rpcErrorOf } from './errors.js'
@@ -79,10 +79,14 @@ async function serveRpc(
     const request = { call, agent, shown, hold, baseUrl: baseUrlOf(req), lastEventId: lastEventIdOf(req) }
     if ('stream' in method) {
       const updates = await method.stream(request, params ?? {})
-      const events = async function* (): AsyncGenerator<SseEvent> {
-        for await (const update of updates) yield { id: update.id, data: success(update.data) }
+      const events = async function* (): AsyncGenerator<SseBatch> {
+        for await (const batch of updates)
+          yield {
+            ...batch,
+            make: async () => (await batch.make()).map(({ id, data }) => ({ id, data: success(data) })),
+          }
       }
-      return await serveEvents(services, res, events(), shown, (refusal) => ({
+      return await serveEvents(call, res, events(), shown, (refusal) => ({
         event: 'error',
         data: failure(refusal),
       }))

@@ -4,7 +4,7 @@ import { checkCursor, readHead } from '../../core/events/cursor.js'
 import { closeThread } from '../../core/work/reviews/close.js'
 import { requireActive } from '../../core/work/threads/activate.js'
 import { checkShape } from '../shape.js'
-import type { SseEvent } from '../sse.js'
+import type { SseBatch } from '../sse.js'
 import { taskAt, type Request } from './address.js'
 import { fullCard } from './card.js'
 import { ProtocolRefusal, replaceRefusal } from './errors.js'
@@ -16,7 +16,7 @@ import { updates } from './updates.js'
 
 type Method =
   | { call(request: Request, params: unknown): Promise<unknown> }
-  | { stream(request: Request, params: unknown): Promise<AsyncIterable<SseEvent>> }
+  | { stream(request: Request, params: unknown): Promise<AsyncIterable<SseBatch>> }
 
 async function getTask(request: Request, params: unknown): Promise<unknown> {
   const { id, historyLength } = checkShape(TaskParams, params, 'params')
@@ -38,7 +38,7 @@ async function cancelTask(request: Request, params: unknown): Promise<unknown> {
 }
 
 /** A client that resumes may have missed the ending, so it is served although the task has ended. */
-async function subscribeToTask(request: Request, params: unknown): Promise<AsyncIterable<SseEvent>> {
+async function subscribeToTask(request: Request, params: unknown): Promise<AsyncIterable<SseBatch>> {
   const { call, lastEventId } = request
   const { id } = checkShape(TaskParams, params, 'params')
   const thread = await taskAt(request, id)

@@ -6,7 +6,7 @@ import { View } from '../../core/identity/view.js'
 import { checkName } from '../../core/input/checks.js'
 import { createThread } from '../../core/work/tasks/delegate.js'
 import { checkShape } from '../shape.js'
-import type { SseEvent } from '../sse.js'
+import type { SseBatch } from '../sse.js'
 import { taskAt, type Request } from './address.js'
 import { ProtocolRefusal, replaceRefusal } from './errors.js'
 import { Directions, SendParams, type Sending } from './params.js'
@@ -74,7 +74,7 @@ export async function sendMessage(request: Request, params: unknown): Promise<ob
   return { task: Task.toJSON(await reader.task({ historyLength })) }
 }
 
-export async function sendStreamingMessage(request: Request, params: unknown): Promise<AsyncIterable<SseEvent>> {
+export async function sendStreamingMessage(request: Request, params: unknown): Promise<AsyncIterable<SseBatch>> {
   const input = checkShape(SendParams, params, 'params')
   const taskId = await deliver(request, input)
   const historyLength = input.configuration?.historyLength

@@ -5,7 +5,7 @@ import { followThread } from '../../core/events/follow.js'
 import type { Event, Message } from '../../store/models.js'
 import { bytesIn } from '../../store/texts.js'
 import { leanView } from '../memory.js'
-import type { SseEvent } from '../sse.js'
+import type { SseBatch, SseEvent } from '../sse.js'
 import type { Request } from './address.js'
 import { TaskReader, type Extent } from './task.js'
 
@@ -58,16 +58,17 @@ export async function* updates(
   reader: TaskReader,
   until: Until,
   extent: Extent = {},
-): AsyncGenerator<SseEvent> {
-  yield* holding(request, reader.bytes, async () => [
-    encode({ $case: 'task', value: await reader.task(extent) }, reader.place),
-  ])
+): AsyncGenerator<SseBatch> {
+  yield {
+    bytes: reader.bytes,
+    make: async () => [encode({ $case: 'task', value: await reader.task(extent) }, reader.place)],
+  }
   const about = { taskId: reader.thread.id, contextId: reader.contextId }
   for await (const step of steps(request, reader, until)) {
     const { event, after } = step
     const message =
       event.kind === 'MESSAGE_SENT' ? await leanView(request.call).require('message', event.subjectId ?? '') : null
-    yield* holding(request, bytesIn(message, after.thread, after.awaited), async () => {
+    const make = async (): Promise<SseEvent[]> => {
       const change = await changeIn(step, message)
       if (!change) return []
       const metadata = { parley: { cursor: cursorOf(event) } }
@@ -79,17 +80,8 @@ export async function* updates(
         }),
         encode({ $case: 'statusUpdate', value: { ...about, status: change.status, metadata } }, event),
       ]
-    })
-  }
-}
-
-/** Makes events once there is memory for them, and holds it until they have been sent. */
-async function* holding(request: Request, bytes: number, make: () => Promise<SseEvent[]>): AsyncGenerator<SseEvent> {
-  const release = await request.hold(bytes)
-  try {
-    yield* await make()
-  } finally {
-    release()
+    }
+    yield { bytes: bytesIn(message, after.thread, after.awaited), make }
   }
 }
 

@@ -4,7 +4,7 @@ import { quote, Refusal } from '../../base/errors.js'
 import { JSON_HEADERS, readJsonBody, WrongMethod } from '../../base/http.js'
 import { pageOfMessages } from '../../core/work/threads/read.js'
 import type { ApiCall, Services } from '../../services/services.js'
-import { firstThatFit, SLICE_BYTES } from '../../store/texts.js'
+import { bytesIn, firstThatFit, SLICE_BYTES, withTexts } from '../../store/texts.js'
 import { admit } from '../admit.js'
 import { leanView, whileHolding } from '../memory.js'
 import { ShownItems } from '../shown-items.js'
@@ -35,7 +35,7 @@ export async function serve(services: Services, req: IncomingMessage, res: Serve
   const call = await admit(services, req, res)
   if (kind === 'thread') return sendThread(call, res, id, !status)
   const shown = new ShownItems(call)
-  return serveEvents(services, res, await openEvents(call, res, shown, id, lastEventIdOf(req)), shown, interruption)
+  return serveEvents(call, res, await openEvents(call, shown, id, lastEventIdOf(req)), shown, interruption)
 }
 
 /** These callers cannot page, so a long thread is written a slice at a time and is never in memory whole. */
@@ -44,11 +44,12 @@ async function sendThread(call: ApiCall, res: ServerResponse, id: string, withMe
   const thread = await view.require('thread', id)
   const shown = new ShownItems(call)
   if (thread.status !== 'ACTIVE') shown.note(thread.id, { ending: true })
-  for await (const [whole] of whileHolding(call, res, [thread])) {
+  await whileHolding(call, res, bytesIn(thread), async () => {
+    const [whole] = await withTexts(call, [thread])
     const head = JSON.stringify(await showThread(view, whole!))
     res.writeHead(200, JSON_HEADERS)
     await writeAndWait(res, head.slice(0, -1))
-  }
+  })
   if (!withMessages) return shown.end(res, '}')
 
   let lead = ',"messages":['
@@ -60,10 +61,11 @@ async function sendThread(call: ApiCall, res: ServerResponse, id: string, withMe
       edges.map(({ node }) => node),
       SLICE_BYTES,
     )
-    for await (const whole of whileHolding(call, res, slice)) {
+    await whileHolding(call, res, bytesIn(...slice), async () => {
+      const whole = await withTexts(call, slice)
       const messages = await Promise.all(whole.map((message) => showMessage(view, thread, message)))
       await writeAndWait(res, lead + JSON.stringify(messages).slice(1, -1))
-    }
+    })
     for (const message of slice) shown.noteMessage(message)
     after = slice.at(-1)!.sequence
   }

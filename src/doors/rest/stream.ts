@@ -1,27 +1,30 @@
 // A thread's log as the events of /agent_chat/stream/{id}.
-import type { ServerResponse } from 'node:http'
 import type { Refusal } from '../../base/errors.js'
 import { cursorOf } from '../../core/events/cursor.js'
 import { followThread } from '../../core/events/follow.js'
 import { View } from '../../core/identity/view.js'
 import type { ApiCall, ApiView } from '../../services/services.js'
 import type { Message, Thread } from '../../store/models.js'
-import { leanView, whileHolding } from '../memory.js'
+import { bytesIn, withTexts } from '../../store/texts.js'
+import { leanView } from '../memory.js'
 import { metadataOf } from '../shape.js'
 import type { ShownItems } from '../shown-items.js'
-import type { SseEvent } from '../sse.js'
+import type { SseBatch, SseEvent } from '../sse.js'
 import { showMessage } from './shapes.js'
 
 /** Refuses before it resolves, so that a refusal gets its own HTTP status. */
 export async function openEvents(
   call: ApiCall,
-  res: ServerResponse,
   shown: ShownItems,
   threadId: string,
   after?: string,
-): Promise<AsyncIterable<SseEvent>> {
+): Promise<AsyncIterable<SseBatch>> {
   const log = await followThread(call, { threadId, after })
   const readThread = (): Promise<Thread> => leanView(call).require('thread', threadId)
+  const batchOf = <Row extends object>(row: Row, eventOf: (whole: Row) => Promise<SseEvent>): SseBatch => ({
+    bytes: bytesIn(row),
+    make: async () => Promise.all((await withTexts(call, [row])).map(eventOf)),
+  })
   return (async function* () {
     // Only names are read through this view, and those are safe to remember.
     const names = new View(call)
@@ -33,19 +36,23 @@ export async function openEvents(
       if (event.kind !== 'MESSAGE_SENT' || !event.subjectId) continue
       const message = await leanView(call).require('message', event.subjectId)
       shown.noteMessage(message)
-      for await (const [whole] of whileHolding(call, res, [message]))
-        yield { id, event: message.type.toLowerCase(), data: await dataOf(names, thread, whole!) }
+      yield batchOf(message, async (whole) => ({
+        id,
+        event: message.type.toLowerCase(),
+        data: await dataOf(names, thread, whole),
+      }))
     }
     // A client that resumes from past the end is told the ending again, instead of nothing.
     const ended = await readThread()
     const { status } = ended
+    if (status === 'ACTIVE') return
     // Whatever came before the start of this stream was sent on the one that it resumes.
-    if (status !== 'ACTIVE') shown.note(threadId, { ending: true, everyMessage: true })
-    for await (const [whole] of whileHolding(call, res, [ended])) {
-      if (status === 'COMPLETED') yield { id, event: 'complete', data: { result: whole!.result } }
-      else if (status !== 'ACTIVE')
-        yield { id, event: 'error', data: { status: status.toLowerCase(), error: whole!.error } }
-    }
+    shown.note(threadId, { ending: true, everyMessage: true })
+    yield batchOf(ended, async ({ result, error }) =>
+      status === 'COMPLETED'
+        ? { id, event: 'complete', data: { result } }
+        : { id, event: 'error', data: { status: status.toLowerCase(), error } },
+    )
   })()
 }
 
