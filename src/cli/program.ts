@@ -4,12 +4,14 @@ import { addAgents } from './commands/agents.js'
 import { addAnalytics } from './commands/analytics.js'
 import { addAnswer, addAsk, addConsulting } from './commands/asks.js'
 import { addBackup, addRestore } from './commands/backup.js'
+import { addBudgets } from './commands/budgets.js'
 import { addDelegate } from './commands/delegate.js'
 import { addDelete } from './commands/delete.js'
 import { addExport } from './commands/export.js'
 import { addGuidance } from './commands/guidance.js'
 import { addImport } from './commands/import.js'
 import { addInbox } from './commands/inbox.js'
+import { addLogs } from './commands/logs.js'
 import { addMove } from './commands/move.js'
 import { addPeople } from './commands/people.js'
 import { addReporting } from './commands/reporting.js'
@@ -19,6 +21,7 @@ import { addSteering } from './commands/steering.js'
 import { addStorage } from './commands/storage.js'
 import { addTail, addThreads } from './commands/threads.js'
 import { addTokens } from './commands/tokens.js'
+import { addUsage } from './commands/usage.js'
 import { addWait } from './commands/wait.js'
 import { addWebhooks } from './commands/webhooks.js'
 import { addWhy } from './commands/why.js'
@@ -39,8 +42,8 @@ const { version, description } = createRequire(import.meta.url)('../../package.j
 }
 
 const GROUPS = {
-  'Give work:': [addDelegate, addConsulting, addSteering],
-  'Look:': [addThreads, addShow, addTail, addWhy],
+  'Give work:': [addDelegate, addConsulting, addSteering, addBudgets],
+  'Look:': [addThreads, addShow, addTail, addLogs, addWhy, addUsage],
   'Respond:': [addInbox, addWait, addAnswer],
   'Inside a task:': [addAsk, addGuidance, addReporting],
   'Records:': [addSearch, addAnalytics, addImport, addExport, addStorage, addDelete, addBackup, addRestore, addMove],

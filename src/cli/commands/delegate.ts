@@ -5,8 +5,9 @@ import { ignoring } from '../../client/base/errors.js'
 import { linked } from '../../client/base/signals.js'
 import type { Thread } from '../../client/base/types.js'
 import { Connection } from '../../client/connection/connection.js'
+import type { BudgetLimits } from '../../protocol/budget.js'
 import { EXIT, Exit, usage } from '../terminal/exit.js'
-import { examples, json, seconds, texts, whole } from '../session/flags.js'
+import { budget, examples, json, seconds, texts, whole } from '../session/flags.js'
 import { hintsFor } from '../session/hints.js'
 import { attachmentsFrom, textFrom } from '../session/input.js'
 import type { Io } from '../terminal/io.js'
@@ -26,6 +27,7 @@ interface Flags {
   attach?: string[]
   topic?: string[]
   metadata?: unknown
+  budget?: BudgetLimits
   maxQuestions?: number
   timeout?: number
   idleTimeout?: number
@@ -51,6 +53,7 @@ export function addDelegate(program: Command, io: Io): void {
     .option('--attach <file>', 'a file to send along (repeatable)', texts)
     .option('--topic <topic>', 'a topic that may require a consultant (repeatable)', texts)
     .option('--metadata <json>', 'anything else that the child should have', json)
+    .option('--budget <limits>', 'for the task with its sub-tasks, as in 5usd,2Mtokens,500steps,20threads', budget)
     .option('--max-questions <count>', 'how many questions the child may ask', whole(0))
     .option('--timeout <time>', 'when the task times out in any case', seconds)
     .option('--idle-timeout <time>', 'how long the child may be silent', seconds)
@@ -62,7 +65,7 @@ export function addDelegate(program: Command, io: Io): void {
       examples(
         'parley delegate Dir-Code "Add a login page" --wait',
         'git diff | parley delegate --any review --wait',
-        'id=$(parley delegate Tester "Run the suite" --timeout 10m)',
+        'id=$(parley delegate Tester "Run the suite" --timeout 10m --budget 2usd)',
       ),
     )
   act(command, io, async (session, flags: Flags, name: string, words: string[]) => {
@@ -78,6 +81,7 @@ export function addDelegate(program: Command, io: Io): void {
       files: flags.file,
       topics: flags.topic,
       metadata: flags.metadata,
+      budget: flags.budget,
       maxQuestions: flags.maxQuestions,
       timeoutSeconds: flags.timeout,
       idleTimeoutSeconds: flags.idleTimeout,

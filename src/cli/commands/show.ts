@@ -9,7 +9,7 @@ import { placeInQueue } from '../../client/reports/queue.js'
 import { textOf } from '../../protocol/text.js'
 import { AskOriginDocument, ThreadDetailsDocument } from '../generated/operations.js'
 import { examples } from '../session/flags.js'
-import { hintsFor, type Hints } from '../session/hints.js'
+import { hintsFor, pauseLines, type Hints } from '../session/hints.js'
 import { kindOf } from '../session/input.js'
 import { noteMore, paged, type PageFlags } from '../session/lists.js'
 import { printTasks, readStage } from '../session/outcomes.js'
@@ -18,6 +18,7 @@ import { describeAttempt, printMessage, tag, threadTag } from '../terminal/event
 import { Exit, EXIT, usage } from '../terminal/exit.js'
 import type { Io } from '../terminal/io.js'
 import { styled, type Output } from '../terminal/output.js'
+import { budgetText, putOffText, usageText } from '../terminal/spending.js'
 import { duration, oneLine, relative } from '../terminal/text.js'
 import { markShown } from './guidance.js'
 
@@ -81,42 +82,52 @@ async function showThread(session: Session, id: string, limit: number): Promise<
   )
   const thread = await session.parley.thread(id, { signal: session.signal })
   const hints = await hintsFor(session)
-  session.print({ ...thread, ...details, child: thread.child, messages }, (out) => {
-    const active = thread.status === 'ACTIVE'
-    out.line(styled('bold', oneLine(thread.title)))
-    out.fields({
-      Thread: id,
-      Status: threadTag({ ...thread, ...details }),
-      Queue: placeInQueue(details),
-      Progress: active && thread.progress != null && `${thread.progress}%`,
-      Parent: thread.child && thread.parent.name,
-      Child: thread.child?.name,
-      Among:
-        (!thread.child || details.participants.length > 2) && details.participants.map(({ name }) => name).join(', '),
-      'Waits on': thread.waitingOn?.name,
-      Attempt: thread.attempt > 1 && String(thread.attempt),
-      Capability: thread.capability,
-      Arguments: thread.arguments != null && JSON.stringify(thread.arguments),
-      Files: thread.files.join(', '),
-      Topics: thread.topics.join(', '),
-      'Part of': details.outerThread?.id,
-      Run: thread.run.key,
-      Started: relative(details.createdAt),
-      ...originOf(details, active),
-      Deadline: active && details.deadlineAt && relative(details.deadlineAt),
-      Took: details.durationSeconds != null && duration(details.durationSeconds * 1000),
-    })
-    if (details.attempts.length > 0) out.line()
-    for (const attempt of details.attempts) out.line(describeAttempt(attempt))
-    out.line()
-    for (const message of messages) printMessage(out, message)
-    const ending = thread.error ?? thread.result
-    if (ending && ending !== messages.at(-1)?.content) {
-      out.line(tag(thread.status))
-      out.quote(ending)
-    }
-    for (const ask of details.openQuestions) out.line(styled('yellow', oneLine(`Open: ${hints.next(ask)}`)))
-  })
+  session.print(
+    { ...thread, ...details, child: thread.child, run: { ...thread.run, ...details.run }, messages },
+    (out) => {
+      const active = thread.status === 'ACTIVE'
+      out.line(styled('bold', oneLine(thread.title)))
+      const [spent, spentInAll] = [usageText(details.usage), usageText(details.totalUsage)]
+      out.fields({
+        Thread: id,
+        Status: threadTag({ ...thread, ...details }),
+        Queue: putOffText(details) ?? placeInQueue(details),
+        Progress: active && thread.progress != null && `${thread.progress}%`,
+        Parent: thread.child && thread.parent.name,
+        Child: thread.child?.name,
+        Among:
+          (!thread.child || details.participants.length > 2) && details.participants.map(({ name }) => name).join(', '),
+        'Waits on': thread.waitingOn?.name,
+        Attempt: thread.attempt > 1 && String(thread.attempt),
+        Capability: thread.capability,
+        Arguments: thread.arguments != null && JSON.stringify(thread.arguments),
+        Files: thread.files.join(', '),
+        Topics: thread.topics.join(', '),
+        'Part of': details.outerThread?.id,
+        Run: thread.run.key,
+        Started: relative(details.createdAt),
+        ...originOf(details, active),
+        Deadline: active && details.deadlineAt && relative(details.deadlineAt),
+        Took: details.durationSeconds != null && duration(details.durationSeconds * 1000),
+        Spent: spent,
+        'With sub-tasks': spentInAll !== spent && spentInAll,
+        Budget: budgetText(details, details.totalUsage),
+        'Run budget': budgetText(details.run, details.run.usage),
+        Steps: details.stepCount > 0 && `parley logs ${id}`,
+      })
+      if (details.attempts.length > 0) out.line()
+      for (const attempt of details.attempts) out.line(describeAttempt(attempt))
+      out.line()
+      for (const message of messages) printMessage(out, message)
+      const ending = thread.error ?? thread.result
+      if (ending && ending !== messages.at(-1)?.content) {
+        out.line(tag(thread.status))
+        out.quote(ending)
+      }
+      for (const line of pauseLines(details, hints)) out.line(styled('yellow', oneLine(line)))
+      for (const ask of details.openQuestions) out.line(styled('yellow', oneLine(`Open: ${hints.next(ask)}`)))
+    },
+  )
   if (start) noteMore(session, `the latest ${messages.length} messages`)
   await markShown(session, id, messages)
 }

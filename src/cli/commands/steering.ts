@@ -7,6 +7,7 @@ import { Work } from '../../client/actions/work.js'
 import { examples, listed, oneOf, seconds, texts, whole } from '../session/flags.js'
 import * as api from '../generated/operations.js'
 import { attachmentsFrom, kindOf, optionalTextFrom, textFrom } from '../session/input.js'
+import { usage } from '../terminal/exit.js'
 import type { Io } from '../terminal/io.js'
 import { readStage } from '../session/outcomes.js'
 import { act, type Session } from '../session/session.js'
@@ -49,12 +50,15 @@ export function addSteering(program: Command, io: Io): void {
 
   const abort = program
     .command('abort')
-    .description("stop a task or a conversation's turn, or cancel an ask or stage")
-    .argument('<id>', 'the thread, ask or stage')
-    .argument('[reason...]', 'for a thread: why (- for standard input)')
-    .addHelpText('after', examples('parley abort thr_… "No longer needed."'))
-  act(abort, io, async (session, _flags, id: string, words: string[]) => {
+    .description("stop a task, a run or a conversation's turn, or cancel an ask or stage")
+    .argument('[id]', 'the thread, ask or stage')
+    .argument('[reason...]', 'for a thread or run: why (- for standard input)')
+    .option('--run <key>', 'the whole run, in place of an id')
+    .addHelpText('after', examples('parley abort thr_… "No longer needed."', 'parley abort --run nightly'))
+  act(abort, io, async (session, { run }: { run?: string }, id: string | undefined, words: string[]) => {
     const { parley, signal } = session
+    if (run !== undefined) return abortRun(session, run, id === undefined ? [] : [id, ...words])
+    if (id === undefined) throw usage("Give the id of a thread, ask or stage, or --run with a run's key.")
     const kind = kindOf(id)
     if (kind === 'ask') {
       await session.request(sdk.CancelAskDocument, { input: { askId: id } })
@@ -116,6 +120,13 @@ export function addSteering(program: Command, io: Io): void {
     const deadline = thread.deadlineAt ? `, and its deadline is ${relative(thread.deadlineAt)}` : ''
     session.done(thread, `The task allows ${thread.maxQuestions} questions${deadline}.`)
   })
+}
+
+async function abortRun(session: Session, run: string, words: string[]): Promise<void> {
+  if (/^(thr|ask|stg)_\w+$/.test(words[0] ?? '')) throw usage('Give an id or --run, not both.')
+  const reason = await optionalTextFrom(session, words, 'the reason')
+  await session.request(api.AbortRunDocument, { input: { run, reason } })
+  session.done({ key: run }, `The run ${run} is aborted.`)
 }
 
 async function reportState(session: Session, id: string): Promise<void> {

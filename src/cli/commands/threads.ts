@@ -9,6 +9,7 @@ import type { Io } from '../terminal/io.js'
 import { act, type Session } from '../session/session.js'
 import { printEvent, printMessage, type Event, threadTag } from '../terminal/events.js'
 import { styled, type Output } from '../terminal/output.js'
+import { costCell } from '../terminal/spending.js'
 import { relative } from '../terminal/text.js'
 
 const STATUSES = ['ACTIVE', 'COMPLETED', 'FAILED', 'TIMEOUT', 'ABANDONED'] as const
@@ -53,12 +54,15 @@ export function addThreads(program: Command, io: Io): void {
     }
     session.print(threads, printThreads)
     if (threads.length === 0) session.remark('There are no such threads.')
+    if (threads.some(({ state, notBefore }) => state === 'PAUSED' || notBefore))
+      session.remark('"parley why" says what holds work that is paused or put off.')
     if (page.hasPreviousPage) noteMore(session, `the latest ${limit}`)
   })
 }
 
 function printThreads(out: Output, threads: Listed): void {
   if (threads.length === 0) return
+  const costs = threads.some(({ usage }) => costCell(usage))
   const rows = threads.map((thread) => {
     const { id, status, progress, parent, child, updatedAt, title } = thread
     return [
@@ -67,10 +71,11 @@ function printThreads(out: Output, threads: Listed): void {
       status === 'ACTIVE' && progress != null ? `${progress}%` : '',
       child ? `${parent.name} → ${child.name}` : `${parent.name} (chat)`,
       relative(updatedAt),
+      ...(costs ? [costCell(thread.usage)] : []),
       title,
     ]
   })
-  out.table(['ID', 'STATUS', '', 'WHO', 'CHANGED', 'TITLE'], rows)
+  out.table(['ID', 'STATUS', '', 'WHO', 'CHANGED', ...(costs ? ['COST'] : []), 'TITLE'], rows)
 }
 
 export function addTail(program: Command, io: Io): void {

@@ -3,6 +3,7 @@ import { allPages } from '../../client/connection/reading.js'
 import { placeInQueue } from '../../client/reports/queue.js'
 import { examples } from '../session/flags.js'
 import * as api from '../generated/operations.js'
+import { hintsFor, pauseLines, type Hints } from '../session/hints.js'
 import { noteMore, paged, type PageFlags } from '../session/lists.js'
 import type { Io } from '../terminal/io.js'
 import { act, type Session } from '../session/session.js'
@@ -22,7 +23,7 @@ const NEXT: Record<Wait['next'], string> = {
   START_STAGE: 'starts',
   FINISH_STAGE: 'finishes',
   REQUEUE: 'is tried again',
-  RESUME: 'goes on once it is resumed',
+  RESUME: 'waits for the pause to end',
 }
 
 export function addWhy(program: Command, io: Io): void {
@@ -41,9 +42,10 @@ export function addWhy(program: Command, io: Io): void {
     const all = picked.length > 0 && (subject ?? waitingOn) !== undefined ? await readWaits(session, { run }) : picked
     const room = { left: limit }
     const chains = firstOf(chainsOf(all, new Set(picked.map(idOf))), room)
+    const hints = await hintsFor(session)
     session.print(chains, (out) => {
       if (chains.length === 0) out.line('Nobody is waiting.')
-      for (const chain of chains) printChain(out, chain, '', '')
+      for (const chain of chains) printChain(out, hints, chain, '', '')
     })
     if (room.left < 0) noteMore(session, `the first ${limit} waits`)
   })
@@ -76,7 +78,7 @@ function chainsOf(waits: Wait[], picked: Set<string>): Chain[] {
   return roots.flatMap(topmost)
 }
 
-function printChain(out: Output, chain: Chain, branch: string, trunk: string): void {
+function printChain(out: Output, hints: Hints, chain: Chain, branch: string, trunk: string): void {
   const { id, kind, ask, stage, thread, waiter, waitingOn, because } = chain
   const whom = stage
     ? `the stage ${stage.name}`
@@ -91,7 +93,8 @@ function printChain(out: Output, chain: Chain, branch: string, trunk: string): v
     ? `Tasks completed: ${stage.completedCount}, of ${stage.quorum} needed`
     : (ask?.question ?? thread?.title ?? '')
   const seen = stage ? '' : chain.seenAt ? ', seen' : ', not yet seen'
-  const next = `${NEXT[chain.next]} ${chain.nextAt ? relative(chain.nextAt) : 'after the work that it depends on'}`
+  const when = chain.nextAt ? relative(chain.nextAt) : 'after the work that it depends on'
+  const next = chain.next === 'RESUME' ? NEXT.RESUME : `${NEXT[chain.next]} ${when}`
   const margin = `${trunk}${because.length > 0 ? '│' : ' '}  `
 
   out.line(
@@ -102,17 +105,21 @@ function printChain(out: Output, chain: Chain, branch: string, trunk: string): v
   )
   const room = Math.max(24, Math.min(200, out.columns - margin.length))
   out.line(styled('dim', margin), shorten(oneLine(subject), room))
-  if (thread && (kind === 'THREAD' || kind === 'REVIEW'))
+  if (thread && (kind === 'THREAD' || kind === 'REVIEW')) {
     for (const line of standingOf(thread)) out.line(styled('dim', margin + shorten(oneLine(line), 200)))
+    for (const line of pauseLines(thread, hints)) out.line(styled('dim', margin), styled('yellow', oneLine(line)))
+  }
+  if (stage?.pause) out.line(styled('dim', margin), styled('yellow', oneLine(stage.pause.explanation)))
   out.line(styled('dim', `${margin}For ${duration(Date.now() - Date.parse(chain.since))}${seen}. It ${next}.`))
   because.forEach((cause, i) => {
     const last = i === because.length - 1
-    printChain(out, cause, trunk + (last ? '└─ ' : '├─ '), trunk + (last ? '   ' : '│  '))
+    printChain(out, hints, cause, trunk + (last ? '└─ ' : '├─ '), trunk + (last ? '   ' : '│  '))
   })
 }
 
 /** A task's attempts so far, and then why none is running. */
-function standingOf(thread: api.StandingFragment): string[] {
-  const held = thread.state === 'WAITING' ? `${thread.child?.name} is itself waiting.` : placeInQueue(thread)
+function standingOf(thread: api.StandingFragment & api.HeldFragment): string[] {
+  const queued = thread.notBefore ? 'It is put off.' : placeInQueue(thread)
+  const held = thread.state === 'WAITING' ? `${thread.child?.name} is itself waiting.` : queued
   return [...thread.attempts.map(describeAttempt), ...(held ? [held] : [])]
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { newKey } from '../../client/base/keys.js'
+import { budgetSyntax, parseBudget } from '../../protocol/budget.js'
 import { usage } from '../terminal/exit.js'
 import { number, seconds } from '../session/flags.js'
 import * as api from '../generated/operations.js'
@@ -10,6 +11,7 @@ import type { Output } from '../terminal/output.js'
 type Workspace = api.WorkspaceDetailsFragment
 
 const CONSULTANT = 'consultant.'
+const PRICE = 'price.'
 
 export function addWorkspace(program: Command, io: Io): void {
   const workspace = commandGroup(
@@ -19,6 +21,8 @@ export function addWorkspace(program: Command, io: Io): void {
     'parley workspace set maxQuestions=10 idleTimeoutSeconds=2h',
     'parley workspace set dispatcher=Architect consultant.security=Security',
     'parley workspace set retentionSeconds=90d quotaBytes=10GiB',
+    'parley workspace set runBudget=20usd,100threads    # for each new run',
+    'parley workspace set price.my-model=3in,15out,0.3cached    # dollars for a million tokens',
     'parley workspace set maxQuestions=    # back to the default',
     'token=$(parley workspace create staging)',
   )
@@ -30,7 +34,9 @@ export function addWorkspace(program: Command, io: Io): void {
 
   const set = workspace
     .command('set <name=value...>')
-    .description('change settings, the dispatcher, or consultant.TOPIC; an empty value resets')
+    .description(
+      'change settings, the dispatcher, consultant.TOPIC, runBudget or price.MODEL; an empty value resets, as "none" does for runBudget',
+    )
   act(set, io, async (session, _flags, pairs: string[]) => {
     const input = changesTo((await session.request(api.ReadWorkspaceDocument, {})).workspace, pairs)
     session.print(
@@ -61,8 +67,15 @@ function changesTo(current: Workspace, pairs: string[]): api.UpdateWorkspaceInpu
         input.requiredConsultants ?? current.requiredConsultants.map((one) => ({ ...one, agent: one.agent.name }))
       const others = before.filter((one) => one.topic.toLowerCase() !== topic.toLowerCase())
       input.requiredConsultants = value ? [...others, { topic, agent: value }] : others
+    } else if (name === 'runBudget') {
+      input.runBudget = parsed(name, value, parseBudget)
+    } else if (name.startsWith(PRICE)) {
+      const model = name.slice(PRICE.length)
+      const others = (input.prices ?? current.prices).filter((one) => one.model.toLowerCase() !== model.toLowerCase())
+      input.prices = value ? [...others, { model, ...parsed(name, value, price) }] : others
     } else if (Object.hasOwn(current.settings, name)) {
-      settings[name] = value ? settingFrom(name, value) : null
+      const parse = name.endsWith('Bytes') ? bytes : name.endsWith('Seconds') ? seconds : number(0)
+      settings[name] = value ? parsed(name, value, parse) : null
     } else {
       throw usage(`There is no setting ${JSON.stringify(name)}; "parley workspace" lists them.`)
     }
@@ -70,10 +83,9 @@ function changesTo(current: Workspace, pairs: string[]): api.UpdateWorkspaceInpu
   return input
 }
 
-function settingFrom(name: string, value: string): number {
+function parsed<Value>(name: string, value: string, parse: (text: string) => Value): Value {
   try {
-    if (name.endsWith('Bytes')) return bytes(value)
-    return name.endsWith('Seconds') ? seconds(value) : number(0)(value)
+    return parse(value)
   } catch (error) {
     throw usage(`${name} cannot be ${JSON.stringify(value)}. ${(error as Error).message}`)
   }
@@ -87,11 +99,27 @@ function bytes(text: string): number {
   return Math.ceil(Number(amount) * (unit === 'b' ? 1000 : 1024) ** (prefix ? 'kmgt'.indexOf(prefix) + 1 : 0))
 }
 
-function printWorkspace(out: Output, { name, dispatcher, requiredConsultants, settings }: Workspace): void {
+function price(text: string): Omit<api.PriceInput, 'model'> {
+  const [, input, output, cached] =
+    /^(\d+(?:\.\d+)?)in,(\d+(?:\.\d+)?)out(?:,(\d+(?:\.\d+)?)cached)?$/.exec(text.toLowerCase().replace(/\s/g, '')) ??
+    []
+  if (input === undefined)
+    throw new Error('It must be dollars for a million tokens, with no "$", such as 3in,15out or 3in,15out,0.3cached.')
+  return { input: Number(input), output: Number(output), cached: cached === undefined ? null : Number(cached) }
+}
+
+function priceText({ input, output, cached }: Workspace['prices'][number]): string {
+  return `${input}in,${output}out${cached == null ? '' : `,${cached}cached`}`
+}
+
+function printWorkspace(out: Output, workspace: Workspace): void {
+  const { name, dispatcher, requiredConsultants, runBudget, prices, settings } = workspace
   out.fields({
     name,
     dispatcher: dispatcher?.name ?? '(none: escalations go to people)',
     ...Object.fromEntries(requiredConsultants.map(({ topic, agent }) => [CONSULTANT + topic, agent.name])),
+    runBudget: budgetSyntax(runBudget),
+    ...Object.fromEntries(prices.map((one) => [PRICE + one.model, priceText(one)])),
     ...Object.fromEntries(Object.entries(settings).map(([setting, value]) => [setting, String(value)])),
   })
 }

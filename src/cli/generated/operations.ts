@@ -907,10 +907,16 @@ export type TaskNewsQueryVariables = Exact<{
 }>;
 
 
-export type TaskNewsQuery = { thread?: { state?: ThreadState | null, queuePosition?: number | null, child?:
+export type TaskNewsQuery = { thread?: { status: ThreadStatus, state?: ThreadState | null, queuePosition?: number | null, notBefore?: string | null, notBeforeReason?: string | null, totalUsage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, child?:
       | { name: string, workers: Array<{ name: string }> }
       | { name: string }
-     | null, attempts: Array<{ number: number, outcome?: AttemptOutcome | null, error?: string | null }> } | null, events: { cursor: string, hasMore: boolean, nodes: Array<
+     | null, attempts: Array<{ number: number, outcome?: AttemptOutcome | null, error?: string | null }>, pause?: { reason: PauseReason, since: string, explanation: string, by?:
+        | { name: string }
+        | { name: string }
+       | null, thread?: { id: string } | null, ask?:
+        | { id: string }
+        | { id: string }
+       | null } | null, run: { key: string, pause?: { reason: PauseReason } | null } } | null, events: { cursor: string, hasMore: boolean, nodes: Array<
       | { missed?: { sequence: number, content: string, from:
             | { name: string }
             | { name: string }
@@ -922,6 +928,41 @@ export type ServerTimeQueryVariables = Exact<{ [key: string]: never; }>;
 
 
 export type ServerTimeQuery = { now: string };
+
+export type LoggedStepFragment = { id: string, sequence: number, version: number, attempt: number, title: string, kind: StepKind, status: StepStatus, log: boolean, input?: string | null, output?: string | null, outputLength: number, files: Array<string>, startedAt: string, endedAt?: string | null, agent:
+    | { name: string }
+    | { name: string }
+   };
+
+export type StepCountQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type StepCountQuery = { thread?: { stepCount: number, stepVersion: number } | null };
+
+export type LoggedStepsQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type LoggedStepsQuery = { thread?: { steps: { nodes: Array<{ id: string, sequence: number, version: number, attempt: number, title: string, kind: StepKind, status: StepStatus, log: boolean, input?: string | null, output?: string | null, outputLength: number, files: Array<string>, startedAt: string, endedAt?: string | null, agent:
+          | { name: string }
+          | { name: string }
+         }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } } | null };
+
+export type WaitForStepsQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  after: Scalars['Int']['input'];
+  seconds: Scalars['Float']['input'];
+}>;
+
+
+export type WaitForStepsQuery = { wait: { outcome: WaitOutcome, steps: Array<{ id: string, sequence: number, version: number, attempt: number, title: string, kind: StepKind, status: StepStatus, log: boolean, input?: string | null, output?: string | null, outputLength: number, files: Array<string>, startedAt: string, endedAt?: string | null, agent:
+        | { name: string }
+        | { name: string }
+       }> } };
 
 type EventInFull_AgentEvent_Fragment = { id: string, kind: EventKind, cursor: string, at: string, agent?: { name: string } | null, actor?:
     | { __typename: 'Agent', name: string }
@@ -1014,7 +1055,7 @@ export type ThreadsQueryVariables = Exact<{
 }>;
 
 
-export type ThreadsQuery = { threads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, state?: ThreadState | null, progress?: number | null, inReview: boolean, stalledAt?: string | null, importedAt?: string | null, createdAt: string, updatedAt: string, parent:
+export type ThreadsQuery = { threads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, state?: ThreadState | null, progress?: number | null, inReview: boolean, stalledAt?: string | null, importedAt?: string | null, notBefore?: string | null, createdAt: string, updatedAt: string, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, parent:
         | { name: string }
         | { name: string }
       , child?:
@@ -1030,7 +1071,13 @@ export type ThreadDetailsQueryVariables = Exact<{
 }>;
 
 
-export type ThreadDetailsQuery = { thread?: { messageCount: number, createdAt: string, deadlineAt?: string | null, durationSeconds?: number | null, stalledAt?: string | null, sourceId?: string | null, importedAt?: string | null, state?: ThreadState | null, queuePosition?: number | null, outerThread?: { id: string } | null, participants: Array<
+export type ThreadDetailsQuery = { thread?: { stepCount: number, messageCount: number, createdAt: string, deadlineAt?: string | null, durationSeconds?: number | null, stalledAt?: string | null, sourceId?: string | null, importedAt?: string | null, state?: ThreadState | null, queuePosition?: number | null, notBefore?: string | null, notBeforeReason?: string | null, run: { key: string, pause?: { reason: PauseReason, since: string, explanation: string, by?:
+          | { name: string }
+          | { name: string }
+         | null, thread?: { id: string } | null, ask?:
+          | { id: string }
+          | { id: string }
+         | null } | null, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null }, outerThread?: { id: string } | null, participants: Array<
       | { name: string }
       | { name: string }
     >, openQuestions: Array<{ __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
@@ -1048,7 +1095,13 @@ export type ThreadDetailsQuery = { thread?: { messageCount: number, createdAt: s
        }>, child?:
       | { name: string, workers: Array<{ name: string, startedAt: string, full: boolean }> }
       | { name: string }
-     | null } | null };
+     | null, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, totalUsage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null, pause?: { reason: PauseReason, since: string, explanation: string, by?:
+        | { name: string }
+        | { name: string }
+       | null, thread?: { id: string } | null, ask?:
+        | { id: string }
+        | { id: string }
+       | null } | null } | null };
 
 export type AskOriginQueryVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -1163,13 +1216,19 @@ export type WaitsQuery = { waits: { nodes: Array<{ kind: WaitKind, since: string
             | { id: string }
             | { id: string }
            | null }
-       | null, thread?: { id: string, title: string, state?: ThreadState | null, queuePosition?: number | null, outerThread?: { id: string } | null, stage?: { id: string } | null, attempts: Array<{ number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
+       | null, thread?: { id: string, title: string, state?: ThreadState | null, queuePosition?: number | null, notBefore?: string | null, notBeforeReason?: string | null, outerThread?: { id: string } | null, stage?: { id: string } | null, attempts: Array<{ number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
             | { name: string }
             | { name: string }
            }>, child?:
           | { name: string, workers: Array<{ name: string, startedAt: string, full: boolean }> }
           | { name: string }
-         | null } | null, stage?: { id: string, name: string, quorum: number, completedCount: number, outerThread?: { id: string } | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+         | null, pause?: { reason: PauseReason, since: string, explanation: string, by?:
+            | { name: string }
+            | { name: string }
+           | null, thread?: { id: string } | null, ask?:
+            | { id: string }
+            | { id: string }
+           | null } | null, run: { key: string, pause?: { reason: PauseReason } | null } } | null, stage?: { id: string, name: string, quorum: number, completedCount: number, pause?: { explanation: string } | null, outerThread?: { id: string } | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
 
 export type TailSubscriptionVariables = Exact<{
   filter?: InputMaybe<EventFilter>;
@@ -1331,7 +1390,7 @@ export type TokenDetailsFragment = { id: string, label?: string | null, createdA
     | { name: string }
    };
 
-export type WorkspaceDetailsFragment = { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxLostAttempts: number, workerLeaseSeconds: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, retentionSeconds: number, quotaBytes: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } };
+export type WorkspaceDetailsFragment = { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, runBudget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, prices: Array<{ model: string, input: number, cached?: number | null, output: number }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxLostAttempts: number, workerLeaseSeconds: number, maxQuestions: number, maxRepeatedSteps: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, retentionSeconds: number, quotaBytes: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, unpricedDollarsPerMillion: number, urgentEscalationSeconds: number, waitSeconds: number } };
 
 export type WhoAmIQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1436,7 +1495,7 @@ export type RevokeTokenMutation = { revokeToken: { details: { id: string, label?
 export type ReadWorkspaceQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ReadWorkspaceQuery = { workspace: { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxLostAttempts: number, workerLeaseSeconds: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, retentionSeconds: number, quotaBytes: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } } };
+export type ReadWorkspaceQuery = { workspace: { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, runBudget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, prices: Array<{ model: string, input: number, cached?: number | null, output: number }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxLostAttempts: number, workerLeaseSeconds: number, maxQuestions: number, maxRepeatedSteps: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, retentionSeconds: number, quotaBytes: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, unpricedDollarsPerMillion: number, urgentEscalationSeconds: number, waitSeconds: number } } };
 
 export type CreateWorkspaceMutationVariables = Exact<{
   input: CreateWorkspaceInput;
@@ -1450,7 +1509,7 @@ export type UpdateWorkspaceMutationVariables = Exact<{
 }>;
 
 
-export type UpdateWorkspaceMutation = { updateWorkspace: { workspace: { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxLostAttempts: number, workerLeaseSeconds: number, maxQuestions: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, retentionSeconds: number, quotaBytes: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, urgentEscalationSeconds: number, waitSeconds: number } } } };
+export type UpdateWorkspaceMutation = { updateWorkspace: { workspace: { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, runBudget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, prices: Array<{ model: string, input: number, cached?: number | null, output: number }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxLostAttempts: number, workerLeaseSeconds: number, maxQuestions: number, maxRepeatedSteps: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, retentionSeconds: number, quotaBytes: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, unpricedDollarsPerMillion: number, urgentEscalationSeconds: number, waitSeconds: number } } } };
 
 export type SearchQueryVariables = Exact<{
   text: Scalars['String']['input'];
@@ -1476,6 +1535,122 @@ export type SearchQuery = { search: { nodes: Array<{ message?: { id: string, thr
           | { __typename: 'Agent', name: string }
           | { __typename: 'Person', name: string }
          | null, thread?: { id: string } | null } | null, excerpt: Array<{ text: string, matched: boolean }> }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+
+export type AmountsFragment = { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number };
+
+export type BudgetLimitsFragment = { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null };
+
+export type BudgetUsedFragment = { cost: number, tokens: number, steps: number, threads: number };
+
+export type PauseDetailsFragment = { reason: PauseReason, since: string, explanation: string, by?:
+    | { name: string }
+    | { name: string }
+   | null, thread?: { id: string } | null, ask?:
+    | { id: string }
+    | { id: string }
+   | null };
+
+export type HeldFragment = { notBefore?: string | null, notBeforeReason?: string | null, pause?: { reason: PauseReason, since: string, explanation: string, by?:
+      | { name: string }
+      | { name: string }
+     | null, thread?: { id: string } | null, ask?:
+      | { id: string }
+      | { id: string }
+     | null } | null, run: { key: string, pause?: { reason: PauseReason } | null } };
+
+export type ThreadSpendingFragment = { notBefore?: string | null, notBeforeReason?: string | null, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, totalUsage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null, pause?: { reason: PauseReason, since: string, explanation: string, by?:
+      | { name: string }
+      | { name: string }
+     | null, thread?: { id: string } | null, ask?:
+      | { id: string }
+      | { id: string }
+     | null } | null, run: { key: string, pause?: { reason: PauseReason } | null } };
+
+export type RunTotalsFragment = { key: string, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null, pause?: { reason: PauseReason, since: string, explanation: string, by?:
+      | { name: string }
+      | { name: string }
+     | null, thread?: { id: string } | null, ask?:
+      | { id: string }
+      | { id: string }
+     | null } | null };
+
+export type ThreadSpendingQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type ThreadSpendingQuery = { thread?: { id: string, notBefore?: string | null, notBeforeReason?: string | null, run: { key: string, pause?: { reason: PauseReason, since: string, explanation: string, by?:
+          | { name: string }
+          | { name: string }
+         | null, thread?: { id: string } | null, ask?:
+          | { id: string }
+          | { id: string }
+         | null } | null, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null }, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, totalUsage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null, pause?: { reason: PauseReason, since: string, explanation: string, by?:
+        | { name: string }
+        | { name: string }
+       | null, thread?: { id: string } | null, ask?:
+        | { id: string }
+        | { id: string }
+       | null } | null } | null };
+
+export type RunSpendingQueryVariables = Exact<{
+  key: Scalars['String']['input'];
+}>;
+
+
+export type RunSpendingQuery = { run?: { key: string, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null, pause?: { reason: PauseReason, since: string, explanation: string, by?:
+        | { name: string }
+        | { name: string }
+       | null, thread?: { id: string } | null, ask?:
+        | { id: string }
+        | { id: string }
+       | null } | null } | null };
+
+export type UsageTotalQueryVariables = Exact<{
+  filter?: InputMaybe<UsageFilter>;
+}>;
+
+
+export type UsageTotalQuery = { usageReport: { total: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } } };
+
+export type UsageGroupsQueryVariables = Exact<{
+  filter?: InputMaybe<UsageFilter>;
+  by: UsageGrouping;
+  timeZone?: InputMaybe<Scalars['String']['input']>;
+  first: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type UsageGroupsQuery = { usageReport: { groups: { nodes: Array<{ label?: string | null, thread?: { id: string } | null, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } } };
+
+export type SetBudgetMutationVariables = Exact<{
+  input: SetBudgetInput;
+}>;
+
+
+export type SetBudgetMutation = { setBudget: { __typename: 'SetBudgetPayload' } };
+
+export type PauseMutationVariables = Exact<{
+  input: PauseInput;
+}>;
+
+
+export type PauseMutation = { pause: { __typename: 'PausePayload' } };
+
+export type ResumeMutationVariables = Exact<{
+  input: ResumeInput;
+}>;
+
+
+export type ResumeMutation = { resume: { __typename: 'ResumePayload' } };
+
+export type AbortRunMutationVariables = Exact<{
+  input: AbortRunInput;
+}>;
+
+
+export type AbortRunMutation = { abortRun: { __typename: 'AbortRunPayload' } };
 
 export type WebhookDetailsFragment = { id: string, label?: string | null, url: string, format: WebhookFormat, kinds?: Array<EventKind> | null, status: WebhookStatus, pendingCount: number, lagSeconds: number, failureCount: number, failingSince?: string | null, nextAttemptAt?: string | null, lastError?: string | null, lastErrorAt?: string | null, lastDeliveredAt?: string | null, skippedCount: number, previousSecretEndsAt?: string | null, createdAt: string, inbox?:
     | { name: string }
@@ -1917,6 +2092,27 @@ export class TypedDocumentString<TResult, TVariables>
     return this.value;
   }
 }
+export const LoggedStepFragmentDoc = new TypedDocumentString(`
+    fragment LoggedStep on Step {
+  id
+  sequence
+  version
+  attempt
+  agent {
+    name
+  }
+  title
+  kind
+  status
+  log
+  input
+  output
+  outputLength
+  files
+  startedAt
+  endedAt
+}
+    `, {"fragmentName":"LoggedStep"}) as unknown as TypedDocumentString<LoggedStepFragment, unknown>;
 export const ActorFragmentDoc = new TypedDocumentString(`
     fragment Actor on Actor {
   __typename
@@ -2366,6 +2562,14 @@ export const TokenDetailsFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"TokenDetails"}) as unknown as TypedDocumentString<TokenDetailsFragment, unknown>;
+export const BudgetLimitsFragmentDoc = new TypedDocumentString(`
+    fragment BudgetLimits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+    `, {"fragmentName":"BudgetLimits"}) as unknown as TypedDocumentString<BudgetLimitsFragment, unknown>;
 export const WorkspaceDetailsFragmentDoc = new TypedDocumentString(`
     fragment WorkspaceDetails on Workspace {
   name
@@ -2377,6 +2581,15 @@ export const WorkspaceDetailsFragmentDoc = new TypedDocumentString(`
     agent {
       name
     }
+  }
+  runBudget {
+    ...BudgetLimits
+  }
+  prices {
+    model
+    input
+    cached
+    output
   }
   settings {
     askExpirySeconds
@@ -2392,6 +2605,7 @@ export const WorkspaceDetailsFragmentDoc = new TypedDocumentString(`
     maxLostAttempts
     workerLeaseSeconds
     maxQuestions
+    maxRepeatedSteps
     maxWaitSeconds
     mediumEscalationSeconds
     onlineSeconds
@@ -2402,11 +2616,195 @@ export const WorkspaceDetailsFragmentDoc = new TypedDocumentString(`
     relaySeconds
     stallSeconds
     timeoutSeconds
+    unpricedDollarsPerMillion
     urgentEscalationSeconds
     waitSeconds
   }
 }
-    `, {"fragmentName":"WorkspaceDetails"}) as unknown as TypedDocumentString<WorkspaceDetailsFragment, unknown>;
+    fragment BudgetLimits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}`, {"fragmentName":"WorkspaceDetails"}) as unknown as TypedDocumentString<WorkspaceDetailsFragment, unknown>;
+export const PauseDetailsFragmentDoc = new TypedDocumentString(`
+    fragment PauseDetails on Pause {
+  reason
+  since
+  explanation
+  by {
+    name
+  }
+  thread {
+    id
+  }
+  ask {
+    id
+  }
+}
+    `, {"fragmentName":"PauseDetails"}) as unknown as TypedDocumentString<PauseDetailsFragment, unknown>;
+export const HeldFragmentDoc = new TypedDocumentString(`
+    fragment Held on Thread {
+  pause {
+    ...PauseDetails
+  }
+  notBefore
+  notBeforeReason
+  run {
+    key
+    pause {
+      reason
+    }
+  }
+}
+    fragment PauseDetails on Pause {
+  reason
+  since
+  explanation
+  by {
+    name
+  }
+  thread {
+    id
+  }
+  ask {
+    id
+  }
+}`, {"fragmentName":"Held"}) as unknown as TypedDocumentString<HeldFragment, unknown>;
+export const AmountsFragmentDoc = new TypedDocumentString(`
+    fragment Amounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+    `, {"fragmentName":"Amounts"}) as unknown as TypedDocumentString<AmountsFragment, unknown>;
+export const BudgetUsedFragmentDoc = new TypedDocumentString(`
+    fragment BudgetUsed on BudgetUse {
+  cost
+  tokens
+  steps
+  threads
+}
+    `, {"fragmentName":"BudgetUsed"}) as unknown as TypedDocumentString<BudgetUsedFragment, unknown>;
+export const ThreadSpendingFragmentDoc = new TypedDocumentString(`
+    fragment ThreadSpending on Thread {
+  ...Held
+  usage {
+    ...Amounts
+  }
+  totalUsage {
+    ...Amounts
+  }
+  budget {
+    ...BudgetLimits
+  }
+  budgetUsed {
+    ...BudgetUsed
+  }
+}
+    fragment Amounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment BudgetLimits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment BudgetUsed on BudgetUse {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseDetails on Pause {
+  reason
+  since
+  explanation
+  by {
+    name
+  }
+  thread {
+    id
+  }
+  ask {
+    id
+  }
+}
+fragment Held on Thread {
+  pause {
+    ...PauseDetails
+  }
+  notBefore
+  notBeforeReason
+  run {
+    key
+    pause {
+      reason
+    }
+  }
+}`, {"fragmentName":"ThreadSpending"}) as unknown as TypedDocumentString<ThreadSpendingFragment, unknown>;
+export const RunTotalsFragmentDoc = new TypedDocumentString(`
+    fragment RunTotals on Run {
+  key
+  usage {
+    ...Amounts
+  }
+  budget {
+    ...BudgetLimits
+  }
+  budgetUsed {
+    ...BudgetUsed
+  }
+  pause {
+    ...PauseDetails
+  }
+}
+    fragment Amounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment BudgetLimits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment BudgetUsed on BudgetUse {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseDetails on Pause {
+  reason
+  since
+  explanation
+  by {
+    name
+  }
+  thread {
+    id
+  }
+  ask {
+    id
+  }
+}`, {"fragmentName":"RunTotals"}) as unknown as TypedDocumentString<RunTotalsFragment, unknown>;
 export const WebhookDetailsFragmentDoc = new TypedDocumentString(`
     fragment WebhookDetails on Webhook {
   id
@@ -2711,8 +3109,13 @@ export const WaitForStageDocument = new TypedDocumentString(`
 export const TaskNewsDocument = new TypedDocumentString(`
     query TaskNews($id: ID!, $after: Cursor) {
   thread(id: $id) {
+    status
     state
     queuePosition
+    ...Held
+    totalUsage {
+      ...Amounts
+    }
     child {
       name
       ... on Agent {
@@ -2743,12 +3146,119 @@ export const TaskNewsDocument = new TypedDocumentString(`
     }
   }
 }
-    `) as unknown as TypedDocumentString<TaskNewsQuery, TaskNewsQueryVariables>;
+    fragment Amounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment PauseDetails on Pause {
+  reason
+  since
+  explanation
+  by {
+    name
+  }
+  thread {
+    id
+  }
+  ask {
+    id
+  }
+}
+fragment Held on Thread {
+  pause {
+    ...PauseDetails
+  }
+  notBefore
+  notBeforeReason
+  run {
+    key
+    pause {
+      reason
+    }
+  }
+}`) as unknown as TypedDocumentString<TaskNewsQuery, TaskNewsQueryVariables>;
 export const ServerTimeDocument = new TypedDocumentString(`
     query ServerTime {
   now
 }
     `) as unknown as TypedDocumentString<ServerTimeQuery, ServerTimeQueryVariables>;
+export const StepCountDocument = new TypedDocumentString(`
+    query StepCount($id: ID!) {
+  thread(id: $id) {
+    stepCount
+    stepVersion
+  }
+}
+    `) as unknown as TypedDocumentString<StepCountQuery, StepCountQueryVariables>;
+export const LoggedStepsDocument = new TypedDocumentString(`
+    query LoggedSteps($id: ID!, $after: String) {
+  thread(id: $id) {
+    steps(first: 100, after: $after) {
+      nodes {
+        ...LoggedStep
+      }
+      pageInfo {
+        ...Page
+      }
+    }
+  }
+}
+    fragment LoggedStep on Step {
+  id
+  sequence
+  version
+  attempt
+  agent {
+    name
+  }
+  title
+  kind
+  status
+  log
+  input
+  output
+  outputLength
+  files
+  startedAt
+  endedAt
+}
+fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<LoggedStepsQuery, LoggedStepsQueryVariables>;
+export const WaitForStepsDocument = new TypedDocumentString(`
+    query WaitForSteps($id: ID!, $after: Int!, $seconds: Float!) {
+  wait: waitForSteps(id: $id, after: $after, first: 100, seconds: $seconds) {
+    outcome
+    steps {
+      ...LoggedStep
+    }
+  }
+}
+    fragment LoggedStep on Step {
+  id
+  sequence
+  version
+  attempt
+  agent {
+    name
+  }
+  title
+  kind
+  status
+  log
+  input
+  output
+  outputLength
+  files
+  startedAt
+  endedAt
+}`) as unknown as TypedDocumentString<WaitForStepsQuery, WaitForStepsQueryVariables>;
 export const ThreadsDocument = new TypedDocumentString(`
     query Threads($filter: ThreadFilter, $last: Int!, $before: String) {
   threads(filter: $filter, last: $last, before: $before) {
@@ -2761,6 +3271,10 @@ export const ThreadsDocument = new TypedDocumentString(`
       inReview
       stalledAt
       importedAt
+      notBefore
+      usage {
+        ...Amounts
+      }
       createdAt
       updatedAt
       parent {
@@ -2782,11 +3296,24 @@ export const ThreadsDocument = new TypedDocumentString(`
     }
   }
 }
-    `) as unknown as TypedDocumentString<ThreadsQuery, ThreadsQueryVariables>;
+    fragment Amounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}`) as unknown as TypedDocumentString<ThreadsQuery, ThreadsQueryVariables>;
 export const ThreadDetailsDocument = new TypedDocumentString(`
     query ThreadDetails($id: ID!) {
   thread(id: $id) {
     ...Standing
+    ...ThreadSpending
+    run {
+      ...RunTotals
+    }
+    stepCount
     messageCount
     createdAt
     deadlineAt
@@ -2805,7 +3332,85 @@ export const ThreadDetailsDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment Actor on Actor {
+    fragment Amounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment BudgetLimits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment BudgetUsed on BudgetUse {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseDetails on Pause {
+  reason
+  since
+  explanation
+  by {
+    name
+  }
+  thread {
+    id
+  }
+  ask {
+    id
+  }
+}
+fragment Held on Thread {
+  pause {
+    ...PauseDetails
+  }
+  notBefore
+  notBeforeReason
+  run {
+    key
+    pause {
+      reason
+    }
+  }
+}
+fragment ThreadSpending on Thread {
+  ...Held
+  usage {
+    ...Amounts
+  }
+  totalUsage {
+    ...Amounts
+  }
+  budget {
+    ...BudgetLimits
+  }
+  budgetUsed {
+    ...BudgetUsed
+  }
+}
+fragment RunTotals on Run {
+  key
+  usage {
+    ...Amounts
+  }
+  budget {
+    ...BudgetLimits
+  }
+  budgetUsed {
+    ...BudgetUsed
+  }
+  pause {
+    ...PauseDetails
+  }
+}
+fragment Actor on Actor {
   __typename
   name
 }
@@ -3095,6 +3700,7 @@ export const WaitsDocument = new TypedDocumentString(`
         id
         title
         ...Standing
+        ...Held
         outerThread {
           id
         }
@@ -3107,6 +3713,9 @@ export const WaitsDocument = new TypedDocumentString(`
         name
         quorum
         completedCount
+        pause {
+          explanation
+        }
         outerThread {
           id
         }
@@ -3117,7 +3726,34 @@ export const WaitsDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment Page on PageInfo {
+    fragment PauseDetails on Pause {
+  reason
+  since
+  explanation
+  by {
+    name
+  }
+  thread {
+    id
+  }
+  ask {
+    id
+  }
+}
+fragment Held on Thread {
+  pause {
+    ...PauseDetails
+  }
+  notBefore
+  notBeforeReason
+  run {
+    key
+    pause {
+      reason
+    }
+  }
+}
+fragment Page on PageInfo {
   hasNextPage
   endCursor
 }
@@ -3761,6 +4397,15 @@ export const ReadWorkspaceDocument = new TypedDocumentString(`
       name
     }
   }
+  runBudget {
+    ...BudgetLimits
+  }
+  prices {
+    model
+    input
+    cached
+    output
+  }
   settings {
     askExpirySeconds
     dispatcherEscalationSeconds
@@ -3775,6 +4420,7 @@ export const ReadWorkspaceDocument = new TypedDocumentString(`
     maxLostAttempts
     workerLeaseSeconds
     maxQuestions
+    maxRepeatedSteps
     maxWaitSeconds
     mediumEscalationSeconds
     onlineSeconds
@@ -3785,9 +4431,16 @@ export const ReadWorkspaceDocument = new TypedDocumentString(`
     relaySeconds
     stallSeconds
     timeoutSeconds
+    unpricedDollarsPerMillion
     urgentEscalationSeconds
     waitSeconds
   }
+}
+fragment BudgetLimits on Budget {
+  cost
+  tokens
+  steps
+  threads
 }`) as unknown as TypedDocumentString<ReadWorkspaceQuery, ReadWorkspaceQueryVariables>;
 export const CreateWorkspaceDocument = new TypedDocumentString(`
     mutation CreateWorkspace($input: CreateWorkspaceInput!) {
@@ -3818,6 +4471,15 @@ export const UpdateWorkspaceDocument = new TypedDocumentString(`
       name
     }
   }
+  runBudget {
+    ...BudgetLimits
+  }
+  prices {
+    model
+    input
+    cached
+    output
+  }
   settings {
     askExpirySeconds
     dispatcherEscalationSeconds
@@ -3832,6 +4494,7 @@ export const UpdateWorkspaceDocument = new TypedDocumentString(`
     maxLostAttempts
     workerLeaseSeconds
     maxQuestions
+    maxRepeatedSteps
     maxWaitSeconds
     mediumEscalationSeconds
     onlineSeconds
@@ -3842,9 +4505,16 @@ export const UpdateWorkspaceDocument = new TypedDocumentString(`
     relaySeconds
     stallSeconds
     timeoutSeconds
+    unpricedDollarsPerMillion
     urgentEscalationSeconds
     waitSeconds
   }
+}
+fragment BudgetLimits on Budget {
+  cost
+  tokens
+  steps
+  threads
 }`) as unknown as TypedDocumentString<UpdateWorkspaceMutation, UpdateWorkspaceMutationVariables>;
 export const SearchDocument = new TypedDocumentString(`
     query Search($text: String!, $filter: SearchFilter, $first: Int, $after: String) {
@@ -3931,6 +4601,227 @@ fragment Message on Message {
     url
   }
 }`) as unknown as TypedDocumentString<SearchQuery, SearchQueryVariables>;
+export const ThreadSpendingDocument = new TypedDocumentString(`
+    query ThreadSpending($id: ID!) {
+  thread(id: $id) {
+    id
+    ...ThreadSpending
+    run {
+      ...RunTotals
+    }
+  }
+}
+    fragment Amounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment BudgetLimits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment BudgetUsed on BudgetUse {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseDetails on Pause {
+  reason
+  since
+  explanation
+  by {
+    name
+  }
+  thread {
+    id
+  }
+  ask {
+    id
+  }
+}
+fragment Held on Thread {
+  pause {
+    ...PauseDetails
+  }
+  notBefore
+  notBeforeReason
+  run {
+    key
+    pause {
+      reason
+    }
+  }
+}
+fragment ThreadSpending on Thread {
+  ...Held
+  usage {
+    ...Amounts
+  }
+  totalUsage {
+    ...Amounts
+  }
+  budget {
+    ...BudgetLimits
+  }
+  budgetUsed {
+    ...BudgetUsed
+  }
+}
+fragment RunTotals on Run {
+  key
+  usage {
+    ...Amounts
+  }
+  budget {
+    ...BudgetLimits
+  }
+  budgetUsed {
+    ...BudgetUsed
+  }
+  pause {
+    ...PauseDetails
+  }
+}`) as unknown as TypedDocumentString<ThreadSpendingQuery, ThreadSpendingQueryVariables>;
+export const RunSpendingDocument = new TypedDocumentString(`
+    query RunSpending($key: String!) {
+  run(key: $key) {
+    ...RunTotals
+  }
+}
+    fragment Amounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment BudgetLimits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment BudgetUsed on BudgetUse {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseDetails on Pause {
+  reason
+  since
+  explanation
+  by {
+    name
+  }
+  thread {
+    id
+  }
+  ask {
+    id
+  }
+}
+fragment RunTotals on Run {
+  key
+  usage {
+    ...Amounts
+  }
+  budget {
+    ...BudgetLimits
+  }
+  budgetUsed {
+    ...BudgetUsed
+  }
+  pause {
+    ...PauseDetails
+  }
+}`) as unknown as TypedDocumentString<RunSpendingQuery, RunSpendingQueryVariables>;
+export const UsageTotalDocument = new TypedDocumentString(`
+    query UsageTotal($filter: UsageFilter) {
+  usageReport(filter: $filter) {
+    total {
+      ...Amounts
+    }
+  }
+}
+    fragment Amounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}`) as unknown as TypedDocumentString<UsageTotalQuery, UsageTotalQueryVariables>;
+export const UsageGroupsDocument = new TypedDocumentString(`
+    query UsageGroups($filter: UsageFilter, $by: UsageGrouping!, $timeZone: String, $first: Int!, $after: String) {
+  usageReport(filter: $filter) {
+    groups(by: $by, timeZone: $timeZone, first: $first, after: $after) {
+      nodes {
+        label
+        thread {
+          id
+        }
+        usage {
+          ...Amounts
+        }
+      }
+      pageInfo {
+        ...Page
+      }
+    }
+  }
+}
+    fragment Amounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<UsageGroupsQuery, UsageGroupsQueryVariables>;
+export const SetBudgetDocument = new TypedDocumentString(`
+    mutation SetBudget($input: SetBudgetInput!) {
+  setBudget(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<SetBudgetMutation, SetBudgetMutationVariables>;
+export const PauseDocument = new TypedDocumentString(`
+    mutation Pause($input: PauseInput!) {
+  pause(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<PauseMutation, PauseMutationVariables>;
+export const ResumeDocument = new TypedDocumentString(`
+    mutation Resume($input: ResumeInput!) {
+  resume(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<ResumeMutation, ResumeMutationVariables>;
+export const AbortRunDocument = new TypedDocumentString(`
+    mutation AbortRun($input: AbortRunInput!) {
+  abortRun(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<AbortRunMutation, AbortRunMutationVariables>;
 export const WebhooksDocument = new TypedDocumentString(`
     query Webhooks($after: String) {
   webhooks(after: $after) {

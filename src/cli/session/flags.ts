@@ -1,5 +1,6 @@
 // Parsers for the values of flags.
 import { InvalidArgumentError } from 'commander'
+import { parseBudget, type BudgetLimits } from '../../protocol/budget.js'
 import { InexactJson, parseExactJson } from '../../protocol/numbers.js'
 
 export function number(min: number, max = Infinity, { whole = false } = {}): (text: string) => number {
@@ -50,6 +51,14 @@ export function json(text: string): unknown {
   } catch (error) {
     if (error instanceof InexactJson) throw new InvalidArgumentError(error.message)
     throw new InvalidArgumentError(`It must be JSON: ${(error as Error).message}.`)
+  }
+}
+
+export function budget(text: string): BudgetLimits {
+  try {
+    return parseBudget(text)
+  } catch (error) {
+    throw new InvalidArgumentError((error as Error).message)
   }
 }
 

@@ -1,8 +1,10 @@
-// What somebody who waits for a task would want to know: why it has not started, and what went astray.
+// What somebody who waits for a task would want to know: what holds it back, what went astray, and what it cost.
 import { linked, pause } from '../../client/base/signals.js'
 import { ParleyError } from '../../client/base/errors.js'
 import { TaskNewsDocument, type TaskNewsQuery } from '../generated/operations.js'
+import { putOffText, usageText } from '../terminal/spending.js'
 import { oneLine, shorten } from '../terminal/text.js'
+import { hintsFor, pauseLines, type Hints } from './hints.js'
 import type { Session } from './session.js'
 
 /** A queue moves, and workers come and go, without any event in the thread. So it is looked at this often. */
@@ -14,7 +16,7 @@ const QUOTE_WIDTH = 60
 /** Runs `wait`, and meanwhile gives the thread's news as remarks. A task that starts at once has none. */
 export async function withTaskNews<T>(session: Session, id: string, wait: () => Promise<T>): Promise<T> {
   if (session.json) return wait()
-  const news = new TaskNews(session, id)
+  const news = new TaskNews(session, id, await hintsFor(session))
   return linked([session.signal], async (over) => {
     const following = news.follow(over.signal)
     try {
@@ -23,19 +25,23 @@ export async function withTaskNews<T>(session: Session, id: string, wait: () => 
       over.abort()
       await following
       // Guidance is found to be missed just as the task ends.
-      if (!session.signal.aborted) await news.look(AbortSignal.timeout(LAST_LOOK_MS))
+      if (!session.signal.aborted) await news.finish(AbortSignal.timeout(LAST_LOOK_MS))
     }
   })
 }
+
+type Task = NonNullable<TaskNewsQuery['thread']>
 
 class TaskNews {
   private after: string | undefined
   private lastAttempt = 0
   private standing: string | undefined
+  private paused: string | undefined
 
   constructor(
     private readonly session: Session,
     private readonly id: string,
+    private readonly hints: Hints,
   ) {}
 
   async follow(signal: AbortSignal): Promise<void> {
@@ -43,15 +49,32 @@ class TaskNews {
       await pause(ms, signal).catch(() => {})
       const thread = await this.look(signal)
       if (!thread) continue
-      const standing = standingOf(thread)
-      if (standing && standing !== this.standing) this.session.remark(standing)
-      this.standing = standing
-      ms = standing ? LOOK_MS : RUNNING_LOOK_MS
+      this.notePause(thread)
+      const standing = putOffText(thread) ?? standingOf(thread)
+      if (standing && (thread.notBefore ?? standing) !== this.standing) this.session.remark(standing)
+      this.standing = thread.notBefore ?? standing
+      ms = standing || thread.pause ? LOOK_MS : RUNNING_LOOK_MS
     }
   }
 
+  async finish(signal: AbortSignal): Promise<void> {
+    const thread = await this.look(signal)
+    if (thread?.status === 'ACTIVE') this.notePause(thread)
+    const spent = thread && thread.status !== 'ACTIVE' && usageText(thread.totalUsage)
+    if (spent) this.session.remark(`Spent: ${spent}.`)
+  }
+
+  private notePause(thread: Task): void {
+    const { session, hints } = this
+    const paused = thread.pause?.explanation
+    if (paused === this.paused) return
+    this.paused = paused
+    if (paused) for (const line of pauseLines(thread, hints)) session.remark(line)
+    else if (thread.status === 'ACTIVE') session.remark('The pause is over.')
+  }
+
   /** Reports what has gone astray since the last look. Faults are left for the wait itself to report. */
-  async look(signal: AbortSignal): Promise<TaskNewsQuery['thread']> {
+  private async look(signal: AbortSignal): Promise<TaskNewsQuery['thread']> {
     const { session, id, after } = this
     const news = await session.parley.connection
       .request(TaskNewsDocument, { id, after }, { signal, retry: false })
@@ -63,6 +86,7 @@ class TaskNews {
     for (const { number, outcome, error } of thread.attempts) {
       if (number <= this.lastAttempt || (outcome !== 'LOST' && outcome !== 'RELEASED')) continue
       this.lastAttempt = number
+      if (thread.notBefore && number === thread.attempts.at(-1)?.number) continue
       session.remark(`Attempt ${number} was ${outcome.toLowerCase()}. ${error ?? ''}`)
     }
     this.after = events.cursor
@@ -74,7 +98,7 @@ class TaskNews {
   }
 }
 
-function standingOf({ state, queuePosition, child }: NonNullable<TaskNewsQuery['thread']>): string | undefined {
+function standingOf({ state, queuePosition, child }: Task): string | undefined {
   if (state !== 'QUEUED' || !child || !('workers' in child)) return undefined
   const { name, workers } = child
   const place = `The task is ${queuePosition ? `number ${queuePosition} ` : ''}in the queue of ${name}`

@@ -35,13 +35,13 @@ export function until<T>(deadline: number, outer: AbortSignal, work: (signal: Ab
 }
 
 /** Repeats one of the server's waits until it has something to say. */
-export async function rounds(
+export async function rounds<Answer extends { wait: { outcome: WaitOutcome } }>(
   deadline: number,
-  round: (seconds: number) => Promise<{ wait: { outcome: WaitOutcome } }>,
-): Promise<void> {
+  round: (seconds: number) => Promise<Answer>,
+): Promise<Answer['wait']> {
   for (;;) {
     const { wait } = await round(Math.min(ROUND_SECONDS, Math.max(0, deadline - Date.now()) / 1000))
-    if (wait.outcome !== 'TIMED_OUT') return
+    if (wait.outcome !== 'TIMED_OUT') return wait
     if (Date.now() >= deadline) throw timedOut()
     await pause(REST_MS, undefined)
   }

@@ -72,12 +72,15 @@ interface ThreadState {
   status: string
   state?: string | null
   stalledAt?: string | null
+  notBefore?: string | null
   importedAt?: string | null
 }
 
 /** A thread's status or, while it is active, what is more telling. */
-export function threadTag({ status, state, importedAt, stalledAt }: ThreadState): Span {
+export function threadTag({ status, state, importedAt, stalledAt, notBefore }: ThreadState): Span {
   if (status !== 'ACTIVE') return tag(status)
+  if (state === 'PAUSED') return tag(state)
+  if (notBefore) return styled('yellow', 'PUT OFF')
   return tag(importedAt ? 'IMPORTED' : stalledAt ? 'STALLED' : state === 'IN_REVIEW' ? 'REVIEW' : (state ?? status))
 }
 

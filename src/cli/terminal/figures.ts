@@ -17,7 +17,7 @@ export interface Overview {
   repeatedQuestions: api.RepeatFragment[]
 }
 
-const count = (value: number): string => value.toLocaleString('en-US')
+export const count = (value: number): string => value.toLocaleString('en-US')
 
 function timesOf(asks: api.AskCountsFragment): string[] {
   return [timeSpan(asks.medianAnswerSeconds), timeSpan(asks.p95AnswerSeconds), percent(asks.escalationRate)]
@@ -55,7 +55,7 @@ function printCounts(out: Output, headings: string[], rows: [names: string[], co
 }
 
 /** The first `names` columns are text. The rest are figures, which line up on the right. */
-function printTable(out: Output, headings: string[], rows: string[][], names = 1): void {
+export function printTable(out: Output, headings: string[], rows: string[][], names = 1): void {
   if (rows.length === 0) return
   const room = out.columns < Infinity ? NAME_COLUMNS : Infinity
   const all = [headings, ...rows].map((row) => row.map((cell) => shorten(oneLine(cell), room)))

@@ -1,12 +1,8 @@
 import { invalid } from '../../base/errors.js'
+import { MEASURES, type BudgetInput, type BudgetLimits } from '../../protocol/budget.js'
 import type { Maybe } from './checks.js'
 
-export const MEASURES = ['cost', 'tokens', 'steps', 'threads'] as const
-export type Measure = (typeof MEASURES)[number]
-
-/** Dollars, and counts. An absent one is no limit. */
-export type BudgetLimits = Partial<Record<Measure, number>>
-export type BudgetInput = Partial<Record<Measure, Maybe<number>>>
+export { MEASURES, type BudgetInput, type BudgetLimits, type Measure } from '../../protocol/budget.js'
 
 const MAX_LIMIT = { cost: 1e9, tokens: 1e15, steps: 1e9, threads: 1e9 }
 

@@ -1,7 +1,7 @@
 // How far a scope has got in each measure of its budget.
+import { amountText, MEASURES, type BudgetLimits, type Measure } from '../../../protocol/budget.js'
 import { formatDollars, NO_USAGE, roundMoney, type Usage } from '../../../protocol/usage.js'
 import type { Settings } from '../../identity/settings.js'
-import { MEASURES, type BudgetLimits, type Measure } from '../../input/budget.js'
 import { budgetOf, nameOfScope, type Scope } from '../threads/scopes.js'
 
 export function usageIn(json: string | null): Usage {
@@ -17,16 +17,6 @@ export function usedOf(scope: Scope, settings: Settings): Record<Measure, number
     steps,
     threads: budgetOf(scope)?.threads ?? 0,
   }
-}
-
-function amountText(measure: Measure, amount: number): string {
-  if (measure === 'cost') return formatDollars(amount)
-  return `${amount.toLocaleString('en-US')} ${amount === 1 ? measure.slice(0, -1) : measure}`
-}
-
-export function limitsText(limits: BudgetLimits | null): string {
-  const parts = MEASURES.flatMap((measure) => (limits?.[measure] ? amountText(measure, limits[measure]) : []))
-  return parts.join(', ') || 'no limit'
 }
 
 export interface Shortfall {

@@ -1,4 +1,5 @@
 // Puts a pause on a scope and takes it off. The threads and stages under it follow in a job.
+import { limitsText } from '../../../protocol/budget.js'
 import type { Actor } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { settingsOf } from '../../identity/settings.js'
@@ -18,7 +19,7 @@ import {
   type Position,
   type Scope,
 } from '../threads/scopes.js'
-import { limitsText, shortfallOf } from './measure.js'
+import { shortfallOf } from './measure.js'
 
 /** Replaces a scope's pause, and withdraws what the old one had asked of people. */
 export async function setPause(tx: Tx, scope: Scope, pause: Omit<Pause, 'since'> | null): Promise<void> {
