@@ -97,7 +97,8 @@ export class Tx implements WorkingSet {
     purpose: null,
     status: 'ANSWERED',
   })
-  readonly liveAsksFrom = this.asks.lookup('fromId', { resolvedAt: null, ...LIVE })
+  /** Not those that the server made in its name, which outlast it. */
+  readonly liveAsksFrom = this.asks.lookup('fromId', { resolvedAt: null, purpose: null, ...LIVE })
   readonly liveAsksTo = this.asks.lookup('toId', { resolvedAt: null, ...LIVE })
   readonly liveAsksCausedBy = this.asks.lookup('causedById', { resolvedAt: null, ...LIVE })
   readonly edgesFrom = this.asks.lookup('fromId', { resolvedAt: null, isEdge: true })

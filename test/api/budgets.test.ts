@@ -46,6 +46,37 @@ describe('reaching a budget', () => {
     expect((await coder.inbox()).map(({ reason }) => reason)).toEqual(['DELEGATION'])
   })
 
+  test('an agent in a sub-task learns nothing of the thread whose budget it has reached', async () => {
+    const { admin, architect, coder, thread } = await startDelegation({ budget: { threads: 3 } })
+    const helper = await admin.agent('Helper')
+    const inner = await coder.delegate(helper, 'Part', {}, inside(thread))
+    const piece = await helper.delegate(architect, 'Piece', {}, inside(inner))
+    const more = () => refusal(helper.delegate(architect, 'More', {}, inside(inner)))
+    const refusals = [await more(), await more(), await refusal(helper.mutate('resume', { threadId: piece.id }))]
+    expect(refusals.map(({ code }) => code)).toEqual(['PAUSED', 'PAUSED', 'CONFLICT'])
+    for (const { message } of refusals) expect(message).not.toMatch(/Build it|thr_/)
+    expect((await helper.query('{ asks { nodes { id } } }')).asks.nodes).toEqual([])
+  })
+
+  test('people are still asked when the agent that reached it has retired', async () => {
+    const { admin, architect, coder, thread } = await startDelegation()
+    const run = thread.run.key
+    const helper = await admin.agent('Helper')
+    await admin.mutate('setBudget', { run, budget: { cost: 1 } })
+    await spend(helper, await architect.delegate(helper, 'Part', {}, { run }), { cost: 1 })
+    await admin.mutate('retireAgent', { name: 'Helper' })
+    await decide(admin, (await runOf(admin, run)).pause)
+    expect(await statesOf(coder, thread)).toEqual(['QUEUED'])
+  })
+
+  test('nobody is asked about a run that has ended when its last report arrives', async () => {
+    const { admin, coder, thread } = await startDelegation()
+    await admin.mutate('setBudget', { run: thread.run.key, budget: { cost: 1 } })
+    await coder.send(thread, 'COMPLETION', 'Done')
+    await spend(coder, thread, { cost: 1 })
+    expect((await admin.query('{ asks { nodes { id } } }')).asks.nodes).toEqual([])
+  })
+
   test('rejecting aborts the whole run, and says why', async () => {
     const { admin, architect, coder, thread } = await startDelegation()
     const run = thread.run.key
@@ -152,6 +183,17 @@ describe('no way out', () => {
     const answering = await worker(expert, 'e').take({ consultations: 1 })
     await spend(helper, await answering.me.delegate(helper, 'Find out'), { cost: 1 })
     expect(await statesOf(admin, thread)).toEqual(['PAUSED'])
+  })
+
+  test('so does an answer, if the asker names no task or the question is passed on', async () => {
+    const { admin, coder, thread } = await startDelegation({ budget: { cost: 1 } })
+    const [expert, scholar] = await admin.agents('Expert', 'Scholar')
+    await coder.send(thread, 'STATUS', 'Begun')
+    const asked = await coder.consult(expert)
+    const passedOn = await expert.consult(scholar, 'Which way?', { ask: { causedBy: asked.id } })
+    await scholar.mutate('reportConsultationUsage', { consultationId: passedOn.id, cost: 1 })
+    expect(await statesOf(admin, thread)).toEqual(['PAUSED'])
+    expect((await scholar.query('{ asks { nodes { id } } }')).asks.nodes).toEqual([{ id: passedOn.id }])
   })
 
   test('an agent may raise only what it has put on others', async () => {

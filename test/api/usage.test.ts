@@ -19,7 +19,7 @@ test('usage adds up in its thread, in the threads above it and in its run', asyn
 test('an unknown cost is null, and its tokens are counted apart', async () => {
   const { admin, coder, thread } = await startDelegation()
   expect((await runOf(admin, thread.run.key)).usage.cost).toBeNull()
-  expect(await spend(coder, thread, { model: 'home-made', inputTokens: 7, outputTokens: 3 })).toMatchObject({
+  expect(await spend(coder, thread, { model: 'home-made', cost: 0, inputTokens: 7, outputTokens: 3 })).toMatchObject({
     cost: null,
     unpricedTokens: 10,
   })

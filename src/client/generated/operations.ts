@@ -736,7 +736,7 @@ export type ReportConsultationUsageInput = {
   cachedTokens?: InputMaybe<Scalars['Float']['input']>;
   /** What was being answered. */
   consultationId: Scalars['ID']['input'];
-  /** US dollars. If it is absent or 0, it is estimated where the model has a price. */
+  /** US dollars. If it is absent or 0, it is estimated where the model has a price, and otherwise unknown. */
   cost?: InputMaybe<Scalars['Float']['input']>;
   /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
@@ -766,7 +766,7 @@ export type ReportUsageInput = {
   attempt?: InputMaybe<Scalars['Int']['input']>;
   /** The part of `inputTokens` that was read from a cache. */
   cachedTokens?: InputMaybe<Scalars['Float']['input']>;
-  /** US dollars. If it is absent or 0, it is estimated where the model has a price. */
+  /** US dollars. If it is absent or 0, it is estimated where the model has a price, and otherwise unknown. */
   cost?: InputMaybe<Scalars['Float']['input']>;
   /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;

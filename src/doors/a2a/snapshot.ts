@@ -12,6 +12,7 @@ export interface ThreadSnapshot {
   phase: 'active' | 'closing' | 'closed'
   /** Whether any attempt has begun. */
   begun: boolean
+  paused?: boolean
   /** The open ones, in the order in which they would be answered. */
   questions: Question[]
   /** The COMPLETION that awaits the parent's verdict. */
@@ -63,6 +64,7 @@ export async function snapshotAt(view: ApiView, thread: Thread, place: Place): P
   return {
     phase: events.some(({ kind, mark }) => kind === 'THREAD_CLOSED' && mark === place.mark) ? 'closing' : 'active',
     begun,
+    paused: past.findLast(({ detail }) => detail === 'PAUSED' || detail === 'RESUMED')?.detail === 'PAUSED',
     questions: asked.flat().sort(byAnswerOrder),
     review: inReview ? await view.require('message', offered.id) : undefined,
   }

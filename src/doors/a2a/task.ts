@@ -3,6 +3,7 @@ import { Role, TaskState, type Artifact, type Message as Said, type Task, type T
 import { cursorOf, readHead, type Place } from '../../core/events/cursor.js'
 import { pageSize } from '../../core/input/paging.js'
 import { listOf } from '../../core/input/text.js'
+import { pauseOver } from '../../core/work/waits/pauses.js'
 import type { ApiView } from '../../services/services.js'
 import type { Attachment, Message, MessageType, Prisma, Thread, ThreadStatus } from '../../store/models.js'
 import { bytesOf, withTexts } from '../../store/texts.js'
@@ -84,7 +85,7 @@ export class TaskReader {
   async task({ historyLength, artifacts = true }: Extent): Promise<Task> {
     const [latest] = await this.messagesBefore(undefined, 1)
     const isNews = latest && this.isAgents(latest) && (latest.type === 'STATUS' || latest.type === 'CHAT')
-    const shown = this.awaited ?? (isNews ? latest : undefined)
+    const shown = this.awaited ?? (isNews && !this.snapshot.paused ? latest : undefined)
     return {
       id: this.thread.id,
       contextId: this.contextId,
@@ -106,6 +107,12 @@ export class TaskReader {
     }
     const busy = untouched ? TaskState.TASK_STATE_SUBMITTED : TaskState.TASK_STATE_WORKING
     const state = this.awaited ? TaskState.TASK_STATE_INPUT_REQUIRED : busy
+    if (this.snapshot.paused && !shown) {
+      // The protocol has no such state, and the client is not the one who has to act.
+      const why = (await pauseOver(this.view, this.thread))?.explanation ?? ''
+      const notice = this.blank(`${id}-paused-${this.place.position}`, { parley: { paused: true } })
+      return { state, timestamp, message: { ...notice, parts: [textPart(`The work is paused. ${why}`.trim())] } }
+    }
     return { state, timestamp, message: shown && (await this.said(shown)) }
   }
 

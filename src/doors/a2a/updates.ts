@@ -85,7 +85,7 @@ export async function* updates(
   }
 }
 
-/** What the agent says is always an update. Anything else is one only if it begins the task, or changes what it waits for. */
+/** What the agent says is always an update. Anything else is one only if it begins, pauses or resumes the task, or changes what it waits for. */
 async function changeIn(
   { event, before, after }: Step,
   message: Message | null,
@@ -104,6 +104,7 @@ async function changeIn(
   // A closing cancels the open questions first, which is no return to work.
   if (after.snapshot.phase === 'closing') return undefined
   const begins = event.kind === 'ATTEMPT_STARTED' && !before.snapshot.begun
-  if (!begins && after.awaited?.id === before.awaited?.id) return undefined
+  if (!begins && after.snapshot.paused === before.snapshot.paused && after.awaited?.id === before.awaited?.id)
+    return undefined
   return { artifacts: [], status: await after.status(after.awaited, event.at) }
 }

@@ -1,4 +1,5 @@
 // Threads and messages as REST callers read them.
+import { pauseOver } from '../../core/work/waits/pauses.js'
 import type { ApiView } from '../../services/services.js'
 import type { Message, Thread } from '../../store/models.js'
 import { metadataOf } from '../shape.js'
@@ -28,6 +29,7 @@ export async function showThread(view: ApiView, thread: Thread): Promise<object>
     updated_at: showTime(thread.updatedAt),
     completed_at: showTime(thread.completedAt),
     attempt: thread.attempt > 1 ? thread.attempt : undefined,
+    paused: (await pauseOver(view, thread))?.explanation,
     result: thread.result,
     error: thread.error,
     metadata: metadataOf(thread),

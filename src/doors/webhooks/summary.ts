@@ -1,4 +1,5 @@
 // An event in words, for a person who reads it in a chat. It is plain text, with no service's markup.
+import { limitsText } from '../../core/work/budgets/measure.js'
 import type { AskFacts, Digest, EventFacts, Notification } from '../../features/webhooks/notification.js'
 import type { MessageType, ThreadStatus } from '../../store/models.js'
 
@@ -37,9 +38,6 @@ const ENDINGS: Record<ThreadStatus, string> = {
 
 const CHANGES: Record<string, string> = {
   EXTENDED: 'extended',
-  PAUSED: 'paused',
-  RESUMED: 'resumed',
-  BUDGET_SET: 'set the budget of',
   REASSIGNED: 'reassigned',
   RESTARTED: 'restarted',
   PARTICIPANT_ADDED: 'added a participant to',
@@ -89,6 +87,10 @@ function tell({ kind, actor, detail, agent, thread, attempt, message, ask, stage
     case 'THREAD_CREATED':
       return [`${who} opened ${work}${thread?.child ? ` for ${thread.child}` : ''}.`]
     case 'THREAD_UPDATED':
+      if (detail === 'PAUSED') return [`${who} paused ${work}.`, thread?.pause?.explanation]
+      if (detail === 'RESUMED') return [`The pause is over, and ${work} goes on.`]
+      if (detail === 'BUDGET_SET')
+        return [`${who} set the budget of ${work}${thread ? `, which is now ${limitsText(thread.budget)}` : ''}.`]
       return [`${who} ${CHANGES[detail ?? ''] ?? 'changed'} ${work}.`]
     case 'ATTEMPT_STARTED':
       if (!attempt) return [`${who} began ${work}.`]
@@ -132,6 +134,10 @@ function tell({ kind, actor, detail, agent, thread, attempt, message, ask, stage
     case 'CONSULTATION_OPENED':
     case 'ASK_ESCALATED':
       if (!ask) return ['There was a question that can no longer be read.']
+      if (ask.purpose)
+        return ask.explanation
+          ? ['A person is needed. Parley asks for a decision:', ask.question, 'The work waits until a person decides.']
+          : ['Parley asked for a decision:', ask.question, ending(ask)]
       return [
         `${kind === 'ASK_ESCALATED' && ask.explanation ? 'A person is needed. ' : ''}${ask.from} asks ${ask.needsApproval ? 'for an approval' : (ask.to ?? 'for an answer')}:`,
         ask.question,
@@ -139,6 +145,7 @@ function tell({ kind, actor, detail, agent, thread, attempt, message, ask, stage
       ]
     case 'ASK_RESOLVED':
       if (!ask) return ['A question that can no longer be read has ended.']
+      if (ask.purpose) return ['Parley asked for a decision:', ask.question, ending(ask)]
       return [`${ask.from} asked ${ask.to ?? 'for an answer'}:`, ask.question, ending(ask)]
     case 'STAGE_STARTED':
       return [`${theStage} started.`]
@@ -172,8 +179,8 @@ function nextSteps(ask: AskFacts): string[] {
   return [...(ask.choices.length > 0 ? [`Choices: ${ask.choices.join(' | ')}`] : []), ask.explanation]
 }
 
-function ending({ status, from, answeredBy, answer, decision, proceedOnExpiry }: AskFacts): string {
-  if (status === 'CANCELLED') return 'It was cancelled.'
+function ending({ status, purpose, from, answeredBy, answer, decision, proceedOnExpiry }: AskFacts): string {
+  if (status === 'CANCELLED') return purpose ? 'It is no longer needed.' : 'It was cancelled.'
   if (status === 'EXPIRED')
     return `Nobody answered in time, so ${from} ${proceedOnExpiry ? 'goes on with its best guess' : 'does not proceed'}.`
   return `${answeredBy} ${decision?.toLowerCase() ?? 'answered'}${answer ? `: “${answer}”` : '.'}`

@@ -61,6 +61,7 @@ export function requestLine(workspace: string, row: ConsultationRow): string {
     priority: row.priority,
     consultation_type: row.type,
     request_id: row.id,
+    asked_by_server: row.purpose ?? undefined,
     deleted: row.question === null || undefined,
     timestamp: timestampOf(row.at),
     ...whereOf(workspace, row),

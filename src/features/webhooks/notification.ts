@@ -2,12 +2,15 @@
 import { cursorOf, eventIdOf } from '../../core/events/cursor.js'
 import { eventOfItem } from '../../core/events/read.js'
 import type { View } from '../../core/identity/view.js'
+import type { BudgetLimits } from '../../core/input/budget.js'
 import { listOf } from '../../core/input/text.js'
 import { priorityOf } from '../../core/operations/priority.js'
 import { attemptOfEvent } from '../../core/work/attempts/attempt.js'
 import { hasFailedTask } from '../../core/work/tasks/policy.js'
+import { budgetOf, type Pause } from '../../core/work/threads/scopes.js'
 import { stateOf, type ThreadState } from '../../core/work/threads/state.js'
 import { explainAsk } from '../../core/work/waits/explain.js'
+import { pauseOver } from '../../core/work/waits/pauses.js'
 import type * as Model from '../../store/models.js'
 import type { Pending } from './pending.js'
 
@@ -20,6 +23,9 @@ type Text = string | null
 
 export interface ThreadFacts extends Pick<Model.Thread, 'id' | 'title' | 'status' | 'result' | 'error'> {
   state: ThreadState | null
+  pause: Pick<Pause, 'reason' | 'explanation'> | null
+  /** Its own. */
+  budget: BudgetLimits | null
   run: Name
   parent: Name
   child: Name
@@ -38,7 +44,7 @@ export interface MessageFacts extends Pick<Model.Message, 'id' | 'type' | 'progr
 
 export interface AskFacts extends Pick<
   Model.Ask,
-  'id' | 'status' | 'priority' | 'needsApproval' | 'answer' | 'decision' | 'proceedOnExpiry'
+  'id' | 'status' | 'priority' | 'needsApproval' | 'answer' | 'decision' | 'proceedOnExpiry' | 'purpose'
 > {
   from: Name
   to: Name
@@ -138,12 +144,15 @@ class Facts {
 
   private async thread(id: string | null): Promise<ThreadFacts | null> {
     const thread = await this.view.find('thread', id)
+    const pause = thread && (await pauseOver(this.view, thread))
     return (
       thread && {
         id: thread.id,
         title: thread.title,
         status: thread.status,
         state: stateOf(thread),
+        pause: pause && { reason: pause.reason, explanation: pause.explanation },
+        budget: budgetOf(thread)?.limits ?? null,
         run: (await this.view.find('run', thread.runId))?.key ?? null,
         parent: await this.name(thread.parentId),
         child: await this.name(thread.childId),
@@ -182,6 +191,7 @@ class Facts {
       question: this.text(ask.question),
       choices: choices.slice(0, CHOICES).map((choice) => this.text(choice, CHOICE_LENGTH)),
       needsApproval: ask.needsApproval,
+      purpose: ask.purpose,
       answer: this.text(ask.answer),
       decision: ask.decision,
       answeredBy: await this.name(ask.answeredById),

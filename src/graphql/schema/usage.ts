@@ -57,7 +57,10 @@ function amounts(
     inputTokens: t.float({ description: 'With the cached ones.' }),
     cachedTokens: t.float({ description: 'The part of `inputTokens` that was read from a cache.' }),
     outputTokens: t.float({ description: 'With those spent on reasoning.' }),
-    cost: t.float({ description: 'US dollars. If it is absent or 0, it is estimated where the model has a price.' }),
+    cost: t.float({
+      description:
+        'US dollars. If it is absent or 0, it is estimated where the model has a price, and otherwise unknown.',
+    }),
     key: t.string({
       description: "The agent's next report here with the same key replaces this one, which corrects an estimate.",
     }),

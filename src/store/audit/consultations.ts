@@ -26,6 +26,7 @@ export interface ConsultationRow extends Sized {
   sources: string | null
   confidence: number | null
   decision: string | null
+  purpose: string | null
   at: Time
   resolvedAt: Time | null
 }
@@ -43,7 +44,8 @@ const keyOf = (runId: string): string => `(SELECT "key" FROM "Run" WHERE "id" = 
 
 const COLUMNS = `CAST(c."type" AS TEXT) AS "type", CAST(a."priority" AS TEXT) AS "priority",
   CAST(a."status" AS TEXT) AS "status", CAST(a."decision" AS TEXT) AS "decision", a."confidence", a."resolvedAt",
-  ${nameOf('a."toId"')} AS "to", ${nameOf('a."answeredById"')} AS "answeredBy", ${sizeOf(TEXTS)} AS "size",
+  CAST(a."purpose" AS TEXT) AS "purpose", ${nameOf('a."toId"')} AS "to",
+  ${nameOf('a."answeredById"')} AS "answeredBy", ${sizeOf(TEXTS)} AS "size",
   ${TEXTS.columns.map((column) => `${ifShort(TEXTS, column)} AS ${column.slice('a.'.length)}`).join()}`
 
 /** In log order: a row for each opening of a consultation, and another for its end. */

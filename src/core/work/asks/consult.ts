@@ -12,6 +12,7 @@ import { operation, type Write } from '../../operations/operation.js'
 import { record, tell } from '../../operations/record.js'
 import { actIn, threadInHand } from '../attempts/attempt.js'
 import { activate } from '../threads/activate.js'
+import { budgetedInHand } from '../threads/runs.js'
 import { refuseIfPaused, scopesOf } from '../threads/scopes.js'
 import {
   aboutAsk,
@@ -39,6 +40,12 @@ function checkConsulting({ limits }: Call, input: Consulting, field = 'question'
   checkAskOptions(limits, input.ask ?? {})
 }
 
+/** What an answer costs stays under the budget of the asker's task, even if it names none. */
+async function onlyBudgetedTask(tx: Tx, me: Actor): Promise<string | undefined> {
+  const tasks = tx.acting ? [] : await budgetedInHand(tx, me, undefined)
+  return tasks.length === 1 ? tasks[0]!.id : undefined
+}
+
 async function openConsultation(
   tx: Tx,
   me: Actor,
@@ -48,11 +55,11 @@ async function openConsultation(
   broadcastId: string | null,
 ): Promise<Ask> {
   requireWriter(me)
-  const threadId = input.threadId ?? threadInHand(tx)
+  const threadId = input.threadId ?? threadInHand(tx) ?? (await onlyBudgetedTask(tx, me))
   const thread = threadId === undefined ? undefined : await activate(tx, await lookUpThread(tx, me, threadId))
   if (thread) await actIn(tx, thread, me, input.attempt)
   if (thread?.frozenAt && me.kind === 'AGENT' && typeof to !== 'string' && to.kind === 'AGENT')
-    refuseIfPaused(tx, await scopesOf(tx, thread))
+    await refuseIfPaused(tx, me, await scopesOf(tx, thread))
   if (typeof to !== 'string' && type !== 'ESCALATION' && !input.ask?.needsApproval) await requireConsultable(tx, to)
   const escalation = type === 'ESCALATION' ? 'to the dispatcher' : undefined
   const ask = await openAsk(tx, me, { to, question: input.question, options: input.ask ?? {}, thread, escalation })

@@ -8,12 +8,14 @@ import { LastingRefusal } from '../../operations/operation.js'
 import { cancel } from '../asks/resolve.js'
 import { askPeople } from '../asks/server-approval.js'
 import {
+  explainUnseen,
   isRun,
   pausedRefusal,
   pauseOf,
   refuseIfPaused,
   runIdOfScope,
   scopesAround,
+  seesScope,
   updateScope,
   type Pause,
   type Position,
@@ -43,7 +45,10 @@ export async function pauseAndAsk(
   const onward = pause.offer ? `raise the budget to ${limitsText(pause.offer)} and go on` : 'let it go on'
   const position = { runId: runIdOfScope(scope), outer: isRun(scope) ? undefined : scope }
   const question = `${pause.explanation} The work is paused. Approve to ${onward}, or reject to abort it.`
-  const ask = await askPeople(tx, from, 'PAUSE', position, question)
+  // An ask shows to its asker, and this one names the scope.
+  const hidden = !isRun(scope) && !(await seesScope(tx, from, scope))
+  const asker = hidden ? await tx.actors.require(scope.childId ?? scope.parentId) : from
+  const ask = await askPeople(tx, asker, 'PAUSE', position, question)
   await setPause(tx, scope, { ...pause, byId: null, askId: ask.id })
 }
 
@@ -65,10 +70,13 @@ export async function reviewBudget(tx: Tx, scope: Scope, from: Actor): Promise<v
 /** Refuses new threads under a pause, and past a budget. The refusal then pauses that work. */
 export async function requireRoom(tx: Tx, me: Actor, position: Position, newThreads: number): Promise<void> {
   const scopes = await scopesAround(tx, position)
-  refuseIfPaused(tx, scopes)
-  const [shortfall] = scopes.flatMap((scope) => shortfallOf(scope, settingsOf(tx.workspace), newThreads) ?? [])
-  if (!shortfall) return
-  const refusal = pausedRefusal(tx, `${shortfall.explanation} A person can raise it.`)
+  await refuseIfPaused(tx, me, scopes)
+  const settings = settingsOf(tx.workspace)
+  const short = scopes.find((scope) => shortfallOf(scope, settings, newThreads))
+  if (!short) return
+  const { explanation } = shortfallOf(short, settings, newThreads)!
+  const told = (await seesScope(tx, me, short)) ? explanation : explainUnseen('BUDGET')
+  const refusal = pausedRefusal(tx, `${told} A person can raise it.`)
   throw new LastingRefusal(refusal, async (later) => {
     const outer = position.outer && (await later.threads.get(position.outer.id))
     const around = await scopesAround(later, { runId: position.runId, outer })
@@ -79,7 +87,10 @@ export async function requireRoom(tx: Tx, me: Actor, position: Position, newThre
 /** Nobody needs to be asked about the budget of a run in which nothing is left to do. */
 export async function dropIdlePause(tx: Tx, runId: string): Promise<void> {
   const run = await tx.runs.get(runId)
-  if (!run || pauseOf(run)?.reason !== 'BUDGET') return
+  if (run && pauseOf(run)?.reason === 'BUDGET' && (await isIdle(tx, runId))) await setPause(tx, run, null)
+}
+
+export async function isIdle(tx: Tx, runId: string): Promise<boolean> {
   const left = await Promise.all([tx.activeThreadsOfRun.some(runId, 1), tx.liveStagesOfRun.some(runId, 1)])
-  if (left.flat().length === 0) await setPause(tx, run, null)
+  return left.flat().length === 0
 }

@@ -23,6 +23,7 @@ import {
   pauseOf,
   runIdOfScope,
   scopesOf,
+  seesScope,
   updateScope,
   type Scope,
 } from '../threads/scopes.js'
@@ -117,8 +118,9 @@ export const resume = operation<ScopeInput, Run>('resume', (input) =>
     const own = pauseOf(scope)
     if (!own) {
       const above = isRun(scope) ? undefined : (await scopesOf(tx, scope)).find((one) => one.pause)
-      if (above) throw new Refusal('CONFLICT', `The pause is on ${nameOfScope(above)}. Resume that instead.`)
-      return
+      if (!above) return
+      const name = (await seesScope(tx, me, above)) ? nameOfScope(above) : 'the work that this is a part of'
+      throw new Refusal('CONFLICT', `The pause is on ${name}. Resume that instead.`)
     }
     const shortfall = own.reason === 'BUDGET' && shortfallOf(scope, settingsOf(tx.workspace))
     await requireMayLift(tx, me, scope, own.byId, `resume ${nameOfScope(scope)}`)

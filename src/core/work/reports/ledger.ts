@@ -4,9 +4,10 @@ import { hash } from 'node:crypto'
 import { addUsage, NO_USAGE, type Usage } from '../../../protocol/usage.js'
 import type { Actor, Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
+import { isMember } from '../../identity/lookup.js'
 import { settingsOf } from '../../identity/settings.js'
 import { shortfallOf, usageIn } from '../budgets/measure.js'
-import { dropIdlePause, enforceBudgets, reviewBudget } from '../budgets/pauses.js'
+import { enforceBudgets, isIdle, reviewBudget } from '../budgets/pauses.js'
 import { scopesOf, updateScope } from '../threads/scopes.js'
 
 const QUARTER_HOUR_MS = 15 * 60_000
@@ -63,6 +64,9 @@ export async function charge(tx: Tx, { to, agent, model, key, usage }: Charge): 
     updateScope(tx, scope, { totalUsage: JSON.stringify(changed(usageIn(scope.totalUsage))) })
     if (wasShort && !shortfallOf(scope, settings)) await reviewBudget(tx, scope, agent)
   }
-  await enforceBudgets(tx, scopes, agent)
-  if (thread.status !== 'ACTIVE') await dropIdlePause(tx, thread.runId)
+  if (!scopes.some(({ budget }) => budget)) return
+  if (thread.status !== 'ACTIVE' && (await isIdle(tx, thread.runId))) return
+  // One that was only consulted may not see the run.
+  const inside = await isMember(tx, thread, agent.id)
+  await enforceBudgets(tx, scopes, inside ? agent : await tx.actors.require(thread.childId ?? thread.parentId))
 }

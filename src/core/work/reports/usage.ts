@@ -12,6 +12,7 @@ import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation } from '../../operations/operation.js'
 import { checkAttempt, takeUp } from '../attempts/attempt.js'
 import { activate } from '../threads/activate.js'
+import { threadIdBehind } from '../threads/runs.js'
 import { noteActivity } from '../threads/state.js'
 import { charge, type Charge } from './ledger.js'
 
@@ -47,7 +48,7 @@ async function checkUsage(input: UsageInput): Promise<(tx: Tx, agent: Actor, to:
 
   return (tx, agent, to) => {
     const estimate = priceable ? (ownPrice(tx, model, tokens) ?? listed) : undefined
-    const cost = estimate ?? input.cost ?? null
+    const cost = estimate ?? (count > 0 && !input.cost ? null : (input.cost ?? null))
     const usage: Usage = {
       ...NO_USAGE,
       ...tokens,
@@ -117,7 +118,8 @@ export const reportConsultationUsage = operation<UsageInput & { consultationId: 
           requireWriter(me)
           if (ask.toId !== me.id || ask.messageId)
             throw new Refusal('FORBIDDEN', 'Only the addressee of a consultation reports what its answer has cost.')
-          const thread = ask.threadId ? await tx.threads.get(ask.threadId) : undefined
+          const threadId = await threadIdBehind(tx, ask.id)
+          const thread = threadId ? await tx.threads.get(threadId) : undefined
           await chargeTo(tx, me, thread && !thread.deletedAt ? thread : { consultationId: ask.id })
           return ask
         }),

@@ -73,16 +73,23 @@ export function newRun({ workspaceId }: Tx, key: string, createdAt: Date): Run {
 }
 
 /** The threads under a budget that an agent's new work could be for, if it names no task of its own. */
-async function budgetedInHand(tx: Tx, me: Actor, outer: Thread | undefined): Promise<Thread[]> {
+export async function budgetedInHand(tx: Tx, me: Actor, outer: Thread | undefined): Promise<Thread[]> {
   const { acting } = tx
   if (me.kind === 'PERSON' || acting?.number) return []
   if (!acting && (await chainFrom(tx, outer)).some(({ childId }) => childId === me.id)) return []
-  const threadId = acting && (threadInHand(tx) ?? (await tx.asks.get(acting.subjectId))?.threadId)
+  const threadId = acting && (threadInHand(tx) ?? (await threadIdBehind(tx, acting.subjectId)))
   const threads = acting ? [threadId ? await tx.threads.get(threadId) : undefined] : await tasksInHand(tx, me.id)
   const budgeted: Thread[] = []
   for (const thread of threads)
     if (thread?.status === 'ACTIVE' && (await scopesOf(tx, thread)).some(({ budget }) => budget)) budgeted.push(thread)
   return budgeted
+}
+
+/** The thread for whose sake something was asked, however many have passed the question on. */
+export async function threadIdBehind(tx: Tx, askId: string): Promise<string | undefined> {
+  let ask = await tx.asks.get(askId)
+  while (ask && !ask.threadId && ask.causedById) ask = await tx.asks.get(ask.causedById)
+  return ask?.threadId ?? undefined
 }
 
 async function joinable(tx: Tx, thread: Thread, run: string | undefined): Promise<Thread | undefined> {

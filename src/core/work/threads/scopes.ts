@@ -1,8 +1,8 @@
 // Totals, budgets and pauses each belong to a scope: a run, or a thread with all that is split from it.
 import { quote, Refusal } from '../../../base/errors.js'
-import type { Run, Thread } from '../../../store/models.js'
+import type { Actor, Run, Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
-import { chainFrom } from '../../identity/lookup.js'
+import { chainFrom, isMember } from '../../identity/lookup.js'
 import type { BudgetLimits } from '../../input/budget.js'
 
 export type Scope = Run | Thread
@@ -97,7 +97,21 @@ export function pausedRefusal(tx: Tx, explanation: string): Refusal {
   return new Refusal('PAUSED', `Nothing new can start here. ${explanation}`, tx.acting && { retryAfterSeconds: 1 })
 }
 
-export function refuseIfPaused(tx: Tx, scopes: Scope[]): void {
+const WHY = { REQUESTED: 'has been paused', BUDGET: 'has reached its budget', REPEATING: 'is going round in a loop' }
+
+/** All that an agent is told of a thread above its own, which it cannot see. */
+export function explainUnseen(reason: PauseReason): string {
+  return `The work that this is a part of ${WHY[reason]}.`
+}
+
+/** For a scope that is around work which the actor can see. */
+export async function seesScope(tx: Tx, actor: Actor, scope: Scope): Promise<boolean> {
+  return actor.kind === 'PERSON' || isRun(scope) || isMember(tx, scope, actor.id)
+}
+
+export async function refuseIfPaused(tx: Tx, me: Actor, scopes: Scope[]): Promise<void> {
   const paused = scopes.find(({ pause }) => pause !== null)
-  if (paused) throw pausedRefusal(tx, pauseOf(paused)!.explanation)
+  if (!paused) return
+  const { reason, explanation } = pauseOf(paused)!
+  throw pausedRefusal(tx, (await seesScope(tx, me, paused)) ? explanation : explainUnseen(reason))
 }

@@ -1,7 +1,7 @@
 import type { Ask, Stage, Thread } from '../../../store/models.js'
 import type { View } from '../../identity/view.js'
 import type { Call } from '../../operations/call.js'
-import { pauseOf, type Pause } from '../threads/scopes.js'
+import { explainUnseen, pauseOf, type Pause } from '../threads/scopes.js'
 
 /** With no `threadId` it is on a run, or on a thread that the caller cannot see. */
 export type PlacedPause = Pause & { threadId?: string }
@@ -21,8 +21,7 @@ export async function pauseOver(
   const pause = pausedById === null ? null : await view.loader(loadPauses).load(pausedById)
   if (!pause || pausedById!.startsWith('run_')) return pause
   if (await view.find('thread', pausedById)) return { ...pause, threadId: pausedById! }
-  const why = { REQUESTED: 'has been paused', BUDGET: 'has reached its budget', REPEATING: 'is going round in a loop' }
-  return { ...pause, offer: undefined, explanation: `The work that this is a part of ${why[pause.reason]}.` }
+  return { ...pause, offer: undefined, explanation: explainUnseen(pause.reason) }
 }
 
 /** The pause that waits for this approval to be decided. */
