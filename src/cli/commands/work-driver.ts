@@ -1,7 +1,7 @@
 // What `parley work` runs: a plain program, or a coding agent.
 import { fileURLToPath } from 'node:url'
 import { Option, type Command } from 'commander'
-import { AGENTS, installCommand } from '../../runner/acp/agents.js'
+import { AGENTS, installCommand, type KnownAgent } from '../../runner/acp/agents.js'
 import type { Driver, Program } from '../../runner/driver.js'
 import { findExecutable, whyNotFound, type Environment } from '../../runner/executable.js'
 import { listed, oneOf, texts } from '../session/flags.js'
@@ -39,6 +39,10 @@ export function addDriverFlags(command: Command): Command {
     .addOption(new Option('--allow-all', 'let a coding agent do anything unasked, as in a sandbox').conflicts('allow'))
 }
 
+export function whyNotInstalled(known: KnownAgent): string {
+  return `${known.title} needs ${known.words[0]} on the PATH. Install it with: ${installCommand(known)}`
+}
+
 /** Refuses what cannot work, before anything is registered. The driver is then made for the agent's name. */
 export async function chooseDriver(
   session: Session,
@@ -56,10 +60,7 @@ export async function chooseDriver(
   if (!flags.acp && (flags.allow || flags.allowAll))
     throw usage('Only a coding agent asks for permission, so add --acp or --agent.')
   const path = findExecutable(first, io)
-  if (!path) {
-    const missing = known && `${known.title} needs ${first} on the PATH. Install it with: ${installCommand(known)}`
-    throw new Exit(EXIT.noCommand, missing ?? whyNotFound(first, io))
-  }
+  if (!path) throw new Exit(EXIT.noCommand, known ? whyNotInstalled(known) : whyNotFound(first, io))
   const program: Program = { path, words, env, graceSeconds: flags.grace, parleyCommand: [process.execPath, MAIN] }
   if (!flags.acp) {
     const { programDriver } = await import('../../runner/task.js')

@@ -14,7 +14,7 @@ import { addProfileFlags, type ProfileFlags } from './agents.js'
 import { enlist } from './enlist.js'
 import { addDriverFlags, chooseDriver, type DriverFlags } from './work-driver.js'
 
-interface WorkFlags extends ProfileFlags, DriverFlags {
+export interface WorkFlags extends ProfileFlags, DriverFlags {
   as: string
   worker?: string
   instructions?: string
@@ -22,6 +22,16 @@ interface WorkFlags extends ProfileFlags, DriverFlags {
   statusInterval?: number
   keepEnv?: string[]
 }
+
+/** How a worker that has been prepared is to run. */
+export interface Shift {
+  signal: AbortSignal
+  /** What is printed of its tasks. In a team, each line names its agent. */
+  report: 'alone' | 'with names' | 'nothing'
+  onReady?(this: void): void
+}
+
+export const GRACE_SECONDS = 5
 
 export function addWork(program: Command, io: Io): void {
   const command = program
@@ -41,7 +51,7 @@ export function addWork(program: Command, io: Io): void {
       'the least time between two statuses (default: 2, or 25 for a coding agent)',
       seconds,
     )
-    .option('--grace <time>', 'how long a stopped program has between SIGTERM and SIGKILL', seconds, 5)
+    .option('--grace <time>', 'how long a stopped program has between SIGTERM and SIGKILL', seconds, GRACE_SECONDS)
     .option('--keep-env <name>', 'pass on DATABASE_URL or REDIS_URL, which are withheld (repeatable)', texts)
     // What follows the program's name is the program's, even without "--".
     .passThroughOptions()
@@ -54,11 +64,19 @@ export function addWork(program: Command, io: Io): void {
         'parley work --as Tester -j 4 -- ./run-tests.sh',
       ),
     )
-  act(addProfileFlags(addDriverFlags(command)), io, work)
+  act(addProfileFlags(addDriverFlags(command)), io, async (session, flags: WorkFlags, words: string[]) => {
+    const work = await prepareWorker(session, flags, words)
+    await work({ signal: session.signal, report: 'alone' })
+  })
 }
 
-async function work(session: Session, flags: WorkFlags, words: string[]): Promise<void> {
-  const { io, signal, credentials } = session
+/** Refuses what cannot work. Nothing is registered until the function that it gives is called. */
+export async function prepareWorker(
+  session: Session,
+  flags: WorkFlags,
+  words: string[],
+): Promise<(shift: Shift) => Promise<void>> {
+  const { io, credentials } = session
   const { keepEnv = [] } = flags
   if (keepEnv.some((name) => !STORES.includes(name)))
     throw usage(`--keep-env takes ${STORES.join(' or ')}; the rest is passed on anyway, or never.`)
@@ -66,11 +84,33 @@ async function work(session: Session, flags: WorkFlags, words: string[]): Promis
   const unusable = whyNoFolder(io)
   if (unusable) throw new Exit(EXIT.refused, unusable)
   const env = withoutSecrets(io.env, credentials.token, keepEnv)
-  const { runWorker } = await import('../../runner/worker.js')
   const driverFor = await chooseDriver(session, flags, words, env)
+  return (shift) => work(session, flags, driverFor, shift)
+}
+
+async function work(
+  session: Session,
+  flags: WorkFlags,
+  driverFor: Awaited<ReturnType<typeof chooseDriver>>,
+  { signal, report, onReady }: Shift,
+): Promise<void> {
+  const { io } = session
+  const { keepEnv = [] } = flags
+  const { runWorker } = await import('../../runner/worker.js')
   const { agent, name, leave } = await enlist(session, flags)
   const driver = driverFor(name)
   const [program] = driver.program.words
+  function printReady(worker: string): void {
+    for (const store of STORES.filter((one) => io.env[one] && !keepEnv.includes(one))) {
+      const how = report === 'alone' ? `--keep-env ${store}` : `keepEnv: [${store}]`
+      session.remark(`${store} may be Parley's own, so it is withheld. ${how} passes it on.`)
+    }
+    if (session.json) return session.out.json({ event: 'READY', agent: name, worker }, { compact: true })
+    const ready = `${name} is ready for tasks, and runs ${program} for each.`
+    if (report !== 'alone') return session.done(undefined, ready)
+    session.done(undefined, `${ready} Ctrl-C stops it.`)
+    session.done(undefined, `This worker is called ${worker}.`)
+  }
   try {
     await runWorker({
       agent,
@@ -84,13 +124,10 @@ async function work(session: Session, flags: WorkFlags, words: string[]): Promis
       signal,
       force: io.insistence,
       onReady(worker) {
-        for (const store of STORES.filter((one) => io.env[one] && !keepEnv.includes(one)))
-          session.remark(`${store} may be Parley's own, so it is withheld. --keep-env ${store} passes it on.`)
-        if (session.json) return session.out.json({ event: 'READY', agent: name, worker }, { compact: true })
-        session.done(undefined, `${name} is ready for tasks, and runs ${program} for each. Ctrl-C stops it.`)
-        session.done(undefined, `This worker is called ${worker}.`)
+        if (report !== 'nothing') printReady(worker)
+        onReady?.()
       },
-      onTask: (event) => printEvent(session, event),
+      onTask: (event) => report === 'nothing' || printEvent(session, event, report === 'alone' ? undefined : name),
       onLost: (worker) => printLoss(session, worker),
       onFault: (why) => session.remark(why),
     })
@@ -102,12 +139,17 @@ async function work(session: Session, flags: WorkFlags, words: string[]): Promis
   }
 }
 
-function printEvent({ json, out }: Session, { event, threadId, attempt, worker, from, ms, why }: TaskEvent): void {
+function printEvent(
+  { json, out }: Session,
+  { event, threadId, attempt, worker, from, ms, why }: TaskEvent,
+  agent: string | undefined,
+): void {
   const at = new Date().toISOString()
-  if (json) return out.json({ event, at, threadId, attempt, worker, ms, why }, { compact: true })
+  if (json) return out.json({ event, at, agent, threadId, attempt, worker, ms, why }, { compact: true })
   const note =
     event === 'STARTED' ? `for ${from}, as attempt ${attempt}, on ${worker}` : `after ${duration(ms)}. ${why ?? ''}`
-  out.row([styled('dim', clockTime(at)), styled('dim', threadId), tag(event), note], [0, 0, 9], { cut: false })
+  const lead = [styled('dim', clockTime(at)), styled('dim', threadId), tag(event)]
+  out.row([...lead, ...(agent ? [agent] : []), note], [0, 0, 9, 10], { cut: false })
 }
 
 function printLoss({ json, out }: Session, worker: string): void {
