@@ -141,3 +141,10 @@ function readBody(req: IncomingMessage, maxBytes: number): Promise<Buffer> {
     if (Number(req.headers['content-length']) > maxBytes) reject(requestTooLarge(maxBytes))
   })
 }
+
+/** Ends a response whose client has not taken what was written, and says whether it did. */
+export function dropIfStalled(res: ServerResponse): boolean {
+  if (res.writableLength === 0) return false
+  res.destroy()
+  return true
+}

@@ -1,5 +1,6 @@
 // How the doors that cannot page take their large answers' memory from the node's pool.
 import type { ServerResponse } from 'node:http'
+import { dropIfStalled } from '../base/http.js'
 import { View } from '../core/identity/view.js'
 import { LIGHT_BYTES, type Read } from '../core/operations/read-pool.js'
 import type { ApiCall } from '../services/services.js'
@@ -24,7 +25,7 @@ export async function holdMemory(
 ): Promise<() => void> {
   if (bytes <= LIGHT_BYTES) return () => {}
   const { readPool, caller, onGone } = call
-  const disconnect = (): void => void res.destroy()
+  const disconnect = (): boolean => dropIfStalled(res)
   const release = await readPool.take({ caller, bytes, onGone, disconnect, patient: res.headersSent, ...options })
   const stopWatching = onGone(release)
   return () => {

@@ -22,7 +22,7 @@ export interface Transport extends Pick<ApiCall, 'onGone'> {
   permit(type: OperationTypeNode): void
   /** Calls `listener` once the operation has ended, and its answer has left this process or its client has gone. */
   afterSending(listener: () => void): void
-  disconnect: () => void
+  disconnect: () => boolean
 }
 
 /** An operation's context, which fills up as it goes through the pipeline. */

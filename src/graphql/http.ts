@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import { OperationTypeNode, type ExecutionResult } from 'graphql'
 import type { GraphQLParams, Plugin, YogaServerInstance } from 'graphql-yoga'
 import { invalid, type ErrorCode } from '../base/errors.js'
-import { departureOf, HTTP_STATUS, parseExactly, readJsonBody, WrongMethod } from '../base/http.js'
+import { departureOf, dropIfStalled, HTTP_STATUS, parseExactly, readJsonBody, WrongMethod } from '../base/http.js'
 import type { Log } from '../base/log.js'
 import type { OperationContext, Transport } from './admission.js'
 import { presented } from './errors.js'
@@ -36,7 +36,7 @@ class HttpOperation implements Transport {
     this.format = [GRAPHQL_JSON, PLAIN_JSON, SSE].find((type) => this.accept.includes(type)) ?? PLAIN_JSON
   }
 
-  readonly disconnect = (): void => void this.res.destroy()
+  readonly disconnect = (): boolean => dropIfStalled(this.res)
 
   afterSending(listener: () => void): void {
     this.onGone(listener)

@@ -76,7 +76,7 @@ export class Connection {
       onGone: operation.departure.onGone,
       // graphql-ws sends the result in the turn in which the operation ends.
       afterSending: (listener) => void operation.departure.onGone(() => setImmediate(() => this.afterFlush(listener))),
-      disconnect: () => this.socket.terminate(),
+      disconnect: () => this.socket.bufferedAmount > 0 && (this.socket.terminate(), true),
       permit: (type) => {
         operation.streaming = type === OperationTypeNode.SUBSCRIPTION
         // Queries and mutations get an allowance of their own, so a full socket can still answer and acknowledge.

@@ -65,22 +65,19 @@ test("large reads wait for their actor's and their workspace's share, and small 
   await expect.poll(() => readPool.bytes).toBe(0)
 })
 
-test('a stalled client is dropped for the read that waits behind it, and the next gets a retryable refusal', async () => {
+test('a read that the node is slow to answer is not dropped, and the next gets a retryable refusal', async () => {
   const { parley, clock, coder, thread } = await startLargeThread(SMALL_POOL)
   const { readPool } = parley.services
   const held = await holdTurns(parley, coder)
-  const stalled = coder.thread(thread, PAGE).catch((error) => error.message)
+  const slow = coder.thread(thread, PAGE)
   await expect.poll(() => held.count).toBe(1)
-  const second = coder.thread(thread, PAGE)
+  const next = refusal(coder.thread(thread, PAGE))
   await expect.poll(() => readPool.waiting).toBe(1)
-  const third = refusal(coder.thread(thread, PAGE))
-  await expect.poll(() => readPool.waiting).toBe(2)
 
   await clock.advance(PATIENCE_MS / 1000)
-  expect(await stalled).toBe('fetch failed')
-  expect(await third).toMatchObject({ code: 'UNAVAILABLE', retryable: true })
+  expect(await next).toMatchObject({ code: 'UNAVAILABLE', retryable: true })
   held.letGo()
-  expect((await second).messages.nodes).toHaveLength(3)
+  expect((await slow).messages.nodes).toHaveLength(3)
   await expect.poll(() => readPool.bytes).toBe(0)
 })
 

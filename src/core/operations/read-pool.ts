@@ -15,8 +15,8 @@ export interface Read {
   /** It is never refused, as after a write that has been stored. */
   patient?: boolean
   onGone(listener: () => void): () => void
-  /** Drops the connection of a client that does not take its answer. */
-  disconnect(): void
+  /** Drops the connection if what was sent waits for its client, and says whether it did. */
+  disconnect(): boolean
 }
 
 interface Waiter {
@@ -142,9 +142,8 @@ export class ReadPool {
     for (const [holder, { since, release }] of this.holders) {
       const full = this.fullShare(read)
       if (full === undefined || this.holders.has(read) || this.clock.now() - since < PATIENCE_MS) return
-      if (!keysOf(holder).includes(full)) continue
-      holder.disconnect()
-      release()
+      // One that the node itself is slow to answer stays. Dropping it would waste its work, and free no memory.
+      if (keysOf(holder).includes(full) && holder.disconnect()) release()
     }
   }
 }

@@ -7,7 +7,13 @@ import type { Entry } from './report.js'
 export async function entriesOf<T>(call: ApiCall, rows: T[], entryOf: (row: T) => Promise<Entry>): Promise<Entry[]> {
   if (rows.length === 0) return []
   const { readPool, caller, limits, onGone } = call
-  const release = await readPool.take({ caller, bytes: limits.maxPageBytes, patient: true, onGone, disconnect() {} })
+  const release = await readPool.take({
+    caller,
+    bytes: limits.maxPageBytes,
+    patient: true,
+    onGone,
+    disconnect: () => false,
+  })
   try {
     const entries: Entry[] = []
     let length = 0
