@@ -15,6 +15,7 @@ import { neighbours } from './neighbours.js'
 import { peer } from './peer.js'
 import { scale } from './scale.js'
 import { sends } from './sends.js'
+import { steps } from './steps.js'
 
 const { values, positionals } = parseArgs({ options: { postgresql: { type: 'boolean' } }, allowPositionals: true })
 const BENCHMARKS: Record<string, (backend: Backend) => Promise<Finding[]>> = {
@@ -25,6 +26,7 @@ const BENCHMARKS: Record<string, (backend: Backend) => Promise<Finding[]>> = {
   asks,
   host,
   dashboard,
+  steps,
   imports,
   scale,
   mixed,

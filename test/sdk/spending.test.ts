@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { RetryLater } from '../../src/client/index.js'
 import { decide, pauseOf, runOf, stepsOf } from '../support/budgets.js'
 import { startDelegation } from '../support/delegation.js'
+import { metrics } from '../support/faults.js'
 import { aborted, hosted, latch } from '../support/sdk.js'
 
 const ended = (admin, thread) => expect.poll(async () => (await admin.thread(thread)).status)
@@ -93,4 +94,24 @@ test('RetryLater puts a task off, and the next attempt has the checkpoint', asyn
   await expect.poll(async () => (await admin.thread(thread, 'notBefore')).notBefore).not.toBeNull()
   await clock.advance(6)
   await expect.poll(async () => (await admin.thread(thread)).result).toBe('Resumed s1')
+})
+
+test('steps that keep coming share their requests, and one that is awaited is never held back', async () => {
+  const { parley, admin, coder, thread } = await startDelegation({ budget: { steps: 160 } })
+  const requests = async () => (await metrics(parley))['parley_writes_total{operation="reportSteps",outcome="OK"}']
+  let [made, shared] = [0, 0]
+  const paused = latch()
+  await hosted(coder, () => async (turn) => {
+    turn.onPause(() => paused.open())
+    while (made < 30) await turn.step({ key: `s${++made}` })
+    // Each of these comes after a round trip, in which the one before it could have been sent.
+    while (made < 60) await (turn.step({ key: `s${++made}` }), admin.thread(thread))
+    await turn.flush()
+    shared = (await requests()) - 30
+    // Held back for half a second each, these would outlast the test.
+    for (;;) await turn.step({ key: `s${++made}` })
+  })
+  await paused.opened
+  expect(made).toBe(160)
+  expect(shared).toBeLessThan(20)
 })

@@ -3,6 +3,7 @@ import { hasCode, ParleyError } from '../base/errors.js'
 import * as api from '../generated/operations.js'
 import { newKey } from '../base/keys.js'
 import { optional, unlessAborted } from '../base/signals.js'
+import { StepPace } from './step-pace.js'
 import { addStep, sizeOfStep } from './steps.js'
 
 const MAX_BATCH = 200
@@ -34,6 +35,7 @@ export class Outbox {
   /** What `queue` has been given and has not yet written. */
   private readonly unwritten = new Set<Promise<unknown>>()
   private readonly refusals = new WeakMap<api.SendMessageInput, unknown>()
+  private readonly pace = new StepPace()
   private drafted = 0
 
   /** `onRefused` hears of every write that the server refuses, since its caller may not be listening. */
@@ -54,8 +56,14 @@ export class Outbox {
   /** Waits for all that is on its way. It rejects if any of that is refused, other than a status, draft or step. */
   async flush(): Promise<void> {
     const unwritten = [...this.unwritten]
+    this.hurry()
     await this.last
     await Promise.all(unwritten)
+  }
+
+  /** Lets the steps that are held back go at once. Anything that is queued behind them does so too. */
+  hurry(): void {
+    this.pace.hurry()
   }
 
   async send(input: api.SendMessageInput, signal: AbortSignal): Promise<Sent> {
@@ -103,12 +111,12 @@ export class Outbox {
       return open.sent
     }
     const steps = [step]
-    return this.gather({ steps, size }, () =>
+    const write = (): Promise<unknown> =>
       send(steps).catch(async (error: unknown) => {
         if (steps.length === 1 || !hasCode(error, 'INVALID_INPUT', 'TOO_LARGE')) throw error
         for (const one of steps) await send([one]).catch((own: unknown) => this.report(own))
-      }),
-    )
+      })
+    return this.gather({ steps, size }, write, this.pace)
   }
 
   /** The server takes all or none, so after a bad one each goes by itself. */
@@ -128,11 +136,13 @@ export class Outbox {
     }
   }
 
-  private gather(first: Batch, write: () => Promise<unknown>): Promise<void> {
+  private gather(first: Batch, write: () => Promise<unknown>, pace?: StepPace): Promise<void> {
     const sent = this.append(async () => {
+      if (turn) await turn
       if (this.open?.sent === sent) this.open = undefined
       await write()
     })
+    const turn = pace?.next()
     this.open = { ...first, sent }
     return sent
   }
@@ -140,6 +150,7 @@ export class Outbox {
   /** The same as `queue`, for a write whose refusal is only reported. */
   append<T>(write: () => Promise<T>): Promise<T> {
     this.open = undefined
+    this.hurry()
     const written = this.last.then(write)
     this.last = written.catch((error: unknown) => this.report(error))
     return written

@@ -1,5 +1,5 @@
 import { found } from '../base/errors.js'
-import { optional, unlessAborted } from '../base/signals.js'
+import { optional, unlessAborted, whenAwaited } from '../base/signals.js'
 import {
   type Abortable,
   type Ask,
@@ -93,7 +93,8 @@ export class Work extends Actions {
       const input = { threadId, attempt, steps }
       this.notePause((await connection.request(api.ReportStepsDocument, { input }, { signal })).reportSteps)
     }
-    return this.thenResumed(Promise.all(this.stepInputs.of(report).map((step) => this.outbox.step(step, send))))
+    const sent = Promise.all(this.stepInputs.of(report).map((step) => this.outbox.step(step, send)))
+    return whenAwaited(this.thenResumed(sent), () => this.outbox.hurry())
   }
 
   /** Reports what has been spent. It need not be awaited. If it is, it waits out any pause, such as a budget's. */

@@ -49,3 +49,13 @@ export function optional<T>(promise: Promise<T>): Promise<T> {
   promise.catch(() => {})
   return promise
 }
+
+/** The same promise, which tells when somebody begins to wait for it. `await` would not call a real promise's `then`. */
+export function whenAwaited<T>(promise: Promise<T>, hear: () => void): Promise<T> {
+  return {
+    then: (...handlers) => (hear(), promise.then(...handlers)),
+    catch: (handler) => promise.catch(handler),
+    finally: (handler) => promise.finally(handler),
+    [Symbol.toStringTag]: 'Promise',
+  }
+}

@@ -112,6 +112,7 @@ builder.prismaObjectFields(Thread, (t) => ({
 
 const AskPurpose = describedEnum<Model.AskPurpose>('AskPurpose', 'What the server itself asks people to decide.', {
   PAUSE: 'Whether paused work goes on or is aborted.',
+  STAGE: 'Whether a stage that needs an approval starts.',
 })
 
 builder.prismaInterfaceFields(Ask, (t) => ({
