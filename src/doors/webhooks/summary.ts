@@ -1,6 +1,6 @@
 // An event in words, for a person who reads it in a chat. It is plain text, with no service's markup.
-import { limitsText } from '../../core/work/budgets/measure.js'
 import type { AskFacts, Digest, EventFacts, Notification } from '../../features/webhooks/notification.js'
+import { limitsText } from '../../protocol/budget.js'
 import type { MessageType, ThreadStatus } from '../../store/models.js'
 
 export interface Summary {
