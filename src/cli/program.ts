@@ -15,6 +15,7 @@ import { addLogs } from './commands/logs.js'
 import { addMove } from './commands/move.js'
 import { addPeople } from './commands/people.js'
 import { addReporting } from './commands/reporting.js'
+import { addReview } from './commands/review.js'
 import { addSearch } from './commands/search.js'
 import { addShow } from './commands/show.js'
 import { addSteering } from './commands/steering.js'
@@ -44,7 +45,7 @@ const { version, description } = createRequire(import.meta.url)('../../package.j
 const GROUPS = {
   'Give work:': [addDelegate, addConsulting, addSteering, addBudgets],
   'Look:': [addThreads, addShow, addTail, addLogs, addWhy, addUsage],
-  'Respond:': [addInbox, addWait, addAnswer],
+  'Respond:': [addInbox, addWait, addAnswer, addReview],
   'Inside a task:': [addAsk, addGuidance, addReporting],
   'Records:': [addSearch, addAnalytics, addImport, addExport, addStorage, addDelete, addBackup, addRestore, addMove],
   'Manage:': [addAgents, addPeople, addTokens, addWebhooks, addWorkspace],

@@ -29,11 +29,20 @@ export interface Setting {
 export type Extras = Pick<CompleteOptions, 'lands' | 'metadata' | 'attachments'>
 
 /** `fault` is one sentence, and `details` is what may explain it, such as the end of a log. */
-export type Outcome = { result: Buffer; extras?: Extras } | { fault: string; details?: string }
+export type Outcome = { result: Buffer; extras?: Extras } | Fault
+
+export interface Fault {
+  fault: string
+  details?: string
+  /** The program ran to its end, and said no by its exit code. */
+  declined?: boolean
+}
 
 /** By the time that one of its methods settles, all that it started has ended. */
 export interface Driver {
   program: Program
+  /** Whether a program that reviews gives its verdict by how it exits, if it has given none before. */
+  exitIsVerdict?: boolean
   /** Runs a task, or work that was sent back. */
   runTask(turn: Turn, setting: Setting): Promise<Outcome>
   /** Replies to chat or to a question. Without it, the agent only runs tasks. */

@@ -60,6 +60,9 @@ export async function furnish(
     topics,
     metadata,
     priorResults,
+    outputSchema: turn.thread.outputSchema,
+    lastError: turn.thread.lastError,
+    reviewOf: turn.thread.reviewOfId,
     attachments: await saveAttachments(attachmentsFolder, turn, messages),
   }
   writeFileSync(taskFile, `${JSON.stringify(task)}\n`, { mode: 0o600 })
@@ -77,6 +80,8 @@ export async function furnish(
     PARLEY_AGENT: child?.name,
     PARLEY_CAPABILITY: capability ?? undefined,
     PARLEY_ARGUMENTS: given && Buffer.byteLength(given) <= MAX_VARIABLE_BYTES ? given : undefined,
+    PARLEY_LAST_ERROR: task.lastError ?? undefined,
+    PARLEY_REVIEW_OF: task.reviewOf ?? undefined,
     PARLEY_TASK_FILE: taskFile,
     PARLEY_ATTACHMENTS_DIR: attachmentsFolder,
   }

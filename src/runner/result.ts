@@ -20,6 +20,15 @@ function firstBytes(text: string, bytes: number): string {
   return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read)
 }
 
+/** Ends a reviewer's task by its program's exit: 0 accepts, and another code sends the work back with the output. */
+export async function handInVerdict(turn: Turn, outcome: Outcome, limits: Limits): Promise<string | undefined> {
+  if ('fault' in outcome && !outcome.declined) return handIn(turn, outcome, limits)
+  const room = Math.min(PREVIEW_BYTES, limits.maxContentBytes / 2)
+  if ('result' in outcome) await turn.accept(firstBytes(outcome.result.toString().trim(), room))
+  else await turn.sendBack(firstBytes([outcome.fault, outcome.details].filter(Boolean).join('\n\n'), room))
+  return undefined
+}
+
 /** Completes or fails the task. It resolves to why the task failed, if it did. */
 export async function handIn(turn: Turn, outcome: Outcome, limits: Limits): Promise<string | undefined> {
   const { fault, details } =

@@ -26,6 +26,7 @@ const ALIVE_MS = 25_000
 export function programDriver(program: Program): Driver {
   return {
     program,
+    exitIsVerdict: true,
     runTask: async (turn, setting) => outcomeOf(await run(turn, program, setting), program, setting.limits),
   }
 }
@@ -36,7 +37,13 @@ function outcomeOf({ ending, output, errors }: Run, { words: [name = ''] }: Prog
     ? faultOf(name, ending)
     : `${name} was stopped, because it wrote more than ${maxOutputBytes(limits)} bytes to standard output.`
   const last = output?.subarray(-TAIL_LENGTH).toString().trim()
-  return { fault, details: [errors.trim(), last && `Its standard output ended:\n${last}`].filter(Boolean).join('\n\n') }
+  // A shell exits with 126 or more for a command that it could not run, or that was killed.
+  const declined = output !== undefined && typeof ending.code === 'number' && ending.code < 126
+  return {
+    fault,
+    declined,
+    details: [errors.trim(), last && `Its standard output ended:\n${last}`].filter(Boolean).join('\n\n'),
+  }
 }
 
 async function run(turn: Turn, program: Program, setting: Setting): Promise<Run> {

@@ -8,7 +8,7 @@ import type { Turn } from '../client/host/turn.js'
 import type { Parley } from '../client/parley.js'
 import { duration } from '../client/reports/format.js'
 import type { Driver, Outcome, Setting } from './driver.js'
-import { handIn } from './result.js'
+import { handIn, handInVerdict } from './result.js'
 
 export interface WorkerOptions extends Pick<Setting, 'cwd' | 'instructions' | 'force'> {
   /** The agent's own client. No program gets its token. */
@@ -123,7 +123,8 @@ async function runTask(turn: Turn, options: WorkerOptions): Promise<string | und
   // A service manager signals the worker and its programs together. The task goes back, and has not failed.
   if (options.signal.aborted && !turn.signal.aborted) await once(turn.signal, 'abort')
   turn.signal.throwIfAborted()
-  return handIn(turn, outcome, setting.limits)
+  const byExit = turn.thread.reviewOfId && options.driver.exitIsVerdict
+  return (byExit ? handInVerdict : handIn)(turn, outcome, setting.limits)
 }
 
 async function settingOf(

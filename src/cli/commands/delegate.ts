@@ -9,7 +9,7 @@ import type { BudgetLimits } from '../../protocol/budget.js'
 import { EXIT, Exit, usage } from '../terminal/exit.js'
 import { budget, examples, json, seconds, texts, whole } from '../session/flags.js'
 import { hintsFor } from '../session/hints.js'
-import { attachmentsFrom, textFrom } from '../session/input.js'
+import { attachmentsFrom, jsonFrom, textFrom } from '../session/input.js'
 import type { Io } from '../terminal/io.js'
 import { reportThread } from '../session/outcomes.js'
 import { act, type Session } from '../session/session.js'
@@ -28,6 +28,10 @@ interface Flags {
   topic?: string[]
   metadata?: unknown
   budget?: BudgetLimits
+  retries?: number
+  reviewer?: string[]
+  maxRounds?: number
+  outputSchema?: string
   maxQuestions?: number
   timeout?: number
   idleTimeout?: number
@@ -54,6 +58,10 @@ export function addDelegate(program: Command, io: Io): void {
     .option('--topic <topic>', 'a topic that may require a consultant (repeatable)', texts)
     .option('--metadata <json>', 'anything else that the child should have', json)
     .option('--budget <limits>', 'for the task with its sub-tasks, as in 5usd,2Mtokens,500steps,20threads', budget)
+    .option('--retries <count>', 'how many more attempts follow one that fails or goes idle', whole(0))
+    .option('--reviewer <name>', 'an agent or person who must accept the result (repeatable, in order)', texts)
+    .option('--max-rounds <count>', 'how often agents may send it back before people decide', whole(0))
+    .option('--output-schema <file>', 'a JSON Schema that the result must fit')
     .option('--max-questions <count>', 'how many questions the child may ask', whole(0))
     .option('--timeout <time>', 'when the task times out in any case', seconds)
     .option('--idle-timeout <time>', 'how long the child may be silent', seconds)
@@ -82,6 +90,10 @@ export function addDelegate(program: Command, io: Io): void {
       topics: flags.topic,
       metadata: flags.metadata,
       budget: flags.budget,
+      retries: flags.retries,
+      reviewers: flags.reviewer,
+      maxRounds: flags.maxRounds,
+      outputSchema: flags.outputSchema && jsonFrom(session, flags.outputSchema),
       maxQuestions: flags.maxQuestions,
       timeoutSeconds: flags.timeout,
       idleTimeoutSeconds: flags.idleTimeout,
@@ -143,7 +155,7 @@ async function review(
   session.print(thread, () => {})
   throw new Exit(
     EXIT.needed,
-    `The work awaits your review. Accept it with "parley close ${id}", or send it back with "parley send ${id} TEXT".`,
+    `The work awaits your review. Give it with "parley review ${id} --accept", or with --send-back TEXT.`,
   )
 }
 

@@ -92,5 +92,5 @@ function printItem(out: Output, { id, reason, priority, event }: Item, hints: Hi
     hint(`Next: ${hints.next(ask)}`)
   } else if (reason === 'DELEGATION') hint(`Next: parley complete --thread ${subject} TEXT`)
   else if (reason === 'UNDELIVERABLE' && subject) hint(`Next: parley show ${subject}`)
-  else if (reason === 'REVIEW') hint(`Next: parley close ${subject} (or "parley send" to send it back)`)
+  else if (reason === 'REVIEW') hint(`Next: parley review ${subject}`)
 }

@@ -12,6 +12,7 @@ interface Flags {
   attach?: string[]
   uncertainty?: number
   keepOpen?: boolean
+  final?: boolean
 }
 
 export function addReporting(program: Command, io: Io): void {
@@ -45,8 +46,11 @@ export function addReporting(program: Command, io: Io): void {
   )
 
   const fail = reporting('fail', 'give the task up', 'the reason', 'parley fail --thread thr_… "The branch is gone."')
+  fail.option('--final', 'do not try it again, even if it has retries left')
   act(fail, io, (session, flags: Flags, words: string[]) =>
-    report(session, flags, async (work) => work.fail(await textFrom(session, words, 'the reason'))),
+    report(session, flags, async (work) =>
+      work.fail(await textFrom(session, words, 'the reason'), { final: flags.final }),
+    ),
   )
 }
 

@@ -99,6 +99,7 @@ async function showThread(session: Session, id: string, limit: number): Promise<
           (!thread.child || details.participants.length > 2) && details.participants.map(({ name }) => name).join(', '),
         'Waits on': thread.waitingOn?.name,
         Attempt: thread.attempt > 1 && String(thread.attempt),
+        Reviewers: details.reviewers.map(({ name }) => name).join(', '),
         Capability: thread.capability,
         Arguments: thread.arguments != null && JSON.stringify(thread.arguments),
         Files: thread.files.join(', '),

@@ -131,9 +131,8 @@ async function abortRun(session: Session, run: string, words: string[]): Promise
 
 async function reportState(session: Session, id: string): Promise<void> {
   const thread = await session.parley.thread(id, session)
-  const active = thread.status === 'ACTIVE'
-  session.done(
-    thread,
-    active ? 'The turn is stopped, and the conversation stays open.' : `The thread is ${thread.status}.`,
-  )
+  const goesOn = thread.child
+    ? `The thread is ${thread.state}.`
+    : 'The turn is stopped, and the conversation stays open.'
+  session.done(thread, thread.status === 'ACTIVE' ? goesOn : `The thread is ${thread.status}.`)
 }

@@ -88,7 +88,8 @@ export type AskOptions = {
 };
 
 export type AskPurpose =
-  | 'PAUSE';
+  | 'PAUSE'
+  | 'STAGE';
 
 export type AskStatus =
   | 'ANSWERED'

@@ -2,7 +2,7 @@ import type { Actions } from './actions.js'
 import { hasCode, ignoring, StoppedError, ThreadFailedError } from '../base/errors.js'
 import * as api from '../generated/operations.js'
 import { newKey } from '../base/keys.js'
-import { acknowledgeAbout, isOpen, readThread, threadNeeds, withPriorResults } from '../connection/reading.js'
+import { acknowledgeAbout, isOpen, readThread, threadNeeds } from '../connection/reading.js'
 import { linked, onAbort, optional } from '../base/signals.js'
 import type { Abortable, Ask, Awaitable, Event, Reply, Thread } from '../base/types.js'
 
@@ -12,7 +12,10 @@ export interface ParentHandlers<Self> {
    * through `me` counts as caused by the question, and is withdrawn if somebody else answers first.
    */
   onQuestion?(question: Ask, me: Self): Awaitable<Reply | null | void>
-  /** Judges a completion that was left open. Text sends the work back. Nothing, or no handler, accepts it. */
+  /**
+   * Judges a result that is for the parent to review. Text sends the work back, and nothing accepts it. With no
+   * handler, a result that the child left open is accepted, and one for which the parent is a named reviewer waits.
+   */
   onReview?(result: string, me: Self): Awaitable<string | null | void>
 }
 
@@ -107,6 +110,7 @@ export class Delegation<Self extends Actions = Actions> implements AsyncIterable
     const { connection } = this.me
     const { signal } = watch
     const handling = new Map<string, AbortController>()
+    const judged = new Set<string>()
     const start = (id: string, handle: (signal: AbortSignal) => Promise<void>): void => {
       if (handling.has(id)) return
       const own = new AbortController()
@@ -125,7 +129,8 @@ export class Delegation<Self extends Actions = Actions> implements AsyncIterable
             const message = 'message' in event ? event.message : undefined
             const ask = message?.type === 'ANSWER' ? undefined : message?.ask
             if (ask && isOpen(ask)) start(ask.id, (own) => this.answer(ask, own))
-            if (message?.keepOpen) start(message.id, (own) => this.review(message, own))
+            if (message?.keepOpen || ('change' in event && event.change === 'REVIEW_ASKED'))
+              start(event.cursor, (own) => this.review(judged, own))
           }
         } catch (error) {
           // The database was restored, so the thread is read again from its start.
@@ -149,36 +154,22 @@ export class Delegation<Self extends Actions = Actions> implements AsyncIterable
     if (reply != null) await me.answer(ask, reply).catch(ignoring('CONFLICT', 'THREAD_CLOSED'))
   }
 
-  private async review(completion: { id: string; sequence: number }, signal: AbortSignal): Promise<void> {
-    const { id } = this
-    // A replay passes earlier rounds, which were judged at the time.
-    const thread = await this.underReview(completion.sequence, signal)
-    if (!thread) return
-    const objection = await this.options.onReview?.(thread.result ?? '', this.me.within({ signal }, completion.id))
-    // A person may have judged it in the meantime.
-    if (this.options.onReview && !(await this.underReview(completion.sequence, signal))) return
-    await (
-      objection
-        ? this.send('CHAT', objection, `${completion.id}:review`, signal)
-        : this.mutate(
-            api.CloseThreadDocument,
-            { threadId: id, outcome: 'COMPLETED', result: thread.result, attempt: thread.attempt },
-            signal,
-          )
-    ).catch(ignoring('CONFLICT', 'THREAD_CLOSED'))
-  }
-
-  /** The thread, if the completion with this sequence is the one that awaits a verdict. */
-  private async underReview(sequence: number, signal: AbortSignal): Promise<Thread | undefined> {
-    for (let after: string | null | undefined = String(sequence); ;) {
-      const { thread }: api.ReadReviewQuery = await this.me.connection.request(
-        api.ReadReviewDocument,
-        { id: this.id, after },
-        { signal },
-      )
-      if (!thread?.inReview || thread.messages.nodes.some(({ keepOpen }) => keepOpen)) return undefined
-      if (!thread.messages.pageInfo.hasNextPage) return withPriorResults(this.me.connection, thread, signal)
-      after = thread.messages.pageInfo.endCursor
-    }
+  /** A replay passes earlier rounds, and finds the present one each time. So `judged` has those that are in hand. */
+  private async review(judged: Set<string>, signal: AbortSignal): Promise<void> {
+    const { id: threadId, options } = this
+    const { thread } = await this.me.connection.request(api.ReadReviewDocument, { id: threadId }, { signal })
+    const { phase, resultId, reviewer } = thread?.review ?? {}
+    if (!thread || !resultId) return
+    const mine = phase === 'PEOPLE' ? thread.parent.__typename === 'Person' : reviewer?.name === thread.parent.name
+    const needsHandler = phase === 'PEOPLE' || thread.reviewers.length > 0
+    const round = `${resultId}:${phase}`
+    if (!mine || (needsHandler && !options.onReview) || judged.has(round)) return
+    judged.add(round)
+    const feedback = (await options.onReview?.(thread.result ?? '', this.me.within({ signal }, resultId))) || undefined
+    const input = { threadId, resultId, verdict: feedback ? 'SEND_BACK' : 'ACCEPT', feedback } as const
+    // Somebody else may have judged it in the meantime.
+    await this.mutate(api.GiveVerdictDocument, { ...input, idempotencyKey: `${round}:review` }, signal).catch(
+      ignoring('CONFLICT', 'THREAD_CLOSED'),
+    )
   }
 }

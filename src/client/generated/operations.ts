@@ -143,7 +143,9 @@ export type AskOptions = {
 /** What the server itself asks people to decide. */
 export type AskPurpose =
   /** Whether paused work goes on or is aborted. */
-  | 'PAUSE';
+  | 'PAUSE'
+  /** Approving starts a stage, and rejecting cancels it. */
+  | 'STAGE';
 
 /** Where an ask stands. The last three are final. */
 export type AskStatus =
@@ -445,7 +447,7 @@ export type EventKind =
   | 'ASK_ESCALATED'
   /** An ask was answered, expired or was cancelled. */
   | 'ASK_RESOLVED'
-  /** An attempt was lost or handed back, and another follows. */
+  /** An attempt was lost, was handed back or failed, and another follows. */
   | 'ATTEMPT_ENDED'
   /** A worker began an attempt at a task. */
   | 'ATTEMPT_STARTED'
@@ -477,7 +479,7 @@ export type EventKind =
   | 'THREAD_DELETED'
   /** A thread's child has gone quiet. */
   | 'THREAD_STALLED'
-  /** A thread was extended, reassigned or restarted, or its participants changed. */
+  /** A thread changed in another way than by a message, as its `change` says. */
   | 'THREAD_UPDATED';
 
 /** What `extendThread` takes. */
@@ -2349,23 +2351,22 @@ export type ReadPriorResultsQuery = { thread?: { priorResults: Array<{ status: T
 
 export type ReadReviewQueryVariables = Exact<{
   id: Scalars['ID']['input'];
-  after?: InputMaybe<Scalars['String']['input']>;
 }>;
 
 
-export type ReadReviewQuery = { thread?: { id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, priorResultCount: number, messages: { nodes: Array<{ keepOpen: boolean }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } }, parent:
+export type ReadReviewQuery = { thread?: { result?: string | null, parent:
       | { __typename: 'Agent', name: string }
       | { __typename: 'Person', name: string }
     , child?:
-      | { __typename: 'Agent', name: string }
-      | { __typename: 'Person', name: string }
-     | null, waitingOn?:
-      | { __typename: 'Agent', name: string }
-      | { __typename: 'Person', name: string }
-     | null, run: { key: string }, priorResults: Array<{ status: ThreadStatus, result?: string | null, child:
+      | { name: string }
+      | { name: string }
+     | null, reviewers: Array<
+      | { name: string }
+      | { name: string }
+    >, review?: { phase: ReviewPhase, resultId?: string | null, round: number, why?: string | null, reviewer?:
         | { name: string }
         | { name: string }
-       }> } | null };
+       | null } | null } | null };
 
 export type ReadTranscriptQueryVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -2475,7 +2476,7 @@ export type ThreadNeedsSubscription = { threadEvents:
            | null, thread?: { id: string } | null } | null } | null }
     | { kind: EventKind, cursor: string }
     | { kind: EventKind, cursor: string }
-    | { kind: EventKind, cursor: string }
+    | { change?: ThreadChange | null, kind: EventKind, cursor: string }
    };
 
 export type DraftsSubscriptionVariables = Exact<{
@@ -4827,15 +4828,25 @@ export const ReadPriorResultsDocument = new TypedDocumentString(`
   result
 }`) as unknown as TypedDocumentString<ReadPriorResultsQuery, ReadPriorResultsQueryVariables>;
 export const ReadReviewDocument = new TypedDocumentString(`
-    query ReadReview($id: ID!, $after: String) {
+    query ReadReview($id: ID!) {
   thread(id: $id) {
-    ...Thread
-    messages(first: 100, after: $after) {
-      nodes {
-        keepOpen
-      }
-      pageInfo {
-        ...Page
+    result
+    parent {
+      ...Actor
+    }
+    child {
+      name
+    }
+    reviewers {
+      name
+    }
+    review {
+      phase
+      resultId
+      round
+      why
+      reviewer {
+        name
       }
     }
   }
@@ -4843,49 +4854,6 @@ export const ReadReviewDocument = new TypedDocumentString(`
     fragment Actor on Actor {
   __typename
   name
-}
-fragment Thread on Thread {
-  id
-  title
-  status
-  state
-  attempt
-  progress
-  inReview
-  result
-  error
-  capability
-  arguments
-  files
-  topics
-  metadata
-  parent {
-    ...Actor
-  }
-  child {
-    ...Actor
-  }
-  waitingOn {
-    ...Actor
-  }
-  run {
-    key
-  }
-  priorResultCount
-  priorResults(from: 0) {
-    ...TaskResult
-  }
-}
-fragment TaskResult on TaskResult {
-  child {
-    name
-  }
-  status
-  result
-}
-fragment Page on PageInfo {
-  hasNextPage
-  endCursor
 }`) as unknown as TypedDocumentString<ReadReviewQuery, ReadReviewQueryVariables>;
 export const ReadTranscriptDocument = new TypedDocumentString(`
     query ReadTranscript($id: ID!, $after: String) {
@@ -5072,6 +5040,9 @@ export const ThreadNeedsDocument = new TypedDocumentString(`
           ...Ask
         }
       }
+    }
+    ... on ThreadEvent {
+      change
     }
     ... on AskEvent {
       ask {

@@ -65,7 +65,10 @@ export class ModelTools<Self extends Actions = Actions> {
     const unknown = only?.find((name) => !NAMES.includes(name))
     if (unknown !== undefined) throw new RangeError(noSuchTool(unknown, NAMES))
     const hasTask = me instanceof Turn ? me.thread.child != null : me instanceof Work
-    this.names = NAMES.filter((name) => (only ?? USUAL).includes(name) && (hasTask || !FOR_A_TASK.includes(name)))
+    const notFor = me instanceof Turn && me.thread.reviewOfId ? 'complete' : 'review'
+    this.names = NAMES.filter(
+      (name) => name !== notFor && (only ?? USUAL).includes(name) && (hasTask || !FOR_A_TASK.includes(name)),
+    )
     this.room = checkBudget('maxResultCharacters', maxResultCharacters)
     this.children = new Children(me, handlers)
   }
@@ -130,8 +133,14 @@ export class ModelTools<Self extends Actions = Actions> {
       await this.work.complete(result, { uncertainty, signal })
       return DONE.complete
     },
-    fail: async ({ error }, signal) => {
-      await this.work.fail(error, { signal })
+    review: async ({ verdict, feedback }, signal) => {
+      await (verdict === 'ACCEPT'
+        ? this.work.accept(feedback, { signal })
+        : this.work.sendBack(feedback ?? '', { signal }))
+      return DONE.review
+    },
+    fail: async ({ error, final }, signal) => {
+      await this.work.fail(error, { signal, final })
       return DONE.fail
     },
     delegate: async ({ task, ...options }, signal) =>

@@ -75,6 +75,11 @@ export const MCP_TOOLS = {
   send_status: extend(TOOLS.send_status, { threadId, attempt }),
   report_usage: extend(TOOLS.report_usage, { threadId }),
   complete: extend(TOOLS.complete, { threadId, attempt }),
+  review: extend(TOOLS.review, {
+    threadId: z.string().describe('The threadId of your review task, or of the task that is in review.'),
+    resultId: z.string().describe('For a task that is in review: the resultId of the result that you read.').optional(),
+    attempt,
+  }),
   fail: extend(TOOLS.fail, { threadId, attempt }),
   consult: extend(TOOLS.consult, { threadId: partOf, attempt, waitSeconds }, GOES_ON),
   escalate: extend(TOOLS.escalate, { threadId: partOf, attempt, waitSeconds }, GOES_ON),

@@ -2,6 +2,9 @@
 import { isOnline } from '../../core/identity/registry.js'
 import { listOf, titleOf } from '../../core/input/text.js'
 import { decisionOf } from '../../core/work/attempts/approvals.js'
+import { lastErrorOf } from '../../core/work/attempts/attempt.js'
+import { isPlainReview } from '../../core/work/attempts/rules.js'
+import { lastResultId } from '../../core/work/reviews/read.js'
 import { priorResultsOf } from '../../core/work/threads/read.js'
 import { stateOf } from '../../core/work/threads/state.js'
 import { detailsOf, profileOf } from '../../protocol/tools/descriptions.js'
@@ -51,6 +54,9 @@ async function detailsOfTask(view: ApiView, thread: Thread): Promise<string> {
     arguments: JSON.parse(thread.arguments ?? 'null'),
     files: listOf(thread.files),
     topics: listOf(thread.topics),
+    outputSchema: JSON.parse(thread.outputSchema ?? 'null'),
+    lastError: await lastErrorOf(view, thread),
+    reviewOfId: thread.reviewOfId,
     priorResults,
   })
 }
@@ -127,6 +133,7 @@ export async function threadEntry(view: ApiView, thread: Thread): Promise<Entry>
     parent: thread.childId && (await name(thread.parentId)),
     child: await name(thread.childId),
     waitingOn: await name(thread.waitingOnId),
+    resultId: thread.inReview && !isPlainReview(thread) ? await lastResultId(view.call, thread) : undefined,
     progress: status === 'ACTIVE' ? progress : null,
   }
   return { kind: thread.childId ? 'TASK' : 'CONVERSATION', facts }

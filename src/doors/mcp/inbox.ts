@@ -1,18 +1,22 @@
 import { eventOfItem } from '../../core/events/read.js'
 import { View } from '../../core/identity/view.js'
 import { titleOf } from '../../core/input/text.js'
+import { isPlainReview } from '../../core/work/attempts/rules.js'
 import { inboxOf, MOST_URGENT_FIRST, readInbox } from '../../core/work/inbox/read.js'
 import { hasFailedTask } from '../../core/work/tasks/policy.js'
 import { askVerdict, taskVerdict } from '../../protocol/tools/verdicts.js'
 import type { ApiCall, ApiView } from '../../services/services.js'
-import type { InboxItem, Prisma, Thread } from '../../store/models.js'
+import { type InboxItem, type Prisma, type Thread } from '../../store/models.js'
 import { answerEntry, attemptShown, messageEntry, outcomeEntry, questionEntry, threadEntry } from './entries.js'
 import { nameOf, type Entry, type Pending, type Report } from './report.js'
 import { entriesOf } from './large-entries.js'
 
 export const PAGE_SIZE = 20
 
-export const REVIEW_NOTE = 'Accept the result with close_thread, or send it back with send_message.'
+export function reviewNote(thread: Thread): string {
+  if (!isPlainReview(thread)) return 'Call review with this resultId to accept the result or send it back.'
+  return 'Accept the result with close_thread, or send it back with send_message.'
+}
 
 /** What every result ends with. */
 export async function pendingOf({ reader, caller }: ApiCall): Promise<Pending> {
@@ -89,7 +93,7 @@ async function subjectEntry(view: ApiView, item: InboxItem): Promise<Entry | nul
       return message && { ...(await messageEntry(view, message)), note }
     }
     case 'REVIEW':
-      return thread && { ...(await outcomeEntry(view, thread)), note: REVIEW_NOTE }
+      return thread && { ...(await outcomeEntry(view, thread)), note: reviewNote(thread) }
     case 'CLOSING': {
       const delegated = thread?.childId && thread.parentId === view.call.caller.id
       if (delegated) return { ...(await outcomeEntry(view, thread)), note: taskVerdict(thread) }

@@ -5,7 +5,7 @@ import { waitForAsk, waitForThread } from '../../core/work/waits/wait-for.js'
 import type { ApiCall, ApiView } from '../../services/services.js'
 import type { Ask, InboxItem, Thread } from '../../store/models.js'
 import { answerEntry, answerMessageOf, latestStatus, outcomeEntry, questionEntry, threadEntry } from './entries.js'
-import { itemEntry, PAGE_SIZE, pendingItems, REVIEW_NOTE } from './inbox.js'
+import { itemEntry, PAGE_SIZE, pendingItems, reviewNote } from './inbox.js'
 import type { Report } from './report.js'
 import { entriesOf } from './large-entries.js'
 
@@ -75,8 +75,8 @@ export async function threadReport(view: ApiView, thread: Thread): Promise<Repor
     const summary = verdict + (await acknowledging(view, thread))
     return { summary, status, threadId, entries: [await outcomeEntry(view, thread)] }
   }
-  if (thread.inReview && delegated) {
-    const summary = `IN REVIEW: task ${threadId} has a result for you to judge. ${REVIEW_NOTE}`
+  if (thread.inReview && delegated && thread.waitingOnId === caller.id) {
+    const summary = `IN REVIEW: task ${threadId} has a result for you to judge. ${reviewNote(thread)}`
     return { summary, status, threadId, entries: [await outcomeEntry(view, thread)] }
   }
   const questions = await reader.ask.findMany({

@@ -6,11 +6,13 @@ import { View } from '../../core/identity/view.js'
 import { isQuestion } from '../../core/identity/visibility.js'
 import { asRefusal } from '../../core/operations/refusals.js'
 import { consult, escalate } from '../../core/work/asks/consult.js'
+import { isPlainReview } from '../../core/work/attempts/rules.js'
 import { acknowledge } from '../../core/work/inbox/acknowledge.js'
 import { answer } from '../../core/work/messages/answer.js'
 import { sendMessage } from '../../core/work/messages/send.js'
 import { reportUsage } from '../../core/work/reports/usage.js'
 import { closeThread } from '../../core/work/reviews/close.js'
+import { giveVerdict } from '../../core/work/reviews/verdict.js'
 import { createThread } from '../../core/work/tasks/delegate.js'
 import { waitForInbox } from '../../core/work/waits/wait-for.js'
 import { advised, type Instead } from '../../protocol/advice.js'
@@ -123,8 +125,10 @@ const RUN: { [Name in McpToolName]: (context: Context, input: Input<Name>) => Pr
   async close_thread({ call }, { threadId, outcome, reason }) {
     if (await isOwnTask(call, threadId)) throw invalid('That is your own task. End it with complete or fail.')
     const error = outcome === 'ABANDONED' ? reason : undefined
+    if (outcome === 'COMPLETED') await refuseAsPerson(call, threadId)
     const { status } = await closeThread(call, { threadId, outcome, error })
-    return { summary: `Thread ${threadId} is closed as ${status}.`, status, threadId }
+    const how = status === 'ACTIVE' ? 'is accepted by you, and has more to pass' : `is closed as ${status}`
+    return { summary: `Thread ${threadId} ${how}.`, status, threadId }
   },
 
   async ask_parent({ call, secondsLeft }, { threadId, attempt = firstAttempt(call), waitSeconds, question, ...ask }) {
@@ -158,7 +162,18 @@ const RUN: { [Name in McpToolName]: (context: Context, input: Input<Name>) => Pr
       call,
       keyed(call, 'complete', { threadId, type: 'COMPLETION', content, uncertainty, attempt } as const),
     )
-    return { summary: DONE.complete, status: 'COMPLETED', threadId }
+    const { status } = await new View(call).require('thread', threadId)
+    return { summary: status === 'COMPLETED' ? DONE.complete : DONE.handIn, status, threadId }
+  },
+
+  async review({ call }, { attempt: on, ...verdict }) {
+    const { threadId } = verdict
+    await refuseAsPerson(call, threadId)
+    const { status } = await giveVerdict(
+      call,
+      keyed(call, 'review', { ...verdict, attempt: await attemptIn(call, threadId, on) }),
+    )
+    return { summary: DONE.review, status, threadId }
   },
 
   // It takes no attempt, since what an earlier one has spent still counts.
@@ -169,12 +184,12 @@ const RUN: { [Name in McpToolName]: (context: Context, input: Input<Name>) => Pr
     return { summary: DONE.report_usage + note, threadId }
   },
 
-  async fail({ call }, { threadId, attempt = firstAttempt(call), error }) {
+  async fail({ call }, { threadId, attempt = firstAttempt(call), error, final }) {
     // Core would let a parent do this too. A model that mixed up its ids would end its child's task, and leave its own.
     if ((await isOwnTask(call, threadId)) === false)
       throw invalid('That is not your own task. Give its threadId, or call close_thread to call this one off.')
-    await closeThread(call, { threadId, outcome: 'FAILED', error, attempt })
-    return { summary: DONE.fail, status: 'FAILED', threadId }
+    const { status } = await closeThread(call, { threadId, outcome: 'FAILED', error, final, attempt })
+    return { summary: status === 'FAILED' ? DONE.fail : DONE.retry, status, threadId }
   },
 
   consult: consulting,
@@ -188,6 +203,13 @@ const RUN: { [Name in McpToolName]: (context: Context, input: Input<Name>) => Pr
 
   request_approval: (context, { action, ...rest }) =>
     consulting(context, { ...rest, question: action, needsApproval: true }),
+}
+
+/** A model can hold a person's token, and must not be able to give a named reviewer's verdict with it. */
+async function refuseAsPerson(call: ApiCall, threadId: string): Promise<void> {
+  const thread = call.caller.kind === 'PERSON' ? await new View(call).find('thread', threadId) : null
+  if (thread?.inReview && !isPlainReview(thread))
+    throw new Refusal('FORBIDDEN', "A person's verdict cannot be given through MCP. Leave it to a person.")
 }
 
 function duplicateAskId(error: unknown): string {

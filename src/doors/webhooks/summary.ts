@@ -44,6 +44,13 @@ const CHANGES: Record<string, string> = {
   PARTICIPANT_REMOVED: 'removed a participant from',
 }
 
+const ATTEMPT_ENDS: Record<string, string> = {
+  LOST: 'was lost',
+  RELEASED: 'was handed back',
+  FAILED: 'failed',
+  TIMEOUT: 'went idle',
+}
+
 export function summariesOf(notification: Notification): Summary[] {
   if ('event' in notification) return [summaryOf(notification.event)]
   if ('digest' in notification) return [...notification.digest.events.map(summaryOf), ...restOf(notification.digest)]
@@ -91,14 +98,16 @@ function tell({ kind, actor, detail, agent, thread, attempt, message, ask, stage
       if (detail === 'RESUMED') return [`The pause is over, and ${work} goes on.`]
       if (detail === 'BUDGET_SET')
         return [`${who} set the budget of ${work}${thread ? `, which is now ${limitsText(thread.budget)}` : ''}.`]
+      if (detail === 'REVIEW_ASKED') return [`The result of ${work} waits for a verdict.`]
+      if (detail === 'LANDING_ASKED') return [`The result of ${work} is accepted, and waits to be landed.`]
       return [`${who} ${CHANGES[detail ?? ''] ?? 'changed'} ${work}.`]
     case 'ATTEMPT_STARTED':
       if (!attempt) return [`${who} began ${work}.`]
       return [`${who} began attempt ${attempt.number} at ${work}, on the worker ${attempt.worker}.`]
     case 'ATTEMPT_ENDED':
-      if (!attempt) return [`An attempt at ${work} was lost or handed back.`]
+      if (!attempt) return [`An attempt at ${work} ended without a result.`]
       return [
-        `${attempt.agent}'s attempt ${attempt.number} at ${work} was ${attempt.outcome === 'LOST' ? 'lost' : 'handed back'}.`,
+        `${attempt.agent}'s attempt ${attempt.number} at ${work} ${ATTEMPT_ENDS[attempt.outcome ?? ''] ?? 'ended'}.`,
         attempt.error,
         ...(thread?.status === 'ACTIVE' ? ['The task gets another attempt.'] : []),
       ]

@@ -32,6 +32,10 @@ const Review = builder.objectRef<Model.Thread>('Review').implement({
       nullable: true,
       resolve: (thread, _, { call }) => lastResultId(call, thread),
     }),
+    round: t.int({
+      description: 'How many results the task has had, with this one.',
+      resolve: (thread) => reviewOf(thread)?.results ?? 1,
+    }),
     reviewer: t.field({
       description: 'Whose verdict it waits for. Null in the other phases.',
       type: Actor,

@@ -52,8 +52,9 @@ export const TOOLS = {
     result: text('The whole result. Your parent sees nothing else of your work.'),
     uncertainty: fraction('0 if you are sure, 1 for a guess. When it is high you must consult first.').optional(),
   }),
-  fail: defineTool('Give up your task. This closes it as FAILED. If your parent could help, use ask_parent first.', {
+  fail: defineTool('Give up your task. This ends it as FAILED. If your parent could help, use ask_parent first.', {
     error: text('What went wrong, and what you tried.'),
+    final: z.boolean().describe('True if trying again cannot help.').optional(),
   }),
   report_usage: defineTool(
     'Add to what your task has spent. Use it only if you were told to, since whoever runs you may report already. ' +
@@ -64,6 +65,13 @@ export const TOOLS = {
       cachedTokens: count('The part of inputTokens that was read from a cache.'),
       outputTokens: count('With those spent on reasoning.'),
       cost: count('US dollars, if you know it.'),
+    },
+  ),
+  review: defineTool(
+    'Give your verdict on work that you were asked to review. Words alone are no verdict, and accept nothing.',
+    {
+      verdict: z.enum(['ACCEPT', 'SEND_BACK']).describe('ACCEPT only work that does its task.'),
+      feedback: text('For SEND_BACK: all that must change. Its author sees nothing else of your review.').optional(),
     },
   ),
   delegate: defineTool(
@@ -82,6 +90,9 @@ export const TOOLS = {
           'Limits on the task with all its sub-tasks, with cost in US dollars. Reaching one pauses it and asks people.',
         )
         .optional(),
+      retries: z.int().min(0).max(100).describe('How often to try again if it fails.').optional(),
+      reviewers: texts('The names of those who must accept the result, in order.').optional(),
+      outputSchema: z.record(z.string(), z.unknown()).describe('A JSON Schema that the result must fit.').optional(),
     },
   ),
   answer: defineTool(

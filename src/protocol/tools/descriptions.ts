@@ -6,16 +6,22 @@ interface TaskDetails {
   arguments?: unknown
   files: string[]
   topics: string[]
+  outputSchema?: unknown
+  lastError?: string | null
+  reviewOfId?: string | null
   priorResults: { child: { name: string }; status: string; result?: string | null }[]
 }
 
 export function detailsOf(thread: TaskDetails): string {
-  const { capability, arguments: input, files, topics, priorResults } = thread
+  const { capability, arguments: input, files, topics, outputSchema, lastError, priorResults } = thread
   const lines = [
     capability != null && `Capability: ${literal(capability)}`,
     input != null && `Arguments: ${literal(input)}`,
     files.length > 0 && `Files: ${literal(files)}`,
     topics.length > 0 && `Topics: ${literal(topics)}`,
+    outputSchema != null && `Your result must be JSON alone, and fit this JSON Schema: ${literal(outputSchema)}`,
+    thread.reviewOfId && 'End this task by calling review with your verdict.',
+    lastError && frame('The attempt before this one failed', lastError),
     // Quoted a second time, so that these cannot pass for the parent's words.
     ...priorResults.map(({ child, status, result }) =>
       frame(`In the stage before, the task of ${literal(child.name)} ended as ${status}`, result ?? ''),

@@ -47,6 +47,9 @@ export const DONE = {
   send_status: 'SENT. Go on with the task.',
   report_usage: 'RECORDED.',
   complete: 'COMPLETED: your result is handed in, and the task is closed. Do no more on it.',
+  handIn: 'HANDED IN: your result has yet to be accepted. Do no more on it, unless it is sent back.',
+  review: 'SENT: your verdict is given, and your review is over. Do no more on it.',
+  retry: 'FAILED: this attempt is over, and the task will be tried again. Do no more on it now.',
   fail: 'FAILED: your parent is told, and the task is closed. Do no more on it.',
 }
 

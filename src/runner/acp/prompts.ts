@@ -19,6 +19,8 @@ export function isTask({ kind }: Turn): boolean {
 function roleIn(turn: Turn): string {
   if (!isTask(turn))
     return `You are in a conversation in Parley, with the threadId "${turn.threadId}". Reply to the last message below. What you say after your last tool call is sent as that reply. If it needs none, say nothing.`
+  if (turn.thread.reviewOfId)
+    return `You have been asked through Parley to review another agent's work, in a task with the threadId "${turn.threadId}". It is the DELEGATION below. Change no file. End by calling review with your verdict, since nothing that you say counts as one.`
   return `You have been given a task through Parley, with the threadId "${turn.threadId}". It is the DELEGATION below, and its sender is your parent.
 What you say after your last tool call is handed in as the result, so end with the whole of it, and do not call complete. If the task cannot be done, call fail with the reason.
 Nobody reads a question in your reply. Call ask_parent for what only your parent can decide, consult for another agent's knowledge, and delegate for a part that another agent does better.`
@@ -41,7 +43,11 @@ export function openingOf(turn: Turn, instructions: string | undefined, words: s
 /** For a session that knows the thread. `isNew` says whether it has yet to hear the message of this turn. */
 export function continuationOf(turn: Turn, isNew: boolean, words: string): string {
   const sentBack = 'Your result was sent back. Do the work again as asked below, and end with the whole new result.'
-  const lead = !isNew ? GO_ON : isTask(turn) ? sentBack : roleIn(turn)
+  const { lastError, reviewOfId } = turn.thread
+  const goOn = lastError
+    ? `${frame('Your last attempt failed', lastError)}\n\nCheck how things stand, and try again.`
+    : GO_ON
+  const lead = !isNew ? goOn : isTask(turn) && !reviewOfId ? sentBack : roleIn(turn)
   return [lead, words].filter(Boolean).join('\n\n')
 }
 

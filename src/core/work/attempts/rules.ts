@@ -15,6 +15,8 @@ export interface Rules {
 export interface Review {
   /** The COMPLETION that was last handed in. */
   resultId: string
+  /** How many results have been handed in. */
+  results: number
   /** Whose move it is. Null while the work is back with its author. */
   phase: 'REVIEWER' | 'PEOPLE' | 'LANDING' | null
   /** Who has yet to accept it, beginning with the one whose move it is. */

@@ -5,7 +5,7 @@ import type { Tx } from '../../../store/tx.js'
 import type { Maybe } from '../../input/checks.js'
 import { requireConsulted } from '../asks/advice.js'
 import { currentAttempt, handIn, refuseOwnVerdict } from '../attempts/attempt.js'
-import { reviewOf, rulesOf } from '../attempts/rules.js'
+import { reviewOf, rulesOf, type Review } from '../attempts/rules.js'
 import { withdrawReview } from '../tasks/end.js'
 import { concludeAttempt } from '../tasks/policy.js'
 import { post, type Body } from '../threads/post.js'
@@ -66,11 +66,15 @@ export async function complete(
     await concludeAttempt(tx, thread, { outcome: 'COMPLETED', byId: child.id, result: fitted.result })
   else {
     await handIn(tx, thread, fitted.result, !named && !options.lands && !!options.childMayClose)
-    updateReview(tx, thread, { resultId: message.id, phase: 'REVIEWER', pendingIds, lands: !!options.lands })
+    updateReview(tx, thread, { ...nextResult(thread, message), phase: 'REVIEWER', pendingIds, lands: !!options.lands })
     // The parent has been told by the message.
     if (!keepOpen) await moveOn(tx, thread, child.id)
   }
   return message
+}
+
+function nextResult(thread: Thread, { id }: Message): Pick<Review, 'resultId' | 'results'> {
+  return { resultId: id, results: (reviewOf(thread)?.results ?? 0) + 1 }
 }
 
 async function turnAway(tx: Tx, thread: Thread, message: Message, problem: string): Promise<void> {
@@ -78,6 +82,6 @@ async function turnAway(tx: Tx, thread: Thread, message: Message, problem: strin
   if ((reviewOf(thread)?.bounces ?? 0) >= (final ? 1 : Math.max(1, maxRoundsOf(thread))))
     return concludeAttempt(tx, thread, { outcome: 'FAILED', byId: null, error: problem, final })
   await handIn(tx, thread, message.content, false)
-  updateReview(tx, thread, { resultId: message.id })
+  updateReview(tx, thread, nextResult(thread, message))
   await bounce(tx, thread, problem)
 }

@@ -19,7 +19,7 @@ const MAX_LANDINGS = 10
 const REVIEW_RETRIES = 1
 
 export function updateReview(tx: Tx, thread: Thread, change: Partial<Review>): void {
-  const blank = { resultId: '', phase: null, pendingIds: [], lands: false, rounds: 0, bounces: 0 }
+  const blank = { resultId: '', results: 1, phase: null, pendingIds: [], lands: false, rounds: 0, bounces: 0 }
   tx.threads.update(thread, { review: JSON.stringify({ ...blank, ...reviewOf(thread), ...change } satisfies Review) })
 }
 

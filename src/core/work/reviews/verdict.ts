@@ -66,7 +66,10 @@ export async function applyVerdict(
     return giveBack(tx, thread, me, plainBody(feedback))
   }
   await withdrawReview(tx, thread, me.id)
-  await post(tx, thread, me, plainBody(feedback), { type: 'CHAT', toId: thread.childId, verdict })
+  // An acceptance is nothing for the author to act on, and a parent's is said by the closing that follows.
+  const toId = verdict === 'ACCEPT' && me.id !== thread.parentId ? thread.parentId : thread.childId
+  if (feedback || !isPlainReview(thread))
+    await post(tx, thread, me, plainBody(feedback || 'Accepted.'), { type: 'CHAT', toId, verdict })
   if (verdict === 'SEND_BACK') {
     const times = rounds === 1 ? 'once' : `${rounds} times`
     return leaveToPeople(tx, thread, `It has been sent back ${times}, and ${quote(me.name)} does not accept it.`)
