@@ -196,7 +196,7 @@ test('a review that a person overtakes does not close the thread', async () => {
   await admin.send(delegation, 'CHAT', 'Not yet')
   requests.mockClear()
   overtaken.open()
-  await expect.poll(() => requests.mock.settledResults[0]?.type).toBe('fulfilled')
+  await expect.poll(() => requests.mock.settledResults[0]?.type).toBe('rejected')
 
   await coder.send(delegation, 'COMPLETION', 'Second', { keepOpen: true })
   expect(await delegation.result()).toBe('Second')

@@ -1,6 +1,7 @@
 // Threads, stages and consultations, as far as retention needs to know them. A thread's questions are part of it.
 import { prefixOf } from '../../base/ids.js'
 import { stepStateOf } from '../../core/work/attempts/step-state.js'
+import { needsOf } from '../../core/work/templates/scope.js'
 import type { Prisma, Reader } from '../../store/models.js'
 import { forAll } from './scan.js'
 
@@ -60,12 +61,21 @@ async function threads(db: Reader, where: Prisma.ThreadWhereInput): Promise<Memb
 }
 
 async function stages(db: Reader, where: Prisma.StageWhereInput): Promise<Member[]> {
-  const select = { ...SHARED, outerThreadId: true, followsStageId: true, finishedAt: true } as const
-  return (await db.stage.findMany({ where, select })).map(({ outerThreadId, followsStageId, finishedAt, ...row }) => ({
-    ...row,
+  const select = {
+    ...SHARED,
+    outerThreadId: true,
+    followsStageId: true,
+    needs: true,
+    keepsFromId: true,
+    finishedAt: true,
+  } as const
+  return (await db.stage.findMany({ where, select })).map((row) => ({
+    id: row.id,
+    workspaceId: row.workspaceId,
+    runId: row.runId,
     ...BARE,
-    links: [outerThreadId, followsStageId].filter((id) => id !== null),
-    restingSince: finishedAt,
+    links: [row.outerThreadId, row.keepsFromId, ...needsOf(row)].filter((id) => id !== null),
+    restingSince: row.finishedAt,
   }))
 }
 
@@ -96,6 +106,14 @@ export async function readMembers(db: Reader, ids: readonly string[]): Promise<M
   ]
 }
 
+/** No index leads from a workflow's stage to those that need it, but its run has few. */
+async function laterInWorkflows(db: Reader, ids: string[]): Promise<Member[]> {
+  const runs = await db.stage.groupBy({ by: ['runId'], where: { id: { in: ids }, needs: { not: null } } })
+  if (runs.length === 0) return []
+  const all = await stages(db, { runId: { in: runs.map(({ runId }) => runId) }, needs: { not: null } })
+  return all.filter(({ links }) => links.some((id) => ids.includes(id)))
+}
+
 /** Whatever links to one of the ids. */
 export async function readDependents(db: Reader, ids: readonly string[]): Promise<Member[]> {
   const [threadIds, stageIds] = [idsOf('thr', ids), idsOf('stg', ids)]
@@ -105,5 +123,6 @@ export async function readDependents(db: Reader, ids: readonly string[]): Promis
     ...(await forAll(threadIds, (some) => consultations(db, { threadId: { in: some } }))),
     ...(await forAll(stageIds, (some) => threads(db, { stageId: { in: some } }))),
     ...(await forAll(stageIds, (some) => stages(db, { followsStageId: { in: some } }))),
+    ...(await forAll(stageIds, (some) => laterInWorkflows(db, some))),
   ]
 }
