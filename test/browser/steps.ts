@@ -78,6 +78,11 @@ describe('steps', () => {
     expect(text.y).toBeLessThan(frame.y)
     expect(text.y + text.height).toBeLessThanOrEqual(frame.y + frame.height)
     await checkAccess(page, 'a log')
+
+    for (let i = 1; i <= 55; i++) await me.send(thread, 'STATUS', `Part ${i}`)
+    await sees(page, 'Show earlier (6)')
+    await report(me, thread, { key: 'log', output: ', and packed', outputAt: start.length + 14 })
+    await sees(page, 'Linked at last, and packed')
   })
 
   test(

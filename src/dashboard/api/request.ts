@@ -36,6 +36,17 @@ export function request<Result, Variables extends object>(
   return withToken(token, (connection) => connection.request(document, variables, ONCE))
 }
 
+/** For a query that the server holds until something happens. The SDK gives it the time that it needs. */
+export function wait<Result, Variables extends object>(
+  document: Document<Result, Variables>,
+  variables: Variables,
+  signal: AbortSignal,
+): Promise<Result> {
+  return withToken(session.get()?.token, (connection) =>
+    connection.request(document, variables, { retry: false, signal }),
+  )
+}
+
 export async function download(file: { url: string }): Promise<Uint8Array<ArrayBuffer>> {
   const bytes = await withToken(session.get()?.token, (connection) => connection.download(file, DOWNLOAD))
   return bytes as Uint8Array<ArrayBuffer>

@@ -80,7 +80,10 @@ async function readOwn(me: string): Promise<AttentionQuery & { inbox: { nodes: N
 
 /** Read once for the whole page, since the tab's title and the sidebar show it wherever the person is. */
 export function useAttentionSource(): Loading<Attention> {
-  const escalated = useLiveRead(['EscalatedAsks'], readAsks, { on: ['ASK_ESCALATED', 'ASK_RESOLVED'], pollSeconds: 30 })
+  const escalated = useLiveRead(['EscalatedAsks'], readAsks, {
+    on: ['ASK_ESCALATED', 'ASK_RESOLVED', 'THREAD_UPDATED'],
+    pollSeconds: 30,
+  })
   const me = useMe().name
   const own = useLiveRead(['Attention', { me }], () => readOwn(me), { on: 'any', pollSeconds: 30 })
   const denied = useLive(DenialsDocument, {}, { on: ['ACCESS_DENIED'] })

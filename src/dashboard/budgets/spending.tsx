@@ -84,6 +84,7 @@ export function ThreadSpending({ thread: { id, status } }: { thread: ThreadDetai
                   <Meters budget={budget} used={budgetUsed} usage={totalUsage} />
                 </>
               )}
+              {canWrite && active && <BudgetButton scope={{ threadId: id }} budget={budget} />}
               {run.budget && run.budgetUsed && (
                 <>
                   <h2>
@@ -95,7 +96,6 @@ export function ThreadSpending({ thread: { id, status } }: { thread: ThreadDetai
                   <Meters budget={run.budget} used={run.budgetUsed} usage={run.usage} />
                 </>
               )}
-              {canWrite && active && <BudgetButton scope={{ threadId: id }} budget={budget} />}
             </>
           )
         }}

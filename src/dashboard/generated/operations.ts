@@ -1775,10 +1775,15 @@ export type StepGroupsQueryVariables = Exact<{
   fromMessage?: InputMaybe<Scalars['Int']['input']>;
   toMessage?: InputMaybe<Scalars['Int']['input']>;
   last: Scalars['Int']['input'];
+  messageBefore: Scalars['Int']['input'];
+  earlier: Scalars['Boolean']['input'];
 }>;
 
 
-export type StepGroupsQuery = { thread?: { stepGroups: Array<{ afterMessage: number, attempt: number, firstSequence: number, logs: number, running: number, failed: number, version: number, latest: { id: string, sequence: number, version: number, title: string, kind: StepKind, status: StepStatus, log: boolean, startedAt: string, endedAt?: string | null, agent:
+export type StepGroupsQuery = { thread?: { earlier?: Array<{ afterMessage: number, attempt: number, firstSequence: number, logs: number, running: number, failed: number, version: number, latest: { id: string, sequence: number, version: number, title: string, kind: StepKind, status: StepStatus, log: boolean, startedAt: string, endedAt?: string | null, agent:
+          | { name: string }
+          | { name: string }
+         } }>, stepGroups: Array<{ afterMessage: number, attempt: number, firstSequence: number, logs: number, running: number, failed: number, version: number, latest: { id: string, sequence: number, version: number, title: string, kind: StepKind, status: StepStatus, log: boolean, startedAt: string, endedAt?: string | null, agent:
           | { name: string }
           | { name: string }
          } }> } | null };
@@ -1789,7 +1794,7 @@ export type StepChangesQueryVariables = Exact<{
 }>;
 
 
-export type StepChangesQuery = { waitForSteps: { outcome: WaitOutcome, thread: { status: ThreadStatus, stepVersion: number } } };
+export type StepChangesQuery = { waitForSteps: { outcome: WaitOutcome, thread: { stepVersion: number } } };
 
 export type StepsQueryVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -4660,8 +4665,11 @@ export const ChangesDocument = new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<ChangesSubscription, ChangesSubscriptionVariables>;
 export const StepGroupsDocument = new TypedDocumentString(`
-    query StepGroups($id: ID!, $fromMessage: Int, $toMessage: Int, $last: Int!) {
+    query StepGroups($id: ID!, $fromMessage: Int, $toMessage: Int, $last: Int!, $messageBefore: Int!, $earlier: Boolean!) {
   thread(id: $id) {
+    earlier: stepGroups(toMessage: $messageBefore, last: 1) @include(if: $earlier) {
+      ...StepGroup
+    }
     stepGroups(fromMessage: $fromMessage, toMessage: $toMessage, last: $last) {
       ...StepGroup
     }
@@ -4698,7 +4706,6 @@ export const StepChangesDocument = new TypedDocumentString(`
   waitForSteps(id: $id, after: $after, first: 1) {
     outcome
     thread {
-      status
       stepVersion
     }
   }

@@ -3,22 +3,21 @@ import { useEffect, useRef, useSyncExternalStore } from 'react'
 import { hasCode } from '../../client/base/errors.js'
 import { pause } from '../../client/base/signals.js'
 import { refreshWhere } from '../api/cache'
-import { useLive, useLiveRead, type Loading } from '../api/hooks'
-import { useConnection } from '../api/live'
-import { request } from '../api/request'
+import { useLiveRead, type Loading } from '../api/hooks'
+import { request, wait } from '../api/request'
 import {
   StepChangesDocument,
   StepGroupsDocument,
   StepsDocument,
   StepTextsDocument,
   type StepGroupFragment,
-  type StepGroupsQuery,
   type StepLineFragment,
   type StepTextsQuery,
 } from '../generated/operations'
 
 /** However fast an agent works, its steps are read again no more often than this. */
 const REST_MS = 750
+const RETRY_MS = 3000
 const MAX_GROUPS = 500
 const PAGE = 50
 
@@ -29,7 +28,6 @@ function onVisibilityChange(listener: () => void): () => void {
 
 /** Steps make no events. A wait holds one of the browser's six connections to a host, so a hidden tab makes none. */
 function useStepChanges(id: string): void {
-  const connection = useConnection()
   const hidden = useSyncExternalStore(onVisibilityChange, () => document.hidden)
   useEffect(() => {
     if (hidden) return
@@ -39,23 +37,38 @@ function useStepChanges(id: string): void {
       let after = 0
       while (!signal.aborted) {
         // A wait that fails is made again. The page's own read of the thread tells of what is wrong.
-        const changes = await connection.request(StepChangesDocument, { id, after }, { signal }).catch(() => undefined)
+        const changes = await wait(StepChangesDocument, { id, after }, signal).catch(() => undefined)
         const { outcome, thread } = changes?.waitForSteps ?? {}
         if (thread && thread.stepVersion !== after) refreshWhere(({ queryKey }) => queryKey[0] === 'StepGroups')
         else if (outcome === 'READY') return
         after = thread?.stepVersion ?? after
-        await pause(thread ? REST_MS : 8 * REST_MS, signal).catch(() => {})
+        await pause(thread ? REST_MS : RETRY_MS, signal).catch(() => {})
       }
     }
     void watch()
     return () => leaving.abort()
-  }, [connection, id, hidden])
+  }, [id, hidden])
 }
 
-/** The outline of the steps that follow the messages in a range. With no `toMessage` it goes on to the end. */
-export function useStepGroups(id: string, fromMessage: number, toMessage?: number): Loading<StepGroupsQuery> {
+/**
+ * The outline of the steps that follow the messages in a range, and of the last that came before. With no `toMessage`
+ * it goes on to the end.
+ */
+export function useStepGroups(id: string, fromMessage: number, toMessage?: number): Loading<StepGroupFragment[]> {
   useStepChanges(id)
-  return useLive(StepGroupsDocument, { id, fromMessage, toMessage, last: MAX_GROUPS }, { keep: true })
+  const range = {
+    id,
+    fromMessage,
+    toMessage,
+    messageBefore: fromMessage - 1,
+    earlier: fromMessage > 1,
+    last: MAX_GROUPS,
+  }
+  async function read(): Promise<StepGroupFragment[]> {
+    const { thread } = await request(StepGroupsDocument, range)
+    return [...(thread?.earlier ?? []), ...(thread?.stepGroups ?? [])]
+  }
+  return useLiveRead(['StepGroups', range], read, { keep: true })
 }
 
 /** Reads again, at a bounded rate, whenever `version` changes. */

@@ -43,7 +43,7 @@ function Texts({ step }: { step: StepLineFragment }): ReactNode {
         <>
           {texts?.input && (
             <div role="group" aria-label="Input">
-              <Code text={texts.input} />
+              <Code text={texts.input.replace(/\n$/, '')} />
             </div>
           )}
           {texts?.output ? (
@@ -51,7 +51,9 @@ function Texts({ step }: { step: StepLineFragment }): ReactNode {
               <Code text={texts.output.replace(COLOURS, '')} />
             </div>
           ) : (
-            <p className="small muted">{step.status === 'RUNNING' ? 'No output yet.' : 'No output.'}</p>
+            step.kind !== 'EDIT' && (
+              <p className="small muted">{step.status === 'RUNNING' ? 'No output yet.' : 'No output.'}</p>
+            )
           )}
           {texts && texts.files.length > 0 && <code className="files muted">{texts.files.join('\n')}</code>}
         </>

@@ -19,7 +19,9 @@ type Entry = { attempt: number } & (
 )
 
 function entriesOf(messages: MessageDetailFragment[], groups: StepGroupFragment[]): Entry[] {
-  const entries: Entry[] = []
+  // A log goes on beside the messages that follow it, so it stays in view when they have pushed out its start.
+  const earlier = groups.findLast(({ afterMessage }) => afterMessage < (messages[0]?.sequence ?? 0))
+  const entries: Entry[] = earlier?.logs ? [{ attempt: earlier.attempt, steps: earlier }] : []
   const stepsAfter = Map.groupBy(groups, ({ afterMessage }) => afterMessage)
   for (const message of messages) {
     const before = entries.at(-1)?.messages
@@ -37,9 +39,9 @@ function entriesOf(messages: MessageDetailFragment[], groups: StepGroupFragment[
 }
 
 /** The window's first fold loses messages as it slides, and must not close for that. */
-function keyOf({ messages, steps }: Entry, i: number): string {
+function keyOf({ messages, steps }: Entry, first: number): string {
   if (steps) return `steps ${steps.firstSequence}`
-  return i === 0 && messages[0]!.type === 'STATUS' ? 'first' : messages[0]!.id
+  return messages[0]!.sequence === first && messages[0]!.type === 'STATUS' ? 'first' : messages[0]!.id
 }
 
 function Ending({
@@ -100,7 +102,7 @@ export function Transcript({ reading, drafts, ...given }: TranscriptProps): Reac
     given.messages[0]?.sequence ?? 1,
     upTo < given.thread.messageCount ? upTo : undefined,
   )
-  const entries = entriesOf(messages, outline.data?.thread?.stepGroups ?? [])
+  const entries = entriesOf(messages, outline.data ?? [])
   const answers = new Map(
     messages.flatMap(({ type, ask, sequence }) => (type === 'ANSWER' && ask ? [[ask.id, sequence] as const] : [])),
   )
@@ -148,7 +150,7 @@ export function Transcript({ reading, drafts, ...given }: TranscriptProps): Reac
           {entries.map((entry, i) => {
             const message = entry.messages?.[0]
             return (
-              <Fragment key={keyOf(entry, i)}>
+              <Fragment key={keyOf(entry, first)}>
                 {i > 0 && entries[i - 1]!.attempt !== entry.attempt && (
                   <div className="divider">Attempt {entry.attempt}</div>
                 )}
