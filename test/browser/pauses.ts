@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest'
 import { checkAccess } from '../support/accessibility.js'
 import { button, confirm, openAs, sees, seesNo, startTeam, visit } from '../support/browser.js'
 import { report, runOf, spend, statesOf } from '../support/budgets.js'
-import { startStage } from '../support/stages.js'
+import { startStage, statusesOf } from '../support/stages.js'
 import { worker } from '../support/workers.js'
 
 const OPTIONS = { locale: 'en-US', reducedMotion: 'reduce' }
@@ -82,6 +82,17 @@ describe('pauses', () => {
     await button(page, 'Raise to $2.00').click()
     await sees(page, '$1.25 of $2.00')
     expect((await runOf(admin, 'release-42')).pause).toBeNull()
+  })
+
+  test("a stage's approval, which the server also asks for, is not taken for a pause", async () => {
+    const { admin, architect, coder } = await startTeam()
+    const stage = await startStage(architect, 'release', [coder], { needsApproval: true })
+    const page = await openAs(admin)
+    const card = page.getByRole('article', { name: 'Approval from Architect' })
+    await sees(card, 'Do the release')
+    expect(await card.innerText()).not.toMatch(/Pause|Abort|left|Withdraw/)
+    await button(card, 'Approve').click()
+    await expect.poll(() => statusesOf(admin, stage)).toEqual(['RUNNING'])
   })
 
   test('a task that is put off says why, and until when', async () => {

@@ -1,8 +1,9 @@
 import { useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
+import { formatCost } from '../../protocol/usage.js'
 import { readUpTo, useLiveRead, type Loading } from '../api/hooks'
 import { request } from '../api/request'
-import { costOf, hasSpent, Spent } from '../budgets/usage'
+import { hasSpent, Spent } from '../budgets/usage'
 import { UsageByDocument, type SpentFragment, type UsageByQuery } from '../generated/operations'
 import { Actor } from '../ui/actor'
 import { TabFilter, useFilters } from '../ui/filters'
@@ -69,7 +70,7 @@ function Breakdown({ by, total, groups }: Report): ReactNode {
               <span className="muted">No model named</span>
             ),
             cells: [
-              costOf(usage),
+              formatCost(usage),
               ...[usage.inputTokens, usage.cachedTokens, usage.outputTokens, usage.unpricedTokens, usage.steps].map(
                 (count) => count.toLocaleString(),
               ),

@@ -39,7 +39,7 @@ function ignoreSecondClick(event: MouseEvent): void {
 
 /** What rejecting and approving are called, and what is sent for each if no reason is given. */
 function verdictsOf({ purpose, pause }: AskStateFragment): Record<Decision, { verb: string; answer: string }> {
-  if (!purpose)
+  if (purpose !== 'PAUSE')
     return { REJECTED: { verb: 'Reject', answer: 'Rejected.' }, APPROVED: { verb: 'Approve', answer: 'Approved.' } }
   const onward = pause?.offer ? `Raise to ${limitsText(pause.offer)}` : 'Let it go on'
   return { REJECTED: { verb: 'Abort the work', answer: '' }, APPROVED: { verb: onward, answer: '' } }

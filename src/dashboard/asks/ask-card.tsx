@@ -12,7 +12,7 @@ import { label, titleOf } from '../ui/words'
 import { AnswerForm } from './answer-form'
 
 export function kindOfAsk(ask: AskDetailFragment): string {
-  if (ask.purpose) return ask.pause ? pauseState(ask.pause).text : 'Pause'
+  if (ask.purpose === 'PAUSE') return ask.pause ? pauseState(ask.pause).text : 'Pause'
   return ask.needsApproval ? 'Approval' : label(ask.__typename === 'Question' ? ask.message.type : ask.type)
 }
 
@@ -66,7 +66,12 @@ export function Outcome({ ask }: { ask: AskStateFragment }): ReactNode {
 
 export function AskBody({ ask }: { ask: AskDetailFragment }): ReactNode {
   // The server's own words quote commands and titles, which are no Markdown.
-  if (ask.purpose) return <p className="prose">{ask.pause?.explanation ?? ask.question}</p>
+  if (ask.purpose)
+    return (
+      <div className="prose">
+        <p>{ask.pause?.explanation ?? ask.question}</p>
+      </div>
+    )
   return (
     <>
       <Text text={ask.question} />
@@ -119,7 +124,9 @@ export function AskCard({
     >
       <div className="row wrap">
         <Between from={ask.from} to={ask.to} otherwise="people" />
-        <Badge tone={ask.purpose ? 'warn' : ask.needsApproval ? 'accent' : 'neutral'}>{kindOfAsk(ask)}</Badge>
+        <Badge tone={ask.purpose === 'PAUSE' ? 'warn' : ask.needsApproval ? 'accent' : 'neutral'}>
+          {kindOfAsk(ask)}
+        </Badge>
         {!ask.purpose && <PriorityBadge priority={ask.priority} />}
         <span className="row push small muted">
           {showState && <StateBadge state={askState(ask)} />}

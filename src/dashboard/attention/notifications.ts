@@ -30,7 +30,7 @@ function alertsOf({
   return [
     ...asks.map((ask): Alert => [
       ask.id,
-      ask.purpose
+      ask.purpose === 'PAUSE'
         ? `The work of ${ask.from.name} is paused`
         : `${ask.from.name} needs ${ask.needsApproval ? 'an approval' : 'an answer'}`,
       excerpt(ask.question),

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react'
-import { formatDollars } from '../../protocol/usage.js'
+import { formatCost, formatDollars } from '../../protocol/usage.js'
 import type { SpentFragment } from '../generated/operations'
 import { counted } from '../ui/words'
 
 const COMPACT = new Intl.NumberFormat(undefined, { notation: 'compact', maximumSignificantDigits: 3 })
 
-export function tokensOf({ inputTokens, outputTokens }: SpentFragment): number {
+function tokensOf({ inputTokens, outputTokens }: SpentFragment): number {
   return inputTokens + outputTokens
 }
 
@@ -13,13 +13,8 @@ export function hasSpent(usage: SpentFragment): boolean {
   return usage.cost != null || tokensOf(usage) + usage.steps > 0
 }
 
-export function costOf({ cost, estimatedCost, unpricedTokens }: SpentFragment): string {
-  if (cost == null) return 'unknown'
-  return `${unpricedTokens > 0 ? 'over ' : ''}${formatDollars(cost)}${estimatedCost > 0 ? ' (estimated)' : ''}`
-}
-
 /** What keeps the cost from being exact, in sentences. */
-export function doubtsOf({ cost, estimatedCost, unpricedTokens }: SpentFragment): string {
+function doubtsOf({ cost, estimatedCost, unpricedTokens }: SpentFragment): string {
   return [
     estimatedCost > 0 &&
       `${estimatedCost === cost ? 'It' : `${formatDollars(estimatedCost)} of it`} comes from a price list.`,
@@ -30,10 +25,10 @@ export function doubtsOf({ cost, estimatedCost, unpricedTokens }: SpentFragment)
 }
 
 export function Cost({ usage }: { usage: SpentFragment }): ReactNode {
-  return <span title={doubtsOf(usage) || undefined}>{usage.cost == null ? 'Cost unknown' : costOf(usage)}</span>
+  return <span title={doubtsOf(usage) || undefined}>{usage.cost == null ? 'Cost unknown' : formatCost(usage)}</span>
 }
 
-export function tokensInFull({ inputTokens, cachedTokens, outputTokens }: SpentFragment): string {
+function tokensInFull({ inputTokens, cachedTokens, outputTokens }: SpentFragment): string {
   const cached = cachedTokens > 0 ? ` (${cachedTokens.toLocaleString()} cached)` : ''
   return `${inputTokens.toLocaleString()} in${cached}, ${outputTokens.toLocaleString()} out`
 }
