@@ -1,15 +1,14 @@
 import { useState, type ReactNode } from 'react'
+import { amountText, MEASURES, type Measure } from '../../protocol/budget.js'
 import { formatDollars } from '../../protocol/usage.js'
 import type { Action } from '../api/hooks'
 import type { LimitsFragment, SpentFragment, UsedFragment } from '../generated/operations'
 import { FormDialog } from '../ui/dialog'
 import { Field, type Entries } from '../ui/form'
-import { counted } from '../ui/words'
 
 /** What a budget or a pause is on. */
 export type Scope = { threadId: string } | { run: string }
 export type Limits = LimitsFragment | null | undefined
-type Measure = keyof LimitsFragment
 
 const FIELDS = {
   cost: { label: 'Dollars', min: 0.000001, max: 1e9, step: 'any' },
@@ -17,16 +16,6 @@ const FIELDS = {
   steps: { label: 'Steps', min: 1, max: 1e9 },
   threads: { label: 'Threads', min: 1, max: 1e9 },
 } satisfies Record<Measure, object>
-
-const MEASURES = Object.keys(FIELDS) as Measure[]
-
-function amount(measure: Measure, value: number): string {
-  return measure === 'cost' ? formatDollars(value) : counted(value, measure.slice(0, -1))
-}
-
-export function limitsText(limits: Limits): string {
-  return MEASURES.flatMap((measure) => (limits?.[measure] ? amount(measure, limits[measure]) : [])).join(', ')
-}
 
 const NEARLY = 0.8
 
@@ -46,7 +35,7 @@ export function Meters({ budget, used, usage }: MetersProps): ReactNode {
     const text =
       measure === 'cost' && usage.cost == null && used.cost === 0
         ? `No cost reported, of ${formatDollars(limit)}`
-        : `${measure === 'cost' ? formatDollars(used.cost) : used[measure].toLocaleString()} of ${amount(measure, limit)}${guessed ? ' (estimated)' : ''}`
+        : `${measure === 'cost' ? formatDollars(used.cost) : used[measure].toLocaleString()} of ${amountText(measure, limit)}${guessed ? ' (estimated)' : ''}`
     return (
       <div key={measure} className={`budget-meter ${share >= 1 ? 'bad' : share >= NEARLY ? 'warn' : 'accent'}`}>
         {text}

@@ -1,8 +1,9 @@
 import { Pencil, Plus, X } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
+import { limitsText } from '../../protocol/budget.js'
 import { useAction, useLive } from '../api/hooks'
 import { request } from '../api/request'
-import { BudgetDialog, limitsText, type Limits } from '../budgets/budget'
+import { BudgetDialog, type Limits } from '../budgets/budget'
 import { UpdateWorkspaceDocument, WorkspaceSpendingDocument, type PriceInput } from '../generated/operations'
 import { FormDialog, Opener } from '../ui/dialog'
 import { Field, type Entries } from '../ui/form'
@@ -126,7 +127,7 @@ export function BudgetSettings(): ReactNode {
             <li className="item">
               <div className="what">
                 <div className="strong">Budget of each new run</div>
-                <div className="small muted">{limitsText(runBudget) || 'No limit'}</div>
+                <div className="small muted">{runBudget ? limitsText(runBudget) : 'No limit'}</div>
               </div>
               <Opener dialog={(onClose) => <RunBudget budget={runBudget} onClose={onClose} />}>
                 {runBudget ? 'Change budget' : 'Set budget'}
