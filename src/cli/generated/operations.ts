@@ -1078,7 +1078,10 @@ export type ThreadDetailsQuery = { thread?: { stepCount: number, messageCount: n
          | null, thread?: { id: string } | null, ask?:
           | { id: string }
           | { id: string }
-         | null } | null, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null }, outerThread?: { id: string } | null, participants: Array<
+         | null } | null, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null }, reviewers: Array<
+      | { name: string }
+      | { name: string }
+    >, outerThread?: { id: string } | null, participants: Array<
       | { name: string }
       | { name: string }
     >, openQuestions: Array<{ __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
@@ -3315,6 +3318,9 @@ export const ThreadDetailsDocument = new TypedDocumentString(`
       ...RunTotals
     }
     stepCount
+    reviewers {
+      name
+    }
     messageCount
     createdAt
     deadlineAt

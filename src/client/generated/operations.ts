@@ -144,7 +144,7 @@ export type AskOptions = {
 export type AskPurpose =
   /** Whether paused work goes on or is aborted. */
   | 'PAUSE'
-  /** Approving starts a stage, and rejecting cancels it. */
+  /** Whether a stage that needs an approval starts. */
   | 'STAGE';
 
 /** Where an ask stands. The last three are final. */
