@@ -1,8 +1,8 @@
 // The dashboard in real Chromium, on a large workspace: how fast it opens a long thread, and how it bears a flood.
 import { setTimeout as pause } from 'node:timers/promises'
-import { chromium, type Page } from 'playwright-core'
-import { findChromium } from '../test/support/chromium.js'
+import type { Page } from 'playwright-core'
 import { mutate, register, times } from './api.js'
+import { openDashboard } from './browser.js'
 import { median, type Backend, type Finding } from './measure.js'
 import { ADMIN_TOKEN, startParley } from './servers.js'
 
@@ -153,26 +153,18 @@ async function underFlood(page: Page, workspace: Workspace, view: 'list' | 'thre
 }
 
 export async function dashboard(backend: Backend): Promise<Finding[]> {
-  const executablePath = findChromium()
-  if (!executablePath)
-    throw new Error('The dashboard benchmark needs Chromium, on the PATH or in PARLEY_TEST_CHROMIUM.')
   const server = await startParley(await backend())
-  const browser = await chromium.launch({ executablePath })
+  let browser: Awaited<ReturnType<typeof openDashboard>> | undefined
   try {
     const workspace = await fill(server.url)
-    const page = await browser.newPage({ viewport: { width: 1360, height: 860 } })
-    await page.addInitScript(PROBES)
-    await page.goto(server.url)
-    await page.getByLabel('Token').fill(ADMIN_TOKEN)
-    await page.keyboard.press('Enter')
-    await page.getByRole('navigation').waitFor()
+    const { page } = (browser = await openDashboard(server.url, PROBES))
     return [
       await switching(page, workspace),
       await underFlood(page, workspace, 'list'),
       await underFlood(page, workspace, 'thread'),
     ]
   } finally {
-    await browser.close()
+    await browser?.close()
     await server.stop()
   }
 }

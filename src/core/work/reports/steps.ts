@@ -50,7 +50,8 @@ function checkStep(limits: Limits, { key, files, output, outputAt }: StepInput):
 /** A key is unique in an attempt, or in a worker's hold on a conversation. */
 function stepIdOf(thread: Thread, agentId: string, hold: Tx['acting'], key: string): string {
   const identity = [thread.id, agentId, hold?.number === null ? hold.id : thread.attempt, key]
-  return `stp_${hash('sha256', JSON.stringify(identity), 'hex').slice(0, 22)}`
+  // A thread's steps are neighbours in the index of ids, so a report rewrites few of its pages.
+  return `stp_${thread.id.slice(-6)}${hash('sha256', JSON.stringify(identity), 'hex').slice(0, 16)}`
 }
 
 function newStep(tx: Tx, id: string, thread: Thread, me: Actor, input: StepInput, state: StepState): Step {
