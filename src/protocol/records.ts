@@ -126,6 +126,10 @@ export interface StageRecord extends Identity {
   phase?: string
   outerThread?: Reference
   follows?: Reference
+  /** In a workflow: its name, the older stages that this one needs, and the one that took its place in a rerun. */
+  workflow?: string
+  needs?: Reference[]
+  replacedBy?: Reference
   skippedTasks?: { index: number; child?: string | null; capability?: string | null; reason: string }[]
   taskCount: number
   quorum: number
@@ -174,6 +178,13 @@ export interface ThreadRecord extends Identity {
   maxAgentTurns?: number
   idleTimeoutSeconds?: number
   inReview?: boolean
+  retries?: number
+  /** People decide on a result that is imported while they review it. */
+  reviewers?: ActorName[]
+  maxRounds?: number
+  outputSchema?: unknown
+  /** Whether it is the task by which an agent reviews its outer thread. */
+  isReview?: boolean
   budget?: BudgetEntry
   /** Its run's, which only a run that an import has made takes. */
   runBudget?: BudgetEntry
@@ -208,6 +219,7 @@ export interface MessageRecord extends Identity {
   progress?: number
   uncertainty?: number
   keepOpen?: boolean
+  verdict?: 'ACCEPT' | 'SEND_BACK'
   attempt?: number
 }
 

@@ -29,7 +29,7 @@ const comparable = (text: string) =>
 /** What only live work has, and what says where a row is. Every other column has to survive. */
 const NOT_HISTORY = `workspaceId sourceId importedAt position dueAt deadlineAt idleSince waitingOnId isEdge escalatesAt
   agentTurns tasks activeThreads lastSeenAt firstWorkerAt routeKey objectionId workerId tokenId tokenHash firstItemId
-  itemId busy handedIn stop startedById mark stepState holdId`.split(/\s+/)
+  itemId busy handedIn stop startedById mark stepState holdId review`.split(/\s+/)
 
 /** A server's history as its database has it, with ids replaced by what they stand for. */
 async function historyIn(parley) {

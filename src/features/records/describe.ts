@@ -2,6 +2,7 @@
 import { pricesOf } from '../../core/identity/prices.js'
 import { runBudgetOf, type Consultant } from '../../core/identity/workspaces.js'
 import { listOf } from '../../core/input/text.js'
+import { rulesOf } from '../../core/work/attempts/rules.js'
 import { ENTRY_NAME } from '../../core/work/reports/ledger.js'
 import { budgetOf, type Scope } from '../../core/work/threads/scopes.js'
 import type * as Format from '../../protocol/records.js'
@@ -84,6 +85,9 @@ export function stageRecord(stage: Model.Stage, links: Links): Format.StageRecor
     phase: stage.phase ?? undefined,
     outerThread: links.reference(stage.outerThreadId),
     follows: links.reference(stage.followsStageId),
+    workflow: stage.needs ? (links.run(stage.runId)?.workflow ?? undefined) : undefined,
+    needs: filled(listOf(stage.needs).flatMap((id) => links.reference(id) ?? [])),
+    replacedBy: links.reference(stage.replacedById),
     skippedTasks: filled(listOf(stage.skipped)),
     taskCount: stage.taskCount,
     quorum: stage.quorum,
@@ -125,6 +129,7 @@ export function threadRecord(
   )
   const names = (list: Model.Participant[]): string[] => list.map(({ actorId }) => links.name(actorId))
   const run = links.run(thread.runId)
+  const { retries, reviewerIds, maxRounds } = rulesOf(thread)
   return {
     record: 'thread',
     ...identityOf(thread),
@@ -154,6 +159,11 @@ export function threadRecord(
     maxAgentTurns: thread.maxAgentTurns ?? undefined,
     idleTimeoutSeconds: thread.idleTimeoutSeconds ?? undefined,
     inReview: unless(false, thread.inReview),
+    retries,
+    reviewers: reviewerIds?.map(links.name),
+    maxRounds,
+    outputSchema: json(thread.outputSchema),
+    isReview: unless(false, thread.reviewOfId !== null),
     budget: budgetEntry(thread),
     runBudget: run && budgetEntry(run),
   }
@@ -178,6 +188,7 @@ export function messageRecord(
     progress: message.progress ?? undefined,
     uncertainty: message.uncertainty ?? undefined,
     keepOpen: unless(false, message.keepOpen),
+    verdict: message.verdict ?? undefined,
     attempt: unless(1, message.attempt),
   }
 }

@@ -9,6 +9,8 @@ import {
 import type { Consultant } from '../../core/identity/workspaces.js'
 import { listOf } from '../../core/input/text.js'
 import type { Caller } from '../../core/operations/caller.js'
+import { rulesOf } from '../../core/work/attempts/rules.js'
+import { needsOf } from '../../core/work/templates/scope.js'
 import type { ParleyRecord, Reference } from '../../protocol/records.js'
 import type { Ask, Attempt, Prisma, Run, Thread, UsageEntry } from '../../store/models.js'
 import * as describe from './describe.js'
@@ -82,7 +84,7 @@ export class ExportReader {
       const links = await this.links({
         runs: page.map(({ runId }) => runId),
         threads: page.map(({ outerThreadId }) => outerThreadId),
-        stages: page.map(({ followsStageId }) => followsStageId),
+        stages: page.flatMap((one) => [...needsOf(one), one.replacedById]),
       })
       for (const one of page) yield describe.stageRecord(one, links)
     }
@@ -100,7 +102,7 @@ export class ExportReader {
       orderBy: { number: 'asc' },
     })
     yield* this.introduce([
-      ...page.flatMap((one) => [one.parentId, one.childId]),
+      ...page.flatMap((one) => [one.parentId, one.childId, ...(rulesOf(one).reviewerIds ?? [])]),
       ...tied.map((one) => one.actorId),
       ...attempts.map((one) => one.agentId),
     ])

@@ -34,7 +34,7 @@ export async function loadMessage(batch: ImportBatch, record: Shaped<'message'>)
     progress: record.progress ?? null,
     uncertainty: record.uncertainty ?? null,
     keepOpen: record.keepOpen ?? false,
-    verdict: null,
+    verdict: record.verdict ?? null,
     attempt: record.attempt ?? 1,
     askId: record.ask ? derivedId('ask', tx.workspaceId, record.ask) : null,
     metadata: record.metadata ?? null,

@@ -2,6 +2,8 @@
 import { invalid, quote } from '../../base/errors.js'
 import { settingsOf } from '../../core/identity/settings.js'
 import { keyOf, titleOf } from '../../core/input/text.js'
+import type { Rules } from '../../core/work/attempts/rules.js'
+import { updateReview } from '../../core/work/reviews/progress.js'
 import { PLAIN_STAGE } from '../../core/work/tasks/stages.js'
 import { setParticipation } from '../../core/work/threads/membership.js'
 import { UNUSED } from '../../core/work/threads/open.js'
@@ -83,6 +85,7 @@ export async function loadThread(batch: ImportBatch, record: Shaped<'thread'>): 
     })
   if (!row) await countEarlierSubThreads(tx, thread)
   await loadBudgets(batch, thread, record)
+  await loadRules(batch, thread, record)
   await loadParticipants(batch, thread, record)
   await loadAttempts(batch, thread, record)
   return loaded(id, [active ? `${id} ${updatedAt.getTime()} ${lastAttempt}` : `${id} closed`])
@@ -125,6 +128,26 @@ async function loadBudgets(
   const run = runBudget && (await tx.runs.require(thread.runId))
   if (run && run.startedById === null && run.budget === null)
     tx.runs.update(run, { budget: budgetText(runBudget.limits, null, runBudget.threads) })
+}
+
+async function loadRules(batch: ImportBatch, thread: Thread, record: Shaped<'thread'>): Promise<void> {
+  const { tx } = batch
+  const reviewerIds: string[] = []
+  for (const named of record.reviewers ?? []) reviewerIds.push(await batch.actorId(named))
+  const reviewed = reviewerIds.length > 0
+  const rules = JSON.stringify({
+    retries: record.retries ?? undefined,
+    reviewerIds: reviewed ? reviewerIds : undefined,
+    maxRounds: record.maxRounds ?? undefined,
+  } satisfies Rules)
+  tx.threads.update(thread, {
+    rules: rules === '{}' ? null : rules,
+    review: null,
+    outputSchema: record.outputSchema ?? null,
+    reviewOfId: record.isReview ? thread.outerThreadId : null,
+  })
+  if (reviewed && thread.inReview)
+    updateReview(tx, thread, { phase: 'PEOPLE', why: 'It was imported in the middle of its review.' })
 }
 
 async function loadParticipants(
@@ -183,7 +206,22 @@ export async function loadStage(batch: ImportBatch, record: Shaped<'stage'>): Pr
       createdAt,
       ...state,
     })
+  await loadWorkflow(batch, await tx.stages.require(id), record)
   return loaded(id, [`${id} ${progressOf(state)}`])
+}
+
+/** The definition stays behind, so history shows its graph and cannot be run again. */
+async function loadWorkflow(batch: ImportBatch, stage: Stage, record: Shaped<'stage'>): Promise<void> {
+  if (!record.workflow) return
+  const { tx } = batch
+  const needs: (string | null)[] = []
+  for (const need of record.needs ?? []) needs.push(await batch.older('stg', need, stage.id))
+  tx.stages.update(stage, {
+    needs: JSON.stringify(needs.filter((id) => id !== null)),
+    replacedById: record.replacedBy ? (await batch.find('stg', record.replacedBy)).id : null,
+  })
+  const run = await tx.runs.require(stage.runId)
+  if (run.startedById === null) tx.runs.update(run, { workflow: run.workflow ?? record.workflow })
 }
 
 function progressOf({ status, endedCount, finishedAt }: Pick<Stage, 'status' | 'endedCount' | 'finishedAt'>): number {

@@ -7,6 +7,7 @@ import { checkBudget } from '../../core/input/budget.js'
 import { checkContent, checkJson, checkLines, checkName, MAX_COUNT } from '../../core/input/checks.js'
 import type { Limits } from '../../core/input/limits.js'
 import { MAX_STEP_TEXT } from '../../core/work/reports/step-text.js'
+import { MAX_RETRIES, MAX_REVIEWERS } from '../../protocol/workflows/bounds.js'
 import * as Model from '../../store/models.js'
 import { isOwnId, LAST_TIME, type Kind } from './identity.js'
 
@@ -150,6 +151,9 @@ export function shapesFor(limits: Limits) {
       phase: name.nullish(),
       outerThread: reference('thr').nullish(),
       follows: reference('stg').nullish(),
+      workflow: name.nullish(),
+      needs: list(reference('stg')),
+      replacedBy: reference('stg').nullish(),
       skippedTasks: list(z.object({ index: count, child: text.nullish(), capability: text.nullish(), reason: text })),
       taskCount: count,
       quorum: count,
@@ -189,6 +193,11 @@ export function shapesFor(limits: Limits) {
       maxAgentTurns: count.min(1).nullish(),
       idleTimeoutSeconds: seconds.positive().nullish(),
       inReview: flag,
+      retries: count.max(MAX_RETRIES).nullish(),
+      reviewers: z.array(actor).max(MAX_REVIEWERS).nullish(),
+      maxRounds: count.nullish(),
+      outputSchema: json(),
+      isReview: flag,
       budget,
       runBudget: budget,
     }),
@@ -204,6 +213,7 @@ export function shapesFor(limits: Limits) {
       progress: percent.nullish(),
       uncertainty: fraction.nullish(),
       keepOpen: flag,
+      verdict: z.enum(Model.Verdict).nullish(),
       attempt: attempt.nullish(),
     }),
     attachment: z.object({

@@ -85,7 +85,7 @@ builder.prismaObjectFields(Thread, (t) => ({
     description:
       "The messages that accepted its work or sent it back, oldest first. The server's own are in the parent's name.",
     type: [Message],
-    resolve: (thread, _, { view }) => (thread.review ? verdictsIn(view, thread.id) : []),
+    resolve: (thread, _, { view }) => ((thread.review ?? thread.sourceId) ? verdictsIn(view, thread.id) : []),
   }),
   reviewOfId: t.exposeID('reviewOfId', {
     description: "Set in a reviewer's task: the thread whose result it is to judge with `giveVerdict`.",
