@@ -12,6 +12,7 @@ import { addGuidance } from './commands/guidance.js'
 import { addImport } from './commands/import.js'
 import { addInbox } from './commands/inbox.js'
 import { addLogs } from './commands/logs.js'
+import { addMerge } from './commands/merge.js'
 import { addMove } from './commands/move.js'
 import { addPeople } from './commands/people.js'
 import { addReporting } from './commands/reporting.js'
@@ -43,7 +44,7 @@ const { version, description } = createRequire(import.meta.url)('../../package.j
 }
 
 const GROUPS = {
-  'Give work:': [addDelegate, addConsulting, addSteering, addBudgets],
+  'Give work:': [addDelegate, addConsulting, addSteering, addBudgets, addMerge],
   'Look:': [addThreads, addShow, addTail, addLogs, addWhy, addUsage],
   'Respond:': [addInbox, addWait, addAnswer, addReview],
   'Inside a task:': [addAsk, addGuidance, addReporting],

@@ -4,6 +4,7 @@ import type { Ask } from '../client/base/types.js'
 import type { ReadLimitsQuery } from '../client/generated/operations.js'
 import type { Consulting } from '../client/host/consulting.js'
 import type { Turn } from '../client/host/turn.js'
+import type { Parley } from '../client/parley.js'
 import type { Launch } from './process.js'
 
 export type Limits = ReadLimitsQuery['limits']
@@ -43,6 +44,8 @@ export interface Driver {
   program: Program
   /** Whether a program that reviews gives its verdict by how it exits, if it has given none before. */
   exitIsVerdict?: boolean
+  /** Whether it has more to do once its agent has finished, so that the agent must not complete a task itself. */
+  handsIn?: boolean
   /** Runs a task, or work that was sent back. */
   runTask(turn: Turn, setting: Setting): Promise<Outcome>
   /** Replies to chat or to a question. Without it, the agent only runs tasks. */
@@ -51,4 +54,6 @@ export interface Driver {
   consult?(ask: Ask, me: Consulting, setting: Setting): Promise<Outcome>
   /** Lands accepted work, or resolves to why its author must have it back. */
   land?(turn: Turn, setting: Setting): Promise<string | undefined>
+  /** Clears away what earlier turns have left. It is called when the worker starts, and from time to time. */
+  tidy?(agent: Parley, signal: AbortSignal): Promise<void>
 }

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import type { Actions } from '../client/actions/actions.js'
 import { hasCode, RetryLater, StoppedError } from '../client/base/errors.js'
+import { pause } from '../client/base/signals.js'
 import { ReadLimitsDocument } from '../client/generated/operations.js'
 import type { Host } from '../client/host/host.js'
 import { describe } from '../client/host/options.js'
@@ -44,6 +45,7 @@ export interface TaskEvent {
 
 /** The host outwaits a program's grace, so that the next task cannot start beside what is left of the last. */
 const SPARE_SECONDS = 5
+const TIDY_MS = 60_000
 
 /** Runs the driver once for each of the agent's tasks, until the signal aborts. */
 export async function runWorker(options: WorkerOptions): Promise<void> {
@@ -56,6 +58,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
     heartbeatSeconds: options.statusSeconds,
     graceSeconds: driver.program.graceSeconds + SPARE_SECONDS,
     historyIsSeen: false,
+    handsIn: driver.handsIn,
     onConsultation:
       driver.consult && (async (ask, me) => textOf(await driver.consult!(ask, me, await settingOf(me, options)))),
     log({ event, about, why = '' }) {
@@ -65,7 +68,16 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   })
   const host = await ready
   options.onReady(host.worker)
-  await host.done
+  const tidying = new AbortController()
+  const tidied = keepTidy(options, tidying.signal)
+  await host.done.finally(() => (tidying.abort(), tidied))
+}
+
+async function keepTidy({ agent, driver, onFault }: WorkerOptions, signal: AbortSignal): Promise<void> {
+  while (driver.tidy && !signal.aborted) {
+    await driver.tidy(agent, signal).catch((error: unknown) => onFault(describe(error)))
+    await pause(TIDY_MS, signal).catch(() => {})
+  }
 }
 
 async function handle(turn: Turn, worker: string, options: WorkerOptions): Promise<string | void> {

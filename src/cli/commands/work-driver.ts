@@ -7,24 +7,21 @@ import { findExecutable, whyNotFound, type Environment } from '../../runner/exec
 import { listed, oneOf, texts } from '../session/flags.js'
 import type { Session } from '../session/session.js'
 import { EXIT, Exit, usage } from '../terminal/exit.js'
+import { addGitFlags, prepareGit, type GitFlags } from './work-git.js'
 
-export interface DriverFlags {
+export interface DriverFlags extends GitFlags {
   acp?: boolean
   agent?: keyof typeof AGENTS
   allow?: string[]
   allowAll?: boolean
   grace: number
-  /** Each task gets a git worktree, and its accepted work lands on the run's branch. */
-  worktree?: boolean
-  /** A program and its arguments, which must succeed before work is handed in. */
-  check?: string[]
 }
 
 const MAIN = fileURLToPath(new URL('../../../dist/cli/main.js', import.meta.url))
 const NAMES = Object.keys(AGENTS) as (keyof typeof AGENTS)[]
 
 export function addDriverFlags(command: Command): Command {
-  return command
+  return addGitFlags(command)
     .option('--acp', 'the program is a coding agent that speaks the Agent Client Protocol')
     .addOption(
       new Option('--agent <name>', `run an installed coding agent: ${listed(NAMES)}`)
@@ -61,10 +58,11 @@ export async function chooseDriver(
     throw usage('Only a coding agent asks for permission, so add --acp or --agent.')
   const path = findExecutable(first, io)
   if (!path) throw new Exit(EXIT.noCommand, known ? whyNotInstalled(known) : whyNotFound(first, io))
-  const program: Program = { path, words, env, graceSeconds: flags.grace, parleyCommand: [process.execPath, MAIN] }
+  const plain: Program = { path, words, env, graceSeconds: flags.grace, parleyCommand: [process.execPath, MAIN] }
+  const { program, wrap } = await prepareGit(session, flags, plain)
   if (!flags.acp) {
     const { programDriver } = await import('../../runner/task.js')
-    return () => programDriver(program)
+    return (name) => wrap(programDriver(program), name)
   }
 
   const { patternsIn } = await import('../../runner/acp/commands.js')
@@ -80,5 +78,6 @@ export async function chooseDriver(
     if (warning) session.remark(warning)
   }
   const { acpDriver } = await import('../../runner/acp/driver.js')
-  return (name) => acpDriver({ program, name, allow: flags.allowAll ? 'all' : patterns, signIn: known?.signIn })
+  return (name) =>
+    wrap(acpDriver({ program, name, allow: flags.allowAll ? 'all' : patterns, signIn: known?.signIn }), name)
 }

@@ -61,6 +61,7 @@ export function addWork(program: Command, io: Io): void {
         'parley work --as Shouter -- tr a-z A-Z',
         "parley work --as Claude --agent claude --allow 'npm test'",
         'parley work --as Coder --capability code -- aider --yes-always --message-file /dev/stdin',
+        "parley work --as Coder --agent codex --worktree --check 'npm test'",
         'parley work --as Tester -j 4 -- ./run-tests.sh',
       ),
     )

@@ -164,6 +164,7 @@ export type ClaimInboxInput = {
 export type ClaimTurnsInput = {
   consultations?: InputMaybe<Scalars['Int']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
+  handsIn?: InputMaybe<Scalars['Boolean']['input']>;
   notices?: InputMaybe<Scalars['Boolean']['input']>;
   sequence?: InputMaybe<Scalars['Int']['input']>;
   waitSeconds?: InputMaybe<Scalars['Float']['input']>;

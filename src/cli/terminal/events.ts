@@ -36,6 +36,7 @@ const STYLE_OF: Record<string, Style> = {
   COMPLETED: 'green',
   COMPLETION: 'green',
   SUCCEEDED: 'green',
+  LANDED: 'green',
   APPROVAL: 'magenta',
   ESCALATED: 'magenta',
   ESCALATION: 'magenta',

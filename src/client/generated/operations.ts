@@ -276,6 +276,8 @@ export type ClaimTurnsInput = {
   consultations?: InputMaybe<Scalars['Int']['input']>;
   /** How many threads it has room for: 1 unless told. It may get more, in the places of its turns that wait, and gets fewer if they are large. */
   first?: InputMaybe<Scalars['Int']['input']>;
+  /** Whether it checks work before handing it in. Its tasks then complete only by its reply, or by a COMPLETION that says whether it `lands`. */
+  handsIn?: InputMaybe<Scalars['Boolean']['input']>;
   /** Whether it wants the inbox items that earn no turn. If not, all but asks and reviews are acknowledged. */
   notices?: InputMaybe<Scalars['Boolean']['input']>;
   /** 1, and one more after each answer. A claim that repeats the number is given the same again. */

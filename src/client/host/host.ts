@@ -197,5 +197,6 @@ function roomOf({ pool, settings }: Pick<HostParts, 'pool' | 'settings'>, option
     first: pool.isHeavy ? 0 : left(jobs.length - consulting),
     consultations: options.onConsultation && left(consulting),
     notices: options.onItem !== undefined,
+    handsIn: options.handsIn,
   }
 }

@@ -38,6 +38,8 @@ export interface HostLog {
 export interface HostOptions extends Abortable {
   /** Answers consultations. Returning nothing, or having no handler, leaves one to people. */
   onConsultation?(consultation: Ask, me: Consulting): Awaitable<Reply | null | void>
+  /** Only what a handler returns, or completes with `lands` set, ends a task. A program that has its token cannot. */
+  handsIn?: boolean
   /** Hears inbox items that are for no instance, such as the closing of a task that this agent delegated. */
   onItem?(item: InboxItem): Awaitable<void>
   /** What this worker is called in attempts, with a random ending. Unless given: the machine and the process id. */
@@ -62,7 +64,7 @@ export interface HostOptions extends Abortable {
   clock?: Clock
 }
 
-export type Settings = Required<Omit<HostOptions, 'signal' | 'worker' | 'onConsultation' | 'onItem'>>
+export type Settings = Required<Omit<HostOptions, 'signal' | 'worker' | 'onConsultation' | 'onItem' | 'handsIn'>>
 
 const DEFAULTS: Settings = {
   maxInstances: 100,

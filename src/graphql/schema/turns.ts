@@ -97,6 +97,10 @@ mutation(
         description:
           'Whether it wants the inbox items that earn no turn. If not, all but asks and reviews are acknowledged.',
       }),
+      handsIn: t.boolean({
+        description:
+          'Whether it checks work before handing it in. Its tasks then complete only by its reply, or by a COMPLETION that says whether it `lands`.',
+      }),
       waitSeconds: t.float({ description: 'How long to wait for something: not at all unless told, and 60 at most.' }),
     }),
     run: claimTurns,

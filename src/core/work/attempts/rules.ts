@@ -10,6 +10,8 @@ export interface Rules {
   /** In a workflow: its place among its stage's tasks, and a digest of what it was asked. */
   index?: number
   digest?: string
+  /** The attempt whose worker has said that only it hands the result in. */
+  handsIn?: number
 }
 
 export interface Review {

@@ -11,7 +11,7 @@ import { reviewOf } from '../attempts/rules.js'
 import { requireParent, speaksForParent } from '../threads/senders.js'
 import { endThread, type Outcome } from '../tasks/end.js'
 import { concludeAttempt } from '../tasks/policy.js'
-import { complete, isGuarded } from './hand-in.js'
+import { complete, isGuarded, refuseIfReserved } from './hand-in.js'
 import { plainBody } from './progress.js'
 import { applyVerdict, requireMayJudge } from './verdict.js'
 
@@ -43,6 +43,7 @@ export const closeThread = operation<CloseThreadInput, Thread>('closeThread', (i
           status: thread.status,
         })
       }
+      if (outcome === 'COMPLETED' && me.id === thread.childId) refuseIfReserved(thread)
       if (outcome === 'COMPLETED' && (isGuarded(thread) || reviewOf(thread)?.lands)) {
         await closeGuarded(tx, thread, me, input)
         return thread

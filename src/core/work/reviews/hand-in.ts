@@ -5,7 +5,7 @@ import type { Tx } from '../../../store/tx.js'
 import type { Maybe } from '../../input/checks.js'
 import { requireConsulted } from '../asks/advice.js'
 import { currentAttempt, handIn, refuseOwnVerdict } from '../attempts/attempt.js'
-import { reviewOf, rulesOf, type Review } from '../attempts/rules.js'
+import { reviewOf, rulesOf, type Review, type Rules } from '../attempts/rules.js'
 import { withdrawReview } from '../tasks/end.js'
 import { concludeAttempt } from '../tasks/policy.js'
 import { post, type Body } from '../threads/post.js'
@@ -29,6 +29,21 @@ export function isGuarded(thread: Thread): boolean {
   return thread.outputSchema !== null || thread.reviewOfId !== null || rulesOf(thread).reviewerIds !== undefined
 }
 
+/** A worker that checks or lands an attempt's work must not have the task completed behind its back. */
+export function reserveHandIn(tx: Tx, thread: Thread): void {
+  if (!thread.reviewOfId)
+    tx.threads.update(thread, {
+      rules: JSON.stringify({ ...rulesOf(thread), handsIn: thread.attempt } satisfies Rules),
+    })
+}
+
+export function refuseIfReserved(thread: Thread): void {
+  if (rulesOf(thread).handsIn !== thread.attempt) return
+  throw invalid(
+    "This task's worker checks the work and hands it in, so just end with the result. A program prints it and exits, and a model says it last.",
+  )
+}
+
 export async function complete(
   tx: Tx,
   thread: Thread,
@@ -37,6 +52,7 @@ export async function complete(
   options: HandInOptions,
 ): Promise<Message> {
   const { progress, uncertainty } = options
+  if (options.lands == null) refuseIfReserved(thread)
   const named = rulesOf(thread).reviewerIds
   if (!options.keepOpen && !named) refuseOwnVerdict(thread)
   await requireConsulted(tx, thread, child, uncertainty)

@@ -14,6 +14,7 @@ import { escalateNow } from '../asks/open.js'
 import { isClaimed } from '../inbox/claims.js'
 import { Load } from '../inbox/load.js'
 import { inOrderOfUrgency } from '../inbox/read.js'
+import { reserveHandIn } from '../reviews/hand-in.js'
 import { giveConsultation, giveTurn, turnOf, type Claimant, type Turn } from './give.js'
 import { lendPlaces } from './lending.js'
 import { takeFromOtherHolders } from './moving.js'
@@ -25,6 +26,7 @@ export interface ClaimTurnsInput {
   first?: Maybe<number>
   consultations?: Maybe<number>
   notices?: Maybe<boolean>
+  handsIn?: Maybe<boolean>
   waitSeconds?: Maybe<number>
 }
 
@@ -133,6 +135,8 @@ async function give(
     ...(await takeTurns(tx, claimant, agent, input.first ?? 1)),
     ...(await takeConsultations(tx, claimant, input.consultations ?? 0, page())),
   ]
+  for (const { number, subjectId } of input.handsIn ? holds : [])
+    if (number) reserveHandIn(tx, await tx.threads.require(subjectId))
   const notices = await takeNotices(tx, worker, input, page())
   return [holds.map(({ id }) => id), notices.map(({ id }) => id)]
 }

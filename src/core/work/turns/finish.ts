@@ -79,7 +79,7 @@ async function messageFor(
   }
   if (reply == null || hold.handedIn) return undefined
   if (kind === 'QUESTION') return { type: 'ANSWER', content: reply, askId: item.subjectId, confidence, sources }
-  return { type: givesResult(kind, thread) ? 'COMPLETION' : 'CHAT', content: reply }
+  return { type: givesResult(kind, thread) ? 'COMPLETION' : 'CHAT', content: reply, lands: false }
 }
 
 async function applyOutcome(tx: Tx, call: Call, me: Actor, turn: Turn, input: Finishing): Promise<void> {
