@@ -35,3 +35,8 @@ export function readTokenFile(file: string): { bytes: Buffer; token: string } {
   const bytes = existsSync(file) ? readFileSync(file) : Buffer.alloc(0)
   return { bytes, token: textOf(bytes)?.trim() ?? '' }
 }
+
+/** Holds which team's file has which agents and workflows. */
+export function teamsFolder(dataDir: string): string {
+  return join(dataDir, 'teams')
+}

@@ -11,18 +11,21 @@ import { addExport } from './commands/export.js'
 import { addGuidance } from './commands/guidance.js'
 import { addImport } from './commands/import.js'
 import { addInbox } from './commands/inbox.js'
+import { addInit } from './commands/init.js'
 import { addLogs } from './commands/logs.js'
 import { addMerge } from './commands/merge.js'
 import { addMove } from './commands/move.js'
 import { addPeople } from './commands/people.js'
 import { addReporting } from './commands/reporting.js'
 import { addReview } from './commands/review.js'
+import { addRun, addRuns } from './commands/runs.js'
 import { addSearch } from './commands/search.js'
 import { addShow } from './commands/show.js'
 import { addSteering } from './commands/steering.js'
 import { addStorage } from './commands/storage.js'
 import { addTail, addThreads } from './commands/threads.js'
 import { addTokens } from './commands/tokens.js'
+import { addUp } from './commands/up.js'
 import { addUsage } from './commands/usage.js'
 import { addWait } from './commands/wait.js'
 import { addWebhooks } from './commands/webhooks.js'
@@ -44,8 +47,8 @@ const { version, description } = createRequire(import.meta.url)('../../package.j
 }
 
 const GROUPS = {
-  'Give work:': [addDelegate, addConsulting, addSteering, addBudgets, addMerge],
-  'Look:': [addThreads, addShow, addTail, addLogs, addWhy, addUsage],
+  'Give work:': [addDelegate, addRun, addConsulting, addSteering, addBudgets, addMerge],
+  'Look:': [addThreads, addRuns, addShow, addTail, addLogs, addWhy, addUsage],
   'Respond:': [addInbox, addWait, addAnswer, addReview],
   'Inside a task:': [addAsk, addGuidance, addReporting],
   'Records:': [addSearch, addAnalytics, addImport, addExport, addStorage, addDelete, addBackup, addRestore, addMove],
@@ -60,7 +63,7 @@ const EPILOGUE = `${examples(
 
 Exit codes:
   0 done   1 refused   2 bad usage   3 no server   4 bad token, or not allowed
-  5 the task, ask or stage did not succeed   6 something needs you first
+  5 the task, ask, stage or run did not succeed   6 something needs you first
   124 timed out   127 no such program   130 interrupted`
 
 /** Every command, with its flags and help. The manual's reference is printed from this too. */
@@ -80,6 +83,8 @@ export function createProgram(io: Io, serve: Command): Command {
     })
 
   program.commandsGroup('Run:').addCommand(serve.copyInheritedSettings(program))
+  addInit(program, io)
+  addUp(program, io)
   addDemo(program, io)
   addMcp(program, io)
   addWork(program, io)

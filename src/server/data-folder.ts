@@ -6,7 +6,7 @@ import type { Log } from '../base/log.js'
 
 /** How the names of Parley's own files begin. */
 const OWN = ['parley.db', 'admin-token', 'secret-key', 'server-url', 'audit.json', 'audit.lock']
-const OWN_FOLDERS = ['logs', 'archive']
+const OWN_FOLDERS = ['logs', 'archive', 'teams']
 const HEADING = "# Parley's data and secrets"
 
 /** Makes the folder, and has git pass over it. In one that holds other files too, only Parley's are hidden. */

@@ -79,7 +79,7 @@ test.for(guides)('the example in %s prints what it shows', async (page, { skip }
   const text = read(page)
     .replace(/\b4100\b/g, String(await freePort()))
     .replaceAll('http://127.0.0.1:4000', url)
-  for (const [, program, name] of text.matchAll(/```js\n(\/\/ (\S+)\n.*?)```/gs))
+  for (const [, program, name] of text.matchAll(/```(?:js|yaml)\n((?:\/\/|#) (\S+)\n.*?)```/gs))
     writeFileSync(join(folder, name), program)
 
   const steps = stepsIn(text)

@@ -3,6 +3,7 @@ import { Command, Option } from 'commander'
 import { flagOf, readConfig, SETTINGS, type Config } from '../../server/config.js'
 import type { Server } from '../../server/server.js'
 import { STOP_SIGNALS } from '../terminal/hangup.js'
+import type { Environment, Io } from '../terminal/io.js'
 
 export function serveCommand(): Command {
   const command = new Command('serve').description('run the server')
@@ -13,21 +14,33 @@ export function serveCommand(): Command {
   })
   return command.action(async (values: Record<string, string | undefined>) => {
     const settings = Object.fromEntries(options.map(([variable, name]) => [variable, values[name]]))
-    const config = readConfig(settings)
-    if (!settings.PARLEY_DATA_DIR?.trim()) {
-      const { moveOldData } = await import('../../server/old-data.js')
-      const old = moveOldData(process.cwd(), config)
-      if (old) console.log(`The data in ${old} has moved to ${config.dataDir}, where every folder finds it.\n`)
-    }
-    await serve(config)
+    await serve(settings)
   })
 }
 
-async function serve(config: Config): Promise<void> {
+async function serve(settings: Environment): Promise<void> {
   // Kept for the whole run: npm passes a terminal's Ctrl-C on, so one key press can arrive as two signals.
   const signalled = new Promise<void>((resolve) => {
     for (const signal of STOP_SIGNALS) process.on(signal, () => resolve())
   })
+  const { server, config, link } = await openServer(settings, { cwd: process.cwd(), stdout: process.stdout }, console.log)
+  console.log(banner(server, config, link))
+  await signalled
+  await server.close()
+  console.log('Parley has stopped.')
+}
+
+export async function openServer(
+  settings: Environment,
+  { cwd, stdout }: Pick<Io, 'cwd' | 'stdout'>,
+  say: (sentence: string) => void,
+): Promise<{ server: Server; config: Config; link: string | undefined }> {
+  const config = readConfig(settings)
+  if (!settings.PARLEY_DATA_DIR?.trim()) {
+    const { moveOldData } = await import('../../server/old-data.js')
+    const old = moveOldData(cwd, config)
+    if (old) say(`The data in ${old} has moved to ${config.dataDir}, where every folder finds it.\n`)
+  }
   // graphql-js reads this as it loads, and otherwise makes a costly check for duplicate copies of itself.
   process.env.NODE_ENV ??= 'production'
   // Loaded here, so that help and a bad setting answer at once.
@@ -35,11 +48,12 @@ async function serve(config: Config): Promise<void> {
   const server = await startServer(config)
   const { mayPrintLink, signInLink } = await import('../../server/sign-in-link.js')
   // A server that cannot write just now is still up, and says so.
-  const link = mayPrintLink(config, process.stdout.isTTY) ? await signInLink(server).catch(() => undefined) : undefined
-  console.log(banner(server, config, link))
-  await signalled
-  await server.close()
-  console.log('Parley has stopped.')
+  const link = mayPrintLink(config, Boolean(stdout.isTTY)) ? await signInLink(server).catch(() => undefined) : undefined
+  return { server, config, link }
+}
+
+export function dataOf({ database, redisUrl }: Config): string {
+  return `${database.provider === 'sqlite' ? shortPath(database.path) : 'PostgreSQL'}${redisUrl ? ', with Redis' : ''}`
 }
 
 function shortPath(path: string): string {
@@ -47,7 +61,7 @@ function shortPath(path: string): string {
   return near.startsWith('..') ? path : near
 }
 
-function banner({ url, adminTokenFile }: Server, { database, redisUrl }: Config, link: string | undefined): string {
+function banner({ url, adminTokenFile }: Server, config: Config, link: string | undefined): string {
   const file = adminTokenFile && shortPath(adminTokenFile)
   const token = file
     ? `$(cat ${/^[\w./-]+$/.test(file) ? file : `'${file.replaceAll("'", "'\\''")}'`})`
@@ -57,7 +71,7 @@ function banner({ url, adminTokenFile }: Server, { database, redisUrl }: Config,
   Dashboard    ${link ?? `${url}/`}
   GraphQL      ${url}/graphql
   WebSocket    ${url.replace('http', 'ws')}/graphql
-  Data         ${database.provider === 'sqlite' ? shortPath(database.path) : 'PostgreSQL'}${redisUrl ? ', with Redis' : ''}
+  Data         ${dataOf(config)}
   Admin token  ${file ? `in ${file}` : 'from PARLEY_ADMIN_TOKEN'}
 
 Next, open the dashboard${link ? ': that link signs you in, once, within 15 minutes' : ', and sign in with the admin token'}.

@@ -69,7 +69,7 @@ export function shownToken({ token, found }: Credentials): string {
   return found ? UNCONFIRMED + token : token
 }
 
-function runningAt(dataDir: string): string | undefined {
+export function runningAt(dataDir: string): string | undefined {
   const file = addressFile(dataDir)
   return (existsSync(file) && readFileSync(file, 'utf8').trim()) || undefined
 }

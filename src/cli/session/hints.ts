@@ -13,7 +13,7 @@ export interface Hints {
 }
 
 /** As one word for a shell. */
-function word(text: string): string {
+export function word(text: string): string {
   return /^[\w./:@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
 }
 

@@ -54,7 +54,7 @@ export async function optionalTextFrom(session: Session, words: string[], what: 
 }
 
 /** Piece by piece, since a pipe such as `<(git diff)` has no size to check first. */
-function bytesOf({ io }: Session, path: string): Buffer {
+export function bytesOf({ io }: { io: Pick<Session['io'], 'cwd'> }, path: string): Buffer {
   const chunks: Buffer[] = []
   const piece = Buffer.alloc(64 * 1024)
   let file: number | undefined

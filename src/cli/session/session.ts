@@ -118,7 +118,7 @@ export class Session {
   }
 }
 
-function addClientFlags(command: Command): Command {
+export function addClientFlags(command: Command): Command {
   return addConnectionFlags(command.option('--json', 'print JSON'))
 }
 
@@ -161,11 +161,16 @@ export function act<Flags, Args extends unknown[]>(
   io: Io,
   action: (session: Session, flags: Flags, ...args: Args) => Promise<void>,
 ): void {
-  addClientFlags(command).action(async () => {
+  addClientFlags(command).action(() => {
     const flags = command.optsWithGlobals<ClientFlags>()
-    const session = new Session(io, flags)
-    try {
-      await action(session, flags as Flags, ...(command.processedArgs as Args))
+    return withSession(io, flags, (session) => action(session, flags as Flags, ...(command.processedArgs as Args)))
+  })
+}
+
+export async function withSession(io: Io, flags: ClientFlags, action: (session: Session) => Promise<void>): Promise<void> {
+  const session = new Session(io, flags)
+  try {
+    await action(session)
     } catch (error) {
       if (!hasCode(error, 'UNAUTHENTICATED')) throw error
       const { url, source } = session.credentials
@@ -181,5 +186,4 @@ export function act<Flags, Args extends unknown[]>(
     } finally {
       session.parley.close()
     }
-  })
 }
