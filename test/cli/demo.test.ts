@@ -2,17 +2,13 @@
 import { expect, test } from 'vitest'
 import { parley } from '../support/cli.js'
 
-test('a rejection at the terminal holds the release back', async () => {
+test('the demo shows steps, cost, a review and a retry, and a rejection holds its last stage back', async () => {
   const { code, stdout, stderr } = await parley(['demo', '--pace', '0', '--exit'], { input: 'maybe\nno, not today\n' })
-  expect(code).toBe(0)
+  expect(code, stderr).toBe(0)
   expect(stdout).toContain('Its agents are scripted')
-  expect(stdout.match(/^\d\. .*/gm)).toEqual([
-    '1. Three tiers',
-    '2. A broadcast review',
-    '3. A refused loop',
-    '4. A pipeline',
-    '5. An approval',
-  ])
-  expect(stdout).toMatch(/REJECTED +not today.*CANCELLED +Stage Announce.*held back/s)
+  expect(stderr).toMatch(/Coder +RETRY +The test browser did not start/)
+  expect(stderr).toMatch(/Reviewer +SENT BACK +A refused client/)
   expect(stderr.match(/Approve\?/g)).toHaveLength(2)
+  expect(stdout).toMatch(/FAILED.*Run the tests.*SUCCEEDED.*Run the tests.*Spent +\$0\.36/s)
+  expect(stdout).toMatch(/judge +SUCCEEDED.*ship +(FAILED|CANCELLED) .*not today/s)
 })

@@ -7,7 +7,6 @@ import ts from 'typescript'
 import { expect, onTestFinished, test } from 'vitest'
 import { cliOf } from '../support/cli.js'
 import { Client } from '../support/client.js'
-import { expectStory } from '../support/demo.js'
 import { scratchFolder } from '../support/parley.js'
 
 const exec = promisify(execFile)
@@ -54,10 +53,9 @@ async function seeDemoThrough(command: string) {
 
   const [, url, token] = /PARLEY_URL=(\S+) PARLEY_TOKEN=(\S+)/.exec(output)
   const admin = new Client(() => url, token)
-  await expectStory(admin, async () => {
-    await cliOf(admin).ok('answer', /parley answer (ask_\w+)/.exec(output)[1], '--approve')
-    await expect.poll(() => output).toMatch(/Release 2\.4 is out.*The server is still up/s)
-  })
+  await cliOf(admin).ok('answer', /parley answer (ask_\w+)/.exec(output)[1], '--approve')
+  await expect.poll(() => output).toMatch(/ship +SUCCEEDED.*The server is still up/s)
+  expect(await cliOf(admin).ok('delegate', 'Coder', 'Paint the shed', '--wait')).toContain('I follow a script')
   demo.child.kill('SIGINT')
   await demo
   expect(readdirSync(cwd)).toEqual([])

@@ -42,7 +42,7 @@ export async function followRun(session: Session, key: string, options: { after:
   )
 }
 
-async function untilEnded(session: Session, key: string, options: { after: string; input: boolean }): Promise<Stage[]> {
+export async function untilEnded(session: Session, key: string, options: { after: string; input: boolean }): Promise<Stage[]> {
   const me = await session.parley.me({ signal: session.signal })
   const hints = await hintsFor(session)
   const news = new News(session, key, options.after)

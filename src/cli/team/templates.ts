@@ -1,7 +1,7 @@
 // The teams that `parley init` writes. The demo runs the first of them with scripted agents.
 
-/** The lines that say what runs an agent, given its name and its place among the team's coding agents. */
-export type Casting = (role: { name: string; index: number; writes: boolean }) => string[]
+/** The lines that say what runs an agent, given its place among the team's coding agents and whether it writes code. */
+export type Casting = (role: { index: number; writes: boolean }) => string[]
 
 interface Role {
   instructions: string
@@ -11,7 +11,7 @@ interface Role {
 
 function agents(cast: Casting, roles: Record<string, Role>): string {
   const entries = Object.entries(roles).map(([name, { instructions, writes = false, more = [] }], index) =>
-    [`  ${name}:`, ...cast({ name, index, writes }), `instructions: ${instructions}`, ...more].join('\n    '),
+    [`  ${name}:`, ...cast({ index, writes }), `instructions: ${instructions}`, ...more].join('\n    '),
   )
   return `agents:\n${entries.join('\n')}`
 }
@@ -22,14 +22,16 @@ const CODER: Role = {
   more: ['concurrency: 3', 'capabilities: [code]'],
 }
 
-function feature(cast: Casting): string {
+const ANNOUNCER = ['command: [cat] # any program: the task is its input, and its output the result']
+
+function feature(cast: Casting, announcer = ANNOUNCER): string {
   return `${agents(cast, {
     Planner: { instructions: 'Split work into small tasks that touch different files. Change no file yourself.' },
     Coder: CODER,
     Reviewer: { instructions: 'Send back only what is wrong or untested. Change no file yourself.' },
   })}
   Announcer:
-    command: [cat] # any program: the task is its input, and its output the result
+    ${announcer.join('\n    ')}
 
 workflows:
   feature:
