@@ -31,21 +31,53 @@ const env = { PORT: '0' }
 
 const MISTAKES = [
   ['agents:', 'agnets:', '1: agnets: There is no key "agnets". Did you mean "agents"?'],
-  ['capabilities:', 'capabilites:', '4: agents.Coder.capabilites: There is no key "capabilites". Did you mean "capabilities"?'],
-  ['command: [cat]', 'agent: cludae', '5: agents.Reviewer.agent: There is no coding agent "cludae". Did you mean "claude"?'],
+  [
+    'capabilities:',
+    'capabilites:',
+    '4: agents.Coder.capabilites: There is no key "capabilites". Did you mean "capabilities"?',
+  ],
+  [
+    'command: [cat]',
+    'agent: cludae',
+    '5: agents.Reviewer.agent: There is no coding agent "cludae". Did you mean "claude"?',
+  ],
   ['[sleep, 0.10]', 'sleep 1', '3: agents.Coder.command: No shell is used'],
   ['[sleep, 0.10]', '[no-such-program]', '3: agents.Coder.command: There is no program "no-such-program"'],
   ['command: [cat]', 'command: [cat], acp: [cat]', '5: agents.Reviewer.command: An agent cannot have both'],
   ['Reviewer: {', 'coder: {', '5: agents.coder: Case does not count'],
   ['Reviewer: {', 'Coder: {', '5: This key is there already'],
-  ['agent: Coder', 'agent: Codr', '11: workflows.feature.stages.plan.agent: There is no agent "Codr". Did you mean "Coder"?'],
-  ['- Reviewer', '- Reviwer', '19: workflows.feature.stages.build.reviewers.1: There is no agent "Reviwer". Did you mean "Reviewer"?'],
-  ['capability: code', 'capability: cod', '15: workflows.feature.stages.build.capability: There is no capability "cod". Did you mean "code"?'],
+  [
+    'agent: Coder',
+    'agent: Codr',
+    '11: workflows.feature.stages.plan.agent: There is no agent "Codr". Did you mean "Coder"?',
+  ],
+  [
+    '- Reviewer',
+    '- Reviwer',
+    '19: workflows.feature.stages.build.reviewers.1: There is no agent "Reviwer". Did you mean "Reviewer"?',
+  ],
+  [
+    'capability: code',
+    'capability: cod',
+    '15: workflows.feature.stages.build.capability: There is no capability "cod". Did you mean "code"?',
+  ],
   ['[plan]', '[plna]', '14: workflows.feature.stages.build.needs.0: There is no stage "plna". Did you mean "plan"?'],
-  ['inputs.goal', 'inputs.gaol', '12: workflows.feature.stages.plan.task: There is no input "gaol". Did you mean "goal"?'],
+  [
+    'inputs.goal',
+    'inputs.gaol',
+    '12: workflows.feature.stages.plan.task: There is no input "gaol". Did you mean "goal"?',
+  ],
   ["'{{ stages.plan.result }}'", '{{ stages.plan.result }}', '16: YAML takes a text that begins with { for a mapping'],
-  ['capability: code', 'capability: code\n        output: { type: lst }', '16: workflows.feature.stages.build.output: This is not a usable JSON Schema'],
-  ['{ goal: }', '{ goal: { default: 12345678901234567891 } }', '8: The number 12345678901234567891 cannot be kept exactly'],
+  [
+    'capability: code',
+    'capability: code\n        output: { type: lst }',
+    '16: workflows.feature.stages.build.output: This is not a usable JSON Schema',
+  ],
+  [
+    '{ goal: }',
+    '{ goal: { default: 12345678901234567891 } }',
+    '8: The number 12345678901234567891 cannot be kept exactly',
+  ],
   ['{ goal: }', '&all { goal: *all }', '8: *all is inside what it stands for'],
   ['    stages:', '\tstages:', '9: This is not YAML: Tabs'],
 ]

@@ -32,7 +32,11 @@ test('a run that has failed is reported, and goes on from its failure', async ()
   expect((await cli(['run', 'shuot'])).stderr).toContain('Did you mean "shout"?')
   expect((await cli(['run', 'shout', '--input', 'word=x'])).stderr).toContain('Did you mean "words"?')
 
-  expect(await cli(start)).toEqual({ code: 5, stdout: '', stderr: expect.stringContaining('stage echo ended as FAILED') })
+  expect(await cli(start)).toEqual({
+    code: 5,
+    stdout: '',
+    stderr: expect.stringContaining('stage echo ended as FAILED'),
+  })
   expect((await cli(['runs'])).stdout).toMatch(/night +shout +FAILED .* 1 completed, 1 failed/)
   expect((await cli(['show', 'night'])).stdout).toMatch(
     /\$3\.00.*loud +SUCCEEDED.*Shouter +COMPLETED.*echo +FAILED.*Fragile +FAILED.*Needs a person.*parley rerun night/s,
@@ -66,7 +70,8 @@ test('whoever waits for a run gives its verdicts and approvals at the terminal',
 test("two projects do not get each other's tasks, and a workflow that leaves the file leaves the server", async () => {
   const [shop, blog] = [project({ 'parley.yaml': FILE }), project({ 'parley.yaml': FILE })]
   const { admin, cli, up } = await startTeam(shop)
-  const saved = async () => (await admin.query('{ workflows { nodes { name } } }')).workflows.nodes.map(({ name }) => name).sort()
+  const saved = async () =>
+    (await admin.query('{ workflows { nodes { name } } }')).workflows.nodes.map(({ name }) => name).sort()
   const first = await up()
   expect(await saved()).toEqual(['nightly', 'reviewed', 'shout'])
   expect(await cli(['up'], { cwd: blog })).toMatchObject({ code: 1, stderr: expect.stringContaining('is at work') })
@@ -83,7 +88,7 @@ test("two projects do not get each other's tasks, and a workflow that leaves the
 /** Stands in for every coding agent of a template. */
 const SCRIPT = `#!/bin/sh
 case $(cat) in
-  *'Review: '*) exec parley review --accept ;;
+  *'Review: '*) echo Good. ;;
   *'Split this into'*) echo '["one", "two"]' ;;
   *'one entry for each task'*) echo '{"agreed": true, "consensus": ["one"]}' ;;
   *'Do these agree'*|*'Do at least two'*) echo '{"agreed": true, "consensus": "It is so."}' ;;

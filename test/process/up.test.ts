@@ -16,10 +16,12 @@ workflows:
 test('a team that is killed with its own server goes on with its run when it is started again', async () => {
   const cwd = project({ 'parley.yaml': FILE })
   const env = { PARLEY_DATA_DIR: 'data', NODE_ENV: undefined }
-  const cli = (...args: string[]) => parley(args, { cwd })
+  const cli = (...args: string[]) => parley(args, { cwd, person: () => 'y' })
   async function up() {
     const running = runParley(['up'], { cwd, env })
-    await expect.poll(() => running.output, { timeout: 40_000 }).toMatchObject({ stdout: expect.stringContaining('The team is ready') })
+    await expect
+      .poll(() => running.output, { timeout: 40_000 })
+      .toMatchObject({ stdout: expect.stringContaining('The team is ready') })
     return running
   }
   const first = await up()

@@ -24,6 +24,13 @@ const CHECKS: [file: string, sign: RegExp, words: string[]][] = [
   ['Makefile', /^test:/m, ['make', 'test']],
 ]
 
+/** A new worktree has no node_modules, so its check installs them first. */
+const INSTALLS = {
+  'package-lock.json': 'npm ci',
+  'pnpm-lock.yaml': 'pnpm install --frozen-lockfile',
+  'yarn.lock': 'yarn install --frozen-lockfile',
+}
+
 export function addInit(program: Command, io: Io): void {
   const names = Object.keys(TEMPLATES) as Template[]
   program
@@ -46,11 +53,15 @@ async function init(io: Io, template: Template): Promise<void> {
   const chosen = [installed, unadapted, all.slice(0, 1)].find((some) => some.length > 0)!
   const worktree = isInRepository(io.cwd)
   const check = checkOf(io)
+  const install =
+    worktree && check?.[0] === 'npm' && Object.entries(INSTALLS).find(([lock]) => existsSync(join(io.cwd, lock)))?.[1]
+  const commands = [...(install ? [install] : []), ...(check ? [check.join(' ')] : [])]
+  const words = install ? `sh, -c, '${commands.join(' && ')}'` : check?.join(', ')
   const cast: Casting = ({ index, writes }) => [
     `agent: ${chosen[index % chosen.length]}${index === 0 ? ` # one of ${listed(all)}` : ''}`,
     ...(worktree ? ['worktree: true'] : []),
-    ...(check ? [`allow: [${check.join(' ')}]`] : []),
-    ...(check && writes && worktree ? [`check: [${check.join(', ')}] # must pass before work is handed in`] : []),
+    ...(check ? [`allow: [${commands.join(', ')}]`] : []),
+    ...(check && writes && worktree ? [`check: [${words}] # must pass before work is handed in`] : []),
   ]
   const near = relative(io.cwd, SCHEMA)
   const heading = `# yaml-language-server: $schema=${near.startsWith('..') ? SCHEMA : near}`

@@ -26,11 +26,24 @@ export async function startRun(session: Session, asked: string, start: Start): P
   const { inputs, run, budget, idempotencyKey = newKey() } = start
   const file = findTeamFile(session.io, start.file)
   const own = Object.keys(file?.workflows ?? {}).find(among([asked]))
-  const { name, definition } = own ? { name: own, definition: file!.workflows[own]! } : await saved(session, asked, file)
+  const { name, definition } = own
+    ? { name: own, definition: file!.workflows[own]! }
+    : await saved(session, asked, file)
   if (own) await requireTeam(session, file!, own, start.dataDir)
   const { threadId: outerThreadId, attempt } = session.scope()
-  const limited = budget && { ...definition, budget: Object.keys(budget).length > 0 ? { ...definition.budget, ...budget } : undefined }
-  const input = { name, definition: limited ?? (own && definition), inputs, run, outerThreadId, attempt, idempotencyKey }
+  const limited = budget && {
+    ...definition,
+    budget: Object.keys(budget).length > 0 ? { ...definition.budget, ...budget } : undefined,
+  }
+  const input = {
+    name,
+    definition: limited ?? (own && definition),
+    inputs,
+    run,
+    outerThreadId,
+    attempt,
+    idempotencyKey,
+  }
   const starting = session.request(api.StartWorkflowDocument, { input })
   return (await (own ? starting.catch(atLines(file!, own)) : starting)).startWorkflow.run.key
 }
@@ -63,7 +76,9 @@ async function requireTeam(session: Session, file: TeamFile, workflow: string, d
   const named = Object.values(file.workflows[workflow]!.stages).flatMap(({ agent, agents = [], reviewers = [] }) =>
     [agent ?? [], agents, reviewers].flat(),
   )
-  const missing = Object.keys(file.agents).filter(among(named)).filter((name) => !isRegistered(name))
+  const missing = Object.keys(file.agents)
+    .filter(among(named))
+    .filter((name) => !isRegistered(name))
   if (missing.length > 0)
     throw new Exit(EXIT.refused, `The server does not know ${missing.join(', ')} yet. Start the team with "parley up".`)
 }

@@ -28,7 +28,10 @@ interface RunFlags extends WaitFlags {
   idempotencyKey?: string
 }
 
-const WAIT_FLAG = ['-w, --wait', 'show the stages, put questions, approvals and reviews to you, and print the last result'] as const
+const WAIT_FLAG = [
+  '-w, --wait',
+  'show the stages, put questions, approvals and reviews to you, and print the last result',
+] as const
 const NO_INPUT_FLAG = ['--no-input', 'with --wait: leave questions to "parley answer", and stop at a review'] as const
 
 export function addRun(program: Command, io: Io): void {
@@ -39,7 +42,11 @@ export function addRun(program: Command, io: Io): void {
     .command('run')
     .description("start a workflow, from the team's file or as the server has saved it")
     .argument('<workflow>', "the workflow's name")
-    .option('-i, --input <name=value>', 'the value of one of its inputs (repeatable)', (pair) => (pairs = texts(pair, pairs)))
+    .option(
+      '-i, --input <name=value>',
+      'the value of one of its inputs (repeatable)',
+      (pair) => (pairs = texts(pair, pairs)),
+    )
     .option(...WAIT_FLAG)
     .option(...NO_INPUT_FLAG)
     .on('option:no-input', () => (input = false))
@@ -77,7 +84,8 @@ function inputsOf(pairs: string[]): Record<string, string> {
   const inputs = new Map<string, string>()
   for (const pair of pairs) {
     const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? []
-    if (!name) throw usage(`--input takes a name and its value, as in goal="Add a page", and not ${JSON.stringify(pair)}.`)
+    if (!name)
+      throw usage(`--input takes a name and its value, as in goal="Add a page", and not ${JSON.stringify(pair)}.`)
     if (inputs.has(name)) throw usage(`The input ${JSON.stringify(name)} is given twice.`)
     inputs.set(name, value!)
   }
@@ -89,7 +97,8 @@ async function thenReport(session: Session, { wait, input }: WaitFlags, start: (
   const { cursor } = await session.request(CursorDocument, {})
   const key = await start()
   // Inside `parley work`, standard input holds the outer task, whose lines are no answers.
-  if (wait) return followRun(session, key, { after: cursor, input: input !== false && !session.io.env.PARLEY_THREAD_ID })
+  if (wait)
+    return followRun(session, key, { after: cursor, input: input !== false && !session.io.env.PARLEY_THREAD_ID })
   session.print(await readRun(session, key), (out) => out.line(key))
 }
 

@@ -23,7 +23,11 @@ async function serve(settings: Environment): Promise<void> {
   const signalled = new Promise<void>((resolve) => {
     for (const signal of STOP_SIGNALS) process.on(signal, () => resolve())
   })
-  const { server, config, link } = await openServer(settings, { cwd: process.cwd(), stdout: process.stdout }, console.log)
+  const { server, config, link } = await openServer(
+    settings,
+    { cwd: process.cwd(), stdout: process.stdout },
+    console.log,
+  )
   console.log(banner(server, config, link))
   await signalled
   await server.close()

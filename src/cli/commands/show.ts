@@ -31,13 +31,18 @@ interface Origin {
 export function addShow(program: Command, io: Io): void {
   const show = program
     .command('show')
-    .description('print a run\'s report, a thread with its latest messages, a stage with its tasks, or an ask')
+    .description("print a run's report, a thread with its latest messages, a stage with its tasks, or an ask")
     .argument('[id]', "the thread, ask or stage, or a run's key (default: PARLEY_THREAD_ID)")
-    .addHelpText('after', examples('parley show feature-x7k2', 'parley show thr_…', 'parley show thr_… --json | jq -r .result'))
+    .addHelpText(
+      'after',
+      examples('parley show feature-x7k2', 'parley show thr_…', 'parley show thr_… --json | jq -r .result'),
+    )
   act(paged(show), io, async (session, { limit }: PageFlags, given: string | undefined) => {
     const id = session.scope(given).threadId
     if (id === undefined)
-      throw usage('Give the id of a thread, ask or stage, or the key of a run, as "parley threads", "parley why" and "parley runs" list them.')
+      throw usage(
+        'Give the id of a thread, ask or stage, or the key of a run, as "parley threads", "parley why" and "parley runs" list them.',
+      )
     if (!/^(thr|ask|stg)_/.test(id)) return showRun(session, id, limit)
     const kind = kindOf(id)
     if (kind === 'thread') await showThread(session, id, limit)

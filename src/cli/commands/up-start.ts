@@ -46,7 +46,12 @@ export async function up(given: Io, flags: UpFlags): Promise<void> {
 
   const out = new Output(given.stdout, given.env)
   const signal = given.interruption()
-  const io: Io = { ...given, cwd: file.folder, env: { ...given.env, PARLEY_DATA_DIR: dataDir }, interruption: () => signal }
+  const io: Io = {
+    ...given,
+    cwd: file.folder,
+    env: { ...given.env, PARLEY_DATA_DIR: dataDir },
+    interruption: () => signal,
+  }
   const connection = { ...flags, url, dataDir: flags.dataDir && resolve(given.cwd, flags.dataDir) }
   if (flags.check) {
     if (url !== undefined) await withSession(io, connection, (session) => refuseStrangers(session, file))

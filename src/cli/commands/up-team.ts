@@ -22,7 +22,9 @@ export async function refuseStrangers(session: Session, file: TeamFile): Promise
   file.refuse(
     strangers(file, {
       names: [...agents, ...people].map(({ name }) => name),
-      capabilities: agents.flatMap(({ name, capabilities }) => (isOwn(name) ? [] : capabilities.map((one) => one.name))),
+      capabilities: agents.flatMap(({ name, capabilities }) =>
+        isOwn(name) ? [] : capabilities.map((one) => one.name),
+      ),
     }),
   )
   const isPerson = among(people.map(({ name }) => name))
@@ -67,9 +69,23 @@ export async function runTeam(
   })
 }
 
-function flagsOf(name: string, { acp, capabilities = [], concurrency = 1, ...member }: Member): WorkFlags {
+function flagsOf(
+  name: string,
+  { acp, capabilities = [], concurrency = 1, checkTimeoutSeconds: checkTimeout, ...member }: Member,
+): WorkFlags {
   const { agent, description, instructions, worktree, check, allow, allowAll, keepEnv } = member
-  const same = { agent, description, instructions, worktree, check, allow, allowAll, keepEnv, concurrency }
+  const same = {
+    agent,
+    description,
+    instructions,
+    worktree,
+    check,
+    allow,
+    allowAll,
+    keepEnv,
+    concurrency,
+    checkTimeout,
+  }
   return { ...same, as: name, acp: Boolean(acp ?? agent), capability: capabilities, grace: GRACE_SECONDS }
 }
 
@@ -107,10 +123,15 @@ async function saveWorkflows(session: Session, file: TeamFile, claims: Claims, q
   try {
     claims.take()
   } catch (error) {
-    throw new Exit(EXIT.refused, `Cannot write to the data folder (${(error as Error).message}). Name another with --data-dir.`)
+    throw new Exit(
+      EXIT.refused,
+      `Cannot write to the data folder (${(error as Error).message}). Name another with --data-dir.`,
+    )
   }
   for (const [name, definition] of Object.entries(file.workflows)) {
-    const saved = await session.request(api.SaveWorkflowDocument, { input: { name, definition } }).catch(atLines(file, name))
+    const saved = await session
+      .request(api.SaveWorkflowDocument, { input: { name, definition } })
+      .catch(atLines(file, name))
     const { nextRunAt } = saved.saveWorkflow.workflow
     if (nextRunAt && !quiet) session.remark(`The next run of ${name} is due ${relative(nextRunAt)}.`)
   }

@@ -46,7 +46,8 @@ export const MENDED: Part = {
 
 export const FLAKE = 'The test browser did not start.'
 export const ASSESSMENT = 'Yes. Excess requests are refused, and customers can see what they have left.'
-export const OFF_SCRIPT = 'I follow a script, and this task is not in it. For real work, write a team with "parley init".'
+export const OFF_SCRIPT =
+  'I follow a script, and this task is not in it. For real work, write a team with "parley init".'
 
 export function diffOf({ file, lines }: Part): string {
   const heading = [`diff --git a/${file} b/${file}`, '--- /dev/null', `+++ b/${file}`, `@@ -0,0 +1,${lines.length} @@`]

@@ -44,8 +44,10 @@ export async function runDemo(flags: DemoFlags, io: Io, signal: AbortSignal): Pr
       const { PATH, TERM, NO_COLOR } = io.env
       const env = { PATH, TERM, NO_COLOR, TMPDIR: folder, PARLEY_DATA_DIR: dataDir }
       await linked([signal], (stop) =>
-        withSession({ ...io, cwd, env, interruption: () => stop.signal }, { url: server.url, token, json: flags.json }, (session) =>
-          perform(session, link, flags, stop),
+        withSession(
+          { ...io, cwd, env, interruption: () => stop.signal },
+          { url: server.url, token, json: flags.json },
+          (session) => perform(session, link, flags, stop),
         ),
       )
     } finally {

@@ -1516,6 +1516,211 @@ export type UpdateWorkspaceMutationVariables = Exact<{
 
 export type UpdateWorkspaceMutation = { updateWorkspace: { workspace: { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, runBudget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, prices: Array<{ model: string, input: number, cached?: number | null, output: number }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxLostAttempts: number, workerLeaseSeconds: number, maxQuestions: number, maxRepeatedSteps: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, retentionSeconds: number, quotaBytes: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, unpricedDollarsPerMillion: number, urgentEscalationSeconds: number, waitSeconds: number } } } };
 
+export type RunSummaryFragment = { workflow?: string | null, outcome?: RunOutcome | null, createdAt: string, key: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null, pause?: { reason: PauseReason, since: string, explanation: string, by?:
+      | { name: string }
+      | { name: string }
+     | null, thread?: { id: string } | null, ask?:
+      | { id: string }
+      | { id: string }
+     | null } | null };
+
+export type RunsQueryVariables = Exact<{
+  last: Scalars['Int']['input'];
+  before?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type RunsQuery = { runs: { nodes: Array<{ workflow?: string | null, outcome?: RunOutcome | null, createdAt: string, key: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null, pause?: { reason: PauseReason, since: string, explanation: string, by?:
+          | { name: string }
+          | { name: string }
+         | null, thread?: { id: string } | null, ask?:
+          | { id: string }
+          | { id: string }
+         | null } | null }>, pageInfo: { hasPreviousPage: boolean, startCursor?: string | null } } };
+
+export type RunDetailsQueryVariables = Exact<{
+  key: Scalars['String']['input'];
+}>;
+
+
+export type RunDetailsQuery = { run?: { inputs?: unknown | null, workflow?: string | null, outcome?: RunOutcome | null, createdAt: string, key: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null, pause?: { reason: PauseReason, since: string, explanation: string, by?:
+        | { name: string }
+        | { name: string }
+       | null, thread?: { id: string } | null, ask?:
+        | { id: string }
+        | { id: string }
+       | null } | null } | null };
+
+export type StageInRunFragment = { replaced: boolean, needsApproval: boolean, startedAt?: string | null, id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, outerThread?: { id: string } | null, run: { key: string } };
+
+export type RunStagesQueryVariables = Exact<{
+  key: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type RunStagesQuery = { stages: { nodes: Array<{ replaced: boolean, needsApproval: boolean, startedAt?: string | null, id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, outerThread?: { id: string } | null, run: { key: string } }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+
+export type RunTaskFragment = { id: string, title: string, status: ThreadStatus, state?: ThreadState | null, stalledAt?: string | null, importedAt?: string | null, error?: string | null, reviewOfId?: string | null, child?:
+    | { name: string }
+    | { name: string }
+   | null, stage?: { id: string } | null, outerThread?: { id: string } | null, totalUsage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, attempts: Array<{ number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
+      | { name: string }
+      | { name: string }
+     }>, verdicts: Array<{ verdict?: Verdict | null, content: string, from:
+      | { name: string }
+      | { name: string }
+     }> };
+
+export type RunTasksQueryVariables = Exact<{
+  key: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type RunTasksQuery = { threads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, state?: ThreadState | null, stalledAt?: string | null, importedAt?: string | null, error?: string | null, reviewOfId?: string | null, child?:
+        | { name: string }
+        | { name: string }
+       | null, stage?: { id: string } | null, outerThread?: { id: string } | null, totalUsage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, attempts: Array<{ number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
+          | { name: string }
+          | { name: string }
+         }>, verdicts: Array<{ verdict?: Verdict | null, content: string, from:
+          | { name: string }
+          | { name: string }
+         }> }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+
+export type RunAsksQueryVariables = Exact<{
+  key: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type RunAsksQuery = { asks: { nodes: Array<
+      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , to?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, thread?: { id: string } | null }
+      | { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , to?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, thread?: { id: string } | null }
+    >, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+
+export type ActiveTaskFragment = { id: string, title: string, state?: ThreadState | null, child?:
+    | { online: boolean, name: string }
+    | { name: string }
+   | null, review?: { phase: ReviewPhase, resultId?: string | null, why?: string | null, reviewer?:
+      | { __typename: 'Agent', name: string }
+      | { __typename: 'Person', name: string }
+     | null } | null };
+
+export type RunActiveTasksQueryVariables = Exact<{
+  key: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type RunActiveTasksQuery = { threads: { nodes: Array<{ id: string, title: string, state?: ThreadState | null, child?:
+        | { online: boolean, name: string }
+        | { name: string }
+       | null, review?: { phase: ReviewPhase, resultId?: string | null, why?: string | null, reviewer?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+
+export type RunEventsQueryVariables = Exact<{
+  key: Scalars['String']['input'];
+  after: Scalars['Cursor']['input'];
+}>;
+
+
+export type RunEventsQuery = { events: { cursor: string, hasMore: boolean, nodes: Array<
+      | { id: string, kind: EventKind, cursor: string, at: string, agent?: { name: string } | null, actor?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null }
+      | { id: string, kind: EventKind, cursor: string, at: string, ask?:
+          | { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+            , to?:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+             | null, answeredBy?:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+             | null, thread?: { id: string } | null }
+          | { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+            , to?:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+             | null, answeredBy?:
+              | { __typename: 'Agent', name: string }
+              | { __typename: 'Person', name: string }
+             | null, thread?: { id: string } | null }
+         | null, actor?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null }
+      | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null }
+      | { id: string, kind: EventKind, cursor: string, at: string, item?: { reason: InboxReason, lapsedClaims: number, taskFailed: boolean, recipient:
+            | { name: string }
+            | { name: string }
+          , thread?: { id: string, title: string, error?: string | null } | null } | null, actor?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null }
+      | { id: string, kind: EventKind, cursor: string, at: string, verdict?: { verdict?: Verdict | null } | null, message?: { id: string, threadId: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, keepOpen: boolean, metadata?: unknown | null, createdAt: string, from:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+          , to?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null, ask?: { id: string } | null, attachments: Array<{ name: string, contentType: string, size: number, url: string }> } | null, actor?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null }
+      | { id: string, kind: EventKind, cursor: string, at: string, stage?: { id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, run: { key: string } } | null, actor?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null }
+      | { reason: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null }
+      | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, attempt?: { number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
+            | { name: string }
+            | { name: string }
+           } | null, missed?: { content: string } | null, actor?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null }
+    > } };
+
+export type ResultInReviewQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type ResultInReviewQuery = { thread?: { result?: string | null, review?: { resultId?: string | null } | null } | null };
+
 export type SearchQueryVariables = Exact<{
   text: Scalars['String']['input'];
   filter?: InputMaybe<SearchFilter>;
@@ -1656,6 +1861,46 @@ export type AbortRunMutationVariables = Exact<{
 
 
 export type AbortRunMutation = { abortRun: { __typename: 'AbortRunPayload' } };
+
+export type TeamSettingQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type TeamSettingQuery = { workspace: { id: string }, workflows: { nodes: Array<{ name: string, nextRunAt?: string | null }> }, stages: { nodes: Array<{ run: { workflow?: string | null } }> } };
+
+export type WorkflowDefinitionQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type WorkflowDefinitionQuery = { workflow?: { name: string, definition: unknown } | null };
+
+export type SaveWorkflowMutationVariables = Exact<{
+  input: SaveWorkflowInput;
+}>;
+
+
+export type SaveWorkflowMutation = { saveWorkflow: { workflow: { name: string, nextRunAt?: string | null } } };
+
+export type DeleteWorkflowMutationVariables = Exact<{
+  input: DeleteWorkflowInput;
+}>;
+
+
+export type DeleteWorkflowMutation = { deleteWorkflow: { name: string } };
+
+export type StartWorkflowMutationVariables = Exact<{
+  input: StartWorkflowInput;
+}>;
+
+
+export type StartWorkflowMutation = { startWorkflow: { run: { key: string } } };
+
+export type RerunWorkflowMutationVariables = Exact<{
+  input: RerunWorkflowInput;
+}>;
+
+
+export type RerunWorkflowMutation = { rerunWorkflow: { run: { key: string } } };
 
 export type WebhookDetailsFragment = { id: string, label?: string | null, url: string, format: WebhookFormat, kinds?: Array<EventKind> | null, status: WebhookStatus, pendingCount: number, lagSeconds: number, failureCount: number, failingSince?: string | null, nextAttemptAt?: string | null, lastError?: string | null, lastErrorAt?: string | null, lastDeliveredAt?: string | null, skippedCount: number, previousSecretEndsAt?: string | null, createdAt: string, inbox?:
     | { name: string }
@@ -2632,6 +2877,25 @@ export const WorkspaceDetailsFragmentDoc = new TypedDocumentString(`
   steps
   threads
 }`, {"fragmentName":"WorkspaceDetails"}) as unknown as TypedDocumentString<WorkspaceDetailsFragment, unknown>;
+export const AmountsFragmentDoc = new TypedDocumentString(`
+    fragment Amounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+    `, {"fragmentName":"Amounts"}) as unknown as TypedDocumentString<AmountsFragment, unknown>;
+export const BudgetUsedFragmentDoc = new TypedDocumentString(`
+    fragment BudgetUsed on BudgetUse {
+  cost
+  tokens
+  steps
+  threads
+}
+    `, {"fragmentName":"BudgetUsed"}) as unknown as TypedDocumentString<BudgetUsedFragment, unknown>;
 export const PauseDetailsFragmentDoc = new TypedDocumentString(`
     fragment PauseDetails on Pause {
   reason
@@ -2648,6 +2912,219 @@ export const PauseDetailsFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"PauseDetails"}) as unknown as TypedDocumentString<PauseDetailsFragment, unknown>;
+export const RunTotalsFragmentDoc = new TypedDocumentString(`
+    fragment RunTotals on Run {
+  key
+  usage {
+    ...Amounts
+  }
+  budget {
+    ...BudgetLimits
+  }
+  budgetUsed {
+    ...BudgetUsed
+  }
+  pause {
+    ...PauseDetails
+  }
+}
+    fragment Amounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment BudgetLimits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment BudgetUsed on BudgetUse {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseDetails on Pause {
+  reason
+  since
+  explanation
+  by {
+    name
+  }
+  thread {
+    id
+  }
+  ask {
+    id
+  }
+}`, {"fragmentName":"RunTotals"}) as unknown as TypedDocumentString<RunTotalsFragment, unknown>;
+export const RunSummaryFragmentDoc = new TypedDocumentString(`
+    fragment RunSummary on Run {
+  ...RunTotals
+  workflow
+  outcome
+  createdAt
+  threadCounts {
+    status
+    count
+  }
+}
+    fragment Amounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment BudgetLimits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment BudgetUsed on BudgetUse {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseDetails on Pause {
+  reason
+  since
+  explanation
+  by {
+    name
+  }
+  thread {
+    id
+  }
+  ask {
+    id
+  }
+}
+fragment RunTotals on Run {
+  key
+  usage {
+    ...Amounts
+  }
+  budget {
+    ...BudgetLimits
+  }
+  budgetUsed {
+    ...BudgetUsed
+  }
+  pause {
+    ...PauseDetails
+  }
+}`, {"fragmentName":"RunSummary"}) as unknown as TypedDocumentString<RunSummaryFragment, unknown>;
+export const StageInRunFragmentDoc = new TypedDocumentString(`
+    fragment StageInRun on Stage {
+  ...Stage
+  replaced
+  needsApproval
+  startedAt
+  outerThread {
+    id
+  }
+}
+    fragment Stage on Stage {
+  id
+  name
+  status
+  reason
+  quorum
+  taskCount
+  completedCount
+  endedCount
+  finishedAt
+  run {
+    key
+  }
+}`, {"fragmentName":"StageInRun"}) as unknown as TypedDocumentString<StageInRunFragment, unknown>;
+export const RunTaskFragmentDoc = new TypedDocumentString(`
+    fragment RunTask on Thread {
+  id
+  title
+  status
+  state
+  stalledAt
+  importedAt
+  error
+  reviewOfId
+  child {
+    name
+  }
+  stage {
+    id
+  }
+  outerThread {
+    id
+  }
+  totalUsage {
+    ...Amounts
+  }
+  attempts {
+    ...Attempt
+  }
+  verdicts {
+    verdict
+    content
+    from {
+      name
+    }
+  }
+}
+    fragment Amounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment Attempt on Attempt {
+  number
+  worker
+  startedAt
+  endedAt
+  outcome
+  error
+  agent {
+    name
+  }
+}`, {"fragmentName":"RunTask"}) as unknown as TypedDocumentString<RunTaskFragment, unknown>;
+export const ActiveTaskFragmentDoc = new TypedDocumentString(`
+    fragment ActiveTask on Thread {
+  id
+  title
+  state
+  child {
+    name
+    ... on Agent {
+      online
+    }
+  }
+  review {
+    phase
+    resultId
+    why
+    reviewer {
+      ...Actor
+    }
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}`, {"fragmentName":"ActiveTask"}) as unknown as TypedDocumentString<ActiveTaskFragment, unknown>;
 export const HeldFragmentDoc = new TypedDocumentString(`
     fragment Held on Thread {
   pause {
@@ -2676,25 +3153,6 @@ export const HeldFragmentDoc = new TypedDocumentString(`
     id
   }
 }`, {"fragmentName":"Held"}) as unknown as TypedDocumentString<HeldFragment, unknown>;
-export const AmountsFragmentDoc = new TypedDocumentString(`
-    fragment Amounts on Usage {
-  inputTokens
-  cachedTokens
-  outputTokens
-  cost
-  estimatedCost
-  unpricedTokens
-  steps
-}
-    `, {"fragmentName":"Amounts"}) as unknown as TypedDocumentString<AmountsFragment, unknown>;
-export const BudgetUsedFragmentDoc = new TypedDocumentString(`
-    fragment BudgetUsed on BudgetUse {
-  cost
-  tokens
-  steps
-  threads
-}
-    `, {"fragmentName":"BudgetUsed"}) as unknown as TypedDocumentString<BudgetUsedFragment, unknown>;
 export const ThreadSpendingFragmentDoc = new TypedDocumentString(`
     fragment ThreadSpending on Thread {
   ...Held
@@ -2759,57 +3217,6 @@ fragment Held on Thread {
     }
   }
 }`, {"fragmentName":"ThreadSpending"}) as unknown as TypedDocumentString<ThreadSpendingFragment, unknown>;
-export const RunTotalsFragmentDoc = new TypedDocumentString(`
-    fragment RunTotals on Run {
-  key
-  usage {
-    ...Amounts
-  }
-  budget {
-    ...BudgetLimits
-  }
-  budgetUsed {
-    ...BudgetUsed
-  }
-  pause {
-    ...PauseDetails
-  }
-}
-    fragment Amounts on Usage {
-  inputTokens
-  cachedTokens
-  outputTokens
-  cost
-  estimatedCost
-  unpricedTokens
-  steps
-}
-fragment BudgetLimits on Budget {
-  cost
-  tokens
-  steps
-  threads
-}
-fragment BudgetUsed on BudgetUse {
-  cost
-  tokens
-  steps
-  threads
-}
-fragment PauseDetails on Pause {
-  reason
-  since
-  explanation
-  by {
-    name
-  }
-  thread {
-    id
-  }
-  ask {
-    id
-  }
-}`, {"fragmentName":"RunTotals"}) as unknown as TypedDocumentString<RunTotalsFragment, unknown>;
 export const WebhookDetailsFragmentDoc = new TypedDocumentString(`
     fragment WebhookDetails on Webhook {
   id
@@ -4524,6 +4931,523 @@ fragment BudgetLimits on Budget {
   steps
   threads
 }`) as unknown as TypedDocumentString<UpdateWorkspaceMutation, UpdateWorkspaceMutationVariables>;
+export const RunsDocument = new TypedDocumentString(`
+    query Runs($last: Int!, $before: String) {
+  runs(last: $last, before: $before) {
+    nodes {
+      ...RunSummary
+    }
+    pageInfo {
+      hasPreviousPage
+      startCursor
+    }
+  }
+}
+    fragment RunSummary on Run {
+  ...RunTotals
+  workflow
+  outcome
+  createdAt
+  threadCounts {
+    status
+    count
+  }
+}
+fragment Amounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment BudgetLimits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment BudgetUsed on BudgetUse {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseDetails on Pause {
+  reason
+  since
+  explanation
+  by {
+    name
+  }
+  thread {
+    id
+  }
+  ask {
+    id
+  }
+}
+fragment RunTotals on Run {
+  key
+  usage {
+    ...Amounts
+  }
+  budget {
+    ...BudgetLimits
+  }
+  budgetUsed {
+    ...BudgetUsed
+  }
+  pause {
+    ...PauseDetails
+  }
+}`) as unknown as TypedDocumentString<RunsQuery, RunsQueryVariables>;
+export const RunDetailsDocument = new TypedDocumentString(`
+    query RunDetails($key: String!) {
+  run(key: $key) {
+    ...RunSummary
+    inputs
+  }
+}
+    fragment RunSummary on Run {
+  ...RunTotals
+  workflow
+  outcome
+  createdAt
+  threadCounts {
+    status
+    count
+  }
+}
+fragment Amounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment BudgetLimits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment BudgetUsed on BudgetUse {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseDetails on Pause {
+  reason
+  since
+  explanation
+  by {
+    name
+  }
+  thread {
+    id
+  }
+  ask {
+    id
+  }
+}
+fragment RunTotals on Run {
+  key
+  usage {
+    ...Amounts
+  }
+  budget {
+    ...BudgetLimits
+  }
+  budgetUsed {
+    ...BudgetUsed
+  }
+  pause {
+    ...PauseDetails
+  }
+}`) as unknown as TypedDocumentString<RunDetailsQuery, RunDetailsQueryVariables>;
+export const RunStagesDocument = new TypedDocumentString(`
+    query RunStages($key: String!, $after: String) {
+  stages(run: $key, first: 200, after: $after) {
+    nodes {
+      ...StageInRun
+    }
+    pageInfo {
+      ...Page
+    }
+  }
+}
+    fragment StageInRun on Stage {
+  ...Stage
+  replaced
+  needsApproval
+  startedAt
+  outerThread {
+    id
+  }
+}
+fragment Stage on Stage {
+  id
+  name
+  status
+  reason
+  quorum
+  taskCount
+  completedCount
+  endedCount
+  finishedAt
+  run {
+    key
+  }
+}
+fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<RunStagesQuery, RunStagesQueryVariables>;
+export const RunTasksDocument = new TypedDocumentString(`
+    query RunTasks($key: String!, $after: String) {
+  threads(filter: {run: $key}, first: 50, after: $after) {
+    nodes {
+      ...RunTask
+    }
+    pageInfo {
+      ...Page
+    }
+  }
+}
+    fragment RunTask on Thread {
+  id
+  title
+  status
+  state
+  stalledAt
+  importedAt
+  error
+  reviewOfId
+  child {
+    name
+  }
+  stage {
+    id
+  }
+  outerThread {
+    id
+  }
+  totalUsage {
+    ...Amounts
+  }
+  attempts {
+    ...Attempt
+  }
+  verdicts {
+    verdict
+    content
+    from {
+      name
+    }
+  }
+}
+fragment Amounts on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Attempt on Attempt {
+  number
+  worker
+  startedAt
+  endedAt
+  outcome
+  error
+  agent {
+    name
+  }
+}`) as unknown as TypedDocumentString<RunTasksQuery, RunTasksQueryVariables>;
+export const RunAsksDocument = new TypedDocumentString(`
+    query RunAsks($key: String!, $after: String) {
+  asks(filter: {run: $key, status: [OPEN, ESCALATED]}, first: 100, after: $after) {
+    nodes {
+      ...Ask
+    }
+    pageInfo {
+      ...Page
+    }
+  }
+}
+    fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}
+fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<RunAsksQuery, RunAsksQueryVariables>;
+export const RunActiveTasksDocument = new TypedDocumentString(`
+    query RunActiveTasks($key: String!, $after: String) {
+  threads(filter: {run: $key, status: [ACTIVE]}, first: 200, after: $after) {
+    nodes {
+      ...ActiveTask
+    }
+    pageInfo {
+      ...Page
+    }
+  }
+}
+    fragment ActiveTask on Thread {
+  id
+  title
+  state
+  child {
+    name
+    ... on Agent {
+      online
+    }
+  }
+  review {
+    phase
+    resultId
+    why
+    reviewer {
+      ...Actor
+    }
+  }
+}
+fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<RunActiveTasksQuery, RunActiveTasksQueryVariables>;
+export const RunEventsDocument = new TypedDocumentString(`
+    query RunEvents($key: String!, $after: Cursor!) {
+  events(filter: {run: $key}, after: $after, first: 100) {
+    nodes {
+      ...EventInFull
+      ... on MessageEvent {
+        verdict: message {
+          verdict
+        }
+      }
+    }
+    cursor
+    hasMore
+  }
+}
+    fragment EventInFull on Event {
+  ...Event
+  ... on ThreadEvent {
+    thread {
+      title
+      status
+      result
+      error
+    }
+    attempt {
+      ...Attempt
+    }
+    missed {
+      content
+    }
+  }
+  ... on InboxEvent {
+    item {
+      reason
+      lapsedClaims
+      taskFailed
+      recipient {
+        name
+      }
+      thread {
+        id
+        title
+        error
+      }
+    }
+  }
+}
+fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+  }
+}
+fragment Message on Message {
+  id
+  threadId
+  sequence
+  type
+  content
+  progress
+  attempt
+  keepOpen
+  metadata
+  createdAt
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  ask {
+    id
+  }
+  attachments {
+    name
+    contentType
+    size
+    url
+  }
+}
+fragment Stage on Stage {
+  id
+  name
+  status
+  reason
+  quorum
+  taskCount
+  completedCount
+  endedCount
+  finishedAt
+  run {
+    key
+  }
+}
+fragment Event on Event {
+  id
+  kind
+  cursor
+  at
+  actor {
+    ...Actor
+  }
+  ... on MessageEvent {
+    message {
+      ...Message
+    }
+  }
+  ... on ThreadEvent {
+    threadId
+    change
+  }
+  ... on AskEvent {
+    ask {
+      ...Ask
+    }
+  }
+  ... on StageEvent {
+    stage {
+      ...Stage
+    }
+  }
+  ... on AgentEvent {
+    agent {
+      name
+    }
+  }
+  ... on DenialEvent {
+    reason
+  }
+  ... on StorageEvent {
+    reason
+  }
+}
+fragment Attempt on Attempt {
+  number
+  worker
+  startedAt
+  endedAt
+  outcome
+  error
+  agent {
+    name
+  }
+}`) as unknown as TypedDocumentString<RunEventsQuery, RunEventsQueryVariables>;
+export const ResultInReviewDocument = new TypedDocumentString(`
+    query ResultInReview($id: ID!) {
+  thread(id: $id) {
+    result
+    review {
+      resultId
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ResultInReviewQuery, ResultInReviewQueryVariables>;
 export const SearchDocument = new TypedDocumentString(`
     query Search($text: String!, $filter: SearchFilter, $first: Int, $after: String) {
   search(text: $text, filter: $filter, first: $first, after: $after) {
@@ -4830,6 +5754,69 @@ export const AbortRunDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<AbortRunMutation, AbortRunMutationVariables>;
+export const TeamSettingDocument = new TypedDocumentString(`
+    query TeamSetting {
+  workspace {
+    id
+  }
+  workflows(first: 200) {
+    nodes {
+      name
+      nextRunAt
+    }
+  }
+  stages(status: [PENDING, RUNNING], first: 500) {
+    nodes {
+      run {
+        workflow
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<TeamSettingQuery, TeamSettingQueryVariables>;
+export const WorkflowDefinitionDocument = new TypedDocumentString(`
+    query WorkflowDefinition($name: String!) {
+  workflow(name: $name) {
+    name
+    definition
+  }
+}
+    `) as unknown as TypedDocumentString<WorkflowDefinitionQuery, WorkflowDefinitionQueryVariables>;
+export const SaveWorkflowDocument = new TypedDocumentString(`
+    mutation SaveWorkflow($input: SaveWorkflowInput!) {
+  saveWorkflow(input: $input) {
+    workflow {
+      name
+      nextRunAt
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<SaveWorkflowMutation, SaveWorkflowMutationVariables>;
+export const DeleteWorkflowDocument = new TypedDocumentString(`
+    mutation DeleteWorkflow($input: DeleteWorkflowInput!) {
+  deleteWorkflow(input: $input) {
+    name
+  }
+}
+    `) as unknown as TypedDocumentString<DeleteWorkflowMutation, DeleteWorkflowMutationVariables>;
+export const StartWorkflowDocument = new TypedDocumentString(`
+    mutation StartWorkflow($input: StartWorkflowInput!) {
+  startWorkflow(input: $input) {
+    run {
+      key
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<StartWorkflowMutation, StartWorkflowMutationVariables>;
+export const RerunWorkflowDocument = new TypedDocumentString(`
+    mutation RerunWorkflow($input: RerunWorkflowInput!) {
+  rerunWorkflow(input: $input) {
+    run {
+      key
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<RerunWorkflowMutation, RerunWorkflowMutationVariables>;
 export const WebhooksDocument = new TypedDocumentString(`
     query Webhooks($after: String) {
   webhooks(after: $after) {

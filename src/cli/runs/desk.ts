@@ -4,6 +4,7 @@ import { ignoring } from '../../client/base/errors.js'
 import { newKey } from '../../client/base/keys.js'
 import type { Ask } from '../../client/base/types.js'
 import { Connection } from '../../client/connection/connection.js'
+import { GiveVerdictDocument } from '../../client/generated/operations.js'
 import * as api from '../generated/operations.js'
 import type { Hints } from '../session/hints.js'
 import type { Session } from '../session/session.js'
@@ -30,7 +31,8 @@ export class Desk {
     this.prompter = new Prompter(io, session.err, { input, terminal, hints })
     // A decision that was read and typed at the controlling terminal is its own confirmation.
     const { url, token } = credentials
-    this.connection = terminal && io.stderr.isTTY ? new Connection({ url, token, beside: parley.connection }) : parley.connection
+    this.connection =
+      terminal && io.stderr.isTTY ? new Connection({ url, token, beside: parley.connection }) : parley.connection
   }
 
   /** Whether a question is on the screen. */
@@ -72,6 +74,6 @@ export class Desk {
       throw new Exit(EXIT.needed, oneLine(`The run goes on, but "${title}" awaits a review. ${reviewHint(id)}`))
     const verdict = feedback ? 'SEND_BACK' : 'ACCEPT'
     const input = { threadId: id, resultId, verdict, feedback, idempotencyKey: newKey() } as const
-    await this.connection.request(api.JudgeResultDocument, { input }, { signal }).catch(SETTLED)
+    await this.connection.request(GiveVerdictDocument, { input }, { signal }).catch(SETTLED)
   }
 }

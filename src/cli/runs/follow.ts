@@ -20,15 +20,22 @@ const LOOK_MS = 300
 /** Workers come and go, and a run is paused, without an event in the run. So it is read at least this often. */
 const READ_MS = 3000
 
-export async function followRun(session: Session, key: string, options: { after: string; input: boolean }): Promise<void> {
+export async function followRun(
+  session: Session,
+  key: string,
+  options: { after: string; input: boolean },
+): Promise<void> {
   session.remark(`The run is ${key}.`)
   const stages = await untilEnded(session, key, options).catch((error: unknown) => {
     if (session.signal.aborted)
-      session.remark(`The run goes on. See it with "parley show ${word(key)}", or end it with "parley abort --run ${word(key)}".`)
+      session.remark(
+        `The run goes on. See it with "parley show ${word(key)}", or end it with "parley abort --run ${word(key)}".`,
+      )
     throw error
   })
   const run = await readRun(session, key)
-  const stopped = stages.find(({ status }) => status === 'FAILED') ?? stages.find(({ status }) => status === 'CANCELLED')
+  const stopped =
+    stages.find(({ status }) => status === 'FAILED') ?? stages.find(({ status }) => status === 'CANCELLED')
   const last = stopped ? undefined : stages.findLast(({ status }) => status === 'SUCCEEDED')
   const threads = last ? await readStageThreads(session.parley.connection, last.id, session.signal) : []
   const result = threads.flatMap((one) => (one.status === 'COMPLETED' ? (one.result ?? '') : [])).join('\n\n')
@@ -42,7 +49,11 @@ export async function followRun(session: Session, key: string, options: { after:
   )
 }
 
-export async function untilEnded(session: Session, key: string, options: { after: string; input: boolean }): Promise<Stage[]> {
+export async function untilEnded(
+  session: Session,
+  key: string,
+  options: { after: string; input: boolean },
+): Promise<Stage[]> {
   const me = await session.parley.me({ signal: session.signal })
   const hints = await hintsFor(session)
   const news = new News(session, key, options.after)
@@ -68,7 +79,10 @@ export async function untilEnded(session: Session, key: string, options: { after
         if (await news.read()) readAt = -Infinity
         if (!desk.busy) {
           news.print()
-          const notes = [...needs.absent.map(absenceText), ...(held ? [held.explanation, hints.unpause(held, key)] : [])]
+          const notes = [
+            ...needs.absent.map(absenceText),
+            ...(held ? [held.explanation, hints.unpause(held, key)] : []),
+          ]
           for (const note of notes) if (!said.includes(note)) session.remark(note)
           said = notes
           if (session.err.live && !session.json) session.err.transient(stages.flatMap(progressOf).join(', '))
@@ -108,7 +122,7 @@ class News {
     const { session, key } = this
     let changed = false
     try {
-      for (let more = true; more; ) {
+      for (let more = true; more;) {
         const { events } = await session.request(api.RunEventsDocument, { key, after: this.after })
         for (const event of events.nodes) {
           const line = !session.json && lineOf(event)

@@ -6,7 +6,7 @@ import type { Session } from '../session/session.js'
 import { usage } from '../terminal/exit.js'
 
 export type Run = NonNullable<api.RunDetailsQuery['run']>
-export type Stage = api.RunStageFragment
+export type Stage = api.StageInRunFragment
 
 export async function readRun(session: Session, key: string): Promise<Run> {
   const { run } = await session.request(api.RunDetailsDocument, { key })
@@ -32,7 +32,9 @@ export interface Needs {
 /** What waits for people, or for the caller. */
 export async function readNeeds(session: Session, key: string, me: Actor): Promise<Needs> {
   const asks = await allPages(async (after) => (await session.request(api.RunAsksDocument, { key, after })).asks)
-  const tasks = await allPages(async (after) => (await session.request(api.RunActiveTasksDocument, { key, after })).threads)
+  const tasks = await allPages(
+    async (after) => (await session.request(api.RunActiveTasksDocument, { key, after })).threads,
+  )
   const isOurs = (actor: Actor | null | undefined): boolean => actor?.__typename === 'Person' || actor?.name === me.name
   const offline = tasks.flatMap(({ state, child }) =>
     state === 'QUEUED' && child && 'online' in child && !child.online ? child.name : [],
@@ -49,5 +51,5 @@ export function absenceText(name: string): string {
 }
 
 export function reviewHint(id: string): string {
-  return `Accept it with "parley review ${id} --accept", or send it back with "parley review ${id} --send-back TEXT".`
+  return `Read it with "parley review ${id}", and give your verdict there with --accept or --send-back TEXT.`
 }

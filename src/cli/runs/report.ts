@@ -96,7 +96,10 @@ function printNeeds(out: Output, run: Run, { asks, reviews, absent }: Needs, hin
     ...(pause ? [[pause.explanation, hints.unpause(pause, key)]] : []),
     ...asks
       .filter(({ id }) => id !== pause?.ask?.id)
-      .map((ask) => [`${ask.needsApproval ? 'An approval' : `${ask.from.name} asks`}: ${ask.question}`, hints.next(ask)]),
+      .map((ask) => [
+        `${ask.needsApproval ? 'An approval' : `${ask.from.name} asks`}: ${ask.question}`,
+        hints.next(ask),
+      ]),
     ...reviews.map(({ id, title, review }) => [`A review of "${title}". ${review?.why ?? ''}`, reviewHint(id)]),
     ...absent.map((name) => [absenceText(name)]),
     ...(workflow && outcome && outcome !== 'SUCCEEDED' ? [['It did not succeed.', `parley rerun ${word(key)}`]] : []),

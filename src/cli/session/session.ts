@@ -167,23 +167,27 @@ export function act<Flags, Args extends unknown[]>(
   })
 }
 
-export async function withSession(io: Io, flags: ClientFlags, action: (session: Session) => Promise<void>): Promise<void> {
+export async function withSession(
+  io: Io,
+  flags: ClientFlags,
+  action: (session: Session) => Promise<void>,
+): Promise<void> {
   const session = new Session(io, flags)
   try {
     await action(session)
-    } catch (error) {
-      if (!hasCode(error, 'UNAUTHENTICATED')) throw error
-      const { url, source } = session.credentials
-      if (session.actsAsAttempt) {
-        const outcome = typeof error.details.outcome === 'string' ? ` (${error.details.outcome})` : ''
-        const message = `This program's attempt at its task is over${outcome}, and its token with it, so stop this work.`
-        throw new ParleyError(error.code, message, error.details)
-      }
-      throw new ParleyError(
-        error.code,
-        `The server at ${url} does not accept the token from ${source} (unknown, expired or revoked), so set PARLEY_TOKEN to one that it issued.`,
-      )
-    } finally {
-      session.parley.close()
+  } catch (error) {
+    if (!hasCode(error, 'UNAUTHENTICATED')) throw error
+    const { url, source } = session.credentials
+    if (session.actsAsAttempt) {
+      const outcome = typeof error.details.outcome === 'string' ? ` (${error.details.outcome})` : ''
+      const message = `This program's attempt at its task is over${outcome}, and its token with it, so stop this work.`
+      throw new ParleyError(error.code, message, error.details)
     }
+    throw new ParleyError(
+      error.code,
+      `The server at ${url} does not accept the token from ${source} (unknown, expired or revoked), so set PARLEY_TOKEN to one that it issued.`,
+    )
+  } finally {
+    session.parley.close()
+  }
 }

@@ -29,6 +29,11 @@ const Member = z.strictObject({
   concurrency: z.int().min(1).max(1000).optional().describe('How many tasks may run at once. One unless told.'),
   worktree: z.boolean().optional().describe("Whether each task gets a git worktree, and lands on the run's branch."),
   check: words.optional().describe('A command that must pass before work is handed in, and again when it lands.'),
+  checkTimeoutSeconds: z
+    .number()
+    .positive()
+    .optional()
+    .describe('How long the check may take. 30 minutes unless told.'),
   allow: z.array(z.string()).optional().describe('Commands that it may run unasked. End one in * for any arguments.'),
   allowAll: z.boolean().optional().describe('Lets it do anything unasked, as in a sandbox.'),
   keepEnv: z.array(choice('withheld variable', STORES)).optional().describe('Withheld variables to pass on.'),
