@@ -95,7 +95,7 @@ module.exports = {
     rule(
       'doors-write-through-core',
       { path: folders(['graphql', 'doors']) },
-      { path: '^src/store/', pathNot: '^src/store/(models|imported)', dependencyTypesNot: ['type-only'] },
+      { path: '^src/store/', pathNot: '^src/store/(models|imported|texts)', dependencyTypesNot: ['type-only'] },
     ),
   ],
   options: {

@@ -16,6 +16,7 @@ import { peer } from './peer.js'
 import { scale } from './scale.js'
 import { sends } from './sends.js'
 import { steps } from './steps.js'
+import { workflows } from './workflows.js'
 
 const { values, positionals } = parseArgs({ options: { postgresql: { type: 'boolean' } }, allowPositionals: true })
 const BENCHMARKS: Record<string, (backend: Backend) => Promise<Finding[]>> = {
@@ -27,6 +28,7 @@ const BENCHMARKS: Record<string, (backend: Backend) => Promise<Finding[]>> = {
   host,
   dashboard,
   steps,
+  workflows,
   imports,
   scale,
   mixed,

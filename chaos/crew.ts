@@ -25,8 +25,6 @@ export interface Worker extends Post {
   restart(signal: NodeJS.Signals, whileDown: () => Promise<unknown>): Promise<void>
 }
 
-export type Crew = Awaited<ReturnType<typeof startCrew>>
-
 const HOST = ['--import', 'tsx', 'chaos/host.ts']
 const WORK = ['dist/cli/main.js', 'work', '--json', '-j', '3', '--grace', '1', '--status-interval', '0.5']
 

@@ -4,9 +4,9 @@ import { prefixOf } from '../base/ids.js'
 import { View } from '../core/identity/view.js'
 import { operation, type WriteCall } from '../core/operations/operation.js'
 import { settle } from '../core/operations/settle.js'
+import { openItemsIn } from '../core/work/attempts/holds.js'
 import { isWithWorker } from '../core/work/attempts/queue.js'
 import type { InboxItem } from '../store/models.js'
-import { pair } from '../store/rows.js'
 
 /** What a caller has been sent of one thread. */
 export interface Shown {
@@ -23,7 +23,7 @@ const settleFree = operation<{ ids: string[]; threadId: string }, void>('acknowl
   about: () => ({ thread: threadId }),
   async run(tx, me) {
     const meant = new Set(ids)
-    const open = await tx.openItemsFor.get(pair(threadId, me.id))
+    const open = await openItemsIn(tx, threadId, me.id)
     await settle(
       tx,
       open.filter((item) => meant.has(item.id) && isFree(item)),

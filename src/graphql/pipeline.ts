@@ -3,7 +3,7 @@
 import type { Plugin, YogaServerInstance } from 'graphql-yoga'
 import type { Services } from '../services/services.js'
 import { useAdmission, type OperationContext } from './admission.js'
-import { boundedExecution } from './answer/execution.js'
+import { boundedExecution } from './execution.js'
 import { cacheByText, documentLimits } from './documents.js'
 import { useHttp } from './http.js'
 import { schema } from './schema/index.js'

@@ -26,9 +26,13 @@ export async function holderOf(tx: Tx, thread: Thread, agentId: string): Promise
   return hold?.workerId ?? (isHeldBack(thread) ? NOBODY : null)
 }
 
+export function openItemsIn(tx: Tx, threadId: string, actorId: string): Promise<InboxItem[]> {
+  return tx.openItemsFor.get(pair(threadId, actorId))
+}
+
 /** An agent's items in a thread that earn a turn, in the order of the log. */
 export async function queuedTurns(tx: Tx, threadId: string, agentId: string): Promise<InboxItem[]> {
-  return (await tx.openItemsFor.get(pair(threadId, agentId)))
+  return (await openItemsIn(tx, threadId, agentId))
     .filter((item) => item.queue === 'THREAD' && !item.undeliverableAt)
     .sort((a, b) => Number(a.position - b.position))
 }

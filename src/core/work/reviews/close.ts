@@ -75,6 +75,9 @@ async function closeGuarded(
 ): Promise<void> {
   if (me.id === thread.childId && !thread.inReview)
     return void (await complete(tx, thread, me, plainBody(result ?? ''), { uncertainty }))
+  // Its result has fitted its schema, and nobody has to accept it.
+  if (me.id === thread.childId && thread.childMayClose)
+    return endThread(tx, thread, { outcome: 'COMPLETED', byId: me.id })
   if (!thread.inReview) {
     throw new Refusal(
       'CONFLICT',

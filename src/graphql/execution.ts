@@ -1,9 +1,9 @@
 import { execute, getOperationAST, OperationTypeNode, type ExecutionArgs, type ExecutionResult } from 'graphql'
 import type { Plugin } from 'graphql-yoga'
-import { Refusal } from '../../base/errors.js'
-import { LIGHT_BYTES } from '../../core/operations/read-pool.js'
-import type { OperationContext } from '../admission.js'
-import { Answer } from './answer.js'
+import { Refusal } from '../base/errors.js'
+import { LIGHT_BYTES } from '../core/operations/read-pool.js'
+import type { OperationContext } from './admission.js'
+import { Answer } from './answer/answer.js'
 
 /**
  * Runs a query or mutation, and completes its answer. The executor is the reference one, because Yoga's fork drops a
