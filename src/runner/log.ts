@@ -34,7 +34,7 @@ export class Log {
   end(status: 'SUCCEEDED' | 'FAILED'): void {
     if (this.length === 0) return
     this.write()
-    void this.turn.step({ key: this.key, status })
+    void this.turn.step({ key: this.key, log: true, status })
   }
 
   private skipMiddle(): void {

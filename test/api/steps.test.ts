@@ -167,3 +167,21 @@ describe('loops', () => {
     expect(await pauseOf(admin, thread)).toBeNull()
   })
 })
+
+test('an attempt that has ended takes the rest of its log from its agent, and nothing else', async () => {
+  const { admin, architect, coder, thread } = await startDelegation()
+  const late = (agent, step, attempt = 1) =>
+    agent.mutate('reportSteps', { threadId: thread.id, attempt, steps: [step] })
+  await report(coder, thread, { key: 'log', log: true, output: 'a' }, { key: 'edit' })
+  await admin.send(thread, 'ABORT')
+  const more = { key: 'log', log: true, output: 'b', outputAt: 1 }
+  await late(coder, more)
+  const refused = [
+    late(coder, { key: 'new' }),
+    late(architect, more),
+    late(coder, more, 2),
+    late(coder, { ...more, key: 'edit' }),
+  ]
+  expect(await Promise.all(refused.map(codeOf))).toEqual([...Array(3).fill('THREAD_CLOSED'), 'INVALID_INPUT'])
+  expect(await stepsOf(admin, thread, 'output')).toEqual([{ output: 'ab' }, { output: null }])
+})

@@ -35,6 +35,25 @@ test('a flood keeps its start and its end in a few writes, and says exactly what
   expect(log.version).toBeLessThan(40)
 })
 
+test.each(['an abort', 'a restart', 'Ctrl-C'])('what a program says as %s stops it is kept', async (how) => {
+  const script = `[ -e pids ] && exit; exec 3>&2; trap 'echo last words >&3; exit 1' TERM; echo $$ >> pids; while :; do sleep 0.1; done 2> /dev/null`
+  const { admin, cli, cwd, start, worker } = await working(script, { flags: ['--grace', '20'] })
+  const thread = await start()
+  await pidsIn(cwd, 1)
+  await (how === 'Ctrl-C' ? worker.interrupt() : cli.ok(how.split(' ')[1], thread.id))
+  await expect
+    .poll(() => stepsOf(admin, thread, 'attempt status output'))
+    .toEqual([{ attempt: 1, status: 'FAILED', output: 'last words\n' }])
+})
+
+test('a long log keeps its last line when the program closes the task itself', async () => {
+  const { admin, run } = await working('seq 100000 >&2; sleep 0.2; echo last >&2; parley fail Broken')
+  const thread = await run()
+  await expect
+    .poll(async () => (await stepsOf(admin, thread, 'output'))[0].output.slice(-20))
+    .toContain('100000\nlast\n')
+})
+
 test('a quiet program has no log, and work that is sent back gets another', async () => {
   const quiet = await working(['true'])
   expect(await stepsOf(quiet.admin, await quiet.run())).toEqual([])

@@ -77,20 +77,20 @@ test("the program gets its attempt's token and its task, and none of the caller'
     PARLEY_ATTEMPT: '7',
     MODEL_API_KEY: 'its-own',
   }
-  const { run, cli, admin, worker } = await working(['env'], {
-    env,
-    flags: ['--capability', 'code', '--keep-env', 'REDIS_URL'],
-  })
-  const { id, result } = await run('Go', { capability: 'code', arguments: { n: 1 } })
-  const given = Object.fromEntries(
-    result
-      .trim()
-      .split('\n')
-      .map((line) => line.split(/=(.*)/)),
+  // Not as its result, in which the token would be hidden.
+  const { run, cli, cwd, admin, worker } = await working(
+    [process.execPath, '-e', 'fs.writeFileSync("env", JSON.stringify(process.env))'],
+    {
+      env,
+      flags: ['--capability', 'code', '--keep-env', 'REDIS_URL'],
+    },
   )
+  const { id } = await run('Go', { capability: 'code', arguments: { n: 1 } })
+  const given = JSON.parse(readFileSync(join(cwd, 'env'), 'utf8'))
 
   expect(given).toEqual({
     PATH: expect.any(String),
+    PWD: cwd,
     MODEL_API_KEY: 'its-own',
     REDIS_URL: env.REDIS_URL,
     PARLEY_URL: admin.url(),

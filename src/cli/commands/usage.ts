@@ -87,7 +87,9 @@ async function report(session: Session, flags: ReportFlags, given: string | unde
   const read = async (): Promise<api.ThreadSpendingQuery['thread']> =>
     (await session.request(api.ThreadSpendingDocument, { id })).thread
   if (flags.wait && reportUsage.thread.state === 'PAUSED') {
-    session.remark('The usage is recorded. The task is paused, so this waits until it goes on.')
+    // Inside `parley work` it would become the task's status, and be out of date by then.
+    if (attempt === undefined)
+      session.remark('The usage is recorded. The task is paused, so this waits until it goes on.')
     while ((await read())?.pause) await pause(PAUSE_LOOK_MS, session.signal)
   }
   if (session.json) session.out.json(await read())

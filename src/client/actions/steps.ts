@@ -32,7 +32,7 @@ export class StepInputs {
       // Never between the two halves of a character.
       const end = at + PIECE - Number(text.codePointAt(at + PIECE - 1)! > 0xffff)
       const outputAt = at === 0 && output != null ? undefined : start + at
-      inputs.push({ ...(at === 0 ? step : { key }), output: text.slice(at, end), outputAt })
+      inputs.push({ ...(at === 0 ? step : { key, log: step.log }), output: text.slice(at, end), outputAt })
       at = end
     }
     inputs.at(-1)!.status = status

@@ -13,7 +13,7 @@ export interface UsageReport extends Pick<
 export type UsageAmounts = Omit<api.ReportUsageInput, 'threadId' | 'attempt'>
 
 /** How long a report may take once its work has been stopped. */
-const LAST_REPORT_MS = 2000
+export const LAST_REPORT_MS = 2000
 
 /** Sends one turn's reports of usage. */
 export class UsageReporter {

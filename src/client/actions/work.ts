@@ -1,4 +1,4 @@
-import { found } from '../base/errors.js'
+import { found, type StoppedError } from '../base/errors.js'
 import { optional, unlessAborted, whenAwaited } from '../base/signals.js'
 import {
   type Abortable,
@@ -15,7 +15,7 @@ import * as api from '../generated/operations.js'
 import { Actions, type AskingOptions, type Scope } from './actions.js'
 import { Outbox, type Sent } from './outbox.js'
 import { StepInputs, type StepReport } from './steps.js'
-import { UsageReporter, type UsageReport } from './usage.js'
+import { LAST_REPORT_MS, UsageReporter, type UsageReport } from './usage.js'
 
 export interface MessageOptions extends Repeatable {
   metadata?: unknown
@@ -91,7 +91,16 @@ export class Work extends Actions {
     const { attempt, signal } = this.scope
     const send = async (steps: api.StepInput[]): Promise<void> => {
       const input = { threadId, attempt, steps }
-      this.notePause((await connection.request(api.ReportStepsDocument, { input }, { signal })).reportSteps)
+      try {
+        this.notePause((await connection.request(api.ReportStepsDocument, { input }, { signal })).reportSteps)
+      } catch (error) {
+        // A log is kept to its end, even after the attempt has been stopped.
+        const logs = steps.filter(({ log }) => log)
+        const stop = signal?.aborted && (signal.reason as Partial<StoppedError>).why
+        if (!stop || stop === 'lost' || attempt === undefined || logs.length === 0) throw error
+        const last = { signal: AbortSignal.timeout(LAST_REPORT_MS) }
+        await this.agentConnection.request(api.ReportStepsDocument, { input: { ...input, steps: logs } }, last)
+      }
     }
     const sent = Promise.all(this.stepInputs.of(report).map((step) => this.outbox.step(step, send)))
     return whenAwaited(this.thenResumed(sent), () => this.outbox.hurry())

@@ -756,7 +756,7 @@ export type ReportConsultationUsageInput = {
 
 /** What `reportSteps` takes. */
 export type ReportStepsInput = {
-  /** It is refused unless this is the thread's attempt. */
+  /** It is refused unless this is the thread's attempt. With the agent's own token, an attempt that has ended, and was not lost, still takes steps that set `log`. */
   attempt?: InputMaybe<Scalars['Int']['input']>;
   /** Up to 500, in order. */
   steps: Array<StepInput>;

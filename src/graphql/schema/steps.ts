@@ -126,7 +126,10 @@ const StepInput = builder.inputRef<Reported>('StepInput').implement({
 mutation('reportSteps', 'Records what an agent is doing, which counts as activity. It is safe to repeat.', {
   input: (t) => ({
     threadId: t.id({ description: 'Where.', required: true }),
-    attempt: t.int({ description: "It is refused unless this is the thread's attempt." }),
+    attempt: t.int({
+      description:
+        "It is refused unless this is the thread's attempt. With the agent's own token, an attempt that has ended, and was not lost, still takes steps that set `log`.",
+    }),
     steps: t.field({ description: 'Up to 500, in order.', type: [StepInput], required: true }),
   }),
   run: reportSteps,

@@ -48,8 +48,8 @@ function checkStep(limits: Limits, { key, files, output, outputAt }: StepInput):
 }
 
 /** A key is unique in an attempt, or in a worker's hold on a conversation. */
-function stepIdOf(thread: Thread, agentId: string, hold: Tx['acting'], key: string): string {
-  const identity = [thread.id, agentId, hold?.number === null ? hold.id : thread.attempt, key]
+function stepIdOf(thread: Thread, agentId: string, hold: Tx['acting'], key: string, attempt = thread.attempt): string {
+  const identity = [thread.id, agentId, hold?.number === null ? hold.id : attempt, key]
   // A thread's steps are neighbours in the index of ids, so a report rewrites few of its pages.
   return `stp_${thread.id.slice(-6)}${hash('sha256', JSON.stringify(identity), 'hex').slice(0, 16)}`
 }
@@ -108,6 +108,36 @@ function saveState(tx: Tx, thread: Thread, state: StepState): void {
   tx.wake(thread.id)
 }
 
+/** Whether it is the rest of the log of an attempt that has ended. One that was lost has no more say. */
+async function isLateLog(tx: Tx, me: Actor, { threadId, attempt, steps }: ReportStepsInput): Promise<boolean> {
+  if (tx.acting || attempt == null || !steps.every(({ log }) => log)) return false
+  const [own] = await tx.attempts.find({ where: { subjectId: threadId, number: attempt, agentId: me.id } })
+  return own?.endedAt != null && own.outcome !== 'LOST'
+}
+
+/** A program's last words often say why it was stopped. They change nothing else, so a closed thread takes them too. */
+async function finishLogs(
+  tx: Tx,
+  thread: Thread,
+  me: Actor,
+  attempt: number,
+  steps: readonly StepInput[],
+): Promise<Thread> {
+  const state = stepStateOf(thread)
+  for (const input of steps) {
+    const id = stepIdOf(thread, me.id, undefined, input.key, attempt)
+    const known = await tx.steps.get(id)
+    if (known && !known.isLog) throw invalid('That attempt is over, so only its logs take more.')
+    const step = known ?? newStep(tx, id, thread, me, input, state)
+    const title = input.title?.slice(0, MAX_TITLE_LENGTH).toWellFormed()
+    tx.steps.update(step, { title, ...(!known && { attempt, holdId: null }), ...textsOf(tx, step, input) })
+    const status = input.status ?? step.status
+    setStatus(tx, step, status === 'RUNNING' ? 'SUCCEEDED' : status, state)
+  }
+  saveState(tx, thread, state)
+  return thread
+}
+
 /** It needs no idempotency key, since the same report a second time changes nothing. */
 export const reportSteps = operation<ReportStepsInput, Thread>('reportSteps', async (report, { limits, caller }) => {
   const { threadId, steps } = report
@@ -123,8 +153,10 @@ export const reportSteps = operation<ReportStepsInput, Thread>('reportSteps', as
         await Promise.all(steps.map(({ key }) => tx.steps.get(stepIdOf(thread, caller.id, hold, key))))
     },
     async run(tx, me) {
-      const thread = await activate(tx, await lookUpThread(tx, me, threadId))
+      const thread = await lookUpThread(tx, me, threadId)
       requireWriter(me)
+      if (await isLateLog(tx, me, report)) return finishLogs(tx, thread, me, report.attempt!, steps)
+      await activate(tx, thread)
       if (me.id !== (thread.childId ?? me.id) && me.kind === 'PERSON')
         throw new Refusal('FORBIDDEN', "Steps are reported by those who work in a thread. Use the child's token.")
       await actIn(tx, thread, me, report.attempt)
