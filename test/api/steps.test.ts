@@ -99,7 +99,7 @@ test('a log takes each piece once, keeps its start and its end, and is no step',
   const pieces = ['start', ...[...'abc'].map((letter) => letter.repeat(200_000)), 'end']
   let outputAt = 0
   for (const output of pieces) {
-    for (const _ of [1, 2]) await report(coder, thread, { key: 'stderr', log: true, output, outputAt })
+    for (let sent = 0; sent < 2; sent++) await report(coder, thread, { key: 'stderr', log: true, output, outputAt })
     outputAt += output.length
   }
   const [{ output, outputLength }] = await stepsOf(admin, thread, 'output outputLength')
