@@ -48,7 +48,7 @@ function outcomeOf({ ending, output, errors }: Run, { words: [name = ''] }: Prog
 
 async function run(turn: Turn, program: Program, setting: Setting): Promise<Run> {
   const { cwd, instructions, feedback, limits, force } = setting
-  const { task, said } = await briefingOf(turn)
+  const { task, said } = await briefingOf(turn, feedback !== undefined)
   const folder = makeFolder({ env: program.env, cwd })
   try {
     const env = { ...program.env, ...(await furnish(folder, turn, [task, ...said], program)) }

@@ -124,6 +124,7 @@ async function land(
   const obstacle = options.driver.land
     ? await options.driver.land(turn, await settingOf(turn, options))
     : 'Your work could not land, because the worker that now runs you uses no worktree. Do it again in this folder.'
+  if (obstacle) await throwIfStopping(turn, options)
   report(obstacle ? 'RETURNED' : 'LANDED', obstacle?.split('\n')[0])
   if (obstacle) throw new Error(obstacle)
 }
@@ -132,11 +133,15 @@ async function land(
 async function runTask(turn: Turn, options: WorkerOptions): Promise<string | undefined> {
   const setting = await settingOf(turn, options)
   const outcome = await options.driver.runTask(turn, setting)
-  // A service manager signals the worker and its programs together. The task goes back, and has not failed.
-  if (options.signal.aborted && !turn.signal.aborted) await once(turn.signal, 'abort')
-  turn.signal.throwIfAborted()
+  await throwIfStopping(turn, options)
   const byExit = turn.thread.reviewOfId && options.driver.exitIsVerdict
   return (byExit ? handInVerdict : handIn)(turn, outcome, setting.limits)
+}
+
+/** A service manager signals the worker and its programs together. The turn goes back, and has not failed. */
+async function throwIfStopping(turn: Turn, { signal }: WorkerOptions): Promise<void> {
+  if (signal.aborted && !turn.signal.aborted) await once(turn.signal, 'abort')
+  turn.signal.throwIfAborted()
 }
 
 async function settingOf(

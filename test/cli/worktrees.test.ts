@@ -13,9 +13,6 @@ const BY_ADMIN = { reviewers: ['admin'] }
 const IN_REVIEW = ['review { phase }', { review: { phase: 'REVIEWER' } }] as const
 const AS_BOB = 'git -c user.name=Bob -c user.email=bob@example.com'
 
-/** A reviewer that notes what it sees, and waits until somebody else has given the verdict. */
-const looking = (what: string) => ['sh', '-c', `echo ${what} >> "$OUT/seen"; ${untilFile('never')}`]
-
 async function handedIn(admin, thread) {
   const fields = 'messages(first: 50) { nodes { type metadata attachments { contentType url } } }'
   const { metadata, attachments } = (await admin.thread(thread, fields)).messages.nodes.findLast(
@@ -96,6 +93,14 @@ describe('a task in a worktree', () => {
     expect(filesOn()).toEqual(['a'])
   })
 
+  test('lands whole even if its diff is too long to attach, and its agent has left git locked', async () => {
+    const { admin, git, run, work } = await gitTeam()
+    await work(['--worktree'])
+    const done = await run('seq 400000 > long; touch "$(git rev-parse --git-dir)/index.lock"')
+    expect((await handedIn(admin, done)).diff.slice(-200)).toMatch(/\n\+\d+\n\n\[The diff is too long/)
+    expect(git('diff', '--numstat', 'main', 'parley/night')).toBe('400000\t0\tlong')
+  })
+
   test('is refused where it cannot work', async () => {
     const { cli, cwd } = await gitTeam()
     const refusal = async (flags: string[], options = {}) => {
@@ -169,16 +174,13 @@ describe('a check', () => {
 
 describe('landing', () => {
   test('waits for a reviewer, who sees the commit without a worktree of its own, and may send it back', async () => {
-    const { start, end, judge, work, filesOn, out, git, branches, worktrees } = await gitTeam()
+    const { run, work, filesOn, out, git, branches, worktrees } = await gitTeam()
     await work(['--worktree', '--check', 'test -e deps/installed'])
-    await work([], { name: 'Critic', words: looking('$(git rev-parse HEAD) $(git rev-list --count parley/night)') })
+    const critic = `echo $(git rev-parse HEAD) $(git rev-list --count parley/night) >> "$OUT/seen"
+      [ -e b ] || { echo Add b; exit 1; }`
+    await work([], { name: 'Critic', words: ['sh', '-c', critic] })
     const task = 'case $said in *"Add b"*) touch b;; *) mkdir deps; touch a deps/installed;; esac'
-    const thread = await start(task, { reviewers: ['Critic'] })
-    for (const [i, feedback] of ['Add b', undefined].entries()) {
-      await expect.poll(() => out('seen')?.match(/\n/g)).toHaveLength(i + 1)
-      await judge(thread, feedback)
-    }
-    expect((await end(thread)).status).toBe('COMPLETED')
+    expect((await run(task, { reviewers: ['Critic'] })).status).toBe('COMPLETED')
     expect(out('seen')).toBe(`${git('rev-parse', 'parley/night~')} 1\n${git('rev-parse', 'parley/night')} 1\n`)
     await expect.poll(worktrees).toEqual([])
     expect([filesOn(), branches()]).toEqual([
@@ -188,7 +190,7 @@ describe('landing', () => {
   })
 
   test('gives a conflict back to its author, and lets no marker through', async () => {
-    const { start, run, end, until, judge, work, git, out } = await gitTeam()
+    const { start, run, end, until, accept, work, git, out } = await gitTeam()
     await work(['--worktree'])
     const late = await start(
       `case $said in *"still conflict markers"*) printf 'one\\ntwo\\n' > notes.txt;; *conflicts*) echo "$said" > "$OUT/said"; cp notes.txt "$OUT";; *) echo two > notes.txt;; esac`,
@@ -196,36 +198,36 @@ describe('landing', () => {
     )
     await until(late, ...IN_REVIEW)
     await run('echo one > notes.txt')
-    await judge(late)
+    await accept(late)
     await until(late, 'attempt review { phase }', { attempt: 2, review: { phase: 'REVIEWER' } })
     expect(out('said')).toMatch(/could not land.*notes\.txt[^]*merged into your folder/)
     expect(out('notes.txt')).toMatch(/^<{7}.*\ntwo\n={7}\none\n>{7}/)
     expect(git('show', 'parley/night:notes.txt')).toBe('one')
-    await judge(late)
+    await accept(late)
     expect([(await end(late)).status, git('show', 'parley/night:notes.txt')]).toEqual(['COMPLETED', 'one\ntwo'])
   })
 
   test('gives back work that fails the check only together with what has landed', async () => {
-    const { admin, start, run, end, until, judge, work, filesOn } = await gitTeam()
+    const { admin, start, run, end, until, accept, work, filesOn } = await gitTeam()
     await work(['--worktree', '--check', `sh -c 'if [ -e a -a -e b ]; then echo Both exist; exit 1; fi'`])
     const late = await start('case $said in *"Both exist"*) test -e a && mv b c;; *) touch b;; esac', BY_ADMIN)
     await until(late, ...IN_REVIEW)
     await run('touch a')
-    await judge(late)
+    await accept(late)
     await until(late, 'attempt review { phase }', { attempt: 2, review: { phase: 'REVIEWER' } })
     expect(filesOn()).toEqual(['a'])
     expect((await handedIn(admin, late)).diff.match(/^diff .*/gm)).toEqual(['diff --git a/c b/c'])
-    await judge(late)
+    await accept(late)
     expect([(await end(late)).status, filesOn()]).toEqual(['COMPLETED', ['a', 'c']])
   })
 
   test("waits while the user has the run's branch checked out", async () => {
-    const { admin, git, start, end, until, judge, work, filesOn } = await gitTeam()
+    const { admin, git, start, end, until, accept, work, filesOn } = await gitTeam()
     await work(['--worktree'])
     const thread = await start('touch a', BY_ADMIN)
     await until(thread, ...IN_REVIEW)
     git('switch', 'parley/night')
-    await judge(thread)
+    await accept(thread)
     await expect.poll(async () => JSON.stringify(await stepsOf(admin, thread, 'output'))).toContain('is checked out')
     expect([filesOn(), git('status', '--porcelain')]).toEqual([[], ''])
     git('switch', 'main')
@@ -233,13 +235,13 @@ describe('landing', () => {
   })
 
   test('is not pretended by a worker that has no worktrees', async () => {
-    const { start, end, until, judge, work, filesOn } = await gitTeam()
+    const { start, end, until, accept, work, filesOn } = await gitTeam()
     const first = await work(['--worktree'])
     const thread = await start('case $said in *"could not land"*) exit 1;; esac; touch a', BY_ADMIN)
     await until(thread, ...IN_REVIEW)
     await first.interrupt()
     await work([])
-    await judge(thread)
+    await accept(thread)
     expect([(await end(thread)).status, filesOn()]).toEqual(['FAILED', []])
   })
 })
@@ -259,17 +261,16 @@ describe('an agent without a worktree', () => {
   })
 
   test('reviews no commit that a result only claims to be its own', async () => {
-    const { admin, cwd, git, commit, work, out, judge } = await gitTeam()
+    const { admin, cwd, git, commit, work, out, end } = await gitTeam()
     git('switch', '-c', 'private')
     commit({ secret: 'x' })
     git('switch', 'main')
-    await work([], { name: 'Critic', words: looking('$(pwd)') })
+    await work([], { name: 'Critic', words: ['sh', '-c', 'pwd >> "$OUT/seen"'] })
     const forger = await admin.agent('Forger')
-    for (const [i, claimed] of [git('rev-parse', 'private'), '--help'].entries()) {
+    for (const claimed of [git('rev-parse', 'private'), '--help']) {
       const thread = await admin.delegate(forger, 'Go', { reviewers: ['Critic'] })
       await forger.send(thread, 'COMPLETION', 'Done', { metadata: { git: { commit: claimed } } })
-      await expect.poll(() => out('seen')?.match(/\n/g)).toHaveLength(i + 1)
-      await judge(thread)
+      await end(thread)
     }
     expect(out('seen')).toBe(`${cwd}\n${cwd}\n`)
   })

@@ -83,3 +83,26 @@ test.for([
   ])
   expect([team.branches(), team.worktrees(), git('status', '--porcelain')]).toEqual([['main', 'parley/night'], [], ''])
 })
+
+test('a worker that thaws leaves alone the worktree that another has taken over', async () => {
+  const team = await gitTeam()
+  const frozen = await spawnWorker(team, [])
+  const thread = await team.start(
+    `touch "from-$PARLEY_ATTEMPT" "$OUT/$PARLEY_ATTEMPT"; ${untilFile('"$OUT/go-$PARLEY_ATTEMPT"')}; touch "end-$PARLEY_ATTEMPT" "$OUT/end"`,
+  )
+  await team.reached('1')
+  frozen.child.kill('SIGSTOP')
+  team.signal('go-1')
+  await team.reached('end')
+  await outlive(team)
+  await team.work(['--worktree'])
+  await team.reached('2')
+  const branch = team.branches().find((name) => name.startsWith('parley-task/'))
+  const saved = team.git('rev-parse', branch)
+  frozen.child.kill('SIGCONT')
+  await expect.poll(() => frozen.output.stdout).toMatch(/STOPPED|FAILED/)
+  expect(team.git('rev-parse', branch)).toBe(saved)
+  team.signal('go-2')
+  expect((await team.end(thread)).status).toBe('COMPLETED')
+  expect(team.filesOn()).toEqual(['end-1', 'end-2', 'from-1', 'from-2'])
+})

@@ -84,14 +84,12 @@ export async function gitTeam(files: Record<string, string> = {}) {
       await worker.shows('is ready')
       return { interrupt: worker.interrupt, output: worker.output }
     },
-    /** Gives the verdict as the admin, who may stand in for an agent. Without feedback it accepts. */
-    async judge(thread, feedback?: string) {
+    async accept(thread) {
       await until(thread, 'review { phase }', { review: { phase: 'REVIEWER' } })
       const { resultId } = (await read(thread, 'review { resultId }')).review
       await admin.mutate('giveVerdict', {
         threadId: thread.id,
-        verdict: feedback ? 'SEND_BACK' : 'ACCEPT',
-        feedback,
+        verdict: 'ACCEPT',
         resultId,
       })
     },

@@ -2,10 +2,10 @@
 import type { StoppedError } from '../../client/base/errors.js'
 import type { Turn } from '../../client/host/turn.js'
 import { inert } from '../../protocol/inert.js'
-import type { Driver, Outcome, Setting } from '../driver.js'
+import type { Driver, Fault, Outcome, Setting } from '../driver.js'
 import { runBranch, safeName, taskBranches } from './branches.js'
 import { diffOf, markedFiles, metadataOf } from './changes.js'
-import { runCheck, untilPassed, type Check, type Obstacle } from './check.js'
+import { runCheck, untilPassed, type Check } from './check.js'
 import { named } from './repository.js'
 import { Worktree, type Purpose, type Site } from './worktree.js'
 
@@ -63,7 +63,7 @@ async function work(
     base = await repository.git.text(['merge-base', `refs/heads/${run}`, commit])
     return saved.nested
   }
-  const inspect = async (): Promise<Obstacle | undefined> => {
+  const inspect = async (): Promise<Fault | undefined> => {
     const nested = await save()
     if (nested.length > 0)
       return { fault: `Git cannot commit a folder that has a .git of its own, as these do: ${named(nested)}.` }

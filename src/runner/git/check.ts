@@ -3,19 +3,13 @@ import { onAbort } from '../../client/base/signals.js'
 import type { Turn } from '../../client/host/turn.js'
 import { duration } from '../../client/reports/format.js'
 import { inert } from '../../protocol/inert.js'
-import type { Outcome, Setting } from '../driver.js'
+import type { Fault, Outcome, Setting } from '../driver.js'
 import { findExecutable } from '../executable.js'
 import { Log } from '../log.js'
 import { faultOf, startProgram, type Launch } from '../process.js'
 
 export interface Check extends Pick<Launch, 'path' | 'words' | 'env' | 'graceSeconds'> {
   timeoutSeconds: number
-}
-
-/** What keeps work from being handed in: one sentence, and what may explain it. */
-export interface Obstacle {
-  fault: string
-  details?: string
 }
 
 /** How often the agent runs in one attempt before that fails. */
@@ -25,7 +19,7 @@ const ALIVE_MS = 25_000
 /** A timer that is set for longer fires at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1
 
-export function textOf({ fault, details }: Obstacle): string {
+export function textOf({ fault, details }: Fault): string {
   return [fault, details].filter(Boolean).join('\n\n')
 }
 
@@ -33,7 +27,7 @@ export function textOf({ fault, details }: Obstacle): string {
 export async function untilPassed(
   turn: Turn,
   run: (feedback: string | undefined) => Promise<Outcome>,
-  inspect: () => Promise<Obstacle | undefined>,
+  inspect: () => Promise<Fault | undefined>,
   feedback?: string,
 ): Promise<Outcome> {
   for (let round = 1; ; round++) {
@@ -53,7 +47,7 @@ export async function runCheck(
   check: Check,
   { cwd, force }: Pick<Setting, 'cwd' | 'force'>,
   title = 'Check',
-): Promise<Obstacle | undefined> {
+): Promise<Fault | undefined> {
   const { words, env, graceSeconds, timeoutSeconds } = check
   const line = words.join(' ')
   const log = new Log(turn, `${title}: ${line.replace(/\s+/g, ' ').slice(0, 200).toWellFormed()}`)

@@ -9,7 +9,7 @@ import { commitIn } from './changes.js'
 import { runCheck, textOf } from './check.js'
 import { Lock } from './lock.js'
 import { named } from './repository.js'
-import { stateFile, Worktree, type Purpose } from './worktree.js'
+import { stateFile, withWorktreeList, Worktree, type Purpose } from './worktree.js'
 
 const LOOK_MS = 1000
 
@@ -40,9 +40,10 @@ export async function land(turn: Turn, setting: Setting, project: Project): Prom
 async function tryToLand(
   turn: Turn,
   { force }: Setting,
-  { repository, check }: Project,
+  project: Project,
   { tree, purpose, commit, run, lock }: { tree: Worktree; purpose: Purpose; commit: string; run: string; lock: Lock },
 ): Promise<string | undefined> {
+  const { repository, check } = project
   const tip = await repository.ensure(run)
   const merged = await repository.merge(tip, commit, { ...purpose, message: `Land: ${purpose.message}` })
   if ('conflicts' in merged)
@@ -57,7 +58,7 @@ async function tryToLand(
       return textOf({ ...obstacle, fault })
     }
   }
-  if (await repository.checkoutOf(run)) return undefined
+  if (await checkoutOf(project, run)) return undefined
   turn.signal.throwIfAborted()
   lock.requireHeld()
   await repository.move(run, tip, merged.commit)
@@ -65,13 +66,17 @@ async function tryToLand(
 }
 
 /** A branch that the user has checked out is the user's, and would change under their files. */
-async function untilNotCheckedOut(turn: Turn, { repository }: Project, run: string): Promise<void> {
-  const folder = await repository.checkoutOf(run)
+async function untilNotCheckedOut(turn: Turn, project: Project, run: string): Promise<void> {
+  const folder = await checkoutOf(project, run)
   if (!folder) return
   const key = `waiting-${newKey()}`
   const output = `${run} is checked out in ${folder}, so nothing can land on it. Run "git switch --detach" there.`
   void turn.step({ key, title: `Waiting until ${run} is not checked out`, log: true, output })
   void turn.status(output)
-  while (await repository.checkoutOf(run)) await pause(LOOK_MS, turn.signal)
+  while (await checkoutOf(project, run)) await pause(LOOK_MS, turn.signal)
   void turn.step({ key, status: 'SUCCEEDED' })
+}
+
+function checkoutOf(project: Project, branch: string): Promise<string | undefined> {
+  return withWorktreeList(project, () => project.repository.checkoutOf(branch))
 }

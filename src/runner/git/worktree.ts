@@ -35,6 +35,11 @@ export function stateFile({ folder }: Site, name: string): string {
   return join(folder, '.state', name)
 }
 
+/** Git fails if it reads the list of worktrees while another git is adding to it. */
+export async function withWorktreeList<T>(site: Site, work: () => Promise<T>): Promise<T> {
+  return (await Lock.take(stateFile(site, 'worktrees.lock'))).during(work)
+}
+
 export function noteOn(site: Site, name: string): (Note & { isWork: boolean }) | undefined {
   const file = ['work', 'scratch'].map((kind) => stateFile(site, `${name}.${kind}`)).find(existsSync)
   if (!file || !existsSync(join(site.folder, name))) return undefined
@@ -105,7 +110,10 @@ export class Worktree {
     const git = this.gitFor(note)
     this.mark('scratch')
     for (const name of LEFT_UNFINISHED) rmSync(join(note.gitDir, name), { recursive: true, force: true })
-    await git.text(['checkout', '--quiet', '--force', '--no-guess', target, '--'])
+    await git.text(['checkout', '--quiet', '--force', '--detach', target, '--'])
+    // This is quick now. Git refuses if the user has the branch checked out.
+    if (target === purpose.branch)
+      await withWorktreeList(this.site, () => git.text(['checkout', '--quiet', target, '--']))
     await git.text(['clean', '--quiet', '--force', '-d'])
     mkdirSync(this.cwd, { recursive: true })
   }
@@ -138,7 +146,7 @@ export class Worktree {
     const tip = branch && (await repository.tip(branch))
     // Git refuses if the user has checked it out, and it then stays.
     if (tip && (await repository.isOn(tip, RUN_BRANCHES)))
-      await this.alone(() => repository.git.run(['branch', '--quiet', '-D', branch]))
+      await withWorktreeList(this.site, () => repository.git.run(['branch', '--quiet', '-D', branch]))
   }
 
   private note(): ReturnType<typeof noteOn> {
@@ -162,7 +170,7 @@ export class Worktree {
     const { repository, path } = this
     await this.discard()
     const start = (await repository.tip(purpose.branch)) ?? (await repository.head())
-    await this.alone(() =>
+    await withWorktreeList(this.site, () =>
       repository.git.text(['worktree', 'add', '--quiet', '--no-checkout', '--detach', path, start]),
     )
     const note = { ...purpose, gitDir: await repository.git.at(path).text(['rev-parse', '--absolute-git-dir']) }
@@ -177,12 +185,9 @@ export class Worktree {
     for (const kind of ['work', 'scratch']) rmSync(stateFile(this.site, `${this.name}.${kind}`), { force: true })
     await rm(this.path, { recursive: true, force: true })
     // Only this one, since "prune" would also forget the user's own on a disk that is not mounted. It may be unknown.
-    await this.alone(() => this.repository.git.run(['worktree', 'remove', '--force', '--force', this.path]))
-  }
-
-  /** Git fails if it reads the list of worktrees while another git is adding to it. */
-  private async alone<T>(work: () => Promise<T>): Promise<T> {
-    return (await Lock.take(stateFile(this.site, 'worktrees.lock'))).during(work)
+    await withWorktreeList(this.site, () =>
+      this.repository.git.run(['worktree', 'remove', '--force', '--force', this.path]),
+    )
   }
 
   /** Whether it has a repository inside, such as a submodule, with changes or commits that exist nowhere else. */
