@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { openDatabase } from '../../src/store/open.js'
 import { DAY, startStage } from '../support/asks.js'
 import { auditLines } from '../support/audit.js'
+import { report, spend } from '../support/budgets.js'
 import { parley as cli } from '../support/cli.js'
 import { failInserts, openSql, startTripwire } from '../support/faults.js'
 import { createDatabase, startParley } from '../support/parley.js'
@@ -26,6 +27,12 @@ test('after a move to PostgreSQL, tokens, inboxes, cursors, keys, deadlines, att
   for (let i = 0; i < 4; i++) await coder.mutate('sendMessages', { messages: steps })
   for (let i = 0; i < 3; i++) await coder.send(thread, 'STATUS', ' '.repeat(750_000))
   await coder.answer(await architect.consult(coder, 'How big?', { context: 'pricing' }), 'Big', { confidence: 0.1 })
+  await report(coder, thread, { key: 'make', output: 'ok', log: true })
+  await spend(coder, thread, { inputTokens: 5e9, cost: 0.1 })
+  await admin.mutate('saveWorkflow', {
+    name: 'look',
+    definition: { stages: { look: { agent: 'Coder', task: 'Look' } } },
+  })
   const open = await architect.consult(coder, 'Still there?')
   await startStage(architect, [coder])
   const tester = await admin.agent('Tester', { capabilities: [{ name: 'test' }] })
