@@ -79,6 +79,7 @@ const MISTAKES = [
     '8: The number 12345678901234567891 cannot be kept exactly',
   ],
   ['{ goal: }', '&all { goal: *all }', '8: *all is inside what it stands for'],
+  ['command: [cat]', 'command: [cat], worktree: true', '5: agents.Reviewer.worktree: There can be no worktrees here'],
   ['    stages:', '\tstages:', '9: This is not YAML: Tabs'],
 ]
 

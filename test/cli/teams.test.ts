@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { parley } from '../support/cli.js'
+import { repository } from '../support/git.js'
 import { project, startTeam } from '../support/teams.js'
 
 const FILE = `agents:
@@ -115,4 +116,25 @@ test.for([
   expect(run).toMatchObject({ code: 0, stdout: result })
   expect(run.stderr.match(/\] +SUCCEEDED/g)).toHaveLength(stages)
   expect(run.stderr).toContain('ACCEPTED')
+})
+
+test("a team's work lands on the run's branch, which the report names", async () => {
+  const repo = repository({ 'package.json': '{"scripts": {"test": "true"}}', 'package-lock.json': '{}' })
+  const { cwd, env } = repo
+  expect((await parley(['init'], { cwd, env })).code).toBe(0)
+  expect(repo.read('parley.yaml')).toMatch(/Coder:.*worktree: true.*check: \[sh, -c, 'npm ci && npm test'\]/s)
+  repo.write({
+    'parley.yaml': `agents:
+  Coder: { command: [tee, page.txt], worktree: true, check: [grep, -q, login, page.txt] }
+workflows:
+  write: { stages: { only: { agent: Coder, task: A login page } } }
+`,
+  })
+  const { cli, up } = await startTeam(cwd)
+  await up({ env })
+  expect((await cli(['run', 'write', '--run', 'night', '--wait'], { env })).stderr).toContain('"parley merge night"')
+  expect(repo.filesOn()).toContain('page.txt')
+  expect((await cli(['show', 'night'], { env })).stdout).toMatch(/Branch +parley\/night\n.*ready to merge/s)
+  expect((await cli(['merge', 'night'], { env })).code).toBe(0)
+  expect((await cli(['show', 'night'], { env })).stdout).toContain('Nothing needs a person')
 })

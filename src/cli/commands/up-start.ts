@@ -6,6 +6,8 @@ import { SchemaChecker } from '../../core/identity/schema-checker.js'
 import type { Problem } from '../../protocol/workflows/problems.js'
 import { AGENTS } from '../../runner/acp/agents.js'
 import { findExecutable, whyNotFound } from '../../runner/executable.js'
+import { GitError } from '../../runner/git/command.js'
+import { findSite } from '../../runner/git/site.js'
 import { readConfig } from '../../server/config.js'
 import { runningAt } from '../session/credentials.js'
 import { findDataFolder } from '../session/data-folder.js'
@@ -53,13 +55,12 @@ export async function up(given: Io, flags: UpFlags): Promise<void> {
     interruption: () => signal,
   }
   const connection = { ...flags, url, dataDir: flags.dataDir && resolve(given.cwd, flags.dataDir) }
+  file.refuse([...missingPrograms(file, io), ...(await worktreeProblems(file, io))])
   if (flags.check) {
     if (url !== undefined) await withSession(io, connection, (session) => refuseStrangers(session, file))
-    file.refuse(missingPrograms(file, io))
     if (flags.json) return out.json({ agents: file.agents, workflows: file.workflows })
     return out.line(`${file.shown} has no mistakes.`)
   }
-  file.refuse(missingPrograms(file, io))
   if (url !== undefined) return withSession(io, connection, (session) => runTeam(session, file))
 
   const { server, config, link } = await openServer(
@@ -119,5 +120,16 @@ function* missingPrograms({ agents }: TeamFile, io: Io): Generator<Problem> {
       if (program !== undefined && !findExecutable(program, io))
         yield { path: ['agents', name, key], message: whyNotFound(program, io) }
     }
+  }
+}
+
+async function worktreeProblems({ agents }: TeamFile, io: Io): Promise<Problem[]> {
+  const name = Object.keys(agents).find((one) => agents[one]!.worktree)
+  try {
+    if (name !== undefined) await findSite(io)
+    return []
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error
+    return [{ path: ['agents', name!, 'worktree'], message: `There can be no worktrees here. ${error.message}` }]
   }
 }

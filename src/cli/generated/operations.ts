@@ -1705,7 +1705,10 @@ export type RunEventsQuery = { events: { cursor: string, hasMore: boolean, nodes
           | { __typename: 'Agent', name: string }
           | { __typename: 'Person', name: string }
          | null }
-      | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, attempt?: { number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
+      | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, task?: { reviewOfId?: string | null, child?:
+            | { name: string }
+            | { name: string }
+           | null } | null, thread?: { title: string, status: ThreadStatus, result?: string | null, error?: string | null } | null, attempt?: { number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
             | { name: string }
             | { name: string }
            } | null, missed?: { content: string } | null, actor?:
@@ -5269,6 +5272,14 @@ export const RunEventsDocument = new TypedDocumentString(`
   events(filter: {run: $key}, after: $after, first: 100) {
     nodes {
       ...EventInFull
+      ... on ThreadEvent {
+        task: thread {
+          reviewOfId
+          child {
+            name
+          }
+        }
+      }
       ... on MessageEvent {
         verdict: message {
           verdict

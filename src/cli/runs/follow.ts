@@ -11,6 +11,7 @@ import { EXIT, Exit } from '../terminal/exit.js'
 import { styled } from '../terminal/output.js'
 import { usageText } from '../terminal/spending.js'
 import { oneLine } from '../terminal/text.js'
+import { branchOf, mergeHint } from './branch.js'
 import { Desk } from './desk.js'
 import { absenceText, readNeeds, readRun, readStages, type Stage } from './reading.js'
 
@@ -41,7 +42,10 @@ export async function followRun(
   const result = threads.flatMap((one) => (one.status === 'COMPLETED' ? (one.result ?? '') : [])).join('\n\n')
   const spent = usageText(run.usage)
   if (spent) session.remark(`Spent: ${spent}.`)
-  session.print({ ...run, stages, result: last ? result : null }, (out) => out.text(result))
+  const branch = await branchOf(key, session.io)
+  if (last && branch?.merged === false)
+    session.remark(`Its work is on the branch ${branch.name}. Take it with "${mergeHint(key)}".`)
+  session.print({ ...run, branch, stages, result: last ? result : null }, (out) => out.text(result))
   if (!stopped) return
   throw new Exit(
     EXIT.unsuccessful,
@@ -159,5 +163,8 @@ function lineOf(event: Event): { who: string; what: string; text: string } | und
     return { who: event.attempt?.agent.name ?? who, what, text: event.thread?.title ?? '' }
   if ('thread' in event && kind === 'ATTEMPT_ENDED')
     return { who: event.attempt?.agent.name ?? who, what: 'RETRY', text: event.attempt?.error ?? text }
-  return kind === 'THREAD_CLOSED' || kind === 'THREAD_STALLED' ? { who, what, text } : undefined
+  if (!('task' in event) || (kind !== 'THREAD_CLOSED' && kind !== 'THREAD_STALLED')) return undefined
+  // A review that has ended well shows as its verdict.
+  if (event.task?.reviewOfId && what === 'COMPLETED') return undefined
+  return { who: event.task?.child?.name ?? who, what, text }
 }

@@ -9,6 +9,7 @@ import { describeAttempt, tag, threadTag } from '../terminal/events.js'
 import { styled, type Output, type Span } from '../terminal/output.js'
 import { budgetText, costCell, usageText } from '../terminal/spending.js'
 import { duration, oneLine, relative, shorten } from '../terminal/text.js'
+import { branchOf, mergeHint, type Branch } from './branch.js'
 import { absenceText, readNeeds, readRun, readStages, reviewHint, type Needs, type Run, type Stage } from './reading.js'
 
 type Task = api.RunTaskFragment
@@ -30,6 +31,7 @@ export async function showRun(session: Session, key: string, limit: number): Pro
   const threads = await allPages(async (after) => (await session.request(api.RunTasksDocument, { key, after })).threads)
   const needs = await readNeeds(session, key, await session.parley.me({ signal: session.signal }))
   const hints = await hintsFor(session)
+  const branch = await branchOf(key, session.io)
   // A reviewer's task shows as its verdict.
   const tasks = threads.filter(({ reviewOfId }) => !reviewOfId)
   const withTasks = (stage: Stage): Stage & { tasks: Task[] } => ({
@@ -40,7 +42,7 @@ export async function showRun(session: Session, key: string, limit: number): Pro
   const replaced = all.filter((stage) => stage.replaced && stage.startedAt).map(withTasks)
   const otherTasks = tasks.filter(({ stage }) => !stage)
 
-  session.print({ ...run, stages, replacedStages: replaced, otherTasks, needs }, (out) => {
+  session.print({ ...run, branch, stages, replacedStages: replaced, otherTasks, needs }, (out) => {
     const inputs = Object.entries((run.inputs ?? {}) as Record<string, unknown>)
     const end = Math.max(...all.map(({ finishedAt }) => Date.parse(finishedAt ?? '') || 0))
     out.fields({
@@ -52,6 +54,7 @@ export async function showRun(session: Session, key: string, limit: number): Pro
       Took: Boolean(run.outcome && run.workflow) && end > 0 && duration(end - Date.parse(run.createdAt)),
       Spent: usageText(run.usage) || 'nothing reported',
       Budget: budgetText(run, run.usage),
+      Branch: branch && `${branch.name}${branch.merged ? ', which has nothing that your own branch lacks' : ''}`,
     })
     for (const stage of stages) {
       out.line()
@@ -62,7 +65,7 @@ export async function showRun(session: Session, key: string, limit: number): Pro
     printTasks(out, otherTasks, limit)
     if (replaced.length > 0) out.line('\n', styled('bold', 'Before it was run again'))
     for (const stage of replaced) out.row([stage.name, tag(stage.status), styled('dim', stage.id), stage.reason ?? ''])
-    printNeeds(out, run, needs, hints)
+    printNeeds(out, { ...run, branch }, needs, hints)
   })
   if (!session.json && [otherTasks, ...stages.map((stage) => stage.tasks)].some(({ length }) => length > limit))
     noteMore(session, `${limit} tasks of each stage, and first those that did not complete`)
@@ -78,20 +81,28 @@ function stageText({ startedAt, finishedAt, completedCount, taskCount, quorum, r
 function printTasks(out: Output, tasks: Task[], limit: number): void {
   const rank = ({ status }: Task): number => Number(status === 'COMPLETED')
   const shown = tasks.length > limit ? tasks.toSorted((a, b) => rank(a) - rank(b)).slice(0, limit) : tasks
+  const priced = shown.some(({ totalUsage }) => costCell(totalUsage))
   const note = (text: string): void => out.quote(shorten(oneLine(text), NOTE_WIDTH))
   for (const task of shown) {
     const { id, child, title, attempts, verdicts, error } = task
-    const cost = costCell(task.totalUsage)
-    out.row(['', styled('dim', id), child?.name ?? '', threadTag(task), ...(cost ? [cost] : []), title], [0, 0, 10, 9])
+    const cost = priced ? [costCell(task.totalUsage)] : []
+    out.row(['', styled('dim', id), child?.name ?? '', threadTag(task), ...cost, title], [0, 0, 10, 9, 6])
     if (attempts.length > 1) for (const attempt of attempts) note(describeAttempt(attempt))
     for (const { verdict, from, content } of verdicts)
-      note(`${from.name} ${verdict === 'ACCEPT' ? 'accepted it' : 'sent it back'}${content ? `: ${content}` : '.'}`)
+      note(
+        `${verdict === 'ACCEPT' ? 'Accepted' : 'Sent back'} by ${from.name}${/^(Accepted\.)?$/.test(content) ? '.' : `: ${content}`}`,
+      )
     if (error && (attempts.length < 2 || error !== attempts.at(-1)?.error)) note(error)
   }
 }
 
-function printNeeds(out: Output, run: Run, { asks, reviews, absent }: Needs, hints: Hints): void {
-  const { pause, key, workflow, outcome } = run
+function printNeeds(
+  out: Output,
+  run: Run & { branch: Branch | null },
+  { asks, reviews, absent }: Needs,
+  hints: Hints,
+): void {
+  const { pause, key, workflow, outcome, branch } = run
   const items = [
     ...(pause ? [[pause.explanation, hints.unpause(pause, key)]] : []),
     ...asks
@@ -103,6 +114,7 @@ function printNeeds(out: Output, run: Run, { asks, reviews, absent }: Needs, hin
     ...reviews.map(({ id, title, review }) => [`A review of "${title}". ${review?.why ?? ''}`, reviewHint(id)]),
     ...absent.map((name) => [absenceText(name)]),
     ...(workflow && outcome && outcome !== 'SUCCEEDED' ? [['It did not succeed.', `parley rerun ${word(key)}`]] : []),
+    ...(outcome === 'SUCCEEDED' && branch?.merged === false ? [['Its work is ready to merge.', mergeHint(key)]] : []),
   ]
   out.line('\n', items.length > 0 ? styled('yellow', 'Needs a person') : 'Nothing needs a person.')
   for (const [what = '', how = ''] of items) {

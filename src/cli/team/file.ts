@@ -27,7 +27,7 @@ export interface TeamFile extends Team {
 
 /** The file that is named, or else the nearest in this folder or above it. */
 export function findTeamFile(io: Pick<Io, 'cwd'>, named: string | undefined): TeamFile | undefined {
-  if (named !== undefined) return readTeamFile(io, resolve(io.cwd, named))
+  if (named !== undefined) return readTeamFile(io, named)
   for (let folder = io.cwd; ; folder = dirname(folder)) {
     for (const path of FILE_NAMES.map((name) => join(folder, name))) {
       const owner = statSync(path, { throwIfNoEntry: false })?.uid
@@ -35,14 +35,14 @@ export function findTeamFile(io: Pick<Io, 'cwd'>, named: string | undefined): Te
       // It names programs to run, and anybody can write to a folder such as /tmp.
       if (folder !== io.cwd && owner !== 0 && owner !== process.getuid?.())
         throw usage(`${path} belongs to another user. If you trust it, name it with --file.`)
-      return readTeamFile(io, path)
+      return readTeamFile(io, relative(io.cwd, path))
     }
     if (folder === dirname(folder)) return undefined
   }
 }
 
-function readTeamFile(io: Pick<Io, 'cwd'>, path: string): TeamFile {
-  const shown = relative(io.cwd, path) || path
+function readTeamFile(io: Pick<Io, 'cwd'>, shown: string): TeamFile {
+  const path = resolve(io.cwd, shown)
   const bytes = bytesOf({ io }, shown)
   if (bytes.length > MAX_BYTES) throw usage(`${shown} is over 1 MiB, which is too much for a team's file.`)
   const text = textOf(bytes)
