@@ -101,7 +101,7 @@ test.each([
   await clock.advance(3 * DAY)
   const [{ event }] = await admin.inbox()
   expect([await statusesOf(admin, stage), await coder.inbox()]).toEqual([['PENDING'], []])
-  expect((await admin.ask(event.ask)).question).toContain('For Coder: "Do the release"')
+  expect((await admin.ask(event.ask)).question).toContain('For Coder:\n> Do the release')
   await admin.answer(event.ask, '', { decision })
   expect(await statusesOf(admin, stage)).toEqual([status])
 })

@@ -88,7 +88,7 @@ describe('pauses', () => {
     const { admin, architect, coder } = await startTeam()
     const stage = await startStage(architect, 'release', [coder], { needsApproval: true })
     const page = await openAs(admin)
-    const card = page.getByRole('article', { name: 'Approval from Architect' })
+    const card = page.getByRole('article', { name: 'Stage approval from Architect' })
     await sees(card, 'Do the release')
     expect(await card.innerText()).not.toMatch(/Pause|Abort|left|Withdraw/)
     await button(card, 'Approve').click()

@@ -710,6 +710,7 @@ export type ThreadChange =
 export type ThreadFilter = {
   conversation?: InputMaybe<Scalars['Boolean']['input']>;
   imported?: InputMaybe<Scalars['Boolean']['input']>;
+  needsPerson?: InputMaybe<Scalars['Boolean']['input']>;
   participant?: InputMaybe<Scalars['String']['input']>;
   run?: InputMaybe<Scalars['String']['input']>;
   stalled?: InputMaybe<Scalars['Boolean']['input']>;

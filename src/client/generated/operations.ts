@@ -1243,6 +1243,8 @@ export type ThreadFilter = {
   conversation?: InputMaybe<Scalars['Boolean']['input']>;
   /** True for imported history, and false for live work. */
   imported?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Whether its result waits for any operator's verdict. */
+  needsPerson?: InputMaybe<Scalars['Boolean']['input']>;
   /** Somebody who takes part. */
   participant?: InputMaybe<Scalars['String']['input']>;
   /** A run's key. */

@@ -51,9 +51,11 @@ export function useWatched<T>(watched: Watched<T>): T {
   return useSyncExternalStore(watched.subscribe, watched.get)
 }
 
+const UNSENT = 'parley.unsent.'
+
 /** Unsent text, which outlasts leaving the view and reloading the tab. */
 export function useUnsent(name: string): [string, (text: string) => void] {
-  const key = `parley.unsent.${name}`
+  const key = UNSENT + name
   const [text, setText] = useState(() => attempt(() => sessionStorage.getItem(key)) ?? '')
   const keep = useCallback(
     (next: string) => {
@@ -65,6 +67,7 @@ export function useUnsent(name: string): [string, (text: string) => void] {
   return [text, keep]
 }
 
-export function forgetUnsent(): void {
-  attempt(() => sessionStorage.clear())
+/** Forgets one unsent text, or all of them. */
+export function forgetUnsent(name?: string): void {
+  attempt(() => (name ? sessionStorage.removeItem(UNSENT + name) : sessionStorage.clear()))
 }

@@ -1,5 +1,5 @@
 import { Check, X } from 'lucide-react'
-import type { MouseEvent, ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { AnswerDocument, CancelAskDocument } from '../../client/generated/operations.js'
 import { limitsText } from '../../protocol/budget.js'
 import { offerIn } from '../../protocol/offers.js'
@@ -8,7 +8,7 @@ import { useMe } from '../api/session'
 import { useUnsent } from '../api/stored'
 import type { AskStateFragment, Decision } from '../generated/operations'
 import { FormDialog, Opener } from '../ui/dialog'
-import { Form, Problem, TextArea } from '../ui/form'
+import { Form, ignoreSecondClick, Problem, TextArea } from '../ui/form'
 import { Until } from '../ui/time'
 import { excerpt } from '../ui/words'
 
@@ -28,13 +28,6 @@ function CancelAsk({ ask, onClose }: { ask: AskStateFragment; onClose(): void })
       </p>
     </FormDialog>
   )
-}
-
-/** By the second click of a double one, the next ask's buttons may have moved under the pointer. */
-function ignoreSecondClick(event: MouseEvent): void {
-  if (event.detail < 2 || !(event.target as Element).closest('button')) return
-  event.preventDefault()
-  event.stopPropagation()
 }
 
 /** What rejecting and approving are called, and what is sent for each if no reason is given. */
@@ -107,7 +100,19 @@ function Controls({ ask }: { ask: AskStateFragment }): ReactNode {
 export function AnswerForm({ ask }: { ask: AskStateFragment }): ReactNode {
   const { canWrite, id } = useMe()
   const answerable = canWrite && (ask.from.id !== id || ask.needsApproval)
-  if (ask.purpose) return canWrite && <Controls ask={ask} />
+  if (ask.purpose)
+    return (
+      canWrite && (
+        <>
+          <Controls ask={ask} />
+          {ask.purpose === 'STAGE' && (
+            <p className="small muted">
+              Approving starts the stage. Rejecting cancels it, and the stages that need it.
+            </p>
+          )}
+        </>
+      )
+    )
   const paused = ask.thread?.state === 'PAUSED'
   const fallback = ask.defaultAnswer == null ? 'its best guess' : `“${excerpt(ask.defaultAnswer)}”`
   return (

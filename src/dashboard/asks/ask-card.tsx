@@ -1,5 +1,5 @@
 import { Hourglass, MessagesSquare, Workflow } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { Fragment, type ReactNode } from 'react'
 import { Link } from 'wouter'
 import { duration } from '../../client/reports/format.js'
 import { Attachments } from '../content/attachments'
@@ -13,6 +13,7 @@ import { AnswerForm } from './answer-form'
 
 export function kindOfAsk(ask: AskDetailFragment): string {
   if (ask.purpose === 'PAUSE') return ask.pause ? pauseState(ask.pause).text : 'Pause'
+  if (ask.purpose === 'STAGE') return 'Stage approval'
   return ask.needsApproval ? 'Approval' : label(ask.__typename === 'Question' ? ask.message.type : ask.type)
 }
 
@@ -64,7 +65,29 @@ export function Outcome({ ask }: { ask: AskStateFragment }): ReactNode {
   )
 }
 
+/** The question, and then each task, whose lines the server has marked as a quotation. */
+function StageRequest({ question }: { question: string }): ReactNode {
+  return (
+    <div className="prose">
+      {question.split('\n\n').map((paragraph, i) => {
+        const [lead, ...quoted] = paragraph.split('\n> ')
+        return (
+          <Fragment key={i}>
+            <p className={i === 0 ? 'strong' : undefined}>{lead}</p>
+            {quoted.length > 0 && (
+              <blockquote>
+                <p dir="auto">{quoted.join('\n')}</p>
+              </blockquote>
+            )}
+          </Fragment>
+        )
+      })}
+    </div>
+  )
+}
+
 export function AskBody({ ask }: { ask: AskDetailFragment }): ReactNode {
+  if (ask.purpose === 'STAGE') return <StageRequest question={ask.question} />
   // The server's own words quote commands and titles, which are no Markdown.
   if (ask.purpose)
     return (

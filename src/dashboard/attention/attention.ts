@@ -92,9 +92,11 @@ export function useAttentionSource(): Loading<Attention> {
     if (!escalated.data || !own.data) return undefined
     const { asks } = escalated.data
     const stalled = own.data.stalled.nodes
-    const yourMove = own.data.mine.nodes.filter(
-      ({ id, openQuestions }) => openQuestions.length === 0 && !stalled.some((one) => one.id === id),
+    const mine = own.data.mine.nodes.filter(
+      ({ id, review, openQuestions }) =>
+        (review || openQuestions.length === 0) && !stalled.some((one) => one.id === id),
     )
+    const yourMove = [...mine, ...own.data.anybodys.nodes.filter(({ review }) => review?.mayJudge)]
     const undeliverable = own.data.inbox.nodes.filter(({ reason }) => reason === 'UNDELIVERABLE')
     const storage = own.data.inbox.nodes.filter(({ reason }) => reason === 'STORAGE')
     const denials = (denied.data?.recentEvents ?? []).filter((event): event is Denial => !hidden.includes(event.id))

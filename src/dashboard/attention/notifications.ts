@@ -32,7 +32,9 @@ function alertsOf({
       ask.id,
       ask.purpose === 'PAUSE'
         ? `The work of ${ask.from.name} is paused`
-        : `${ask.from.name} needs ${ask.needsApproval ? 'an approval' : 'an answer'}`,
+        : ask.purpose === 'STAGE'
+          ? 'A stage needs an approval'
+          : `${ask.from.name} needs ${ask.needsApproval ? 'an approval' : 'an answer'}`,
       excerpt(ask.question),
     ]),
     ...stalled.map((thread): Alert => [

@@ -710,6 +710,7 @@ export type ThreadChange =
 export type ThreadFilter = {
   conversation?: InputMaybe<Scalars['Boolean']['input']>;
   imported?: InputMaybe<Scalars['Boolean']['input']>;
+  needsPerson?: InputMaybe<Scalars['Boolean']['input']>;
   participant?: InputMaybe<Scalars['String']['input']>;
   run?: InputMaybe<Scalars['String']['input']>;
   stalled?: InputMaybe<Scalars['Boolean']['input']>;
@@ -1203,6 +1204,14 @@ export type NoticeFragment = { id: string, reason: InboxReason, event:
        | null }
    };
 
+export type MoveFragment = { id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, review?: { why?: string | null, mayJudge: boolean } | null, openQuestions: Array<{ id: string }>, parent:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+  , child?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null };
+
 export type AttentionQueryVariables = Exact<{
   me: Scalars['String']['input'];
 }>;
@@ -1214,7 +1223,13 @@ export type AttentionQuery = { stalled: { nodes: Array<{ stalledAt?: string | nu
       , child?:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
-       | null }> }, mine: { nodes: Array<{ inReview: boolean, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, openQuestions: Array<{ id: string }>, parent:
+       | null }> }, mine: { nodes: Array<{ id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, review?: { why?: string | null, mayJudge: boolean } | null, openQuestions: Array<{ id: string }>, parent:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+      , child?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }> }, anybodys: { nodes: Array<{ id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, review?: { why?: string | null, mayJudge: boolean } | null, openQuestions: Array<{ id: string }>, parent:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , child?:
@@ -1582,18 +1597,18 @@ export type RunsQueryVariables = Exact<{
 }>;
 
 
-export type RunsQuery = { page: { nodes: Array<{ id: string, key: string, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, pause?: { reason: PauseReason, explanation: string, by?:
+export type RunsQuery = { page: { nodes: Array<{ id: string, key: string, outcome?: RunOutcome | null, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, pause?: { reason: PauseReason, explanation: string, by?:
           | { name: string }
           | { name: string }
          | null } | null, threads: { nodes: Array<{ title: string }> } }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
 
-export type RunThreadFragment = { createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
+export type RunThreadFragment = { createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , child?:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
-   | null, pause?: { reason: PauseReason, explanation: string, by?:
+   | null, review?: { phase: ReviewPhase } | null, pause?: { reason: PauseReason, explanation: string, by?:
       | { name: string }
       | { name: string }
      | null } | null, waitingOn?:
@@ -1601,10 +1616,13 @@ export type RunThreadFragment = { createdAt: string, completedAt?: string | null
     | { __typename: 'Person', id: string, name: string }
    | null };
 
-export type RunStageFragment = { id: string, name: string, status: StageStatus, reason?: string | null, taskCount: number, quorum: number, completedCount: number, createdAt: string, startedAt?: string | null, finishedAt?: string | null, pause?: { reason: PauseReason, explanation: string, by?:
+export type RunStageFragment = { id: string, name: string, status: StageStatus, reason?: string | null, taskCount: number, quorum: number, completedCount: number, createdAt: string, startedAt?: string | null, finishedAt?: string | null, ofWorkflow: boolean, replaced: boolean, needsApproval: boolean, pause?: { reason: PauseReason, explanation: string, by?:
       | { name: string }
       | { name: string }
-     | null } | null, follows?: { id: string } | null, outerThread?: { id: string } | null, skippedTasks: Array<{ index: number, reason: string }> };
+     | null } | null, approval?:
+    | { id: string, resolvedAt?: string | null }
+    | { id: string, resolvedAt?: string | null }
+   | null, needs: Array<{ id: string, name: string }>, outerThread?: { id: string } | null, skippedTasks: Array<{ index: number, reason: string }> };
 
 export type RunQueryVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -1625,22 +1643,25 @@ export type RunQuery = { node?:
     | { __typename: 'MessageEvent' }
     | { __typename: 'Person' }
     | { __typename: 'Question' }
-    | { __typename: 'Run', id: string, key: string, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, threads: { nodes: Array<{ createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
+    | { __typename: 'Run', id: string, workflow?: string | null, inputs?: unknown | null, key: string, outcome?: RunOutcome | null, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, threads: { nodes: Array<{ createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
           , child?:
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
-           | null, pause?: { reason: PauseReason, explanation: string, by?:
+           | null, review?: { phase: ReviewPhase } | null, pause?: { reason: PauseReason, explanation: string, by?:
               | { name: string }
               | { name: string }
              | null } | null, waitingOn?:
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
-           | null }>, pageInfo: { hasNextPage: boolean } }, stages: { nodes: Array<{ id: string, name: string, status: StageStatus, reason?: string | null, taskCount: number, quorum: number, completedCount: number, createdAt: string, startedAt?: string | null, finishedAt?: string | null, pause?: { reason: PauseReason, explanation: string, by?:
+           | null }>, pageInfo: { hasNextPage: boolean } }, stages: { nodes: Array<{ id: string, name: string, status: StageStatus, reason?: string | null, taskCount: number, quorum: number, completedCount: number, createdAt: string, startedAt?: string | null, finishedAt?: string | null, ofWorkflow: boolean, replaced: boolean, needsApproval: boolean, pause?: { reason: PauseReason, explanation: string, by?:
               | { name: string }
               | { name: string }
-             | null } | null, follows?: { id: string } | null, outerThread?: { id: string } | null, skippedTasks: Array<{ index: number, reason: string }> }>, pageInfo: { hasNextPage: boolean } } }
+             | null } | null, approval?:
+            | { id: string, resolvedAt?: string | null }
+            | { id: string, resolvedAt?: string | null }
+           | null, needs: Array<{ id: string, name: string }>, outerThread?: { id: string } | null, skippedTasks: Array<{ index: number, reason: string }> }>, pageInfo: { hasNextPage: boolean } } }
     | { __typename: 'Stage' }
     | { __typename: 'StageEvent' }
     | { __typename: 'Step' }
@@ -1851,10 +1872,10 @@ export type ThreadBriefFragment = { id: string, title: string, state?: ThreadSta
     | { __typename: 'Person', id: string, name: string }
    | null };
 
-export type ThreadStateFragment = { status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, child?:
+export type ThreadStateFragment = { status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, child?:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
-   | null, pause?: { reason: PauseReason, explanation: string, by?:
+   | null, review?: { phase: ReviewPhase } | null, pause?: { reason: PauseReason, explanation: string, by?:
       | { name: string }
       | { name: string }
      | null } | null, waitingOn?:
@@ -1862,13 +1883,13 @@ export type ThreadStateFragment = { status: ThreadStatus, state?: ThreadState | 
     | { __typename: 'Person', id: string, name: string }
    | null };
 
-export type ThreadRowFragment = { messageCount: number, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, parent:
+export type ThreadRowFragment = { messageCount: number, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, parent:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , child?:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
-   | null, pause?: { reason: PauseReason, explanation: string, by?:
+   | null, review?: { phase: ReviewPhase } | null, pause?: { reason: PauseReason, explanation: string, by?:
       | { name: string }
       | { name: string }
      | null } | null, waitingOn?:
@@ -1882,13 +1903,13 @@ export type ThreadsQueryVariables = Exact<{
 }>;
 
 
-export type ThreadsQuery = { total: number, page: { nodes: Array<{ messageCount: number, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, parent:
+export type ThreadsQuery = { total: number, page: { nodes: Array<{ messageCount: number, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, parent:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , child?:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
-       | null, pause?: { reason: PauseReason, explanation: string, by?:
+       | null, review?: { phase: ReviewPhase } | null, pause?: { reason: PauseReason, explanation: string, by?:
           | { name: string }
           | { name: string }
          | null } | null, waitingOn?:
@@ -1896,7 +1917,7 @@ export type ThreadsQuery = { total: number, page: { nodes: Array<{ messageCount:
         | { __typename: 'Person', id: string, name: string }
        | null }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
 
-export type MessageDetailFragment = { id: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, metadata?: unknown | null, createdAt: string, from:
+export type MessageDetailFragment = { id: string, sequence: number, type: MessageType, verdict?: Verdict | null, content: string, progress?: number | null, attempt: number, metadata?: unknown | null, createdAt: string, from:
     | { __typename: 'Agent', id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , to?:
@@ -1919,7 +1940,18 @@ export type MessageDetailFragment = { id: string, sequence: number, type: Messag
       | { __typename: 'Person', id: string, name: string }
      }> };
 
-export type ThreadDetailFragment = { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, sourceId?: string | null, createdAt: string, completedAt?: string | null, messageCount: number, state?: ThreadState | null, queuePosition?: number | null, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, pause?: { since: string, reason: PauseReason, explanation: string, thread?: { id: string } | null, ask?:
+export type ReviewDetailFragment = { phase: ReviewPhase, round: number, why?: string | null, mayJudge: boolean, chatSendsBack: boolean, result?: { id: string, sequence: number } | null, reviewer?:
+    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null, task?: { id: string } | null };
+
+export type ThreadDetailFragment = { reviewOfId?: string | null, retries: number, attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, sourceId?: string | null, createdAt: string, completedAt?: string | null, messageCount: number, state?: ThreadState | null, queuePosition?: number | null, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, review?: { phase: ReviewPhase, round: number, why?: string | null, mayJudge: boolean, chatSendsBack: boolean, result?: { id: string, sequence: number } | null, reviewer?:
+      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Person', id: string, name: string }
+     | null, task?: { id: string } | null } | null, reviewers: Array<
+    | { name: string }
+    | { name: string }
+  >, pause?: { since: string, reason: PauseReason, explanation: string, thread?: { id: string } | null, ask?:
       | { __typename: 'Consultation', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
             | { name: string }
             | { name: string }
@@ -1980,7 +2012,7 @@ export type ThreadQueryVariables = Exact<{
 }>;
 
 
-export type ThreadQuery = { thread?: { attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, sourceId?: string | null, createdAt: string, completedAt?: string | null, messageCount: number, state?: ThreadState | null, queuePosition?: number | null, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, messages: { nodes: Array<{ id: string, sequence: number, type: MessageType, content: string, progress?: number | null, attempt: number, metadata?: unknown | null, createdAt: string, from:
+export type ThreadQuery = { thread?: { reviewOfId?: string | null, retries: number, attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, sourceId?: string | null, createdAt: string, completedAt?: string | null, messageCount: number, state?: ThreadState | null, queuePosition?: number | null, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, messages: { nodes: Array<{ id: string, sequence: number, type: MessageType, verdict?: Verdict | null, content: string, progress?: number | null, attempt: number, metadata?: unknown | null, createdAt: string, from:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
@@ -2001,7 +2033,13 @@ export type ThreadQuery = { thread?: { attempt: number, capability?: string | nu
            | null } | null, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }>, deliveries: Array<{ acknowledgedAt?: string | null, missedAt?: string | null, to:
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
-           }> }> }, pause?: { since: string, reason: PauseReason, explanation: string, thread?: { id: string } | null, ask?:
+           }> }> }, review?: { phase: ReviewPhase, round: number, why?: string | null, mayJudge: boolean, chatSendsBack: boolean, result?: { id: string, sequence: number } | null, reviewer?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null, task?: { id: string } | null } | null, reviewers: Array<
+      | { name: string }
+      | { name: string }
+    >, pause?: { since: string, reason: PauseReason, explanation: string, thread?: { id: string } | null, ask?:
         | { __typename: 'Consultation', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
               | { name: string }
               | { name: string }
@@ -2059,10 +2097,10 @@ export type ThreadLinksQueryVariables = Exact<{
 }>;
 
 
-export type ThreadLinksQuery = { thread?: { subThreads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, inReview: boolean, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, child?:
+export type ThreadLinksQuery = { thread?: { subThreads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, child?:
           | { __typename: 'Agent', id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
-         | null, pause?: { reason: PauseReason, explanation: string, by?:
+         | null, review?: { phase: ReviewPhase } | null, pause?: { reason: PauseReason, explanation: string, by?:
             | { name: string }
             | { name: string }
            | null } | null, waitingOn?:
@@ -2167,6 +2205,36 @@ export type RemoveParticipantMutationVariables = Exact<{
 
 
 export type RemoveParticipantMutation = { removeParticipant: { __typename: 'RemoveParticipantPayload' } };
+
+export type SavedWorkflowFragment = { name: string, definition: unknown, nextRunAt?: string | null, lastScheduledRun?: { id: string, outcome?: RunOutcome | null } | null };
+
+export type WorkflowsQueryVariables = Exact<{
+  before?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type WorkflowsQuery = { page: { nodes: Array<{ name: string, definition: unknown, nextRunAt?: string | null, lastScheduledRun?: { id: string, outcome?: RunOutcome | null } | null }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
+
+export type WorkflowQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type WorkflowQuery = { workflow?: { name: string, definition: unknown, nextRunAt?: string | null, lastScheduledRun?: { id: string, outcome?: RunOutcome | null } | null } | null };
+
+export type StartWorkflowMutationVariables = Exact<{
+  input: StartWorkflowInput;
+}>;
+
+
+export type StartWorkflowMutation = { startWorkflow: { run: { id: string } } };
+
+export type RerunWorkflowMutationVariables = Exact<{
+  input: RerunWorkflowInput;
+}>;
+
+
+export type RerunWorkflowMutation = { rerunWorkflow: { __typename: 'RerunWorkflowPayload' } };
 
 export class TypedDocumentString<TResult, TVariables>
   extends String
@@ -2541,6 +2609,54 @@ export const NoticeFragmentDoc = new TypedDocumentString(`
   id
   name
 }`, {"fragmentName":"Notice"}) as unknown as TypedDocumentString<NoticeFragment, unknown>;
+export const ThreadBriefFragmentDoc = new TypedDocumentString(`
+    fragment ThreadBrief on Thread {
+  id
+  title
+  state
+  deadlineAt
+  updatedAt
+  parent {
+    ...Who
+  }
+  child {
+    ...Who
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}`, {"fragmentName":"ThreadBrief"}) as unknown as TypedDocumentString<ThreadBriefFragment, unknown>;
+export const MoveFragmentDoc = new TypedDocumentString(`
+    fragment Move on Thread {
+  ...ThreadBrief
+  review {
+    why
+    mayJudge
+  }
+  openQuestions {
+    id
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}
+fragment ThreadBrief on Thread {
+  id
+  title
+  state
+  deadlineAt
+  updatedAt
+  parent {
+    ...Who
+  }
+  child {
+    ...Who
+  }
+}`, {"fragmentName":"Move"}) as unknown as TypedDocumentString<MoveFragment, unknown>;
 export const SpentFragmentDoc = new TypedDocumentString(`
     fragment Spent on Usage {
   inputTokens
@@ -2595,25 +2711,6 @@ fragment Used on BudgetUse {
   steps
   threads
 }`, {"fragmentName":"RunSpending"}) as unknown as TypedDocumentString<RunSpendingFragment, unknown>;
-export const ThreadBriefFragmentDoc = new TypedDocumentString(`
-    fragment ThreadBrief on Thread {
-  id
-  title
-  state
-  deadlineAt
-  updatedAt
-  parent {
-    ...Who
-  }
-  child {
-    ...Who
-  }
-}
-    fragment Who on Actor {
-  __typename
-  id
-  name
-}`, {"fragmentName":"ThreadBrief"}) as unknown as TypedDocumentString<ThreadBriefFragment, unknown>;
 export const ThreadStateFragmentDoc = new TypedDocumentString(`
     fragment ThreadState on Thread {
   child {
@@ -2623,7 +2720,9 @@ export const ThreadStateFragmentDoc = new TypedDocumentString(`
   state
   importedAt
   stalledAt
-  inReview
+  review {
+    phase
+  }
   progress
   notBefore
   notBeforeReason
@@ -2685,7 +2784,9 @@ fragment ThreadState on Thread {
   state
   importedAt
   stalledAt
-  inReview
+  review {
+    phase
+  }
   progress
   notBefore
   notBeforeReason
@@ -2741,7 +2842,9 @@ fragment ThreadState on Thread {
   state
   importedAt
   stalledAt
-  inReview
+  review {
+    phase
+  }
   progress
   notBefore
   notBeforeReason
@@ -2772,8 +2875,16 @@ export const RunStageFragmentDoc = new TypedDocumentString(`
   pause {
     ...PauseBrief
   }
-  follows {
+  ofWorkflow
+  replaced
+  needsApproval
+  approval {
     id
+    resolvedAt
+  }
+  needs {
+    id
+    name
   }
   outerThread {
     id
@@ -2854,6 +2965,7 @@ export const MessageDetailFragmentDoc = new TypedDocumentString(`
   id
   sequence
   type
+  verdict
   content
   progress
   attempt
@@ -2946,6 +3058,29 @@ fragment Who on Actor {
   id
   name
 }`, {"fragmentName":"MessageDetail"}) as unknown as TypedDocumentString<MessageDetailFragment, unknown>;
+export const ReviewDetailFragmentDoc = new TypedDocumentString(`
+    fragment ReviewDetail on Review {
+  phase
+  round
+  why
+  mayJudge
+  chatSendsBack
+  result {
+    id
+    sequence
+  }
+  reviewer {
+    ...Who
+  }
+  task {
+    id
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}`, {"fragmentName":"ReviewDetail"}) as unknown as TypedDocumentString<ReviewDetailFragment, unknown>;
 export const AttemptFragmentDoc = new TypedDocumentString(`
     fragment Attempt on Attempt {
   number
@@ -3062,6 +3197,14 @@ fragment Who on Actor {
 export const ThreadDetailFragmentDoc = new TypedDocumentString(`
     fragment ThreadDetail on Thread {
   ...ThreadRow
+  review {
+    ...ReviewDetail
+  }
+  reviewers {
+    name
+  }
+  reviewOfId
+  retries
   ...Standing
   attempt
   capability
@@ -3227,7 +3370,9 @@ fragment ThreadState on Thread {
   state
   importedAt
   stalledAt
-  inReview
+  review {
+    phase
+  }
   progress
   notBefore
   notBeforeReason
@@ -3242,6 +3387,23 @@ fragment ThreadRow on Thread {
   ...ThreadBrief
   ...ThreadState
   messageCount
+}
+fragment ReviewDetail on Review {
+  phase
+  round
+  why
+  mayJudge
+  chatSendsBack
+  result {
+    id
+    sequence
+  }
+  reviewer {
+    ...Who
+  }
+  task {
+    id
+  }
 }`, {"fragmentName":"ThreadDetail"}) as unknown as TypedDocumentString<ThreadDetailFragment, unknown>;
 export const WaitFragmentDoc = new TypedDocumentString(`
     fragment Wait on Wait {
@@ -3278,6 +3440,17 @@ export const WaitFragmentDoc = new TypedDocumentString(`
   id
   name
 }`, {"fragmentName":"Wait"}) as unknown as TypedDocumentString<WaitFragment, unknown>;
+export const SavedWorkflowFragmentDoc = new TypedDocumentString(`
+    fragment SavedWorkflow on Workflow {
+  name
+  definition
+  nextRunAt
+  lastScheduledRun {
+    id
+    outcome
+  }
+}
+    `, {"fragmentName":"SavedWorkflow"}) as unknown as TypedDocumentString<SavedWorkflowFragment, unknown>;
 export const ReassignThreadDocument = new TypedDocumentString(`
     mutation ReassignThread($input: ReassignThreadInput!) {
   reassignThread(input: $input) {
@@ -3689,11 +3862,12 @@ export const AttentionDocument = new TypedDocumentString(`
   }
   mine: threads(filter: {waitingOn: $me, status: [ACTIVE]}, first: 200) {
     nodes {
-      ...ThreadBrief
-      inReview
-      openQuestions {
-        id
-      }
+      ...Move
+    }
+  }
+  anybodys: threads(filter: {needsPerson: true}, first: 200) {
+    nodes {
+      ...Move
     }
   }
   conversations: threads(
@@ -3706,7 +3880,17 @@ export const AttentionDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment Who on Actor {
+    fragment Move on Thread {
+  ...ThreadBrief
+  review {
+    why
+    mayJudge
+  }
+  openQuestions {
+    id
+  }
+}
+fragment Who on Actor {
   __typename
   id
   name
@@ -4402,6 +4586,7 @@ export const RunsDocument = new TypedDocumentString(`
     nodes {
       id
       key
+      outcome
       createdAt
       threadCounts {
         status
@@ -4447,7 +4632,10 @@ export const RunDocument = new TypedDocumentString(`
     __typename
     ... on Run {
       id
+      workflow
+      inputs
       key
+      outcome
       createdAt
       threadCounts {
         status
@@ -4504,8 +4692,16 @@ fragment RunStage on Stage {
   pause {
     ...PauseBrief
   }
-  follows {
+  ofWorkflow
+  replaced
+  needsApproval
+  approval {
     id
+    resolvedAt
+  }
+  needs {
+    id
+    name
   }
   outerThread {
     id
@@ -4541,7 +4737,9 @@ fragment ThreadState on Thread {
   state
   importedAt
   stalledAt
-  inReview
+  review {
+    phase
+  }
   progress
   notBefore
   notBeforeReason
@@ -4804,7 +5002,9 @@ fragment ThreadState on Thread {
   state
   importedAt
   stalledAt
-  inReview
+  review {
+    phase
+  }
   progress
   notBefore
   notBeforeReason
@@ -4957,7 +5157,9 @@ fragment ThreadState on Thread {
   state
   importedAt
   stalledAt
-  inReview
+  review {
+    phase
+  }
   progress
   notBefore
   notBeforeReason
@@ -4977,6 +5179,7 @@ fragment MessageDetail on Message {
   id
   sequence
   type
+  verdict
   content
   progress
   attempt
@@ -5005,8 +5208,33 @@ fragment MessageDetail on Message {
     }
   }
 }
+fragment ReviewDetail on Review {
+  phase
+  round
+  why
+  mayJudge
+  chatSendsBack
+  result {
+    id
+    sequence
+  }
+  reviewer {
+    ...Who
+  }
+  task {
+    id
+  }
+}
 fragment ThreadDetail on Thread {
   ...ThreadRow
+  review {
+    ...ReviewDetail
+  }
+  reviewers {
+    name
+  }
+  reviewOfId
+  retries
   ...Standing
   attempt
   capability
@@ -5085,7 +5313,9 @@ fragment ThreadState on Thread {
   state
   importedAt
   stalledAt
-  inReview
+  review {
+    phase
+  }
   progress
   notBefore
   notBeforeReason
@@ -5217,3 +5447,55 @@ export const RemoveParticipantDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<RemoveParticipantMutation, RemoveParticipantMutationVariables>;
+export const WorkflowsDocument = new TypedDocumentString(`
+    query Workflows($before: String) {
+  page: workflows(last: 50, before: $before) {
+    nodes {
+      ...SavedWorkflow
+    }
+    pageInfo {
+      startCursor
+      hasPreviousPage
+    }
+  }
+}
+    fragment SavedWorkflow on Workflow {
+  name
+  definition
+  nextRunAt
+  lastScheduledRun {
+    id
+    outcome
+  }
+}`) as unknown as TypedDocumentString<WorkflowsQuery, WorkflowsQueryVariables>;
+export const WorkflowDocument = new TypedDocumentString(`
+    query Workflow($name: String!) {
+  workflow(name: $name) {
+    ...SavedWorkflow
+  }
+}
+    fragment SavedWorkflow on Workflow {
+  name
+  definition
+  nextRunAt
+  lastScheduledRun {
+    id
+    outcome
+  }
+}`) as unknown as TypedDocumentString<WorkflowQuery, WorkflowQueryVariables>;
+export const StartWorkflowDocument = new TypedDocumentString(`
+    mutation StartWorkflow($input: StartWorkflowInput!) {
+  startWorkflow(input: $input) {
+    run {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<StartWorkflowMutation, StartWorkflowMutationVariables>;
+export const RerunWorkflowDocument = new TypedDocumentString(`
+    mutation RerunWorkflow($input: RerunWorkflowInput!) {
+  rerunWorkflow(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<RerunWorkflowMutation, RerunWorkflowMutationVariables>;

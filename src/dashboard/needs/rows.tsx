@@ -81,12 +81,14 @@ export function YourMoveItem({ thread }: { thread: Attention['yourMove'][number]
   const href = `/threads/${thread.id}`
   return (
     <Item
-      icon={<StateIcon state={thread.inReview ? STATES.IN_REVIEW : STATES.ACTIVE} />}
+      icon={<StateIcon state={thread.review ? STATES.IN_REVIEW : STATES.ACTIVE} />}
       title={<SubjectLink href={href} title={titleOf(thread)} />}
       detail={
-        thread.inReview ? (
+        thread.review ? (
           <>
-            <bdi>{thread.child?.name}</bdi> has finished, and waits for your review
+            <bdi>{thread.child?.name}</bdi> has finished, and waits for{' '}
+            {thread.review.why ? 'any operator. ' : 'your review'}
+            <bdi>{thread.review.why}</bdi>
           </>
         ) : (
           <>
@@ -97,7 +99,7 @@ export function YourMoveItem({ thread }: { thread: Attention['yourMove'][number]
     >
       {thread.state === 'PAUSED' ? <StateBadge state={STATES.PAUSED} /> : <Left at={thread.deadlineAt} />}
       <Link href={href} className="button">
-        {thread.inReview ? 'Review' : 'Open'}
+        {thread.review ? 'Review' : 'Open'}
       </Link>
     </Item>
   )

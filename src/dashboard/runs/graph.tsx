@@ -10,6 +10,7 @@ import { Avatar, Between } from '../ui/actor'
 import { FormDialog, Opener } from '../ui/dialog'
 import { stageState, StateIcon, standingOf, ThreadProgress, threadState } from '../ui/status'
 import { titleOf } from '../ui/words'
+import { summaryOf } from './stages'
 import { layOut, MAX_TASKS_SHOWN, SIZE, type Box } from './tree'
 
 function standing(thread: RunThreadFragment): string {
@@ -49,7 +50,7 @@ function CancelStage({ stage, onClose }: { stage: RunStageFragment; onClose(): v
       onSend={() => action.run({ stageId: stage.id }, onClose)}
     >
       <p>
-        The running tasks of <bdi>{stage.name}</bdi> are abandoned, and the stages that follow it are cancelled.
+        The running tasks of <bdi>{stage.name}</bdi> are abandoned, and the stages that need it are cancelled.
       </p>
     </FormDialog>
   )
@@ -57,10 +58,7 @@ function CancelStage({ stage, onClose }: { stage: RunStageFragment; onClose(): v
 
 function StageBox({ stage, tasks }: { stage: RunStageFragment; tasks: RunThreadFragment[] }): ReactNode {
   const { canWrite } = useMe()
-  const quorum = stage.quorum < stage.taskCount ? `, needs ${stage.quorum}` : ''
-  const skipped = stage.skippedTasks.length > 0 ? `, ${stage.skippedTasks.length} skipped` : ''
-  const kind = stage.pause && !stage.finishedAt ? stageState(stage).text : 'Stage'
-  const summary = stage.reason ?? `${kind} · ${stage.completedCount} of ${stage.taskCount} done${quorum}${skipped}`
+  const summary = summaryOf(stage)
   return (
     <>
       <div className="stage-head" style={{ height: SIZE.stageHead }}>
@@ -115,12 +113,14 @@ export function Graph({ roots }: { roots: Box[] }): ReactNode {
     <div className="graph" tabIndex={0} role="group" aria-label="Threads and stages">
       <div style={{ width, height }}>
         <svg width={width} height={height} aria-hidden>
-          {placed.map(({ box, edge }) => edge && <path key={box.id} d={edge} className={toneOf(box)} />)}
+          {placed.flatMap(({ box, edges }) =>
+            edges.map((edge) => <path key={edge} d={edge} className={toneOf(box)} />),
+          )}
         </svg>
         {placed.map(({ box, x, y, height }) => (
           <div
             key={box.id}
-            className={`box ${toneOf(box)} ${box.stage?.status === 'PENDING' ? 'pending' : ''}`}
+            className={`box ${toneOf(box)} ${box.stage && (box.stage.replaced || !box.stage.startedAt) ? 'pending' : ''}`}
             style={{ left: x, top: y, width: SIZE.width, height }}
           >
             {box.stage ? <StageBox stage={box.stage} tasks={box.tasks} /> : <ThreadBox thread={box.thread} />}

@@ -7,7 +7,7 @@ import { RunsDocument, type ThreadStatus } from '../generated/operations'
 import { NewTask } from '../threads/thread-list'
 import { ClearFilters, TabFilter, useFilters } from '../ui/filters'
 import { Empty, Loaded, More, Page } from '../ui/page'
-import { pauseState, StateIcon, STATES, type State } from '../ui/status'
+import { pauseState, runState, StateIcon, STATES } from '../ui/status'
 import { Ago } from '../ui/time'
 import { titleOf } from '../ui/words'
 
@@ -17,14 +17,6 @@ const ORDER: ThreadStatus[] = ['COMPLETED', 'ACTIVE', 'FAILED', 'TIMEOUT', 'ABAN
 
 function inOrder(counts: Counts): Counts {
   return counts.toSorted((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status))
-}
-
-/** A run has no status of its own. This is the one among its threads' that says most. */
-function runState(counts: Counts): State {
-  const present = (['ACTIVE', 'FAILED', 'TIMEOUT', 'COMPLETED'] as const).find((one) =>
-    counts.some(({ status }) => status === one),
-  )
-  return STATES[present ?? 'ABANDONED']
 }
 
 export function tally(counts: Counts): string {
@@ -62,9 +54,9 @@ export function RunList(): ReactNode {
             </Empty>
           ) : (
             <div className="scroll">
-              {nodes.map(({ id, key, createdAt, threadCounts, threads, usage, pause }) => (
+              {nodes.map(({ id, key, outcome, createdAt, threadCounts, threads, usage, pause }) => (
                 <Link key={id} href={`/runs/${id}`} className="line run-line" data-row>
-                  <StateIcon state={pause ? pauseState(pause) : runState(threadCounts)} />
+                  <StateIcon state={pause ? pauseState(pause) : runState({ outcome })} />
                   <span className="clip">
                     <bdi className="strong">{nameOfRun({ key, threads })}</bdi>{' '}
                     {nameOfRun({ key, threads }) === key && (
@@ -73,6 +65,12 @@ export function RunList(): ReactNode {
                   </span>
                   <span className="muted clip who">
                     {pause && <span className="toned warn">{pauseState(pause).text} · </span>}
+                    {outcome && (
+                      <span className={`toned ${STATES[outcome].tone}`}>
+                        {STATES[outcome].text}
+                        {threadCounts.length > 0 && ' · '}
+                      </span>
+                    )}
                     {tally(threadCounts)}
                   </span>
                   <span className="meter">

@@ -4,21 +4,20 @@ import { Link } from 'wouter'
 import { useLive } from '../api/hooks'
 import { useMe } from '../api/session'
 import { keyOfWait, useWaits, WaitFacts } from '../asks/waits'
-import { RunAsksDocument, RunDocument, type RunQuery, type WaitFragment } from '../generated/operations'
+import { RunAsksDocument, RunDocument, type WaitFragment } from '../generated/operations'
 import { MarkSeen } from '../attention/attention'
 import { AbortRunButton, PauseBanner, PauseButton } from '../pauses/pause'
 import { RunSpending, useRunSpending } from '../budgets/spending'
 import { ExportButton } from '../records/export'
 import { Between } from '../ui/actor'
 import { Empty, Loaded, Page, Section } from '../ui/page'
-import { Badge } from '../ui/status'
+import { Badge, runState, StateBadge } from '../ui/status'
 import { excerpt, label } from '../ui/words'
 import { Graph } from './graph'
 import { nameOfRun, tally } from './run-list'
+import { Stages, type Run } from './stages'
 import { Timeline } from './timeline'
 import { growTree } from './tree'
-
-type Run = Extract<RunQuery['node'], { __typename: 'Run' }>
 
 function Wait({ wait }: { wait: WaitFragment }): ReactNode {
   const href =
@@ -55,10 +54,6 @@ function Wait({ wait }: { wait: WaitFragment }): ReactNode {
   )
 }
 
-function isActive({ threadCounts, stages }: Run): boolean {
-  return threadCounts.some(({ status }) => status === 'ACTIVE') || stages.nodes.some(({ finishedAt }) => !finishedAt)
-}
-
 function Controls({ run }: { run: Run }): ReactNode {
   const paused = !!useRunSpending(run.key, true).data?.run?.pause
   return (
@@ -74,13 +69,14 @@ function Body({ run }: { run: Run }): ReactNode {
   const asks = useLive(RunAsksDocument, { key: run.key }, { on: 'any' }).data?.asks.nodes ?? []
   const waits = useWaits({ run: run.key }) ?? []
   const partial = run.threads.pageInfo.hasNextPage || run.stages.pageInfo.hasNextPage
-  const spending = useRunSpending(run.key, isActive(run))
+  const spending = useRunSpending(run.key, !run.outcome)
   const pause = spending.data?.run?.pause
   if (roots.length === 0) return <Empty Icon={SearchX} title="This run's threads were deleted" />
   return (
     <div className="scroll">
       {pause && <PauseBanner pause={pause} scope={{ run: run.key }} runId={run.id} />}
       <div className="column full">
+        <Stages run={run} />
         <RunSpending from={spending} />
         <Section
           title="Graph"
@@ -126,11 +122,18 @@ export function RunPage({ id }: { id: string }): ReactNode {
     <Page
       title={run ? nameOfRun(run) : 'Run'}
       up={{ href: '/runs', text: 'Runs' }}
-      note={run && <span className="muted nowrap wide-only">{tally(run.threadCounts)}</span>}
+      note={
+        run && (
+          <>
+            {run.outcome && <StateBadge state={runState(run)} />}
+            <span className="muted nowrap wide-only">{tally(run.threadCounts)}</span>
+          </>
+        )
+      }
       actions={
         run && (
           <>
-            {canWrite && isActive(run) && <Controls run={run} />}
+            {canWrite && !run.outcome && <Controls run={run} />}
             <ExportButton what="run" of={{ run: run.key }} />
             <Link
               href={`/threads?run=${encodeURIComponent(run.key)}`}

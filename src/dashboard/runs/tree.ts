@@ -4,27 +4,48 @@ import type { RunStageFragment, RunThreadFragment } from '../generated/operation
 export type Box = {
   id: string
   children: Box[]
-  /** The thread that it was split from, or the stage that it follows. */ sourceId: string | undefined
+  /** The thread that it was split from, or the last in line of the stages that it needs. */
+  sourceId: string | undefined
+  /** The other stages that it needs, without those that it needs through another anyway. */
+  joinedIds: string[]
 } & ({ thread: RunThreadFragment; stage?: undefined } | { stage: RunStageFragment; tasks: RunThreadFragment[] })
 
+/** For each stage, those that it needs directly, beginning with the one that has the longest line before it. */
+function directNeeds(stages: RunStageFragment[]): (id: string) => string[] {
+  const needs = new Map(stages.map(({ id, needs }) => [id, needs.map((need) => need.id)]))
+  const lines = new Map<string, { depth: number; upstream: Set<string>; direct: string[] }>()
+  function lineOf(id: string): NonNullable<ReturnType<typeof lines.get>> {
+    if (!lines.has(id)) {
+      const own = needs.get(id)!.filter((need) => needs.has(need))
+      const through = new Set(own.flatMap((need) => [...lineOf(need).upstream]))
+      const direct = own.filter((need) => !through.has(need)).sort((a, b) => lineOf(b).depth - lineOf(a).depth)
+      lines.set(id, {
+        depth: direct[0] ? lineOf(direct[0]).depth + 1 : 0,
+        upstream: new Set([...own, ...through]),
+        direct,
+      })
+    }
+    return lines.get(id)!
+  }
+  return (id) => lineOf(id).direct
+}
+
 export function growTree(threads: RunThreadFragment[], stages: RunStageFragment[]): Box[] {
-  const boxes: Box[] = stages.map((stage) => ({
-    id: stage.id,
-    stage,
-    tasks: [],
-    children: [],
-    sourceId: stage.follows?.id ?? stage.outerThread?.id,
-  }))
+  const needsOf = directNeeds(stages)
+  const boxes = stages.map((stage): Box => {
+    const [sourceId = stage.outerThread?.id, ...joinedIds] = needsOf(stage.id)
+    return { id: stage.id, stage, tasks: [], children: [], sourceId, joinedIds }
+  })
   const boxOf = new Map(boxes.map((box) => [box.id, box]))
   for (const thread of threads) {
     let box = boxOf.get(thread.stage?.id ?? '')
     if (box?.stage) box.tasks.push(thread)
-    else boxes.push((box = { id: thread.id, thread, children: [], sourceId: thread.outerThread?.id }))
+    else boxes.push((box = { id: thread.id, thread, children: [], sourceId: thread.outerThread?.id, joinedIds: [] }))
     boxOf.set(thread.id, box)
   }
   const roots: Box[] = []
-  // Past their prefixes, ids sort by age. A following stage comes first, to keep a pipeline on one line.
-  const follows = (box: Box): number => Number(!!box.stage?.follows)
+  // Past their prefixes, ids sort by age. A following stage comes first, to keep a pipeline on one line, and a replaced one last.
+  const follows = (box: Box): number => (box.stage?.replaced ? -1 : Number(!!box.stage?.needs[0]))
   for (const box of boxes.sort((a, b) => follows(b) - follows(a) || (a.id.slice(4) < b.id.slice(4) ? -1 : 1)))
     (boxOf.get(box.sourceId ?? '')?.children ?? roots).push(box)
   return roots
@@ -39,8 +60,8 @@ export interface Placed {
   x: number
   y: number
   height: number
-  /** The path of the line that leads to it. */
-  edge: string | undefined
+  /** The paths of the lines that lead to it. */
+  edges: string[]
 }
 
 /** Where lines meet a box's side. */
@@ -57,20 +78,35 @@ function exitOf({ box, y }: Placed, sourceId: string | undefined): number {
   return y + (row < 0 ? PORT : SIZE.stageHead + (Math.min(row, MAX_TASKS_SHOWN) + 0.5) * SIZE.task)
 }
 
+/** Crosses the gap between two columns, which begins at `x`. */
+function curve(x: number, from: number, to: number): string {
+  const bend = x + SIZE.across / 2
+  return `C${bend} ${from} ${bend} ${to} ${x + SIZE.across} ${to}`
+}
+
+/** A line that passes columns runs above the band of its source, where there is no box. */
+function joinOf(source: Placed, target: Placed): string {
+  const [start, lastGap] = [source.x + SIZE.width, target.x - SIZE.across]
+  const [exit, entry, lane] = [source.y + PORT, target.y + PORT, source.y - SIZE.down / 2]
+  if (start >= lastGap) return `M${start} ${exit}${curve(start, exit, entry)}`
+  return `M${start} ${exit}${curve(start, exit, lane)}H${lastGap}${curve(lastGap, lane, entry)}`
+}
+
 /** Left to right by depth, with each subtree in a band of its own, so that no two boxes overlap. */
 export function layOut(roots: Box[]): { placed: Placed[]; width: number; height: number } {
   const placed: Placed[] = []
   function place(boxes: Box[], x: number, top: number, parent?: Placed): number {
     let y = top
     for (const box of boxes) {
-      const [start, bend] = [x - SIZE.across, x - SIZE.across / 2]
-      const exit = parent && exitOf(parent, box.sourceId)
+      const start = x - SIZE.across
       const one = {
         box,
         x,
         y,
         height: heightOf(box),
-        edge: parent && `M${start} ${exit}C${bend} ${exit} ${bend} ${y + PORT} ${x} ${y + PORT}`,
+        edges: parent
+          ? [`M${start} ${exitOf(parent, box.sourceId)}${curve(start, exitOf(parent, box.sourceId), y + PORT)}`]
+          : [],
       }
       placed.push(one)
       y = Math.max(y + one.height + SIZE.down, place(box.children, x + SIZE.width + SIZE.across, y, one))
@@ -78,6 +114,8 @@ export function layOut(roots: Box[]): { placed: Placed[]; width: number; height:
     return y
   }
   const bottom = place(roots, SIZE.pad, SIZE.pad)
+  const placeOf = new Map(placed.map((one) => [one.box.id, one]))
+  for (const one of placed) one.edges.push(...one.box.joinedIds.map((id) => joinOf(placeOf.get(id)!, one)))
   return {
     placed,
     width: Math.max(0, ...placed.map(({ x }) => x)) + SIZE.width + SIZE.pad,

@@ -25,6 +25,8 @@ import { ThreadList } from '../threads/thread-list'
 import { ThreadPage } from '../threads/thread-page'
 import { Boundary, LoadFailure, pageTitle, Spinner } from '../ui/page'
 import { setServerTime } from '../ui/time'
+import { WorkflowList } from '../workflows/workflow-list'
+import { WorkflowPage } from '../workflows/workflow-page'
 import { useShortcuts } from './keyboard'
 import { Sidebar } from './sidebar'
 import { SignIn } from './sign-in'
@@ -44,6 +46,8 @@ const Views = memo(function Views(): ReactNode {
         <Route path="/new" component={Start} />
         <Route path="/runs" component={RunList} />
         <Route path="/runs/:id">{({ id }) => <RunPage id={id} />}</Route>
+        <Route path="/workflows" component={WorkflowList} />
+        <Route path="/workflows/:name">{({ name }) => <WorkflowPage name={name} />}</Route>
         <Route path="/consultations" component={ConsultationList} />
         <Route path="/consultations/:id">{({ id }) => <ConsultationPage id={id} />}</Route>
         <Route path="/agents" component={AgentsPage} />

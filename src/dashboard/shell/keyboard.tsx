@@ -7,6 +7,7 @@ const PLACES: Record<string, [path: string, name: string]> = {
   n: ['/', 'Needs you'],
   t: ['/threads', 'Threads'],
   r: ['/runs', 'Runs'],
+  w: ['/workflows', 'Workflows'],
   c: ['/consultations', 'Consultations'],
   a: ['/agents', 'Agents'],
   s: ['/search', 'Search'],

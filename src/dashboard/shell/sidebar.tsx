@@ -8,6 +8,7 @@ import {
   MessageCircle,
   MessageCircleQuestionMark,
   MessagesSquare,
+  Route,
   Search,
   Settings,
   SquarePen,
@@ -78,6 +79,9 @@ export function Sidebar({ live }: { live: boolean }): ReactNode {
         </Place>
         <Place href="/runs" Icon={Workflow}>
           Runs
+        </Place>
+        <Place href="/workflows" Icon={Route}>
+          Workflows
         </Place>
         <Place href="/consultations" Icon={MessageCircleQuestionMark}>
           Consultations

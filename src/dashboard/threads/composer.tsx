@@ -1,7 +1,7 @@
-import { Check, CircleQuestionMark, Eye, Square } from 'lucide-react'
+import { CircleQuestionMark, Square } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
-import { CloseThreadDocument, SendMessageDocument } from '../../client/generated/operations.js'
+import { SendMessageDocument } from '../../client/generated/operations.js'
 import { useAction } from '../api/hooks'
 import { useMe } from '../api/session'
 import { useUnsent } from '../api/stored'
@@ -10,24 +10,6 @@ import type { MessageType, ThreadDetailFragment } from '../generated/operations'
 import { Form, Problem, SEND_KEYS, TextArea } from '../ui/form'
 import { excerpt, label } from '../ui/words'
 import { useLinks, type Reading } from './reading'
-
-function Review({ thread }: { thread: ThreadDetailFragment }): ReactNode {
-  const action = useAction(CloseThreadDocument)
-  return (
-    <>
-      <div className="prompt">
-        <Eye />
-        <span className="what">
-          <bdi>{thread.child?.name}</bdi> has finished. Accept the work, or send it back with a message.
-        </span>
-        <button className="button primary" onClick={() => action.run({ threadId: thread.id, outcome: 'COMPLETED' })}>
-          <Check /> Accept
-        </button>
-      </div>
-      <Problem error={action.error} />
-    </>
-  )
-}
 
 /** A question can scroll out of sight, and a message typed below does not answer it. */
 function OpenQuestion({ thread, reading }: { thread: ThreadDetailFragment; reading: Reading }): ReactNode {
@@ -99,7 +81,6 @@ export function Composer({ thread, reading }: { thread: ThreadDetailFragment; re
   return (
     <div className="dock">
       <div className="column stack tight">
-        {active && thread.inReview && thread.child?.id !== me.id && <Review thread={thread} />}
         <OpenConsultation thread={thread} />
         <OpenQuestion thread={thread} reading={reading} />
         <Form
@@ -125,7 +106,7 @@ export function Composer({ thread, reading }: { thread: ThreadDetailFragment; re
             rows={2}
             data-reply
             aria-label="Message"
-            placeholder={thread.child ? 'Step in with guidance or a correction' : 'Write a message'}
+            placeholder={thread.child && !thread.review ? 'Step in with guidance or a correction' : 'Write a message'}
             value={text}
             readOnly={action.busy}
             onChange={({ target }) => setText(target.value)}
@@ -170,6 +151,18 @@ export function Composer({ thread, reading }: { thread: ThreadDetailFragment; re
             </button>
           </div>
         </Form>
+        {thread.review && thread.child?.id !== me.id && (
+          <p className="small muted">
+            {thread.review.chatSendsBack ? (
+              <>
+                A message to <bdi>{thread.child?.name}</bdi>
+                {others.length > 1 && ' or to everyone'} sends the work back.
+              </>
+            ) : (
+              'A message is only a remark, and sends nothing back.'
+            )}
+          </p>
+        )}
         <Problem error={active ? action.error : { message: 'This thread has closed, and takes no more messages.' }} />
       </div>
     </div>

@@ -57,6 +57,8 @@ function Facts({ thread }: Props): ReactNode {
           </Link>
         )}
       </Fact>
+      <Fact name="Reviewers">{thread.reviewers.map(({ name }) => name).join(', then ')}</Fact>
+      <Fact name="Retries">{thread.retries > 0 && `Up to ${thread.retries}`}</Fact>
       <Fact name="Capability">{thread.capability}</Fact>
       <Fact name="Topics">{thread.topics.join(', ')}</Fact>
       <Fact name="Files">{thread.files.length > 0 && <code>{thread.files.join('\n')}</code>}</Fact>

@@ -8,7 +8,7 @@ import { Text } from '../content/text'
 import type { MessageDetailFragment, MessageType, WhoFragment } from '../generated/operations'
 import { Avatar } from '../ui/actor'
 import { CopyButton } from '../ui/form'
-import { askState, Badge, Progress, StateBadge, type Tone } from '../ui/status'
+import { askState, Badge, Progress, StateBadge, STATES, VERDICTS, type Tone } from '../ui/status'
 import { Ago } from '../ui/time'
 import { counted, excerpt, label } from '../ui/words'
 
@@ -71,10 +71,12 @@ interface MessageProps {
   /** For a question: the sequence of its answer, if that is loaded. */
   answerAt: number | undefined
   marked: boolean
+  /** Whether it is the result that waits for a verdict. */
+  inReview: boolean
   jumpTo(sequence: number): void
 }
 
-function AskStanding({ message: { ask }, answerAt, jumpTo }: Omit<MessageProps, 'marked'>): ReactNode {
+function AskStanding({ message: { ask }, answerAt, jumpTo }: Omit<MessageProps, 'marked' | 'inReview'>): ReactNode {
   if (!ask) return null
   if (!ask.resolvedAt)
     return (
@@ -105,7 +107,7 @@ function AskStanding({ message: { ask }, answerAt, jumpTo }: Omit<MessageProps, 
   )
 }
 
-export const Message = memo(function Message({ marked, ...props }: MessageProps): ReactNode {
+export const Message = memo(function Message({ marked, inReview, ...props }: MessageProps): ReactNode {
   const { message, jumpTo } = props
   const { type, from, to, ask, content } = message
   const [source, setSource] = useState(false)
@@ -123,7 +125,11 @@ export const Message = memo(function Message({ marked, ...props }: MessageProps)
       <div className="stack tight">
         <div className="row wrap byline">
           <Sender who={from} />
-          {type === 'CHAT' ? (
+          {message.verdict ? (
+            <StateBadge state={VERDICTS[message.verdict]} />
+          ) : inReview ? (
+            <StateBadge state={STATES.IN_REVIEW} />
+          ) : type === 'CHAT' ? (
             to && (
               <span className="muted clip">
                 to <bdi>{to.name}</bdi>

@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
 import { navigate } from 'wouter/use-browser-location'
 import { InexactJson, parseExactJson } from '../../protocol/numbers'
+import { MAX_RETRIES } from '../../protocol/workflows/bounds.js'
 import { CreateThreadDocument, StartConversationDocument } from '../../client/generated/operations.js'
 import { useAgents, usePeople } from '../api/directory'
 import { useAction } from '../api/hooks'
@@ -11,7 +12,7 @@ import { useUnsent } from '../api/stored'
 import { BudgetFields, budgetIn } from '../budgets/budget'
 import { Json } from '../content/code'
 import { encodeFiles, Uploads } from '../content/uploads'
-import type { AgentProfileFragment, WhoFragment } from '../generated/operations'
+import type { AgentProfileFragment, PersonFragment, WhoFragment } from '../generated/operations'
 import { Actor } from '../ui/actor'
 import { TabFilter, useFilters } from '../ui/filters'
 import { ActorSelect, Field, Form, Problem, SEND_KEYS, TextArea, type Entries } from '../ui/form'
@@ -75,12 +76,17 @@ function Assignee({ agents }: { agents: AgentProfileFragment[] }): ReactNode {
 
 const SEARCH_FROM = 12
 
-function Guests({
+function Picker({
+  legend,
+  hint,
   actors,
   chosen,
   onChange,
 }: {
+  legend: string
+  hint?: string
   actors: WhoFragment[]
+  /** In the order in which they were ticked. */
   chosen: string[]
   onChange(names: string[]): void
 }): ReactNode {
@@ -90,7 +96,7 @@ function Guests({
   )
   return (
     <fieldset className="field">
-      <legend>With</legend>
+      <legend>{legend}</legend>
       {actors.length > SEARCH_FROM && (
         <input
           type="search"
@@ -114,16 +120,19 @@ function Guests({
           </label>
         ))}
       </div>
+      {hint && <small>{hint}</small>}
     </fieldset>
   )
 }
 
-function StartForm({ agents, people }: { agents: AgentProfileFragment[]; people: WhoFragment[] }): ReactNode {
+function StartForm({ agents, people }: { agents: AgentProfileFragment[]; people: PersonFragment[] }): ReactNode {
   const filters = useFilters()
   const conversation = filters.get('kind') === 'conversation'
   const [content, setContent] = useUnsent('new')
   const [files, setFiles] = useState<File[]>([])
   const [participants, setParticipants] = useState(() => [filters.get('to') ?? []].flat())
+  const me = useMe()
+  const [reviewers, setReviewers] = useState<string[]>([])
   const delegating = useAction(CreateThreadDocument, { keyed: true })
   const talking = useAction(StartConversationDocument, { keyed: true })
   const action = conversation ? talking : delegating
@@ -148,6 +157,9 @@ function StartForm({ agents, people }: { agents: AgentProfileFragment[]; people:
       capability: form.text('capability'),
       timeoutSeconds: form.number('minutes', 60),
       maxQuestions: form.number('questions'),
+      retries: form.number('retries'),
+      reviewers: reviewers.length > 0 ? reviewers : undefined,
+      maxRounds: form.number('rounds'),
       budget: budgetIn(form),
     }
     delegating.run(
@@ -170,7 +182,7 @@ function StartForm({ agents, people }: { agents: AgentProfileFragment[]; people:
         </p>
       </div>
       {conversation ? (
-        <Guests actors={[...agents, ...people]} chosen={participants} onChange={setParticipants} />
+        <Picker legend="With" actors={[...agents, ...people]} chosen={participants} onChange={setParticipants} />
       ) : (
         <Assignee agents={agents} />
       )}
@@ -198,9 +210,36 @@ function StartForm({ agents, people }: { agents: AgentProfileFragment[]; people:
               <Field label="Questions allowed">
                 <input name="questions" type="number" min={0} />
               </Field>
+              <Field label="Retries" hint="Further attempts if one fails.">
+                <input name="retries" type="number" min={0} max={MAX_RETRIES} />
+              </Field>
             </>
           )}
         </div>
+        {!conversation && (
+          <Picker
+            legend="Reviewers"
+            hint={
+              reviewers.length > 0
+                ? `The result goes to ${reviewers.join(', then ')}.`
+                : 'Each must accept the result, in the order in which you tick them.'
+            }
+            actors={[
+              ...agents,
+              { __typename: 'Person', id: me.id, name: me.name },
+              ...people.filter(({ role }) => role !== 'VIEWER'),
+            ]}
+            chosen={reviewers}
+            onChange={setReviewers}
+          />
+        )}
+        {!conversation && reviewers.length > 0 && (
+          <div className="pair">
+            <Field label="Review rounds" hint="How often agents may send it back before people decide.">
+              <input name="rounds" type="number" min={0} max={MAX_RETRIES} />
+            </Field>
+          </div>
+        )}
         {!conversation && (
           <fieldset className="field">
             <legend>Budget</legend>

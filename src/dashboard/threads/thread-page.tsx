@@ -14,6 +14,7 @@ import { titleOf } from '../ui/words'
 import { Composer } from './composer'
 import { Details } from './details'
 import { useThread } from './reading'
+import { ReviewBar } from './review'
 import { lastList } from './thread-list'
 import { Transcript } from './transcript'
 
@@ -77,6 +78,7 @@ export function ThreadPage({ id }: { id: string }): ReactNode {
             <div className={`thread ${details ? 'with-details' : ''}`}>
               <div className="talk">
                 <Transcript thread={thread} messages={thread.messages.nodes} reading={reading} drafts={drafts} />
+                <ReviewBar thread={thread} reading={reading} />
                 {canWrite && <Composer thread={thread} reading={reading} />}
               </div>
               <Details thread={thread} />

@@ -163,6 +163,7 @@ export function Transcript({ reading, drafts, ...given }: TranscriptProps): Reac
                     message={message}
                     answerAt={answers.get(message.ask?.id ?? '')}
                     marked={target?.mark === true && target.sequence === message.sequence}
+                    inReview={thread.review?.phase !== 'LANDING' && thread.review?.result?.id === message.id}
                     jumpTo={jumpTo}
                   />
                 )}

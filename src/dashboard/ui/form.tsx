@@ -1,5 +1,14 @@
 import { Check, CircleAlert, Copy } from 'lucide-react'
-import { cloneElement, useEffect, useId, useState, type ComponentProps, type ReactElement, type ReactNode } from 'react'
+import {
+  cloneElement,
+  useEffect,
+  useId,
+  useState,
+  type ComponentProps,
+  type MouseEvent,
+  type ReactElement,
+  type ReactNode,
+} from 'react'
 import { useAgents, usePeople } from '../api/directory'
 
 export function Problem({ error }: { error: { message: string } | null | undefined }): ReactNode {
@@ -69,6 +78,13 @@ export function Form({ onSend, ...rest }: { onSend(entries: Entries): void } & C
       }}
     />
   )
+}
+
+/** By the second click of a double one, other buttons may have moved under the pointer. */
+export function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail < 2 || !(event.target as Element).closest('button')) return
+  event.preventDefault()
+  event.stopPropagation()
 }
 
 export const SEND_KEYS = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘ ↵' : 'Ctrl ↵'

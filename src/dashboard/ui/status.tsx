@@ -10,7 +10,9 @@ import {
   Clock,
   ClockAlert,
   Eye,
+  GitMerge,
   Hourglass,
+  RotateCcw,
   Undo2,
   Unplug,
   type LucideIcon,
@@ -21,11 +23,13 @@ import type {
   AskStatus,
   AttemptOutcome,
   PauseBriefFragment,
+  RunOutcome,
   RunStageFragment,
   StageStatus,
   ThreadState,
   ThreadStateFragment,
   ThreadStatus,
+  Verdict,
 } from '../generated/operations'
 import { excerpt } from './words'
 
@@ -68,11 +72,18 @@ export const STATES: Record<
   SUCCEEDED: state('Succeeded', 'good', CircleCheck),
 }
 
+export const VERDICTS: Record<Verdict, State> = {
+  ACCEPT: state('Accepted', 'good', CircleCheck),
+  // An objection after the last round goes to people, and sends nothing back.
+  SEND_BACK: state('Changes requested', 'warn', Undo2),
+}
+
 export const STALLED = state('Stalled', 'warn', CirclePause)
 
 const IMPORTED = state('Imported', 'neutral', CirclePause)
 const ASKING = state('Waiting', 'warn', CircleQuestionMark)
 
+const LANDING = state('Being landed', 'accent', GitMerge)
 const PUT_OFF = state('Put off', 'neutral', Clock)
 
 export function pauseState({ reason, by, explanation }: PauseBriefFragment): State {
@@ -80,8 +91,18 @@ export function pauseState({ reason, by, explanation }: PauseBriefFragment): Sta
   return { ...state(words[reason], 'warn', CirclePause), why: explanation }
 }
 
-export function stageState({ status, pause, finishedAt }: RunStageFragment): State {
-  return pause && !finishedAt ? pauseState(pause) : STATES[status]
+const REPLACED = state('Replaced', 'neutral', RotateCcw)
+export const AWAITING_APPROVAL = state('Awaiting approval', 'warn', CircleAlert)
+
+export function stageState({ status, pause, finishedAt, replaced, approval }: RunStageFragment): State {
+  if (replaced) return REPLACED
+  if (finishedAt) return STATES[status]
+  if (approval && !approval.resolvedAt) return AWAITING_APPROVAL
+  return pause ? pauseState(pause) : STATES[status]
+}
+
+export function runState({ outcome }: { outcome?: RunOutcome | null }): State {
+  return STATES[outcome ?? 'ACTIVE']
 }
 
 export function threadState(thread: ThreadStateFragment): State {
@@ -91,6 +112,7 @@ export function threadState(thread: ThreadStateFragment): State {
   if (pause) return pauseState(pause)
   if (notBefore) return { ...PUT_OFF, why: thread.notBeforeReason ?? undefined }
   if (stalledAt) return STALLED
+  if (thread.review?.phase === 'LANDING') return LANDING
   return state === 'WAITING' && waitingOn?.id !== child?.id ? ASKING : STATES[state ?? status]
 }
 
@@ -108,7 +130,8 @@ export function standingOf(thread: ThreadStateFragment): { words: string; who?: 
   if (status === 'ACTIVE' && thread.notBefore) return { words: why ? `${text}: ${excerpt(why)}` : text }
   if (stalledAt) return { words: `${text} on`, who: child }
   if (state === 'QUEUED') return { words: `${text} for`, who: child }
-  if (state === 'IN_REVIEW') return { words: `${text} by`, who: waitingOn }
+  if (state === 'IN_REVIEW')
+    return waitingOn ? { words: `${text} by`, who: waitingOn } : { words: `${text} by any operator` }
   if (waitsOnPeople(thread)) return { words: 'Waiting on a person' }
   if (waitingOn && waitingOn.id !== child?.id) return { words: 'Waiting on', who: waitingOn }
   return { words: text, who: state === 'RUNNING' ? child : undefined }

@@ -17,7 +17,7 @@ export function useNow<T extends string | number | boolean>(of: (now: number) =>
   return useSyncExternalStore(clock.subscribe, () => of(clock.get()))
 }
 
-const FULL = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' })
+export const FULL = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' })
 
 export function Time({ at, className, children }: { at: string; className?: string; children: ReactNode }): ReactNode {
   return (

@@ -1,8 +1,8 @@
 import { lastErrorOf } from '../../core/work/attempts/attempt.js'
-import { moverOf, reviewOf, rulesOf, type Review as State } from '../../core/work/attempts/rules.js'
+import { isPlainReview, moverOf, reviewOf, rulesOf, type Review as State } from '../../core/work/attempts/rules.js'
 import { maxRoundsOf } from '../../core/work/reviews/progress.js'
 import { lastResultId, verdictsIn } from '../../core/work/reviews/read.js'
-import { giveVerdict } from '../../core/work/reviews/verdict.js'
+import { giveVerdict, mayJudge } from '../../core/work/reviews/verdict.js'
 import type * as Model from '../../store/models.js'
 import { builder, describedEnum, idempotencyKey, mutation } from './builder.js'
 import { Actor, Message, Thread } from './refs.js'
@@ -31,6 +31,22 @@ const Review = builder.objectRef<Model.Thread>('Review').implement({
       description: 'The id of the COMPLETION in review. Give it with your verdict.',
       nullable: true,
       resolve: (thread, _, { call }) => lastResultId(call, thread),
+    }),
+    result: t.field({
+      description: 'That COMPLETION, with its attachments.',
+      type: Message,
+      nullable: true,
+      resolve: async (thread, _, { call, view }) => view.find('message', await lastResultId(call, thread)),
+    }),
+    mayJudge: t.boolean({
+      description: 'Whether the caller may give the verdict.',
+      resolve: async (thread, _, { call, view }) =>
+        mayJudge(thread, await view.require('actor', call.caller.id), await view.find('actor', moverOf(thread))),
+    }),
+    chatSendsBack: t.boolean({
+      description:
+        'Whether chat to the child, from the parent or an operator, sends the work back. Otherwise it is a remark.',
+      resolve: isPlainReview,
     }),
     round: t.int({
       description: 'How many results the task has had, with this one.',

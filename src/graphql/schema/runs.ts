@@ -53,7 +53,9 @@ builder.queryField('runs', (t) =>
     description: 'The runs that the caller may see, oldest first. Use `last` for the newest.',
     type: RunConnection,
     args: {
-      active: t.arg.boolean({ description: 'Only those with an active thread, or only those without.' }),
+      active: t.arg.boolean({
+        description: 'Only those with an active thread or a pending stage, or only those without.',
+      }),
       ...pageArgs,
     },
     resolve: (_root, args, { call }) => readRuns(call, args),

@@ -219,6 +219,7 @@ const ThreadFilter = builder.inputType('ThreadFilter', {
     waitingOn: t.string({
       description: 'Whose move it is. An agent that restarts finds its work with its own name here.',
     }),
+    needsPerson: t.boolean({ description: "Whether its result waits for any operator's verdict." }),
     stalled: t.boolean({ description: 'Whether it is flagged as stalled.' }),
     conversation: t.boolean({ description: 'True for conversations, and false for delegations.' }),
     imported: t.boolean({ description: 'True for imported history, and false for live work.' }),

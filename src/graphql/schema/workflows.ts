@@ -66,6 +66,10 @@ builder.prismaObjectFields(Stage, (t) => ({
     nullable: true,
     resolve: ({ approvalId }, _, { view }) => view.find('ask', approvalId),
   }),
+  ofWorkflow: t.boolean({
+    description: "Whether it is a stage of its run's workflow, which `rerunWorkflow` can do again.",
+    resolve: ({ spec }) => spec !== null,
+  }),
   replaced: t.boolean({
     description: 'Whether another took its place when its workflow was run again. That one has the tasks that it kept.',
     resolve: ({ replacedById }) => replacedById !== null,

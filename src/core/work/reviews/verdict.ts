@@ -14,7 +14,7 @@ import { withdrawReview } from '../tasks/end.js'
 import { concludeAttempt } from '../tasks/policy.js'
 import { activate } from '../threads/activate.js'
 import { post } from '../threads/post.js'
-import { requireParent } from '../threads/senders.js'
+import { requireParent, speaksForParent } from '../threads/senders.js'
 import { giveBack, leaveToPeople, maxRoundsOf, moveOn, plainBody, updateReview } from './progress.js'
 import { lastResultId } from './read.js'
 
@@ -27,6 +27,14 @@ export interface VerdictInput extends Keyed {
 }
 
 /** An operator may stand in for an agent, but not for another person, and nobody judges their own work. */
+export function mayJudge(thread: Thread, me: Actor, mover: Actor | null): boolean {
+  if (reviewOf(thread)?.phase === 'LANDING' || me.id === thread.childId || me.role === 'VIEWER') return false
+  if (isPlainReview(thread)) return speaksForParent(thread, me)
+  return (
+    me.id === mover?.id || (isOperator(me) && (mover?.kind !== 'PERSON' || !!mover.retiredAt || !isOperator(mover)))
+  )
+}
+
 export async function requireMayJudge(tx: Tx, thread: Thread, me: Actor, verdict: Verdict): Promise<void> {
   if (!thread.inReview)
     throw new Refusal('CONFLICT', 'This work is not in review: it is with its author. Wait for its next result.')
@@ -35,9 +43,8 @@ export async function requireMayJudge(tx: Tx, thread: Thread, me: Actor, verdict
   if (me.id === thread.childId) throw new Denial('Nobody reviews their own work. Leave the verdict to its reviewer.')
   if (isPlainReview(thread)) return requireParent(thread, me, 'give a verdict on it')
   const moverId = moverOf(thread)
-  const mover = moverId === null ? undefined : await tx.actors.require(moverId)
-  const standsIn = isOperator(me) && (mover?.kind !== 'PERSON' || mover.retiredAt || !isOperator(mover))
-  if (me.id !== moverId && !standsIn)
+  const mover = moverId === null ? null : await tx.actors.require(moverId)
+  if (!mayJudge(thread, me, mover))
     throw new Denial(
       `The verdict on this work is for ${mover ? quote(mover.name) : 'people'} to give. Leave it to them.`,
     )
@@ -72,7 +79,11 @@ export async function applyVerdict(
     await post(tx, thread, me, plainBody(feedback || 'Accepted.'), { type: 'CHAT', toId, verdict })
   if (verdict === 'SEND_BACK') {
     const times = rounds === 1 ? 'once' : `${rounds} times`
-    return leaveToPeople(tx, thread, `It has been sent back ${times}, and ${quote(me.name)} does not accept it.`)
+    return leaveToPeople(
+      tx,
+      thread,
+      `${rounds > 0 ? `It has been sent back ${times}, and ` : ''}${quote(me.name)} does not accept it.`,
+    )
   }
   updateReview(tx, thread, { pendingIds: pendingIds.slice(1) })
   await moveOn(tx, thread, me.id)

@@ -1,4 +1,4 @@
-import { quote, quoteUpTo } from '../../../base/errors.js'
+import { quote } from '../../../base/errors.js'
 import type { Actor, Stage } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { listOf } from '../../input/text.js'
@@ -7,6 +7,16 @@ import type { Task } from './delegate.js'
 
 const TASKS_SHOWN = 20
 const CHARACTERS_SHOWN = 2000
+
+/** Each line is marked, so that a task's text cannot pass for the server's words. */
+function blockQuote(text: string): string {
+  const shown = text.length > CHARACTERS_SHOWN ? `${text.slice(0, CHARACTERS_SHOWN).toWellFormed()}…` : text
+  return shown
+    .trimEnd()
+    .split(/\r\n|[\n\v\f\r\x85\u2028\u2029]/)
+    .map((line) => `> ${line}`)
+    .join('\n')
+}
 
 /** Asks people, once, whether a stage may start. They are shown what it would delegate. */
 export async function askToStart(tx: Tx, stage: Stage, owner: Actor): Promise<void> {
@@ -18,8 +28,7 @@ export async function askToStart(tx: Tx, stage: Stage, owner: Actor): Promise<vo
     ...tasks
       .slice(0, TASKS_SHOWN)
       .map(
-        ({ route, body }) =>
-          `For ${route.child ?? `whoever can ${route.capability}`}: ${quoteUpTo(CHARACTERS_SHOWN, body.content)}`,
+        ({ route, body }) => `For ${route.child ?? `whoever can ${route.capability}`}:\n${blockQuote(body.content)}`,
       ),
     ...(tasks.length > TASKS_SHOWN ? [`It has ${tasks.length - TASKS_SHOWN} more tasks.`] : []),
   ].join('\n\n')

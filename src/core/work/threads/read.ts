@@ -15,13 +15,19 @@ export interface ThreadFilter {
   status?: Maybe<readonly ThreadStatus[]>
   participant?: Maybe<string>
   waitingOn?: Maybe<string>
+  needsPerson?: Maybe<boolean>
   stalled?: Maybe<boolean>
   conversation?: Maybe<boolean>
   imported?: Maybe<boolean>
 }
 
+const LEFT_TO_PEOPLE: Where<'Thread'> = { status: 'ACTIVE', inReview: true, waitingOnId: null, ...LIVE }
+const NOT_LEFT_TO_PEOPLE: Where<'Thread'> = {
+  OR: [{ status: { not: 'ACTIVE' } }, { inReview: false }, { waitingOnId: { not: null } }, IMPORTED],
+}
+
 export async function threadsWhere(call: Call, filter: Maybe<ThreadFilter>): Promise<Where<'Thread'>> {
-  const { run, status, participant, waitingOn, stalled, conversation, imported } = filter ?? {}
+  const { run, status, participant, waitingOn, needsPerson, stalled, conversation, imported } = filter ?? {}
   const actorId = await idOfName(call, participant)
   const own: Where<'Thread'> = {
     runId: run == null ? undefined : runIdOf(call.caller.workspaceId, run),
@@ -32,7 +38,8 @@ export async function threadsWhere(call: Call, filter: Maybe<ThreadFilter>): Pro
     childId: conversation == null ? undefined : conversation ? null : { not: null },
     ...(imported == null ? {} : imported ? IMPORTED : LIVE),
   }
-  return { AND: [visibleThreads(call.caller), own] }
+  const attention = needsPerson == null ? [] : [needsPerson ? LEFT_TO_PEOPLE : NOT_LEFT_TO_PEOPLE]
+  return { AND: [visibleThreads(call.caller), own, ...attention] }
 }
 
 /**

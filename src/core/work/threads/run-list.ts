@@ -1,6 +1,6 @@
 import type { Prisma, Run, ThreadStatus } from '../../../store/models.js'
 import type { View } from '../../identity/view.js'
-import { visibleRuns, visibleThreads } from '../../identity/visibility.js'
+import { visibleRuns, visibleStages, visibleThreads } from '../../identity/visibility.js'
 import type { Maybe } from '../../input/checks.js'
 import { checkPage, toPage, type Page, type PageArgs } from '../../input/paging.js'
 import type { Call } from '../../operations/call.js'
@@ -17,8 +17,14 @@ export async function readRuns(
     const createdAt = new Date(Number(time))
     return { OR: [{ createdAt: { [side]: createdAt } }, { createdAt, id: { [side]: id } }] }
   }
-  const working = { ...visibleThreads(caller), status: 'ACTIVE' } as const
-  const activity = args.active == null ? {} : { threads: args.active ? { some: working } : { none: working } }
+  const going: Prisma.RunWhereInput = {
+    OR: [
+      { threads: { some: { ...visibleThreads(caller), status: 'ACTIVE' } } },
+      // A stage that waits for its approval has no thread yet.
+      { stages: { some: { ...visibleStages(caller), status: 'PENDING' } } },
+    ],
+  }
+  const activity = args.active == null ? {} : args.active ? going : { NOT: going }
   const order = paging.backward ? 'desc' : 'asc'
   const runs = await reader.run.findMany({
     where: { AND: [visibleRuns(caller), activity, beyond(args.after, 'gt'), beyond(args.before, 'lt')] },
