@@ -61,17 +61,18 @@ export async function expectMerged(repo, cli) {
   expect(names.map((name) => repo.read(`${name}.txt`))).toEqual(['left\nright\nstart\n', 'flaky\n', 'tidy\n', 'login\n', 'logout\n'])
 }
 
-/** It does a task, and bears being run again. Left and right wait for each other, so that they conflict. */
+/** It does the task $1, having been told $2 or its input, and bears being run again. Left and right wait for each other, so that they conflict. */
 export const CODER = `#!/bin/sh
 task=$1
+said=\${2-$(cat)}
 case $task in
   left | right)
     touch "$OUT/$task"
     until [ -e "$OUT/left" ] && [ -e "$OUT/right" ]; do sleep 0.05; done
     lines=$({ grep -v '^[<=>|]' notes.txt; echo "$task"; } | sort -u)
     echo "$lines" > "$OUT/$task.txt" && mv "$OUT/$task.txt" notes.txt ;;
-  flaky) [ "$PARLEY_LAST_ERROR" ] || exit 1; echo flaky > flaky.txt ;;
-  sloppy) if grep -q Tidy; then echo tidy; else echo mess; fi > sloppy.txt ;;
+  flaky) [ "$PARLEY_LAST_ERROR$2" ] || exit 1; echo flaky > flaky.txt ;;
+  sloppy) if echo "$said" | grep -q Tidy; then echo tidy; else echo mess; fi > sloppy.txt ;;
   *) echo "$task" > "$task.txt" ;;
 esac
 echo "Did $task"
