@@ -1,5 +1,6 @@
 import { isNonNullType } from 'graphql'
 import { expect, test } from 'vitest'
+import { report, spend } from '../support/budgets.js'
 import { invite } from '../support/conversations.js'
 import { crawl, fill, idPaths, operationFor, readSchema } from '../support/explore.js'
 import { startParley } from '../support/parley.js'
@@ -47,6 +48,8 @@ async function startSecretWork() {
   const [thread] = shared.stage.threads.nodes
   const [message] = thread.messages.nodes
   const { ask: question } = await coder.send(thread, 'QUESTION', TEXT)
+  await report(coder, thread, { key: TEXT, input: TEXT })
+  await spend(coder, thread, { model: TEXT, cost: 1 })
   const about = { threadId: thread.id, ask: { causedBy: question.id } }
   await architect.consult(neighbour, 'In general?', about)
   await coder.delegate(neighbour, 'A piece', {}, { outerThreadId: thread.id })

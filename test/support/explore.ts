@@ -20,6 +20,14 @@ function hasInterface(type, name) {
   return type.getInterfaces().some((one) => one.name === name)
 }
 
+/** Each gets its first value. */
+function requiredEnums(args) {
+  const given = args
+    .filter(({ type }) => isNonNullType(type) && isEnumType(type.ofType))
+    .map(({ name, type }) => `${name}: ${type.ofType.getValues()[0].name}`)
+  return given.length > 0 ? `(${given.join()})` : ''
+}
+
 /**
  * Every field of a type. A node further in shows only its scalars, since it can be opened by its id. An
  * event is opened in place, because an inbox item may show one that `node` does not.
@@ -34,8 +42,8 @@ export function selectAll(schema, type, open = false) {
   const fields = Object.values(type.getFields())
     .filter((field) => deep || isLeafType(getNamedType(field.type)))
     .map(
-      ({ name, type: inner }) =>
-        `${name === 'id' ? '' : `${type.name}_${name}:`} ${name} ${selectAll(schema, getNamedType(inner))}`,
+      ({ name, args, type: inner }) =>
+        `${name === 'id' ? '' : `${type.name}_${name}:`} ${name} ${requiredEnums(args)} ${selectAll(schema, getNamedType(inner))}`,
     )
   return `{ __typename ${fields.join(' ')} }`
 }
