@@ -201,7 +201,7 @@ test.for(Object.keys(INTRUDERS))(
             else expect(real, where).toEqual(madeUp)
             // Any other refusal would mean that the id was never looked at.
             expect(real.errors?.[0].extensions.code ?? 'NOT_FOUND', where).toBe(
-              field.name === 'renewClaim' ? 'CONFLICT' : 'NOT_FOUND',
+              field.name === 'renewClaim' || path.at(-1) === 'resultId' ? 'CONFLICT' : 'NOT_FOUND',
             )
           }
         }

@@ -48,7 +48,7 @@ test("the workspace's price list comes first", async () => {
 
 test('a report counts once for its idempotency key, and one with a key replaces the one before', async () => {
   const { coder, thread } = await startDelegation()
-  for (const _ of [1, 2]) await spend(coder, thread, { outputTokens: 5, idempotencyKey: 'once' })
+  for (let i = 0; i < 2; i++) await spend(coder, thread, { outputTokens: 5, idempotencyKey: 'once' })
   await spend(coder, thread, { key: 'turn', outputTokens: 900, cost: 9 })
   expect(await spend(coder, thread, { key: 'turn', outputTokens: 100 })).toMatchObject({
     outputTokens: 105,
