@@ -80,6 +80,8 @@ const MISTAKES = [
   ],
   ['{ goal: }', '&all { goal: *all }', '8: *all is inside what it stands for'],
   ['command: [cat]', 'command: [cat], worktree: true', '5: agents.Reviewer.worktree: There can be no worktrees here'],
+  ['agent: Coder', 'agent:', '11: workflows.feature.stages.plan.agent: This is empty'],
+  ['agent: Coder', 'agent:\u00a0Coder', '11: This line has a no-break space'],
   ['    stages:', '\tstages:', '9: This is not YAML: Tabs'],
 ]
 

@@ -1,9 +1,12 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { systemClock } from '../../src/base/clock.js'
 import { parley } from '../support/cli.js'
-import { isRunning, pidsIn, runParley } from '../support/process.js'
+import { startParley } from '../support/parley.js'
+import { isRunning, MAIN, pidsIn, runParley } from '../support/process.js'
 import { project } from '../support/teams.js'
+import { atTerminal, HAS_TERMINALS } from '../support/terminal.js'
 
 const FILE = `agents:
   Slow: { command: [sh, -c, 'test -f again || { echo $$ >> pids; exec sleep 600; }; echo "$(cat) with $NODE_ENV"'] }
@@ -41,3 +44,24 @@ test('a team that is killed with its own server goes on with its run when it is 
   expect((await cli('wait', id)).stdout).toBe('Done with \n')
   expect(await second.kill('SIGINT')).toMatchObject({ code: 0 })
 }, 120_000)
+
+test.runIf(HAS_TERMINALS)('at a real terminal, a verdict and a raised budget need no second confirmation', async () => {
+  const cwd = project({
+    'parley.yaml': `agents: { Echo: { command: [cat] } }
+workflows:
+  job:
+    stages:
+      first: { agent: Echo, task: One, reviewers: [admin] }
+      second: { needs: [first], agent: Echo, task: Two }
+`,
+  })
+  await startParley({ PARLEY_DATA_DIR: join(cwd, 'data'), PARLEY_ADMIN_TOKEN: '' }, { clock: systemClock })
+  const up = parley(['up'], { cwd, env: { PORT: '0' } })
+  await up.shows('The team is ready')
+  expect(up.output.stdout).not.toContain('Parley is ready')
+  const env = { PATH: process.env.PATH, PARLEY_DATA_DIR: 'data', NO_COLOR: '1' }
+  const terminal = atTerminal(`${MAIN} run job --budget 1threads --wait`, { cwd, env })
+  await terminal.answer('Accept?', 'y\n')
+  await terminal.answer('Approve?', 'y\n')
+  expect(await terminal.ended).toEqual({ code: 0, screen: expect.stringMatching(/budget.*Two\n$/s) })
+})

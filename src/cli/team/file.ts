@@ -95,7 +95,9 @@ const QUOTE_IT = "Put the whole text in quotes, as in task: 'Do this: {{ item }}
 function syntaxMessage({ code, message, pos: [start] }: yaml.YAMLError, source: string): string {
   if (code === 'MULTIPLE_DOCS') return "A team's file is one document, so remove this line."
   if (code === 'DUPLICATE_KEY') return 'This key is there already. Remove or rename one.'
-  const line = source.slice(source.lastIndexOf('\n', start) + 1, start + 1)
+  const from = source.lastIndexOf('\n', start) + 1
+  const line = source.slice(from).split('\n', 1)[0]!
+  if (/(^ *|:)\u00a0/.test(line)) return 'This line has a no-break space where YAML needs a plain one. Type it again.'
   const unquoted = code === 'BLOCK_AS_IMPLICIT_KEY' || code === 'TAG_RESOLVE_FAILED' || /: +\{[{%]/.test(line)
   return `This is not YAML: ${message.replace(/\.$/, '')}.${unquoted ? ` If it is text: ${QUOTE_IT}` : ''}`
 }

@@ -37,6 +37,7 @@ export function checkShape<T>(schema: z.ZodType<T>, value: unknown): { value: T 
     if (issue.code === 'unrecognized_keys')
       return issue.keys.map((key) => ({ path: [...path, key], message: unknownName('key', key, keysAt(schema, path)) }))
     if (issue.code === 'invalid_key') return [{ path, message: `This name ${issue.issues[0]?.message}.` }]
+    if (issue.input === null) return [{ path, message: 'This is empty. Give it a value, or remove it.' }]
     if (issue.input !== undefined) return [{ path, message: issue.message.replace(/(?<!\?)$/, '.') }]
     return mistyped.has(path.slice(0, -1).join()) ? [] : [{ path, message: 'This is missing. Add it.' }]
   })
