@@ -67,6 +67,29 @@ test("usage is estimated in mid-turn, and the agent's own figures then replace t
   expect(await usageOf(admin, thread)).toEqual({ inputTokens: 2000, cachedTokens: 1600, outputTokens: 100, cost: 0.75 })
 })
 
+test('a resumed session is charged only what is new, whether its total goes on or begins again', async () => {
+  const { agent, admin, start } = await coding({ deaf: true })
+  const thread = await start()
+  const claude = { '_claude/model': 'claude-sonnet-4-5' }
+  // The last is priced from its tokens, at $3 a million.
+  for (const [total, charged, _meta] of [
+    [0.5, 0.5],
+    [0.75, 0.75],
+    [0.25, 1],
+    [0.5, 1.3, claude],
+  ]) {
+    const prompt = await agent.next()
+    await prompt.say('Working.')
+    await prompt.update('usage_update', { ...context(1000, total), _meta })
+    await admin.mutate('pause', { threadId: thread.id })
+    await expect.poll(() => prompt.cancelled).toBe(true)
+    prompt.respond({ stopReason: 'cancelled', usage: { inputTokens: 100_000, outputTokens: 0, totalTokens: 100_000 } })
+    await expect.poll(() => prompt.socket.destroyed).toBe(true)
+    await expect.poll(() => usageOf(admin, thread)).toMatchObject({ cost: charged })
+    await admin.mutate('resume', { threadId: thread.id })
+  }
+})
+
 test('what an answer to a consultation costs counts for the thread that asked', async () => {
   const { agent, admin } = await coding()
   const asker = await admin.agent('Asker')

@@ -73,9 +73,9 @@ export async function chooseDriver(
   })
   if (known) {
     const { checkAgent } = await import('../../runner/acp/check.js')
-    const { fault, warning } = await checkAgent(known, program, io.cwd, signal)
+    const { fault, warnings = [] } = await checkAgent(known, program, io.cwd, signal)
     if (fault) throw new Exit(EXIT.refused, fault)
-    if (warning) session.remark(warning)
+    for (const warning of warnings) session.remark(warning)
   }
   const { acpDriver } = await import('../../runner/acp/driver.js')
   return (name) =>

@@ -45,11 +45,12 @@ export function installCommand(agent: KnownAgent): string {
   return `npm install --global ${agent.package}@${agent.version}`
 }
 
-/** OpenCode has no mode that asks, and takes its rules from a variable. It offers Parley's tools under no other name. */
+/** OpenCode has no mode that asks, and takes its rules from a variable. */
 export const ASKING_VARIABLES = {
   OPENCODE_PERMISSION: JSON.stringify({
     '*': 'ask',
-    ...Object.fromEntries(['read', 'glob', 'grep', 'list', 'todowrite', 'parley_*'].map((tool) => [tool, 'allow'])),
+    read: { '*': 'allow', '*.env': 'ask', '*.env.*': 'ask', '*admin-token': 'ask', '*parley.db*': 'ask' },
+    ...Object.fromEntries(['glob', 'grep', 'list', 'todowrite', 'parley_*'].map((tool) => [tool, 'allow'])),
     // A sub-agent's requests are not passed on, so it would wait for ever.
     task: 'deny',
     question: 'deny',

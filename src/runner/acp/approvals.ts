@@ -5,8 +5,7 @@ import { allPages } from '../../client/connection/reading.js'
 import { ApprovalsDocument } from '../../client/generated/operations.js'
 import { allowedBy, offerToAllow } from '../../protocol/offers.js'
 import { frame, shorten, who } from '../../protocol/tools/framing.js'
-import { inputOf, pathsOf, titleOf, type Call } from './calls.js'
-import { textAt } from './loose.js'
+import { folderOf, inputOf, outputOf, pathsOf, titleOf, type Call } from './calls.js'
 import { judge, type Policy } from './policy.js'
 
 export interface Gate extends Omit<Policy, 'likes'> {
@@ -36,11 +35,11 @@ export async function whyNotAllowed(call: Call, gate: Gate, signal: AbortSignal)
   )
   if (input?.language === 'sh' && shown.length > room)
     return `Your command was not run, because it is too long to be shown to a person. Split it up.`
+  const folder = folderOf(call)
+  const notes = [folder && `In ${folder}`, ...pathsOf(call).filter((path) => !input?.text.includes(path)), outputOf(call)].filter(Boolean)
   const context = [
     input && fenced(shorten(shown, room), input.language),
-    input?.language === 'sh'
-      ? `In ${code(visible(textAt(call.rawInput, 'cwd') ?? textAt(call.rawInput, 'workdir') ?? gate.cwd))}.`
-      : pathsOf(call).length > 0 && fenced(shorten(visible(pathsOf(call).join('\n')), room / 8), 'text'),
+    notes.length > 0 && fenced(shorten(visible(notes.join('\n')), room / 8), 'text'),
   ]
   const offer = gate.task && verdict.like && offerToAllow(verdict.like)
   const isFit = offer && Buffer.byteLength(offer) <= MAX_OFFER_BYTES && visible(offer) === offer

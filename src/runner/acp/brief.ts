@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { Ask, Message } from '../../client/base/types.js'
 import type { Turn } from '../../client/host/turn.js'
 import { frame } from '../../protocol/tools/framing.js'
-import { amountAt, textAt } from './loose.js'
+import { amountAt, at, textAt } from './loose.js'
 import { consultationOf, continuationOf, GO_ON, guidanceOf, isTask, openingOf, wordsOf } from './prompts.js'
 import type { Session } from './session.js'
 
@@ -20,13 +20,17 @@ interface Memory {
   heard: number
   /** How many rate limits have been met in a row. */
   limited: number
+  /** The agent's running total of what the session has cost. */
+  cost: number
+  /** The size of the session, in tokens. */
+  context: number
 }
 
 /** A turn is run again when its work fails a check, and its own checkpoint is from before the first time. */
 const remembered = new WeakMap<Turn, Memory>()
 
 export class Brief {
-  readonly memory: Memory = { sessionId: undefined, heard: 0, limited: 0 }
+  readonly memory: Memory
   /** Parley's own words, such as why a request was rejected. */
   readonly notes: string[] = []
   onGuidance = (): void => {}
@@ -42,12 +46,15 @@ export class Brief {
     private readonly feedback: string | undefined,
   ) {
     const { turn } = this
-    if (!turn) return
-    this.memory = remembered.get(turn) ?? {
-      sessionId: textAt(turn.checkpoint, 'acp', 'sessionId'),
-      heard: amountAt(turn.checkpoint, 'acp', 'heard'),
-      limited: amountAt(turn.checkpoint, 'acp', 'limited'),
+    const saved = at(turn?.checkpoint, 'acp')
+    this.memory = (turn && remembered.get(turn)) ?? {
+      sessionId: textAt(saved, 'sessionId'),
+      heard: amountAt(saved, 'heard'),
+      limited: amountAt(saved, 'limited'),
+      cost: amountAt(saved, 'cost'),
+      context: amountAt(saved, 'context'),
     }
+    if (!turn) return
     remembered.set(turn, this.memory)
     if (isTask(turn)) turn.onGuidance((message) => this.receive(message))
   }
@@ -64,7 +71,7 @@ export class Brief {
   async opening({ resumed }: Session, folder: string): Promise<Prompt> {
     const { turn, memory, agent, instructions, feedback } = this
     if (!turn) return { text: resumed ? GO_ON : consultationOf(this.about as Ask, instructions), messages: [] }
-    if (!resumed) memory.heard = 0
+    if (!resumed) Object.assign(memory, { heard: 0, cost: 0, context: 0 })
     const isNews = ({ type, sequence, from, to }: Message): boolean =>
       type !== 'STATUS' &&
       sequence > memory.heard &&
@@ -74,10 +81,8 @@ export class Brief {
     const history = await turn.history()
     const messages = history.filter(isNews)
     // The files that an earlier process was given have gone with it.
-    const withFiles = history.filter(
-      (one) => messages.includes(one) || (one.sequence <= memory.heard && one.attachments.length > 0),
-    )
-    const said = await wordsOf(turn, withFiles, join(folder, 'attachments'), agent)
+    const withFiles = history.filter((one) => one.sequence <= memory.heard).concat(messages)
+    const said = await wordsOf(turn, messages, join(folder, 'attachments'), agent, withFiles)
     const words = [said, feedback && frame('From the worker that runs you', feedback)].filter(Boolean).join('\n\n')
     const isNew = turn.message.sequence > memory.heard || feedback !== undefined
     return { text: resumed ? continuationOf(turn, isNew, words) : openingOf(turn, instructions, words), messages }

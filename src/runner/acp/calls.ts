@@ -13,7 +13,10 @@ const PATH_FIELDS = ['file_path', 'filePath', 'filepath', 'notebook_path', 'path
 const DIFF_MS = 200
 
 export function merged(call: Call | undefined, update: Call): Call {
-  const given = Object.entries(update).filter(([, value]) => value != null)
+  // OpenCode asks about another folder as a call of no kind.
+  const given = Object.entries(update).filter(
+    ([name, value]) => value != null && !(name === 'kind' && value === 'other' && call?.kind),
+  )
   return { ...call, ...Object.fromEntries(given), _meta: { ...call?._meta, ...update._meta } } as Call
 }
 
@@ -38,6 +41,11 @@ export function commandOf(call: Call): string | undefined {
   if (mcpToolOf(call) || call.kind === 'other') return undefined
   if (call.rawInput === undefined && call.kind === 'execute') return call.title ?? undefined
   return textAt(call.rawInput, 'command')
+}
+
+/** Where a command is to run, if the agent says. */
+export function folderOf({ rawInput }: Call): string | undefined {
+  return textAt(rawInput, 'cwd') ?? textAt(rawInput, 'workdir')
 }
 
 export function diffsOf({ content }: Call): Diff[] {

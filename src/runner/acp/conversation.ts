@@ -59,9 +59,13 @@ export class Conversation implements Listener {
       if (!isDone && !interrupted) return reason
       if (isDone && !interrupted) brief.markHeard(session.id, this.steered.splice(0))
       if (isDone && this.steered.length + brief.notes.length === 0 && !brief.hasGuidance) return reason
-      // Only ending its process stops all that an agent has started. One that would forget its session is spared.
-      if (turn?.paused && session.canResume) return undefined
-      await turn?.resumed()
+      // Only ending its process stops all that an agent has started. One that would forget its session is suspended.
+      if (turn?.paused) {
+        if (session.canResume) return undefined
+        link.program.setSuspended(true)
+        await turn.resumed()
+        link.program.setSuspended(false)
+      }
       const { text, messages } = await brief.guidance(folder, this.steered.splice(0))
       next = { text: [!isDone && GO_ON, text].filter(Boolean).join('\n\n'), messages }
     }

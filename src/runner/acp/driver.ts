@@ -83,7 +83,7 @@ async function runProcess(
       session,
       brief,
       activity,
-      meter: new Meter(session.model, (usage) => me.usage(usage)),
+      meter: new Meter(session, brief, (usage) => me.usage(usage)),
       folder,
       signal,
       whyNotAllowed: async (call, asking) =>

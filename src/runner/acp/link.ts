@@ -24,9 +24,10 @@ export class Link {
   readonly program: RunningProgram
   /** Until it is set, what the agent says is dropped, as when it replays a session that it has loaded. */
   listener: Listener | undefined
+  /** The end of its standard error, and of its notices. */
+  errors = ''
   private readonly connection: acp.ClientConnection
   private readonly name: string
-  private errors = ''
   /** Its standard output until it has shown that it speaks the protocol. */
   private greeting: string | undefined = ''
 

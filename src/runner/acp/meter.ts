@@ -1,147 +1,91 @@
-// Counts what one process of an agent spends. Agents give their figures at the end of a prompt, so it estimates until then.
+// Reports what one process of an agent spends. Agents give their figures at the end of a prompt, so it estimates until then.
 import type { PromptResponse, SessionUpdate } from '@agentclientprotocol/sdk/unstable'
 import type { UsageReport } from '../../client/actions/usage.js'
-import { textOf } from './calls.js'
-import { amountAt, at, textAt } from './loose.js'
+import type { Brief } from './brief.js'
+import { Estimate } from './estimate.js'
+import { amountAt, textAt } from './loose.js'
+import type { Session } from './session.js'
+import { NO_TOKENS, spentIn, sum } from './tokens.js'
 
-type Tokens = Record<'inputTokens' | 'cachedTokens' | 'outputTokens', number>
-type Spent = Tokens & { model?: string }
+/** About what OpenCode's own instructions and tools come to. It gives the size of its context only after a prompt. */
+const OPENCODE_CONTEXT = 10_000
 
-const NONE: Tokens = { inputTokens: 0, cachedTokens: 0, outputTokens: 0 }
-const CHARACTERS_FOR_TOKEN = 4
-
-/**
- * Each request to a model sends the whole context, of which what the last request sent is cached. A request follows
- * each round of tool calls. The context is as large as the agent says, or else as all that has been seen to pass.
- */
 export class Meter {
-  /** The requests that are over, and that no figure of the agent's has covered. */
-  private estimate = NONE
-  /** The part of that which belongs to earlier prompts. */
-  private carried = NONE
-  private request: { context: number; cached: number } | undefined
-  private roundIsOver = false
-  private lastContext = 0
-  private saysContext = false
-  private characters = { seen: 0, written: 0 }
+  private model: string | undefined
+  private estimate: Estimate | undefined
+  /** The estimates of earlier prompts that no figure of the agent's has covered. */
+  private carried = NO_TOKENS
   /** The agent's running total, and how much of that has been reported. */
-  private cost = { total: 0, reported: 0 }
+  private readonly cost = { total: 0, reported: 0, isInDoubt: false }
+  /** A resumed session's last total, until the agent has given another. */
+  private costBefore: number | undefined
+  private readonly isOpenCode: boolean
   private sent = ''
 
   constructor(
-    private model: string | undefined,
+    session: Session,
+    private readonly brief: Pick<Brief, 'memory' | 'remember'>,
     private readonly report: (usage: UsageReport) => unknown,
-  ) {}
+  ) {
+    this.model = session.model
+    this.costBefore = session.resumed ? brief.memory.cost : undefined
+    this.isOpenCode = session.agent === 'OpenCode'
+  }
 
   begin(prompt: string): void {
-    this.characters.seen += prompt.length
+    this.estimate = new Estimate(this.brief.memory.context || (this.isOpenCode ? OPENCODE_CONTEXT : 0), prompt)
   }
 
   hear(update: SessionUpdate): void {
+    this.estimate?.hear(update)
     if (update.sessionUpdate === 'usage_update') {
-      this.model = textAt(update._meta, '_claude/model') ?? this.model
-      if (update.cost?.currency === 'USD') this.cost.total = Math.max(this.cost.total, amountAt(update.cost, 'amount'))
-      this.saysContext = true
-      this.noteRequest(amountAt(update, 'used'))
-    } else if (update.sessionUpdate === 'agent_message_chunk' || update.sessionUpdate === 'agent_thought_chunk') {
-      return this.noteWritten(textOf(update.content))
-    } else if (update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update') {
-      const ended = update.status === 'completed' || update.status === 'failed'
-      if (update.sessionUpdate === 'tool_call' || !ended) this.noteWritten(JSON.stringify(update.rawInput) ?? '')
-      if (!ended) return
-      this.characters.seen += JSON.stringify(update.content ?? update.rawOutput ?? '').length
-      this.roundIsOver = true
-    } else return
-    this.sendEstimate()
+      const claudeModel = textAt(update._meta, '_claude/model')
+      this.model = claudeModel ?? this.model
+      if (update.cost?.currency === 'USD') this.noteCost(amountAt(update.cost, 'amount'), claudeModel !== undefined)
+    }
+    if (/^(usage_update|tool_call)/.test(update.sessionUpdate)) this.sendEstimate()
   }
 
   /** Without figures in the `response`, the estimate stands. */
   end(response: PromptResponse | undefined): void {
-    const cost = this.cost.total - this.cost.reported
+    const { earlier, total, context } = this.estimate!
+    this.estimate = undefined
+    const cost = this.unreportedCost()
     const rows = spentIn(response)
-    if (rows.length === 0) this.sendEstimate()
-    this.estimate = this.carried = rows.length === 0 ? this.soFar() : this.carried
-    this.request = undefined
-    this.characters.written = 0
-    if (rows.length === 0) return
-    // One cost cannot be shared out among models, so all then goes to the one that did most.
-    for (const { model = this.model, ...tokens } of cost > 0 ? [{ ...rows[0], ...rows.reduce(sum, NONE) }] : rows)
-      this.report({ model, ...tokens, cost: cost > 0 ? cost : undefined })
-    this.cost.reported = this.cost.total
-    this.sent = ''
-    // That cost has paid for the earlier prompts too.
-    if (cost > 0) this.estimate = this.carried = NONE
-    this.sendEstimate()
-  }
-
-  private noteWritten(text: string): void {
-    if (!this.saysContext) this.noteRequest(this.characters.seen / CHARACTERS_FOR_TOKEN)
-    this.characters.seen += text.length
-    this.characters.written += text.length
-  }
-
-  private noteRequest(context: number): void {
-    if (this.request && this.roundIsOver) {
-      this.estimate = this.soFar()
-      this.characters.written = 0
-      this.request = undefined
+    if (rows.length === 0) this.carried = sum(this.carried, total)
+    else {
+      // OpenCode's tokens are those of its last request alone.
+      if (this.isOpenCode) rows[0] = sum(rows[0]!, earlier)
+      // A cost pays for the earlier prompts too. It cannot be shared out, so all goes to the model that did most.
+      const reports = cost ? [{ ...rows[0], ...rows.reduce(sum, this.carried) }] : rows
+      for (const { model = this.model, ...tokens } of reports) this.report({ model, ...tokens, cost })
+      if (cost) this.carried = NO_TOKENS
+      Object.assign(this.cost, { reported: this.cost.total, isInDoubt: false })
+      this.sent = ''
     }
-    this.roundIsOver = false
-    this.request = { cached: this.request?.cached ?? this.lastContext, context: Math.round(context) }
-    this.lastContext = this.request.context
+    this.sendEstimate()
+    this.brief.remember({ context, cost: this.costBefore ?? this.cost.total })
   }
 
-  private soFar(): Tokens {
-    const { context = 0, cached = 0 } = this.request ?? {}
-    const outputTokens = Math.round(this.characters.written / CHARACTERS_FOR_TOKEN)
-    return sum(this.estimate, { inputTokens: context, cachedTokens: Math.min(cached, context), outputTokens })
+  /** A resumed session's total may go on or begin again. Claude Code's does either, so its tokens are then priced. */
+  private noteCost(total: number, isClaude: boolean): void {
+    if (this.costBefore !== undefined && total > this.costBefore)
+      Object.assign(this.cost, { reported: this.costBefore, isInDoubt: isClaude })
+    this.costBefore = undefined
+    this.cost.total = Math.max(this.cost.total, total)
+  }
+
+  /** A cost of nothing, as on a subscription, is no cost that is known. */
+  private unreportedCost(): number | undefined {
+    const { total, reported, isInDoubt } = this.cost
+    return total > reported && !isInDoubt ? total - reported : undefined
   }
 
   private sendEstimate(): void {
-    const tokens = this.soFar()
-    const cost = this.cost.total - this.cost.reported
-    const usage = { model: this.model, ...tokens, cost: cost > 0 ? cost : undefined, provisional: true }
-    if (this.sent === JSON.stringify(usage) || tokens.inputTokens + cost === 0) return
+    const tokens = sum(this.carried, this.estimate?.total ?? NO_TOKENS)
+    const usage = { model: this.model, ...tokens, cost: this.unreportedCost(), provisional: true }
+    if (this.sent === JSON.stringify(usage) || (tokens.inputTokens === 0 && !usage.cost)) return
     this.sent = JSON.stringify(usage)
     this.report(usage)
-  }
-}
-
-function sum(a: Tokens, b: Tokens): Tokens {
-  return {
-    inputTokens: a.inputTokens + b.inputTokens,
-    cachedTokens: a.cachedTokens + b.cachedTokens,
-    outputTokens: a.outputTokens + b.outputTokens,
-  }
-}
-
-/** By model where the agent says so, which takes in its side calls too, with the largest first. */
-function spentIn(response: PromptResponse | undefined): Spent[] {
-  const quota = at(response, '_meta', 'quota')
-  const listed = at(quota, 'model_usage')
-  const byModel = (Array.isArray(listed) ? listed : []).map((row) => ({
-    model: textAt(row, 'model'),
-    ...tokensIn(at(row, 'token_count')),
-  }))
-  const size = ({ inputTokens, outputTokens }: Tokens): number => inputTokens + outputTokens
-  const sources: Spent[][] = [byModel, [tokensIn(response?.usage)], [tokensIn(at(quota, 'token_count'))]]
-  const rows = sources.map((all) => all.filter((row) => size(row) > 0)).find((some) => some.length > 0) ?? []
-  return rows.sort((a, b) => size(b) - size(a))
-}
-
-/** Each agent has its own names for these. Most leave cached tokens out of the input, and the total tells which. */
-function tokensIn(counts: unknown): Tokens {
-  const count = (...names: string[]): number => Math.round(Math.max(...names.map((name) => amountAt(counts, name))))
-  const stated = count('inputTokens', 'input_tokens')
-  const output = count('outputTokens', 'output_tokens')
-  const cached = count('cachedReadTokens', 'cachedInputTokens')
-  const whole = stated + cached + count('cachedWriteTokens', 'cacheWriteInputTokens')
-  const total = count('totalTokens')
-  const inputTokens = total > 0 && whole + output > total ? stated : whole
-  // Whatever else is in the total is reasoning.
-  return {
-    inputTokens,
-    cachedTokens: Math.min(cached, inputTokens),
-    outputTokens: Math.max(output, total - inputTokens),
   }
 }

@@ -1,6 +1,6 @@
 // Which tool calls go unasked, and what a person can be offered to allow with one that does not.
 import { dirname, isAbsolute } from 'node:path'
-import { commandOf, diffsOf, MCP_SERVER, mcpToolOf, pathsOf, type Call } from './calls.js'
+import { commandOf, diffsOf, folderOf, MCP_SERVER, mcpToolOf, pathsOf, type Call } from './calls.js'
 import { commandsIn, likeOf, matches, patternsIn, type Pattern } from './commands.js'
 import { textAt } from './loose.js'
 import { isOpenIn, realPathOf } from './paths.js'
@@ -47,8 +47,7 @@ function judgeCommand(line: string, call: Call, { cwd, commands, likes }: Policy
     const real = realPathOf(folder, cwd)
     return real !== undefined && isOpenIn(cwd, real, 'editing')
   }
-  const folders = ['cwd', 'workdir'].flatMap((field) => textAt(call.rawInput, field) ?? [])
-  const all = folders.every(isHere) ? commandsIn(line) : undefined
+  const all = isHere(folderOf(call) ?? cwd) ? commandsIn(line) : undefined
   if (!all) return {}
   const granted = likes.flatMap((like) => (like.startsWith(RUNNING) && patternsIn(like.slice(RUNNING.length))) || [])
   const patterns = [...commands, ...granted]

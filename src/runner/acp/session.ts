@@ -12,6 +12,8 @@ export interface Session {
   resumed: boolean
   canResume: boolean
   canSteer: boolean
+  /** What the agent calls itself. */
+  agent: string | undefined
   model: string | undefined
 }
 
@@ -28,7 +30,7 @@ export interface SessionRequest {
 type Opened = Pick<acp.NewSessionResponse, 'modes' | 'configOptions'>
 
 export async function openSession(link: Link, request: SessionRequest, signal: AbortSignal): Promise<Session> {
-  const { agentCapabilities: can, _meta } = await link.initialize(signal)
+  const { agentCapabilities: can, agentInfo, _meta } = await link.initialize(signal)
   const place = { cwd: request.cwd, mcpServers: [parleyTools(request, can?.mcpCapabilities?.http)] }
   const method = can?.sessionCapabilities?.resume ? 'session/resume' : can?.loadSession ? 'session/load' : undefined
 
@@ -51,6 +53,7 @@ export async function openSession(link: Link, request: SessionRequest, signal: A
     resumed: earlier !== undefined,
     canResume: method !== undefined,
     canSteer: at(_meta, 'steering', 'supported') === true,
+    agent: agentInfo?.name,
     model: typeof model === 'string' && model !== 'default' ? model : undefined,
   }
 }

@@ -1,0 +1,159 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { pauseOf } from '../support/budgets.js'
+import { cliOf } from '../support/cli.js'
+import { nextApproval, stepsOf, usageOf } from '../support/coding-agent.js'
+import { scratchFolder, startParley } from '../support/parley.js'
+import { isRunning, MAIN, pidsIn } from '../support/process.js'
+import { homeFor } from './homes.js'
+import { NAMES } from './install.js'
+import { startModel, TOKENS } from './mock-model.js'
+
+/** A command that goes on until the test makes the file "go". */
+const HOLD = 'sh hold.sh'
+
+describe.each(NAMES)('%s', (name) => {
+  async function setUp({ signedIn = true } = {}) {
+    const { admin, clock } = await startParley()
+    const model = await startModel()
+    onTestFinished(model.close)
+    const cwd = realpathSync(scratchFolder())
+    writeFileSync(join(cwd, 'hold.sh'), 'echo $$ >> pids; until [ -e go ]; do sleep 0.1; done')
+    const env = { ...homeFor(name, model.url, { signedIn }), PARLEY_URL: admin.url(), PARLEY_TOKEN: admin.token }
+    /** It gets none of this process's variables, and so none of its user's keys. */
+    const work = () => {
+      const args = [MAIN, 'work', '--as', 'Coder', '--agent', name, '--allow', HOLD, '--allow', 'touch *']
+      const child = spawn(process.execPath, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] })
+      const worker = { child, output: '', ended: once(child, 'close') }
+      for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (worker.output += text))
+      onTestFinished(async () => void (child.kill(), await worker.ended))
+      return worker
+    }
+    const worker = work()
+    if (signedIn) await expect.poll(() => worker.output).toContain('is ready')
+    const cli = cliOf(admin)
+    const start = (task = {}) => admin.delegate({ name: 'Coder' }, 'Paint the fence', task)
+    const result = async (thread) => {
+      await expect.poll(async () => (await admin.thread(thread, 'status')).status).not.toBe('ACTIVE')
+      const { result, error } = await admin.thread(thread, 'result error')
+      return result ?? error
+    }
+    return { admin, clock, cli, model, cwd, worker, work, start, result }
+  }
+
+  test('it edits unasked, runs what is approved, hears why something is rejected, and asks its parent', async () => {
+    const { admin, cli, model, cwd, worker, start, result } = await setUp()
+    const path = join(cwd, 'fence.txt')
+    let thread = undefined
+    model.moves.push(
+      { say: 'Painting.', write: { path, text: 'white\n' } },
+      { run: 'cp fence.txt gate.txt && echo copied' },
+      { run: 'rm fence.txt' },
+      async () => ({ call: { name: 'ask_parent', input: { threadId: thread.id, question: 'Which gloss?' } } }),
+      { say: 'The fence is white.' },
+    )
+    thread = await start()
+    const copy = await nextApproval(admin)
+    expect(copy.context).toContain('```sh\ncp fence.txt gate.txt && echo copied\n```')
+    expect([readFileSync(path, 'utf8'), existsSync(join(cwd, 'gate.txt'))]).toEqual(['white\n', false])
+    await cli.ok('answer', copy.id, '--approve')
+    const removal = await nextApproval(admin)
+    expect(removal.question).toContain('rm fence.txt')
+    await cli.ok('answer', removal.id, '--reject', 'We still need that one.')
+    await expect
+      .poll(() => admin.thread(thread, 'openQuestions { question }'))
+      .toEqual({ openQuestions: [{ question: 'Which gloss?' }] })
+    expect(model.heard.at(-1)).toContain('We still need that one.')
+    await cli.ok('answer', thread.id, 'Eggshell')
+
+    expect(await result(thread)).toBe('The fence is white.')
+    expect(model.heard.at(-1)).toContain('Eggshell')
+    expect([path, join(cwd, 'gate.txt')].map(existsSync)).toEqual([true, true])
+    expect(await stepsOf(admin, thread)).toMatchObject([
+      { kind: 'EDIT', status: 'SUCCEEDED', files: [path], input: expect.stringContaining('+white') },
+      { kind: 'EXECUTE', status: 'SUCCEEDED', output: expect.stringContaining('copied') },
+      { kind: 'EXECUTE', status: expect.stringMatching(/FAILED|CANCELLED/), input: 'rm fence.txt' },
+      { kind: 'OTHER', status: 'SUCCEEDED', title: expect.stringContaining('ask_parent') },
+    ])
+    // Side calls, as for a title, may come on top.
+    const usage = await usageOf(admin, thread)
+    console.log(name, usage, model.heard.length)
+    expect(usage.inputTokens).toBeGreaterThanOrEqual(5 * TOKENS.input)
+    expect(usage.inputTokens).toBeLessThanOrEqual(7 * TOKENS.input)
+    expect(usage.cost).toBeGreaterThan(0)
+    expect(worker.output).not.toContain('was tried with')
+  })
+
+  test('guidance reaches it while it works', async () => {
+    const { admin, cli, model, cwd, start, result } = await setUp()
+    model.moves.push({ run: HOLD }, { say: 'It is navy.' })
+    const thread = await start()
+    await pidsIn(cwd, 1)
+    await cli.ok('send', thread.id, 'Make it navy.')
+    const messages = async () =>
+      (await admin.thread(thread, 'messages { nodes { type deliveries { acknowledgedAt } } }')).messages.nodes
+    await expect.poll(messages).toContainEqual({ type: 'CHAT', deliveries: [{ acknowledgedAt: expect.any(String) }] })
+    writeFileSync(join(cwd, 'go'), '')
+    expect(await result(thread)).toBe('It is navy.')
+    expect(model.heard.at(-1)).toContain('Make it navy.')
+    expect(model.heard.at(-1).includes('You were interrupted')).toBe(!['claude', 'codex'].includes(name))
+  })
+
+  test('a budget stops it in mid-turn, and it goes on in the same session', async () => {
+    const { admin, model, start, result } = await setUp()
+    model.moves.push(...Array.from({ length: 40 }, (_, i) => ({ say: `Plank ${i}.`, run: `touch plank-${i}` })))
+    const thread = await start({ budget: { tokens: 3.5 * TOKENS.input } })
+    await expect.poll(() => pauseOf(admin, thread)).toMatchObject({ reason: 'BUDGET' })
+    await expect.poll(async () => (await stepsOf(admin, thread)).map(({ status }) => status)).not.toContain('RUNNING')
+    expect(model.heard.length).toBeLessThanOrEqual(6)
+    model.moves.splice(0, Infinity, async () => ({ say: 'All planks are done.' }))
+    await admin.mutate('setBudget', { threadId: thread.id, budget: { tokens: 1e7 } })
+    expect(await result(thread)).toBe('All planks are done.')
+    expect(model.heard.at(-1)).toMatch(/Plank 1\..*You were interrupted/)
+    console.log(name, 'budget', model.heard.length, await usageOf(admin, thread))
+  })
+
+  test('a pause ends its command, and so does killing its worker, after which another resumes the session', async () => {
+    const { admin, clock, model, cwd, worker, work, start, result } = await setUp()
+    model.moves.push({ say: 'First coat.', run: HOLD })
+    const thread = await start()
+    const [first] = await pidsIn(cwd, 1)
+    await admin.mutate('pause', { threadId: thread.id })
+    await expect.poll(() => isRunning(first)).toBe(false)
+    model.moves.push({ say: 'Second coat.', run: HOLD })
+    await admin.mutate('resume', { threadId: thread.id })
+
+    const [, second] = await pidsIn(cwd, 2)
+    worker.child.kill('SIGKILL')
+    await expect.poll(() => isRunning(second)).toBe(false)
+    await expect.poll(async () => (await clock.advance(5), admin.thread(thread, 'state'))).toEqual({ state: 'QUEUED' })
+    model.moves.push({ say: 'Dry.' })
+    work()
+    expect(await result(thread)).toBe('Dry.')
+    expect(model.heard.at(-1)).toMatch(/Paint the fence.*First coat\..*You were interrupted/)
+    expect(await admin.thread(thread, 'attempts { outcome }')).toEqual({
+      attempts: [{ outcome: 'LOST' }, { outcome: 'COMPLETED' }],
+    })
+  })
+
+  test('a rate limit puts its task back in the queue', async () => {
+    const { cli, clock, model, worker, start, result } = await setUp()
+    model.moves.push({ limited: true })
+    const thread = await start()
+    await expect.poll(() => worker.output).toContain('goes back to the queue')
+    await expect.poll(() => cli.ok('why', thread.id)).toContain('rate limit')
+    model.moves.splice(0, 1, { say: 'Done after all.' })
+    await clock.advance(61)
+    expect(await result(thread)).toBe('Done after all.')
+  })
+
+  // OpenCode has models that need no account.
+  test.skipIf(name === 'opencode')('it says how to sign in', async () => {
+    const { worker } = await setUp({ signedIn: false })
+    await expect.poll(() => worker.output).toContain('is not signed in')
+    expect(await worker.ended).toEqual([1, null])
+  })
+})
