@@ -36,7 +36,11 @@ export async function whyNotAllowed(call: Call, gate: Gate, signal: AbortSignal)
   if (input?.language === 'sh' && shown.length > room)
     return `Your command was not run, because it is too long to be shown to a person. Split it up.`
   const folder = folderOf(call)
-  const notes = [folder && `In ${folder}`, ...pathsOf(call).filter((path) => !input?.text.includes(path)), outputOf(call)].filter(Boolean)
+  const notes = [
+    folder && `In ${folder}`,
+    ...pathsOf(call).filter((path) => !input?.text.includes(path)),
+    outputOf(call),
+  ].filter(Boolean)
   const context = [
     input && fenced(shorten(shown, room), input.language),
     notes.length > 0 && fenced(shorten(visible(notes.join('\n')), room / 8), 'text'),

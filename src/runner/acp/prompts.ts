@@ -27,7 +27,13 @@ Nobody reads a question in your reply. Call ask_parent for what only your parent
 }
 
 /** Others' words, framed, and where their attachments have been put. */
-export async function wordsOf(turn: Turn, messages: Message[], folder: string, me: string, withFiles = messages): Promise<string> {
+export async function wordsOf(
+  turn: Turn,
+  messages: Message[],
+  folder: string,
+  me: string,
+  withFiles = messages,
+): Promise<string> {
   const said = toModelMessages(messages, { me, thread: turn.thread, maxCharacters: MAX_CHARACTERS }).map(
     ({ role, content }) => (role === 'user' ? content : frame('You said', content)),
   )
