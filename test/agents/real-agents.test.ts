@@ -80,7 +80,6 @@ describe.each(NAMES)('%s', (name) => {
     ])
     // Side calls, as for a title, may come on top.
     const usage = await usageOf(admin, thread)
-    console.log(name, usage, model.heard.length)
     expect(usage.inputTokens).toBeGreaterThanOrEqual(5 * TOKENS.input)
     expect(usage.inputTokens).toBeLessThanOrEqual(7 * TOKENS.input)
     expect(usage.cost).toBeGreaterThan(0)
@@ -113,7 +112,8 @@ describe.each(NAMES)('%s', (name) => {
     await admin.mutate('setBudget', { threadId: thread.id, budget: { tokens: 1e7 } })
     expect(await result(thread)).toBe('All planks are done.')
     expect(model.heard.at(-1)).toMatch(/Plank 1\..*You were interrupted/)
-    console.log(name, 'budget', model.heard.length, await usageOf(admin, thread))
+    // The request that the pause cut short may not count.
+    expect((await usageOf(admin, thread)).inputTokens).toBeGreaterThanOrEqual((model.heard.length - 1) * TOKENS.input)
   })
 
   test('a pause ends its command, and so does killing its worker, after which another resumes the session', async () => {

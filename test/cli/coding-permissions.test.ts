@@ -149,6 +149,16 @@ test('a person allows the like for the rest of the task, through a restart, and 
   expect((await approval()).question).toBe('May I run `git add c.txt`?')
 })
 
+test('whoever waits for the task at a terminal can allow the like there', async () => {
+  const { agent, cli } = await coding()
+  const waiting = cli(['delegate', 'Worker', 'Go', '--wait'], { tty: true })
+  const prompt = await agent.next()
+  const running = prompt.run('git add a.txt')
+  await waiting.shows('Approve? [y/n/a]')
+  waiting.type('a')
+  expect([await running, await prompt.run('git add b.txt')]).toEqual(['allow_once', 'allow_once'])
+})
+
 test('an approval is withdrawn when its agent is interrupted, and one that is withdrawn allows nothing', async () => {
   const { agent, admin, cli, start, approval } = await coding()
   const thread = await start()

@@ -90,6 +90,19 @@ test('a resumed session is charged only what is new, whether its total goes on o
   }
 })
 
+test('the estimate for a prompt that gives no figures stays, beside what the next process reports', async () => {
+  const { agent, admin, start, end } = await coding()
+  const thread = await start()
+  const first = await agent.next()
+  await first.update('usage_update', context(3000))
+  await admin.mutate('pause', { threadId: thread.id })
+  await expect.poll(() => first.socket.destroyed).toBe(true)
+  await admin.mutate('resume', { threadId: thread.id })
+  await (await agent.next()).finish('Done.', { usage: { inputTokens: 500, outputTokens: 5, totalTokens: 505 } })
+  await end(thread)
+  expect(await usageOf(admin, thread)).toMatchObject({ inputTokens: 3500, outputTokens: 5 })
+})
+
 test('what an answer to a consultation costs counts for the thread that asked', async () => {
   const { agent, admin } = await coding()
   const asker = await admin.agent('Asker')

@@ -13,8 +13,6 @@ const OPENCODE_CONTEXT = 10_000
 export class Meter {
   private model: string | undefined
   private estimate: Estimate | undefined
-  /** The estimates of earlier prompts that no figure of the agent's has covered. */
-  private carried = NO_TOKENS
   /** The agent's running total, and how much of that has been reported. */
   private readonly cost = { total: 0, reported: 0, isInDoubt: false }
   /** A resumed session's last total, until the agent has given another. */
@@ -52,18 +50,15 @@ export class Meter {
     this.estimate = undefined
     const cost = this.unreportedCost()
     const rows = spentIn(response)
-    if (rows.length === 0) this.carried = sum(this.carried, total)
-    else {
-      // OpenCode's tokens are those of its last request alone.
-      if (this.isOpenCode) rows[0] = sum(rows[0]!, earlier)
-      // A cost pays for the earlier prompts too. It cannot be shared out, so all goes to the model that did most.
-      const reports = cost ? [{ ...rows[0], ...rows.reduce(sum, this.carried) }] : rows
-      for (const { model = this.model, ...tokens } of reports) this.report({ model, ...tokens, cost })
-      if (cost) this.carried = NO_TOKENS
-      Object.assign(this.cost, { reported: this.cost.total, isInDoubt: false })
-      this.sent = ''
-    }
-    this.sendEstimate()
+    if (rows.length === 0) rows.push(total)
+    // OpenCode's tokens are those of its last request alone.
+    else if (this.isOpenCode) rows[0] = sum(rows[0]!, earlier)
+    // One cost cannot be shared out, so all then goes to the model that did most.
+    for (const { model = this.model, ...tokens } of cost ? [{ ...rows[0], ...rows.reduce(sum, NO_TOKENS) }] : rows)
+      if (cost || tokens.inputTokens + tokens.outputTokens > 0) this.report({ model, ...tokens, cost })
+    this.cost.reported = this.cost.total
+    this.cost.isInDoubt = false
+    this.sent = ''
     this.brief.remember({ context, cost: this.costBefore ?? this.cost.total })
   }
 
@@ -82,7 +77,7 @@ export class Meter {
   }
 
   private sendEstimate(): void {
-    const tokens = sum(this.carried, this.estimate?.total ?? NO_TOKENS)
+    const tokens = this.estimate?.total ?? NO_TOKENS
     const usage = { model: this.model, ...tokens, cost: this.unreportedCost(), provisional: true }
     if (this.sent === JSON.stringify(usage) || (tokens.inputTokens === 0 && !usage.cost)) return
     this.sent = JSON.stringify(usage)
