@@ -155,6 +155,8 @@ test('whoever waits for the task at a terminal can allow the like there', async 
   const prompt = await agent.next()
   const running = prompt.run('git add a.txt')
   await waiting.shows('Approve? [y/n/a]')
+  const [{ id }] = await cli.json('threads')
+  await cli(['wait', id]).shows('Worker needs an approval: May I run `git add a.txt`?')
   waiting.type('a')
   expect([await running, await prompt.run('git add b.txt')]).toEqual(['allow_once', 'allow_once'])
 })

@@ -1,11 +1,9 @@
 import type { Command } from 'commander'
 import { Actions } from '../../client/actions/actions.js'
 import type { Delegation } from '../../client/actions/delegation.js'
-import { ignoring } from '../../client/base/errors.js'
-import { linked } from '../../client/base/signals.js'
-import type { Thread } from '../../client/base/types.js'
-import { Connection } from '../../client/connection/connection.js'
+import { type Ask, type Thread } from '../../client/base/types.js'
 import type { BudgetLimits } from '../../protocol/budget.js'
+import { Desk } from '../runs/desk.js'
 import { EXIT, Exit, usage } from '../terminal/exit.js'
 import { budget, examples, json, seconds, texts, whole } from '../session/flags.js'
 import { hintsFor } from '../session/hints.js'
@@ -15,7 +13,7 @@ import { reportThread } from '../session/outcomes.js'
 import { act, type Session } from '../session/session.js'
 import { withTaskNews } from '../session/task-news.js'
 import { printAttachments, printEvent } from '../terminal/events.js'
-import { Prompter } from '../terminal/prompter.js'
+import type { Prompter } from '../terminal/prompter.js'
 
 interface Flags {
   wait?: boolean
@@ -103,41 +101,36 @@ export function addDelegate(program: Command, io: Io): void {
     if (!flags.wait) return session.print(await session.parley.thread(id, scope), (out) => out.line(id))
     // Inside `parley work`, standard input holds the outer task, whose lines are no answers.
     const input = flags.input && !io.env.PARLEY_THREAD_ID
-    reportThread(session, await withTaskNews(session, id, () => followToClose(session, me, id, input)))
+    reportThread(session, await followToClose(session, me, id, input))
   })
 }
 
 async function followToClose(session: Session, me: Actions, id: string, input: boolean): Promise<Thread> {
-  const { io, credentials } = session
-  const terminal = credentials.found && io.stdin.isTTY ? io.terminal() : undefined
-  const prompter = new Prompter(io, session.err, { input, terminal, hints: await hintsFor(session) })
+  const over = new AbortController()
+  const desk = new Desk(session, { input, hints: await hintsFor(session) }, (error) => over.abort(error))
   session.remark(`Delegated as ${id}.`)
-  try {
-    return await linked([], async (both) => {
-      const delegation = me.follow(id, {
-        signal: both.signal,
-        async onQuestion(question, { scope }) {
-          const reply = await prompter.ask(question, scope.signal)
-          // A decision that was read and typed at the controlling terminal is its own confirmation.
-          if (!reply || !question.needsApproval || !terminal || !io.stderr.isTTY) return reply
-          const confirmed = new Connection({ url: credentials.url, token: credentials.token, beside: me.connection })
-          await new Actions(confirmed, scope).answer(question, reply).catch(ignoring('CONFLICT', 'THREAD_CLOSED'))
-        },
-        onReview: (result, { scope }) => review(session, prompter, id, result, scope.signal),
-      })
-      const [thread] = await Promise.all([
-        delegation.ended(),
-        session.json || showProgress(session, delegation, prompter),
-      ]).finally(() => both.abort())
-      return thread
+  const follow = async (): Promise<Thread> => {
+    const delegation = me.follow(id, {
+      signal: over.signal,
+      onQuestion: (question, { scope }) => desk.answer(question, scope.signal),
+      onReview: (result, { scope }) => review(session, desk.prompter, id, result, scope.signal),
     })
+    const [thread] = await Promise.all([
+      delegation.ended(),
+      session.json || showProgress(session, delegation, desk.prompter),
+    ]).finally(() => (over.abort(), session.err.transient('')))
+    return thread
+  }
+  // Lines in a pipe were written before there was anything to approve.
+  const onApprovals = input && session.io.stdin.isTTY ? (asks: Ask[]) => desk.update({ asks, reviews: [] }) : undefined
+  try {
+    return await withTaskNews(session, id, follow, onApprovals)
   } catch (error) {
     if (session.signal.aborted)
       session.remark(`The task goes on. Follow it with "parley wait ${id}", or "parley abort" it.`)
     throw error
   } finally {
-    session.err.transient('')
-    prompter.close()
+    desk.close()
   }
 }
 

@@ -910,7 +910,28 @@ export type TaskNewsQueryVariables = Exact<{
 }>;
 
 
-export type TaskNewsQuery = { thread?: { status: ThreadStatus, state?: ThreadState | null, queuePosition?: number | null, notBefore?: string | null, notBeforeReason?: string | null, totalUsage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, child?:
+export type TaskNewsQuery = { asks: { nodes: Array<
+      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , to?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, thread?: { id: string } | null }
+      | { __typename: 'Question', id: string, status: AskStatus, question: string, priority: Priority, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, expiresAt: string, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, from:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+        , to?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null, thread?: { id: string } | null }
+    > }, thread?: { status: ThreadStatus, state?: ThreadState | null, queuePosition?: number | null, notBefore?: string | null, notBeforeReason?: string | null, totalUsage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, child?:
       | { name: string, workers: Array<{ name: string }> }
       | { name: string }
      | null, attempts: Array<{ number: number, outcome?: AttemptOutcome | null, error?: string | null }>, pause?: { reason: PauseReason, since: string, explanation: string, by?:
@@ -3524,6 +3545,11 @@ export const WaitForStageDocument = new TypedDocumentString(`
     `) as unknown as TypedDocumentString<WaitForStageQuery, WaitForStageQueryVariables>;
 export const TaskNewsDocument = new TypedDocumentString(`
     query TaskNews($id: ID!, $after: Cursor) {
+  asks(filter: {threadId: $id, kind: CONSULTATION, needsPerson: true}, first: 20) {
+    nodes {
+      ...Ask
+    }
+  }
   thread(id: $id) {
     status
     state
@@ -3596,6 +3622,42 @@ fragment Held on Thread {
     pause {
       reason
     }
+  }
+}
+fragment Actor on Actor {
+  __typename
+  name
+}
+fragment Ask on Ask {
+  __typename
+  id
+  status
+  question
+  priority
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  expiresAt
+  answer
+  decision
+  confidence
+  sources
+  from {
+    ...Actor
+  }
+  to {
+    ...Actor
+  }
+  answeredBy {
+    ...Actor
+  }
+  thread {
+    id
+  }
+  ... on Consultation {
+    type
+    context
   }
 }`) as unknown as TypedDocumentString<TaskNewsQuery, TaskNewsQueryVariables>;
 export const ServerTimeDocument = new TypedDocumentString(`

@@ -16,7 +16,7 @@ import { reviewHint, type Needs } from './reading.js'
 const SETTLED = ignoring('CONFLICT', 'THREAD_CLOSED')
 
 export class Desk {
-  private readonly prompter: Prompter
+  readonly prompter: Prompter
   private readonly connection: Connection
   private readonly open = new Map<string, AbortController>()
 
@@ -59,7 +59,7 @@ export class Desk {
     this.prompter.close()
   }
 
-  private async answer(ask: Ask, signal: AbortSignal): Promise<void> {
+  async answer(ask: Ask, signal: AbortSignal | undefined): Promise<void> {
     const reply = await this.prompter.ask(ask, signal)
     if (reply !== undefined) await new Actions(this.connection, { signal }).answer(ask, reply).catch(SETTLED)
   }

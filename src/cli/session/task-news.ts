@@ -1,6 +1,7 @@
 // What somebody who waits for a task would want to know: what holds it back, what went astray, and what it cost.
 import { linked, pause } from '../../client/base/signals.js'
 import { ParleyError } from '../../client/base/errors.js'
+import type { Ask } from '../../client/base/types.js'
 import { TaskNewsDocument, type TaskNewsQuery } from '../generated/operations.js'
 import { putOffText, usageText } from '../terminal/spending.js'
 import { oneLine, shorten } from '../terminal/text.js'
@@ -12,11 +13,20 @@ const LOOK_MS = 1000
 const RUNNING_LOOK_MS = 3000
 const LAST_LOOK_MS = 2000
 const QUOTE_WIDTH = 60
+const QUESTION_WIDTH = 200
 
-/** Runs `wait`, and meanwhile gives the thread's news as remarks. A task that starts at once has none. */
-export async function withTaskNews<T>(session: Session, id: string, wait: () => Promise<T>): Promise<T> {
+/**
+ * Runs `wait`, and meanwhile gives the thread's news as remarks. A task that starts at once has none. `onApprovals` is
+ * given those that the task waits for, in place of a remark on each.
+ */
+export async function withTaskNews<T>(
+  session: Session,
+  id: string,
+  wait: () => Promise<T>,
+  onApprovals?: (asks: Ask[]) => void,
+): Promise<T> {
   if (session.json) return wait()
-  const news = new TaskNews(session, id, await hintsFor(session))
+  const news = new TaskNews(session, id, await hintsFor(session), onApprovals)
   return linked([session.signal], async (over) => {
     const following = news.follow(over.signal)
     try {
@@ -37,11 +47,13 @@ class TaskNews {
   private lastAttempt = 0
   private standing: string | undefined
   private paused: string | undefined
+  private approvals: string[] = []
 
   constructor(
     private readonly session: Session,
     private readonly id: string,
     private readonly hints: Hints,
+    private readonly onApprovals = (asks: Ask[]): void => this.noteApprovals(asks),
   ) {}
 
   async follow(signal: AbortSignal): Promise<void> {
@@ -73,6 +85,14 @@ class TaskNews {
     else if (thread.status === 'ACTIVE') session.remark('The pause is over.')
   }
 
+  private noteApprovals(asks: Ask[]): void {
+    for (const ask of asks.filter(({ id }) => !this.approvals.includes(id))) {
+      this.session.remark(`${ask.from.name} needs an approval: ${shorten(oneLine(ask.question), QUESTION_WIDTH)}`)
+      this.session.remark(`See it with "parley show ${ask.id}". Next: ${this.hints.next(ask)}`)
+    }
+    this.approvals = asks.map(({ id }) => id)
+  }
+
   /** Reports what has gone astray since the last look. Faults are left for the wait itself to report. */
   private async look(signal: AbortSignal): Promise<TaskNewsQuery['thread']> {
     const { session, id, after } = this
@@ -82,7 +102,9 @@ class TaskNews {
         if (!signal.aborted && !(error instanceof ParleyError)) throw error
       })
     if (!news?.thread) return null
-    const { thread, events } = news
+    const { thread, events, asks } = news
+    // A pause's own approval is told with the pause.
+    this.onApprovals(asks.nodes.filter(({ id, needsApproval }) => needsApproval && id !== thread.pause?.ask?.id))
     for (const { number, outcome, error } of thread.attempts) {
       if (number <= this.lastAttempt || (outcome !== 'LOST' && outcome !== 'RELEASED')) continue
       this.lastAttempt = number
