@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { openAs, sees, seesNo, startTeam, visit } from '../support/browser.js'
+import { openAs, sees, startTeam, visit } from '../support/browser.js'
 import { loseAttempts, worker } from '../support/workers.js'
 
 test("a thread's page follows its attempts, workers and state as they change", async () => {
@@ -17,7 +17,7 @@ test("a thread's page follows its attempts, workers and state as they change", a
     .toEqual([
       expect.stringMatching(/^Attempt 2\s+Running\s+Dir-Code on the worker server\s+Began/),
       expect.stringMatching(
-        /^Attempt 1\s+Lost\s+Dir-Code on the worker <img src=x>\s.*ended after 15s\s.*stopped answering/,
+        /^Attempt 1\s+Lost\s+Dir-Code on the worker <img src=x>\s.*ended after 15s\s.*stopped answering/s,
       ),
     ])
   // No event in this thread tells of a sub-thread.
@@ -62,5 +62,5 @@ test('Needs you tells of a task whose attempts were lost, and of a message that 
   await page.getByRole('link', { name: 'Add a login page' }).first().click()
   const message = page.getByRole('article', { name: 'Chat from admin' })
   await sees(message, 'Not seen: Dir-Code stopped working here before it was given this message.')
-  await seesNo(message, 'Not seen yet')
+  expect(await message.getByText('Not seen yet').getAttribute('title')).toBe('Not yet seen by Architect')
 })

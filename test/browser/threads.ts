@@ -66,7 +66,8 @@ test('a thread shows folded status, Markdown, code, diffs, images, drafts, and w
   await button(log, 'Preview').click()
   await sees(log, 'Saved as UTF-16')
 
-  await expect.poll(() => parley.services.gate.subscribers).toBe(3)
+  // The page follows the log, the thread and its drafts, and waits for steps.
+  await expect.poll(() => parley.services.gate.subscribers).toBe(4)
   for (const delta of ['Let me ', 'think']) await coder.mutate('sendDraft', { threadId: thread.id, delta })
   await sees(page.getByRole('article', { name: 'Draft from Dir-Code' }), 'Let me think')
   await coder.send(thread, 'CHAT', 'I have thought.')
