@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { parley } from '../support/cli.js'
+import { scriptedAgent } from '../support/coding-agent.js'
 import { repository } from '../support/git.js'
 import { project, startTeam } from '../support/teams.js'
 
@@ -137,4 +138,25 @@ workflows:
   expect((await cli(['show', 'night'], { env })).stdout).toMatch(/Branch +parley\/night\n.*ready to merge/s)
   expect((await cli(['merge', 'night'], { env })).code).toBe(0)
   expect((await cli(['show', 'night'], { env })).stdout).toContain('Nothing needs a person')
+})
+
+test('a coding agent has the instructions and the allowed commands of its entry', async () => {
+  const agent = await scriptedAgent()
+  const entry = { acp: agent.command, instructions: 'Be brief.', allow: ['npm test'], capabilities: ['code'] }
+  const workflows = { mend: { stages: { only: { capability: 'code', task: 'Mend it' } } } }
+  const { cli, up } = await startTeam(
+    project({ 'parley.yaml': JSON.stringify({ agents: { Coder: entry }, workflows }) }),
+  )
+  await up()
+  const run = cli(['run', 'mend', '--wait'], { input: 'no\n' })
+  const prompt = await agent.next()
+  expect(prompt.text).toMatch(/Be brief.*Mend it/s)
+  expect(await prompt.run('npm test')).toBe('allow_once')
+  void prompt.run('npm publish').catch(() => {})
+  await (await agent.next()).finish('Mended, and not published.')
+  expect(await run).toMatchObject({
+    code: 0,
+    stdout: 'Mended, and not published.\n',
+    stderr: expect.stringContaining('npm publish'),
+  })
 })
