@@ -17,7 +17,8 @@ const MAX_INPUT = 512 * 1024
 export class StepInputs {
   private readonly lengths = new Map<string, number>()
 
-  of({ appendOutput, skipOutput = 0, output, status, ...step }: StepReport): api.StepInput[] {
+  of(report: StepReport): api.StepInput[] {
+    const { appendOutput, skipOutput = 0, output, status, ...step } = report
     const { key, input } = step
     if (input && input.length > MAX_INPUT) {
       const cut = `\n[${input.length - PIECE} characters were cut here.]\n`
