@@ -57,6 +57,19 @@ describe('reviewers', () => {
     ])
   })
 
+  test('a result that is left to people is listed as such, and says who may judge it', async () => {
+    const { admin, lead, alice, thread, handIn, review } = await start({ maxRounds: 0 })
+    const count = async (needsPerson) =>
+      (await admin.query(`{ threadCount(filter: { needsPerson: ${needsPerson} }) }`)).threadCount
+    await handIn('Done')
+    expect([await count(true), await count(false)]).toEqual([0, 2])
+    await review('SEND_BACK', 'No')
+    expect([await count(true), await count(false)]).toEqual([1, 1])
+    const readers = [alice, lead, await admin.person('Vera', 'VIEWER')]
+    const seen = await Promise.all(readers.map((one) => one.thread(thread, 'review { mayJudge }')))
+    expect(seen.map((one) => one.review.mayJudge)).toEqual([true, false, false])
+  })
+
   test('neither the child nor the parent can skip them, and a remark sends nothing back', async () => {
     const { admin, lead, coder, thread, judge, read } = await start()
     expect(await codeOf(lead.close(thread, 'COMPLETED'))).toBe('CONFLICT')

@@ -90,7 +90,8 @@ function Standing({ thread, review, reading }: Props & { review: ReviewDetailFra
         <>
           <Link href={`/threads/${task.id}`} className="link">
             See the review
-          </Link>{' '}
+          </Link>
+          {' · '}
         </>
       )}
       {result && (
