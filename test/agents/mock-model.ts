@@ -19,7 +19,8 @@ export interface Move {
 /** What each reply says that it used. */
 export const TOKENS = { input: 10_000, cached: 4000, output: 100 }
 
-export async function startModel() {
+/** It makes the `moves` in order, and then those that `respond` gives. */
+export async function startModel(respond?: (conversation: string) => Move) {
   /** The conversation of each request, as JSON. */
   const heard: string[] = []
   const moves: (Move | (() => Promise<Move>))[] = []
@@ -32,7 +33,9 @@ export async function startModel() {
     const isMain = body.tools?.length > 0
     if (isMain) heard.push(conversation)
     // A limit lasts until the test lifts it, however often the agent tries again.
-    const next = (isMain && (moves[0]?.limited ? moves[0] : moves.shift())) || { say: 'Nothing more.' }
+    const next = (isMain && (moves[0]?.limited ? moves[0] : (moves.shift() ?? respond?.(conversation)))) || {
+      say: 'Nothing more.',
+    }
     const move = typeof next === 'function' ? await next() : next
     if (move.limited) {
       const error = { type: 'rate_limit_error', code: 'rate_limit_exceeded', message: 'Slow down.' }

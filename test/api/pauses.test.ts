@@ -153,3 +153,15 @@ test('a task that is put off waits its time, says why, uses up no attempt, and f
   await a.finish(held)
   expect((await claim()).checkpoint).toBeNull()
 })
+
+test('a consultation that was asked before a pause waits for its end', async () => {
+  const { admin, thread, turn } = await startAttempt()
+  const expert = await admin.agent('Expert')
+  await turn.me.consult(expert)
+  await admin.mutate('pause', { threadId: thread.id })
+  const one = worker(expert, 'e')
+  expect(await one.claim({ consultations: 1 })).toEqual([])
+  const waiting = one.take({ consultations: 1, waitSeconds: 30 })
+  await admin.mutate('resume', { threadId: thread.id })
+  expect((await waiting).kind).toBe('CONSULTATION')
+})

@@ -38,7 +38,9 @@ export async function playNight(repo, seed: number, { kills = 4, env: more = {},
     cursor = await admin.cursor()
     seed = (seed * 48_271) % 2_147_483_647
     const events = 3 + (seed % 15)
-    await until(async () => (await admin.events({}, cursor)).length >= events || (await approval()) || outcome()).toBeTruthy()
+    await until(
+      async () => (await admin.events({}, cursor)).length >= events || (await approval()) || outcome(),
+    ).toBeTruthy()
     await (kill % 2 ? server : team).kill('SIGKILL')
     if (kill % 2) server = await spawnParley({ cwd: home, env: { PORT: new URL(url).port } })
     else team = await up()
@@ -58,7 +60,13 @@ export async function expectMerged(repo, cli) {
   expect((await cli('merge', 'night')).code).toBe(0)
   const names = ['notes', 'flaky', 'sloppy', 'login', 'logout']
   expect(repo.git('diff', '--name-only', 'HEAD@{1}').split('\n')).toEqual(names.map((name) => `${name}.txt`).sort())
-  expect(names.map((name) => repo.read(`${name}.txt`))).toEqual(['left\nright\nstart\n', 'flaky\n', 'tidy\n', 'login\n', 'logout\n'])
+  expect(names.map((name) => repo.read(`${name}.txt`))).toEqual([
+    'left\nright\nstart\n',
+    'flaky\n',
+    'tidy\n',
+    'login\n',
+    'logout\n',
+  ])
 }
 
 /** It does the task $1, having been told $2 or its input, and bears being run again. Left and right wait for each other, so that they conflict. */

@@ -84,7 +84,7 @@ function workerMoves({ pick, chance, maybe }, { agents, alive, world }) {
           return stops.length + guidance.length > 0
         }),
     ],
-    leave: [1, () => some((by) => (by.silent = true) && by.beat({ leaving: true }))],
+    leave: [1, () => some((by) => Object.assign(by, { silent: true }).beat({ leaving: true }))],
     fallSilent: [2, () => some((by) => (by.silent = true))],
 
     reply: [12, () => inTurn((turn, _, reply) => finish(turn, { reply }))],

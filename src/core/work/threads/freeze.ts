@@ -42,6 +42,8 @@ async function restartClocks(tx: Tx, thread: Thread, frozenAt: Date): Promise<vo
   if (thread.deadlineAt) tx.threads.update(thread, { deadlineAt: moved(thread.deadlineAt, thread.createdAt) })
   for (const ask of await tx.openAsksOn.get(thread.id)) {
     if (isImported(ask)) continue
+    // No worker was given a consultation about the thread meanwhile.
+    if (ask.toId && !ask.messageId) tx.wake(ask.toId)
     const expiresAt = moved(ask.expiresAt, ask.createdAt)
     const escalatesAt = ask.status === 'OPEN' && ask.escalatesAt ? moved(ask.escalatesAt, ask.createdAt) : undefined
     tx.asks.update(ask, { expiresAt, escalatesAt, dueAt: earliest(expiresAt, escalatesAt ?? null) })

@@ -97,6 +97,7 @@ async function takeTurns(tx: Tx, claimant: Claimant, agent: Actor, room: number)
 async function takeConsultations(tx: Tx, claimant: Claimant, room: number, load: Load): Promise<Attempt[]> {
   const given: Attempt[] = []
   for await (const item of queued(tx, claimant.worker.agentId, 'CONSULTATION', null, room)) {
+    if (item.threadId && (await tx.threads.get(item.threadId))?.frozenAt) continue
     await load.add(item)
     if (given.push(giveConsultation(tx, claimant, item)) === room || load.full) break
   }
