@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { runOf } from '../support/budgets.js'
 import { repository } from '../support/git.js'
-import { CODER, expectMerged, FEATURE, playNight, TASKS } from '../support/night.js'
 import { homeFor } from './homes.js'
 import { NAMES } from './install.js'
 import { startModel, type Move } from './mock-model.js'
+import { CODER, expectMerged, FEATURE, playNight, TASKS } from './night.js'
 
 const TEAM = `agents:
   Planner: { agent: claude }
@@ -26,7 +26,7 @@ function respond(conversation: string): Move {
   if (JSON.parse(conversation).at(-1).type === 'function_call_output') return { say: `Did ${task}` }
   if (task === 'flaky' && !conversation.includes('A passing fault'))
     return { call: { name: 'fail', input: { threadId, error: 'A passing fault' } } }
-  return { run: `sh coder.sh ${task} ${conversation.includes('Tidy up') ? 'Tidy' : 'nothing'}` }
+  return { run: `sh coder.sh ${task} ${conversation.includes('Tidy up') ? 'tidy' : 'mess'}` }
 }
 
 test.runIf(NAMES.includes('claude') && NAMES.includes('codex'))(
@@ -38,7 +38,7 @@ test.runIf(NAMES.includes('claude') && NAMES.includes('codex'))(
     // The agents get none of this process's variables, and so none of its user's keys.
     const none = Object.fromEntries(Object.keys(process.env).map((name) => [name, undefined]))
     const env = { ...none, ...homeFor('claude', model.url), ...homeFor('codex', model.url) }
-    const { admin, cli } = await playNight(repo, 1, { env, timeout: 400_000 })
+    const { admin, cli } = await playNight(repo, env)
     await expectMerged(repo, cli)
     expect((await runOf(admin, 'night')).usage.cost).toBeGreaterThan(0)
   },

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs'
+import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { systemClock } from '../../src/base/clock.js'
@@ -18,7 +18,7 @@ workflows:
 
 test('a team that is killed with its own server goes on with its run when it is started again', async () => {
   const cwd = project({ 'parley.yaml': FILE })
-  const env = { PARLEY_DATA_DIR: 'data', NODE_ENV: undefined }
+  const env = { PARLEY_DATA_DIR: 'data', NODE_ENV: undefined, DATABASE_URL: 'file:shop.db' }
   const cli = (...args: string[]) => parley(args, { cwd, person: () => 'y' })
   async function up() {
     const running = runParley(['up'], { cwd, env })
@@ -42,6 +42,7 @@ test('a team that is killed with its own server goes on with its run when it is 
   expect(attempts.map(({ outcome }) => outcome)).toEqual(['LOST', 'COMPLETED'])
   // The server's own NODE_ENV is not the programs'.
   expect((await cli('wait', id)).stdout).toBe('Done with \n')
+  expect(existsSync(join(cwd, 'shop.db'))).toBe(false)
   expect(await second.kill('SIGINT')).toMatchObject({ code: 0 })
 }, 120_000)
 

@@ -36,13 +36,15 @@ export async function up(given: Io, flags: UpFlags): Promise<void> {
 
   const dataFolder = findDataFolder(flags.dataDir, given)
   const dataDir = dataFolder.path
-  const settings = { ...given.env, PARLEY_DATA_DIR: dataDir, PORT: flags.port?.toString() ?? given.env.PORT }
+  // In a project's shell these two are the project's own, and Parley's tables do not belong in its database.
+  const { DATABASE_URL: _database, REDIS_URL: _redis, ...inherited } = given.env
+  const settings = { ...inherited, PARLEY_DATA_DIR: dataDir, PORT: flags.port?.toString() ?? given.env.PORT }
   const named = flags.url ?? (given.env.PARLEY_URL?.trim() || undefined)
   if (named !== undefined && flags.port !== undefined)
     throw usage('--port is for a server of its own, and --url or PARLEY_URL names another. Leave one out.')
   const url = named ?? (await answering(settings))
   // Only a server that has run before can know anybody whom the file does not have.
-  const isNew = !holdsData(dataDir) && !dataFolder.old && !given.env.DATABASE_URL
+  const isNew = !holdsData(dataDir) && !dataFolder.old
   if (url === undefined && (isNew || flags.check))
     file.refuse(strangers(file, { names: [ADMIN_NAME], capabilities: [] }))
 

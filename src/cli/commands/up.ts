@@ -14,7 +14,7 @@ export function addUp(program: Command, io: Io): void {
     .command('up')
     .summary("run a team's workers, and a server unless one answers")
     .description(
-      'Register the agents of parley.yaml, save its workflows, and run its workers in the file\'s folder. Unless a server answers or is named, run one too, with the settings of "parley serve".',
+      'Register the agents of parley.yaml, save its workflows, and run its workers in the file\'s folder. Unless a server answers or is named, run one too, on SQLite and with the other settings of "parley serve".',
     )
     .option(...FILE_FLAG)
     .option('--port <port>', "the server's port on this machine (default: PORT, or 4000)", whole(0, 65_535))

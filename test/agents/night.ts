@@ -1,7 +1,7 @@
 // A whole night's work on the `feature` workflow, during which the server and the team are killed.
 import { expect } from 'vitest'
-import { parley } from './cli.js'
-import { runParley, spawnParley } from './process.js'
+import { parley } from '../support/cli.js'
+import { runParley, spawnParley } from '../support/process.js'
 
 export const TASKS = ['left', 'right', 'flaky', 'sloppy', 'login', 'logout']
 
@@ -16,14 +16,15 @@ workflows:
 `
 
 /** Kills the server and the team in turn, each once the log has grown by a number of events that the seed chooses. */
-export async function playNight(repo, seed: number, { kills = 4, env: more = {}, timeout = 200_000 } = {}) {
+export async function playNight(repo, more: object) {
+  let seed = Number(process.env.PARLEY_TEST_SEED ?? 1)
   let server = await spawnParley()
   const { admin, url, cwd: home } = server
   await admin.mutate('updateWorkspace', { settings: { workerLeaseSeconds: 3, maxLostAttempts: 10 } })
   const { cwd } = repo
   const env = { ...repo.env, ...more, PARLEY_URL: url, PARLEY_TOKEN: admin.token }
   const cli = (...args: string[]) => parley(args, { cwd, env })
-  const until = (read) => expect.poll(read, { timeout, interval: 100 })
+  const until = (read) => expect.poll(read, { timeout: 400_000, interval: 100 })
   async function up() {
     const running = runParley(['up'], { cwd, env })
     await until(() => running.output.stdout + running.output.stderr).toContain('The team is ready')
@@ -34,7 +35,7 @@ export async function playNight(repo, seed: number, { kills = 4, env: more = {},
 
   let team = await up()
   await cli('run', 'feature', '--input', 'goal=a login page', '--run', 'night')
-  for (let kill = 0, cursor; kill < kills; kill++) {
+  for (let kill = 0, cursor; kill < 4; kill++) {
     cursor = await admin.cursor()
     seed = (seed * 48_271) % 2_147_483_647
     const events = 3 + (seed % 15)
@@ -69,18 +70,16 @@ export async function expectMerged(repo, cli) {
   ])
 }
 
-/** It does the task $1, having been told $2 or its input, and bears being run again. Left and right wait for each other, so that they conflict. */
+/** It does the task $1, and bears being run again. Left and right wait for each other, so that they conflict. */
 export const CODER = `#!/bin/sh
 task=$1
-said=\${2-$(cat)}
 case $task in
   left | right)
     touch "$OUT/$task"
     until [ -e "$OUT/left" ] && [ -e "$OUT/right" ]; do sleep 0.05; done
     lines=$({ grep -v '^[<=>|]' notes.txt; echo "$task"; } | sort -u)
     echo "$lines" > "$OUT/$task.txt" && mv "$OUT/$task.txt" notes.txt ;;
-  flaky) [ "$PARLEY_LAST_ERROR$2" ] || exit 1; echo flaky > flaky.txt ;;
-  sloppy) if echo "$said" | grep -q Tidy; then echo tidy; else echo mess; fi > sloppy.txt ;;
+  sloppy) echo "$2" > sloppy.txt ;;
   *) echo "$task" > "$task.txt" ;;
 esac
 echo "Did $task"
