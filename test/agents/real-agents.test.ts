@@ -63,10 +63,12 @@ describe.each(NAMES)('%s', (name) => {
     const removal = await nextApproval(admin)
     expect(removal.question).toContain('rm fence.txt')
     await cli.ok('answer', removal.id, '--reject', 'We still need that one.')
+    // Its very next request has the reason.
+    await expect.poll(() => model.heard.length).toBeGreaterThan(3)
+    expect(model.heard[3]).toContain('We still need that one.')
     await expect
       .poll(() => admin.thread(thread, 'openQuestions { question }'))
       .toEqual({ openQuestions: [{ question: 'Which gloss?' }] })
-    expect(model.heard.at(-1)).toContain('We still need that one.')
     await cli.ok('answer', thread.id, 'Eggshell')
 
     expect(await result(thread)).toBe('The fence is white.')

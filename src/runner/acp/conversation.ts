@@ -101,9 +101,10 @@ export class Conversation implements Listener {
     )
     if (prompting.signal.aborted || withdrawn.aborted) return { outcome: 'cancelled' }
     if (refusal === undefined) return choose('allow_once')
-    // An answer has no room for a reason, so that goes in a prompt of its own, before the agent can try another way.
+    // An answer has no room for a reason, so that goes in a prompt of its own. Cancelling first keeps the agent from
+    // trying another way before it has heard it.
     brief.notes.push(refusal)
-    setImmediate(() => prompting.abort())
+    prompting.abort()
     return choose('reject_once')
   }
 

@@ -30,7 +30,7 @@ export class Estimate {
   }
 
   hear(update: SessionUpdate): void {
-    if (update.sessionUpdate === 'usage_update') {
+    if (update.sessionUpdate === 'usage_update' && amountAt(update, 'used') > 0) {
       this.context = Math.round(amountAt(update, 'used'))
       // Codex speaks of a request only after its tool calls, by when the first has been counted.
       if (!this.saysContext && this.latest.inputTokens > 0) this.roundIsOver = false
