@@ -23,9 +23,9 @@ export default defineConfig({
     hookTimeout: 60_000,
     expect: { poll: { timeout: 15_000, interval: 10 } },
     projects: [
-      ...(backends.includes('sqlite')
-        ? [project('sqlite', 'sqlite', ['api', 'cli', 'process', 'sdk', 'unit', ...browserFolders()])]
-        : []),
+      // Projects start in the order of their names, and this one file is the longest.
+      ...(backends.includes('sqlite') ? browserFolders().map((name) => project(name, 'sqlite', [name])) : []),
+      ...(backends.includes('sqlite') ? [project('sqlite', 'sqlite', ['api', 'cli', 'process', 'sdk', 'unit'])] : []),
       ...(backends.includes('postgresql') ? [project('postgresql', 'postgresql', ['api', 'cluster'])] : []),
     ],
   },

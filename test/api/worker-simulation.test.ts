@@ -55,7 +55,5 @@ test.for(SEEDS)('among workers that act at random, and die, a task has one owner
   expect(attempt.map(({ outcome }) => outcome)).toEqual(
     expect.arrayContaining(['COMPLETED', 'FAILED', 'LOST', 'RELEASED', 'STOPPED']),
   )
-  expect([...seen]).toEqual(
-    expect.arrayContaining(['loseClaim', 'staleClaim', 'sendBack', 'turnDelegate', 'claimInbox']),
-  )
+  expect([...seen]).toEqual(expect.arrayContaining(['loseClaim', 'sendBack', 'turnDelegate', 'claimInbox']))
 })

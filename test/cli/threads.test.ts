@@ -123,7 +123,7 @@ test('a person steers: guidance, more questions, another child, a review, an abo
   await cliOf(other).ok('complete', '--thread', thread.id, '--keep-open', 'A draft')
   expect(await cli(['wait', thread.id])).toMatchObject({
     code: 6,
-    stdout: expect.stringContaining(`parley close ${thread.id}`),
+    stdout: expect.stringContaining(`parley review ${thread.id}`),
   })
   expect(await cli.json('close', thread.id)).toMatchObject({ status: 'COMPLETED', result: 'A draft' })
   expect(await cli.ok('tail', thread.id)).toMatch(/DELEGATION.*Keep it small.*REASSIGNED.*A draft.*COMPLETED/s)

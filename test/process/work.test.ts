@@ -26,7 +26,7 @@ async function startWorkspace(settings = {}) {
     cli: cliOf(admin),
     folders: () => readdirSync(TMPDIR),
     go: () => writeFileSync(join(cwd, 'go'), ''),
-    lines: (name: string) => (existsSync(join(cwd, name)) ? readFileSync(join(cwd, name), 'utf8').match(/.+/g) : []),
+    lines: (name: string) => (existsSync(join(cwd, name)) && readFileSync(join(cwd, name), 'utf8').match(/.+/g)) || [],
     delegate: (text = 'Go', task = {}) => admin.delegate({ name: 'Worker' }, text, task),
     /** Its state, and each attempt as "number worker outcome" without the worker's random ending. */
     standing: async (thread) => (await standing(admin, thread)).map((line) => line.replace(/:\S+/, '')),

@@ -1,6 +1,7 @@
 // Workers that speak the turn protocol at random, beside agents and people who change the work under them.
 import { expect } from 'vitest'
 import { converse, dismiss, invite } from './conversations.js'
+import { codeOf } from './delegation.js'
 import { checkWork, readWork } from './work-invariants.js'
 import { startParley } from './parley.js'
 import { dealer, dice, movesOf, UNFINISHED } from './simulation.js'
@@ -68,7 +69,7 @@ function workerMoves({ pick, chance, maybe }, { agents, alive, world }) {
       () =>
         some(async ({ agent, name, sequence }) => {
           if (sequence < 4) return
-          expect(await worker(agent, name).claim({ ...room(), sequence: sequence - 2 })).toEqual([])
+          expect(await codeOf(worker(agent, name).claim({ ...room(), sequence: sequence - 2 }))).toBe('CONFLICT')
           return true
         }),
     ],
