@@ -72,13 +72,17 @@ class Reader {
     for (; ; await this.crowd.afterRefusal()) {
       const response = await this.open(wanted)
       let left = bytes
+      let first = ''
+      response?.once('data', (chunk: Buffer) => (first = chunk.subarray(0, 1000).toString()))
       await new Promise(
         (resolve) =>
           response?.on('data', (chunk: Buffer) => (left -= chunk.length) <= 0 && resolve(null)).on('close', resolve) ??
           resolve(null),
       )
       if (left <= 0) return response!
-      if (response?.complete) throw new Error(`${wanted.path} ended ${left} bytes short.`)
+      // A stream that has begun gives its refusal as an event.
+      if (response?.complete && !first.includes('UNAVAILABLE'))
+        throw new Error(`${wanted.path} ended ${left} bytes short: ${first}`)
     }
   }
 

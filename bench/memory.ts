@@ -109,7 +109,15 @@ export async function memory(backend: Backend): Promise<Finding[]> {
             await run(readers)
             const detail = `${figure(await liveHeapMiB(server))} MiB of live heap at the end, ${readers.refusals} refusals`
             findings.push(atMost(`peak memory with ${name}`, peakMiB(server.child), 'MiB', HEAP_CAP_MIB, detail))
+          } catch (error) {
+            findings.push({
+              measure: `peak memory with ${name}`,
+              value: String(error),
+              target: 'to finish',
+              met: false,
+            })
           } finally {
+            console.error(`${name}: ${findings.at(-1)!.value}`)
             readers.leave()
           }
         })

@@ -19,7 +19,11 @@ test.for([
 ])('with %s, delegate --wait leaves a review open, and only the parent can close it', async ([, options, flags]) => {
   const { admin, coder, cli, waiting, thread, handIn } = await startWaiting(options, ...flags)
   await handIn('A draft')
-  expect(await waiting).toEqual({ code: 6, stdout: '', stderr: expect.stringMatching(/A draft[^]*"parley review thr_/) })
+  expect(await waiting).toEqual({
+    code: 6,
+    stdout: '',
+    stderr: expect.stringMatching(/A draft[^]*"parley review thr_/),
+  })
 
   for (const args of [
     ['close', thread.id],
