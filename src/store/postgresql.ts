@@ -59,6 +59,9 @@ async function prepare(url: string): Promise<Target> {
   const client = connectionTo(url)
   try {
     await client.connect()
+    // By itself, because a pooler that refuses transactions hangs up, and a write behind this could lose its words.
+    await client.query('BEGIN')
+    await client.query('COMMIT')
     const schema = await chooseSchema(client, url)
     client.configure(inSchema(schema))
     await migrate(client, schema)
