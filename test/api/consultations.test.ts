@@ -270,7 +270,7 @@ test('the log of asks can be filtered and paged, and shows an agent only its own
     [{ kind: 'QUESTION' }, [asked]],
     [{ kind: 'CONSULTATION', from: 'Coder' }, [review]],
     [{ type: 'DEPENDENCY' }, [relayed]],
-    [{ run: 'login' }, [asked, review]],
+    [{ run: 'login' }, [asked, relayed, review]],
     [{ run: 'another' }, []],
     [{ threadId: thread.id, status: ['OPEN'] }, [asked]],
     [{ causedBy: asked }, [relayed]],

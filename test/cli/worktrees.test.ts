@@ -46,7 +46,7 @@ describe('a task in a worktree', () => {
       `Coder Parley Parley-Task: ${done.id}`,
     )
     const { metadata, diff } = await handedIn(admin, done)
-    expect(metadata.git).toEqual({ commit: git('rev-parse', 'parley/night'), branch })
+    expect(metadata.git).toEqual({ commit: git('rev-parse', 'parley/night'), branch, runBranch: 'parley/night' })
     expect(diff).toMatch(/b\/new é\.txt[^]*\+new[^]*-start/)
 
     expect([git('status', '--porcelain'), git('rev-parse', 'HEAD')]).toEqual(before)

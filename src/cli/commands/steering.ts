@@ -109,7 +109,7 @@ export function addSteering(program: Command, io: Io): void {
     .command('extend')
     .description('give a task more time, or more questions')
     .argument('<thread>', "the thread's id")
-    .option('--by <time>', 'how much later its deadline is to be', seconds)
+    .option('--by <time>', 'added to its deadline, and to its idle time-out if it has stalled', seconds)
     .option('--idle-timeout <time>', 'how long the child may be silent from now on', seconds)
     .option('--max-questions <count>', 'how many questions the child may ask in all', whole(0))
     .addHelpText('after', examples('parley extend thr_… --by 2h --max-questions 10'))

@@ -121,6 +121,19 @@ export type AttemptOutcome =
   | 'STOPPED'
   | 'TIMEOUT';
 
+export type BlockerKind =
+  | 'AGENT_QUESTION'
+  | 'AGENT_REVIEW'
+  | 'APPROVAL'
+  | 'PAUSE'
+  | 'PERSON_TASK'
+  | 'QUESTION'
+  | 'QUEUE'
+  | 'RETRY'
+  | 'REVIEW'
+  | 'STALL'
+  | 'WORK';
+
 export type BroadcastInput = {
   ask?: InputMaybe<AskOptions>;
   attempt?: InputMaybe<Scalars['Int']['input']>;
@@ -810,6 +823,7 @@ export type Verdict =
   | 'SEND_BACK';
 
 export type WaitFilter = {
+  forAsk?: InputMaybe<Scalars['Boolean']['input']>;
   run?: InputMaybe<Scalars['String']['input']>;
   threadId?: InputMaybe<Scalars['ID']['input']>;
   waiter?: InputMaybe<Scalars['String']['input']>;

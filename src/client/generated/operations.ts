@@ -202,6 +202,31 @@ export type AttemptOutcome =
   /** It was idle too long, or the task reached its deadline. */
   | 'TIMEOUT';
 
+/** What a run waits for. */
+export type BlockerKind =
+  /** The answer to an ask that has not gone to people. */
+  | 'AGENT_QUESTION'
+  /** A result that an agent reviews or lands. */
+  | 'AGENT_REVIEW'
+  /** A person's decision, which may be whether a stage starts. */
+  | 'APPROVAL'
+  /** The end of a pause, of the run or of one of its threads. */
+  | 'PAUSE'
+  /** A task that was given to a person. */
+  | 'PERSON_TASK'
+  /** The answer to an ask that has gone to people. */
+  | 'QUESTION'
+  /** A task that has yet to start. */
+  | 'QUEUE'
+  /** A task that is put off. */
+  | 'RETRY'
+  /** A person's verdict on a result. */
+  | 'REVIEW'
+  /** A task whose agent has gone quiet, or has not taken it up. */
+  | 'STALL'
+  /** A task that an agent is at work on. */
+  | 'WORK';
+
 /** What `broadcast` takes. */
 export type BroadcastInput = {
   /** Its priority, cause, choices and times. */
@@ -492,7 +517,7 @@ export type ExtendThreadInput = {
   idleTimeoutSeconds?: InputMaybe<Scalars['Float']['input']>;
   /** How many questions it allows in all. */
   maxQuestions?: InputMaybe<Scalars['Int']['input']>;
-  /** Added to its deadline. */
+  /** Added to its deadline, and to the idle time-out of one that has stalled. */
   seconds?: InputMaybe<Scalars['Float']['input']>;
   /** Which thread. */
   threadId: Scalars['ID']['input'];
@@ -1424,6 +1449,8 @@ export type Verdict =
 
 /** Which waits to explain. Every field given must match. */
 export type WaitFilter = {
+  /** True for the waits for an answer, and false for all the others. */
+  forAsk?: InputMaybe<Scalars['Boolean']['input']>;
   /** A run's key. */
   run?: InputMaybe<Scalars['String']['input']>;
   /** One thread, with its asks and the work directly inside it. */

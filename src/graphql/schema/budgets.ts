@@ -42,7 +42,7 @@ const PauseReason = describedEnum<Reason>('PauseReason', 'Why work is paused.', 
   REPEATING: 'Its agent has made the same step with the same outcome too often in a row.',
 })
 
-const Pause = builder.objectRef<PlacedPause>('Pause').implement({
+export const Pause = builder.objectRef<PlacedPause>('Pause').implement({
   description: 'While it lasts nothing new starts, workers hold still, and no clock runs. A result is still taken.',
   fields: (t) => ({
     reason: t.expose('reason', { description: 'Why.', type: PauseReason }),

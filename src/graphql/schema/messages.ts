@@ -26,7 +26,7 @@ const MessageType = describedEnum<Model.MessageType>('MessageType', 'What a mess
 
 const attachmentsOf = partsBy('Attachment', 'messageId')
 
-const Attachment = builder.prismaObject('Attachment', {
+export const Attachment = builder.prismaObject('Attachment', {
   description: 'A file sent with a message.',
   interfaces: [Node],
   fields: (t) => ({

@@ -90,7 +90,7 @@ mutation(
   {
     input: (t) => ({
       threadId: threadId(t),
-      seconds: t.float({ description: 'Added to its deadline.' }),
+      seconds: t.float({ description: 'Added to its deadline, and to the idle time-out of one that has stalled.' }),
       idleTimeoutSeconds: t.float({ description: 'How long its child may be idle from now on.' }),
       maxQuestions: t.int({ description: 'How many questions it allows in all.' }),
       idempotencyKey: idempotencyKey(t),

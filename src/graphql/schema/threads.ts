@@ -10,6 +10,7 @@ import {
   threadsWhere,
   type TaskResult as Result,
 } from '../../core/work/threads/read.js'
+import { isPersonsTask } from '../../core/work/threads/state.js'
 import type { Where } from '../../store/find.js'
 import type * as Model from '../../store/models.js'
 import { builder, type Context } from './builder.js'
@@ -160,9 +161,10 @@ builder.prismaObjectFields(Thread, (t) => {
       nullable: true,
       resolve: jsonIn('metadata'),
     }),
-    idleTimeoutSeconds: t.exposeFloat('idleTimeoutSeconds', {
-      description: 'How long its child may be idle.',
+    idleTimeoutSeconds: t.float({
+      description: 'How long its child may be idle. Null for a person, who has until the deadline.',
       nullable: true,
+      resolve: (thread) => (isPersonsTask(thread) ? null : thread.idleTimeoutSeconds),
     }),
     deadlineAt: t.expose('deadlineAt', {
       description: 'When it times out in any case. Null in a conversation, and in imported history.',

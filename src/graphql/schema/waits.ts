@@ -104,7 +104,7 @@ const NextStep = describedEnum<Next>('NextStep', 'What happens if nobody acts.',
   RESUME: 'Nothing. It goes on when somebody resumes it or decides.',
 })
 
-const Wait = builder.objectRef<Explanation>('Wait').implement({
+export const Wait = builder.objectRef<Explanation>('Wait').implement({
   description: 'Why somebody is waiting, and how it will end.',
   fields: (t) => ({
     kind: t.expose('kind', { description: 'What for.', type: WaitKind }),
@@ -150,6 +150,7 @@ const WaitFilter = builder.inputType('WaitFilter', {
     threadId: t.id({ description: 'One thread, with its asks and the work directly inside it.' }),
     waiter: t.string({ description: 'Who waits.' }),
     waitingOn: t.string({ description: 'On whom.' }),
+    forAsk: t.boolean({ description: 'True for the waits for an answer, and false for all the others.' }),
   }),
 })
 

@@ -90,7 +90,7 @@ async function work(
     return { ...outcome, details: [kept, outcome.details].filter(Boolean).join('\n\n') }
   }
   const diff = await diffOf(repository, base, commit, setting.limits)
-  const metadata = diff ? metadataOf(commit, branch) : metadataOf(base, run)
+  const metadata = diff ? metadataOf(commit, branch, run) : metadataOf(base, run, run)
   return { ...outcome, extras: { lands: diff !== undefined, metadata, attachments: diff && [diff] } }
 }
 

@@ -5,8 +5,8 @@ import type { Repository } from './repository.js'
 
 const CUT = Buffer.from('\n[The diff is too long, and was cut here. The commit has all of it.]\n')
 
-export function metadataOf(commit: string, branch: string): unknown {
-  return { git: { commit, branch } }
+export function metadataOf(commit: string, branch: string, runBranch: string): unknown {
+  return { git: { commit, branch, runBranch } }
 }
 
 /** Anybody can write metadata, so it counts only if it names a commit on one of these branches. */

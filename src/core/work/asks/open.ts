@@ -12,6 +12,7 @@ import { checkContent, checkDelay, checkDuration, checkLines, type Maybe } from 
 import type { Limits } from '../../input/limits.js'
 import { record, tell, type EventInput } from '../../operations/record.js'
 import { refuseDeadlock, refuseLoop } from './cycles.js'
+import { leaveTimeToRelay } from './expiry.js'
 import { timingOf } from './timing.js'
 
 export interface AskOptions {
@@ -74,7 +75,7 @@ export async function openAsk(
   const ask = tx.asks.insert({
     id: newId('ask'),
     workspaceId: tx.workspaceId,
-    runId: thread?.runId ?? null,
+    runId: thread?.runId ?? cause?.runId ?? null,
     threadId: thread?.id ?? null,
     messageId: messageId ?? null,
     fromId: from.id,
@@ -108,6 +109,7 @@ export async function openAsk(
     ...LIVE,
   })
   tx.openItemsAbout.startEmpty(ask.id)
+  await leaveTimeToRelay(tx, ask)
   return ask
 }
 

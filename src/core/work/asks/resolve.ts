@@ -1,9 +1,7 @@
-import { addSeconds, earliest } from '../../../base/clock.js'
 import { invalid, quote, quoteUpTo, Refusal } from '../../../base/errors.js'
-import { isImported, LIVE } from '../../../store/imported.js'
+import { LIVE } from '../../../store/imported.js'
 import type { Actor, Ask, Attempt, Decision } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
-import { settingsOf } from '../../identity/settings.js'
 import { isQuestion } from '../../identity/visibility.js'
 import { checkLines, checkRange, type Maybe } from '../../input/checks.js'
 import type { Limits } from '../../input/limits.js'
@@ -14,6 +12,7 @@ import { record, tell, type Notice } from '../../operations/record.js'
 import { settle } from '../../operations/settle.js'
 import { holdsOn, stopHold } from '../attempts/holds.js'
 import { participation, tellThread } from '../threads/membership.js'
+import { leaveTimeToRelay, setExpiry } from './expiry.js'
 import { aboutAsk, escalateIfDue } from './open.js'
 
 /** What an answer may carry besides its text. */
@@ -81,7 +80,7 @@ export async function resolve(
     await stopHold(tx, hold, 'RESOLVED')
     await withdrawAsks(tx, hold, await tx.liveAsksCausedBy.get(ask.id))
   }
-  if (ask.causedById) await leaveTimeToRelay(tx, await tx.asks.get(ask.causedById))
+  await leaveTimeToRelay(tx, ask)
 }
 
 /** Withdraws an ask. The asker is told, and so is an addressee that has already taken it up. */
@@ -118,18 +117,6 @@ async function hearsFromThread(tx: Tx, { threadId, fromId }: Ask): Promise<boole
   return thread.status === 'ACTIVE'
     ? fromId === thread.childId
     : (await participation(tx, thread, fromId)) !== undefined
-}
-
-function setExpiry(tx: Tx, ask: Ask, expiresAt: Date): void {
-  tx.asks.update(ask, { expiresAt, dueAt: earliest(expiresAt, ask.status === 'OPEN' ? ask.escalatesAt : null) })
-}
-
-/** Once the last ask that it caused has ended, an ask has its own time left, or else just enough to pass the answer down. */
-async function leaveTimeToRelay(tx: Tx, cause: Ask | undefined): Promise<void> {
-  if (!cause || cause.resolvedAt || isImported(cause) || (await tx.liveAsksCausedBy.get(cause.id)).length > 0) return
-  const own = addSeconds(cause.createdAt, cause.expirySeconds)
-  const relay = addSeconds(tx.now, Math.min(cause.expirySeconds, settingsOf(tx.workspace).relaySeconds))
-  setExpiry(tx, cause, own > relay ? own : relay)
 }
 
 /** The watchdog's turn: escalate, expire, or hold on while an ask that this one caused is unresolved. */

@@ -9,7 +9,7 @@ import { lookUpThread } from '../../identity/lookup.js'
 import { requireWriter } from '../../identity/roles.js'
 import type { Schemas } from '../../identity/schema-checker.js'
 import { View } from '../../identity/view.js'
-import { checkDuration, checkRange, MAX_COUNT, type Maybe } from '../../input/checks.js'
+import { checkDuration, checkRange, MAX_COUNT, MAX_SECONDS, type Maybe } from '../../input/checks.js'
 import { requirePerson } from '../../operations/people-only.js'
 import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation, type Operation } from '../../operations/operation.js'
@@ -74,6 +74,11 @@ export interface ExtendThreadInput extends Keyed {
   maxQuestions?: Maybe<number>
 }
 
+/** What would end a stalled thread is its idle time-out, so a later deadline alone would give it no time. */
+function idleTimeAfterExtending({ stalledAt, idleTimeoutSeconds }: Thread, seconds: number): number | null {
+  return stalledAt && idleTimeoutSeconds ? Math.min(MAX_SECONDS, idleTimeoutSeconds + seconds) : idleTimeoutSeconds
+}
+
 export const extendThread = operation<ExtendThreadInput, Thread>('extendThread', (input, call) => {
   checkDuration('seconds', input.seconds)
   checkDuration('idleTimeoutSeconds', input.idleTimeoutSeconds)
@@ -91,7 +96,7 @@ export const extendThread = operation<ExtendThreadInput, Thread>('extendThread',
         if (me.kind === 'PERSON') requirePerson(tx, `extend the task ${quote(thread.title)} with ${limits}`)
         tx.threads.update(thread, {
           deadlineAt: extended,
-          idleTimeoutSeconds: idleTimeoutSeconds ?? undefined,
+          idleTimeoutSeconds: idleTimeoutSeconds ?? idleTimeAfterExtending(thread, seconds ?? 0),
           maxQuestions: maxQuestions ?? undefined,
         })
         await noteActivity(tx, thread)

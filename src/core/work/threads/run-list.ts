@@ -1,4 +1,4 @@
-import type { Prisma, Run, ThreadStatus } from '../../../store/models.js'
+import { type Prisma, type Run, type StageStatus, type ThreadStatus } from '../../../store/models.js'
 import type { View } from '../../identity/view.js'
 import { visibleRuns, visibleStages, visibleThreads } from '../../identity/visibility.js'
 import type { Maybe } from '../../input/checks.js'
@@ -58,6 +58,13 @@ export function threadCountsOf(view: View, run: Pick<Run, 'id'>): Promise<Thread
 
 export type RunOutcome = 'SUCCEEDED' | 'FAILED' | 'CANCELLED'
 
+/** The statuses that bring each outcome about, beginning with the outcome that prevails. */
+export const STATUSES_OF: Record<RunOutcome, { threads: ThreadStatus[]; stage: StageStatus }> = {
+  FAILED: { threads: ['FAILED', 'TIMEOUT'], stage: 'FAILED' },
+  CANCELLED: { threads: ['ABANDONED'], stage: 'CANCELLED' },
+  SUCCEEDED: { threads: ['COMPLETED'], stage: 'SUCCEEDED' },
+}
+
 /** A stage speaks for its tasks, a thread for those split from it, and a stage that ran again for the one before. */
 async function loadOutcomes({ reader }: Call, runIds: readonly string[]): Promise<(RunOutcome | null)[]> {
   const runId = { in: [...runIds] }
@@ -72,7 +79,8 @@ async function loadOutcomes({ reader }: Call, runIds: readonly string[]): Promis
     const statuses = [...threads, ...stages].filter((group) => group.runId === id).map(({ status }) => status)
     const has = (...wanted: typeof statuses): boolean => wanted.some((status) => statuses.includes(status))
     if (has('ACTIVE', 'PENDING', 'RUNNING')) return null
-    return has('FAILED', 'TIMEOUT') ? 'FAILED' : has('CANCELLED', 'ABANDONED') ? 'CANCELLED' : 'SUCCEEDED'
+    const outcomes = Object.keys(STATUSES_OF) as RunOutcome[]
+    return outcomes.find((one) => has(...STATUSES_OF[one].threads, STATUSES_OF[one].stage)) ?? 'SUCCEEDED'
   })
 }
 

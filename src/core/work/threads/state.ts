@@ -1,5 +1,6 @@
 // A thread's state: whose move it is, and when its child counts as idle.
 import { addSeconds, earliest } from '../../../base/clock.js'
+import { prefixOf } from '../../../base/ids.js'
 import { isImported } from '../../../store/imported.js'
 import type { Ask, Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
@@ -27,9 +28,15 @@ export interface ThreadDeadline {
   action: 'REQUEUE' | 'STALL' | 'IDLE_TIMEOUT' | 'TIMEOUT'
 }
 
+/** People are not idle programs, so only the deadline ends a task that is theirs. */
+export function isPersonsTask({ childId }: Pick<Thread, 'childId'>): boolean {
+  return childId !== null && prefixOf(childId) === 'per'
+}
+
 /** What the watchdog will do to an active delegation next, if nothing else happens. */
 export function nextDeadline(thread: Thread, settings: Settings): ThreadDeadline | undefined {
-  const { idleSince, idleTimeoutSeconds, deadlineAt, notBefore } = thread
+  const { idleTimeoutSeconds, deadlineAt, notBefore } = thread
+  const idleSince = isPersonsTask(thread) ? null : thread.idleSince
   if (!deadlineAt || thread.frozenAt) return undefined
   const deadlines: ThreadDeadline[] = [{ at: deadlineAt, action: 'TIMEOUT' }]
   if (notBefore) deadlines.push({ at: notBefore, action: 'REQUEUE' })

@@ -6,7 +6,7 @@ import type { View } from '../../identity/view.js'
 import { attemptsOf } from '../attempts/attempt.js'
 import { moverOf, reviewOf } from '../attempts/rules.js'
 import { deliveriesOfAsk } from '../inbox/read.js'
-import { nextDeadline, stateOf } from '../threads/state.js'
+import { isPersonsTask, nextDeadline, stateOf } from '../threads/state.js'
 import { workersOf } from '../turns/workers.js'
 import { pauseOver } from './pauses.js'
 
@@ -104,7 +104,9 @@ export async function explainThread(view: View, thread: Thread): Promise<Explana
   const queued = stateOf(thread) === 'QUEUED'
   const state = inReview
     ? await howReviewGoes(view, thread, child)
-    : `${parent} waits for ${child} to ${queued ? 'start' : 'finish'}. ${await (queued ? whyQueued : howItGoes)(view, thread, child)}`
+    : isPersonsTask(thread)
+      ? `${parent} waits for ${child} to finish.`
+      : `${parent} waits for ${child} to ${queued ? 'start' : 'finish'}. ${await (queued ? whyQueued : howItGoes)(view, thread, child)}`
   const pause = await pauseOver(view, thread)
   const stalls = deadline?.action === 'STALL'
   // The watchdog does not look before `dueAt`, even if the workspace's stall time has been shortened since.

@@ -13,6 +13,7 @@ export interface WaitFilter {
   threadId?: Maybe<string>
   waiter?: Maybe<string>
   waitingOn?: Maybe<string>
+  forAsk?: Maybe<boolean>
 }
 
 /** Every unresolved ask, active delegation and unfinished stage that the caller may see, oldest first. */
@@ -25,6 +26,7 @@ export async function explainWaits(
   const paging = checkPage(call.limits, args, /^[0-9a-z]{22}$/)
   const runId = args.filter?.run == null ? undefined : runIdOf(caller.workspaceId, args.filter.run)
   const threadId = args.filter?.threadId == null ? undefined : cleanText(args.filter.threadId)
+  const forAsk = args.filter?.forAsk
   const waiter = await idOfName(call, args.filter?.waiter)
   const waitee = await idOfName(call, args.filter?.waitingOn)
 
@@ -44,26 +46,30 @@ export async function explainWaits(
     { inReview: true, childId: waiter, waitingOnId: waitee },
   ]
   const [askIds, threadIds, stageIds] = await Promise.all([
-    call.reader.ask.findMany(
-      query('ask_', visibleAsks(caller), {
-        status: { in: ['OPEN', 'ESCALATED'] },
-        ...LIVE,
-        threadId,
-        fromId: waiter,
-        toId: waitee,
-        // An approval waits on people, whoever it was put to.
-        needsApproval: waitee ? false : undefined,
-      }),
-    ),
-    call.reader.thread.findMany(
-      query(
-        'thr_',
-        visibleThreads(caller),
-        { status: 'ACTIVE', ...LIVE, OR: sides },
-        threadId ? { OR: [{ id: threadId }, { outerThreadId: threadId }] } : {},
-      ),
-    ),
-    waitee
+    forAsk === false
+      ? []
+      : call.reader.ask.findMany(
+          query('ask_', visibleAsks(caller), {
+            status: { in: ['OPEN', 'ESCALATED'] },
+            ...LIVE,
+            threadId,
+            fromId: waiter,
+            toId: waitee,
+            // An approval waits on people, whoever it was put to.
+            needsApproval: waitee ? false : undefined,
+          }),
+        ),
+    forAsk
+      ? []
+      : call.reader.thread.findMany(
+          query(
+            'thr_',
+            visibleThreads(caller),
+            { status: 'ACTIVE', ...LIVE, OR: sides },
+            threadId ? { OR: [{ id: threadId }, { outerThreadId: threadId }] } : {},
+          ),
+        ),
+    waitee || forAsk
       ? []
       : call.reader.stage.findMany(
           query('stg_', visibleStages(caller), {
