@@ -26,6 +26,11 @@ export function invalid(message: string, instead?: Instead): Refusal {
   return new Refusal('INVALID_INPUT', message, instead && { instead })
 }
 
+/** A refusal of one input. It carries the input's name and bounds, so that a form can say it in its own words. */
+export function invalidField(field: string, problem: string, bounds?: { min?: number; max?: number }): Refusal {
+  return new Refusal('INVALID_INPUT', `${field} ${problem}`, { field, ...bounds })
+}
+
 export function notFound(what: string, id: string): Refusal {
   return new Refusal('NOT_FOUND', whyNotFound(what, id, quote(id)))
 }

@@ -1,5 +1,5 @@
 import { GraphQLError, type ExecutionResult } from 'graphql'
-import { invalid, Refusal } from '../base/errors.js'
+import { invalid, invalidField, Refusal } from '../base/errors.js'
 import type { Log } from '../base/log.js'
 import { asRefusal } from '../core/operations/refusals.js'
 
@@ -11,7 +11,7 @@ export function present(error: unknown, log: Log): GraphQLError {
   const cause = located?.originalError ?? error
   // An error without a path is in the document or its variables, unless it is only Yoga's wrapping of what a plugin threw.
   const inRequest = located && !located.path && (located.locations || !located.originalError)
-  const refusal = inRequest && !(cause instanceof Refusal) ? invalid(shorten(located.message)) : asRefusal(cause, log)
+  const refusal = inRequest && !(cause instanceof Refusal) ? badRequest(located.message) : asRefusal(cause, log)
   return new GraphQLError(refusal.message, {
     nodes: located?.nodes,
     source: located?.source,
@@ -20,6 +20,17 @@ export function present(error: unknown, log: Log): GraphQLError {
     originalError: refusal,
     extensions: { ...refusal.details, code: refusal.code, retryable: refusal.retryable },
   })
+}
+
+/** graphql-js gives the place of a rejected variable only in its message. */
+const NO_INT = /^Variable "\$\w+" got invalid value (-?[\d.e+-]+) at "\w+\.([\w.[\]]+)"; Int cannot represent/
+
+function badRequest(message: string): Refusal {
+  const [, value, field] = NO_INT.exec(message) ?? []
+  if (!field) return invalid(shorten(message))
+  return Number.isInteger(Number(value))
+    ? invalidField(field, `is out of range, since ${value} needs more than 32 bits.`)
+    : invalidField(field, `must be a whole number, not ${value}.`)
 }
 
 /** graphql-js quotes a rejected value whole, and gives the reason after it. */

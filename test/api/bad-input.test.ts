@@ -56,3 +56,16 @@ test('bad input is refused whole, naming the cause', async () => {
   })
   expect((await coder.inbox()).map(({ event }) => event.ask)).toEqual([{ id: ask.id, status: 'OPEN' }])
 })
+
+test('the refusal of one value carries its field and bounds', async () => {
+  const { admin } = await startParley()
+  for (const [settings, expected] of [
+    [{ maxDepth: 101 }, { field: 'settings.maxDepth', min: 1, max: 100 }],
+    [{ maxDepth: 2.5 }, { field: 'settings.maxDepth', message: 'settings.maxDepth must be a whole number, not 2.5.' }],
+    [{ maxDepth: 3e9 }, { field: 'settings.maxDepth', message: expect.stringContaining('out of range') }],
+  ])
+    expect(await refusal(admin.mutate('updateWorkspace', { settings }))).toMatchObject({
+      code: 'INVALID_INPUT',
+      ...expected,
+    })
+})

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { button, openAs, sees, seesNo, startTeam, visit } from '../support/browser.js'
+import { button, loseAnswerTo, openAs, sees, seesNo, startTeam, visit } from '../support/browser.js'
 import { Client } from '../support/client.js'
 import { startParley } from '../support/parley.js'
 
@@ -41,13 +41,7 @@ test('a page whose cursor the server no longer knows reads everything afresh', a
 test('a send whose answer was lost is stored once, and one that is refused gives the reason', async () => {
   const { admin, architect, thread } = await startTeam()
   const page = await openAs(admin, `/threads/${thread.id}`)
-  let lost = false
-  await page.route('**/graphql', async (route) => {
-    if (lost || !route.request().postData().includes('mutation SendMessage')) return route.continue()
-    lost = true
-    await route.fetch()
-    await route.abort()
-  })
+  await loseAnswerTo(page, 'SendMessage')
   const message = page.getByLabel('Message', { exact: true })
   await message.fill('Only once')
   await button(page, 'Send').click()

@@ -80,3 +80,14 @@ export const PIXEL = Buffer.from(
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
   'base64',
 )
+
+/** The next mutation of this name is stored, and its answer never arrives. */
+export async function loseAnswerTo(page, mutation) {
+  let lost = false
+  await page.route('**/graphql', async (route) => {
+    if (lost || !route.request().postData().includes(`mutation ${mutation}(`)) return route.fallback()
+    lost = true
+    await route.fetch()
+    await route.abort()
+  })
+}

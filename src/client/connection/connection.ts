@@ -161,11 +161,14 @@ export class Connection {
   }
 
   /** The body of a GET, as it is read. It is retried until it begins. One that breaks off after that throws. */
-  async *stream(path: string, { signal }: Abortable = {}): AsyncGenerator<Uint8Array, void> {
+  async *stream(
+    path: string,
+    { signal, retry = true }: Omit<RequestOptions, 'timeoutMs'> = {},
+  ): AsyncGenerator<Uint8Array, void> {
     const reading = new AbortController()
     const releases = [signal, this.closing.signal].map((one) => onAbort(one, () => reading.abort(one?.reason)))
     try {
-      const response = await this.retrying({ signal: reading.signal, retry: true }, WAIT_MS, async (attempt) => {
+      const response = await this.retrying({ signal: reading.signal, retry }, WAIT_MS, async (attempt) => {
         const answer = await this.fetch(path, AbortSignal.any([attempt, reading.signal]))
         if (!answer.ok) this.dataOf(answer, await answer.text())
         return answer

@@ -20,9 +20,10 @@ export interface ExportOptions extends Abortable {
 export function readExport(
   connection: Connection,
   { thread, run, format, since, signal }: ExportOptions,
+  retry = true,
 ): AsyncGenerator<Uint8Array, void> {
   const query = new URLSearchParams()
   for (const [name, value] of Object.entries({ thread, run, format, since: since?.toISOString() }))
     if (value !== undefined) query.set(name, value)
-  return connection.stream(`/export?${query.toString()}`, { signal })
+  return connection.stream(`/export?${query.toString()}`, { signal, retry })
 }

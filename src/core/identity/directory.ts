@@ -115,6 +115,7 @@ export async function announceAgent(
 export function nameTaken(existing: Actor): Refusal {
   const what = existing.kind === 'AGENT' ? 'an agent' : 'a person'
   return new Refusal('CONFLICT', `There is already ${what} named ${quote(existing.name)}. Choose another name.`, {
+    field: 'name',
     existingId: existing.id,
   })
 }

@@ -1,5 +1,5 @@
 // A workspace's own price list.
-import { invalid, quote } from '../../base/errors.js'
+import { invalidField, quote } from '../../base/errors.js'
 import type { Workspace } from '../../store/models.js'
 import { checkList, checkName, checkRange, MAX_COUNT, type Maybe } from '../input/checks.js'
 import type { Limits } from '../input/limits.js'
@@ -24,7 +24,8 @@ export function checkPrices(limits: Limits, prices: readonly Price[]): string {
     const model = checkName(`prices[${i}].model`, price.model)
     for (const part of ['input', 'cached', 'output'] as const)
       checkRange(`prices[${i}].${part}`, price[part], 0, MAX_COUNT)
-    if (byModel.has(keyOf(model))) throw invalid(`The model ${quote(model)} is listed twice. Give it one price.`)
+    if (byModel.has(keyOf(model)))
+      throw invalidField(`prices[${i}].model`, `${quote(model)} is listed twice. Give it one price.`)
     byModel.set(keyOf(model), { model, input: price.input, cached: price.cached ?? undefined, output: price.output })
   }
   return JSON.stringify([...byModel.values()])

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache'
-import { invalid } from '../../base/errors.js'
+import { invalidField } from '../../base/errors.js'
 import type { Workspace } from '../../store/models.js'
 import { checkDelay, checkDuration, checkRange, MAX_COUNT, type Maybe } from '../input/checks.js'
 
@@ -89,7 +89,8 @@ export const SETTINGS = {
     ...delay(0, 'How long finished work is kept before it is archived and pruned. 0 keeps it for ever.'),
     check(field, seconds) {
       checkDelay(field, seconds)
-      if (seconds && seconds < 1) throw invalid(`${field} must be 0, for off, or at least 1, not ${seconds}.`)
+      if (seconds && seconds < 1)
+        throw invalidField(field, `must be 0, for off, or at least 1, not ${seconds}.`, { min: 1 })
     },
   },
   quotaBytes: range(
@@ -125,6 +126,6 @@ export function patchSettings(workspace: Workspace, patch: SettingsPatch): strin
   const settings = JSON.stringify(merged, (_name, value: unknown) => value ?? undefined)
   const { optionalUncertainty, mandatoryUncertainty } = settingsOf({ settings })
   if (optionalUncertainty > mandatoryUncertainty)
-    throw invalid('settings.optionalUncertainty cannot be above mandatoryUncertainty.')
+    throw invalidField('settings.optionalUncertainty', 'cannot be above mandatoryUncertainty.')
   return settings
 }

@@ -1,4 +1,4 @@
-import { invalid } from '../../base/errors.js'
+import { invalidField } from '../../base/errors.js'
 import { MEASURES, type BudgetInput, type BudgetLimits } from '../../protocol/budget.js'
 import type { Maybe } from './checks.js'
 
@@ -13,8 +13,10 @@ export function checkBudget(field: string, input: Maybe<BudgetInput>): BudgetLim
     const limit = input?.[measure]
     if (limit == null) continue
     if (!(limit > 0 && limit <= MAX_LIMIT[measure]))
-      throw invalid(
-        `${field}.${measure} must be above 0 and at most ${MAX_LIMIT[measure]}, not ${limit}. Leave it out for no limit.`,
+      throw invalidField(
+        `${field}.${measure}`,
+        `must be above 0 and at most ${MAX_LIMIT[measure]}, not ${limit}. Leave it out for no limit.`,
+        { max: MAX_LIMIT[measure] },
       )
     limits[measure] = limit
   }

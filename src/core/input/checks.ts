@@ -1,5 +1,5 @@
 // Checks on the shape of input, which need no stored state and so run before the write lock is taken.
-import { invalid, quote, Refusal } from '../../base/errors.js'
+import { invalidField, quote, Refusal } from '../../base/errors.js'
 import type { Limits } from './limits.js'
 import { keyOf } from './text.js'
 
@@ -17,7 +17,8 @@ export function checkContent(limits: Limits, field: string, text: Maybe<string>)
 
 function checkBytes(field: string, text: string, max: number, advice: string): void {
   const bytes = Buffer.byteLength(text)
-  if (bytes > max) throw new Refusal('TOO_LARGE', `${field} is ${bytes} bytes, and the limit is ${max}. ${advice}`)
+  if (bytes > max)
+    throw new Refusal('TOO_LARGE', `${field} is ${bytes} bytes, and the limit is ${max}. ${advice}`, { field })
 }
 
 /** The JSON text to store. */
@@ -29,7 +30,9 @@ export function checkJson(
 ): string | null {
   if (value == null) return null
   if (deeperThan(value, limits.maxMetadataDepth)) {
-    throw new Refusal('TOO_LARGE', `${field} is nested more than ${limits.maxMetadataDepth} deep. Flatten it.`)
+    throw new Refusal('TOO_LARGE', `${field} is nested more than ${limits.maxMetadataDepth} deep. Flatten it.`, {
+      field,
+    })
   }
   const json = JSON.stringify(value)
   checkBytes(field, json, maxBytes, 'Move the bulk into the content or an attachment.')
@@ -44,11 +47,11 @@ export function deeperThan(value: unknown, depth: number): boolean {
 /** The name without its surrounding space. */
 export function checkName(field: string, name: string): string {
   const trimmed = name.trim()
-  if (keyOf(trimmed) === '') throw invalid(`${field} is empty. Give it some text.`)
+  if (keyOf(trimmed) === '') throw invalidField(field, 'is empty. Give it some text.')
   if (trimmed.length > MAX_NAME_LENGTH)
-    throw invalid(`${field} is longer than ${MAX_NAME_LENGTH} characters. Shorten it.`)
+    throw invalidField(field, `is longer than ${MAX_NAME_LENGTH} characters. Shorten it.`)
   if (/\p{Cc}/u.test(trimmed))
-    throw invalid(`${field} ${quote(trimmed)} has a control character. Keep it to one line of plain text.`)
+    throw invalidField(field, `${quote(trimmed)} has a control character. Keep it to one line of plain text.`)
   return trimmed
 }
 
@@ -61,13 +64,14 @@ export function checkList<T>(limits: Limits, field: string, list: Maybe<readonly
     throw new Refusal(
       'TOO_LARGE',
       `${field} has ${list.length} entries, and the limit is ${limits.maxBatchSize}. Send fewer at a time.`,
+      { field },
     )
   }
   return list ?? []
 }
 
 export function checkFilledList<T>(limits: Limits, field: string, list: readonly T[]): readonly T[] {
-  if (list.length === 0) throw invalid(`${field} is empty. Give at least one.`)
+  if (list.length === 0) throw invalidField(field, 'is empty. Give at least one.')
   return checkList(limits, field, list)
 }
 
@@ -80,7 +84,7 @@ export function checkLines(limits: Limits, field: string, lines: Maybe<readonly 
 
 export function checkRange(field: string, value: Maybe<number>, min: number, max: number): void {
   if (value != null && !(value >= min && value <= max))
-    throw invalid(`${field} must be from ${min} to ${max}, not ${value}.`)
+    throw invalidField(field, `must be from ${min} to ${max}, not ${value}.`, { min, max })
 }
 
 /** A length of time that has to pass. */

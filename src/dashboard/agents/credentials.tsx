@@ -4,7 +4,7 @@ import { Code } from '../content/code'
 import { IssueTokenDocument, type WhoFragment } from '../generated/operations'
 import { Dialog, FormDialog } from '../ui/dialog'
 import { Tabs } from '../ui/filters'
-import { ActorSelect, CopyButton, Field } from '../ui/form'
+import { ActorSelect, CopyButton, Field, NumberInput } from '../ui/form'
 
 export interface Issued {
   who: WhoFragment
@@ -118,7 +118,7 @@ export function IssueToken({ actor, onClose }: { actor?: string; onClose(): void
           {
             actor: actor ?? form.text('actor') ?? '',
             label: form.text('label'),
-            expireAfterSeconds: form.number('days', DAY_SECONDS),
+            expireAfterSeconds: form.number('expireAfterSeconds'),
           },
           ({ issueToken: { token, details } }) => setIssued({ token, who: details.actor }),
         )
@@ -133,7 +133,7 @@ export function IssueToken({ actor, onClose }: { actor?: string; onClose(): void
         <input name="label" />
       </Field>
       <Field label="Days until it expires" hint="Empty means until it is revoked.">
-        <input name="days" type="number" min={1} />
+        <NumberInput name="expireAfterSeconds" unit={DAY_SECONDS} />
       </Field>
     </FormDialog>
   )

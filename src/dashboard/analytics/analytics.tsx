@@ -166,7 +166,12 @@ export default function Analytics(): ReactNode {
   return (
     <Page title="Analytics">
       <ScopeBar />
-      {data && totals && (spent || totals.threads.total + totals.asks.total > 0) ? (
+      {error ? (
+        // Figures that can no longer be read would pass for current ones.
+        <LoadFailure error={error} retry={refetch}>
+          <ClearFilters />
+        </LoadFailure>
+      ) : data && totals && (spent || totals.threads.total + totals.asks.total > 0) ? (
         <div className="scroll" aria-busy={isPlaceholderData}>
           <div className="column analytics">
             <Headlines totals={totals} />
@@ -174,12 +179,10 @@ export default function Analytics(): ReactNode {
             <Breakdowns overview={data.overview} more={more} />
           </div>
         </div>
-      ) : data ? (
+      ) : data && usage.data ? (
         <Nothing />
-      ) : error ? (
-        <LoadFailure error={error} retry={refetch}>
-          <ClearFilters />
-        </LoadFailure>
+      ) : data && usage.error ? (
+        <LoadFailure error={usage.error} retry={usage.refetch} />
       ) : (
         <Spinner />
       )}

@@ -1,6 +1,6 @@
 // What the page counts. It lives in the URL.
 import { X } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { useLayoutEffect, useRef, type ReactNode } from 'react'
 import { useSearchParams } from 'wouter'
 import type { ReportOptions } from '../../client/reports/analytics.js'
 import { ActorFilter, ClearFilters, SelectFilter, useFilters } from '../ui/filters'
@@ -62,15 +62,16 @@ export function useNarrowed(): (name: 'run' | 'agent', value: string) => string 
 
 function DateFilter({ name, label }: { name: string; label: string }): ReactNode {
   const filters = useFilters()
+  const date = filters.get(name) ?? ''
+  const input = useRef<HTMLInputElement>(null)
+  // Setting the value that it already has would wipe a date that is half typed.
+  useLayoutEffect(() => {
+    if (input.current!.value !== date) input.current!.value = date
+  }, [date])
   return (
     <label className="filter">
       {label}
-      <input
-        type="date"
-        max="8999-12-31"
-        defaultValue={filters.get(name)}
-        onChange={({ target }) => filters.set(name, target.value)}
-      />
+      <input type="date" max="8999-12-31" ref={input} onChange={({ target }) => filters.set(name, target.value)} />
     </label>
   )
 }

@@ -1,8 +1,9 @@
 import { keepPreviousData, useInfiniteQuery, useMutation, useQuery, type UseQueryResult } from '@tanstack/react-query'
-import { useMemo, useRef } from 'react'
+import { useMemo, useRef, useState } from 'react'
 import { newKey } from '../../client/base/keys.js'
 import { refreshNow, type Triggers } from './cache'
 import { request, type Document } from './request'
+import { forgetUnsent, keyFor } from './unsent'
 
 interface Liveness<Data = unknown> {
   on?: Triggers
@@ -143,20 +144,22 @@ export interface Action<Input, Result> {
   error: Error | null
 }
 
-/** A write. With `keyed`, the same input sent again after a failure carries the same key, and is stored once. */
+/**
+ * A write. With `keyed`, the same input sent again after a failure carries the same key, and is stored once. With the
+ * name of the `draft` that it sends, that holds after a reload too, and the draft is forgotten once it is stored.
+ */
 export function useAction<Result, Input extends object>(
   document: Document<Result, { input: Input }>,
-  { keyed = false } = {},
+  { keyed = false, draft }: { keyed?: boolean; draft?: string } = {},
 ): Action<Input, Result> {
-  const last = useRef<{ text: string; key: string }>(undefined)
+  const [nameless] = useState(newKey)
   const sending = useRef(false)
   const { mutate, isPending, error } = useMutation({
     async mutationFn([given, done]: Parameters<Action<Input, Result>['run']>) {
       const input = typeof given === 'function' ? await given() : given
-      const text = JSON.stringify(input)
-      if (last.current?.text !== text) last.current = { text, key: newKey() }
-      const result = await request(document, { input: keyed ? { ...input, idempotencyKey: last.current.key } : input })
-      last.current = undefined
+      const sent = keyed ? { ...input, idempotencyKey: keyFor(draft ?? nameless, input) } : input
+      const result = await request(document, { input: sent })
+      forgetUnsent(draft ?? nameless)
       // Not left to the mutation's own callback, which is skipped if an event has already removed the form.
       done?.(result)
       void refreshNow()

@@ -1,5 +1,6 @@
-import { hasCode } from '../../client/base/errors.js'
+import { hasCode, ParleyError } from '../../client/base/errors.js'
 import { Connection, type Document } from '../../client/connection/connection.js'
+import { readExport, type ExportOptions } from '../../client/connection/export.js'
 import { endSession, session } from './session'
 
 export type { Document }
@@ -50,4 +51,26 @@ export function wait<Result, Variables extends object>(
 export async function download(file: { url: string }): Promise<Uint8Array<ArrayBuffer>> {
   const bytes = await withToken(session.get()?.token, (connection) => connection.download(file, DOWNLOAD))
   return bytes as Uint8Array<ArrayBuffer>
+}
+
+/** An export that breaks off or falls silent throws, so no part of one is ever saved as the whole. */
+export function downloadExport(options: ExportOptions & { signal: AbortSignal }): Promise<Blob> {
+  return withToken(session.get()?.token, async (connection) => {
+    const silence = new AbortController()
+    const giveUp = (): void => silence.abort(new ParleyError('UNREACHABLE', 'The export fell silent.'))
+    let timer = setTimeout(giveUp, ONCE.timeoutMs)
+    // Unlike arrays, blobs can be moved to disk by the browser.
+    const parts: Blob[] = []
+    const signal = AbortSignal.any([options.signal, silence.signal])
+    try {
+      for await (const piece of readExport(connection, { ...options, signal }, false)) {
+        parts.push(new Blob([piece as Uint8Array<ArrayBuffer>]))
+        clearTimeout(timer)
+        timer = setTimeout(giveUp, ONCE.timeoutMs)
+      }
+    } finally {
+      clearTimeout(timer)
+    }
+    return new Blob(parts)
+  })
 }

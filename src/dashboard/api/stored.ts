@@ -1,4 +1,4 @@
-import { useCallback, useState, useSyncExternalStore } from 'react'
+import { useSyncExternalStore } from 'react'
 
 /** A value that components can watch. */
 export class Watched<T> {
@@ -20,7 +20,7 @@ export class Watched<T> {
 }
 
 /** Storage can be switched off or full. The page then works on, and forgets when it closes. */
-function attempt<T>(work: () => T): T | undefined {
+export function attempt<T>(work: () => T): T | undefined {
   try {
     return work()
   } catch {
@@ -47,27 +47,6 @@ export class Stored<T> extends Watched<T> {
   }
 }
 
-export function useWatched<T>(watched: Watched<T>): T {
+export function useWatched<T>(watched: Pick<Watched<T>, 'subscribe' | 'get'>): T {
   return useSyncExternalStore(watched.subscribe, watched.get)
-}
-
-const UNSENT = 'parley.unsent.'
-
-/** Unsent text, which outlasts leaving the view and reloading the tab. */
-export function useUnsent(name: string): [string, (text: string) => void] {
-  const key = UNSENT + name
-  const [text, setText] = useState(() => attempt(() => sessionStorage.getItem(key)) ?? '')
-  const keep = useCallback(
-    (next: string) => {
-      setText(next)
-      attempt(() => (next ? sessionStorage.setItem(key, next) : sessionStorage.removeItem(key)))
-    },
-    [key],
-  )
-  return [text, keep]
-}
-
-/** Forgets one unsent text, or all of them. */
-export function forgetUnsent(name?: string): void {
-  attempt(() => (name ? sessionStorage.removeItem(UNSENT + name) : sessionStorage.clear()))
 }

@@ -4,18 +4,13 @@ import { formatDollars } from '../../protocol/usage.js'
 import type { Action } from '../api/hooks'
 import type { LimitsFragment, SpentFragment, UsedFragment } from '../generated/operations'
 import { FormDialog } from '../ui/dialog'
-import { Field, type Entries } from '../ui/form'
+import { Field, NumberInput, type Entries } from '../ui/form'
 
 /** What a budget or a pause is on. */
 export type Scope = { threadId: string } | { run: string }
 export type Limits = LimitsFragment | null | undefined
 
-const FIELDS = {
-  cost: { label: 'Dollars', min: 0.000001, max: 1e9, step: 'any' },
-  tokens: { label: 'Tokens', min: 1, max: 1e15 },
-  steps: { label: 'Steps', min: 1, max: 1e9 },
-  threads: { label: 'Threads', min: 1, max: 1e9 },
-} satisfies Record<Measure, object>
+const LABELS: Record<Measure, string> = { cost: 'Dollars', tokens: 'Tokens', steps: 'Steps', threads: 'Threads' }
 
 const NEARLY = 0.8
 
@@ -50,20 +45,11 @@ export function Meters({ budget, used, usage }: MetersProps): ReactNode {
 export function BudgetFields({ budget }: { budget?: Limits }): ReactNode {
   return (
     <div className="limits">
-      {MEASURES.map((measure) => {
-        const { label, ...range } = FIELDS[measure]
-        return (
-          <Field key={measure} label={label}>
-            <input
-              name={measure}
-              type="number"
-              placeholder="No limit"
-              defaultValue={budget?.[measure] ?? ''}
-              {...range}
-            />
-          </Field>
-        )
-      })}
+      {MEASURES.map((measure) => (
+        <Field key={measure} label={LABELS[measure]}>
+          <NumberInput name={measure} placeholder="No limit" defaultValue={budget?.[measure] ?? ''} />
+        </Field>
+      ))}
     </div>
   )
 }

@@ -6,6 +6,7 @@ import { request } from '../api/request'
 import { AskBody, AskCard, AskThread, kindOfAsk, Outcome } from '../asks/ask-card'
 import { AskDocument, RelatedAsksDocument, type AskDetailFragment, type AskFilter } from '../generated/operations'
 import { MarkSeen } from '../attention/attention'
+import { ShowSought } from '../search/sought'
 import { Actor, Between } from '../ui/actor'
 import { Empty, Loaded, Page, Section } from '../ui/page'
 import { askState, Badge, StateBadge } from '../ui/status'
@@ -146,6 +147,7 @@ export function ConsultationPage({ id }: { id: string }): ReactNode {
                     <Steps step={chain.root} currentId={linked ? id : undefined} />
                   </ol>
                 </Section>
+                <ShowSought />
               </div>
             </div>
           )

@@ -6,6 +6,7 @@ import { formatBytes } from '../../protocol/bytes.js'
 import { download } from '../api/request.js'
 import type { FileFragment } from '../generated/operations'
 import { Problem } from '../ui/form.js'
+import { ReadFailure } from '../ui/page.js'
 import { Code } from './code.js'
 
 const IMAGE = /^image\/(png|jpeg|gif|webp)(?=\s*(;|$))/i
@@ -40,12 +41,12 @@ function Picture({ blob, name }: { blob: Blob; name: string }): ReactNode {
 }
 
 function Preview({ file }: { file: FileFragment }): ReactNode {
-  const { data, error } = useQuery({
+  const { data, error, refetch } = useQuery({
     queryKey: ['File', file.id],
     queryFn: () => readPreview(file),
     staleTime: Infinity,
   })
-  if (data === undefined) return <Problem error={error} />
+  if (data === undefined) return <ReadFailure error={error} what="The file" retry={refetch} />
   if (typeof data !== 'string') return <Picture blob={data} name={file.name} />
   return (
     <>

@@ -2,6 +2,7 @@ import { ImageOff } from 'lucide-react'
 import { memo, useState, type ReactNode } from 'react'
 import Markdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
+import { useSought } from '../search/sought'
 import { Boundary } from '../ui/page'
 import { Code, looksLikeDiff } from './code'
 
@@ -13,6 +14,8 @@ const MAX_MARKDOWN = 100_000
 const MARKUP = /[`*_~[<|#>\\&@]|:\/\/|www\.|^\s*([-+=]|\d+[.)])|^( {4}|\t)/m
 /** Long runs of nesting marks are what is slow, and mean nothing. */
 const NESTING = /(?:[>[*_] ?){100}|(?:[-+] ){100}/
+/** Markdown does not show this, so a text that search found by it is shown as sent. */
+const LINK_TARGET = /\]\([^)]{0,2000}\)/g
 
 /** A relative address would lead into the dashboard or the API, which a message has no business with. */
 function safeUrl(url: string): string | undefined {
@@ -87,12 +90,14 @@ function Formatted({ text }: { text: string }): ReactNode {
 /** What somebody wrote, as Markdown. HTML in it shows as the text that it is. */
 export const Text = memo(function Text({ text, whole = false }: { text: string; whole?: boolean }): ReactNode {
   const [open, setOpen] = useState(whole)
-  const folded = !open && text.length > FOLDED * 1.25
+  const sought = useSought().filter((word) => text.includes(word))
+  const hidden = sought.some((word) => !text.replace(LINK_TARGET, '').includes(word))
+  const folded = !open && sought.length === 0 && text.length > FOLDED * 1.25
   if (text.trim() === '') return null
   return (
     <>
       <div className={`prose ${folded ? 'folded' : ''}`} dir="auto">
-        <Formatted text={folded ? text.slice(0, FOLDED) : text} />
+        {hidden ? <p>{text}</p> : <Formatted text={folded ? text.slice(0, FOLDED) : text} />}
       </div>
       {folded && (
         <button type="button" className="link" onClick={() => setOpen(true)}>

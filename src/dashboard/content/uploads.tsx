@@ -1,11 +1,15 @@
 import { Paperclip, X } from 'lucide-react'
 import { useRef, type ReactNode } from 'react'
+import { dropFile, keepFile, readFile, readUnsent, useUnsent, writeUnsent, type UnsentFile } from '../api/unsent'
 import type { AttachmentInput } from '../generated/operations'
 
-function encodeFile(file: File): Promise<AttachmentInput> {
+async function encodeFile(unsent: UnsentFile): Promise<AttachmentInput> {
+  const file = await readFile(unsent)
+  const lost = new Error(`${unsent.name} could not be read. Attach it again.`)
+  if (!file) throw lost
   return new Promise((resolve, reject) => {
     const reader = new FileReader()
-    reader.onerror = () => reject(new Error(`${file.name} could not be read. Attach it again.`))
+    reader.onerror = () => reject(lost)
     reader.onload = () => {
       const url = reader.result as string
       resolve({
@@ -18,11 +22,24 @@ function encodeFile(file: File): Promise<AttachmentInput> {
   })
 }
 
-export function encodeFiles(files: File[]): Promise<AttachmentInput[]> {
-  return Promise.all(files.map(encodeFile))
+function filesOf(draft: string): UnsentFile[] {
+  return readUnsent(`${draft}/files`) ?? []
 }
 
-export function Uploads({ files, onChange }: { files: File[]; onChange(files: File[]): void }): ReactNode {
+export function encodeFiles(draft: string): Promise<AttachmentInput[]> {
+  return Promise.all(filesOf(draft).map(encodeFile))
+}
+
+export function attach(draft: string, files: FileList | null): void {
+  if (files?.length) writeUnsent(`${draft}/files`, [...filesOf(draft), ...[...files].map(keepFile)])
+}
+
+export function useFiles(draft: string): [UnsentFile[], (files: UnsentFile[]) => void] {
+  return useUnsent<UnsentFile[]>(`${draft}/files`, [])
+}
+
+export function Uploads({ draft, disabled }: { draft: string; disabled: boolean }): ReactNode {
+  const [files, setFiles] = useFiles(draft)
   const input = useRef<HTMLInputElement>(null)
   return (
     <div className="row wrap">
@@ -32,7 +49,7 @@ export function Uploads({ files, onChange }: { files: File[]; onChange(files: Fi
         multiple
         hidden
         onChange={({ target }) => {
-          onChange([...files, ...(target.files ?? [])])
+          attach(draft, target.files)
           target.value = ''
         }}
       />
@@ -41,17 +58,22 @@ export function Uploads({ files, onChange }: { files: File[]; onChange(files: Fi
         className="button icon"
         aria-label="Attach files"
         title="Attach files"
+        disabled={disabled}
         onClick={() => input.current?.click()}
       >
         <Paperclip />
       </button>
       {files.map((file, i) => (
         <button
-          key={i}
+          key={file.id}
           type="button"
           className="chip"
           aria-label={`Remove ${file.name}`}
-          onClick={() => onChange(files.toSpliced(i, 1))}
+          disabled={disabled}
+          onClick={() => {
+            dropFile(file)
+            setFiles(files.toSpliced(i, 1))
+          }}
         >
           <bdi className="clip">{file.name}</bdi> <X />
         </button>

@@ -1,8 +1,8 @@
 import { useMutation } from '@tanstack/react-query'
 import { Download } from 'lucide-react'
 import { useEffect, useRef, type ReactNode } from 'react'
-import { readExport, type ExportFormat } from '../../client/connection/export.js'
-import { useConnection } from '../api/live.js'
+import type { ExportFormat } from '../../client/connection/export.js'
+import { downloadExport } from '../api/request.js'
 import { useMe } from '../api/session.js'
 import { saveBlob } from '../content/attachments.js'
 import { FormDialog, Opener } from '../ui/dialog.js'
@@ -13,23 +13,17 @@ interface Props {
   of: { thread?: string; run?: string }
 }
 
-/** An export that breaks off throws, so no part of one is ever saved as the whole. */
-async function blobOf(pieces: AsyncIterable<Uint8Array>): Promise<Blob> {
-  // Unlike arrays, blobs can be moved to disk by the browser.
-  const parts: Blob[] = []
-  for await (const piece of pieces) parts.push(new Blob([piece as Uint8Array<ArrayBuffer>]))
-  return new Blob(parts)
-}
+export const LEFT_OUT =
+  'An export leaves out tokens, webhooks, workflows, inboxes, deadlines and pauses, and the settings for retention and the quota. A backup keeps those.'
 
 function Export({ what, of, onClose }: Props & { onClose(): void }): ReactNode {
-  const connection = useConnection()
   const { workspace } = useMe()
   const controller = useRef<AbortController>(undefined)
   useEffect(() => () => controller.current?.abort(), [])
   const saving = useMutation({
     async mutationFn(format: ExportFormat) {
       const { signal } = (controller.current = new AbortController())
-      const blob = await blobOf(readExport(connection, { ...of, format, signal }))
+      const blob = await downloadExport({ ...of, format, signal })
       const subject = (of.thread ?? of.run ?? workspace).replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 80)
       saveBlob(blob, `parley-${subject}.${format === 'markdown' ? 'md' : 'jsonl'}`)
     },
@@ -38,17 +32,21 @@ function Export({ what, of, onClose }: Props & { onClose(): void }): ReactNode {
   return (
     <FormDialog
       title={`Export this ${what}`}
-      verb="Download"
+      verb={saving.error ? 'Retry' : 'Download'}
       action={{ busy: saving.isPending, error: saving.error }}
       onClose={onClose}
       onSend={(form) => saving.isPending || saving.mutate(form.text('format') as ExportFormat)}
     >
       <Field label="Format">
         <select name="format">
-          <option value="jsonl">JSON Lines, which imports again whole</option>
+          <option value="jsonl">JSON Lines, which imports again</option>
           <option value="markdown">Markdown, a transcript to read</option>
         </select>
       </Field>
+      <p className="small muted">
+        {what === 'workspace' ? LEFT_OUT : 'An export leaves out inboxes, deadlines and pauses.'}{' '}
+        {what === 'thread' && 'For its sub-threads, export the run.'}
+      </p>
     </FormDialog>
   )
 }

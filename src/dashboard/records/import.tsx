@@ -1,57 +1,43 @@
 import { FilePlus, X } from 'lucide-react'
-import { useEffect, useRef, useState, type ReactNode } from 'react'
-import { importFiles } from '../../client/connection/import.js'
-import type { ImportOptions, ImportReport } from '../../import/import.js'
+import { useEffect, useRef, type ReactNode } from 'react'
+import { Link, useLocation } from 'wouter'
 import { formatBytes } from '../../protocol/bytes.js'
-import { refreshNow } from '../api/cache.js'
 import { useConnection } from '../api/live.js'
+import { useWatched } from '../api/stored.js'
 import { Field, Problem } from '../ui/form.js'
 import { Section } from '../ui/page.js'
 import { Progress } from '../ui/status.js'
+import { changeImport, importing, startImport, stopImport } from './importing.js'
 import { Report } from './report.js'
 
-interface Importing {
-  running: boolean
-  share?: number
-  report?: ImportReport
-  error?: Error
-}
+const HOME = '/settings/records'
 
-const STOPPED = new Error('Stopped. What was loaded stays, and importing again loads the rest.')
-
-/** Leaving the page stops the import, since the page is what reads the files. */
-function useImport(): Importing & { start(files: File[], options: ImportOptions): Promise<void>; stop(): void } {
-  const connection = useConnection()
-  const [state, setState] = useState<Importing>({ running: false })
-  const controller = useRef<AbortController>(undefined)
-  useEffect(() => () => controller.current?.abort(STOPPED), [])
-
-  async function start(files: File[], options: ImportOptions): Promise<void> {
-    const { signal } = (controller.current = new AbortController())
-    const warn = (event: Event): void => event.preventDefault()
-    if (!options.dryRun) addEventListener('beforeunload', warn)
-    setState({ running: true })
-    try {
-      const onProgress: ImportOptions['onProgress'] = (report, share) => setState({ running: true, report, share })
-      setState({ running: false, report: await importFiles(connection, files, { ...options, signal, onProgress }) })
-    } catch (error) {
-      setState(({ report }) => ({ running: false, report, error: error as Error }))
-    }
-    removeEventListener('beforeunload', warn)
-    if (!options.dryRun) await refreshNow()
-  }
-  return { ...state, start, stop: () => controller.current?.abort(STOPPED) }
+/** On other pages, it says how an import is going and how it has ended. */
+export function ImportNotice(): ReactNode {
+  const { running, dryRun, share, report, error, unseen } = useWatched(importing)
+  const [path] = useLocation()
+  if (path === HOME || !(running || unseen)) return null
+  const what = dryRun ? 'The dry run' : 'The import'
+  const flawed = !!report && (report.skipped > 0 || report.files.some((file) => file.error))
+  return (
+    <div className={`notice ${error ? 'bad' : flawed ? 'warn' : ''}`} role="status">
+      {what}{' '}
+      {running ? 'goes on.' : error ? 'has stopped short.' : flawed ? 'has ended, and left some out.' : 'has ended.'}
+      {running && <Progress value={Math.floor(100 * (share ?? 0))} />}
+      <Link href={HOME} className="link nowrap">
+        {running ? 'Show' : 'See its report'}
+      </Link>
+    </div>
+  )
 }
 
 export function Import(): ReactNode {
-  const { running, share, report, error, start, stop } = useImport()
-  const [files, setFiles] = useState<File[]>([])
-  const [agent, setAgent] = useState('')
-  const [fromWorkspace, setFromWorkspace] = useState('')
+  const connection = useConnection()
+  const { files, agent, fromWorkspace, running = false, share, report, error, unseen } = useWatched(importing)
+  useEffect(() => void (unseen && changeImport({ unseen: false })), [unseen])
   const input = useRef<HTMLInputElement>(null)
-  const add = (more: FileList | null): void => setFiles([...files, ...(more ?? [])])
-  const run = (dryRun: boolean): void =>
-    void start(files, { dryRun, agent: agent.trim() || undefined, fromWorkspace: fromWorkspace.trim() || undefined })
+  const add = (more: FileList | null): void => changeImport({ files: [...files, ...(more ?? [])] })
+  const run = (dryRun: boolean): void => void startImport(connection, dryRun)
   const blocked = running || files.length === 0
   return (
     <Section title="Import">
@@ -90,7 +76,7 @@ export function Import(): ReactNode {
                 className="chip"
                 aria-label={`Remove ${file.name}`}
                 disabled={running}
-                onClick={() => setFiles(files.toSpliced(i, 1))}
+                onClick={() => changeImport({ files: files.toSpliced(i, 1) })}
               >
                 <bdi className="clip">{file.name}</bdi> <span className="muted nowrap">{formatBytes(file.size)}</span>
                 <X />
@@ -99,16 +85,16 @@ export function Import(): ReactNode {
           </div>
           <div className="pair">
             <Field label="Agent (optional)" hint="Who gets the capabilities of a card or tool list.">
-              <input value={agent} onChange={({ target }) => setAgent(target.value)} />
+              <input value={agent} onChange={({ target }) => changeImport({ agent: target.value })} />
             </Field>
             <Field label="From workspace (optional)" hint="Whose lines to take from a Parley server's log.">
-              <input value={fromWorkspace} onChange={({ target }) => setFromWorkspace(target.value)} />
+              <input value={fromWorkspace} onChange={({ target }) => changeImport({ fromWorkspace: target.value })} />
             </Field>
           </div>
           <div className="row end">
             {running && <Progress value={Math.floor(100 * (share ?? 0))} />}
             {running && (
-              <button className="button" onClick={stop}>
+              <button className="button" onClick={stopImport}>
                 Stop
               </button>
             )}

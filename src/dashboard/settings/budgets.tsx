@@ -6,7 +6,7 @@ import { request } from '../api/request'
 import { BudgetDialog, type Limits } from '../budgets/budget'
 import { UpdateWorkspaceDocument, WorkspaceSpendingDocument, type PriceInput } from '../generated/operations'
 import { FormDialog, Opener } from '../ui/dialog'
-import { Field, type Entries } from '../ui/form'
+import { Field, NumberInput, type Entries } from '../ui/form'
 import { LoadedPart, Section } from '../ui/page'
 
 function RunBudget({ budget, onClose }: { budget: Limits; onClose(): void }): ReactNode {
@@ -28,8 +28,6 @@ function RunBudget({ budget, onClose }: { budget: Limits; onClose(): void }): Re
 async function pricesWithout(model: string | undefined): Promise<PriceInput[]> {
   return (await request(WorkspaceSpendingDocument, {})).workspace.prices.filter((price) => price.model !== model)
 }
-
-const RATE = { type: 'number', min: 0, max: 1e6, step: 'any' }
 
 function EditPrice({ onClose, ...given }: { price?: PriceInput; onClose(): void }): ReactNode {
   const [price] = useState(given.price)
@@ -53,13 +51,13 @@ function EditPrice({ onClose, ...given }: { price?: PriceInput; onClose(): void 
       </Field>
       <div className="limits">
         <Field label="Input">
-          <input name="input" required defaultValue={price?.input} {...RATE} />
+          <NumberInput name="input" required defaultValue={price?.input} />
         </Field>
         <Field label="Output">
-          <input name="output" required defaultValue={price?.output} {...RATE} />
+          <NumberInput name="output" required defaultValue={price?.output} />
         </Field>
         <Field label="Cached input">
-          <input name="cached" placeholder="As other input" defaultValue={price?.cached ?? ''} {...RATE} />
+          <NumberInput name="cached" placeholder="As other input" defaultValue={price?.cached ?? ''} />
         </Field>
       </div>
     </FormDialog>

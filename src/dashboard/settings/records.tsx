@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { ExportButton } from '../records/export'
+import { ExportButton, LEFT_OUT } from '../records/export'
 import { Import } from '../records/import'
 import { Section } from '../ui/page'
 
@@ -10,8 +10,8 @@ export function Records(): ReactNode {
       <Section title="Export">
         <div className="card row">
           <p className="what muted">
-            The workspace's actors, threads and consultations, as a file that imports again or as a transcript. Tokens
-            and webhooks are left out.
+            The workspace's actors, threads and consultations, as a file that imports again or as a transcript.{' '}
+            {LEFT_OUT}
           </p>
           <ExportButton what="workspace" of={{}} className="button" />
         </div>

@@ -3,13 +3,14 @@ import { useState, type ReactNode } from 'react'
 import { duration } from '../../client/reports/format.js'
 import { useAction, useLiveRead } from '../api/hooks'
 import { request, type Document } from '../api/request'
+import { useUnsent } from '../api/unsent'
 import {
   UpdateWorkspaceDocument,
   WorkspaceDocument,
   type RequiredConsultantInput,
   type UpdateWorkspaceInput,
 } from '../generated/operations'
-import { ActorSelect, Form, Problem } from '../ui/form'
+import { ActorSelect, Form, NumberInput, Problem } from '../ui/form'
 import { Loaded, Section } from '../ui/page'
 import { label } from '../ui/words'
 import { BudgetSettings } from './budgets'
@@ -165,7 +166,7 @@ const GROUPS: [title: string, names: RegExp][] = [
 ]
 
 function Editor({ current }: { current: Current }): ReactNode {
-  const [edits, setEdits] = useState<Edits>()
+  const [edits, setEdits] = useUnsent<Edits | undefined>('settings', undefined)
   const [saved, setSaved] = useState(false)
   const action = useAction(UpdateWorkspaceDocument)
   const groups = Map.groupBy(current.numbers, ({ name }) => GROUPS.find(([, names]) => names.test(name))![0])
@@ -206,11 +207,10 @@ function Editor({ current }: { current: Current }): ReactNode {
                   {!scaled && name.endsWith('Seconds') && Number(text) >= 60 && (
                     <span className="small muted nowrap">{duration(Number(text) * 1000)}</span>
                   )}
-                  <input
+                  <NumberInput
                     id={name}
-                    type="number"
-                    step="any"
-                    min={0}
+                    name={name}
+                    unit={scaled?.unit}
                     placeholder={scaled ? 'off' : 'default'}
                     value={text}
                     onChange={({ target }) =>
@@ -227,11 +227,18 @@ function Editor({ current }: { current: Current }): ReactNode {
         <div className="what">
           <Problem error={action.error} />
           <span className="small muted" role="status">
-            {saved && !edits
-              ? 'Saved.'
-              : 'Retention and the quota apply at once, and the rest to new work. An empty field goes back to its default.'}
+            {edits
+              ? 'Your changes are not saved yet.'
+              : saved
+                ? 'Saved.'
+                : 'Retention and the quota apply at once, and the rest to new work. An empty field goes back to its default.'}
           </span>
         </div>
+        {edits && (
+          <button type="button" className="button" onClick={() => setEdits(undefined)}>
+            Discard
+          </button>
+        )}
         <button type="submit" className="button primary" disabled={!edits} aria-busy={action.busy}>
           Save changes
         </button>

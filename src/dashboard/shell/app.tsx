@@ -1,4 +1,3 @@
-import { WifiOff } from 'lucide-react'
 import { memo, useEffect, useRef, useState, type ReactNode } from 'react'
 import { Redirect, Route, Switch, useLocation } from 'wouter'
 import { Connection } from '../../client/connection/connection.js'
@@ -10,6 +9,7 @@ import { ConnectionContext, followLog } from '../api/live'
 import { request } from '../api/request'
 import { MeContext, session, type Me } from '../api/session'
 import { useWatched } from '../api/stored'
+import { keepUnsentFor } from '../api/unsent'
 import { ConsultationList } from '../consultations/consultation-list'
 import { ConsultationPage } from '../consultations/consultation-page'
 import { ChangesDocument, MeDocument } from '../generated/operations'
@@ -23,11 +23,13 @@ import { SettingsPage } from '../settings/settings-page'
 import { Start } from '../threads/start'
 import { ThreadList } from '../threads/thread-list'
 import { ThreadPage } from '../threads/thread-page'
+import { Dialogs } from '../ui/dialog'
 import { Boundary, LoadFailure, pageTitle, Spinner } from '../ui/page'
 import { setServerTime } from '../ui/time'
 import { WorkflowList } from '../workflows/workflow-list'
 import { WorkflowPage } from '../workflows/workflow-page'
 import { useShortcuts } from './keyboard'
+import { Notices } from './notices'
 import { Sidebar } from './sidebar'
 import { SignIn } from './sign-in'
 
@@ -113,14 +115,11 @@ function Shell({ token }: { token: string }): ReactNode {
           </button>
           <Sidebar live={live === true} />
           <main ref={main} tabIndex={-1}>
-            {live === false && (
-              <div className="offline" role="status">
-                <WifiOff /> Connection lost. Reconnecting… Nothing will be missed.
-              </div>
-            )}
+            <Notices offline={live === false} />
             <Views />
           </main>
         </div>
+        <Dialogs />
       </AttentionContext>
     </ConnectionContext>
   )
@@ -144,6 +143,7 @@ function SignedIn({ token }: { token: string }): ReactNode {
   // A change of role is no event.
   const { data: me, error, refetch } = useLiveRead(['Me'], readMe, { pollSeconds: 30 })
   if (!me) return <main className="gate">{error ? <LoadFailure error={error} retry={refetch} /> : <Spinner />}</main>
+  keepUnsentFor(me.id)
   return (
     <MeContext value={me}>
       <Shell token={token} />

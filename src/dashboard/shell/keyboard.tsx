@@ -52,6 +52,26 @@ const KEYS: Record<string, () => void> = {
   '/': () => all('[data-search], .toolbar select, .toolbar button')[0]?.focus(),
 }
 
+const FIELDS = 'input, textarea, select'
+
+/** When a field goes from under somebody's fingers, the rest of their sentence presses nothing. */
+function guardTyping(signal: AbortSignal): void {
+  let field: Element | undefined
+  const on = (types: string[], listener: (event: Event) => void): void =>
+    types.forEach((type) => addEventListener(type, listener, { capture: true, signal }))
+  on(['focusin', 'input'], ({ target }) => {
+    if (target instanceof Element && target.matches(FIELDS)) field = target
+  })
+  on(['pointerdown', 'submit', 'pushState', 'popstate'], () => (field = undefined))
+  on(['keydown'], (event) => {
+    const { key, ctrlKey, metaKey, altKey } = event as KeyboardEvent
+    if (key === 'Escape' || key === 'Tab') field = undefined
+    if (field?.isConnected !== false || ctrlKey || metaKey || altKey || (key.length > 1 && key !== 'Enter')) return
+    event.preventDefault()
+    event.stopPropagation()
+  })
+}
+
 /** Any other key presses the control that claims it with `data-key`, so a shortcut exists only where its control does. */
 export function useShortcuts(): void {
   useEffect(() => {
@@ -61,7 +81,7 @@ export function useShortcuts(): void {
       const target = event.target as HTMLElement
       if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || document.querySelector('dialog[open]'))
         return
-      if (target.matches('input, textarea, select')) {
+      if (target.matches(FIELDS)) {
         if (key !== 'Escape') return
         target.blur()
         return target.closest<HTMLElement>('[data-row]')?.focus()
@@ -76,8 +96,10 @@ export function useShortcuts(): void {
       event.preventDefault()
       act()
     }
-    addEventListener('keydown', onKeyDown)
-    return () => removeEventListener('keydown', onKeyDown)
+    const leaving = new AbortController()
+    guardTyping(leaving.signal)
+    addEventListener('keydown', onKeyDown, leaving)
+    return () => leaving.abort()
   }, [])
 }
 

@@ -2,7 +2,8 @@ import { useMutation } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { request } from '../api/request'
 import { endSession, session, signedOutBecause } from '../api/session'
-import { forgetUnsent, useWatched } from '../api/stored'
+import { useWatched } from '../api/stored'
+import { keepUnsentFor } from '../api/unsent'
 import { MeDocument, RevokeTokenDocument, SignInDocument } from '../generated/operations'
 import logo from './logo.svg'
 import { Field, Form, Problem } from '../ui/form'
@@ -22,7 +23,7 @@ export async function signInByLink(): Promise<void> {
 /** A pasted token may be in use elsewhere, and is only forgotten. */
 export async function signOut(): Promise<void> {
   const { token, tokenId } = session.get() ?? {}
-  forgetUnsent()
+  keepUnsentFor(undefined)
   endSession()
   if (!tokenId) return
   await request(RevokeTokenDocument, { input: { tokenId } }, token).catch(() =>

@@ -13,7 +13,7 @@ import {
   type ThreadDetailFragment,
 } from '../generated/operations'
 import { FormDialog, Opener } from '../ui/dialog'
-import { ActorSelect, Field, TextArea } from '../ui/form'
+import { ActorSelect, Field, NumberInput, TextArea } from '../ui/form'
 import { DeleteThread } from './delete'
 
 interface Props {
@@ -55,9 +55,9 @@ function Extend({ thread, onClose }: Props): ReactNode {
         action.run(
           {
             threadId: thread.id,
-            seconds: form.number('minutes', 60),
-            idleTimeoutSeconds: form.number('idle', 60),
-            maxQuestions: form.number('questions'),
+            seconds: form.number('seconds'),
+            idleTimeoutSeconds: form.number('idleTimeoutSeconds'),
+            maxQuestions: form.number('maxQuestions'),
           },
           onClose,
         )
@@ -65,13 +65,13 @@ function Extend({ thread, onClose }: Props): ReactNode {
     >
       <p>Its idle time starts afresh. What you leave empty stays as it is.</p>
       <Field label="Minutes to add to the deadline">
-        <input name="minutes" type="number" min={1} defaultValue={60} />
+        <NumberInput name="seconds" unit={60} defaultValue={60} />
       </Field>
       <Field label="Minutes that it may be idle" hint={`Now ${duration((thread.idleTimeoutSeconds ?? 0) * 1000)}.`}>
-        <input name="idle" type="number" min={1} />
+        <NumberInput name="idleTimeoutSeconds" unit={60} />
       </Field>
       <Field label="Questions that it may ask" hint={`Now ${thread.maxQuestions}, with ${thread.questionCount} used.`}>
-        <input name="questions" type="number" min={0} />
+        <NumberInput name="maxQuestions" />
       </Field>
     </FormDialog>
   )

@@ -1,11 +1,11 @@
 import { CircleQuestionMark, Square } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import { SendMessageDocument } from '../../client/generated/operations.js'
 import { useAction } from '../api/hooks'
 import { useMe } from '../api/session'
-import { useUnsent } from '../api/stored'
-import { encodeFiles, Uploads } from '../content/uploads'
+import { useUnsent } from '../api/unsent'
+import { attach, encodeFiles, Uploads, useFiles } from '../content/uploads'
 import type { MessageType, ThreadDetailFragment } from '../generated/operations'
 import { Form, Problem, SEND_KEYS, TextArea } from '../ui/form'
 import { excerpt, label } from '../ui/words'
@@ -66,18 +66,25 @@ function StopTurn({ thread }: { thread: ThreadDetailFragment }): ReactNode {
 
 export function Composer({ thread, reading }: { thread: ThreadDetailFragment; reading: Reading }): ReactNode {
   const me = useMe()
-  const [text, setText] = useUnsent(thread.id)
-  const [files, setFiles] = useState<File[]>([])
-  const action = useAction(SendMessageDocument, { keyed: true })
+  const draft = thread.id
+  const [text, setText] = useUnsent(draft)
+  const [type, setType] = useUnsent<MessageType>(`${draft}/type`, 'CHAT')
+  // No part of the draft, so that the next message goes to the same addressee.
+  const [to, setTo] = useUnsent(`${draft} to`)
+  const [files] = useFiles(draft)
+  const action = useAction(SendMessageDocument, { keyed: true, draft })
   const active = thread.status === 'ACTIVE'
   // What was being typed when the thread closed stays, to be copied.
   if (!active && text === '') return null
   const others = thread.participants.filter(({ id }) => id !== me.id)
-  const types: MessageType[] = !thread.child
+  const allowed: MessageType[] = !thread.child
     ? ['CHAT', 'QUESTION']
     : thread.child.id === me.id
       ? ['CHAT', 'QUESTION', 'COMPLETION']
       : ['CHAT']
+  // What was chosen stays chosen when it is no longer on offer, and the server then says why it cannot be.
+  const types = [...new Set([...allowed, type])]
+  const names = [...new Set([...others.map(({ name }) => name), to])].filter(Boolean)
   return (
     <div className="dock">
       <div className="column stack tight">
@@ -85,20 +92,16 @@ export function Composer({ thread, reading }: { thread: ThreadDetailFragment; re
         <OpenQuestion thread={thread} reading={reading} />
         <Form
           className="composer"
-          onSend={(form) =>
+          onSend={() =>
             action.run(
               async () => ({
                 threadId: thread.id,
-                type: (form.text('type') ?? 'CHAT') as MessageType,
-                to: form.text('to'),
+                type,
+                to: to || undefined,
                 content: text,
-                attachments: await encodeFiles(files),
+                attachments: await encodeFiles(draft),
               }),
-              () => {
-                setText('')
-                setFiles([])
-                reading.toEnd()
-              },
+              reading.toEnd,
             )
           }
         >
@@ -110,14 +113,14 @@ export function Composer({ thread, reading }: { thread: ThreadDetailFragment; re
             value={text}
             readOnly={action.busy}
             onChange={({ target }) => setText(target.value)}
-            onPaste={({ clipboardData }) => setFiles([...files, ...clipboardData.files])}
+            onPaste={({ clipboardData }) => action.busy || attach(draft, clipboardData.files)}
           />
           <div className="row wrap">
-            <Uploads files={files} onChange={setFiles} />
+            <Uploads draft={draft} disabled={action.busy} />
             {types.length > 1 && (
               <label className="filter bare">
                 As
-                <select name="type">
+                <select value={type} onChange={({ target }) => setType(target.value as MessageType)}>
                   {types.map((type) => (
                     <option key={type} value={type}>
                       {type === 'CHAT' ? 'Message' : label(type)}
@@ -126,13 +129,13 @@ export function Composer({ thread, reading }: { thread: ThreadDetailFragment; re
                 </select>
               </label>
             )}
-            {others.length > 1 && (
+            {(others.length > 1 || to) && (
               <label className="filter bare">
                 To
-                <select name="to">
+                <select value={to} onChange={({ target }) => setTo(target.value)}>
                   <option value="">everyone</option>
-                  {others.map(({ id, name }) => (
-                    <option key={id} value={name}>
+                  {names.map((name) => (
+                    <option key={name} value={name}>
                       {name}
                     </option>
                   ))}

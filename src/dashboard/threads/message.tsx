@@ -187,13 +187,22 @@ export const Message = memo(function Message({ marked, inReview, ...props }: Mes
 })
 
 /** STATUS messages in a row, as the latest of them and one bar. */
-export function StatusFold({ messages }: { messages: MessageDetailFragment[] }): ReactNode {
-  const [open, setOpen] = useState(false)
+export function StatusFold({
+  messages,
+  markedAt,
+}: {
+  messages: MessageDetailFragment[]
+  markedAt?: number | 'end'
+}): ReactNode {
+  const marked = messages.some(({ sequence }) => sequence === markedAt)
+  const [opened, setOpen] = useState<boolean>()
+  const open = opened ?? marked
   const latest = messages.at(-1)!
   const progress = messages.findLast((message) => message.progress != null)?.progress
   return (
     <details
       className="status-fold"
+      open={open}
       data-sequence={messages[0]!.sequence}
       onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
     >
@@ -210,7 +219,12 @@ export function StatusFold({ messages }: { messages: MessageDetailFragment[] }):
       {open && (
         <ol>
           {messages.map((message) => (
-            <li key={message.id}>
+            <li
+              key={message.id}
+              className={message.sequence === markedAt ? 'marked' : undefined}
+              data-sequence={message.sequence}
+              tabIndex={-1}
+            >
               <span className="small muted">{message.progress != null && `${message.progress}%`}</span>
               <div className="stack tight">
                 <Text text={message.content} />

@@ -1,36 +1,43 @@
 import { Bot, Lock } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
+import { useLayoutEffect, useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
 import { navigate } from 'wouter/use-browser-location'
+import { MEASURES } from '../../protocol/budget.js'
 import { InexactJson, parseExactJson } from '../../protocol/numbers'
-import { MAX_RETRIES } from '../../protocol/workflows/bounds.js'
 import { CreateThreadDocument, StartConversationDocument } from '../../client/generated/operations.js'
 import { useAgents, usePeople } from '../api/directory'
 import { useAction } from '../api/hooks'
 import { useMe } from '../api/session'
-import { useUnsent } from '../api/stored'
+import { readUnsent, useUnsent, writeUnsent } from '../api/unsent'
 import { BudgetFields, budgetIn } from '../budgets/budget'
 import { Json } from '../content/code'
 import { encodeFiles, Uploads } from '../content/uploads'
 import type { AgentProfileFragment, PersonFragment, WhoFragment } from '../generated/operations'
 import { Actor } from '../ui/actor'
-import { TabFilter, useFilters } from '../ui/filters'
-import { ActorSelect, Field, Form, Problem, SEND_KEYS, TextArea, type Entries } from '../ui/form'
+import { Tabs, useFilters } from '../ui/filters'
+import { ActorSelect, Field, Form, NumberInput, Problem, SEND_KEYS, TextArea, type Entries } from '../ui/form'
 import { Empty, Loaded, Page } from '../ui/page'
+import { fieldError } from '../ui/problem'
+
+const DRAFT = 'new'
+const OPTIONS = ['run', 'timeoutSeconds', 'maxQuestions', 'retries', 'reviewers', ...MEASURES]
 
 function parseArguments(text: string | undefined): unknown {
   try {
     return text && parseExactJson(text)
   } catch (error) {
-    if (error instanceof InexactJson) throw error
-    throw new Error(`The arguments are not valid JSON: ${(error as Error).message}`, { cause: error })
+    const { message } = error as Error
+    throw fieldError(
+      'arguments',
+      error instanceof InexactJson ? message : `The arguments are not valid JSON: ${message}`,
+    )
   }
 }
 
 function Assignee({ agents }: { agents: AgentProfileFragment[] }): ReactNode {
   const me = useMe()
-  const [child, setChild] = useState(useFilters().get('to') ?? '')
-  const [wanted, setWanted] = useState('')
+  const [child, setChild] = useUnsent(`${DRAFT}/child`)
+  const [wanted, setWanted] = useUnsent(`${DRAFT}/capability`)
   const offered = agents.filter(({ name }) => !child || name === child).flatMap(({ capabilities }) => capabilities)
   const capability = offered.find(({ name }) => name === wanted)
   return (
@@ -119,26 +126,47 @@ function Picker({
             <Actor who={who} />
           </label>
         ))}
+        {chosen
+          .filter((name) => !actors.some((who) => who.name === name))
+          .map((name) => (
+            <label key={name} className="guest">
+              <input type="checkbox" checked onChange={() => onChange(chosen.filter((one) => one !== name))} />
+              <bdi>{name}</bdi>
+            </label>
+          ))}
       </div>
       {hint && <small>{hint}</small>}
     </fieldset>
   )
 }
 
+/** A link may say what to start and with whom. That goes into the draft once, so that a reload undoes no later choice. */
+function useLinkedChoices(): void {
+  const { get, clear } = useFilters()
+  const [kind, to] = [get('kind'), get('to')]
+  useLayoutEffect(() => {
+    if (!kind && !to) return
+    writeUnsent(`${DRAFT}/kind`, kind === 'conversation' ? kind : '')
+    if (to) writeUnsent(`${DRAFT}/child`, to)
+    if (to) writeUnsent(`${DRAFT}/participants`, [to])
+    clear?.()
+  })
+}
+
 function StartForm({ agents, people }: { agents: AgentProfileFragment[]; people: PersonFragment[] }): ReactNode {
-  const filters = useFilters()
-  const conversation = filters.get('kind') === 'conversation'
-  const [content, setContent] = useUnsent('new')
-  const [files, setFiles] = useState<File[]>([])
-  const [participants, setParticipants] = useState(() => [filters.get('to') ?? []].flat())
+  useLinkedChoices()
+  const [kind, setKind] = useUnsent(`${DRAFT}/kind`)
+  const conversation = kind === 'conversation'
+  const [content, setContent] = useUnsent(DRAFT)
+  const [participants, setParticipants] = useUnsent<string[]>(`${DRAFT}/participants`, [])
   const me = useMe()
-  const [reviewers, setReviewers] = useState<string[]>([])
-  const delegating = useAction(CreateThreadDocument, { keyed: true })
-  const talking = useAction(StartConversationDocument, { keyed: true })
+  const [reviewers, setReviewers] = useUnsent<string[]>(`${DRAFT}/reviewers`, [])
+  const [hasOptions] = useState(() => OPTIONS.some((name) => readUnsent<string>(`${DRAFT}/${name}`)?.length))
+  const delegating = useAction(CreateThreadDocument, { keyed: true, draft: DRAFT })
+  const talking = useAction(StartConversationDocument, { keyed: true, draft: DRAFT })
   const action = conversation ? talking : delegating
 
   function open({ id }: { id: string }): void {
-    setContent('')
     navigate(`/threads/${id}`)
   }
   function send(form: Entries): void {
@@ -147,7 +175,7 @@ function StartForm({ agents, people }: { agents: AgentProfileFragment[]; people:
       return talking.run(
         async () => {
           if (participants.length === 0) throw new Error('Choose at least one agent or person to talk with.')
-          return { participants, content, run, attachments: await encodeFiles(files) }
+          return { participants, content, run, attachments: await encodeFiles(DRAFT) }
         },
         ({ startConversation }) => open(startConversation.thread),
       )
@@ -155,26 +183,31 @@ function StartForm({ agents, people }: { agents: AgentProfileFragment[]; people:
       content,
       child: form.text('child'),
       capability: form.text('capability'),
-      timeoutSeconds: form.number('minutes', 60),
-      maxQuestions: form.number('questions'),
+      timeoutSeconds: form.number('timeoutSeconds'),
+      maxQuestions: form.number('maxQuestions'),
       retries: form.number('retries'),
       reviewers: reviewers.length > 0 ? reviewers : undefined,
-      maxRounds: form.number('rounds'),
+      maxRounds: form.number('maxRounds'),
       budget: budgetIn(form),
     }
     delegating.run(
       async () => ({
         run,
-        task: { ...task, arguments: parseArguments(form.text('arguments')), attachments: await encodeFiles(files) },
+        task: { ...task, arguments: parseArguments(form.text('arguments')), attachments: await encodeFiles(DRAFT) },
       }),
       ({ createThread }) => open(createThread.thread),
     )
   }
 
   return (
-    <Form className="stack" onSend={send}>
+    <Form className="stack" draft={DRAFT} onSend={send}>
       <div className="stack tight">
-        <TabFilter name="kind" label="What to start" options={{ '': 'Delegation', conversation: 'Conversation' }} />
+        <Tabs
+          label="What to start"
+          options={{ '': 'Delegation', conversation: 'Conversation' }}
+          value={kind}
+          onChange={setKind}
+        />
         <p className="muted">
           {conversation
             ? 'An open-ended talk with no deadline. It stays in your sidebar until you close it.'
@@ -188,7 +221,9 @@ function StartForm({ agents, people }: { agents: AgentProfileFragment[]; people:
       )}
       <Field label={conversation ? 'First message' : 'Task'} hint="Markdown. The first line becomes the title.">
         <TextArea
+          name="content"
           className="tall"
+          readOnly={action.busy}
           required
           autoFocus
           rows={7}
@@ -196,7 +231,7 @@ function StartForm({ agents, people }: { agents: AgentProfileFragment[]; people:
           onChange={({ target }) => setContent(target.value)}
         />
       </Field>
-      <details className="fold">
+      <details className="fold" open={hasOptions}>
         <summary>Options</summary>
         <div className="pair">
           <Field label="Run" hint="Groups threads. Empty makes a new one.">
@@ -205,13 +240,13 @@ function StartForm({ agents, people }: { agents: AgentProfileFragment[]; people:
           {!conversation && (
             <>
               <Field label="Deadline in minutes">
-                <input name="minutes" type="number" min={1} />
+                <NumberInput name="timeoutSeconds" unit={60} />
               </Field>
               <Field label="Questions allowed">
-                <input name="questions" type="number" min={0} />
+                <NumberInput name="maxQuestions" />
               </Field>
               <Field label="Retries" hint="Further attempts if one fails.">
-                <input name="retries" type="number" min={0} max={MAX_RETRIES} />
+                <NumberInput name="retries" />
               </Field>
             </>
           )}
@@ -236,7 +271,7 @@ function StartForm({ agents, people }: { agents: AgentProfileFragment[]; people:
         {!conversation && reviewers.length > 0 && (
           <div className="pair">
             <Field label="Review rounds" hint="How often agents may send it back before people decide.">
-              <input name="rounds" type="number" min={0} max={MAX_RETRIES} />
+              <NumberInput name="maxRounds" />
             </Field>
           </div>
         )}
@@ -250,7 +285,7 @@ function StartForm({ agents, people }: { agents: AgentProfileFragment[]; people:
       </details>
       <Problem error={action.error} />
       <div className="row">
-        <Uploads files={files} onChange={setFiles} />
+        <Uploads draft={DRAFT} disabled={action.busy} />
         <button type="submit" className="button primary push" aria-busy={action.busy}>
           {conversation ? 'Start conversation' : 'Delegate'} <kbd aria-hidden>{SEND_KEYS}</kbd>
         </button>
@@ -262,7 +297,8 @@ function StartForm({ agents, people }: { agents: AgentProfileFragment[]; people:
 export function Start(): ReactNode {
   const me = useMe()
   const agents = useAgents()
-  const people = usePeople().data?.filter(({ id }) => id !== me.id) ?? []
+  const everybody = usePeople()
+  const people = everybody.data?.filter(({ id }) => id !== me.id) ?? []
   return (
     <Page title="New thread" up={{ href: '/threads', text: 'Threads' }}>
       <div className="scroll">
@@ -273,7 +309,7 @@ export function Start(): ReactNode {
                 <Empty Icon={Lock} title="A viewer only reads">
                   Ask an admin for the operator role.
                 </Empty>
-              ) : all.length + people.length === 0 ? (
+              ) : everybody.data && all.length + people.length === 0 ? (
                 <Empty
                   Icon={Bot}
                   title="There is nobody to ask yet"

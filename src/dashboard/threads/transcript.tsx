@@ -3,6 +3,7 @@ import { Fragment, useDeferredValue, useLayoutEffect, useMemo, useRef, useState,
 import { duration } from '../../client/reports/format.js'
 import { Text } from '../content/text'
 import type { MessageDetailFragment, StepGroupFragment, ThreadDetailFragment } from '../generated/operations'
+import { showSought, useSought } from '../search/sought'
 import { useStepGroups } from '../steps/reading'
 import { StepFold } from '../steps/step-fold'
 import { ReadFailure } from '../ui/page'
@@ -81,6 +82,7 @@ interface TranscriptProps {
 /** Laid out from the bottom, so the browser itself keeps the newest in view until the reader scrolls away. */
 export function Transcript({ reading, drafts, ...given }: TranscriptProps): ReactNode {
   const { jumpTo } = reading
+  const sought = useSought()
   const current = useMemo(
     () => ({ thread: given.thread, messages: given.messages, target: reading.target, moving: reading.moving }),
     [given.thread, given.messages, reading.target, reading.moving],
@@ -117,6 +119,7 @@ export function Transcript({ reading, drafts, ...given }: TranscriptProps): Reac
     )
     entry?.scrollIntoView({ block: 'center' })
     if (target.mark) (entry?.querySelector<HTMLElement>('[data-reply]') ?? entry)?.focus({ preventScroll: true })
+    if (target.mark && entry) showSought(entry, sought)
   })
 
   return (
@@ -157,7 +160,7 @@ export function Transcript({ reading, drafts, ...given }: TranscriptProps): Reac
                 {!message ? (
                   <StepFold threadId={thread.id} group={entry.steps!} />
                 ) : message.type === 'STATUS' ? (
-                  <StatusFold messages={entry.messages!} />
+                  <StatusFold messages={entry.messages!} markedAt={target?.mark ? target.sequence : undefined} />
                 ) : (
                   <Message
                     message={message}

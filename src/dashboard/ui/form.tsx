@@ -1,6 +1,8 @@
 import { Check, CircleAlert, Copy } from 'lucide-react'
 import {
   cloneElement,
+  createContext,
+  use,
   useEffect,
   useId,
   useState,
@@ -10,16 +12,14 @@ import {
   type ReactNode,
 } from 'react'
 import { useAgents, usePeople } from '../api/directory'
+import { readUnsent, writeUnsent } from '../api/unsent'
+import { ReadFailure } from './page'
+import { Problem, unitOf } from './problem'
 
-export function Problem({ error }: { error: { message: string } | null | undefined }): ReactNode {
-  return (
-    error && (
-      <p className="problem" role="alert">
-        <CircleAlert /> {error.message}
-      </p>
-    )
-  )
-}
+export { Problem }
+
+/** The name of the draft in which a form keeps its fields. */
+const DraftContext = createContext<string | undefined>(undefined)
 
 export function Field({
   label,
@@ -31,20 +31,37 @@ export function Field({
   children: ReactElement<ComponentProps<'input'>>
 }): ReactNode {
   const id = useId()
+  const draft = use(DraftContext)
+  const { name, value } = children.props
+  const kept = draft && name && value === undefined && `${draft}/${name}`
+  const keeping: ComponentProps<'input'> = kept
+    ? {
+        defaultValue: readUnsent<string>(kept) ?? children.props.defaultValue,
+        onInput: ({ currentTarget }) => writeUnsent(kept, currentTarget.value),
+      }
+    : {}
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
-      {cloneElement(children, { id, 'aria-describedby': hint ? `${id}-hint` : undefined })}
+      {cloneElement(children, { id, 'aria-describedby': hint ? `${id}-hint` : undefined, ...keeping })}
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>
   )
+}
+
+/**
+ * Its name is the server's, and `unit` is how many of the server's units make one of its own, as 60 for minutes. It has
+ * no bounds, since the server knows them.
+ */
+export function NumberInput({ unit, ...rest }: { unit?: number } & ComponentProps<'input'>): ReactNode {
+  return <input type="number" step="any" data-unit={unit} {...rest} />
 }
 
 /** A form's fields by name. An empty one is absent. */
 export class Entries {
   private readonly data: FormData
 
-  constructor(form: HTMLFormElement) {
+  constructor(private readonly form: HTMLFormElement) {
     this.data = new FormData(form)
   }
 
@@ -52,9 +69,10 @@ export class Entries {
     return (this.data.get(name) as string | null)?.trim() || undefined
   }
 
-  number(name: string, times = 1): number | undefined {
+  /** In the server's unit. */
+  number(name: string): number | undefined {
     const text = this.text(name)
-    return text === undefined ? undefined : Number(text) * times
+    return text === undefined ? undefined : Number(text) * unitOf(this.form.elements.namedItem(name) as HTMLElement)
   }
 
   /** From text with commas between. */
@@ -66,17 +84,25 @@ export class Entries {
   }
 }
 
-export function Form({ onSend, ...rest }: { onSend(entries: Entries): void } & ComponentProps<'form'>): ReactNode {
+interface FormProps extends ComponentProps<'form'> {
+  onSend(entries: Entries): void
+  /** Each `Field` with a name and no `value` is kept as a part of this draft. */
+  draft?: string
+}
+
+export function Form({ onSend, draft, ...rest }: FormProps): ReactNode {
   return (
-    <form
-      {...rest}
-      // The browser can point at a bad value only if its field is in view.
-      onInvalidCapture={({ target }) => (target as Element).closest('details')?.setAttribute('open', '')}
-      onSubmit={(event) => {
-        event.preventDefault()
-        onSend(new Entries(event.currentTarget))
-      }}
-    />
+    <DraftContext value={draft}>
+      <form
+        {...rest}
+        // The browser can point at a bad value only if its field is in view.
+        onInvalidCapture={({ target }) => (target as Element).closest('details')?.setAttribute('open', '')}
+        onSubmit={(event) => {
+          event.preventDefault()
+          onSend(new Entries(event.currentTarget))
+        }}
+      />
+    </DraftContext>
   )
 }
 
@@ -112,29 +138,35 @@ interface ActorSelectProps extends ComponentProps<'select'> {
 }
 
 export function ActorSelect({ none, agentsOnly = false, except = [], ...rest }: ActorSelectProps): ReactNode {
-  const agents = useAgents().data ?? []
-  const people = usePeople().data ?? []
-  const names = (actors: { name: string }[]): string[] =>
+  const [agents, people] = [useAgents(), usePeople()]
+  const missing = [agents, people].find(({ data, error }) => error && !data)
+  const names = (actors: { name: string }[] = []): string[] =>
     actors.map(({ name }) => name).filter((name) => !except.includes(name))
-  const groups = Object.entries({ Agents: names(agents), People: agentsOnly ? [] : names(people) })
+  const groups = Object.entries({ Agents: names(agents.data), People: agentsOnly ? [] : names(people.data) })
   const chosen = rest.value as string | undefined
   return (
-    <select {...rest}>
-      <option value="">{none}</option>
-      {chosen && !groups.some(([, group]) => group.includes(chosen)) && <option value={chosen}>{chosen}</option>}
-      {groups.map(
-        ([title, group]) =>
-          group.length > 0 && (
-            <optgroup key={title} label={title}>
-              {group.map((name) => (
-                <option key={name} value={name}>
-                  {name}
-                </option>
-              ))}
-            </optgroup>
-          ),
+    <>
+      {' '}
+      <select {...rest}>
+        <option value="">{none}</option>
+        {chosen && !groups.some(([, group]) => group.includes(chosen)) && <option value={chosen}>{chosen}</option>}
+        {groups.map(
+          ([title, group]) =>
+            group.length > 0 && (
+              <optgroup key={title} label={title}>
+                {group.map((name) => (
+                  <option key={name} value={name}>
+                    {name}
+                  </option>
+                ))}
+              </optgroup>
+            ),
+        )}
+      </select>
+      {rest.name && missing && (
+        <ReadFailure error={missing.error} what="The names" retry={() => [agents.refetch(), people.refetch()]} />
       )}
-    </select>
+    </>
   )
 }
 

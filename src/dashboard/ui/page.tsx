@@ -1,6 +1,7 @@
 import { ChevronRight, CloudOff, type LucideIcon } from 'lucide-react'
 import { Component, useEffect, type ReactNode } from 'react'
 import { Link } from 'wouter'
+import { useShown } from '../api/failures'
 import type { Loading } from '../api/hooks'
 import { useMe } from '../api/session'
 import { Watched } from '../api/stored'
@@ -105,6 +106,7 @@ export function LoadFailure({
   retry(): unknown
   children?: ReactNode
 }): ReactNode {
+  useShown(error)
   return (
     <Empty
       Icon={CloudOff}
@@ -127,7 +129,7 @@ export function Spinner(): ReactNode {
   return <div className="loading" role="status" aria-label="Loading" />
 }
 
-/** Shows what has loaded, even if reading it again has since failed. */
+/** Shows what has loaded. If reading it again fails, the shell's notice says so. */
 export function Loaded<Data>({ from, children }: { from: Loading<Data>; children(data: Data): ReactNode }): ReactNode {
   if (from.data !== undefined) return children(from.data)
   if (!from.error) return <Spinner />
@@ -165,11 +167,12 @@ export function ReadFailure({
   what: string
   retry(): unknown
 }): ReactNode {
+  useShown(error)
   return (
     error && (
       <p className="problem" role="alert">
         {what} could not be read. {error.message}{' '}
-        <button className="link" onClick={() => retry()}>
+        <button type="button" className="link" onClick={() => retry()}>
           Retry
         </button>
       </p>

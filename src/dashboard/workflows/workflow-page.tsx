@@ -6,62 +6,54 @@ import { limitsText } from '../../protocol/budget.js'
 import type { Definition, StageSpec } from '../../protocol/workflows/definition.js'
 import { useAction, useLive } from '../api/hooks'
 import { useMe } from '../api/session'
-import { forgetUnsent, useUnsent } from '../api/stored'
 import { Json } from '../content/code'
 import { StartWorkflowDocument, WorkflowDocument, type SavedWorkflowFragment } from '../generated/operations'
-import { Field, Form, Problem, TextArea } from '../ui/form'
+import { Field, Form, NumberInput, Problem, TextArea } from '../ui/form'
 import { Empty, Loaded, Page, ReadFailure, Section } from '../ui/page'
 import { definitionOf, Schedule, WORKFLOW_LIVENESS } from './workflow-list'
 
 type InputSpec = NonNullable<Definition['inputs']>[string]
 
 /** Every value is sent as text, which the server reads as the type of the input's default. */
-function Input({ name, spec, draft }: { name: string; spec: InputSpec; draft: string }): ReactNode {
-  const [value, setValue] = useUnsent(draft)
+function Input({ name, spec }: { name: string; spec: InputSpec }): ReactNode {
   const fallback = spec?.default
-  const control = {
-    name: `input.${name}`,
-    value,
-    onChange: ({ target }: { target: { value: string } }) => setValue(target.value),
-  }
+  const field = `inputs.${name}`
   return (
     <Field label={fallback === undefined ? name : `${name} (optional)`} hint={spec?.description}>
       {typeof fallback === 'boolean' ? (
-        <select {...control} value={value || String(fallback)}>
+        <select name={field} defaultValue={String(fallback)}>
           <option value="true">Yes</option>
           <option value="false">No</option>
         </select>
       ) : typeof fallback === 'number' ? (
-        <input {...control} type="number" step="any" placeholder={String(fallback)} />
+        <NumberInput name={field} placeholder={String(fallback)} />
       ) : (
-        <TextArea {...control} rows={2} required={fallback === undefined} placeholder={fallback} />
+        <TextArea name={field} rows={2} required={fallback === undefined} placeholder={fallback} />
       )}
     </Field>
   )
 }
 
 function StartForm({ workflow }: { workflow: SavedWorkflowFragment }): ReactNode {
-  const action = useAction(StartWorkflowDocument, { keyed: true })
+  const draft = `workflow ${workflow.name}`
+  const action = useAction(StartWorkflowDocument, { keyed: true, draft })
   const inputs = Object.entries(definitionOf(workflow).inputs ?? {})
-  const draftOf = (name: string): string => `workflow.${workflow.name}.${name}`
   return (
     <Form
       className="stack"
+      draft={draft}
       onSend={(form) =>
         action.run(
           {
             name: workflow.name,
-            inputs: Object.fromEntries(inputs.map(([name]) => [name, form.text(`input.${name}`)])),
+            inputs: Object.fromEntries(inputs.map(([name]) => [name, form.text(`inputs.${name}`)])),
           },
-          ({ startWorkflow }) => {
-            for (const [name] of inputs) forgetUnsent(draftOf(name))
-            navigate(`/runs/${startWorkflow.run.id}`)
-          },
+          ({ startWorkflow }) => navigate(`/runs/${startWorkflow.run.id}`),
         )
       }
     >
       {inputs.map(([name, spec]) => (
-        <Input key={name} name={name} spec={spec} draft={draftOf(name)} />
+        <Input key={name} name={name} spec={spec} />
       ))}
       <Problem error={action.error} />
       <div className="row end">

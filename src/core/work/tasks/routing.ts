@@ -123,7 +123,12 @@ export async function pickChild(tx: Tx, parent: Actor, route: Route): Promise<Ac
       named,
       holders.map(({ agent }) => agent).filter((agent) => agent !== parent && !reviewers.has(agent.nameKey)),
     )
-  if (problem) throw invalid(`The arguments do not fit the inputSchema of ${quote(route.capability)}: ${problem}.`)
+  if (problem)
+    throw new Refusal(
+      'INVALID_INPUT',
+      `The arguments do not fit the inputSchema of ${quote(route.capability)}: ${problem}.`,
+      { field: 'arguments' },
+    )
   throw new Refusal(
     'UNAVAILABLE',
     `The inputSchema of ${quote(route.capability)} changed after the arguments were checked. Send the task again.`,

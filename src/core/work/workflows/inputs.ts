@@ -1,4 +1,4 @@
-import { invalid, quote } from '../../../base/errors.js'
+import { invalid, quote, Refusal } from '../../../base/errors.js'
 import { isExact } from '../../../protocol/numbers.js'
 import type { Definition, InputValues } from '../../../protocol/workflows/definition.js'
 import { unknownName } from '../../../protocol/workflows/problems.js'
@@ -14,22 +14,24 @@ export function inputValues({ inputs = {} }: Definition, given: unknown): InputV
     Object.entries(inputs).map(([name, input]) => {
       const value = values.get(name) ?? input?.default
       if (value === undefined)
-        throw invalid(
-          `The input ${quote(name)} has no default. Give it a value${input?.description ? `: ${input.description}` : '.'}`,
-        )
+        throw badInput(name, `has no default. Give it a value${input?.description ? `: ${input.description}` : '.'}`)
       return [name, typed(name, value, input?.default)]
     }),
   )
 }
 
 function typed(name: string, value: unknown, like: unknown): InputValues[string] {
-  if (typeof value === 'object') throw invalid(`The input ${quote(name)} must be text, a number, or true or false.`)
+  if (typeof value === 'object') throw badInput(name, 'must be text, a number, or true or false.')
   const text = String(value).trim()
   if (typeof like === 'number') {
     if (/^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(text) && isExact(text)) return Number(text)
-    throw invalid(`The input ${quote(name)} must be a number such as ${like}, not ${quote(text)}.`)
+    throw badInput(name, `must be a number such as ${like}, not ${quote(text)}.`)
   }
   if (typeof like !== 'boolean') return value as InputValues[string]
   if (text === 'true' || text === 'false') return text === 'true'
-  throw invalid(`The input ${quote(name)} must be true or false, not ${quote(text)}.`)
+  throw badInput(name, `must be true or false, not ${quote(text)}.`)
+}
+
+function badInput(name: string, problem: string): Refusal {
+  return new Refusal('INVALID_INPUT', `The input ${quote(name)} ${problem}`, { field: `inputs.${name}` })
 }
