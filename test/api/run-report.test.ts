@@ -93,8 +93,8 @@ test("a run's changes are the diffs of its accepted results", async () => {
   const handIn = (thread, name) =>
     coder.send(thread, 'COMPLETION', name, { attachments: [{ name, contentType: 'text/x-diff', base64: 'Kw==' }] })
   const thread = await architect.delegate(coder, 'Build it', { reviewers: ['Olga'] }, NIGHT)
-  await handIn(thread, 'first.diff')
-  await olga.mutate('giveVerdict', { threadId: thread.id, verdict: 'SEND_BACK', feedback: 'Again' })
+  const first = await handIn(thread, 'first.diff')
+  await olga.mutate('giveVerdict', { threadId: thread.id, verdict: 'SEND_BACK', feedback: 'Again', resultId: first.id })
   const { id: resultId } = await handIn(thread, 'second.diff')
   await tester.send(await architect.delegate(tester, 'Look', {}, NIGHT), 'COMPLETION', 'Nothing to change')
   const changes = (client) => runOf(client, 'changeCount changes { nodes { diff { name } } }')
