@@ -6,6 +6,7 @@ import { isoOf } from './times.js'
 
 const KEY = /^[a-z][a-zA-Z0-9]*$/
 const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/
+const KEYWORD = /^[A-Z]+(_[A-Z]+)*$/
 const ENUMS = new Set(['kind', 'role', 'status', 'type', 'priority', 'decision'])
 const REFERENCES = new Set([
   'thread',
@@ -66,11 +67,12 @@ function tidy(line: Fields): Record<string, unknown> {
   for (const [given, value] of Object.entries(line.raw)) {
     const key = KEY.test(given) ? given : camelCase(given)
     record[key] = value
-    if (key.endsWith('At') && value !== null && !(typeof value === 'string' && TIME.test(value))) {
+    if (/^at$|At$/.test(key) && value !== null && !(typeof value === 'string' && TIME.test(value))) {
       const time = line.time(given)
       record[key] = time === undefined ? null : isoOf(time)
     } else if (typeof value === 'string' && key === 'record') record[key] = fold(value)
-    else if (typeof value === 'string' && ENUMS.has(key)) record[key] = fold(value).toUpperCase()
+    else if (typeof value === 'string' && ENUMS.has(key) && !KEYWORD.test(value))
+      record[key] = fold(value).toUpperCase()
     else if (isObject(value) && REFERENCES.has(key)) record[key] = tidy(new Fields(value))
   }
   return record

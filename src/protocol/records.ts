@@ -1,8 +1,8 @@
 /**
  * Parley's own records: the lines of an export, and what `importRecords` takes.
  *
- * A record comes after the one that it belongs to: a thread before its messages, asks, steps and usage, and a message
- * before its attachments. Other references may point forwards or at nothing, but `outerThread`, `follows` and `causedBy` count only
+ * A record comes after the one that it belongs to: a thread before its messages, asks, notes, steps and usage, and a
+ * message before its attachments. Other references may point forwards or at nothing, but `outerThread`, `follows` and `causedBy` count only
  * if they point at something older. Whatever is optional may also be null.
  */
 export type ParleyRecord =
@@ -16,6 +16,7 @@ export type ParleyRecord =
   | AttachmentRecord
   | QuestionRecord
   | ConsultationRecord
+  | NoteRecord
   | StepRecord
   | UsageRecord
   | PackedRecord
@@ -100,6 +101,8 @@ export interface ActorRecord {
   grants?: string[]
   canSpawn?: boolean
   concurrent?: boolean
+  /** Whether what it writes is a program's output, and no Markdown. */
+  plainText?: boolean
   /** Who registered it. */
   registrar?: string
   createdAt?: Time
@@ -281,6 +284,32 @@ export interface ConsultationRecord extends Asked {
   broadcast?: Reference
   /** Why the server itself asked for this approval. Its work is not paused here, so an open one comes in as CANCELLED. */
   purpose?: string
+}
+
+/** Who did what to a thread, beside its messages. */
+export interface NoteRecord {
+  record: 'note'
+  thread: Reference
+  /** Its place among the thread's notes, from 1, which is also what makes it the same one when it comes again. */
+  sequence: number
+  kind:
+    | 'EXTENDED'
+    | 'REASSIGNED'
+    | 'RESTARTED'
+    | 'STALLED'
+    | 'PARTICIPANT_ADDED'
+    | 'PARTICIPANT_REMOVED'
+    | 'PAUSED'
+    | 'RESUMED'
+    | 'BUDGET_SET'
+    | 'CLOSED'
+  /** A sentence, of up to 2,000 characters. */
+  text: string
+  at: Time
+  /** Absent for the server. */
+  actor?: ActorName
+  /** How many messages the thread had by then. By default, those that have been imported before it. */
+  afterMessage?: number
 }
 
 /** A tool call or a log. Sent again, one that was running gains its further output and its end. */

@@ -46,6 +46,8 @@ export interface Driver {
   exitIsVerdict?: boolean
   /** Whether it has more to do once its agent has finished, so that the agent must not complete a task itself. */
   handsIn?: boolean
+  /** Whether its results are a program's output, and no Markdown. */
+  plainText?: boolean
   /** Runs a task, or work that was sent back. */
   runTask(turn: Turn, setting: Setting): Promise<Outcome>
   /** Replies to chat or to a question. Without it, the agent only runs tasks. */

@@ -27,6 +27,7 @@ export function programDriver(program: Program): Driver {
   return {
     program,
     exitIsVerdict: true,
+    plainText: true,
     runTask: async (turn, setting) => outcomeOf(await run(turn, program, setting), program, setting.limits),
   }
 }

@@ -59,6 +59,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
     graceSeconds: driver.program.graceSeconds + SPARE_SECONDS,
     historyIsSeen: false,
     handsIn: driver.handsIn,
+    plainText: driver.plainText,
     onConsultation:
       driver.consult && (async (ask, me) => textOf(await driver.consult!(ask, me, await settingOf(me, options)))),
     log({ event, about, why = '' }) {

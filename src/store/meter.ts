@@ -11,6 +11,7 @@ export const TEXT_COLUMNS = {
   Thread: ['title', 'arguments', 'files', 'topics', 'result', 'error', 'metadata', 'outputSchema'],
   Message: ['content', 'metadata'],
   Attachment: ['name'],
+  Note: ['text'],
   Step: ['title', 'files', 'input', 'output'],
   UsageEntry: ['model'],
   Ask: ['question', 'choices', 'defaultAnswer', 'answer', 'sources'],

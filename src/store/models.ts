@@ -17,6 +17,7 @@ export type Participant = Readonly<Generated.Participant>
 export type Message = Readonly<Generated.Message>
 export type Attachment = Readonly<Generated.Attachment>
 export type AttachmentBody = Readonly<Generated.AttachmentBody>
+export type Note = Readonly<Generated.Note>
 export type Step = Readonly<Generated.Step>
 export type UsageEntry = Readonly<Generated.UsageEntry>
 export type Ask = Readonly<Generated.Ask>

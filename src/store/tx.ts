@@ -64,6 +64,7 @@ export class Tx implements WorkingSet {
   readonly workflows = this.rows<Model.Workflow>('Workflow')
   readonly usageEntries = this.rows<Model.UsageEntry>('UsageEntry')
   readonly steps = this.rows<Model.Step>('Step', false)
+  readonly notes = this.rows<Model.Note>('Note', false)
   readonly messages = this.rows<Model.Message>('Message', false)
   readonly attachments = this.rows<Model.Attachment>('Attachment', false)
   readonly attachmentBodies = this.rows<Model.AttachmentBody>('AttachmentBody', false)

@@ -29,7 +29,7 @@ const comparable = (text: string) =>
 /** What only live work has, and what says where a row is. Every other column has to survive. */
 const NOT_HISTORY = `workspaceId sourceId importedAt position dueAt deadlineAt idleSince waitingOnId isEdge escalatesAt
   agentTurns tasks activeThreads lastSeenAt firstWorkerAt routeKey objectionId workerId tokenId tokenHash firstItemId
-  itemId busy handedIn stop startedById mark stepState holdId review`.split(/\s+/)
+  itemId busy handedIn stop startedById mark stepState holdId review resumedById`.split(/\s+/)
 
 /** A server's history as its database has it, with ids replaced by what they stand for. */
 async function historyIn(parley) {
@@ -37,13 +37,13 @@ async function historyIn(parley) {
   const labels = new Map([...rows.actor, ...rows.run, ...rows.capability].map(({ id, name, key }) => [id, name ?? key]))
   const label = (value) =>
     labels.get(value) ??
-    (/^(par|att|atp|stp|use)_/.test(value)
+    (/^(par|att|atp|not|stp|use)_/.test(value)
       ? undefined
       : /^(thr|msg|ask|stg|brd)_/.test(value)
         ? value.slice(0, 16)
         : value)
   const tables =
-    'actor capability run stage thread attempt participant message attachment attachmentBody ask consultation step usageEntry'
+    'actor capability run stage thread attempt participant message attachment attachmentBody ask consultation note step usageEntry'
   const text = (row) =>
     JSON.stringify(row, (key, value) =>
       NOT_HISTORY.includes(key) ? undefined : typeof value === 'string' ? label(value) : value,
@@ -57,7 +57,7 @@ test('a workspace exported, imported into an empty server on the other database 
   const first = await exportText(source.admin)
   expect(new Set(recordsIn(first).map(({ record }) => record))).toEqual(
     new Set(
-      'header actor capability settings stage thread message attachment question consultation step usage end'.split(
+      'header actor capability settings stage thread message attachment question consultation note step usage end'.split(
         ' ',
       ),
     ),

@@ -26,8 +26,8 @@ test('text and attachments count by their bytes, a refused write counts for noth
   await architect.close(small, 'ABANDONED')
   const { usedBytes, largestThreads } = await storageOf(admin, 'usedBytes largestThreads { id storedBytes }')
   expect(largestThreads).toEqual([
-    { id: large.id, storedBytes: usedBytes - 2022 },
-    { id: small.id, storedBytes: 2022 },
+    { id: large.id, storedBytes: usedBytes - 2563 },
+    { id: small.id, storedBytes: 2563 },
   ])
   expect(await storageOf(await admin.workspace('other'), 'usedBytes largestThreads { id }')).toEqual({
     usedBytes: 0,

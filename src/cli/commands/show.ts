@@ -7,7 +7,13 @@ import { allPages, isOpen, readAsk } from '../../client/connection/reading.js'
 import { ReadTranscriptDocument } from '../../client/generated/operations.js'
 import { placeInQueue } from '../../client/reports/queue.js'
 import { textOf } from '../../protocol/text.js'
-import { AskOriginDocument, ThreadDetailsDocument } from '../generated/operations.js'
+import {
+  AskOriginDocument,
+  StageApprovalDocument,
+  ThreadDecisionsDocument,
+  ThreadDetailsDocument,
+  ThreadNotesDocument,
+} from '../generated/operations.js'
 import { showRun } from '../runs/report.js'
 import { examples } from '../session/flags.js'
 import { hintsFor, pauseLines, type Hints } from '../session/hints.js'
@@ -15,12 +21,13 @@ import { kindOf } from '../session/input.js'
 import { noteMore, paged, type PageFlags } from '../session/lists.js'
 import { printTasks, readStage } from '../session/outcomes.js'
 import { act, type Session } from '../session/session.js'
-import { describeAttempt, printMessage, tag, threadTag } from '../terminal/events.js'
+import { describeAttempt, tag, threadTag } from '../terminal/events.js'
 import { Exit, EXIT, usage } from '../terminal/exit.js'
 import type { Io } from '../terminal/io.js'
 import { styled, type Output } from '../terminal/output.js'
 import { budgetText, putOffText, usageText } from '../terminal/spending.js'
 import { duration, oneLine, relative } from '../terminal/text.js'
+import { decisionText, printTranscript } from '../terminal/transcript.js'
 import { markShown } from './guidance.js'
 
 interface Origin {
@@ -87,10 +94,18 @@ async function showThread(session: Session, id: string, limit: number): Promise<
     async (after = start) =>
       found((await session.request(ReadTranscriptDocument, { id, after })).thread, 'thread', id).messages,
   )
+  const fromMessage = messages[0]?.sequence
+  const notes = await allPages(
+    async (after) =>
+      found((await session.request(ThreadNotesDocument, { id, fromMessage, after })).thread, 'thread', id).notes,
+  )
+  const approvals = await allPages(
+    async (after) => (await session.request(ThreadDecisionsDocument, { id, after })).asks,
+  )
   const thread = await session.parley.thread(id, { signal: session.signal })
   const hints = await hintsFor(session)
   session.print(
-    { ...thread, ...details, child: thread.child, run: { ...thread.run, ...details.run }, messages },
+    { ...thread, ...details, child: thread.child, run: { ...thread.run, ...details.run }, messages, notes, approvals },
     (out) => {
       const active = thread.status === 'ACTIVE'
       out.line(styled('bold', oneLine(thread.title)))
@@ -126,7 +141,7 @@ async function showThread(session: Session, id: string, limit: number): Promise<
       if (details.attempts.length > 0) out.line()
       for (const attempt of details.attempts) out.line(describeAttempt(attempt))
       out.line()
-      for (const message of messages) printMessage(out, message)
+      printTranscript(out, { messages, notes, approvals })
       const ending = thread.error ?? thread.result
       if (ending && ending !== messages.at(-1)?.content) {
         out.line(tag(thread.status))
@@ -143,12 +158,14 @@ async function showThread(session: Session, id: string, limit: number): Promise<
 async function showStage(session: Session, id: string, limit: number): Promise<void> {
   const { stage, threads: read } = await readStage(session, id, limit)
   const threads = read.slice(0, limit)
-  session.print({ ...stage, threads }, (out) => {
+  const { approval } = found((await session.request(StageApprovalDocument, { id })).stage, 'stage', id)
+  session.print({ ...stage, approval, threads }, (out) => {
     out.line(styled('bold', oneLine(stage.name)))
     out.fields({
       Stage: id,
       Status: tag(stage.status),
       Tasks: `${stage.completedCount} of ${stage.taskCount} completed, ${stage.quorum} needed`,
+      Approval: decisionText(approval),
       Reason: stage.reason,
       Run: stage.run.key,
     })
@@ -176,6 +193,7 @@ function printAsk(out: Output, ask: Ask & Origin, hints: Hints): void {
     Status: tag(ask.decision ?? ask.status),
     From: ask.from.name,
     To: ask.to?.name ?? 'people',
+    'Decided by': ask.decision && ask.answeredBy?.name,
     Priority: tag(ask.priority),
     Thread: ask.thread?.id,
     Choices: ask.choices.join(' | '),

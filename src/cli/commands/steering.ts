@@ -77,7 +77,7 @@ export function addSteering(program: Command, io: Io): void {
     .command('close')
     .description('close a thread, which accepts work that is in review')
     .argument('<thread>', "the thread's id")
-    .argument('[text...]', 'the result, or what went wrong (- for standard input)')
+    .argument('[text...]', 'the result, a remark on one in review, or what went wrong (- for standard input)')
     .option('--outcome <outcome>', `${listed(OUTCOMES)} (default: completed)`, oneOf(OUTCOMES))
     .addHelpText(
       'after',

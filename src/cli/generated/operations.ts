@@ -64,6 +64,7 @@ export type AskFilter = {
   causedBy?: InputMaybe<Scalars['ID']['input']>;
   from?: InputMaybe<Scalars['String']['input']>;
   kind?: InputMaybe<AskKind>;
+  needsApproval?: InputMaybe<Scalars['Boolean']['input']>;
   needsPerson?: InputMaybe<Scalars['Boolean']['input']>;
   run?: InputMaybe<Scalars['String']['input']>;
   status?: InputMaybe<Array<AskStatus>>;
@@ -179,6 +180,7 @@ export type ClaimTurnsInput = {
   first?: InputMaybe<Scalars['Int']['input']>;
   handsIn?: InputMaybe<Scalars['Boolean']['input']>;
   notices?: InputMaybe<Scalars['Boolean']['input']>;
+  plainText?: InputMaybe<Scalars['Boolean']['input']>;
   sequence?: InputMaybe<Scalars['Int']['input']>;
   waitSeconds?: InputMaybe<Scalars['Float']['input']>;
   worker: Scalars['String']['input'];
@@ -314,6 +316,7 @@ export type GiveVerdictInput = {
   resultId?: InputMaybe<Scalars['ID']['input']>;
   threadId: Scalars['ID']['input'];
   verdict: Verdict;
+  verdictCount?: InputMaybe<Scalars['Int']['input']>;
 };
 
 export type HoldReason =
@@ -376,6 +379,18 @@ export type NextStep =
   | 'STALL'
   | 'START_STAGE'
   | 'TIMEOUT';
+
+export type NoteKind =
+  | 'BUDGET_SET'
+  | 'CLOSED'
+  | 'EXTENDED'
+  | 'PARTICIPANT_ADDED'
+  | 'PARTICIPANT_REMOVED'
+  | 'PAUSED'
+  | 'REASSIGNED'
+  | 'RESTARTED'
+  | 'RESUMED'
+  | 'STALLED';
 
 export type PauseInput = {
   run?: InputMaybe<Scalars['String']['input']>;
@@ -1144,6 +1159,84 @@ export type ThreadDetailsQuery = { thread?: { stepCount: number, messageCount: n
         | { id: string }
        | null } | null } | null };
 
+type Decided_Consultation_Fragment = { __typename: 'Consultation', id: string, question: string, purpose?: AskPurpose | null, decision?: Decision | null, answer?: string | null, resolvedAt?: string | null, from:
+    | { name: string }
+    | { name: string }
+  , answeredBy?:
+    | { name: string }
+    | { name: string }
+   | null };
+
+type Decided_Question_Fragment = { __typename: 'Question', id: string, question: string, purpose?: AskPurpose | null, decision?: Decision | null, answer?: string | null, resolvedAt?: string | null, from:
+    | { name: string }
+    | { name: string }
+  , answeredBy?:
+    | { name: string }
+    | { name: string }
+   | null };
+
+export type DecidedFragment =
+  | Decided_Consultation_Fragment
+  | Decided_Question_Fragment
+;
+
+export type ThreadNotesQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  fromMessage?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type ThreadNotesQuery = { thread?: { notes: { nodes: Array<{ afterMessage: number, kind: NoteKind, text: string, at: string, actor?:
+          | { name: string }
+          | { name: string }
+         | null }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } } | null };
+
+export type ThreadDecisionsQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type ThreadDecisionsQuery = { asks: { nodes: Array<
+      | { __typename: 'Consultation', id: string, question: string, purpose?: AskPurpose | null, decision?: Decision | null, answer?: string | null, resolvedAt?: string | null, from:
+          | { name: string }
+          | { name: string }
+        , answeredBy?:
+          | { name: string }
+          | { name: string }
+         | null }
+      | { __typename: 'Question', id: string, question: string, purpose?: AskPurpose | null, decision?: Decision | null, answer?: string | null, resolvedAt?: string | null, from:
+          | { name: string }
+          | { name: string }
+        , answeredBy?:
+          | { name: string }
+          | { name: string }
+         | null }
+    >, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+
+export type StageApprovalQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type StageApprovalQuery = { stage?: { approval?:
+      | { __typename: 'Consultation', id: string, question: string, purpose?: AskPurpose | null, decision?: Decision | null, answer?: string | null, resolvedAt?: string | null, from:
+          | { name: string }
+          | { name: string }
+        , answeredBy?:
+          | { name: string }
+          | { name: string }
+         | null }
+      | { __typename: 'Question', id: string, question: string, purpose?: AskPurpose | null, decision?: Decision | null, answer?: string | null, resolvedAt?: string | null, from:
+          | { name: string }
+          | { name: string }
+        , answeredBy?:
+          | { name: string }
+          | { name: string }
+         | null }
+     | null } | null };
+
 export type AskOriginQueryVariables = Exact<{
   id: Scalars['ID']['input'];
 }>;
@@ -1587,7 +1680,22 @@ export type RunDetailsQuery = { run?: { inputs?: unknown | null, workflow?: stri
         | { id: string }
        | null } | null } | null };
 
-export type StageInRunFragment = { replaced: boolean, needsApproval: boolean, startedAt?: string | null, id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, outerThread?: { id: string } | null, run: { key: string } };
+export type StageInRunFragment = { replaced: boolean, needsApproval: boolean, startedAt?: string | null, id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, approval?:
+    | { __typename: 'Consultation', id: string, question: string, purpose?: AskPurpose | null, decision?: Decision | null, answer?: string | null, resolvedAt?: string | null, from:
+        | { name: string }
+        | { name: string }
+      , answeredBy?:
+        | { name: string }
+        | { name: string }
+       | null }
+    | { __typename: 'Question', id: string, question: string, purpose?: AskPurpose | null, decision?: Decision | null, answer?: string | null, resolvedAt?: string | null, from:
+        | { name: string }
+        | { name: string }
+      , answeredBy?:
+        | { name: string }
+        | { name: string }
+       | null }
+   | null, outerThread?: { id: string } | null, run: { key: string } };
 
 export type RunStagesQueryVariables = Exact<{
   key: Scalars['String']['input'];
@@ -1595,7 +1703,22 @@ export type RunStagesQueryVariables = Exact<{
 }>;
 
 
-export type RunStagesQuery = { stages: { nodes: Array<{ replaced: boolean, needsApproval: boolean, startedAt?: string | null, id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, outerThread?: { id: string } | null, run: { key: string } }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
+export type RunStagesQuery = { stages: { nodes: Array<{ replaced: boolean, needsApproval: boolean, startedAt?: string | null, id: string, name: string, status: StageStatus, reason?: string | null, quorum: number, taskCount: number, completedCount: number, endedCount: number, finishedAt?: string | null, approval?:
+        | { __typename: 'Consultation', id: string, question: string, purpose?: AskPurpose | null, decision?: Decision | null, answer?: string | null, resolvedAt?: string | null, from:
+            | { name: string }
+            | { name: string }
+          , answeredBy?:
+            | { name: string }
+            | { name: string }
+           | null }
+        | { __typename: 'Question', id: string, question: string, purpose?: AskPurpose | null, decision?: Decision | null, answer?: string | null, resolvedAt?: string | null, from:
+            | { name: string }
+            | { name: string }
+          , answeredBy?:
+            | { name: string }
+            | { name: string }
+           | null }
+       | null, outerThread?: { id: string } | null, run: { key: string } }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
 
 export type RunTaskFragment = { id: string, title: string, status: ThreadStatus, state?: ThreadState | null, stalledAt?: string | null, importedAt?: string | null, error?: string | null, reviewOfId?: string | null, child?:
     | { name: string }
@@ -3063,17 +3186,52 @@ fragment RunTotals on Run {
     ...PauseDetails
   }
 }`, {"fragmentName":"RunSummary"}) as unknown as TypedDocumentString<RunSummaryFragment, unknown>;
+export const DecidedFragmentDoc = new TypedDocumentString(`
+    fragment Decided on Ask {
+  __typename
+  id
+  question
+  purpose
+  decision
+  answer
+  resolvedAt
+  from {
+    name
+  }
+  answeredBy {
+    name
+  }
+}
+    `, {"fragmentName":"Decided"}) as unknown as TypedDocumentString<DecidedFragment, unknown>;
 export const StageInRunFragmentDoc = new TypedDocumentString(`
     fragment StageInRun on Stage {
   ...Stage
   replaced
   needsApproval
+  approval {
+    ...Decided
+  }
   startedAt
   outerThread {
     id
   }
 }
-    fragment Stage on Stage {
+    fragment Decided on Ask {
+  __typename
+  id
+  question
+  purpose
+  decision
+  answer
+  resolvedAt
+  from {
+    name
+  }
+  answeredBy {
+    name
+  }
+}
+fragment Stage on Stage {
   id
   name
   status
@@ -3972,6 +4130,86 @@ fragment Standing on Thread {
     }
   }
 }`) as unknown as TypedDocumentString<ThreadDetailsQuery, ThreadDetailsQueryVariables>;
+export const ThreadNotesDocument = new TypedDocumentString(`
+    query ThreadNotes($id: ID!, $fromMessage: Int, $after: String) {
+  thread(id: $id) {
+    notes(fromMessage: $fromMessage, first: 500, after: $after) {
+      nodes {
+        afterMessage
+        kind
+        text
+        at
+        actor {
+          name
+        }
+      }
+      pageInfo {
+        ...Page
+      }
+    }
+  }
+}
+    fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<ThreadNotesQuery, ThreadNotesQueryVariables>;
+export const ThreadDecisionsDocument = new TypedDocumentString(`
+    query ThreadDecisions($id: ID!, $after: String) {
+  asks(
+    filter: {threadId: $id, needsApproval: true, status: [ANSWERED]}
+    first: 100
+    after: $after
+  ) {
+    nodes {
+      ...Decided
+    }
+    pageInfo {
+      ...Page
+    }
+  }
+}
+    fragment Decided on Ask {
+  __typename
+  id
+  question
+  purpose
+  decision
+  answer
+  resolvedAt
+  from {
+    name
+  }
+  answeredBy {
+    name
+  }
+}
+fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<ThreadDecisionsQuery, ThreadDecisionsQueryVariables>;
+export const StageApprovalDocument = new TypedDocumentString(`
+    query StageApproval($id: ID!) {
+  stage(id: $id) {
+    approval {
+      ...Decided
+    }
+  }
+}
+    fragment Decided on Ask {
+  __typename
+  id
+  question
+  purpose
+  decision
+  answer
+  resolvedAt
+  from {
+    name
+  }
+  answeredBy {
+    name
+  }
+}`) as unknown as TypedDocumentString<StageApprovalQuery, StageApprovalQueryVariables>;
 export const AskOriginDocument = new TypedDocumentString(`
     query AskOrigin($id: ID!) {
   ask(id: $id) {
@@ -5161,10 +5399,28 @@ export const RunStagesDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment StageInRun on Stage {
+    fragment Decided on Ask {
+  __typename
+  id
+  question
+  purpose
+  decision
+  answer
+  resolvedAt
+  from {
+    name
+  }
+  answeredBy {
+    name
+  }
+}
+fragment StageInRun on Stage {
   ...Stage
   replaced
   needsApproval
+  approval {
+    ...Decided
+  }
   startedAt
   outerThread {
     id

@@ -9,6 +9,7 @@ import { describeAttempt, tag, threadTag } from '../terminal/events.js'
 import { styled, type Output, type Span } from '../terminal/output.js'
 import { budgetText, costCell, usageText } from '../terminal/spending.js'
 import { duration, oneLine, relative, shorten } from '../terminal/text.js'
+import { decisionText } from '../terminal/transcript.js'
 import { branchOf, mergeHint, type Branch } from './branch.js'
 import { absenceText, readNeeds, readRun, readStages, reviewHint, type Needs, type Run, type Stage } from './reading.js'
 
@@ -59,6 +60,7 @@ export async function showRun(session: Session, key: string, limit: number): Pro
     for (const stage of stages) {
       out.line()
       out.row([styled('bold', stage.name), tag(stage.status), stageText(stage)], [], { cut: false })
+      if (stage.approval?.decision === 'APPROVED') out.quote(oneLine(`${decisionText(stage.approval)}.`))
       printTasks(out, stage.tasks, limit)
     }
     if (otherTasks.length > 0) out.line('\n', styled('bold', stages.length > 0 ? 'Other tasks' : 'Tasks'))

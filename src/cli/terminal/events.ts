@@ -179,14 +179,16 @@ export function printEvent(out: Output, event: Event, { ids = true } = {}): void
   else out.row([time, who, tag(what), text], [8, 22, 12])
 }
 
-export function printMessage(out: Output, message: Message): void {
+export function printMessage(out: Output, message: Message, decision?: string | null): void {
   const { sequence, type, progress, content, ask, attachments } = message
   const lead = [styled('dim', `#${sequence}`), styled('dim', clockTime(message.createdAt))]
   if (type === 'STATUS' && !content.trim().includes('\n')) {
     const cells = [...lead, message.from.name, tag(type), `${progress == null ? '' : `${progress}% `}${content}`]
     out.row(cells, [3], { cut: false })
   } else {
-    out.row([...lead, styled('bold', parties(message)), tag(type), styled('dim', ask?.id ?? '')], [3], { cut: false })
+    out.row([...lead, styled('bold', parties(message)), tag(decision ?? type), styled('dim', ask?.id ?? '')], [3], {
+      cut: false,
+    })
     out.quote(content)
   }
   printAttachments(out, attachments)

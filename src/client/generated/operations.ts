@@ -99,6 +99,8 @@ export type AskFilter = {
   from?: InputMaybe<Scalars['String']['input']>;
   /** Questions or consultations. */
   kind?: InputMaybe<AskKind>;
+  /** Whether it is an approval. */
+  needsApproval?: InputMaybe<Scalars['Boolean']['input']>;
   /** Whether it is unresolved and in front of people. */
   needsPerson?: InputMaybe<Scalars['Boolean']['input']>;
   /** The key of its thread's run. */
@@ -305,6 +307,8 @@ export type ClaimTurnsInput = {
   handsIn?: InputMaybe<Scalars['Boolean']['input']>;
   /** Whether it wants the inbox items that earn no turn. If not, all but asks and reviews are acknowledged. */
   notices?: InputMaybe<Scalars['Boolean']['input']>;
+  /** In a worker's first claim: its agent's texts are a program's output. */
+  plainText?: InputMaybe<Scalars['Boolean']['input']>;
   /** 1, and one more after each answer. A claim that repeats the number is given the same again. */
   sequence?: InputMaybe<Scalars['Int']['input']>;
   /** How long to wait for something: not at all unless told, and 60 at most. */
@@ -323,7 +327,7 @@ export type CloseThreadInput = {
   final?: InputMaybe<Scalars['Boolean']['input']>;
   /** How it ended. */
   outcome: ThreadOutcome;
-  /** What the work produced. Absent: that of a COMPLETION under review. */
+  /** What the work produced. A result that is in review stays, and this is then a remark. */
   result?: InputMaybe<Scalars['String']['input']>;
   /** Which thread. */
   threadId: Scalars['ID']['input'];
@@ -545,6 +549,8 @@ export type GiveVerdictInput = {
   threadId: Scalars['ID']['input'];
   /** Which. */
   verdict: Verdict;
+  /** How many `verdicts` the thread had when you read it. A further one makes this a CONFLICT. */
+  verdictCount?: InputMaybe<Scalars['Int']['input']>;
 };
 
 /** Why retention leaves something that is old enough. */
@@ -659,6 +665,29 @@ export type NextStep =
   | 'START_STAGE'
   /** The thread ends as TIMEOUT. */
   | 'TIMEOUT';
+
+/** What a note records. */
+export type NoteKind =
+  /** Its budget was changed. */
+  | 'BUDGET_SET'
+  /** Somebody other than its child closed it, with no message that says so. */
+  | 'CLOSED'
+  /** The thread got more time or questions. */
+  | 'EXTENDED'
+  /** Somebody joined. */
+  | 'PARTICIPANT_ADDED'
+  /** Somebody left. */
+  | 'PARTICIPANT_REMOVED'
+  /** It came under a pause. */
+  | 'PAUSED'
+  /** It went to another child. */
+  | 'REASSIGNED'
+  /** It was delivered to the same child again. */
+  | 'RESTARTED'
+  /** A pause that held it ended. */
+  | 'RESUMED'
+  /** Its child went quiet. */
+  | 'STALLED';
 
 /** What `pause` takes. */
 export type PauseInput = {

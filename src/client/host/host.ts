@@ -198,5 +198,6 @@ function roomOf({ pool, settings }: Pick<HostParts, 'pool' | 'settings'>, option
     consultations: options.onConsultation && left(consulting),
     notices: options.onItem !== undefined,
     handsIn: options.handsIn,
+    plainText: options.plainText,
   }
 }

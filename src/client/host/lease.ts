@@ -12,7 +12,7 @@ export type Claimed = api.ClaimTurnsMutation['claimTurns']
 export type ClaimedTurn = Claimed['turns'][number]
 export type News = api.SendHeartbeatMutation['sendHeartbeat']
 export type Finished = api.FinishTurnsMutation['finishTurns']['turns'][number]
-export type Room = Pick<api.ClaimTurnsInput, 'first' | 'consultations' | 'notices' | 'handsIn'>
+export type Room = Pick<api.ClaimTurnsInput, 'first' | 'consultations' | 'notices' | 'handsIn' | 'plainText'>
 
 interface Finishing {
   ending: api.TurnEnding

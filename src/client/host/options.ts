@@ -40,6 +40,8 @@ export interface HostOptions extends Abortable {
   onConsultation?(consultation: Ask, me: Consulting): Awaitable<Reply | null | void>
   /** Only what a handler returns, or completes with `lands` set, ends a task. A program that has its token cannot. */
   handsIn?: boolean
+  /** Whether the agent's texts are a program's output, which the dashboard then does not read as Markdown. */
+  plainText?: boolean
   /** Hears inbox items that are for no instance, such as the closing of a task that this agent delegated. */
   onItem?(item: InboxItem): Awaitable<void>
   /** What this worker is called in attempts, with a random ending. Unless given: the machine and the process id. */
@@ -64,7 +66,9 @@ export interface HostOptions extends Abortable {
   clock?: Clock
 }
 
-export type Settings = Required<Omit<HostOptions, 'signal' | 'worker' | 'onConsultation' | 'onItem' | 'handsIn'>>
+export type Settings = Required<
+  Omit<HostOptions, 'signal' | 'worker' | 'onConsultation' | 'onItem' | 'handsIn' | 'plainText'>
+>
 
 const DEFAULTS: Settings = {
   maxInstances: 100,

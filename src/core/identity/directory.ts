@@ -25,6 +25,7 @@ export function newActor(workspaceId: string, name: string, role: Role | null, n
     activeThreads: 0,
     lastSeenAt: null,
     firstWorkerAt: null,
+    plainText: null,
     retiredAt: null,
     createdAt: now,
   }

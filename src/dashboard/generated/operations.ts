@@ -64,6 +64,7 @@ export type AskFilter = {
   causedBy?: InputMaybe<Scalars['ID']['input']>;
   from?: InputMaybe<Scalars['String']['input']>;
   kind?: InputMaybe<AskKind>;
+  needsApproval?: InputMaybe<Scalars['Boolean']['input']>;
   needsPerson?: InputMaybe<Scalars['Boolean']['input']>;
   run?: InputMaybe<Scalars['String']['input']>;
   status?: InputMaybe<Array<AskStatus>>;
@@ -179,6 +180,7 @@ export type ClaimTurnsInput = {
   first?: InputMaybe<Scalars['Int']['input']>;
   handsIn?: InputMaybe<Scalars['Boolean']['input']>;
   notices?: InputMaybe<Scalars['Boolean']['input']>;
+  plainText?: InputMaybe<Scalars['Boolean']['input']>;
   sequence?: InputMaybe<Scalars['Int']['input']>;
   waitSeconds?: InputMaybe<Scalars['Float']['input']>;
   worker: Scalars['String']['input'];
@@ -314,6 +316,7 @@ export type GiveVerdictInput = {
   resultId?: InputMaybe<Scalars['ID']['input']>;
   threadId: Scalars['ID']['input'];
   verdict: Verdict;
+  verdictCount?: InputMaybe<Scalars['Int']['input']>;
 };
 
 export type HoldReason =
@@ -376,6 +379,18 @@ export type NextStep =
   | 'STALL'
   | 'START_STAGE'
   | 'TIMEOUT';
+
+export type NoteKind =
+  | 'BUDGET_SET'
+  | 'CLOSED'
+  | 'EXTENDED'
+  | 'PARTICIPANT_ADDED'
+  | 'PARTICIPANT_REMOVED'
+  | 'PAUSED'
+  | 'REASSIGNED'
+  | 'RESTARTED'
+  | 'RESUMED'
+  | 'STALLED';
 
 export type PauseInput = {
   run?: InputMaybe<Scalars['String']['input']>;

@@ -56,6 +56,7 @@ export function actorRecord(actor: Model.Actor, registrar: string | undefined): 
     grants: json(actor.grants) as string[] | undefined,
     canSpawn: unless(false, actor.canSpawn),
     concurrent: unless(false, actor.concurrent),
+    plainText: actor.plainText ?? undefined,
     registrar,
     createdAt: time(actor.createdAt),
     retiredAt: time(actor.retiredAt),
@@ -232,6 +233,20 @@ export function consultationRecord(
     thread: links.reference(ask.threadId),
     broadcast: broadcastId ?? undefined,
     purpose: ask.purpose ?? undefined,
+  }
+}
+
+export function noteRecord(note: Model.Note, thread: Format.Reference, links: Links): Format.NoteRecord {
+  const { sequence, afterMessage, kind, text, at, actorId } = note
+  return {
+    record: 'note',
+    thread,
+    sequence,
+    afterMessage,
+    kind,
+    actor: named(links, actorId),
+    text,
+    at: at.toISOString(),
   }
 }
 

@@ -15,7 +15,7 @@ import type { ParleyRecord, Reference } from '../../protocol/records.js'
 import type { Ask, Attempt, Prisma, Run, Thread, UsageEntry } from '../../store/models.js'
 import * as describe from './describe.js'
 import { referenceTo } from './identity.js'
-import { idsOf, messagesOf, pagesOf, stepsOf, type MessageWithParts, type Store } from './pages.js'
+import { idsOf, messagesOf, notesOf, pagesOf, stepsOf, type MessageWithParts, type Store } from './pages.js'
 
 type Records = AsyncGenerator<ParleyRecord>
 type Ids = (string | null)[]
@@ -121,8 +121,16 @@ export class ExportReader {
       const own = tied.filter(({ threadId }) => threadId === thread.id)
       yield describe.threadRecord(thread, own, attemptsAsOfThread(attempts, thread), links)
       const reference = referenceTo('thr', thread)
-      for (; !next.done && next.value.message.threadId === thread.id; next = await messages.next())
-        yield* this.said(thread, reference, next.value, links)
+      const saidUpTo = async function* (this: ExportReader, sequence: number): Records {
+        for (; !next.done && isWithin(next.value, thread, sequence); next = await messages.next())
+          yield* this.said(thread, reference, next.value, links)
+      }.bind(this)
+      for await (const note of notesOf(this.store, thread)) {
+        yield* saidUpTo(note.afterMessage)
+        yield* this.introduce([note.actorId])
+        yield describe.noteRecord(note, reference, links)
+      }
+      yield* saidUpTo(Infinity)
       for await (const step of this.whole ? stepsOf(this.store, thread) : []) {
         if (!this.names.has(step.agentId)) yield* this.introduce([step.agentId])
         yield describe.stepRecord(step, reference, links)
@@ -214,6 +222,10 @@ export class ExportReader {
         references.set(row.id, row.id)
     return { name: (id) => this.names.get(id)!, run: (id) => runs.get(id), reference: (id) => references.get(id) }
   }
+}
+
+function isWithin({ message }: MessageWithParts, thread: Thread, sequence: number): boolean {
+  return message.threadId === thread.id && message.sequence <= sequence
 }
 
 /** A question is read after its thread. If it has been resolved in between, the message that did so is not exported. */

@@ -2,6 +2,7 @@ import { invalid, quote, Refusal } from '../../base/errors.js'
 import { actorNamed, newActor } from '../../core/identity/directory.js'
 import type { Maybe } from '../../core/input/checks.js'
 import { runIdOf } from '../../core/input/run-id.js'
+import { noteId } from '../../core/work/threads/notes.js'
 import { newRun } from '../../core/work/threads/runs.js'
 import type { Actor, ActorKind, Thread } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
@@ -87,6 +88,7 @@ export class ImportBatch {
 
   private async prepareReport(record: Checked): Promise<unknown> {
     const { tx } = this
+    if (record.record === 'note') return tx.notes.get(noteId(await this.idOf('thr', record.thread), record.sequence))
     if (record.record === 'step')
       return tx.steps.get(importedStepId(await this.idOf('thr', record.thread), record.sequence))
     if (record.record === 'usage') {
@@ -202,7 +204,7 @@ export class ImportBatch {
   }
 }
 
-const ACTORS = ['from', 'to', 'parent', 'child', 'owner', 'agent']
+const ACTORS = ['from', 'to', 'parent', 'child', 'owner', 'agent', 'actor']
 const REFERENCES: [field: string, kind: Findable][] = [
   ['thread', 'thr'],
   ['outerThread', 'thr'],

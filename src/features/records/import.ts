@@ -10,6 +10,7 @@ import type { Tx } from '../../store/tx.js'
 import type { Checked } from './check.js'
 import { loadConsultation, loadQuestion } from './load-asks.js'
 import { loadAttachment, loadMessage } from './load-messages.js'
+import { loadNote } from './load-notes.js'
 import { loadActor, loadCapability, loadSettings } from './load-registry.js'
 import { loadStep, loadUsage } from './load-reports.js'
 import { loadStage, loadThread } from './load-threads.js'
@@ -139,6 +140,8 @@ function load(
       return loadQuestion(batch, record)
     case 'consultation':
       return loadConsultation(batch, record)
+    case 'note':
+      return loadNote(batch, record)
     case 'step':
       return loadStep(batch, record)
     case 'usage':

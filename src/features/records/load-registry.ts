@@ -30,6 +30,7 @@ export async function loadActor(batch: ImportBatch, record: Shaped<'actor'>): Pr
       grants: record.grants ? JSON.stringify(record.grants) : null,
       canSpawn: record.canSpawn ?? false,
       concurrent: record.concurrent ?? false,
+      plainText: record.plainText || null,
       registrarId: registrar?.id ?? null,
     }),
   })

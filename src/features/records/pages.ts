@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Needs } from '../../core/operations/call.js'
 import { stepStateOf } from '../../core/work/attempts/step-state.js'
 import { inBatches } from '../../store/batches.js'
-import type { Ask, Attachment, Message, Step, Thread } from '../../store/models.js'
+import { type Ask, type Attachment, type Message, type Note, type Step, type Thread } from '../../store/models.js'
 import { sizesOf, sizesOfMessages, sizesOfSteps, type SizedTable } from '../../store/sizes.js'
 
 export type Store = Needs<'reader' | 'database'>
@@ -95,6 +95,16 @@ export async function* stepsOf(store: Store, thread: Thread): AsyncGenerator<Ste
       await nextTurn()
     }
     after = sizes.at(-1)?.sequence ?? count
+  }
+}
+
+/** The notes that the thread had when it was read, in order. */
+export async function* notesOf({ reader }: Store, { id, noteCount }: Thread): AsyncGenerator<Note> {
+  for (let after = 0; after < (noteCount ?? 0);) {
+    const where = { threadId: id, sequence: { gt: after, lte: noteCount! } }
+    const notes = await reader.note.findMany({ where, orderBy: { sequence: 'asc' }, take: PAGE_ROWS })
+    yield* notes
+    after = notes.at(-1)?.sequence ?? noteCount!
   }
 }
 

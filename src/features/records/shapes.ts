@@ -130,6 +130,7 @@ export function shapesFor(limits: Limits) {
       grants: list(name),
       canSpawn: flag,
       concurrent: flag,
+      plainText: flag,
       registrar: name.nullish(),
       createdAt: time.nullish(),
       retiredAt: time.nullish(),
@@ -233,6 +234,15 @@ export function shapesFor(limits: Limits) {
       thread: reference('thr').nullish(),
       broadcast: reference('brd').nullish(),
       purpose: z.enum(Model.AskPurpose).nullish(),
+    }),
+    note: z.object({
+      thread: reference('thr'),
+      sequence: sequence.min(1),
+      kind: z.enum(Model.NoteKind),
+      text: z.string().min(1).max(2000),
+      at: time,
+      actor: actor.nullish(),
+      afterMessage: sequence.nullish(),
     }),
     step: z.object({
       thread: reference('thr'),

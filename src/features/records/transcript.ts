@@ -80,6 +80,8 @@ function textOf(record: Format.ParleyRecord): string {
       const { type, from, to, createdAt, progress, content } = record
       return line('### ', type, between(from, to), createdAt, progress !== undefined && `${progress}%`) + block(content)
     }
+    case 'note':
+      return line('Note: ', span(record.text), record.at)
     case 'attachment':
       return line('Attached: ', span(record.name))
     case 'question':

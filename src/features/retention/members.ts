@@ -18,7 +18,7 @@ export interface Member {
   /** When it ended, or was imported or deleted if that came later. Null while it is going on. */
   restingSince: Date | null
   deleted: boolean
-  /** How many messages and steps it has. */
+  /** How many messages, notes and steps it has. */
   rows: number
   /** Known at once only for a thread. */
   bytes: number
@@ -44,6 +44,7 @@ async function threads(db: Reader, where: Prisma.ThreadWhereInput): Promise<Memb
     importedAt: true,
     deletedAt: true,
     messageCount: true,
+    noteCount: true,
     stepState: true,
     storedBytes: true,
   } as const
@@ -55,7 +56,7 @@ async function threads(db: Reader, where: Prisma.ThreadWhereInput): Promise<Memb
     broadcastId: null,
     restingSince: latest(row.completedAt, row.importedAt, row.deletedAt),
     deleted: row.deletedAt !== null,
-    rows: row.messageCount + stepStateOf(row).count,
+    rows: row.messageCount + (row.noteCount ?? 0) + stepStateOf(row).count,
     bytes: row.storedBytes,
   }))
 }

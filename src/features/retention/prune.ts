@@ -57,6 +57,7 @@ export class Pruner {
       [['Ask'], { ...page, where: { threadId, messageId: { not: null } } }],
       [['Attachment', 'AttachmentBody'], { ...page, take: STEP_ATTACHMENTS }],
       [['Step'], page],
+      [['Note'], page],
       [['UsageEntry'], page],
       [['Message'], page],
     ] as const
@@ -86,6 +87,7 @@ export class Pruner {
       'Attachment',
       'Message',
       'Step',
+      'Note',
       'UsageEntry',
       'Participant',
     ] as const)

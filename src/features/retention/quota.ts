@@ -46,7 +46,7 @@ async function whileFull<T>(tx: Tx, quotaBytes: number, run: () => Promise<T>): 
     tx.messages.watchInserts(),
     tx.attachments.watchInserts(),
   ]
-  const reports = [tx.steps.watchInserts(), tx.usageEntries.watchInserts()]
+  const reports = [tx.notes.watchInserts(), tx.steps.watchInserts(), tx.usageEntries.watchInserts()]
   const result = await run()
   const withFiles = new Set(attachments().map(({ messageId }) => messageId))
   let needed = stages().length === 0 && threads().every(isNextTask) && asks().every((ask) => servesWork(tx, ask))

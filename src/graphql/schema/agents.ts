@@ -61,6 +61,10 @@ builder.prismaObjectFields(Agent, (t) => ({
   }),
   canSpawn: t.exposeBoolean('canSpawn', { description: 'Whether it may register agents of its own.' }),
   concurrent: t.exposeBoolean('concurrent', { description: 'Whether it goes on serving its inbox while it waits.' }),
+  plainText: t.boolean({
+    description: "Whether what it writes is a program's output and no Markdown, as its latest worker said.",
+    resolve: ({ plainText }) => plainText ?? false,
+  }),
   registrar: t.field({
     description: 'Who registered it.',
     type: Actor,

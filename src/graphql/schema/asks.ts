@@ -2,6 +2,7 @@ import { partsBy } from '../../core/identity/view.js'
 import { isQuestion } from '../../core/identity/visibility.js'
 import { pageById } from '../../core/input/paging.js'
 import { readAdvice, type Advice } from '../../core/work/asks/advice.js'
+import { broadcastOf, type Broadcast as Tally } from '../../core/work/asks/broadcasts.js'
 import { asksWhere } from '../../core/work/asks/read.js'
 import { decisionOf } from '../../core/work/attempts/approvals.js'
 import { deliveriesOfAsk } from '../../core/work/inbox/read.js'
@@ -127,6 +128,25 @@ builder.prismaObjectField(Question, 'message', (t) =>
   }),
 )
 
+const Broadcast = builder.objectRef<Tally>('Broadcast').implement({
+  description: 'The consultations of one broadcast that the caller may see, taken together.',
+  fields: (t) => ({
+    count: t.exposeInt('count', { description: 'How many there are.' }),
+    answeredCount: t.exposeInt('answeredCount', { description: 'How many are answered, with a decision or without.' }),
+    approvedCount: t.exposeInt('approvedCount', { description: 'How many are approved.' }),
+    rejectedCount: t.exposeInt('rejectedCount', { description: 'How many are rejected.' }),
+    status: t.expose('status', {
+      description: 'The first of ESCALATED, OPEN, ANSWERED, EXPIRED and CANCELLED that any of them has.',
+      type: AskStatus,
+    }),
+    decision: t.expose('decision', {
+      description: 'REJECTED once any is, and APPROVED only once all are.',
+      type: Decision,
+      nullable: true,
+    }),
+  }),
+})
+
 builder.prismaObjectFields(Consultation, (t) => {
   const consultationsOf = partsBy('Consultation', 'id')
   return {
@@ -140,6 +160,15 @@ builder.prismaObjectFields(Consultation, (t) => {
       nullable: true,
       resolve: async (ask, _, { view, answer }, info) =>
         answer.text(info, (await consultationsOf(view, ask.id))[0]?.context, ''),
+    }),
+    broadcast: t.field({
+      description: 'How the broadcast that it is part of stands.',
+      type: Broadcast,
+      nullable: true,
+      async resolve(ask, _, { view }) {
+        const id = (await consultationsOf(view, ask.id))[0]?.broadcastId
+        return id ? broadcastOf(view, id) : null
+      },
     }),
     broadcastId: t.id({
       description: 'Shared by the consultations of one broadcast.',
@@ -156,6 +185,7 @@ const AskFilter = builder.inputType('AskFilter', {
     from: t.string({ description: "The asker's name." }),
     to: t.string({ description: "The addressee's name." }),
     needsPerson: t.boolean({ description: 'Whether it is unresolved and in front of people.' }),
+    needsApproval: t.boolean({ description: 'Whether it is an approval.' }),
     kind: t.field({ description: 'Questions or consultations.', type: AskKind }),
     type: t.field({ description: 'Consultations of this type.', type: ConsultationType }),
     run: t.string({ description: "The key of its thread's run." }),
@@ -203,6 +233,11 @@ builder.queryFields((t) => ({
       pageById(call.limits, args, await asksWhere(call, args.filter), (window) =>
         view.findAll('ask', call.reader.ask.findMany({ ...window, select: { id: true } })),
       ),
+  }),
+  askCount: t.int({
+    description: 'How many asks `asks` would list.',
+    args: { filter: t.arg({ description: 'Which ones.', type: AskFilter }) },
+    resolve: async (_root, { filter }, { call }) => call.reader.ask.count({ where: await asksWhere(call, filter) }),
   }),
   consultationAdvice: t.field({
     description: 'Whether to consult before completing, by the rule that completion is checked with.',

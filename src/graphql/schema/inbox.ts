@@ -3,7 +3,7 @@ import { eventOfItem } from '../../core/events/read.js'
 import { priorityOf } from '../../core/operations/priority.js'
 import { acknowledge, acknowledgeAbout } from '../../core/work/inbox/acknowledge.js'
 import { claimInbox, renewClaim, type Claim } from '../../core/work/inbox/claims.js'
-import { followInbox, readInbox } from '../../core/work/inbox/read.js'
+import { countInbox, followInbox, readInbox } from '../../core/work/inbox/read.js'
 import { hasFailedTask } from '../../core/work/tasks/policy.js'
 import type * as Model from '../../store/models.js'
 import { builder, describedEnum, mutation, Node, type Types } from './builder.js'
@@ -90,8 +90,20 @@ builder.queryField('inbox', (t) =>
   t.field({
     description: 'Unacknowledged items, most urgent first, then oldest. Reading consumes nothing.',
     type: InboxItemConnection,
-    args: pageArgs,
+    args: {
+      ...pageArgs,
+      reasons: t.arg({ description: 'Only those with one of these reasons.', type: [InboxReason] }),
+      byArrival: t.arg.boolean({ description: 'Oldest first, however urgent. Use `last` for the newest.' }),
+    },
     resolve: (_root, args, { call }) => readInbox(call, args),
+  }),
+)
+
+builder.queryField('inboxCount', (t) =>
+  t.int({
+    description: 'How many items `inbox` would list.',
+    args: { reasons: t.arg({ description: 'Only those with one of these reasons.', type: [InboxReason] }) },
+    resolve: (_root, args, { call }) => countInbox(call, args),
   }),
 )
 

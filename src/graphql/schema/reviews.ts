@@ -128,6 +128,9 @@ mutation(
       resultId: t.id({
         description: "The result that you have read. A newer one makes this a CONFLICT. A reviewer's task needs none.",
       }),
+      verdictCount: t.int({
+        description: 'How many `verdicts` the thread had when you read it. A further one makes this a CONFLICT.',
+      }),
       attempt: t.int({ description: "In a reviewer's task: it is refused unless this is that task's attempt." }),
       idempotencyKey: idempotencyKey(t),
     }),

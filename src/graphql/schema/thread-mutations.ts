@@ -63,7 +63,9 @@ mutation(
     input: (t) => ({
       threadId: threadId(t),
       outcome: t.field({ description: 'How it ended.', type: ThreadOutcome, required: true }),
-      result: t.string({ description: 'What the work produced. Absent: that of a COMPLETION under review.' }),
+      result: t.string({
+        description: 'What the work produced. A result that is in review stays, and this is then a remark.',
+      }),
       error: t.string({ description: 'Why it did not complete.' }),
       final: t.boolean({ description: 'For a failure by the child: no retry follows, since it would fail too.' }),
       uncertainty: t.float({ description: 'For a child that closes as COMPLETED: 0 to 1.' }),

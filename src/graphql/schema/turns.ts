@@ -97,6 +97,7 @@ mutation(
         description:
           'Whether it wants the inbox items that earn no turn. If not, all but asks and reviews are acknowledged.',
       }),
+      plainText: t.boolean({ description: "In a worker's first claim: its agent's texts are a program's output." }),
       handsIn: t.boolean({
         description:
           'Whether it checks work before handing it in. Its tasks then complete only by its reply, or by a COMPLETION that says whether it `lands`.',

@@ -12,6 +12,7 @@ export interface AskFilter {
   from?: Maybe<string>
   to?: Maybe<string>
   needsPerson?: Maybe<boolean>
+  needsApproval?: Maybe<boolean>
   kind?: Maybe<'QUESTION' | 'CONSULTATION'>
   type?: Maybe<ConsultationType>
   run?: Maybe<string>
@@ -33,6 +34,7 @@ export async function asksWhere(call: Call, filter: Maybe<AskFilter>): Promise<P
     runId: run == null ? undefined : runIdOf(call.caller.workspaceId, run),
     threadId: id(threadId),
     causedById: id(causedBy),
+    needsApproval: filter?.needsApproval ?? undefined,
   }
   // Whatever only a person can answer is escalated from the start.
   const escalated = { status: 'ESCALATED', ...LIVE } as const

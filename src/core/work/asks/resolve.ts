@@ -31,16 +31,29 @@ export function checkReply(limits: Limits, reply: Reply): void {
   checkLines(limits, 'sources', reply.sources)
 }
 
-export function requireUnresolved(ask: Ask): void {
-  if (ask.resolvedAt)
-    throw new Refusal('CONFLICT', `This ask is already ${ask.status}, which is final. Read it to see how it ended.`, {
-      status: ask.status,
-    })
+/** Whoever comes second is told what stood. */
+export async function requireUnresolved(tx: Tx, ask: Ask): Promise<void> {
+  if (!ask.resolvedAt) return
+  const { status, decision, answeredById } = ask
+  const answeredBy = answeredById && (await tx.actors.require(answeredById)).name
+  const stood = answeredBy
+    ? `${quote(answeredBy)} has already ${(decision ?? status).toLowerCase()} this`
+    : `This has already ${status === 'EXPIRED' ? 'expired' : 'been withdrawn'} with no answer`
+  // An attempt must read a decision from the ask itself, which uses an approval up.
+  if (decision && tx.acting && tx.acting.agentId === ask.fromId)
+    throw new Refusal('CONFLICT', 'This is already decided, which is final. Read it to see how.', { status })
+  throw new Refusal('CONFLICT', `${stood}, which is final.`, { status, decision, answeredBy })
 }
 
 /** The first answer wins, and only a person decides an approval. */
-export function checkAnswer(ask: Ask, by: Actor, answer: string, { decision, confidence, sources }: Reply): Resolution {
-  requireUnresolved(ask)
+export async function checkAnswer(
+  tx: Tx,
+  ask: Ask,
+  by: Actor,
+  answer: string,
+  { decision, confidence, sources }: Reply,
+): Promise<Resolution> {
+  await requireUnresolved(tx, ask)
   if (ask.needsApproval && by.kind !== 'PERSON')
     throw new Denial('Only a person may decide an approval. It is already in front of people, so leave it to them.')
   if (ask.needsApproval && !decision) throw invalid('This ask is an approval. Give a decision: APPROVED or REJECTED.')

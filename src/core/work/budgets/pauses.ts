@@ -24,10 +24,15 @@ import {
 import { shortfallOf } from './measure.js'
 
 /** Replaces a scope's pause, and withdraws what the old one had asked of people. */
-export async function setPause(tx: Tx, scope: Scope, pause: Omit<Pause, 'since'> | null): Promise<void> {
+export async function setPause(
+  tx: Tx,
+  scope: Scope,
+  pause: Omit<Pause, 'since'> | null,
+  resumedById: string | null = null,
+): Promise<void> {
   const before = pauseOf(scope)
   if (!before && !pause) return
-  updateScope(tx, scope, { pause: pause && JSON.stringify({ ...pause, since: before?.since ?? tx.now }) })
+  updateScope(tx, scope, { pause: pause && JSON.stringify({ ...pause, since: before?.since ?? tx.now }), resumedById })
   const ask = before?.askId ? await tx.asks.get(before.askId) : undefined
   if (ask) await cancel(tx, ask, null)
   if (!isRun(scope)) tx.stale.add(scope.id)
@@ -62,8 +67,8 @@ export async function enforceBudgets(tx: Tx, scopes: Scope[], from: Actor, newTh
 }
 
 /** Call it when a budget has changed, or less has been spent than was thought. */
-export async function reviewBudget(tx: Tx, scope: Scope, from: Actor): Promise<void> {
-  if (pauseOf(scope)?.reason === 'BUDGET') await setPause(tx, scope, null)
+export async function reviewBudget(tx: Tx, scope: Scope, from: Actor, changedById?: string): Promise<void> {
+  if (pauseOf(scope)?.reason === 'BUDGET') await setPause(tx, scope, null, changedById)
   await enforceBudgets(tx, [scope], from)
 }
 

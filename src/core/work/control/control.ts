@@ -96,8 +96,8 @@ export const setBudget = operation<ScopeInput & { budget: BudgetInput }, Run>('s
       const setById = before && me.kind === 'AGENT' ? before.setById : me.id
       const threads = limits?.threads ? await countThreads(tx, scope) : 0
       updateScope(tx, scope, { budget: budgetText(limits, setById, threads) })
-      if (!isRun(scope)) await announce(tx, scope, me, 'BUDGET_SET')
-      await reviewBudget(tx, scope, me)
+      if (!isRun(scope)) await announce(tx, scope, me, 'BUDGET_SET', `set the budget to ${limitsText(limits)}`)
+      await reviewBudget(tx, scope, me, me.id)
       if (isRun(scope)) await dropIdlePause(tx, scope.id)
     }),
   }
@@ -125,7 +125,7 @@ export const resume = operation<ScopeInput, Run>('resume', (input) =>
     const shortfall = own.reason === 'BUDGET' && shortfallOf(scope, settingsOf(tx.workspace))
     await requireMayLift(tx, me, scope, own.byId, `resume ${nameOfScope(scope)}`)
     if (shortfall) throw new Refusal('CONFLICT', `${shortfall.explanation} Raise the budget, and the work goes on.`)
-    await setPause(tx, scope, null)
+    await setPause(tx, scope, null, me.id)
     await enforceBudgets(tx, [scope], me)
   }),
 )

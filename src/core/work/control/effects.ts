@@ -1,4 +1,5 @@
 // What follows from a pause, a decision by people, or the abort of a run. Each is a job, since a run can be large.
+import { limitsText } from '../../../protocol/budget.js'
 import { LIVE } from '../../../store/imported.js'
 import type { Ask } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
@@ -7,6 +8,7 @@ import { enforceBudgets, setPause } from '../budgets/pauses.js'
 import { followStagePauses } from '../budgets/stages.js'
 import { endThread, endThreads } from '../tasks/end.js'
 import { advance, finishStage } from '../tasks/stage-progress.js'
+import { addNote } from '../threads/notes.js'
 import { budgetOf, budgetText, isRun, pauseOf, updateScope } from '../threads/scopes.js'
 
 /** Has each of a run's threads and then each of its stages look at its pauses. `after` is the last that has. */
@@ -59,7 +61,9 @@ async function decideOnPause(tx: Tx, ask: Ask): Promise<void> {
     return endThread(tx, scope, { outcome: 'ABANDONED', byId: by.id, error: why })
   }
   if (pause.offer) updateScope(tx, scope, { budget: budgetText(pause.offer, by.id, budgetOf(scope)?.threads) })
-  await setPause(tx, scope, null)
+  if (pause.offer && !isRun(scope))
+    addNote(tx, scope, 'BUDGET_SET', by, `${by.name} raised the budget to ${limitsText(pause.offer)}.`)
+  await setPause(tx, scope, null, by.id)
   await enforceBudgets(tx, [scope], await tx.actors.require(ask.fromId))
 }
 

@@ -1,3 +1,4 @@
+import { duration } from '../../../protocol/duration.js'
 import type { Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { settingsOf } from '../../identity/settings.js'
@@ -6,6 +7,7 @@ import { endThread } from '../tasks/end.js'
 import { concludeAttempt } from '../tasks/policy.js'
 import { reserveAllTurns } from '../threads/freeze.js'
 import { tellThread } from '../threads/membership.js'
+import { addNote } from '../threads/notes.js'
 import { nextDeadline, updateState } from '../threads/state.js'
 
 /** Flags or ends a thread whose time has come. `dueAt` is often early, and then this only moves it on. */
@@ -20,6 +22,9 @@ export async function fireThreadDeadline(tx: Tx, thread: Thread): Promise<void> 
       await reserveAllTurns(tx, thread)
     } else if (next.action === 'STALL') {
       tx.threads.update(thread, { stalledAt: tx.now })
+      const { name } = await tx.actors.require(thread.childId!)
+      const quiet = duration(next.at.getTime() - thread.idleSince!.getTime())
+      addNote(tx, thread, 'STALLED', null, `The task stalled: ${name} had been quiet for ${quiet}.`)
       const notices = await tellThread(tx, thread, 'STALL', thread.parentId)
       await record(tx, { ...inThread(thread), kind: 'THREAD_STALLED', actorId: null, priority: 'HIGH', notices })
     } else if (next.action === 'TIMEOUT') {

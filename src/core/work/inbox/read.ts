@@ -1,5 +1,5 @@
 import type { Order, Where } from '../../../store/find.js'
-import type { InboxItem, Message } from '../../../store/models.js'
+import { type InboxItem, type InboxReason, type Message } from '../../../store/models.js'
 import { Tx } from '../../../store/tx.js'
 import { checkCursor } from '../../events/cursor.js'
 import { openStream } from '../../events/feed.js'
@@ -43,17 +43,31 @@ export async function* inOrderOfUrgency(
   }
 }
 
-/** The caller's unacknowledged items, most urgent first, then oldest. */
-export async function readInbox({ limits, find, caller }: Call, args: PageArgs): Promise<Page<InboxItem>> {
+export interface InboxArgs {
+  reasons?: Maybe<readonly InboxReason[]>
+  byArrival?: Maybe<boolean>
+}
+
+function itemsFor(caller: Caller, { reasons }: InboxArgs): Where<'InboxItem'> {
+  return { ...inboxOf(caller), reason: reasons ? { in: [...new Set(reasons)] } : undefined }
+}
+
+export function countInbox({ reader, caller }: Call, args: InboxArgs): Promise<number> {
+  return reader.inboxItem.count({ where: itemsFor(caller, args) })
+}
+
+/** The caller's unacknowledged items, most urgent first unless `byArrival`, then oldest. */
+export async function readInbox({ limits, find, caller }: Call, args: PageArgs & InboxArgs): Promise<Page<InboxItem>> {
   const paging = checkPage(limits, args, /^\d-\d{1,15}$/)
   const beyond = (cursor: Maybe<string>, side: 'gt' | 'lt'): Where<'InboxItem'> => {
     if (cursor == null) return {}
-    const rank = Number(cursor.charAt(0))
-    return { OR: [{ rank: { [side]: rank } }, { rank, position: { [side]: BigInt(cursor.slice(2)) } }] }
+    const [rank, position] = [Number(cursor.charAt(0)), { [side]: BigInt(cursor.slice(2)) }]
+    return args.byArrival ? { position } : { OR: [{ rank: { [side]: rank } }, { rank, position }] }
   }
+  const way = paging.backward ? 'desc' : 'asc'
   const items = await find('InboxItem', {
-    where: { ...inboxOf(caller), AND: [beyond(args.after, 'gt'), beyond(args.before, 'lt')] },
-    orderBy: byUrgency(paging.backward ? 'desc' : 'asc'),
+    where: { ...itemsFor(caller, args), AND: [beyond(args.after, 'gt'), beyond(args.before, 'lt')] },
+    orderBy: args.byArrival ? { position: way } : byUrgency(way),
     take: paging.size + 1,
   })
   return toPage(items, args, paging, (item) => `${item.rank}-${item.position}`)

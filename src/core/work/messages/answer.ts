@@ -21,6 +21,8 @@ export const answer = operation<{ askId: string; answer: string } & Reply & Keye
       once.one(tx, tx.asks, async () => {
         const ask = await lookUpAsk(tx, me, input.askId)
         if (isQuestion(ask)) {
+          // Its thread may have closed on the answer that came first, which would say less.
+          if (ask.status === 'ANSWERED') await requireUnresolved(tx, ask)
           const body = { content: input.answer, metadata: null, attachments: [] }
           await send(tx, me, { ...input, threadId: ask.threadId, type: 'ANSWER', content: input.answer }, body)
           return ask
@@ -32,7 +34,7 @@ export const answer = operation<{ askId: string; answer: string } & Reply & Keye
             'Only its addressee or an operator may answer a consultation. Your own stays open until they do, or it is withdrawn.',
             { instead: 'cancelAsk' },
           )
-        await resolve(tx, ask, checkAnswer(ask, me, input.answer, input), me.id, tell('ANSWER', [ask.fromId]))
+        await resolve(tx, ask, await checkAnswer(tx, ask, me, input.answer, input), me.id, tell('ANSWER', [ask.fromId]))
         return ask
       }),
   }
@@ -53,7 +55,7 @@ export const cancelAsk = operation<{ askId: string }, Ask>('cancelAsk', ({ askId
         'FORBIDDEN',
         'Work waits for this decision, so it cannot be withdrawn. A person approves or rejects it.',
       )
-    if (ask.status !== 'CANCELLED') requireUnresolved(ask)
+    if (ask.status !== 'CANCELLED') await requireUnresolved(tx, ask)
     await cancel(tx, ask, me.id)
     return ask
   },

@@ -36,7 +36,14 @@ export const addParticipant = operation<{ threadId: string; name: string }, Thre
         )
       }
       await setParticipation(tx, thread, guest.id, { member: true })
-      return announce(tx, thread, me, 'PARTICIPANT_ADDED', tell('INVITATION', [guest.id]))
+      return announce(
+        tx,
+        thread,
+        me,
+        'PARTICIPANT_ADDED',
+        guest === me ? 'joined' : `invited ${guest.name}`,
+        tell('INVITATION', [guest.id]),
+      )
     },
   }),
 )
@@ -62,7 +69,8 @@ export const removeParticipant = operation<{ threadId: string; name: string }, s
       for (const ask of await openQuestionsOf(tx, thread))
         if (ask.fromId === guest.id || ask.toId === guest.id) await cancel(tx, ask, me.id)
       await shutOut(tx, thread, guest.id)
-      return (await announce(tx, thread, me, 'PARTICIPANT_REMOVED', tell('REMOVAL', [guest.id]))).id
+      const did = guest === me ? 'left' : `removed ${guest.name}`
+      return (await announce(tx, thread, me, 'PARTICIPANT_REMOVED', did, tell('REMOVAL', [guest.id]))).id
     },
   }),
 )

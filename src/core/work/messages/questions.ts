@@ -90,7 +90,7 @@ export async function answerQuestion(
       'You cannot answer your own question. It stays open until somebody else does, or it is withdrawn.',
       { instead: 'cancelAsk' },
     )
-  const outcome = checkAnswer(ask, me, body.content, input)
+  const outcome = await checkAnswer(tx, ask, me, body.content, input)
   const toId = await addresseeOf(tx, thread, me, 'ANSWER', input.to, ask.fromId)
   const message = await post(tx, thread, me, body, {
     type: 'ANSWER',

@@ -101,7 +101,7 @@ async function chat(tx: Tx, thread: Thread, me: Actor, body: Body, posting: Post
   const objects = isPlainReview(thread) && sendsBack(thread, me, posting.toId)
   const verdict = objects ? 'SEND_BACK' : null
   const message = await post(tx, thread, me, body, { ...posting, reason: 'CHAT', answers, verdict })
-  for (const ask of answered) await resolve(tx, ask, checkAnswer(ask, me, body.content, {}), me.id, [])
+  for (const ask of answered) await resolve(tx, ask, await checkAnswer(tx, ask, me, body.content, {}), me.id, [])
   if (objects) {
     await withdrawReview(tx, thread, me.id)
     await markSentBack(tx, thread, message.id)

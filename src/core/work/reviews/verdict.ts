@@ -3,7 +3,7 @@ import type { Actor, Thread, Verdict } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { lookUpThread } from '../../identity/lookup.js'
 import { isOperator, requireWriter } from '../../identity/roles.js'
-import { checkContent, type Maybe } from '../../input/checks.js'
+import { checkContent, checkRange, MAX_COUNT, type Maybe } from '../../input/checks.js'
 import { Denial } from '../../operations/denials.js'
 import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation } from '../../operations/operation.js'
@@ -13,16 +13,19 @@ import { isPlainReview, moverOf, reviewOf, rulesOf } from '../attempts/rules.js'
 import { withdrawReview } from '../tasks/end.js'
 import { concludeAttempt } from '../tasks/policy.js'
 import { activate } from '../threads/activate.js'
+import { addNote } from '../threads/notes.js'
 import { post } from '../threads/post.js'
 import { requireParent, speaksForParent } from '../threads/senders.js'
 import { giveBack, leaveToPeople, maxRoundsOf, moveOn, plainBody, updateReview } from './progress.js'
 import { lastResultId } from './read.js'
+import { closedRefusal, notInReview, verdictsOf, verdictText } from './standing.js'
 
 export interface VerdictInput extends Keyed {
   threadId: string
   verdict: Verdict
   feedback?: Maybe<string>
   resultId?: Maybe<string>
+  verdictCount?: Maybe<number>
   attempt?: Maybe<number>
 }
 
@@ -36,8 +39,7 @@ export function mayJudge(thread: Thread, me: Actor, mover: Actor | null): boolea
 }
 
 export async function requireMayJudge(tx: Tx, thread: Thread, me: Actor, verdict: Verdict): Promise<void> {
-  if (!thread.inReview)
-    throw new Refusal('CONFLICT', 'This work is not in review: it is with its author. Wait for its next result.')
+  if (!thread.inReview) throw await notInReview(tx, thread)
   if (reviewOf(thread)?.phase === 'LANDING')
     throw new Refusal('CONFLICT', 'This work has been accepted, and is complete once it has landed. Wait for that.')
   if (me.id === thread.childId) throw new Denial('Nobody reviews their own work. Leave the verdict to its reviewer.')
@@ -77,6 +79,7 @@ export async function applyVerdict(
   const toId = verdict === 'ACCEPT' && me.id !== thread.parentId ? thread.parentId : thread.childId
   if (feedback || !isPlainReview(thread))
     await post(tx, thread, me, plainBody(feedback || 'Accepted.'), { type: 'CHAT', toId, verdict })
+  else addNote(tx, thread, 'CLOSED', me, `${me.name} accepted the result.`)
   if (verdict === 'SEND_BACK') {
     const times = rounds === 1 ? 'once' : `${rounds} times`
     return leaveToPeople(
@@ -114,6 +117,7 @@ export const giveVerdict = operation<VerdictInput, Thread>('giveVerdict', (input
   const { threadId, verdict, resultId } = input
   const feedback = input.feedback ?? ''
   checkContent(call.limits, 'feedback', feedback)
+  checkRange('verdictCount', input.verdictCount, 0, MAX_COUNT)
   if (verdict === 'SEND_BACK' && feedback.trim() === '')
     throw invalid('Say what to change, or the work cannot be mended.')
   const once = new Once(call, 'giveVerdict', input, true)
@@ -121,12 +125,21 @@ export const giveVerdict = operation<VerdictInput, Thread>('giveVerdict', (input
     about: () => ({ thread: threadId }),
     run: (tx, me) =>
       once.one(tx, tx.threads, async () => {
-        const thread = await activate(tx, await lookUpThread(tx, me, threadId))
+        const thread = await lookUpThread(tx, me, threadId)
+        if (thread.status !== 'ACTIVE') throw await closedRefusal(tx, thread, 'THREAD_CLOSED')
+        await activate(tx, thread)
         requireWriter(me)
         if (thread.reviewOfId) {
           await judgeInTask(tx, thread, me, input, feedback)
           return thread
         }
+        // After a colleague's acceptance the same verdict would be given in the place of the next reviewer.
+        const crossed = input.verdictCount == null ? undefined : (await verdictsOf(tx, thread))[input.verdictCount]
+        if (crossed)
+          throw new Refusal(
+            'CONFLICT',
+            `${await verdictText(tx, crossed)} That came first, so your verdict was not taken.`,
+          )
         await requireMayJudge(tx, thread, me, verdict)
         if (resultId == null) throw invalid('Give the resultId of the result that you have read.')
         if (resultId !== (await lastResultId(tx, thread)))

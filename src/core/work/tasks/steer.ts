@@ -1,7 +1,8 @@
 // How a parent or an operator changes the course of an active thread.
 import { addSeconds } from '../../../base/clock.js'
 import { invalid, quote } from '../../../base/errors.js'
-import type { Actor, Thread } from '../../../store/models.js'
+import { duration } from '../../../protocol/duration.js'
+import { type Actor, type NoteKind, type Thread } from '../../../store/models.js'
 import { withTexts } from '../../../store/texts.js'
 import type { Tx } from '../../../store/tx.js'
 import { grantsOf } from '../../identity/grants.js'
@@ -23,6 +24,7 @@ import { activate } from '../threads/activate.js'
 import { reserveAllTurns } from '../threads/freeze.js'
 import { addLoad } from '../threads/load.js'
 import { setParticipation, shutOut, tellThread } from '../threads/membership.js'
+import { addNote } from '../threads/notes.js'
 import { requireParent } from '../threads/senders.js'
 import { noteActivity } from '../threads/state.js'
 import { authorize } from './delegate.js'
@@ -41,14 +43,17 @@ export type ThreadChange =
   | 'REVIEW_ASKED'
   | 'LANDING_ASKED'
 
+/** Puts a change into the log, and into the thread's record as the sentence that `by` `did` it. */
 export async function announce(
   tx: Tx,
   thread: Thread,
   by: Actor,
-  detail: ThreadChange,
+  detail: ThreadChange & NoteKind,
+  did: string,
   notices?: Notice[],
 ): Promise<Thread> {
   tx.threads.update(thread, { updatedAt: tx.now })
+  addNote(tx, thread, detail, by, `${by.name} ${did}.`)
   await record(tx, { ...inThread(thread), kind: 'THREAD_UPDATED', actorId: by.id, detail, notices })
   return thread
 }
@@ -79,6 +84,15 @@ function idleTimeAfterExtending({ stalledAt, idleTimeoutSeconds }: Thread, secon
   return stalledAt && idleTimeoutSeconds ? Math.min(MAX_SECONDS, idleTimeoutSeconds + seconds) : idleTimeoutSeconds
 }
 
+function extensionText({ seconds, idleTimeoutSeconds, maxQuestions }: ExtendThreadInput): string {
+  const parts = [
+    seconds != null && `extended the deadline by ${duration(seconds * 1000)}`,
+    idleTimeoutSeconds != null && `set the idle time-out to ${duration(idleTimeoutSeconds * 1000)}`,
+    maxQuestions != null && `set the limit on questions to ${maxQuestions}`,
+  ]
+  return new Intl.ListFormat('en-GB').format(parts.filter((part) => part !== false)) || 'started the idle time afresh'
+}
+
 export const extendThread = operation<ExtendThreadInput, Thread>('extendThread', (input, call) => {
   checkDuration('seconds', input.seconds)
   checkDuration('idleTimeoutSeconds', input.idleTimeoutSeconds)
@@ -94,13 +108,15 @@ export const extendThread = operation<ExtendThreadInput, Thread>('extendThread',
         const { seconds, idleTimeoutSeconds, maxQuestions } = input
         const limits = JSON.stringify({ seconds, idleTimeoutSeconds, maxQuestions })
         if (me.kind === 'PERSON') requirePerson(tx, `extend the task ${quote(thread.title)} with ${limits}`)
+        const idle = idleTimeoutSeconds ?? idleTimeAfterExtending(thread, seconds ?? 0)
+        const did = extensionText({ ...input, idleTimeoutSeconds: idle === thread.idleTimeoutSeconds ? null : idle })
         tx.threads.update(thread, {
           deadlineAt: extended,
-          idleTimeoutSeconds: idleTimeoutSeconds ?? idleTimeAfterExtending(thread, seconds ?? 0),
+          idleTimeoutSeconds: idle,
           maxQuestions: maxQuestions ?? undefined,
         })
         await noteActivity(tx, thread)
-        return announce(tx, thread, me, 'EXTENDED')
+        return announce(tx, thread, me, 'EXTENDED', did)
       }),
   }
 })
@@ -160,7 +176,16 @@ function handingOver<Input extends { threadId: string } & Keyed>(name: string): 
             if (one.actorId === old.id) tx.participants.update(one, { checkpoint: null })
           await noteActivity(tx, thread)
           const notices = [...(await tellThread(tx, thread, 'DELEGATION', child.id)), ...tell('REMOVAL', [old.id])]
-          await announce(tx, thread, me, child === old ? 'RESTARTED' : 'REASSIGNED', notices)
+          if (child === old) await announce(tx, thread, me, 'RESTARTED', 'restarted the task', notices)
+          else
+            await announce(
+              tx,
+              thread,
+              me,
+              'REASSIGNED',
+              `reassigned the task from ${old.name} to ${child.name}`,
+              notices,
+            )
           await reserveAllTurns(tx, thread)
           return thread
         }),

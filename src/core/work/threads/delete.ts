@@ -58,6 +58,7 @@ export async function erase(tx: Tx, threadId: string): Promise<void> {
     [['Ask'], await tx.find('Ask', { ...page, where: { threadId, messageId: { not: null } } })],
     [['Attachment', 'AttachmentBody'], await tx.find('Attachment', { ...page, where: { threadId } })],
     [['Step'], await tx.find('Step', { ...page, where: { threadId } })],
+    [['Note'], await tx.find('Note', { ...page, where: { threadId } })],
     [['UsageEntry'], await tx.find('UsageEntry', { ...page, where: { threadId } })],
     [['Message'], await tx.find('Message', { ...page, where: { threadId } })],
   ] as const

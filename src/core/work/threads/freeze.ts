@@ -5,12 +5,17 @@ import type { Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { inThread, record } from '../../operations/record.js'
 import { holdsOn, reserveTurns } from '../attempts/holds.js'
-import { pauseOf, scopesOf } from './scopes.js'
+import { addNote } from './notes.js'
+import { isRun, pauseOf, scopesOf, WHY_PAUSED, type Scope } from './scopes.js'
 
 /** Brings an active thread into line with the pauses that it is under, and says whether that has let it go on. */
 export async function followPauses(tx: Tx, thread: Thread): Promise<boolean> {
-  const paused = (await scopesOf(tx, thread)).find(({ pause }) => pause !== null)
-  const { frozenAt } = thread
+  const scopes = await scopesOf(tx, thread)
+  const paused = scopes.find(({ pause }) => pause !== null)
+  const { frozenAt, pausedById } = thread
+  const before = scopes.find(({ id }) => id === pausedById)
+  if (before && !before.pause) await noteResumption(tx, thread, before, paused !== undefined)
+  else if (paused && paused !== before) await notePause(tx, thread, paused)
   tx.threads.update(thread, { pausedById: paused?.id ?? null })
   if (!paused === !frozenAt) return false
 
@@ -28,6 +33,29 @@ export async function followPauses(tx: Tx, thread: Thread): Promise<boolean> {
     detail: paused ? 'PAUSED' : 'RESUMED',
   })
   return !paused
+}
+
+function nameFrom(thread: Thread, scope: Scope): string {
+  return isRun(scope) ? 'the run' : scope === thread ? 'this thread' : 'the work that this is a part of'
+}
+
+async function notePause(tx: Tx, thread: Thread, scope: Scope): Promise<void> {
+  const { byId, reason } = pauseOf(scope)!
+  const by = byId ? await tx.actors.require(byId) : null
+  const name = nameFrom(thread, scope)
+  addNote(
+    tx,
+    thread,
+    'PAUSED',
+    by,
+    by ? `${by.name} paused ${name}.` : `Parley paused ${name}, which ${WHY_PAUSED[reason]}.`,
+  )
+}
+
+async function noteResumption(tx: Tx, thread: Thread, scope: Scope, stillPaused: boolean): Promise<void> {
+  const by = scope.resumedById ? await tx.actors.require(scope.resumedById) : null
+  const but = stillPaused ? ', but another pause still holds the work' : ''
+  addNote(tx, thread, 'RESUMED', by, `${by?.name ?? 'Parley'} resumed ${nameFrom(thread, scope)}${but}.`)
 }
 
 /** Call it when a thread has come to be held back, or no longer is. */

@@ -69,7 +69,15 @@ async function findRun(tx: Tx, me: Actor, given: string | undefined, outer?: Thr
 
 export function newRun({ workspaceId }: Tx, key: string, createdAt: Date): Run {
   const unused = { startedById: null, workflow: null, inputs: null, totalUsage: null, budget: null, pause: null }
-  return { id: runIdOf(workspaceId, key), workspaceId, key, mark: randomMark(), ...unused, createdAt }
+  return {
+    id: runIdOf(workspaceId, key),
+    workspaceId,
+    key,
+    mark: randomMark(),
+    ...unused,
+    resumedById: null,
+    createdAt,
+  }
 }
 
 /** The threads under a budget that an agent's new work could be for, if it names no task of its own. */

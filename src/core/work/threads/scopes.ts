@@ -60,7 +60,7 @@ export function pauseOf({ pause }: Pick<Scope, 'pause'>): Pause | null {
 export function updateScope(
   tx: Tx,
   scope: Scope,
-  patch: Partial<Pick<Scope, 'totalUsage' | 'budget' | 'pause'>>,
+  patch: Partial<Pick<Scope, 'totalUsage' | 'budget' | 'pause' | 'resumedById'>>,
 ): void {
   if (isRun(scope)) tx.runs.update(scope, patch)
   else tx.threads.update(scope, patch)
@@ -97,11 +97,15 @@ export function pausedRefusal(tx: Tx, explanation: string): Refusal {
   return new Refusal('PAUSED', `Nothing new can start here. ${explanation}`, tx.acting && { retryAfterSeconds: 1 })
 }
 
-const WHY = { REQUESTED: 'has been paused', BUDGET: 'has reached its budget', REPEATING: 'is going round in a loop' }
+export const WHY_PAUSED = {
+  REQUESTED: 'has been paused',
+  BUDGET: 'has reached its budget',
+  REPEATING: 'is going round in a loop',
+}
 
 /** All that an agent is told of a thread above its own, which it cannot see. */
 export function explainUnseen(reason: PauseReason): string {
-  return `The work that this is a part of ${WHY[reason]}.`
+  return `The work that this is a part of ${WHY_PAUSED[reason]}.`
 }
 
 /** For a scope that is around work which the actor can see. */

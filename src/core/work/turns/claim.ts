@@ -27,6 +27,7 @@ export interface ClaimTurnsInput {
   consultations?: Maybe<number>
   notices?: Maybe<boolean>
   handsIn?: Maybe<boolean>
+  plainText?: Maybe<boolean>
   waitSeconds?: Maybe<number>
 }
 
@@ -161,6 +162,8 @@ const claimNow = operation<ClaimTurnsInput, ClaimedTurns & { over: boolean }>('c
           'A worker of this name has left, or has made a later claim. Give each start of a worker a new name.',
         )
       }
+
+      if (!known) tx.actors.update(me, { plainText: input.plainText || null })
 
       const before = sequence === worker.sequence ? worker.given : null
       const [holdIds, itemIds] = before ? (JSON.parse(before) as Given) : await give(tx, call, worker, me, input)

@@ -92,7 +92,7 @@ async function applyOutcome(tx: Tx, call: Call, me: Actor, turn: Turn, input: Fi
       tx.items.update(item, { queue: null })
       return escalateNow(tx, ask)
     }
-    return resolve(tx, ask, checkAnswer(ask, me, reply, input), me.id, tell('ANSWER', [ask.fromId]))
+    return resolve(tx, ask, await checkAnswer(tx, ask, me, reply, input), me.id, tell('ANSWER', [ask.fromId]))
   }
   if (!item.acknowledgedAt)
     await (input.missed && kind === 'MESSAGE' ? reportMissed(tx, thread, item, me.id) : settle(tx, [item]))

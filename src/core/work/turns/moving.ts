@@ -41,5 +41,5 @@ async function move(tx: Tx, thread: Thread, from: Actor, to: Actor): Promise<voi
   addLoad(tx, from, -1)
   addLoad(tx, to, 1)
   tx.threads.update(thread, { childId: to.id, routeKey: null })
-  await announce(tx, thread, to, 'REASSIGNED')
+  await announce(tx, thread, to, 'REASSIGNED', `took the task over from ${from.name}, who could not start it`)
 }
