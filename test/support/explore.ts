@@ -32,7 +32,7 @@ function requiredEnums(args) {
  * Every field of a type. A node further in shows only its scalars, since it can be opened by its id. An
  * event is opened in place, because an inbox item may show one that `node` does not.
  */
-export function selectAll(schema, type, open = false) {
+export function selectAll(schema, type, open = false, wanted = (_field, _index) => true) {
   if (isLeafType(type)) return ''
   if (isAbstractType(type)) {
     const fragments = schema.getPossibleTypes(type).map((one) => `... on ${one.name} ${selectAll(schema, one, open)}`)
@@ -40,6 +40,7 @@ export function selectAll(schema, type, open = false) {
   }
   const deep = open || !hasInterface(type, 'Node') || hasInterface(type, 'Event')
   const fields = Object.values(type.getFields())
+    .filter(wanted)
     .filter((field) => deep || isLeafType(getNamedType(field.type)))
     .map(
       ({ name, args, type: inner }) =>
@@ -92,11 +93,11 @@ export async function crawl(client, schema, results) {
       const type = schema.getType(__typename)
       if (!id || opened.has(id) || !hasInterface(type, 'Node') || hasInterface(type, 'Event')) continue
       opened.add(id)
-      read.push(
-        await client.query(`query ($id: ID!) { node(id: $id) { ... on ${type} ${selectAll(schema, type, true)} } }`, {
-          id,
-        }),
-      )
+      // In halves, since all of a thread is more fields than one document may have.
+      for (const half of [0, 1]) {
+        const selection = selectAll(schema, type, true, (_, index) => index % 2 === half)
+        read.push(await client.query(`query ($id: ID!) { node(id: $id) { ... on ${type} ${selection} } }`, { id }))
+      }
     }
   }
   return read
