@@ -5,6 +5,7 @@ export type IdPrefix =
   | 'agt'
   | 'per'
   | 'tok'
+  | 'acc'
   | 'cap'
   | 'thr'
   | 'par'

@@ -9,6 +9,7 @@ export type Workspace = Readonly<Generated.Workspace>
 export type Actor = Readonly<Generated.Actor>
 export type Worker = Readonly<Generated.Worker>
 export type Token = Readonly<Generated.Token>
+export type Account = Readonly<Generated.Account>
 export type Capability = Readonly<Generated.Capability>
 export type Run = Readonly<Generated.Run>
 export type Thread = Readonly<Generated.Thread>

@@ -51,6 +51,7 @@ export class Tx implements WorkingSet {
   readonly workspaces = this.rows<Model.Workspace>('Workspace')
   readonly actors = this.rows<Model.Actor>('Actor')
   readonly tokens = this.rows<Model.Token>('Token')
+  readonly accounts = this.rows<Model.Account>('Account')
   readonly capabilities = this.rows<Model.Capability>('Capability')
   readonly runs = this.rows<Model.Run>('Run')
   readonly threads = this.rows<Model.Thread>('Thread')
@@ -78,6 +79,7 @@ export class Tx implements WorkingSet {
   readonly activePeopleIn = this.actors.lookup('workspaceId', { kind: 'PERSON', retiredAt: null })
   readonly activeAgentsRegisteredBy = this.actors.lookup('registrarId', { retiredAt: null })
   readonly liveTokensOf = this.tokens.lookup('actorId', { revokedAt: null })
+  readonly accountsIn = this.accounts.lookup('workspaceId')
   readonly capabilitiesOf = this.capabilities.lookup('agentId')
   readonly participantsOf = this.participants.lookup('threadId')
   readonly threadsInside = this.threads.lookup('outerThreadId')
@@ -88,6 +90,7 @@ export class Tx implements WorkingSet {
   /** Only a conversation has a limit on turns. */
   readonly liveTasksOfParent = this.threads.lookup('parentId', { status: 'ACTIVE', maxAgentTurns: null, ...LIVE })
   readonly liveThreadsOfChild = this.threads.lookup('childId', { status: 'ACTIVE', ...LIVE })
+  readonly liveReviewsBy = this.threads.lookup('waitingOnId', { inReview: true, ...LIVE })
   readonly attemptsAt = this.attempts.lookup('subjectId')
   readonly attemptsHeldBy = this.attempts.lookup('workerId')
   readonly openAttemptsOf = this.attempts.lookup('agentId', { endedAt: null })
@@ -131,7 +134,7 @@ export class Tx implements WorkingSet {
         markStale(outerThreadId)
       },
     )
-    this.asks.watch(['resolvedAt'], ({ threadId }) => markStale(threadId))
+    this.asks.watch(['resolvedAt', 'toId'], ({ threadId }) => markStale(threadId))
     this.stages.watch(['finishedAt'], ({ outerThreadId }) => markStale(outerThreadId))
   }
 

@@ -114,7 +114,9 @@ async function readEverything(actor, schema) {
     roots.map((field) =>
       actor
         .query(operationFor(schema, 'query', field), fill(field.args, READING))
-        .catch((error) => (error.code === 'FORBIDDEN' ? { refused: error.message } : Promise.reject(error))),
+        .catch((error) =>
+          ['FORBIDDEN', 'NOT_FOUND'].includes(error.code) ? { refused: error.message } : Promise.reject(error),
+        ),
     ),
   )
   return JSON.stringify(await crawl(actor, schema, results))

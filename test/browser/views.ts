@@ -111,7 +111,7 @@ test("an admin manages people, tokens and the workspace's settings", async () =>
   await confirm(page, button(page, 'Add person'), 'Add', { Name: 'Dana', Role: ['Viewer'] })
   const dana = new Client(() => parley.url, await page.getByRole('textbox', { name: 'Token' }).inputValue())
   await page.keyboard.press('Escape')
-  await page.getByLabel('Role of Dana').selectOption('Operator')
+  await confirm(page, button(page, 'Edit Dana'), 'Save', { Role: ['Operator'] })
   await expect.poll(() => dana.query('{ me { ... on Person { role } } }')).toEqual({ me: { role: 'OPERATOR' } })
 
   await button(page, 'Tokens').click()

@@ -65,8 +65,10 @@ export function addBudgets(program: Command, io: Io): void {
       const scope = scopeOf(flags.run === undefined ? session.scope(named).threadId : named, flags.run)
       if (limits) {
         const replaces = flags.replace || Object.keys(limits).length === 0
-        const kept = replaces ? {} : (await readSpending(session, scope)).budget
-        await session.request(api.SetBudgetDocument, { input: { ...scope, budget: { ...kept, ...limits } } })
+        const basedOn = replaces ? undefined : { ...(await readSpending(session, scope)).budget }
+        await session.request(api.SetBudgetDocument, {
+          input: { ...scope, basedOn, budget: { ...basedOn, ...limits } },
+        })
       }
       await printBudget(session, await readSpending(session, scope))
     },

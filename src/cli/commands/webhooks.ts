@@ -21,6 +21,8 @@ const KINDS = Object.keys({
   AGENT_UPDATED: true,
   AGENT_RETIRED: true,
   CAPABILITIES_CHANGED: true,
+  PERSON_UPDATED: true,
+  WORKSPACE_UPDATED: true,
   THREAD_CREATED: true,
   THREAD_UPDATED: true,
   THREAD_STALLED: true,

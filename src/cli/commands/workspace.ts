@@ -55,7 +55,8 @@ export function addWorkspace(program: Command, io: Io): void {
 
 function changesTo(current: Workspace, pairs: string[]): api.UpdateWorkspaceInput {
   const settings: Record<string, number | null> = {}
-  const input: api.UpdateWorkspaceInput = { settings }
+  const requiredConsultants = current.requiredConsultants.map((one) => ({ ...one, agent: one.agent.name }))
+  const input: api.UpdateWorkspaceInput = { settings, basedOn: { requiredConsultants, prices: current.prices } }
   for (const pair of pairs) {
     const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? []
     if (name === undefined || value === undefined) throw usage(`Write ${JSON.stringify(pair)} as NAME=VALUE.`)
@@ -63,8 +64,7 @@ function changesTo(current: Workspace, pairs: string[]): api.UpdateWorkspaceInpu
       input.dispatcher = value || null
     } else if (name.startsWith(CONSULTANT)) {
       const topic = name.slice(CONSULTANT.length)
-      const before =
-        input.requiredConsultants ?? current.requiredConsultants.map((one) => ({ ...one, agent: one.agent.name }))
+      const before = input.requiredConsultants ?? requiredConsultants
       const others = before.filter((one) => one.topic.toLowerCase() !== topic.toLowerCase())
       input.requiredConsultants = value ? [...others, { topic, agent: value }] : others
     } else if (name === 'runBudget') {

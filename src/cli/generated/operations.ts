@@ -43,6 +43,11 @@ export type AddPersonInput = {
   role: Role;
 };
 
+export type AgentBasisInput = {
+  capabilities?: InputMaybe<Array<CapabilityInput>>;
+  grants?: InputMaybe<Array<Scalars['String']['input']>>;
+};
+
 export type AnalyticsFilter = {
   agent?: InputMaybe<Scalars['String']['input']>;
   run?: InputMaybe<Scalars['String']['input']>;
@@ -285,6 +290,7 @@ export type EventKind =
   | 'GUIDANCE_MISSED'
   | 'ITEM_UNDELIVERABLE'
   | 'MESSAGE_SENT'
+  | 'PERSON_UPDATED'
   | 'QUOTA_NEARED'
   | 'QUOTA_REACHED'
   | 'RETENTION_FAILED'
@@ -294,7 +300,8 @@ export type EventKind =
   | 'THREAD_CREATED'
   | 'THREAD_DELETED'
   | 'THREAD_STALLED'
-  | 'THREAD_UPDATED';
+  | 'THREAD_UPDATED'
+  | 'WORKSPACE_UPDATED';
 
 export type ExtendThreadInput = {
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
@@ -427,6 +434,7 @@ export type ReassignThreadInput = {
 };
 
 export type RegisterAgentInput = {
+  basedOn?: InputMaybe<AgentBasisInput>;
   canSpawn?: InputMaybe<Scalars['Boolean']['input']>;
   capabilities?: InputMaybe<Array<CapabilityInput>>;
   concurrent?: InputMaybe<Scalars['Boolean']['input']>;
@@ -603,6 +611,7 @@ export type SendMessagesInput = {
 };
 
 export type SetBudgetInput = {
+  basedOn?: InputMaybe<BudgetInput>;
   budget: BudgetInput;
   run?: InputMaybe<Scalars['String']['input']>;
   threadId?: InputMaybe<Scalars['ID']['input']>;
@@ -795,6 +804,17 @@ export type TurnKind =
   | 'REVISION'
   | 'TASK';
 
+export type UpdateAgentInput = {
+  basedOn?: InputMaybe<AgentBasisInput>;
+  canSpawn?: InputMaybe<Scalars['Boolean']['input']>;
+  capabilities?: InputMaybe<Array<CapabilityInput>>;
+  concurrent?: InputMaybe<Scalars['Boolean']['input']>;
+  description?: InputMaybe<Scalars['String']['input']>;
+  grants?: InputMaybe<Array<Scalars['String']['input']>>;
+  name: Scalars['String']['input'];
+  unrestricted?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
 export type UpdatePersonInput = {
   name: Scalars['String']['input'];
   role: Role;
@@ -810,6 +830,7 @@ export type UpdateWebhookInput = {
 };
 
 export type UpdateWorkspaceInput = {
+  basedOn?: InputMaybe<WorkspaceBasisInput>;
   dispatcher?: InputMaybe<Scalars['String']['input']>;
   prices?: InputMaybe<Array<PriceInput>>;
   requiredConsultants?: InputMaybe<Array<RequiredConsultantInput>>;
@@ -870,6 +891,12 @@ export type WebhookStatus =
   | 'DISABLED'
   | 'ENDED'
   | 'PAUSED';
+
+export type WorkspaceBasisInput = {
+  prices?: InputMaybe<Array<PriceInput>>;
+  requiredConsultants?: InputMaybe<Array<RequiredConsultantInput>>;
+  runBudget?: InputMaybe<BudgetInput>;
+};
 
 export type WorkspaceSettingsInput = {
   askExpirySeconds?: InputMaybe<Scalars['Float']['input']>;
@@ -1090,6 +1117,11 @@ type EventInFull_ThreadEvent_Fragment = { threadId: string, change?: ThreadChang
     | { __typename: 'Person', name: string }
    | null };
 
+type EventInFull_WorkspaceEvent_Fragment = { summary: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
 export type EventInFullFragment =
   | EventInFull_AgentEvent_Fragment
   | EventInFull_AskEvent_Fragment
@@ -1099,6 +1131,7 @@ export type EventInFullFragment =
   | EventInFull_StageEvent_Fragment
   | EventInFull_StorageEvent_Fragment
   | EventInFull_ThreadEvent_Fragment
+  | EventInFull_WorkspaceEvent_Fragment
 ;
 
 export type ThreadsQueryVariables = Exact<{
@@ -1327,6 +1360,10 @@ export type InboxQuery = { inbox: { nodes: Array<{ id: string, reason: InboxReas
             | { __typename: 'Agent', name: string }
             | { __typename: 'Person', name: string }
            | null }
+        | { summary: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null }
        }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
 
 export type WaitsQueryVariables = Exact<{
@@ -1436,6 +1473,10 @@ export type TailSubscription = { events:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
+    | { summary: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
    };
 
 export type TailThreadSubscriptionVariables = Exact<{
@@ -1507,6 +1548,10 @@ export type TailThreadSubscription = { events:
           | { name: string }
           | { name: string }
          } | null, missed?: { content: string } | null, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { summary: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
@@ -1874,6 +1919,10 @@ export type RunEventsQuery = { events: { cursor: string, hasMore: boolean, nodes
           | { __typename: 'Agent', name: string }
           | { __typename: 'Person', name: string }
          | null }
+      | { summary: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null }
     > } };
 
 export type ResultInReviewQueryVariables = Exact<{
@@ -2076,6 +2125,7 @@ export type WebhookDetailsFragment = { id: string, label?: string | null, url: s
     | { id: string }
     | { id: string }
     | { id: string }
+    | { id: string }
    | null };
 
 export type WebhooksQueryVariables = Exact<{
@@ -2087,6 +2137,7 @@ export type WebhooksQuery = { webhooks: { nodes: Array<{ id: string, label?: str
         | { name: string }
         | { name: string }
        | null, lastSkippedEvent?:
+        | { id: string }
         | { id: string }
         | { id: string }
         | { id: string }
@@ -2114,6 +2165,7 @@ export type WebhookQuery = { webhook?: { id: string, label?: string | null, url:
       | { id: string }
       | { id: string }
       | { id: string }
+      | { id: string }
      | null } | null };
 
 export type CreateWebhookMutationVariables = Exact<{
@@ -2125,6 +2177,7 @@ export type CreateWebhookMutation = { createWebhook: { secret: string, webhook: 
         | { name: string }
         | { name: string }
        | null, lastSkippedEvent?:
+        | { id: string }
         | { id: string }
         | { id: string }
         | { id: string }
@@ -2152,6 +2205,7 @@ export type UpdateWebhookMutation = { updateWebhook: { webhook: { id: string, la
         | { id: string }
         | { id: string }
         | { id: string }
+        | { id: string }
        | null } } };
 
 export type RotateWebhookSecretMutationVariables = Exact<{
@@ -2163,6 +2217,7 @@ export type RotateWebhookSecretMutation = { rotateWebhookSecret: { secret: strin
         | { name: string }
         | { name: string }
        | null, lastSkippedEvent?:
+        | { id: string }
         | { id: string }
         | { id: string }
         | { id: string }
@@ -2190,6 +2245,7 @@ export type RetryWebhookMutation = { retryWebhook: { webhook: { id: string, labe
         | { id: string }
         | { id: string }
         | { id: string }
+        | { id: string }
        | null } } };
 
 export type SkipWebhookEventMutationVariables = Exact<{
@@ -2201,6 +2257,7 @@ export type SkipWebhookEventMutation = { skipWebhookEvent: { webhook: { id: stri
         | { name: string }
         | { name: string }
        | null, lastSkippedEvent?:
+        | { id: string }
         | { id: string }
         | { id: string }
         | { id: string }
@@ -2359,6 +2416,11 @@ type Event_ThreadEvent_Fragment = { threadId: string, change?: ThreadChange | nu
     | { __typename: 'Person', name: string }
    | null };
 
+type Event_WorkspaceEvent_Fragment = { summary: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
 export type EventFragment =
   | Event_AgentEvent_Fragment
   | Event_AskEvent_Fragment
@@ -2368,6 +2430,7 @@ export type EventFragment =
   | Event_StageEvent_Fragment
   | Event_StorageEvent_Fragment
   | Event_ThreadEvent_Fragment
+  | Event_WorkspaceEvent_Fragment
 ;
 
 export type InboxItemFragment = { id: string, reason: InboxReason, priority: Priority, event:
@@ -2427,6 +2490,10 @@ export type InboxItemFragment = { id: string, reason: InboxReason, priority: Pri
         | { __typename: 'Person', name: string }
        | null }
     | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { summary: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
@@ -2648,6 +2715,9 @@ export const EventFragmentDoc = new TypedDocumentString(`
     agent {
       name
     }
+  }
+  ... on WorkspaceEvent {
+    summary
   }
   ... on DenialEvent {
     reason
@@ -2887,6 +2957,9 @@ fragment Event on Event {
     agent {
       name
     }
+  }
+  ... on WorkspaceEvent {
+    summary
   }
   ... on DenialEvent {
     reason
@@ -3611,6 +3684,9 @@ fragment Event on Event {
     agent {
       name
     }
+  }
+  ... on WorkspaceEvent {
+    summary
   }
   ... on DenialEvent {
     reason
@@ -4382,6 +4458,9 @@ fragment Event on Event {
       name
     }
   }
+  ... on WorkspaceEvent {
+    summary
+  }
   ... on DenialEvent {
     reason
   }
@@ -4668,6 +4747,9 @@ fragment Event on Event {
       name
     }
   }
+  ... on WorkspaceEvent {
+    summary
+  }
   ... on DenialEvent {
     reason
   }
@@ -4832,6 +4914,9 @@ fragment Event on Event {
     agent {
       name
     }
+  }
+  ... on WorkspaceEvent {
+    summary
   }
   ... on DenialEvent {
     reason
@@ -5763,6 +5848,9 @@ fragment Event on Event {
     agent {
       name
     }
+  }
+  ... on WorkspaceEvent {
+    summary
   }
   ... on DenialEvent {
     reason

@@ -142,7 +142,7 @@ export function describeEvent(event: Event): EventInput {
   if (agent) return { who, what, text: agent.name, id: '' }
   if (thread && kind === 'THREAD_CLOSED')
     return { who, what: thread.status, text: thread.error ?? thread.title, id: threadId }
-  return { who, what: event.change ?? what, text: event.reason ?? thread?.title ?? '', id: threadId }
+  return { who, what: event.change ?? what, text: event.reason ?? event.summary ?? thread?.title ?? '', id: threadId }
 }
 
 function aboutAttempt({ kind, attempt, thread }: Event): Pick<EventInput, 'what' | 'text'> {

@@ -61,6 +61,14 @@ export type AddPersonInput = {
   role: Role;
 };
 
+/** The parts of an agent that are saved whole, as they were read. */
+export type AgentBasisInput = {
+  /** As they were read. */
+  capabilities?: InputMaybe<Array<CapabilityInput>>;
+  /** As they were read. */
+  grants?: InputMaybe<Array<Scalars['String']['input']>>;
+};
+
 /** Which threads and asks to count. Each belongs to the time at which it was created. */
 export type AnalyticsFilter = {
   /** Those that this agent or person sent or received. */
@@ -492,6 +500,8 @@ export type EventKind =
   | 'ITEM_UNDELIVERABLE'
   /** A message was stored, the delegation included. */
   | 'MESSAGE_SENT'
+  /** A person was added, changed or removed. Only people see this. */
+  | 'PERSON_UPDATED'
   /** The workspace has used 80% of its quota. Only people see this. */
   | 'QUOTA_NEARED'
   /** The workspace is full, and refuses new work. Only people see this. */
@@ -511,7 +521,9 @@ export type EventKind =
   /** A thread's child has gone quiet. */
   | 'THREAD_STALLED'
   /** A thread changed in another way than by a message, as its `change` says. */
-  | 'THREAD_UPDATED';
+  | 'THREAD_UPDATED'
+  /** The workspace's settings changed. Only people see this. */
+  | 'WORKSPACE_UPDATED';
 
 /** What `extendThread` takes. */
 export type ExtendThreadInput = {
@@ -750,6 +762,8 @@ export type ReassignThreadInput = {
 
 /** What `registerAgent` takes. */
 export type RegisterAgentInput = {
+  /** What you read before you edited it. Only your differences from it are then applied, so that others' changes stand. An entry that both have changed is a CONFLICT. */
+  basedOn?: InputMaybe<AgentBasisInput>;
   /** It may register agents of its own. */
   canSpawn?: InputMaybe<Scalars['Boolean']['input']>;
   /** Replaces what it can do. */
@@ -1052,6 +1066,8 @@ export type SendMessagesInput = {
 
 /** What `setBudget` takes. */
 export type SetBudgetInput = {
+  /** What you read before you edited it. Only your differences from it are then applied, so that others' changes stand. An entry that both have changed is a CONFLICT. */
+  basedOn?: InputMaybe<BudgetInput>;
   /** All its limits. With none, it has no budget. */
   budget: BudgetInput;
   /** A run's key. */
@@ -1402,6 +1418,26 @@ export type TurnKind =
   /** A task to do from its start. The reply is its result, and an error fails it. */
   | 'TASK';
 
+/** What `updateAgent` takes. */
+export type UpdateAgentInput = {
+  /** What you read before you edited it. Only your differences from it are then applied, so that others' changes stand. An entry that both have changed is a CONFLICT. */
+  basedOn?: InputMaybe<AgentBasisInput>;
+  /** It may register agents of its own. */
+  canSpawn?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Replaces what it can do. */
+  capabilities?: InputMaybe<Array<CapabilityInput>>;
+  /** It goes on serving its inbox while it waits, so its asks are not blocking by default. */
+  concurrent?: InputMaybe<Scalars['Boolean']['input']>;
+  /** What it is for. */
+  description?: InputMaybe<Scalars['String']['input']>;
+  /** The capabilities that it may ask of others. For a new agent, absent means its registrar's. */
+  grants?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** Unique among the people and agents of the workspace. */
+  name: Scalars['String']['input'];
+  /** Lifts its grants, so that it may ask for anything. */
+  unrestricted?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
 /** What `updatePerson` takes. */
 export type UpdatePersonInput = {
   /** Whose role. */
@@ -1428,6 +1464,8 @@ export type UpdateWebhookInput = {
 
 /** What `updateWorkspace` takes. */
 export type UpdateWorkspaceInput = {
+  /** What you read before you edited it. Only your differences from it are then applied, so that others' changes stand. An entry that both have changed is a CONFLICT. */
+  basedOn?: InputMaybe<WorkspaceBasisInput>;
   /** The agent that gets escalations. Null sends them to people. */
   dispatcher?: InputMaybe<Scalars['String']['input']>;
   /** Replaces the whole list, for what is reported from now on. */
@@ -1535,6 +1573,16 @@ export type WebhookStatus =
   | 'ENDED'
   /** An admin stopped it. It keeps its place, and goes on from there when resumed. */
   | 'PAUSED';
+
+/** The parts of a workspace that are saved whole, as they were read. */
+export type WorkspaceBasisInput = {
+  /** As it was read. */
+  prices?: InputMaybe<Array<PriceInput>>;
+  /** As it was read. */
+  requiredConsultants?: InputMaybe<Array<RequiredConsultantInput>>;
+  /** As it was read. Null means that there was none. */
+  runBudget?: InputMaybe<BudgetInput>;
+};
 
 /** Settings to change, for what starts from now on. Absent ones stay, and null restores the default. */
 export type WorkspaceSettingsInput = {
@@ -1905,6 +1953,10 @@ export type EventsSubscription = { events:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
+    | { summary: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
    };
 
 export type ChangesSubscriptionVariables = Exact<{
@@ -1925,6 +1977,7 @@ export type ChangesSubscription = { events:
     | { cursor: string, stage?: { id: string } | null }
     | { cursor: string }
     | { threadId: string, cursor: string }
+    | { cursor: string }
    };
 
 export type InboxSubscriptionVariables = Exact<{
@@ -1989,6 +2042,10 @@ export type InboxSubscription = { inbox: { id: string, reason: InboxReason, prio
           | { __typename: 'Person', name: string }
          | null }
       | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, actor?:
+          | { __typename: 'Agent', name: string }
+          | { __typename: 'Person', name: string }
+         | null }
+      | { summary: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
           | { __typename: 'Agent', name: string }
           | { __typename: 'Person', name: string }
          | null }
@@ -2133,6 +2190,11 @@ type Event_ThreadEvent_Fragment = { threadId: string, change?: ThreadChange | nu
     | { __typename: 'Person', name: string }
    | null };
 
+type Event_WorkspaceEvent_Fragment = { summary: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+    | { __typename: 'Agent', name: string }
+    | { __typename: 'Person', name: string }
+   | null };
+
 export type EventFragment =
   | Event_AgentEvent_Fragment
   | Event_AskEvent_Fragment
@@ -2142,6 +2204,7 @@ export type EventFragment =
   | Event_StageEvent_Fragment
   | Event_StorageEvent_Fragment
   | Event_ThreadEvent_Fragment
+  | Event_WorkspaceEvent_Fragment
 ;
 
 export type InboxItemFragment = { id: string, reason: InboxReason, priority: Priority, event:
@@ -2201,6 +2264,10 @@ export type InboxItemFragment = { id: string, reason: InboxReason, priority: Pri
         | { __typename: 'Person', name: string }
        | null }
     | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
+    | { summary: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
@@ -2508,6 +2575,10 @@ export type ThreadEventsSubscription = { threadEvents:
         | { __typename: 'Agent', name: string }
         | { __typename: 'Person', name: string }
        | null }
+    | { summary: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
+       | null }
    };
 
 export type ThreadNeedsSubscriptionVariables = Exact<{
@@ -2537,6 +2608,7 @@ export type ThreadNeedsSubscription = { threadEvents:
     | { kind: EventKind, cursor: string }
     | { kind: EventKind, cursor: string }
     | { change?: ThreadChange | null, kind: EventKind, cursor: string }
+    | { kind: EventKind, cursor: string }
    };
 
 export type DraftsSubscriptionVariables = Exact<{
@@ -2664,6 +2736,10 @@ export type ClaimTurnsMutation = { claimTurns: { leaseSeconds: number, turns: Ar
             | { __typename: 'Person', name: string }
            | null }
         | { threadId: string, change?: ThreadChange | null, id: string, kind: EventKind, cursor: string, at: string, actor?:
+            | { __typename: 'Agent', name: string }
+            | { __typename: 'Person', name: string }
+           | null }
+        | { summary: string, id: string, kind: EventKind, cursor: string, at: string, actor?:
             | { __typename: 'Agent', name: string }
             | { __typename: 'Person', name: string }
            | null }
@@ -3335,6 +3411,9 @@ export const EventFragmentDoc = new TypedDocumentString(`
       name
     }
   }
+  ... on WorkspaceEvent {
+    summary
+  }
   ... on DenialEvent {
     reason
   }
@@ -3536,6 +3615,9 @@ fragment Event on Event {
     agent {
       name
     }
+  }
+  ... on WorkspaceEvent {
+    summary
   }
   ... on DenialEvent {
     reason
@@ -4366,6 +4448,9 @@ fragment Event on Event {
       name
     }
   }
+  ... on WorkspaceEvent {
+    summary
+  }
   ... on DenialEvent {
     reason
   }
@@ -4507,6 +4592,9 @@ fragment Event on Event {
     agent {
       name
     }
+  }
+  ... on WorkspaceEvent {
+    summary
   }
   ... on DenialEvent {
     reason
@@ -5078,6 +5166,9 @@ fragment Event on Event {
       name
     }
   }
+  ... on WorkspaceEvent {
+    summary
+  }
   ... on DenialEvent {
     reason
   }
@@ -5363,6 +5454,9 @@ fragment Event on Event {
     agent {
       name
     }
+  }
+  ... on WorkspaceEvent {
+    summary
   }
   ... on DenialEvent {
     reason

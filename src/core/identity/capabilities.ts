@@ -53,8 +53,20 @@ export async function checkCapabilities(
   return [...checked.values()]
 }
 
+/** In the very form that `checkCapabilities` gives, so that the two can be compared. */
+export async function capabilitiesHeldBy(tx: Tx, agent: Actor): Promise<CheckedCapability[]> {
+  const held = await tx.capabilitiesOf.get(agent.id)
+  return held.map(({ name, nameKey, description, tags, tools, inputSchema, searchText }) => {
+    return { name, nameKey, description, tags, tools, inputSchema, searchText }
+  })
+}
+
 /** Resolves to whether anything changed. A capability that stays keeps its id. */
-export async function replaceCapabilities(tx: Tx, agent: Actor, wanted: CheckedCapability[]): Promise<boolean> {
+export async function replaceCapabilities(
+  tx: Tx,
+  agent: Actor,
+  wanted: readonly CheckedCapability[],
+): Promise<boolean> {
   const current = await tx.capabilitiesOf.get(agent.id)
   const before = JSON.stringify(current)
   const leftOver = new Map(current.map((capability) => [capability.nameKey, capability]))

@@ -113,6 +113,17 @@ export async function announceAgent(
   await record(tx, { kind, scope: 'EVERYONE', actorId: by.id, subjectId: agent.id })
 }
 
+/** `news` follows the person's name. */
+export async function announcePerson(tx: Tx, person: Actor, news: string, byId: string | null): Promise<void> {
+  const detail = `${person.name} ${news}.`
+  await record(tx, { kind: 'PERSON_UPDATED', scope: 'PEOPLE', actorId: byId, subjectId: person.id, detail })
+}
+
+export async function announceSettings(tx: Tx, names: string[], byId: string | null): Promise<void> {
+  if (names.length === 0) return
+  await record(tx, { kind: 'WORKSPACE_UPDATED', scope: 'PEOPLE', actorId: byId, detail: `Set ${names.join(', ')}.` })
+}
+
 export function nameTaken(existing: Actor): Refusal {
   const what = existing.kind === 'AGENT' ? 'an agent' : 'a person'
   return new Refusal('CONFLICT', `There is already ${what} named ${quote(existing.name)}. Choose another name.`, {

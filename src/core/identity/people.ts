@@ -2,10 +2,9 @@ import { quote, Refusal } from '../../base/errors.js'
 import type { Actor, Role } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 import { checkName } from '../input/checks.js'
-import { requirePerson } from '../operations/people-only.js'
 import { Once, type Keyed } from '../operations/idempotency.js'
 import { operation } from '../operations/operation.js'
-import { actorNamed, findActive, isRootAdmin, nameTaken, newActor, requireKind } from './directory.js'
+import { actorNamed, announcePerson, isRootAdmin, nameTaken, newActor } from './directory.js'
 import { requireAdmin } from './roles.js'
 import { issue } from './tokens.js'
 
@@ -17,13 +16,7 @@ export const addPerson = operation<{ name: string; role: Role } & Keyed, { perso
     return {
       async run(tx, me) {
         requireAdmin(me, 'add people')
-        const person = await once.one(tx, tx.actors, async () => {
-          const existing = await actorNamed(tx, name)
-          if (!existing) return tx.actors.insert(newActor(tx.workspaceId, name, input.role, tx.now))
-          if (existing.kind !== 'PERSON' || !existing.retiredAt) throw nameTaken(existing)
-          tx.actors.update(existing, { role: input.role, retiredAt: null })
-          return existing
-        })
+        const person = await once.one(tx, tx.actors, () => join(tx, name, input.role, me.id))
         if (person.retiredAt)
           throw new Refusal(
             'CONFLICT',
@@ -35,17 +28,15 @@ export const addPerson = operation<{ name: string; role: Role } & Keyed, { perso
   },
 )
 
-export const updatePerson = operation<{ name: string; role: Role }, Actor>('updatePerson', ({ name, role }) => ({
-  async run(tx, me) {
-    requireAdmin(me, 'change roles')
-    const person = requireKind(await findActive(tx, name), 'PERSON')
-    if (role !== 'ADMIN') await keepAnAdmin(tx, person)
-    requirePerson(tx, `give ${quote(person.name)} the role ${role}`)
-    tx.actors.update(person, { role })
-    tx.noteAccessChange()
-    return person
-  },
-}))
+/** A removed person's name comes back with its history. */
+export async function join(tx: Tx, name: string, role: Role, byId: string | null): Promise<Actor> {
+  const existing = await actorNamed(tx, name)
+  if (existing && (existing.kind !== 'PERSON' || !existing.retiredAt)) throw nameTaken(existing)
+  const person = existing ?? tx.actors.insert(newActor(tx.workspaceId, name, role, tx.now))
+  tx.actors.update(person, { role, retiredAt: null })
+  await announcePerson(tx, person, `was added as ${role}`, byId)
+  return person
+}
 
 export async function keepAnAdmin(tx: Tx, leaving: Actor): Promise<void> {
   if (isRootAdmin(tx.workspace.name, leaving))

@@ -17,8 +17,7 @@ export function pricesOf(workspace: Pick<Workspace, 'prices'>): Price[] {
   return listOf<Price>(workspace.prices)
 }
 
-/** The text to store. */
-export function checkPrices(limits: Limits, prices: readonly Price[]): string {
+export function checkPrices(limits: Limits, prices: readonly Price[]): Price[] {
   const byModel = new Map<string, Price>()
   for (const [i, price] of checkList(limits, 'prices', prices).entries()) {
     const model = checkName(`prices[${i}].model`, price.model)
@@ -28,5 +27,5 @@ export function checkPrices(limits: Limits, prices: readonly Price[]): string {
       throw invalidField(`prices[${i}].model`, `${quote(model)} is listed twice. Give it one price.`)
     byModel.set(keyOf(model), { model, input: price.input, cached: price.cached ?? undefined, output: price.output })
   }
-  return JSON.stringify([...byModel.values()])
+  return [...byModel.values()]
 }

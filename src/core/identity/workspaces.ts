@@ -2,15 +2,17 @@ import { quote, Refusal } from '../../base/errors.js'
 import { markOf, newId, randomMark } from '../../base/ids.js'
 import type { Actor, Workspace } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
-import { checkBudget, type BudgetInput, type BudgetLimits } from '../input/budget.js'
+import { checkBudget, mergeBudget, type BudgetInput, type BudgetLimits } from '../input/budget.js'
 import { checkList, checkName, type Maybe } from '../input/checks.js'
+import type { Limits } from '../input/limits.js'
+import { mergeList } from '../input/merge.js'
 import { keyOf, listOf } from '../input/text.js'
 import { requirePerson } from '../operations/people-only.js'
 import { Denial } from '../operations/denials.js'
 import { Once, type Keyed } from '../operations/idempotency.js'
 import { operation, type Hooked, type WriteCall } from '../operations/operation.js'
-import { ADMIN_NAME, findActor, findAgent, isRootAdmin, newActor } from './directory.js'
-import { checkPrices, type Price } from './prices.js'
+import { ADMIN_NAME, announceSettings, findActor, findAgent, isRootAdmin, newActor, requireKind } from './directory.js'
+import { checkPrices, pricesOf, type Price } from './prices.js'
 import { requireAdmin } from './roles.js'
 import { patchSettings, type SettingsPatch } from './settings.js'
 import { issue } from './tokens.js'
@@ -28,6 +30,7 @@ export function newWorkspace(name: string, now: Date): { workspace: Workspace; a
       consultants: '[]',
       prices: null,
       runBudget: null,
+      signInRules: null,
       position: 0n,
       mark: markOf(id),
       prunedPosition: 0n,
@@ -103,36 +106,38 @@ async function reissueAdminToken(tx: Tx): Promise<string> {
   )
 }
 
-export interface UpdateWorkspaceInput {
+/** The settings that are saved whole. */
+interface Wholes {
+  requiredConsultants?: Maybe<readonly { topic: string; agent: string }[]>
+  prices?: Maybe<readonly Price[]>
+  /** Null is none. */
+  runBudget?: Maybe<BudgetInput>
+}
+
+export interface UpdateWorkspaceInput extends Wholes {
   /** Null leaves the workspace without one. */
   dispatcher?: Maybe<string>
-  requiredConsultants?: Maybe<readonly { topic: string; agent: string }[]>
   settings?: Maybe<SettingsPatch>
-  prices?: Maybe<readonly Price[]>
-  /** Null takes it away. */
-  runBudget?: Maybe<BudgetInput>
+  basedOn?: Maybe<Wholes>
 }
 
 export const updateWorkspace = operation<UpdateWorkspaceInput, Workspace, Hooked>(
   'updateWorkspace',
-  (input, { limits, hooks }) => ({
+  ({ dispatcher, settings, basedOn, ...wholes }, { limits, hooks }) => ({
     async run(tx, me) {
       requireAdmin(me, "change the workspace's settings")
-      const { dispatcher, requiredConsultants, settings, prices, runBudget } = input
-      const runLimits = checkBudget('runBudget', runBudget)
       const before = { settings: tx.workspace.settings }
       tx.workspaces.update(tx.workspace, {
         dispatcherId: dispatcher == null ? dispatcher : (await findAgent(tx, dispatcher)).id,
-        consultants: requiredConsultants
-          ? await checkConsultants(tx, checkList(limits, 'requiredConsultants', requiredConsultants))
-          : undefined,
         settings: settings ? patchSettings(tx.workspace, settings) : undefined,
-        prices: prices ? checkPrices(limits, prices) : undefined,
-        runBudget: runBudget === undefined ? undefined : runLimits && JSON.stringify(runLimits),
+        ...(await mergeWholes(tx, limits, wholes, basedOn ?? {})),
       })
-      requirePerson(
+      const given = Object.entries({ ...settings, dispatcher, ...wholes }).filter(([, value]) => value !== undefined)
+      requirePerson(tx, `change the workspace's settings: ${JSON.stringify(Object.fromEntries(given))}`)
+      await announceSettings(
         tx,
-        `change the workspace's settings: ${JSON.stringify({ ...settings, dispatcher, requiredConsultants, prices, runBudget })}`,
+        given.map(([name]) => name),
+        me.id,
       )
       await hooks.workspaceUpdated(tx, before)
       return tx.workspace
@@ -140,17 +145,51 @@ export const updateWorkspace = operation<UpdateWorkspaceInput, Workspace, Hooked
   }),
 )
 
+async function mergeWholes(tx: Tx, limits: Limits, wanted: Wholes, basedOn: Wholes): Promise<Partial<Workspace>> {
+  const columns: { consultants?: string; prices?: string; runBudget?: string | null } = {}
+  if (wanted.requiredConsultants) {
+    const check = (list: Wholes['requiredConsultants']): Promise<Consultant[]> =>
+      checkConsultants(tx, checkList(limits, 'requiredConsultants', list))
+    const stored = consultantsOf(tx.workspace)
+    const versions = {
+      stored,
+      basedOn: basedOn.requiredConsultants && (await check(basedOn.requiredConsultants)),
+      wanted: await check(wanted.requiredConsultants),
+    }
+    const merged = mergeList('the required consultants', versions, ({ topic }) => topic)
+    for (const { topic, agentId } of merged)
+      if (!stored.some((one) => one.topic === topic && one.agentId === agentId))
+        await findAgent(tx, (await tx.actors.require(agentId)).name)
+    columns.consultants = JSON.stringify(checkList(limits, 'requiredConsultants', merged))
+  }
+  if (wanted.prices) {
+    const versions = {
+      stored: pricesOf(tx.workspace),
+      basedOn: basedOn.prices && checkPrices(limits, basedOn.prices),
+      wanted: checkPrices(limits, wanted.prices),
+    }
+    const merged = mergeList('the prices', versions, ({ model }) => model)
+    columns.prices = JSON.stringify(checkList(limits, 'prices', merged))
+  }
+  if (wanted.runBudget !== undefined) {
+    const read = basedOn.runBudget === null ? {} : basedOn.runBudget
+    const merged = mergeBudget(runBudgetOf(tx.workspace), read, checkBudget('runBudget', wanted.runBudget))
+    columns.runBudget = merged && JSON.stringify(merged)
+  }
+  return columns
+}
+
+/** A topic outlives its consultant, and then needs a person's answer, so the agents may have retired. */
 export async function checkConsultants(
   tx: Tx,
   list: readonly { topic: string; agent: string }[],
-  find = findAgent,
-): Promise<string> {
+): Promise<Consultant[]> {
   const consultants = new Map<string, Consultant>()
   for (const entry of list) {
     const topic = checkName('topic', entry.topic)
     if (consultants.has(keyOf(topic)))
       throw new Refusal('INVALID_INPUT', `The topic ${quote(topic)} is listed twice. A topic requires one agent.`)
-    consultants.set(keyOf(topic), { topic, agentId: (await find(tx, entry.agent)).id })
+    consultants.set(keyOf(topic), { topic, agentId: requireKind(await findActor(tx, entry.agent), 'AGENT').id })
   }
-  return JSON.stringify([...consultants.values()])
+  return [...consultants.values()]
 }

@@ -1,6 +1,7 @@
 import { invalidField } from '../../base/errors.js'
 import { MEASURES, type BudgetInput, type BudgetLimits } from '../../protocol/budget.js'
 import type { Maybe } from './checks.js'
+import { mergeList } from './merge.js'
 
 export { MEASURES, type BudgetInput, type BudgetLimits, type Measure } from '../../protocol/budget.js'
 
@@ -21,4 +22,16 @@ export function checkBudget(field: string, input: Maybe<BudgetInput>): BudgetLim
     limits[measure] = limit
   }
   return Object.keys(limits).length > 0 ? limits : null
+}
+
+/** `basedOn` is the budget that the client had read, if it says. */
+export function mergeBudget(
+  stored: Maybe<BudgetLimits>,
+  basedOn: Maybe<BudgetInput>,
+  wanted: BudgetLimits | null,
+): BudgetLimits | null {
+  const listed = (budget: Maybe<BudgetInput>): [string, number][] =>
+    MEASURES.flatMap((measure) => (budget?.[measure] == null ? [] : [[measure, budget[measure]]]))
+  const versions = { stored: listed(stored), basedOn: basedOn && listed(basedOn), wanted: listed(wanted) }
+  return checkBudget('budget', Object.fromEntries(mergeList('the budget', versions, ([measure]) => measure)))
 }

@@ -8,6 +8,7 @@ export type JobInput =
   | { kind: 'abandonInside'; threadId: string; byId: string | null; why: string; ownerId?: string }
   | { kind: 'cancelTasks'; stageId: string; byId: string | null }
   | { kind: 'endWork'; actorId: string; byId: string }
+  | { kind: 'relieve'; personId: string; byId: string | null }
   | { kind: 'reviewQueue'; agentId: string; after: string }
   | { kind: 'erase'; threadId: string }
   | { kind: 'spreadPause'; runId: string; after: string }

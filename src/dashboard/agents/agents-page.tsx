@@ -1,4 +1,4 @@
-import { Bot, KeyRound, ListFilter, MessageSquare, Plus, Search, Send } from 'lucide-react'
+import { Bot, KeyRound, ListFilter, MessageSquare, Pencil, Plus, Search, Send } from 'lucide-react'
 import { memo, useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
 import { useAgents } from '../api/directory'
@@ -12,7 +12,7 @@ import { Empty, Loaded, Page } from '../ui/page'
 import { Ago } from '../ui/time'
 import { counted } from '../ui/words'
 import { IssueToken } from './credentials'
-import { RegisterAgent, RetireAgent } from './dialogs'
+import { EditAgent, RegisterAgent, RetireAgent } from './dialogs'
 
 const PRESENCE_SECONDS = 5
 const CHIPS = 3
@@ -99,6 +99,9 @@ function Profile({ agent }: { agent: AgentProfileFragment }): ReactNode {
         </Link>
         {isAdmin && (
           <>
+            <Opener dialog={(onClose) => <EditAgent agent={agent} onClose={onClose} />}>
+              <Pencil /> Edit
+            </Opener>
             <Opener dialog={(onClose) => <IssueToken actor={agent.name} onClose={onClose} />}>
               <KeyRound /> New token
             </Opener>

@@ -63,27 +63,17 @@ export function budgetIn(form: Entries): LimitsFragment | undefined {
 interface BudgetDialogProps<Input> {
   title: string
   budget: Limits
-  /** The budget as it is at this moment. */
-  read(): Promise<Limits>
   action: Action<Input, unknown>
-  inputOf(budget: LimitsFragment): Input
+  inputOf(budget: LimitsFragment, basedOn: LimitsFragment): Input
   onClose(): void
   children: ReactNode
 }
 
 /** It changes only the limits that were edited, so that what somebody else has done to the others stands. */
-export function BudgetDialog<Input>({
-  budget,
-  read,
-  inputOf,
-  children,
-  ...dialog
-}: BudgetDialogProps<Input>): ReactNode {
+export function BudgetDialog<Input>({ budget, inputOf, children, ...dialog }: BudgetDialogProps<Input>): ReactNode {
   const [shown] = useState(budget)
   function save(form: Entries): void {
-    const edited = MEASURES.filter((measure) => form.number(measure) !== (shown?.[measure] ?? undefined))
-    const edits = Object.fromEntries(edited.map((measure) => [measure, form.number(measure)]))
-    dialog.action.run(async () => inputOf({ ...(await read()), ...edits }), dialog.onClose)
+    dialog.action.run(inputOf(budgetIn(form) ?? {}, shown ?? {}), dialog.onClose)
   }
   return (
     <FormDialog {...dialog} verb="Save budget" onSend={save}>

@@ -3,7 +3,6 @@ import { Gauge } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import { useAction, useLive, type Loading } from '../api/hooks'
-import { request } from '../api/request'
 import { useMe } from '../api/session'
 import {
   RunSpendingDocument,
@@ -20,11 +19,6 @@ import { Spent } from './usage'
 /** Work that has ended can still report what its last turn cost. */
 const POLL_SECONDS = { active: 2, ended: 15 }
 
-async function readBudget(scope: Scope): Promise<Limits> {
-  if ('run' in scope) return (await request(RunSpendingDocument, { key: scope.run })).run?.budget
-  return (await request(ThreadSpendingDocument, { id: scope.threadId })).thread?.budget
-}
-
 interface Props {
   scope: Scope
   budget: Limits
@@ -35,9 +29,8 @@ function SetBudget({ scope, budget, onClose }: Props & { onClose(): void }): Rea
     <BudgetDialog
       title={'run' in scope ? 'Budget of this run' : 'Budget of this thread'}
       budget={budget}
-      read={() => readBudget(scope)}
       action={useAction(SetBudgetDocument)}
-      inputOf={(limits) => ({ ...scope, budget: limits })}
+      inputOf={(limits, basedOn) => ({ ...scope, budget: limits, basedOn })}
       onClose={onClose}
     >
       It counts all that {'run' in scope ? "the run's threads use" : 'this thread and its sub-threads use'}, with what

@@ -43,6 +43,11 @@ export type AddPersonInput = {
   role: Role;
 };
 
+export type AgentBasisInput = {
+  capabilities?: InputMaybe<Array<CapabilityInput>>;
+  grants?: InputMaybe<Array<Scalars['String']['input']>>;
+};
+
 export type AnalyticsFilter = {
   agent?: InputMaybe<Scalars['String']['input']>;
   run?: InputMaybe<Scalars['String']['input']>;
@@ -285,6 +290,7 @@ export type EventKind =
   | 'GUIDANCE_MISSED'
   | 'ITEM_UNDELIVERABLE'
   | 'MESSAGE_SENT'
+  | 'PERSON_UPDATED'
   | 'QUOTA_NEARED'
   | 'QUOTA_REACHED'
   | 'RETENTION_FAILED'
@@ -294,7 +300,8 @@ export type EventKind =
   | 'THREAD_CREATED'
   | 'THREAD_DELETED'
   | 'THREAD_STALLED'
-  | 'THREAD_UPDATED';
+  | 'THREAD_UPDATED'
+  | 'WORKSPACE_UPDATED';
 
 export type ExtendThreadInput = {
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
@@ -427,6 +434,7 @@ export type ReassignThreadInput = {
 };
 
 export type RegisterAgentInput = {
+  basedOn?: InputMaybe<AgentBasisInput>;
   canSpawn?: InputMaybe<Scalars['Boolean']['input']>;
   capabilities?: InputMaybe<Array<CapabilityInput>>;
   concurrent?: InputMaybe<Scalars['Boolean']['input']>;
@@ -603,6 +611,7 @@ export type SendMessagesInput = {
 };
 
 export type SetBudgetInput = {
+  basedOn?: InputMaybe<BudgetInput>;
   budget: BudgetInput;
   run?: InputMaybe<Scalars['String']['input']>;
   threadId?: InputMaybe<Scalars['ID']['input']>;
@@ -795,6 +804,17 @@ export type TurnKind =
   | 'REVISION'
   | 'TASK';
 
+export type UpdateAgentInput = {
+  basedOn?: InputMaybe<AgentBasisInput>;
+  canSpawn?: InputMaybe<Scalars['Boolean']['input']>;
+  capabilities?: InputMaybe<Array<CapabilityInput>>;
+  concurrent?: InputMaybe<Scalars['Boolean']['input']>;
+  description?: InputMaybe<Scalars['String']['input']>;
+  grants?: InputMaybe<Array<Scalars['String']['input']>>;
+  name: Scalars['String']['input'];
+  unrestricted?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
 export type UpdatePersonInput = {
   name: Scalars['String']['input'];
   role: Role;
@@ -810,6 +830,7 @@ export type UpdateWebhookInput = {
 };
 
 export type UpdateWorkspaceInput = {
+  basedOn?: InputMaybe<WorkspaceBasisInput>;
   dispatcher?: InputMaybe<Scalars['String']['input']>;
   prices?: InputMaybe<Array<PriceInput>>;
   requiredConsultants?: InputMaybe<Array<RequiredConsultantInput>>;
@@ -870,6 +891,12 @@ export type WebhookStatus =
   | 'DISABLED'
   | 'ENDED'
   | 'PAUSED';
+
+export type WorkspaceBasisInput = {
+  prices?: InputMaybe<Array<PriceInput>>;
+  requiredConsultants?: InputMaybe<Array<RequiredConsultantInput>>;
+  runBudget?: InputMaybe<BudgetInput>;
+};
 
 export type WorkspaceSettingsInput = {
   askExpirySeconds?: InputMaybe<Scalars['Float']['input']>;
@@ -1016,6 +1043,20 @@ export type WorkspaceQueryVariables = Exact<{ [key: string]: never; }>;
 
 
 export type WorkspaceQuery = { workspace: { dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }> }, settings?: { fields?: Array<{ name: string, description?: string | null, type: { name?: string | null, ofType?: { name?: string | null } | null } }> | null } | null };
+
+export type DependentsQueryVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type DependentsQuery = { dependents: { tasks: number, delegated: number, asks: number, reviews: number, spawned: Array<{ name: string, tasks: number }> } };
+
+export type UpdateAgentMutationVariables = Exact<{
+  input: UpdateAgentInput;
+}>;
+
+
+export type UpdateAgentMutation = { updateAgent: { __typename: 'UpdateAgentPayload' } };
 
 export type RegisterAgentMutationVariables = Exact<{
   input: RegisterAgentInput;
@@ -1231,6 +1272,10 @@ export type NoticeFragment = { id: string, reason: InboxReason, event:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
+    | { __typename: 'WorkspaceEvent', at: string, actor?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
    };
 
 export type MoveFragment = { id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, review?: { why?: string | null, mayJudge: boolean } | null, openQuestions: Array<{ id: string }>, parent:
@@ -1317,6 +1362,10 @@ export type NoticesQuery = { inbox: { nodes: Array<{ id: string, reason: InboxRe
             | { __typename: 'Agent', id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
+        | { __typename: 'WorkspaceEvent', at: string, actor?:
+            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+           | null }
        }>, pageInfo: { more: boolean, next?: string | null } } };
 
 export type DenialsQueryVariables = Exact<{ [key: string]: never; }>;
@@ -1352,6 +1401,10 @@ export type DenialsQuery = { recentEvents: Array<
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'ThreadEvent', id: string, at: string, actor?:
+        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }
+    | { __typename: 'WorkspaceEvent', id: string, at: string, actor?:
         | { __typename: 'Agent', id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
@@ -1700,6 +1753,7 @@ export type RunQuery = { node?:
     | { __typename: 'Webhook' }
     | { __typename: 'Workflow' }
     | { __typename: 'Workspace' }
+    | { __typename: 'WorkspaceEvent' }
    | null };
 
 type RunAsk_Consultation_Fragment = { id: string, createdAt: string, resolvedAt?: string | null, thread?: { id: string } | null, from:
@@ -1809,6 +1863,7 @@ export type ChangesSubscription = { events:
     | { cursor: string, kind: EventKind }
     | { cursor: string, kind: EventKind }
     | { cursor: string, kind: EventKind }
+    | { cursor: string, kind: EventKind }
    };
 
 export type StepLineFragment = { id: string, sequence: number, version: number, title: string, kind: StepKind, status: StepStatus, log: boolean, startedAt: string, endedAt?: string | null, agent:
@@ -1891,6 +1946,7 @@ export type StepTextsQuery = { node?:
     | { __typename: 'Webhook' }
     | { __typename: 'Workflow' }
     | { __typename: 'Workspace' }
+    | { __typename: 'WorkspaceEvent' }
    | null };
 
 export type ThreadBriefFragment = { id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, parent:
@@ -2202,6 +2258,7 @@ export type ThreadChangesSubscription = { events:
     | { __typename: 'StageEvent', cursor: string }
     | { __typename: 'StorageEvent', cursor: string }
     | { __typename: 'ThreadEvent', cursor: string }
+    | { __typename: 'WorkspaceEvent', cursor: string }
    };
 
 export type DraftsSubscriptionVariables = Exact<{
@@ -3701,6 +3758,27 @@ export const WorkspaceDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<WorkspaceQuery, WorkspaceQueryVariables>;
+export const DependentsDocument = new TypedDocumentString(`
+    query Dependents($name: String!) {
+  dependents(name: $name) {
+    spawned {
+      name
+      tasks
+    }
+    tasks
+    delegated
+    asks
+    reviews
+  }
+}
+    `) as unknown as TypedDocumentString<DependentsQuery, DependentsQueryVariables>;
+export const UpdateAgentDocument = new TypedDocumentString(`
+    mutation UpdateAgent($input: UpdateAgentInput!) {
+  updateAgent(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<UpdateAgentMutation, UpdateAgentMutationVariables>;
 export const RegisterAgentDocument = new TypedDocumentString(`
     mutation RegisterAgent($input: RegisterAgentInput!) {
   registerAgent(input: $input) {

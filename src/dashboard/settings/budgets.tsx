@@ -2,7 +2,6 @@ import { Pencil, Plus, X } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { limitsText } from '../../protocol/budget.js'
 import { useAction, useLive } from '../api/hooks'
-import { request } from '../api/request'
 import { BudgetDialog, type Limits } from '../budgets/budget'
 import { UpdateWorkspaceDocument, WorkspaceSpendingDocument, type PriceInput } from '../generated/operations'
 import { FormDialog, Opener } from '../ui/dialog'
@@ -14,19 +13,13 @@ function RunBudget({ budget, onClose }: { budget: Limits; onClose(): void }): Re
     <BudgetDialog
       title="Budget of each new run"
       budget={budget}
-      read={async () => (await request(WorkspaceSpendingDocument, {})).workspace.runBudget}
       action={useAction(UpdateWorkspaceDocument)}
-      inputOf={(runBudget) => ({ runBudget })}
+      inputOf={(runBudget, read) => ({ runBudget, basedOn: { runBudget: read } })}
       onClose={onClose}
     >
       Runs that have already begun keep the budget that they have.
     </BudgetDialog>
   )
-}
-
-/** The list as it is at this moment, so that another admin's change to another model stands. */
-async function pricesWithout(model: string | undefined): Promise<PriceInput[]> {
-  return (await request(WorkspaceSpendingDocument, {})).workspace.prices.filter((price) => price.model !== model)
 }
 
 function EditPrice({ onClose, ...given }: { price?: PriceInput; onClose(): void }): ReactNode {
@@ -35,7 +28,7 @@ function EditPrice({ onClose, ...given }: { price?: PriceInput; onClose(): void 
   function save(form: Entries): void {
     const rates = { input: form.number('input')!, cached: form.number('cached'), output: form.number('output')! }
     const next = { model: form.text('model') ?? '', ...rates }
-    action.run(async () => ({ prices: [...(await pricesWithout(price?.model)), next] }), onClose)
+    action.run({ prices: [next], basedOn: { prices: price ? [price] : [] } }, onClose)
   }
   return (
     <FormDialog
@@ -64,7 +57,7 @@ function EditPrice({ onClose, ...given }: { price?: PriceInput; onClose(): void 
   )
 }
 
-function RemovePrice({ model, onClose }: { model: string; onClose(): void }): ReactNode {
+function RemovePrice({ price, onClose }: { price: PriceInput; onClose(): void }): ReactNode {
   const action = useAction(UpdateWorkspaceDocument)
   return (
     <FormDialog
@@ -73,11 +66,11 @@ function RemovePrice({ model, onClose }: { model: string; onClose(): void }): Re
       danger
       action={action}
       onClose={onClose}
-      onSend={() => action.run(async () => ({ prices: await pricesWithout(model) }), onClose)}
+      onSend={() => action.run({ prices: [], basedOn: { prices: [price] } }, onClose)}
     >
       <p>
-        From now on <bdi>{model}</bdi> is priced by the list that is built in. If that does not have it, its cost is
-        unknown.
+        From now on <bdi>{price.model}</bdi> is priced by the list that is built in. If that does not have it, its cost
+        is unknown.
       </p>
     </FormDialog>
   )
@@ -108,7 +101,7 @@ function Price({ price }: { price: PriceInput }): ReactNode {
       <Opener
         className="button icon"
         label={`Remove the price of ${model}`}
-        dialog={(onClose) => <RemovePrice model={model} onClose={onClose} />}
+        dialog={(onClose) => <RemovePrice price={price} onClose={onClose} />}
       >
         <X />
       </Opener>
@@ -119,7 +112,7 @@ function Price({ price }: { price: PriceInput }): ReactNode {
 export function BudgetSettings(): ReactNode {
   return (
     <Section title="Budget and prices">
-      <LoadedPart from={useLive(WorkspaceSpendingDocument, {}, { pollSeconds: 10 })} what="The budget and prices">
+      <LoadedPart from={useLive(WorkspaceSpendingDocument, {}, {})} what="The budget and prices">
         {({ workspace: { runBudget, prices } }) => (
           <ul className="items">
             <li className="item">

@@ -1,6 +1,7 @@
 import { Plus } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { Credentials, IssueToken, type Issued } from '../agents/credentials'
+import { Dependents } from '../agents/dependents'
 import { usePeople } from '../api/directory'
 import { useAction } from '../api/hooks'
 import { useMe } from '../api/session'
@@ -13,8 +14,9 @@ import {
 } from '../generated/operations'
 import { Avatar } from '../ui/actor'
 import { FormDialog, Opener } from '../ui/dialog'
-import { Field, Problem } from '../ui/form'
+import { Field } from '../ui/form'
 import { Loaded, Section } from '../ui/page'
+import { Badge } from '../ui/status'
 import { Ago } from '../ui/time'
 import { label } from '../ui/words'
 
@@ -23,6 +25,8 @@ const ROLES = (['VIEWER', 'OPERATOR', 'ADMIN'] satisfies Role[]).map((role) => (
     {label(role)}
   </option>
 ))
+
+const ROLE_HINT = 'A viewer reads. An operator also answers and steps in. An admin also manages the workspace.'
 
 function AddPerson({ onClose }: { onClose(): void }): ReactNode {
   const action = useAction(AddPersonDocument, { keyed: true })
@@ -44,10 +48,7 @@ function AddPerson({ onClose }: { onClose(): void }): ReactNode {
       <Field label="Name">
         <input name="name" required autoComplete="off" />
       </Field>
-      <Field
-        label="Role"
-        hint="A viewer reads. An operator also answers and steps in. An admin also manages the workspace."
-      >
+      <Field label="Role" hint={ROLE_HINT}>
         <select name="role" defaultValue="OPERATOR">
           {ROLES}
         </select>
@@ -56,7 +57,39 @@ function AddPerson({ onClose }: { onClose(): void }): ReactNode {
   )
 }
 
-function RemovePerson({ name, onClose }: { name: string; onClose(): void }): ReactNode {
+interface PersonProps {
+  person: PersonFragment
+  onClose(): void
+}
+
+function EditPerson({ person, onClose }: PersonProps): ReactNode {
+  const { name } = person
+  const [role, setRole] = useState(person.role)
+  const action = useAction(UpdatePersonDocument)
+  const stepsDown = useMe().id === person.id && role !== 'ADMIN'
+  const stopsWork = role === 'VIEWER' && person.role !== 'VIEWER'
+  return (
+    <FormDialog
+      title={`Edit ${name}`}
+      verb={stepsDown ? 'Stop being an admin' : 'Save'}
+      danger={stepsDown || stopsWork}
+      action={action}
+      onClose={onClose}
+      onSend={() => action.run({ name, role }, onClose)}
+    >
+      <Field label="Role" hint={ROLE_HINT}>
+        <select name="role" value={role} onChange={({ target }) => setRole(target.value as Role)}>
+          {ROLES}
+        </select>
+      </Field>
+      {stepsDown && <p className="strong">You will lose Settings, and only another admin can give them back.</p>}
+      {stopsWork && <Dependents of={person} />}
+    </FormDialog>
+  )
+}
+
+function RemovePerson({ person, onClose }: PersonProps): ReactNode {
+  const { name } = person
   const action = useAction(RemovePersonDocument)
   return (
     <FormDialog
@@ -67,7 +100,8 @@ function RemovePerson({ name, onClose }: { name: string; onClose(): void }): Rea
       onClose={onClose}
       onSend={() => action.run({ name }, onClose)}
     >
-      <p>Their tokens are revoked, and what waits on them ends. Their history stays.</p>
+      <p>They are signed out everywhere, and their tokens are revoked. Their history stays.</p>
+      <Dependents of={person} leaving />
     </FormDialog>
   )
 }
@@ -75,7 +109,6 @@ function RemovePerson({ name, onClose }: { name: string; onClose(): void }): Rea
 function Person({ person }: { person: PersonFragment }): ReactNode {
   const { name } = person
   const isMe = useMe().id === person.id
-  const updating = useAction(UpdatePersonDocument)
   return (
     <li className="item">
       <Avatar who={person} large />
@@ -86,19 +119,14 @@ function Person({ person }: { person: PersonFragment }): ReactNode {
         <div className="small muted">
           Joined <Ago at={person.createdAt} />
         </div>
-        <Problem error={updating.error} />
       </div>
       <div className="row wrap">
-        <select
-          className="fitted"
-          aria-label={`Role of ${name}`}
-          value={person.role}
-          onChange={({ target }) => updating.run({ name, role: target.value as Role })}
-        >
-          {ROLES}
-        </select>
+        <Badge>{label(person.role)}</Badge>
+        <Opener label={`Edit ${name}`} dialog={(onClose) => <EditPerson person={person} onClose={onClose} />}>
+          Edit
+        </Opener>
         <Opener dialog={(onClose) => <IssueToken actor={name} onClose={onClose} />}>New token</Opener>
-        <Opener className="button quiet" dialog={(onClose) => <RemovePerson name={name} onClose={onClose} />}>
+        <Opener className="button quiet" dialog={(onClose) => <RemovePerson person={person} onClose={onClose} />}>
           Remove
         </Opener>
       </div>

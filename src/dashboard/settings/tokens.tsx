@@ -65,7 +65,7 @@ export function Tokens(): ReactNode {
   const tokens = useLiveList(
     TokensDocument,
     { actor: useFilters().get('of') },
-    { on: ['AGENT_REGISTERED', 'AGENT_UPDATED', 'AGENT_RETIRED'], keep: true },
+    { on: ['AGENT_REGISTERED', 'AGENT_UPDATED', 'AGENT_RETIRED'], pollSeconds: 10, keep: true },
   )
   const actions = (
     <>

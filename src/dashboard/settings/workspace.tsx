@@ -123,6 +123,8 @@ function Consultants({
 interface Edits {
   dispatcher?: string
   consultants?: RequiredConsultantInput[]
+  /** The consultants as they were when their editing began. */
+  basedOn?: RequiredConsultantInput[]
   numbers?: Record<string, string>
 }
 
@@ -150,10 +152,11 @@ function textOf(name: string, value: number | null): string {
   return String(unit ? (value ? Number((value / unit).toPrecision(6)) : '') : (value ?? ''))
 }
 
-function inputOf({ dispatcher, consultants, numbers = {} }: Edits): UpdateWorkspaceInput {
+function inputOf({ dispatcher, consultants, basedOn, numbers = {} }: Edits): UpdateWorkspaceInput {
   return {
     dispatcher: dispatcher === '' ? null : dispatcher,
     requiredConsultants: consultants,
+    basedOn: { requiredConsultants: basedOn },
     settings: Object.fromEntries(Object.entries(numbers).map(([name, text]) => [name, valueOf(name, text)])),
   }
 }
@@ -192,7 +195,7 @@ function Editor({ current }: { current: Current }): ReactNode {
           </Setting>
           <Consultants
             list={edits?.consultants ?? current.consultants}
-            onChange={(consultants) => setEdits({ ...edits, consultants })}
+            onChange={(consultants) => setEdits({ basedOn: current.consultants, ...edits, consultants })}
           />
         </ul>
       </Section>

@@ -12,7 +12,7 @@ import { useWatched } from '../api/stored'
 import { keepUnsentFor } from '../api/unsent'
 import { ConsultationList } from '../consultations/consultation-list'
 import { ConsultationPage } from '../consultations/consultation-page'
-import { ChangesDocument, MeDocument } from '../generated/operations'
+import { ChangesDocument, MeDocument, type EventKind } from '../generated/operations'
 import { AttentionContext, useAttention, useAttentionSource } from '../attention/attention'
 import { NeedsYou } from '../needs/needs-you'
 import { useNotifications } from '../attention/notifications'
@@ -81,7 +81,7 @@ function useLog(token: string): { connection: Connection; live: boolean | undefi
       connection,
       ChangesDocument,
       {},
-      { signal: leaving.signal, onStart: refreshAll, onEvent: ({ kind }) => refreshFor(kind) },
+      { signal: leaving.signal, onStart: refreshAll, onEvent: ({ kind }) => refreshAfter(kind) },
     )
     return () => {
       clearTimeout(timer)
@@ -97,6 +97,12 @@ function useLog(token: string): { connection: Connection; live: boolean | undefi
 
 function refreshAll(): void {
   refreshWhere(({ meta }) => meta !== undefined)
+}
+
+/** Roles and settings bear on every view. */
+function refreshAfter(kind: EventKind): void {
+  if (kind === 'PERSON_UPDATED' || kind === 'WORKSPACE_UPDATED') refreshAll()
+  else refreshFor(kind)
 }
 
 function Shell({ token }: { token: string }): ReactNode {
@@ -140,8 +146,7 @@ async function readMe(): Promise<Me> {
 }
 
 function SignedIn({ token }: { token: string }): ReactNode {
-  // A change of role is no event.
-  const { data: me, error, refetch } = useLiveRead(['Me'], readMe, { pollSeconds: 30 })
+  const { data: me, error, refetch } = useLiveRead(['Me'], readMe, {})
   if (!me) return <main className="gate">{error ? <LoadFailure error={error} retry={refetch} /> : <Spinner />}</main>
   keepUnsentFor(me.id)
   return (

@@ -91,6 +91,9 @@ function tell({ kind, actor, detail, agent, thread, attempt, message, ask, stage
       return [`${who} retired the agent ${agent}.`]
     case 'CAPABILITIES_CHANGED':
       return [`The capabilities of ${agent} changed.`]
+    case 'PERSON_UPDATED':
+    case 'WORKSPACE_UPDATED':
+      return [`${who} changed the workspace.`, detail]
     case 'THREAD_CREATED':
       return [`${who} opened ${work}${thread?.child ? ` for ${thread.child}` : ''}.`]
     case 'THREAD_UPDATED':

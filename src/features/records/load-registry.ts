@@ -1,14 +1,13 @@
 // Actors, capabilities and settings. What the workspace already has under a name is never changed.
 import { invalid, quote } from '../../base/errors.js'
 import { newId } from '../../base/ids.js'
-import { actorNamed, findActor, findAgent, newActor, requireKind } from '../../core/identity/directory.js'
+import { actorNamed, findAgent, newActor } from '../../core/identity/directory.js'
 import { pricesOf } from '../../core/identity/prices.js'
 import { patchSettings } from '../../core/identity/settings.js'
 import { checkConsultants } from '../../core/identity/workspaces.js'
 import type { Limits } from '../../core/input/limits.js'
 import { keyOf } from '../../core/input/text.js'
 import type { Actor } from '../../store/models.js'
-import type { Tx } from '../../store/tx.js'
 import type { CheckedCapability } from './check.js'
 import { portableSettings } from './describe.js'
 import { loaded, present, type Loaded, type ImportBatch } from './import-batch.js'
@@ -64,11 +63,6 @@ export async function loadCapability(
   return loaded(id, [JSON.stringify([keyOf(name), columns.nameKey])])
 }
 
-/** A topic outlives its consultant, and then needs a person's answer. */
-async function retiredOrNot(tx: Tx, name: string): Promise<Actor> {
-  return requireKind(await findActor(tx, name), 'AGENT')
-}
-
 export async function loadSettings(batch: ImportBatch, record: Shaped<'settings'>): Promise<Loaded> {
   const { tx } = batch
   const { workspace, workspaceId } = tx
@@ -77,7 +71,8 @@ export async function loadSettings(batch: ImportBatch, record: Shaped<'settings'
   const wanted = {
     settings: patchSettings(workspace, portableSettings(record.settings ?? {})),
     dispatcherId: record.dispatcher ? (await findAgent(tx, record.dispatcher)).id : workspace.dispatcherId,
-    consultants: consultants.length > 0 ? await checkConsultants(tx, consultants, retiredOrNot) : workspace.consultants,
+    consultants:
+      consultants.length > 0 ? JSON.stringify(await checkConsultants(tx, consultants)) : workspace.consultants,
     prices: record.prices ?? workspace.prices,
     runBudget: record.runBudget?.limits ? JSON.stringify(record.runBudget.limits) : workspace.runBudget,
   }

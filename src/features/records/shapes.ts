@@ -118,7 +118,7 @@ export function shapesFor(limits: Limits) {
       requiredConsultants: list(z.object({ topic: name, agent: name })),
       prices: z
         .array(z.object({ model: name, input: z.number(), cached: z.number().nullish(), output: z.number() }))
-        .transform(checked((prices) => checkPrices(limits, prices)))
+        .transform(checked((prices) => JSON.stringify(checkPrices(limits, prices))))
         .nullish(),
       runBudget: budget,
     }),

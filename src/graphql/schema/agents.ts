@@ -1,4 +1,4 @@
-import { registerAgent } from '../../core/identity/agents.js'
+import { registerAgent, updateAgent } from '../../core/identity/agents.js'
 import { setCapabilities } from '../../core/identity/capabilities.js'
 import { grantsOf } from '../../core/identity/grants.js'
 import { agentNamedWhere, agentsWhere, isOnline, searchCapabilities } from '../../core/identity/registry.js'
@@ -6,8 +6,9 @@ import { partsBy } from '../../core/identity/view.js'
 import { pageById } from '../../core/input/paging.js'
 import { retireAgent } from '../../core/work/tasks/retire.js'
 import type * as Model from '../../store/models.js'
-import { builder, mutation, Node } from './builder.js'
+import { builder, mutation, Node, type InputBuilder } from './builder.js'
 import { connectionOf, pageArgs } from './connection.js'
+import { BASED_ON } from './inputs.js'
 import { Token } from './people.js'
 import { Actor, Agent } from './refs.js'
 import { jsonIn, linesIn, textIn } from './texts.js'
@@ -126,23 +127,34 @@ builder.queryFields((t) => ({
   }),
 }))
 
+const AgentBasisInput = builder.inputType('AgentBasisInput', {
+  description: 'The parts of an agent that are saved whole, as they were read.',
+  fields: (t) => ({
+    capabilities: t.field({ description: 'As they were read.', type: [CapabilityInput] }),
+    grants: t.stringList({ description: 'As they were read.' }),
+  }),
+})
+
+const agentInput = (t: InputBuilder) => ({
+  name: t.string({ description: 'Unique among the people and agents of the workspace.', required: true }),
+  description: t.string({ description: 'What it is for.' }),
+  capabilities: t.field({ description: 'Replaces what it can do.', type: [CapabilityInput] }),
+  grants: t.stringList({
+    description: "The capabilities that it may ask of others. For a new agent, absent means its registrar's.",
+  }),
+  unrestricted: t.boolean({ description: 'Lifts its grants, so that it may ask for anything.' }),
+  canSpawn: t.boolean({ description: 'It may register agents of its own.' }),
+  concurrent: t.boolean({
+    description: 'It goes on serving its inbox while it waits, so its asks are not blocking by default.',
+  }),
+  basedOn: t.field({ description: BASED_ON, type: AgentBasisInput }),
+})
+
 mutation(
   'registerAgent',
   'Creates the agent, or updates it by name, and issues one more token. Absent fields stay as they were. A retired agent returns to service.',
   {
-    input: (t) => ({
-      name: t.string({ description: 'Unique among the people and agents of the workspace.', required: true }),
-      description: t.string({ description: 'What it is for.' }),
-      capabilities: t.field({ description: 'Replaces what it can do.', type: [CapabilityInput] }),
-      grants: t.stringList({
-        description: "The capabilities that it may ask of others. For a new agent, absent means its registrar's.",
-      }),
-      unrestricted: t.boolean({ description: 'Lifts its grants, so that it may ask for anything.' }),
-      canSpawn: t.boolean({ description: 'It may register agents of its own.' }),
-      concurrent: t.boolean({
-        description: 'It goes on serving its inbox while it waits, so its asks are not blocking by default.',
-      }),
-    }),
+    input: agentInput,
     run: registerAgent,
     payload: (t) => ({
       agent: t.field({ description: 'The agent.', type: Agent, resolve: ({ agent }) => agent }),
@@ -151,6 +163,14 @@ mutation(
     }),
   },
 )
+
+mutation('updateAgent', 'Changes an agent, and issues no token. Absent fields stay as they were.', {
+  input: agentInput,
+  run: updateAgent,
+  payload: (t) => ({
+    agent: t.field({ description: 'The agent as changed.', type: Agent, resolve: (agent) => agent }),
+  }),
+})
 
 mutation(
   'retireAgent',

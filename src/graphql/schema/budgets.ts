@@ -9,7 +9,7 @@ import { budgetOf, pauseOf, type PauseReason as Reason, type Scope } from '../..
 import { pauseAskedBy, pauseOver, type PlacedPause } from '../../core/work/waits/pauses.js'
 import type * as Model from '../../store/models.js'
 import { builder, describedEnum, mutation, type InputBuilder, type Types } from './builder.js'
-import { BudgetInput, LIMIT } from './inputs.js'
+import { BASED_ON, BudgetInput, LIMIT } from './inputs.js'
 import { Actor, Ask, Run, Stage, Thread } from './refs.js'
 
 export const Budget = builder.objectRef<BudgetLimits>('Budget').implement({
@@ -185,6 +185,7 @@ mutation(
         type: BudgetInput,
         required: true,
       }),
+      basedOn: t.field({ description: BASED_ON, type: BudgetInput }),
     }),
     run: setBudget,
     payload,

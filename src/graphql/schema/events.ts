@@ -17,6 +17,8 @@ const KINDS: Record<Model.EventKind, [type: string, description: string]> = {
   AGENT_UPDATED: ['AgentEvent', "An agent's description or rights changed."],
   AGENT_RETIRED: ['AgentEvent', 'An agent was retired.'],
   CAPABILITIES_CHANGED: ['AgentEvent', "An agent's capabilities changed."],
+  PERSON_UPDATED: ['WorkspaceEvent', 'A person was added, changed or removed. Only people see this.'],
+  WORKSPACE_UPDATED: ['WorkspaceEvent', "The workspace's settings changed. Only people see this."],
   THREAD_CREATED: ['ThreadEvent', 'A thread opened. Its first message follows.'],
   THREAD_UPDATED: ['ThreadEvent', 'A thread changed in another way than by a message, as its `change` says.'],
   THREAD_STALLED: ['ThreadEvent', "A thread's child has gone quiet."],
@@ -98,6 +100,10 @@ eventType('AgentEvent', 'A change in the registry.', (t) => ({
     nullable: true,
     resolve: (event, _, { view }) => view.find('actor', event.subjectId),
   }),
+}))
+
+eventType('WorkspaceEvent', "A change to the workspace's people or settings.", (t) => ({
+  summary: t.string({ description: 'What changed, in a sentence.', resolve: (event) => event.detail ?? '' }),
 }))
 
 eventType('ThreadEvent', 'A change to a thread.', (t) => ({

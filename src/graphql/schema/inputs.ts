@@ -38,6 +38,9 @@ export const LIMIT = {
     "Threads of any status. A thread with a budget counts as one of its own, and a reviewer's task does not count.",
 }
 
+export const BASED_ON =
+  "What you read before you edited it. Only your differences from it are then applied, so that others' changes stand. An entry that both have changed is a CONFLICT."
+
 export const BudgetInput = builder.inputType('BudgetInput', {
   description: 'Limits on totals. Reaching one pauses the work and asks people. An absent one is no limit.',
   fields: (t) => ({

@@ -1,7 +1,9 @@
-import { addPerson, updatePerson } from '../../core/identity/people.js'
+import { addPerson } from '../../core/identity/people.js'
 import { peopleWhere } from '../../core/identity/registry.js'
 import { issueToken, revokeToken, tokensWhere } from '../../core/identity/tokens.js'
+import { dependentsOf, type Dependents as Found } from '../../core/work/tasks/dependents.js'
 import { removePerson } from '../../core/work/tasks/retire.js'
+import { updatePerson } from '../../core/work/tasks/roles.js'
 import type * as Model from '../../store/models.js'
 import { builder, describedEnum, idempotencyKey, mutation } from './builder.js'
 import { connectionOf, pageArgs, pageOf } from './connection.js'
@@ -45,6 +47,25 @@ export const Token = builder.prismaObject('Token', {
   }),
 })
 
+const SpawnedAgent = builder.objectRef<Found['spawned'][number]>('SpawnedAgent').implement({
+  description: 'An agent that retires with the one that registered it.',
+  fields: (t) => ({
+    name: t.exposeString('name', { description: 'Its name.' }),
+    tasks: t.exposeInt('tasks', { description: 'How many active tasks it has.' }),
+  }),
+})
+
+const Dependents = builder.objectRef<Found>('Dependents').implement({
+  description: 'What depends on a person, or on an agent and all that it has spawned.',
+  fields: (t) => ({
+    spawned: t.expose('spawned', { description: 'The agents below it, at any depth.', type: [SpawnedAgent] }),
+    tasks: t.exposeInt('tasks', { description: 'How many active tasks they have been given.' }),
+    delegated: t.exposeInt('delegated', { description: 'How many active tasks they have delegated to others.' }),
+    asks: t.exposeInt('asks', { description: 'How many open asks are put to them.' }),
+    reviews: t.exposeInt('reviews', { description: 'How many results wait for them.' }),
+  }),
+})
+
 const PersonConnection = connectionOf<Model.Actor>('Person', Person)
 const TokenConnection = connectionOf<Model.Token>('Token', Token)
 
@@ -60,6 +81,12 @@ builder.queryFields((t) => ({
     args: pageArgs,
     resolve: (_root, args, ctx, info) =>
       pageOf('Person', [args, ctx, info], peopleWhere(ctx.call), (query) => ctx.call.reader.actor.findMany(query)),
+  }),
+  dependents: t.field({
+    description: 'What retiring or removing somebody, or making them a viewer, would affect. For admins.',
+    type: Dependents,
+    args: { name: t.arg.string({ description: 'An agent or a person.', required: true }) },
+    resolve: (_root, { name }, { call }) => dependentsOf(call, name),
   }),
   tokens: t.field({
     description:
@@ -86,16 +113,20 @@ mutation('addPerson', 'Adds a person and issues their first token. For admins.',
   }),
 })
 
-mutation('updatePerson', "Changes a person's role. For admins. A workspace always keeps one admin.", {
-  input: (t) => ({
-    name: t.string({ description: 'Whose role.', required: true }),
-    role: t.field({ description: 'The new role.', type: Role, required: true }),
-  }),
-  run: updatePerson,
-  payload: (t) => ({
-    person: t.field({ description: 'The person as changed.', type: Person, resolve: (person) => person }),
-  }),
-})
+mutation(
+  'updatePerson',
+  "Changes a person's role. For admins. A workspace always keeps one admin. A new viewer's tasks fail, and their asks and reviews go to operators.",
+  {
+    input: (t) => ({
+      name: t.string({ description: 'Whose role.', required: true }),
+      role: t.field({ description: 'The new role.', type: Role, required: true }),
+    }),
+    run: updatePerson,
+    payload: (t) => ({
+      person: t.field({ description: 'The person as changed.', type: Person, resolve: (person) => person }),
+    }),
+  },
+)
 
 mutation('removePerson', 'Revokes their tokens and ends what waits on them. Their history stays. For admins.', {
   input: (t) => ({ name: t.string({ description: 'Whom to remove.', required: true }) }),

@@ -9,7 +9,7 @@ import {
 } from '../../core/identity/workspaces.js'
 import { Budget } from './budgets.js'
 import { builder, idempotencyKey, mutation, Node } from './builder.js'
-import { BudgetInput } from './inputs.js'
+import { BASED_ON, BudgetInput } from './inputs.js'
 import { Agent } from './refs.js'
 import { Price, PriceInput } from './usage.js'
 
@@ -107,6 +107,15 @@ mutation('createWorkspace', 'Makes a workspace with its own admin. Only the admi
   }),
 })
 
+const WorkspaceBasisInput = builder.inputType('WorkspaceBasisInput', {
+  description: 'The parts of a workspace that are saved whole, as they were read.',
+  fields: (t) => ({
+    requiredConsultants: t.field({ description: 'As it was read.', type: [RequiredConsultantInput] }),
+    prices: t.field({ description: 'As it was read.', type: [PriceInput] }),
+    runBudget: t.field({ description: 'As it was read. Null means that there was none.', type: BudgetInput }),
+  }),
+})
+
 mutation('updateWorkspace', "Changes the caller's workspace. For admins. Absent fields stay as they were.", {
   input: (t) => ({
     dispatcher: t.string({ description: 'The agent that gets escalations. Null sends them to people.' }),
@@ -114,6 +123,7 @@ mutation('updateWorkspace', "Changes the caller's workspace. For admins. Absent 
     prices: t.field({ description: 'Replaces the whole list, for what is reported from now on.', type: [PriceInput] }),
     runBudget: t.field({ description: 'The budget for each new run. Null gives them none.', type: BudgetInput }),
     settings: t.field({ description: 'Limits and timers to change.', type: WorkspaceSettingsInput }),
+    basedOn: t.field({ description: BASED_ON, type: WorkspaceBasisInput }),
   }),
   run: updateWorkspace,
   payload: (t) => ({

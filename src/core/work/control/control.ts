@@ -6,7 +6,7 @@ import type { Tx } from '../../../store/tx.js'
 import { lookUpThread, tasksInHand } from '../../identity/lookup.js'
 import { requireWriter } from '../../identity/roles.js'
 import { settingsOf } from '../../identity/settings.js'
-import { checkBudget, MEASURES, type BudgetInput } from '../../input/budget.js'
+import { checkBudget, MEASURES, mergeBudget, type BudgetInput } from '../../input/budget.js'
 import { checkLines, type Maybe } from '../../input/checks.js'
 import { operation, type Write } from '../../operations/operation.js'
 import { requirePerson } from '../../operations/people-only.js'
@@ -80,13 +80,19 @@ async function countThreads(tx: Tx, scope: Scope): Promise<number> {
   return count
 }
 
-export const setBudget = operation<ScopeInput & { budget: BudgetInput }, Run>('setBudget', (input) => {
-  const limits = checkBudget('budget', input.budget)
+interface SetBudgetInput extends ScopeInput {
+  budget: BudgetInput
+  basedOn?: Maybe<BudgetInput>
+}
+
+export const setBudget = operation<SetBudgetInput, Run>('setBudget', (input) => {
+  const wanted = checkBudget('budget', input.budget)
   return {
     // Threads are counted in the database, which must therefore be up to date.
     alone: true,
     ...onScope(input, 'set a budget for', async (tx, me, scope) => {
       const before = budgetOf(scope)
+      const limits = mergeBudget(before?.limits, input.basedOn, wanted)
       if (MEASURES.every((one) => limits?.[one] === before?.limits[one])) return
       if (before && MEASURES.some((one) => (limits?.[one] ?? Infinity) > (before.limits[one] ?? Infinity))) {
         const act = `raise the budget of ${nameOfScope(scope)} from ${limitsText(before.limits)} to ${limitsText(limits)}`

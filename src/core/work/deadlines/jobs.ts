@@ -7,6 +7,7 @@ import { cancelSteps } from '../reports/steps.js'
 import { reviewLapsed } from '../reviews/progress.js'
 import { abandonInside } from '../tasks/end.js'
 import { endWork } from '../tasks/retire.js'
+import { relieve } from '../tasks/roles.js'
 import { cancelTasks } from '../tasks/stage-progress.js'
 import { erase } from '../threads/delete.js'
 import { reviewQueue } from '../turns/workers.js'
@@ -19,6 +20,8 @@ async function runSlice(tx: Tx, job: JobInput): Promise<void> {
       return cancelTasks(tx, job.stageId, job.byId)
     case 'endWork':
       return endWork(tx, await tx.actors.require(job.actorId), job.byId)
+    case 'relieve':
+      return relieve(tx, await tx.actors.require(job.personId), job.byId)
     case 'reviewQueue':
       return reviewQueue(tx, job.agentId, job.after)
     case 'erase':

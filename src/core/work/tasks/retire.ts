@@ -2,7 +2,7 @@ import type { Actor } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { requireManager } from '../../identity/agents.js'
 import { replaceCapabilities } from '../../identity/capabilities.js'
-import { announceAgent, findActor, requireKind } from '../../identity/directory.js'
+import { announceAgent, announcePerson, findActor, requireKind } from '../../identity/directory.js'
 import { keepAnAdmin } from '../../identity/people.js'
 import { requireAdmin } from '../../identity/roles.js'
 import { revoke } from '../../identity/tokens.js'
@@ -12,6 +12,7 @@ import { operation, type Hooked, type Hooks } from '../../operations/operation.j
 import { settle } from '../../operations/settle.js'
 import { cancel } from '../asks/resolve.js'
 import { endThreads } from './end.js'
+import { passOnReviews } from './roles.js'
 import { finishStage } from './stage-progress.js'
 
 export const retireAgent = operation<{ name: string }, Actor, Hooked>('retireAgent', ({ name }, { hooks }) => ({
@@ -48,6 +49,7 @@ async function retire(tx: Tx, actor: Actor, by: Actor, hooks: Hooks): Promise<vo
     await hooks.actorRetired(tx, one.id)
     if (tx.workspace.dispatcherId === one.id) tx.workspaces.update(tx.workspace, { dispatcherId: null })
     if (one.kind === 'AGENT') await announceAgent(tx, 'AGENT_RETIRED', one, by)
+    else await announcePerson(tx, one, 'was removed', by.id)
   }
   // Stages go before any task, so that none of them takes the loss of its tasks for a failure.
   for (const one of leaving) await cancelStages(tx, one, by.id)
@@ -70,6 +72,7 @@ export async function endWork(tx: Tx, actor: Actor, byId: string): Promise<void>
     (await endThreads(tx, tx.liveTasksOfParent, id, { ...ending, outcome: 'ABANDONED' })) &&
     (await drain(tx, tx.liveAsksFrom, id, (ask) => cancel(tx, ask, byId))) &&
     (await drain(tx, tx.liveAsksTo, id, (ask) => cancel(tx, ask, byId))) &&
+    (actor.kind === 'AGENT' || (await passOnReviews(tx, actor))) &&
     (await drain(tx, tx.openItemsOf, id, (item) => settle(tx, [item])))
   if (!done) defer(tx, { kind: 'endWork', actorId: id, byId })
 }
