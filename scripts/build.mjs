@@ -70,12 +70,13 @@ step('src/store/generated', ['prisma/models.prisma', ...datasources, 'package-lo
   }
 })
 
+const tsc = join(require.resolve('@typescript/native/package.json'), '../bin/tsc')
 const serverSources = readdirSync('src').flatMap((name) => (name === 'dashboard' ? [] : join('src', name)))
 step('dist', [...serverSources, 'tsconfig.json', 'scripts/build.mjs'], () => {
   // The package has no sources for maps to point at, and bundlers warn of such maps.
-  run(require.resolve('typescript/bin/tsc'), ['--noCheck', '--sourceMap', 'false'])
+  run(tsc, ['--noCheck', '--sourceMap', 'false'])
   // Only the SDK has declarations: nothing else can be imported from the package.
-  run(require.resolve('typescript/bin/tsc'), ['-p', 'src/client/tsconfig.json', '--noCheck'])
+  run(tsc, ['-p', 'src/client/tsconfig.json', '--noCheck'])
   chmodSync('dist/cli/main.js', 0o755)
 })
 

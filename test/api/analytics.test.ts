@@ -241,7 +241,7 @@ test('a question is repeated whatever its case, spacing, closing punctuation and
 })
 
 test('analytics names what is wrong with a request, and bounds its work', async () => {
-  const { parley, admin, architect, coder, tester, security } = await startTeam()
+  const { parley, admin, architect, coder, tester, security } = await startTeam({}, { watchQueries: true })
   const refused = async (selection, filter = {}) => {
     const { code, message } = await refusal(analytics(admin, selection, filter))
     return `${code} ${message}`

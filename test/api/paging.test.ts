@@ -124,7 +124,7 @@ test('node finds anything by its id, and null for anything else', async () => {
 })
 
 test('listing 100 threads with their actors and last messages takes a fixed number of queries', async () => {
-  const { parley, admin, architect } = await startDelegation()
+  const { parley, admin, architect } = await startDelegation({}, {}, { watchQueries: true })
   const workers = await Promise.all(Array.from({ length: 10 }, (_, i) => admin.agent(`Worker ${i}`)))
   for (const worker of workers) {
     const threads = await delegateMany(architect, worker, 10)

@@ -104,7 +104,7 @@ test('a stream is interrupted when its token is revoked, or its agent is taken o
 })
 
 test('a reader that stalls is sent no more than its socket holds, and later gets everything', async () => {
-  const { parley, admin, architect, coder, thread } = await startDelegation()
+  const { parley, admin, architect, coder, thread } = await startDelegation({}, {}, { watchQueries: true })
   for (let i = 0; i < 4; i++) await chat(architect, thread, 15, 'x'.repeat(400_000))
   await coder.send(thread, 'COMPLETION', 'Done')
   parley.queries.length = 0

@@ -41,7 +41,7 @@ const STALLED = {
 
 describe.for(STREAMING)('a subscriber on %s that stops reading', (transport) => {
   async function stall() {
-    const { parley, admin, architect, coder } = await startDelegation()
+    const { parley, admin, architect, coder } = await startDelegation({}, {}, { watchQueries: true })
     const thread = await architect.delegate(coder, CONTENT)
     const reader = await STALLED[transport](admin)
     await expect.poll(() => parley.services.tail.listeners).toBeGreaterThan(0)

@@ -185,7 +185,7 @@ test('a server that stops tells each subscriber to come back', async () => {
 })
 
 test('subscribers with the same document each get the result that their own rights and variables give', async () => {
-  const { parley, admin, architect, coder, thread } = await startDelegation()
+  const { parley, admin, architect, coder, thread } = await startDelegation({}, {}, { watchQueries: true })
   const [olga, vera] = [await admin.person('Olga'), await admin.person('Vera')]
   const inner = await coder.delegate(await admin.agent('Helper'), 'A piece', {}, { outerThreadId: thread.id })
   const query = `subscription ($after: Cursor, $full: Boolean = false) { events(after: $after) { ... on MessageEvent { message {

@@ -28,8 +28,9 @@ describe('usage and budgets', () => {
     await page.getByRole('link', { name: /release-42/ }).click()
     await sees(usage, '$1.00 of it comes from a price list. No price is known for 1,500 tokens.')
     await visit(page, `/threads/${thread.id}`)
-    await sees(usage, 'With its sub-threads')
-    expect(await usage.innerText()).toMatch(/Cost unknown.*With its sub-threads\s+over \$1\.50 \(estimated\)/s)
+    await expect
+      .poll(() => usage.innerText())
+      .toMatch(/Cost unknown.*With its sub-threads\s+over \$1\.50 \(estimated\)/s)
 
     await visit(page, '/analytics')
     const rows = async () =>

@@ -85,7 +85,7 @@ test(
     const host = ts.createCompilerHost({})
     const [parse, libraries] = [host.getSourceFile, new Map()]
     host.getSourceFile = (name, ...rest) => {
-      if (!name.includes('/typescript/lib/')) return parse(name, ...rest)
+      if (!name.startsWith(dirname(ts.getDefaultLibFilePath({})))) return parse(name, ...rest)
       return libraries.get(name) ?? libraries.set(name, parse(name, ...rest)).get(name)
     }
     for (const [module, moduleResolution] of [

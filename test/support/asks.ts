@@ -6,8 +6,8 @@ export const HOUR = 3600
 export const DAY = 86_400
 
 /** A server with four agents and an operator. `at` is a time as the API prints it, in seconds from the start. */
-export async function startTeam() {
-  const parley = await startParley()
+export async function startTeam(...options) {
+  const parley = await startParley(...options)
   const { admin, clock } = parley
   const [architect, coder, tester, security] = await admin.agents('Architect', 'Coder', 'Tester', 'Security')
   const start = clock.now()

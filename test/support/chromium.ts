@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs'
 import { findProgram } from './services.js'
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome']
+/** The first is the lightest. */
+const NAMES = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome']
 
 /** PARLEY_TEST_CHROMIUM names the program where it is not on the PATH. */
 export function findChromium(): string | undefined {

@@ -1,4 +1,7 @@
-// Creating and migrating a PostgreSQL database costs more than most tests do, so a worker empties one and lends it again.
+// Creating and migrating a database costs more than most tests do. So a worker migrates one SQLite file and copies it,
+// and empties one PostgreSQL database and lends it again.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import pg from 'pg'
 import { inject, onTestFinished } from 'vitest'
 import { openDatabase } from '../../src/store/open.js'
@@ -41,4 +44,14 @@ export async function borrowDatabase(): Promise<string> {
     })
   })
   return database.url
+}
+
+let migratedFile: Buffer
+
+/** Puts a migrated SQLite database without rows in a data folder. */
+export async function copyDatabaseTo(dataDir: string) {
+  const path = join(dataDir, 'parley.db')
+  if (migratedFile) return writeFileSync(path, migratedFile, { mode: 0o600 })
+  await (await openDatabase({ provider: 'sqlite', path })).close()
+  migratedFile = readFileSync(path)
 }

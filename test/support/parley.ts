@@ -6,7 +6,7 @@ import { readConfig } from '../../src/server/config.js'
 import { startServer } from '../../src/server/server.js'
 import { Client } from './client.js'
 import { FakeClock } from './clock.js'
-import { borrowDatabase } from './databases.js'
+import { borrowDatabase, copyDatabaseTo } from './databases.js'
 import { createDatabaseOn } from './services.js'
 
 export const ADMIN_TOKEN = 'the-admin-token-of-a-test'
@@ -29,7 +29,7 @@ export function createDatabase(serverUrl: string = inject('postgresUrl')) {
  */
 export async function startParley(
   settings: Record<string, string> = {},
-  { clock = new FakeClock(), expectErrors = false, resolver = undefined, plugins = [] } = {},
+  { clock = new FakeClock(), expectErrors = false, resolver = undefined, plugins = [], watchQueries = false } = {},
 ) {
   const shared = inject('backend') === 'postgresql' && !('DATABASE_URL' in settings)
   const all = {
@@ -41,6 +41,7 @@ export async function startParley(
     ...(shared ? { DATABASE_URL: await borrowDatabase(), REDIS_URL: inject('redisUrl') } : {}),
     ...settings,
   }
+  if (!('DATABASE_URL' in all) && !('PARLEY_DATA_DIR' in settings)) await copyDatabaseTo(all.PARLEY_DATA_DIR)
   const logs = []
   const queries: string[] = []
   const start = () =>
@@ -48,7 +49,7 @@ export async function startParley(
       clock,
       resolver,
       plugins,
-      onQuery: (sql) => queries.push(sql),
+      onQuery: watchQueries ? (sql) => queries.push(sql) : undefined,
       logTo: { write: (line) => logs.push(JSON.parse(line)) },
     })
   let server = await start()
@@ -62,8 +63,8 @@ export async function startParley(
     settings: all,
     /** Every log line so far, parsed. */
     logs,
-    /** The SQL of every read outside the writer so far. */
-    queries,
+    /** With `watchQueries`, the SQL of every read outside the writer so far. */
+    queries: watchQueries ? queries : undefined,
     get url() {
       return server.url
     },

@@ -87,7 +87,7 @@ export async function startPostgres({ durable = true, certificate = undefined } 
     `port=${port}`,
     'unix_socket_directories=',
     'max_connections=300',
-    `fsync=${durable ? 'on' : 'off'}`,
+    ...(durable ? [] : ['fsync=off', 'full_page_writes=off']),
   ]
   if (certificate) {
     copyFileSync(certificate.certFile, join(data, 'server.crt'))

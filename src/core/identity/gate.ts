@@ -1,8 +1,8 @@
 import DataLoader from 'dataloader'
-import { LRUCache } from 'lru-cache'
 import { repeat } from '../../base/clock.js'
 import { Refusal, shuttingDown } from '../../base/errors.js'
 import { prefixOf } from '../../base/ids.js'
+import { recentEntries } from '../../base/recent.js'
 import { Presence } from '../../live/presence.js'
 import { UNCONFIRMED } from '../../protocol/unconfirmed.js'
 import { MAX_KEYS } from '../../store/rows.js'
@@ -17,9 +17,7 @@ const TRUST_MS = 2000
 /** Authenticates callers, and ends the streams and waits of a token that stops being good. */
 export class Gate {
   /** By the token's hash, or its attempt's id. */
-  private readonly trusted = new LRUCache<string, { hash: string; caller: Promise<Caller>; until: number }>({
-    max: 20_000,
-  })
+  private readonly trusted = recentEntries<{ hash: string; caller: Promise<Caller>; until: number }>(20_000)
   /** By the id of a token or attempt. */
   private readonly watched = new Map<string, Set<(reason: Refusal) => void>>()
   private readonly callers = new DataLoader<string, Caller>((secrets) => identify(this.needs, secrets), {

@@ -1,10 +1,10 @@
-import { LRUCache } from 'lru-cache'
 import type { Clock } from '../../base/clock.js'
 import { Refusal } from '../../base/errors.js'
+import { recentEntries } from '../../base/recent.js'
 
 /** A token bucket for each actor, which holds one second's worth. */
 export class RateLimiter {
-  private readonly buckets = new LRUCache<string, { level: number; at: number }>({ max: 20_000 })
+  private readonly buckets = recentEntries<{ level: number; at: number }>(20_000)
 
   constructor(
     private readonly clock: Clock,

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
-import { LRUCache } from 'lru-cache'
 import { Refusal, type ErrorCode } from '../../base/errors.js'
+import { recentEntries } from '../../base/recent.js'
 import type { Tx } from '../../store/tx.js'
 import type { Needs } from './call.js'
 import type { Caller } from './caller.js'
@@ -23,7 +23,7 @@ const MAX_IN_WINDOW = 20
 
 /** Records denials: each reason once a minute for an actor on this node, and at most twenty reasons. */
 export class Denials {
-  private readonly recent = new LRUCache<string, { since: number; reasons: Set<string> }>({ max: 10_000 })
+  private readonly recent = recentEntries<{ since: number; reasons: Set<string> }>(10_000)
 
   constructor(private readonly needs: Needs<'writer' | 'clock' | 'log'>) {}
 
