@@ -34,7 +34,7 @@ class Server:
             "PATH": os.environ["PATH"],
             "HOME": str(self.folder),
             "PORT": self.url.rpartition(":")[2],
-            "LOG_LEVEL": "warn",
+            "PARLEY_LOG_LEVEL": "warn",
             "PARLEY_DATA_DIR": str(self.folder),
             "PARLEY_ADMIN_TOKEN": ADMIN_TOKEN,
         }

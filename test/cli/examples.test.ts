@@ -1,4 +1,4 @@
-import { execFile, spawn, spawnSync } from 'node:child_process'
+import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync, symlinkSync } from 'node:fs'
 import { delimiter, join, resolve } from 'node:path'
@@ -47,25 +47,3 @@ test("the README's sessions print what they show, as the admin of the local data
     expect(stderr).toContain(shown.slice(0, -1).join('\n'))
   }
 })
-
-test.skipIf(process.env.CI !== 'true' && spawnSync('python3', ['--version']).error)(
-  'the Python agent asks, counts, and outlives an aborted task',
-  async () => {
-    const { url, admin } = await startParley()
-    const counter = await admin.agent('Counter')
-    inBackground('exec python3 -S examples/counter.py', {
-      PATH: process.env.PATH,
-      PARLEY_URL: url,
-      PARLEY_TOKEN: counter.token,
-    })
-    const cli = cliOf(admin)
-    const aborted = await admin.delegate(counter, 'Never mind')
-    expect((await cli(['wait', aborted.id])).stdout).toContain('Count words or lines?')
-    await cli.ok('abort', aborted.id)
-
-    expect((await cli(['delegate', 'Counter', 'to be\nor 분석', '--wait'], { input: 'lines\n' })).stdout).toBe(
-      '2 lines\n',
-    )
-    expect(await cli.ok('delegate', 'Counter', 'to be or not', '--wait', '--max-questions', '0')).toBe('4 words\n')
-  },
-)

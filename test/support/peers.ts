@@ -17,6 +17,8 @@ const PEERS = [
 /** The test files whose program is missing. CI may leave nothing out. */
 export function filesWithoutPeers(): string[] {
   // The configuration is loaded once for each project.
+  if (process.env.PARLEY_TEST_LEFT_OUT === undefined && process.env.CI !== 'true')
+    console.warn("Left out: the Python SDK's tests, because python/check.sh runs them.")
   process.env.PARLEY_TEST_LEFT_OUT ??= PEERS.filter(({ found }) => !found())
     .map(({ file, needs }) => {
       if (process.env.CI === 'true') throw new Error(`CI may leave no test out, but ${needs} could not be found.`)
