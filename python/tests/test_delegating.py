@@ -1,6 +1,7 @@
 """The parent's side: tasks, asks, reviews, stages and workflows."""
 
 import asyncio
+import pickle
 from typing import Any
 
 import pytest
@@ -92,7 +93,8 @@ async def test_a_failure_of_the_child_or_of_a_callback_is_raised_to_the_parent(t
     async with hosting(team.coder, asking):
         with pytest.raises(ThreadFailedError, match="for Coder ended as FAILED: ValueError: No paint") as failure:
             await soon((await team.lead.delegate("Coder", "Fail")).result())
-        assert failure.value.thread.status == "FAILED"
+        copy = pickle.loads(pickle.dumps(failure.value))
+        assert (str(copy), copy.code, copy.thread.status) == (str(failure.value), "THREAD_FAILED", "FAILED")
         with pytest.raises(LookupError, match="No colours"):
             await soon((await team.lead.delegate("Coder", "Paint", on_question=broken)).result())
 

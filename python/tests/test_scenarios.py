@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -16,28 +17,31 @@ SDKS: dict[str, Command] = {
 }
 PAINTED = ["DELEGATION paint", "QUESTION Which colour?", "ANSWER red", "COMPLETION Painted red"]
 
-pytestmark = pytest.mark.parametrize("agent", SDKS.values(), ids=SDKS)
+on_each_sdk = pytest.mark.parametrize("agent", SDKS.values(), ids=SDKS)
 
 
-async def test_child_and_parent_outlast_a_restart_of_the_server_in_mid_question(
-    agent: Command, team: Team, server: Server
-) -> None:
-    child = await team.run(team.coder, agent)
-    parent = await team.run(team.lead, [*agent, "paint"])
-    thread_id = await parent.line()
-    question = await team.open_ask()
+async def test_children_and_parents_outlast_a_restart_of_the_server_in_mid_question(team: Team, server: Server) -> None:
+    """One restart serves all the SDKs, since it costs more than the rest of a scenario."""
+    pairs = []
+    for name, agent in SDKS.items():
+        async with await team.admin.register_agent(name) as coder:
+            pairs.append((await team.run(coder, agent), await team.run(team.lead, [*agent, name])))
+    thread_ids = [await parent.line() for _, parent in pairs]
+    questions = [await eventually(partial(team.read, id, "openQuestions { id }")) for id in thread_ids]
 
     server.kill()
     server.start()
-    await team.admin.answer(question, "red")
 
-    assert await parent.line() == "Painted red"
-    assert await soon(parent.process.wait()) == 0
-    assert await team.transcript(thread_id) == PAINTED
-    assert await team.outcomes(thread_id) == ["COMPLETED"]
-    assert await child.kill() == "started paint\n"
+    for (child, parent), thread_id, [question] in zip(pairs, thread_ids, questions, strict=True):
+        await team.admin.answer(question["id"], "red")
+        assert await parent.line() == "Painted red"
+        assert await soon(parent.process.wait()) == 0
+        assert await team.transcript(thread_id) == PAINTED
+        assert await team.outcomes(thread_id) == ["COMPLETED"]
+        assert await child.kill() == "started paint\n"
 
 
+@on_each_sdk
 async def test_two_workers_share_tasks_and_one_takes_over_when_the_other_is_killed(agent: Command, team: Team) -> None:
     await team.set_lease(3)
     first = await team.run(team.coder, agent)
@@ -58,6 +62,7 @@ async def test_two_workers_share_tasks_and_one_takes_over_when_the_other_is_kill
     assert await second.kill() == "started varnish\nstarted paint\n"
 
 
+@on_each_sdk
 async def test_a_worker_obeys_a_restart_an_abort_a_pause_and_a_signal(agent: Command, team: Team) -> None:
     child = await team.run(team.coder, agent)
     hanging = await team.lead.delegate("Coder", "hang")

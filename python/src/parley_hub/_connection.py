@@ -17,7 +17,7 @@ import httpx
 
 from ._inputs import Json, to_json
 from ._tasks import abandon, log, spawn, within
-from .errors import InvalidInputError, ParleyError, TooLargeError, UnauthenticatedError, UnreachableError
+from .errors import InvalidInputError, ParleyError, TooLargeError, UnauthenticatedError, UnreachableError, from_server
 
 T = TypeVar("T")
 
@@ -170,7 +170,7 @@ class Connection:
                             continue
                         result = json.loads(data)
                         if result.get("errors"):
-                            raise ParleyError._from_server(result["errors"][0])
+                            raise from_server(result["errors"][0])
                         [value] = result["data"].values()
                         if brief:
                             variables["after"] = value["cursor"]
@@ -248,7 +248,7 @@ class Connection:
             raise self._unreachable(f"HTTP status {status}", retryable=passing)
         self._note(connected=True)
         if error:
-            raise ParleyError._from_server(error)
+            raise from_server(error)
         data: Json = reply["data"]
         return data
 

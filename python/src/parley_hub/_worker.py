@@ -52,6 +52,7 @@ class Worker:
                 if not self._lease.refused.done():
                     await self._claim()
                 elif isinstance(refusal := self._lease.refused.result(), UnauthenticatedError):
+                    log.error("%s cannot go on: %s", self._agent, refusal)
                     raise refusal
                 else:
                     log.warning("%s has lost its lease, and stops all its work: %s", self._agent, refusal)

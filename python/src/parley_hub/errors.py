@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 from .models import Ask, Stage, Thread
 
@@ -11,25 +11,23 @@ class ParleyError(Exception):
     """A call has failed. `code` is the server's, or that of a subclass, and `details` has what else the server said."""
 
     code: str = "INTERNAL"
-    retryable: bool = False
-    _by_code: ClassVar[dict[str, type["ParleyError"]]] = {}
 
-    def __init__(self, message: str, *, code: str | None = None, retryable: bool = False, **details: Any) -> None:
+    def __init__(
+        self,
+        message: str,
+        *,
+        code: str | None = None,
+        retryable: bool = False,
+        details: Mapping[str, Any] | None = None,
+    ) -> None:
         super().__init__(message)
         self.code = code or self.code
         self.retryable = retryable
-        self.details = details
+        self.details = dict(details or {})
 
-    def __init_subclass__(cls) -> None:
-        ParleyError._by_code.setdefault(cls.code, cls)
-
-    @staticmethod
-    def _from_server(reported: Mapping[str, Any]) -> "ParleyError":
-        details = dict(reported.get("extensions") or {})
-        code, retryable = details.pop("code", "INTERNAL"), details.pop("retryable", False)
-        error = ParleyError._by_code.get(code, ParleyError)(reported["message"], code=code, retryable=retryable)
-        error.details = details
-        return error
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Pickle would otherwise give the message to the constructor of a subclass that takes something else.
+        return type(self).__new__, (type(self), *self.args), vars(self)
 
 
 class InvalidInputError(ParleyError):
@@ -90,6 +88,15 @@ class TooLargeError(ParleyError):
     """It is past one of the server's limits."""
 
     code = "TOO_LARGE"
+
+
+_BY_CODE = {kind.code: kind for kind in ParleyError.__subclasses__()}
+
+
+def from_server(reported: Mapping[str, Any]) -> ParleyError:
+    details = dict(reported.get("extensions") or {})
+    code, retryable = details.pop("code", "INTERNAL"), details.pop("retryable", False)
+    return _BY_CODE.get(code, ParleyError)(reported["message"], code=code, retryable=retryable, details=details)
 
 
 class UnreachableError(ParleyError):

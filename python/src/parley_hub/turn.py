@@ -72,7 +72,7 @@ class AsyncTurn(AsyncWork):
 
     @property
     def paused(self) -> bool:
-        """Whether the work is paused. The turn's calls then wait, but for those that hand in its result."""
+        """Whether the work is paused. Asks, delegations and reports then wait, but a result can still be handed in."""
         return self._scope.paused_at is not None
 
     async def resumed(self) -> None:
@@ -198,7 +198,7 @@ class Turn(Work):
 
     @property
     def paused(self) -> bool:
-        """Whether the work is paused. The turn's calls then wait, but for those that hand in its result."""
+        """Whether the work is paused. Asks, delegations and reports then wait, but a result can still be handed in."""
         return self._inner.paused
 
     def active(self, note: str = "") -> None:

@@ -1,4 +1,4 @@
-// The scenarios' agent on the TypeScript SDK. With a task as its argument, it is the parent instead.
+// The scenarios' agent on the TypeScript SDK. With an agent's name as its argument, it is the parent instead.
 import { Parley } from '../../../dist/client/index.js'
 
 const parley = new Parley()
@@ -18,9 +18,9 @@ async function work(task) {
 }
 
 if (process.argv[2]) {
-  const delegation = await parley.delegate({ child: 'Coder', content: process.argv[2] })
+  const delegation = await parley.delegate({ child: process.argv[2], content: 'paint' })
   console.log(delegation.id)
-  console.log(await delegation.result().catch((error) => error.message))
+  console.log(await delegation.result())
 } else {
   const host = await parley.host(() => work, { maxInstances: 1, log() {} })
   process.once('SIGTERM', () => host.close())

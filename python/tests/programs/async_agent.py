@@ -1,9 +1,9 @@
-"""The scenarios' agent in async Python. With a task as its argument, it is the parent instead."""
+"""The scenarios' agent in async Python. With an agent's name as its argument, it is the parent instead."""
 
 import asyncio
 import sys
 
-from parley_hub import AsyncParley, AsyncTurn, Host, ThreadFailedError
+from parley_hub import AsyncParley, AsyncTurn, Host
 
 host = Host(concurrency=1)
 
@@ -22,14 +22,11 @@ async def work(task: AsyncTurn) -> str:
     return f"Painted {(await task.ask('Which colour?')).answer}"
 
 
-async def delegate(content: str) -> None:
+async def delegate(child: str) -> None:
     async with AsyncParley() as parley:
-        delegation = await parley.delegate("Coder", content)
+        delegation = await parley.delegate(child, "paint")
         print(delegation.id)
-        try:
-            print(await delegation.result())
-        except ThreadFailedError as error:
-            print(error)
+        print(await delegation.result())
 
 
 if sys.argv[1:]:

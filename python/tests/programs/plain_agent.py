@@ -1,8 +1,8 @@
-"""The scenarios' agent in synchronous Python. With a task as its argument, it is the parent instead."""
+"""The scenarios' agent in synchronous Python. With an agent's name as its argument, it is the parent instead."""
 
 import sys
 
-from parley_hub import Host, Parley, Stopped, ThreadFailedError, Turn
+from parley_hub import Host, Parley, Stopped, Turn
 
 host = Host(concurrency=1)
 
@@ -23,11 +23,8 @@ def work(task: Turn) -> str:
 
 
 if sys.argv[1:]:
-    delegation = Parley().delegate("Coder", sys.argv[1])
+    delegation = Parley().delegate(sys.argv[1], "paint")
     print(delegation.id)
-    try:
-        print(delegation.result())
-    except ThreadFailedError as error:
-        print(error)
+    print(delegation.result())
 else:
     host.run()
