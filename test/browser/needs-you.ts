@@ -66,10 +66,9 @@ test('asks stand by urgency, and in place an approval is rejected, another given
   })
   await button(card('spend more'), 'Approve').click()
   expect(await answerTo(architect, spend)).toMatchObject({ decision: 'APPROVED' })
-  await seesNo(page, 'spend more')
-  await button(page, 'Blue').hover()
+  await sees(card('spend more'), 'Approved by admin')
+  await button(page, 'Clear finished').click()
   const late = await coder.consult(null, 'May I start now?', { ask: { needsApproval: true, priority: 'URGENT' } })
-  // It goes last while the pointer is on the cards.
   await expect.poll(() => cards.locator('.prose').allInnerTexts()).toEqual(['Which colour?', 'May I start now?'])
   await button(page, 'Blue').click()
   expect(await answerTo(architect, colour)).toMatchObject({ answer: 'Blue' })

@@ -114,7 +114,7 @@ describe('reviews', () => {
     await say(page, 'And the window')
     await seesNo(page, 'waits for you')
     release()
-    await sees(page.getByRole('alert'), 'This work is not in review')
+    await sees(page.getByRole('alert'), '"admin" has asked for changes.')
     await sees(page, 'Changes requested')
   })
 })

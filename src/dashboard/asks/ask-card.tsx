@@ -10,6 +10,7 @@ import { askState, Badge, pauseState, StateBadge } from '../ui/status'
 import { Ago, Until } from '../ui/time'
 import { label, titleOf } from '../ui/words'
 import { AnswerForm } from './answer-form'
+import { Stood } from './overtaken'
 
 export function kindOfAsk(ask: AskDetailFragment): string {
   if (ask.purpose === 'PAUSE') return ask.pause ? pauseState(ask.pause).text : 'Pause'
@@ -40,26 +41,29 @@ export function Grounds({ ask }: { ask: AskStateFragment }): ReactNode {
 
 /** The answer, or else the way to give one, or why there will be none. */
 export function Outcome({ ask }: { ask: AskStateFragment }): ReactNode {
-  if (!ask.resolvedAt) return <AnswerForm ask={ask} />
+  return <AnswerForm ask={ask}>{ask.resolvedAt && <Answer ask={ask} resolvedAt={ask.resolvedAt} />}</AnswerForm>
+}
+
+function Answer({ ask, resolvedAt }: { ask: AskStateFragment; resolvedAt: string }): ReactNode {
   if (!ask.answeredBy)
     return (
       <p className="muted">
-        {label(ask.status)} <Ago at={ask.resolvedAt} />, with no answer.
+        {label(ask.status)} <Ago at={resolvedAt} />, with no answer.
       </p>
     )
   return (
     <div className="outcome stack tight">
       <div className="row wrap small muted">
         {ask.answeredBy.id === ask.to?.id ? (
-          'Answered'
+          askState(ask).text
         ) : (
           <>
-            <Actor who={ask.answeredBy} /> answered
+            <Actor who={ask.answeredBy} /> {askState(ask).text.toLowerCase()}
           </>
         )}{' '}
-        after {duration(Date.parse(ask.resolvedAt) - Date.parse(ask.createdAt))}
+        after {duration(Date.parse(resolvedAt) - Date.parse(ask.createdAt))}
       </div>
-      <Text text={ask.answer ?? ''} />
+      <Text text={ask.answer ?? ''} by={ask.answeredBy} />
       <Grounds ask={ask} />
     </div>
   )
@@ -97,13 +101,13 @@ export function AskBody({ ask }: { ask: AskDetailFragment }): ReactNode {
     )
   return (
     <>
-      <Text text={ask.question} />
+      <Text text={ask.question} by={ask.from} />
       {ask.__typename === 'Question' ? (
         <Attachments files={ask.message.attachments} />
       ) : (
         ask.context && (
           <div className="context">
-            <Text text={ask.context} />
+            <Text text={ask.context} by={ask.from} />
           </div>
         )
       )}
@@ -171,7 +175,13 @@ export function AskCard({
         )}
       </div>
       <AskBody ask={ask} />
-      <Outcome ask={ask} />
+      {showState ? (
+        <Outcome ask={ask} />
+      ) : (
+        <AnswerForm ask={ask}>
+          <Stood ask={ask} />
+        </AnswerForm>
+      )}
     </article>
   )
 }

@@ -1,4 +1,5 @@
 import type { EventKind, InboxReason, NoticeFragment } from '../generated/operations'
+import { askState, STATES, type State } from '../ui/status'
 import { titleOf } from '../ui/words'
 
 /** The items that are news. The other reasons stand for something that has a card of its own. */
@@ -15,6 +16,16 @@ export const NEWS: Partial<Record<InboxReason, string>> = {
   MISSED: 'The agent never saw your message',
   CLOSING: 'Closed',
   STAGE: 'Stage finished',
+}
+
+/** How the thing ended, for the news that something has. */
+export function endingOf({ reason, event }: NoticeFragment): State | undefined {
+  if (event.__typename === 'ThreadEvent' && reason === 'CLOSING' && event.thread) return STATES[event.thread.status]
+  if (event.__typename === 'AskEvent' && (reason === 'ANSWER' || reason === 'UNANSWERED') && event.ask)
+    return askState(event.ask)
+  if (event.__typename !== 'StageEvent' || !event.stage) return undefined
+  const state = STATES[event.stage.status]
+  return { ...state, text: `Stage ${state.text.toLowerCase()}` }
 }
 
 const STORAGE_TITLES: Partial<Record<EventKind, string>> = {

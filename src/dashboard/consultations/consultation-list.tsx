@@ -7,7 +7,7 @@ import { ConsultationsDocument, type AskDetailFragment, type EventKind } from '.
 import { Between } from '../ui/actor'
 import { ActorFilter, ClearFilters, SelectFilter, useFilters } from '../ui/filters'
 import { Empty, Loaded, More, Page } from '../ui/page'
-import { askState, Badge, StateIcon } from '../ui/status'
+import { askState, Badge, StateIcon, STATES, type State } from '../ui/status'
 import { Ago } from '../ui/time'
 import { excerpt, label } from '../ui/words'
 
@@ -28,12 +28,30 @@ export function byBroadcast(asks: AskDetailFragment[]): AskDetailFragment[][] {
   return [...Map.groupBy(asks, (ask) => broadcastOf(ask) ?? ask.id).values()]
 }
 
+type Tally = NonNullable<Extract<AskDetailFragment, { __typename: 'Consultation' }>['broadcast']>
+
+/** How the ask's broadcast stands, if it went to several. */
+export function tallyOf(ask: AskDetailFragment): Tally | undefined {
+  return ask.__typename === 'Consultation' && ask.broadcast && ask.broadcast.count > 1 ? ask.broadcast : undefined
+}
+
+export function tallyText({ count, answeredCount, approvedCount, rejectedCount }: Tally): string {
+  if (rejectedCount > 0) return `${rejectedCount} of ${count} rejected`
+  return approvedCount > 0 ? `${approvedCount} of ${count} approved` : `${answeredCount} of ${count} answered`
+}
+
+/** It is green only if nobody's answer is missing. */
+export function tallyState(tally: Tally): State {
+  const short = tally.status === 'ANSWERED' && !tally.decision && tally.answeredCount < tally.count
+  return short ? { ...STATES.ESCALATED, text: 'Partly answered' } : askState(tally)
+}
+
 function Row({ asks }: { asks: AskDetailFragment[] }): ReactNode {
   const ask = asks.find(({ resolvedAt }) => !resolvedAt) ?? asks[0]!
-  const several = asks.length > 1
+  const tally = tallyOf(ask)
   return (
     <Link href={`/consultations/${ask.id}`} className="line ask-line" data-row>
-      <StateIcon state={askState(ask)} />
+      <StateIcon state={tally ? tallyState(tally) : askState(ask)} />
       <span className="row">
         <bdi className="clip strong">{excerpt(ask.question)}</bdi>
         {ask.causedBy && (
@@ -47,16 +65,12 @@ function Row({ asks }: { asks: AskDetailFragment[] }): ReactNode {
       <span className="who">
         <Between
           from={ask.from}
-          to={several ? null : ask.to}
-          otherwise={several ? `${asks.length} consultants` : 'people'}
+          to={tally ? null : ask.to}
+          otherwise={tally ? `${tally.count} consultants` : 'people'}
         />
       </span>
       <span className="muted meter">{kindOfAsk(ask)}</span>
-      <span className="muted waiting">
-        {several
-          ? `${asks.filter(({ status }) => status === 'ANSWERED').length} of ${asks.length} answered`
-          : askState(ask).text}
-      </span>
+      <span className="muted waiting">{tally ? tallyText(tally) : askState(ask).text}</span>
       <span className="muted when">
         <Ago at={ask.createdAt} />
       </span>

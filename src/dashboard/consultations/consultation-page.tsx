@@ -12,7 +12,7 @@ import { Empty, Loaded, Page, Section } from '../ui/page'
 import { askState, Badge, StateBadge } from '../ui/status'
 import { Ago } from '../ui/time'
 import { excerpt } from '../ui/words'
-import { ASK_EVENTS, broadcastOf, byBroadcast } from './consultation-list'
+import { ASK_EVENTS, broadcastOf, byBroadcast, tallyOf, tallyState, tallyText } from './consultation-list'
 
 /** One ask or one broadcast, and what it led to. */
 interface Step {
@@ -61,14 +61,15 @@ async function readChain(id: string): Promise<Chain | null> {
 
 function Broadcast({ asks }: { asks: AskDetailFragment[] }): ReactNode {
   const first = asks[0]!
+  const tally = tallyOf(first)!
   return (
     <div className="stack">
       <article className="card stack tight" aria-label={`Broadcast from ${first.from.name}`}>
         <div className="row wrap">
-          <Between from={first.from} otherwise={`${asks.length} consultants`} />
+          <Between from={first.from} otherwise={`${tally.count} consultants`} />
           <Badge>{kindOfAsk(first)}</Badge>
-          <span className="push small muted">
-            {asks.filter(({ status }) => status === 'ANSWERED').length} of {asks.length} answered ·{' '}
+          <span className="row push small muted">
+            <StateBadge state={{ ...tallyState(tally), text: tallyText(tally) }} />
             <Ago at={first.createdAt} />
           </span>
         </div>
@@ -101,7 +102,7 @@ function Steps({ step, currentId }: { step: Step; currentId: string | undefined 
   const ask = step.asks[0]!
   return (
     <li>
-      {step.asks.length > 1 ? <Broadcast asks={step.asks} /> : <AskCard ask={ask} current={ask.id === currentId} />}
+      {tallyOf(ask) ? <Broadcast asks={step.asks} /> : <AskCard ask={ask} current={ask.id === currentId} />}
       {step.next.length > 0 && (
         <ol className="chain" aria-label="Asked in order to answer that">
           {step.next.map((next) => (

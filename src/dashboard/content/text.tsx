@@ -1,10 +1,12 @@
 import { ImageOff } from 'lucide-react'
 import { memo, useState, type ReactNode } from 'react'
-import Markdown, { type Components } from 'react-markdown'
+import Markdown, { type Components, type Options } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
+import type { WhoFragment } from '../generated/operations'
 import { useSought } from '../search/sought'
 import { Boundary } from '../ui/page'
 import { Code, looksLikeDiff } from './code'
+import { keepLiterals } from './literals'
 
 /** A longer text shows its start until asked. */
 const FOLDED = 4000
@@ -56,7 +58,7 @@ const COMPONENTS: Components = {
   h2: 'h3',
 }
 
-const PLUGINS = [remarkGfm]
+const PLUGINS: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], keepLiterals]
 
 const MAX_REMEMBERED = 300
 /** A background render starts over whenever a key is pressed, and would otherwise parse everything again. */
@@ -76,8 +78,9 @@ function Parsed({ text }: { text: string }): ReactNode {
   return parse(text)
 }
 
-function Formatted({ text }: { text: string }): ReactNode {
+function Formatted({ text, verbatim }: { text: string; verbatim: boolean }): ReactNode {
   if (looksLikeDiff(text)) return <Code text={text} />
+  if (verbatim) return <p className="verbatim">{text.trimEnd()}</p>
   const plain = <p>{text}</p>
   if (text.length > MAX_MARKDOWN || !MARKUP.test(text) || NESTING.test(text)) return plain
   return (
@@ -87,8 +90,21 @@ function Formatted({ text }: { text: string }): ReactNode {
   )
 }
 
+export function isProgram(who: WhoFragment | null | undefined): boolean {
+  return who?.__typename === 'Agent' && who.plainText
+}
+
+interface TextProps {
+  text: string
+  /** Who wrote it. */
+  by?: WhoFragment | null
+  /** Whether it is no Markdown. By default a program's output is none. */
+  verbatim?: boolean
+  whole?: boolean
+}
+
 /** What somebody wrote, as Markdown. HTML in it shows as the text that it is. */
-export const Text = memo(function Text({ text, whole = false }: { text: string; whole?: boolean }): ReactNode {
+export const Text = memo(function Text({ text, by, verbatim = isProgram(by), whole = false }: TextProps): ReactNode {
   const [open, setOpen] = useState(whole)
   const sought = useSought().filter((word) => text.includes(word))
   const hidden = sought.some((word) => !text.replace(LINK_TARGET, '').includes(word))
@@ -97,7 +113,7 @@ export const Text = memo(function Text({ text, whole = false }: { text: string; 
   return (
     <>
       <div className={`prose ${folded ? 'folded' : ''}`} dir="auto">
-        {hidden ? <p>{text}</p> : <Formatted text={folded ? text.slice(0, FOLDED) : text} />}
+        {hidden ? <p>{text}</p> : <Formatted text={folded ? text.slice(0, FOLDED) : text} verbatim={verbatim} />}
       </div>
       {folded && (
         <button type="button" className="link" onClick={() => setOpen(true)}>

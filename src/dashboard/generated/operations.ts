@@ -999,15 +999,15 @@ export type DeleteThreadMutationVariables = Exact<{
 
 export type DeleteThreadMutation = { deleteThread: { __typename: 'DeleteThreadPayload' } };
 
-export type AgentProfileFragment = { __typename: 'Agent', description?: string | null, online: boolean, lastSeenAt?: string | null, activeThreadCount: number, canSpawn: boolean, concurrent: boolean, grants?: Array<string> | null, id: string, name: string, workers: Array<{ name: string, startedAt: string, full: boolean }>, registrar?:
-    | { __typename: 'Agent', id: string, name: string }
+export type AgentProfileFragment = { __typename: 'Agent', description?: string | null, online: boolean, lastSeenAt?: string | null, activeThreadCount: number, canSpawn: boolean, concurrent: boolean, grants?: Array<string> | null, plainText: boolean, id: string, name: string, workers: Array<{ name: string, startedAt: string, full: boolean }>, registrar?:
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null, capabilities: Array<{ id: string, name: string, description?: string | null, tags: Array<string>, tools: Array<string>, inputSchema?: unknown | null }> };
 
 export type PersonFragment = { __typename: 'Person', role: Role, createdAt: string, id: string, name: string };
 
 export type TokenFragment = { id: string, label?: string | null, createdAt: string, expiresAt?: string | null, revokedAt?: string | null, actor:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    };
 
@@ -1016,8 +1016,8 @@ export type AgentsQueryVariables = Exact<{
 }>;
 
 
-export type AgentsQuery = { page: { nodes: Array<{ __typename: 'Agent', description?: string | null, online: boolean, lastSeenAt?: string | null, activeThreadCount: number, canSpawn: boolean, concurrent: boolean, grants?: Array<string> | null, id: string, name: string, workers: Array<{ name: string, startedAt: string, full: boolean }>, registrar?:
-        | { __typename: 'Agent', id: string, name: string }
+export type AgentsQuery = { page: { nodes: Array<{ __typename: 'Agent', description?: string | null, online: boolean, lastSeenAt?: string | null, activeThreadCount: number, canSpawn: boolean, concurrent: boolean, grants?: Array<string> | null, plainText: boolean, id: string, name: string, workers: Array<{ name: string, startedAt: string, full: boolean }>, registrar?:
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null, capabilities: Array<{ id: string, name: string, description?: string | null, tags: Array<string>, tools: Array<string>, inputSchema?: unknown | null }> }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
 
@@ -1035,7 +1035,7 @@ export type TokensQueryVariables = Exact<{
 
 
 export type TokensQuery = { page: { nodes: Array<{ id: string, label?: string | null, createdAt: string, expiresAt?: string | null, revokedAt?: string | null, actor:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
 
@@ -1063,7 +1063,7 @@ export type RegisterAgentMutationVariables = Exact<{
 }>;
 
 
-export type RegisterAgentMutation = { registerAgent: { token: string, agent: { __typename: 'Agent', id: string, name: string } } };
+export type RegisterAgentMutation = { registerAgent: { token: string, agent: { __typename: 'Agent', plainText: boolean, id: string, name: string } } };
 
 export type AddPersonMutationVariables = Exact<{
   input: AddPersonInput;
@@ -1092,7 +1092,7 @@ export type IssueTokenMutationVariables = Exact<{
 
 
 export type IssueTokenMutation = { issueToken: { token: string, details: { actor:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        } } };
 
@@ -1116,13 +1116,13 @@ type AskState_Consultation_Fragment = { __typename: 'Consultation', id: string, 
       | { name: string }
       | { name: string }
      | null } | null, thread?: { state?: ThreadState | null } | null, from:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , to?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null, answeredBy?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null };
 
@@ -1130,13 +1130,13 @@ type AskState_Question_Fragment = { __typename: 'Question', id: string, status: 
       | { name: string }
       | { name: string }
      | null } | null, thread?: { state?: ThreadState | null } | null, from:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , to?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null, answeredBy?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null };
 
@@ -1145,20 +1145,20 @@ export type AskStateFragment =
   | AskState_Question_Fragment
 ;
 
-type AskDetail_Consultation_Fragment = { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
+type AskDetail_Consultation_Fragment = { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, broadcast?: { count: number, answeredCount: number, approvedCount: number, rejectedCount: number, status: AskStatus, decision?: Decision | null } | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
     | { id: string }
     | { id: string }
    | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
       | { name: string }
       | { name: string }
      | null } | null, from:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , to?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null, answeredBy?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null };
 
@@ -1169,13 +1169,13 @@ type AskDetail_Question_Fragment = { __typename: 'Question', id: string, status:
       | { name: string }
       | { name: string }
      | null } | null, from:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , to?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null, answeredBy?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null };
 
@@ -1192,21 +1192,21 @@ export type EscalatedAsksQueryVariables = Exact<{
 }>;
 
 
-export type EscalatedAsksQuery = { now: string, asks: { nodes: Array<
-      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
+export type EscalatedAsksQuery = { now: string, askCount: number, asks: { nodes: Array<
+      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, broadcast?: { count: number, answeredCount: number, approvedCount: number, rejectedCount: number, status: AskStatus, decision?: Decision | null } | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
           | { id: string }
           | { id: string }
          | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
             | { name: string }
             | { name: string }
            | null } | null, from:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null, answeredBy?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null }
       | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
@@ -1216,73 +1216,73 @@ export type EscalatedAsksQuery = { now: string, asks: { nodes: Array<
             | { name: string }
             | { name: string }
            | null } | null, from:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null, answeredBy?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null }
     >, pageInfo: { more: boolean, next?: string | null } } };
 
 export type NoticeFragment = { id: string, reason: InboxReason, event:
     | { __typename: 'AgentEvent', at: string, actor?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'AskEvent', at: string, ask?:
-        | { __typename: 'Consultation', id: string, from:
-            | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Consultation', id: string, status: AskStatus, decision?: Decision | null, from:
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
           , thread?: { id: string, title: string } | null }
-        | { __typename: 'Question', id: string, from:
-            | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Question', id: string, status: AskStatus, decision?: Decision | null, from:
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
           , thread?: { id: string, title: string } | null }
        | null, actor?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'DenialEvent', at: string, actor?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'InboxEvent', at: string, item?: { reason: InboxReason, lapsedClaims: number, taskFailed: boolean, recipient:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , thread?: { id: string, title: string } | null } | null, actor?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'MessageEvent', at: string, message?: { thread: { id: string, title: string } } | null, actor?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
-    | { __typename: 'StageEvent', at: string, stage?: { name: string, run: { id: string } } | null, actor?:
-        | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'StageEvent', at: string, stage?: { name: string, status: StageStatus, run: { id: string } } | null, actor?:
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'StorageEvent', kind: EventKind, reason: string, at: string, actor?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
-    | { __typename: 'ThreadEvent', at: string, missed?: { content: string } | null, thread?: { id: string, title: string } | null, actor?:
-        | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'ThreadEvent', at: string, missed?: { content: string } | null, thread?: { id: string, title: string, status: ThreadStatus } | null, actor?:
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'WorkspaceEvent', at: string, actor?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
    };
 
 export type MoveFragment = { id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, review?: { why?: string | null, mayJudge: boolean } | null, openQuestions: Array<{ id: string }>, parent:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , child?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null };
 
@@ -1291,121 +1291,130 @@ export type AttentionQueryVariables = Exact<{
 }>;
 
 
-export type AttentionQuery = { stalled: { nodes: Array<{ stalledAt?: string | null, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, parent:
-        | { __typename: 'Agent', id: string, name: string }
+export type AttentionQuery = { stalledCount: number, mineCount: number, anybodysCount: number, stalled: { nodes: Array<{ stalledAt?: string | null, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, parent:
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , child?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }> }, mine: { nodes: Array<{ id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, review?: { why?: string | null, mayJudge: boolean } | null, openQuestions: Array<{ id: string }>, parent:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , child?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }> }, anybodys: { nodes: Array<{ id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, review?: { why?: string | null, mayJudge: boolean } | null, openQuestions: Array<{ id: string }>, parent:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , child?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }> }, conversations: { nodes: Array<{ id: string, title: string }> } };
 
 export type NoticesQueryVariables = Exact<{
-  after?: InputMaybe<Scalars['String']['input']>;
-  first: Scalars['Int']['input'];
+  reasons: Array<InboxReason> | InboxReason;
+  before?: InputMaybe<Scalars['String']['input']>;
+  last: Scalars['Int']['input'];
 }>;
 
 
-export type NoticesQuery = { inbox: { nodes: Array<{ id: string, reason: InboxReason, event:
+export type NoticesQuery = { inboxCount: number, inbox: { nodes: Array<{ id: string, reason: InboxReason, event:
         | { __typename: 'AgentEvent', at: string, actor?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
         | { __typename: 'AskEvent', at: string, ask?:
-            | { __typename: 'Consultation', id: string, from:
-                | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Consultation', id: string, status: AskStatus, decision?: Decision | null, from:
+                | { __typename: 'Agent', plainText: boolean, id: string, name: string }
                 | { __typename: 'Person', id: string, name: string }
               , thread?: { id: string, title: string } | null }
-            | { __typename: 'Question', id: string, from:
-                | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Question', id: string, status: AskStatus, decision?: Decision | null, from:
+                | { __typename: 'Agent', plainText: boolean, id: string, name: string }
                 | { __typename: 'Person', id: string, name: string }
               , thread?: { id: string, title: string } | null }
            | null, actor?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
         | { __typename: 'DenialEvent', at: string, actor?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
         | { __typename: 'InboxEvent', at: string, item?: { reason: InboxReason, lapsedClaims: number, taskFailed: boolean, recipient:
-              | { __typename: 'Agent', id: string, name: string }
+              | { __typename: 'Agent', plainText: boolean, id: string, name: string }
               | { __typename: 'Person', id: string, name: string }
             , thread?: { id: string, title: string } | null } | null, actor?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
         | { __typename: 'MessageEvent', at: string, message?: { thread: { id: string, title: string } } | null, actor?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
-        | { __typename: 'StageEvent', at: string, stage?: { name: string, run: { id: string } } | null, actor?:
-            | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'StageEvent', at: string, stage?: { name: string, status: StageStatus, run: { id: string } } | null, actor?:
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
         | { __typename: 'StorageEvent', kind: EventKind, reason: string, at: string, actor?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
-        | { __typename: 'ThreadEvent', at: string, missed?: { content: string } | null, thread?: { id: string, title: string } | null, actor?:
-            | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'ThreadEvent', at: string, missed?: { content: string } | null, thread?: { id: string, title: string, status: ThreadStatus } | null, actor?:
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
         | { __typename: 'WorkspaceEvent', at: string, actor?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
        }>, pageInfo: { more: boolean, next?: string | null } } };
+
+export type EarlierNoticesQueryVariables = Exact<{
+  reasons: Array<InboxReason> | InboxReason;
+  before: Scalars['String']['input'];
+}>;
+
+
+export type EarlierNoticesQuery = { inbox: { nodes: Array<{ id: string }> } };
 
 export type DenialsQueryVariables = Exact<{ [key: string]: never; }>;
 
 
 export type DenialsQuery = { recentEvents: Array<
     | { __typename: 'AgentEvent', id: string, at: string, actor?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'AskEvent', id: string, at: string, actor?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'DenialEvent', reason: string, id: string, at: string, actor?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'InboxEvent', id: string, at: string, actor?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'MessageEvent', id: string, at: string, actor?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'StageEvent', id: string, at: string, actor?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'StorageEvent', id: string, at: string, actor?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'ThreadEvent', id: string, at: string, actor?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'WorkspaceEvent', id: string, at: string, actor?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
   > };
@@ -1422,20 +1431,20 @@ export type ConsultationsQueryVariables = Exact<{
 
 
 export type ConsultationsQuery = { page: { nodes: Array<
-      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
+      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, broadcast?: { count: number, answeredCount: number, approvedCount: number, rejectedCount: number, status: AskStatus, decision?: Decision | null } | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
           | { id: string }
           | { id: string }
          | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
             | { name: string }
             | { name: string }
            | null } | null, from:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null, answeredBy?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null }
       | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
@@ -1445,13 +1454,13 @@ export type ConsultationsQuery = { page: { nodes: Array<
             | { name: string }
             | { name: string }
            | null } | null, from:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null, answeredBy?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null }
     >, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
@@ -1462,20 +1471,20 @@ export type AskQueryVariables = Exact<{
 
 
 export type AskQuery = { ask?:
-    | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
+    | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, broadcast?: { count: number, answeredCount: number, approvedCount: number, rejectedCount: number, status: AskStatus, decision?: Decision | null } | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
         | { id: string }
         | { id: string }
        | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
           | { name: string }
           | { name: string }
          | null } | null, from:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , to?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null, answeredBy?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
@@ -1485,13 +1494,13 @@ export type AskQuery = { ask?:
           | { name: string }
           | { name: string }
          | null } | null, from:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , to?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null, answeredBy?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
    | null };
@@ -1504,20 +1513,20 @@ export type RelatedAsksQueryVariables = Exact<{
 
 
 export type RelatedAsksQuery = { asks: { pageInfo: { more: boolean, next?: string | null }, nodes: Array<
-      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
+      | { __typename: 'Consultation', type: ConsultationType, context?: string | null, broadcastId?: string | null, id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, broadcast?: { count: number, answeredCount: number, approvedCount: number, rejectedCount: number, status: AskStatus, decision?: Decision | null } | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
           | { id: string }
           | { id: string }
          | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
             | { name: string }
             | { name: string }
            | null } | null, from:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null, answeredBy?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null }
       | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
@@ -1527,13 +1536,13 @@ export type RelatedAsksQuery = { asks: { pageInfo: { more: boolean, next?: strin
             | { name: string }
             | { name: string }
            | null } | null, from:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null, answeredBy?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null }
     > } };
@@ -1554,26 +1563,26 @@ export type PauseDetailFragment = { since: string, reason: PauseReason, explanat
           | { name: string }
           | { name: string }
          | null } | null, thread?: { state?: ThreadState | null } | null, from:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , to?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null, answeredBy?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
     | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
           | { name: string }
           | { name: string }
          | null } | null, thread?: { state?: ThreadState | null } | null, from:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , to?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null, answeredBy?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }
    | null, by?:
@@ -1600,26 +1609,26 @@ export type RunSpendingQuery = { run?: { id: string, key: string, pause?: { sinc
               | { name: string }
               | { name: string }
              | null } | null, thread?: { state?: ThreadState | null } | null, from:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
           , to?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null, answeredBy?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
         | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
               | { name: string }
               | { name: string }
              | null } | null, thread?: { state?: ThreadState | null } | null, from:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
           , to?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null, answeredBy?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
        | null, by?:
@@ -1669,7 +1678,7 @@ export type UsageByQueryVariables = Exact<{
 
 
 export type UsageByQuery = { usageReport: { total: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, groups: { nodes: Array<{ label?: string | null, agent?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } }>, pageInfo: { more: boolean, next?: string | null } } } };
 
@@ -1685,16 +1694,16 @@ export type RunsQuery = { page: { nodes: Array<{ id: string, key: string, outcom
          | null } | null, threads: { nodes: Array<{ title: string }> } }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
 
 export type RunThreadFragment = { createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , child?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null, review?: { phase: ReviewPhase } | null, pause?: { reason: PauseReason, explanation: string, by?:
       | { name: string }
       | { name: string }
      | null } | null, waitingOn?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null };
 
@@ -1726,16 +1735,16 @@ export type RunQuery = { node?:
     | { __typename: 'Person' }
     | { __typename: 'Question' }
     | { __typename: 'Run', id: string, workflow?: string | null, inputs?: unknown | null, key: string, outcome?: RunOutcome | null, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, threads: { nodes: Array<{ createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
           , child?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null, review?: { phase: ReviewPhase } | null, pause?: { reason: PauseReason, explanation: string, by?:
               | { name: string }
               | { name: string }
              | null } | null, waitingOn?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }>, pageInfo: { hasNextPage: boolean } }, stages: { nodes: Array<{ id: string, name: string, status: StageStatus, reason?: string | null, taskCount: number, quorum: number, completedCount: number, createdAt: string, startedAt?: string | null, finishedAt?: string | null, ofWorkflow: boolean, replaced: boolean, needsApproval: boolean, pause?: { reason: PauseReason, explanation: string, by?:
               | { name: string }
@@ -1807,20 +1816,20 @@ export type SearchQueryVariables = Exact<{
 
 
 export type SearchQuery = { search: { nodes: Array<{ message?: { id: string, sequence: number, type: MessageType, createdAt: string, from:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null, thread: { id: string, title: string } } | null, consultation?: { id: string, question: string, createdAt: string, from:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null } | null, excerpt: Array<{ text: string, matched: boolean }> }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } };
 
-type Who_Agent_Fragment = { __typename: 'Agent', id: string, name: string };
+type Who_Agent_Fragment = { __typename: 'Agent', plainText: boolean, id: string, name: string };
 
 type Who_Person_Fragment = { __typename: 'Person', id: string, name: string };
 
@@ -1833,7 +1842,7 @@ export type MeQueryVariables = Exact<{ [key: string]: never; }>;
 
 
 export type MeQuery = { now: string, me:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', role: Role, id: string, name: string }
   , workspace: { name: string } };
 
@@ -1950,35 +1959,35 @@ export type StepTextsQuery = { node?:
    | null };
 
 export type ThreadBriefFragment = { id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, parent:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , child?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null };
 
 export type ThreadStateFragment = { status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, child?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null, review?: { phase: ReviewPhase } | null, pause?: { reason: PauseReason, explanation: string, by?:
       | { name: string }
       | { name: string }
      | null } | null, waitingOn?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null };
 
 export type ThreadRowFragment = { messageCount: number, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, parent:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , child?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null, review?: { phase: ReviewPhase } | null, pause?: { reason: PauseReason, explanation: string, by?:
       | { name: string }
       | { name: string }
      | null } | null, waitingOn?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null };
 
@@ -1989,191 +1998,258 @@ export type ThreadsQueryVariables = Exact<{
 
 
 export type ThreadsQuery = { total: number, page: { nodes: Array<{ messageCount: number, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, parent:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , child?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null, review?: { phase: ReviewPhase } | null, pause?: { reason: PauseReason, explanation: string, by?:
           | { name: string }
           | { name: string }
          | null } | null, waitingOn?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
 
 export type MessageDetailFragment = { id: string, sequence: number, type: MessageType, verdict?: Verdict | null, content: string, progress?: number | null, attempt: number, metadata?: unknown | null, createdAt: string, from:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , to?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null, ask?: { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, message: { sequence: number }, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
         | { name: string }
         | { name: string }
        | null } | null, thread?: { state?: ThreadState | null } | null, from:
-      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Agent', plainText: boolean, id: string, name: string }
       | { __typename: 'Person', id: string, name: string }
     , to?:
-      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Agent', plainText: boolean, id: string, name: string }
       | { __typename: 'Person', id: string, name: string }
      | null, answeredBy?:
-      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Agent', plainText: boolean, id: string, name: string }
       | { __typename: 'Person', id: string, name: string }
      | null } | null, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }>, deliveries: Array<{ acknowledgedAt?: string | null, missedAt?: string | null, to:
-      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Agent', plainText: boolean, id: string, name: string }
       | { __typename: 'Person', id: string, name: string }
      }> };
 
 export type ReviewDetailFragment = { phase: ReviewPhase, round: number, why?: string | null, mayJudge: boolean, chatSendsBack: boolean, result?: { id: string, sequence: number } | null, reviewer?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null, task?: { id: string } | null };
 
 export type ThreadDetailFragment = { reviewOfId?: string | null, retries: number, attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, sourceId?: string | null, createdAt: string, completedAt?: string | null, messageCount: number, state?: ThreadState | null, queuePosition?: number | null, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, review?: { phase: ReviewPhase, round: number, why?: string | null, mayJudge: boolean, chatSendsBack: boolean, result?: { id: string, sequence: number } | null, reviewer?:
-      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Agent', plainText: boolean, id: string, name: string }
       | { __typename: 'Person', id: string, name: string }
      | null, task?: { id: string } | null } | null, reviewers: Array<
     | { name: string }
     | { name: string }
-  >, pause?: { since: string, reason: PauseReason, explanation: string, thread?: { id: string } | null, ask?:
+  >, verdicts: Array<{ id: string }>, pause?: { since: string, reason: PauseReason, explanation: string, thread?: { id: string } | null, ask?:
       | { __typename: 'Consultation', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
             | { name: string }
             | { name: string }
            | null } | null, thread?: { state?: ThreadState | null } | null, from:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null, answeredBy?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null }
       | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
             | { name: string }
             | { name: string }
            | null } | null, thread?: { state?: ThreadState | null } | null, from:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null, answeredBy?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null }
      | null, by?:
       | { name: string }
       | { name: string }
      | null } | null, run: { id: string, key: string }, stage?: { name: string } | null, outerThread?: { id: string, title: string } | null, participants: Array<
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   >, watchers: Array<
     | { id: string }
     | { id: string }
   >, openQuestions: Array<{ id: string, question: string, from:
-      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Agent', plainText: boolean, id: string, name: string }
       | { __typename: 'Person', id: string, name: string }
     , message: { sequence: number } }>, attempts: Array<{ number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
       | { name: string }
       | { name: string }
      }>, child?:
-    | { __typename: 'Agent', name: string, id: string, workers: Array<{ name: string, startedAt: string, full: boolean }> }
+    | { __typename: 'Agent', name: string, plainText: boolean, id: string, workers: Array<{ name: string, startedAt: string, full: boolean }> }
     | { __typename: 'Person', name: string, id: string }
    | null, parent:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , waitingOn?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null };
+
+export type NoteLineFragment = { sequence: number, afterMessage: number, kind: NoteKind, text: string, at: string };
+
+type DecisionLine_Consultation_Fragment = { id: string, question: string, purpose?: AskPurpose | null, status: AskStatus, decision?: Decision | null, resolvedAt?: string | null, from:
+    | { name: string }
+    | { name: string }
+  , answeredBy?:
+    | { name: string }
+    | { name: string }
+   | null };
+
+type DecisionLine_Question_Fragment = { id: string, question: string, purpose?: AskPurpose | null, status: AskStatus, decision?: Decision | null, resolvedAt?: string | null, from:
+    | { name: string }
+    | { name: string }
+  , answeredBy?:
+    | { name: string }
+    | { name: string }
+   | null };
+
+export type DecisionLineFragment =
+  | DecisionLine_Consultation_Fragment
+  | DecisionLine_Question_Fragment
+;
+
+export type ThreadDecisionsQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  before?: InputMaybe<Scalars['String']['input']>;
+  last: Scalars['Int']['input'];
+}>;
+
+
+export type ThreadDecisionsQuery = { asks: { pageInfo: { more: boolean, next?: string | null }, nodes: Array<
+      | { id: string, question: string, purpose?: AskPurpose | null, status: AskStatus, decision?: Decision | null, resolvedAt?: string | null, from:
+          | { name: string }
+          | { name: string }
+        , answeredBy?:
+          | { name: string }
+          | { name: string }
+         | null }
+      | { id: string, question: string, purpose?: AskPurpose | null, status: AskStatus, decision?: Decision | null, resolvedAt?: string | null, from:
+          | { name: string }
+          | { name: string }
+        , answeredBy?:
+          | { name: string }
+          | { name: string }
+         | null }
+    > } };
+
+export type ThreadEndingQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type ThreadEndingQuery = { thread?: { status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, notes: { nodes: Array<{ sequence: number, afterMessage: number, kind: NoteKind, text: string, at: string }> }, verdicts: Array<{ verdict?: Verdict | null, createdAt: string, from:
+        | { name: string }
+        | { name: string }
+       }>, child?:
+      | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+      | { __typename: 'Person', id: string, name: string }
+     | null, review?: { phase: ReviewPhase } | null, pause?: { reason: PauseReason, explanation: string, by?:
+        | { name: string }
+        | { name: string }
+       | null } | null, waitingOn?:
+      | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+      | { __typename: 'Person', id: string, name: string }
+     | null } | null };
 
 export type ThreadQueryVariables = Exact<{
   id: Scalars['ID']['input'];
   last?: InputMaybe<Scalars['Int']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
   after?: InputMaybe<Scalars['String']['input']>;
+  toMessage?: InputMaybe<Scalars['Int']['input']>;
 }>;
 
 
-export type ThreadQuery = { thread?: { reviewOfId?: string | null, retries: number, attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, sourceId?: string | null, createdAt: string, completedAt?: string | null, messageCount: number, state?: ThreadState | null, queuePosition?: number | null, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, messages: { nodes: Array<{ id: string, sequence: number, type: MessageType, verdict?: Verdict | null, content: string, progress?: number | null, attempt: number, metadata?: unknown | null, createdAt: string, from:
-          | { __typename: 'Agent', id: string, name: string }
+export type ThreadQuery = { thread?: { reviewOfId?: string | null, retries: number, attempt: number, capability?: string | null, arguments?: unknown | null, metadata?: unknown | null, files: Array<string>, topics: Array<string>, result?: string | null, error?: string | null, maxQuestions?: number | null, questionCount: number, idleTimeoutSeconds?: number | null, sourceId?: string | null, createdAt: string, completedAt?: string | null, messageCount: number, state?: ThreadState | null, queuePosition?: number | null, id: string, title: string, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, notes: { nodes: Array<{ sequence: number, afterMessage: number, kind: NoteKind, text: string, at: string }> }, messages: { nodes: Array<{ id: string, sequence: number, type: MessageType, verdict?: Verdict | null, content: string, progress?: number | null, attempt: number, metadata?: unknown | null, createdAt: string, from:
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
         , to?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null, ask?: { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, message: { sequence: number }, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
               | { name: string }
               | { name: string }
              | null } | null, thread?: { state?: ThreadState | null } | null, from:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
           , to?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null, answeredBy?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null } | null, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }>, deliveries: Array<{ acknowledgedAt?: string | null, missedAt?: string | null, to:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            }> }> }, review?: { phase: ReviewPhase, round: number, why?: string | null, mayJudge: boolean, chatSendsBack: boolean, result?: { id: string, sequence: number } | null, reviewer?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null, task?: { id: string } | null } | null, reviewers: Array<
       | { name: string }
       | { name: string }
-    >, pause?: { since: string, reason: PauseReason, explanation: string, thread?: { id: string } | null, ask?:
+    >, verdicts: Array<{ id: string }>, pause?: { since: string, reason: PauseReason, explanation: string, thread?: { id: string } | null, ask?:
         | { __typename: 'Consultation', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
               | { name: string }
               | { name: string }
              | null } | null, thread?: { state?: ThreadState | null } | null, from:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
           , to?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null, answeredBy?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
         | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
               | { name: string }
               | { name: string }
              | null } | null, thread?: { state?: ThreadState | null } | null, from:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
           , to?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null, answeredBy?:
-            | { __typename: 'Agent', id: string, name: string }
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
            | null }
        | null, by?:
         | { name: string }
         | { name: string }
        | null } | null, run: { id: string, key: string }, stage?: { name: string } | null, outerThread?: { id: string, title: string } | null, participants: Array<
-      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Agent', plainText: boolean, id: string, name: string }
       | { __typename: 'Person', id: string, name: string }
     >, watchers: Array<
       | { id: string }
       | { id: string }
     >, openQuestions: Array<{ id: string, question: string, from:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , message: { sequence: number } }>, attempts: Array<{ number: number, worker?: string | null, startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null, error?: string | null, agent:
         | { name: string }
         | { name: string }
        }>, child?:
-      | { __typename: 'Agent', name: string, id: string, workers: Array<{ name: string, startedAt: string, full: boolean }> }
+      | { __typename: 'Agent', name: string, plainText: boolean, id: string, workers: Array<{ name: string, startedAt: string, full: boolean }> }
       | { __typename: 'Person', name: string, id: string }
      | null, parent:
-      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Agent', plainText: boolean, id: string, name: string }
       | { __typename: 'Person', id: string, name: string }
     , waitingOn?:
-      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Agent', plainText: boolean, id: string, name: string }
       | { __typename: 'Person', id: string, name: string }
      | null } | null };
 
@@ -2182,14 +2258,14 @@ export type ThreadLinksQueryVariables = Exact<{
 }>;
 
 
-export type ThreadLinksQuery = { thread?: { subThreads: { nodes: Array<{ id: string, title: string, status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, child?:
-          | { __typename: 'Agent', id: string, name: string }
+export type ThreadLinksQuery = { thread?: { subThreads: { pageInfo: { more: boolean }, nodes: Array<{ id: string, title: string, status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, child?:
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null, review?: { phase: ReviewPhase } | null, pause?: { reason: PauseReason, explanation: string, by?:
             | { name: string }
             | { name: string }
            | null } | null, waitingOn?:
-          | { __typename: 'Agent', id: string, name: string }
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
           | { __typename: 'Person', id: string, name: string }
          | null }> } } | null };
 
@@ -2212,10 +2288,10 @@ export type ThreadConsultationsQuery = { asks: { pageInfo: { more: boolean, next
     > } };
 
 export type WaitFragment = { kind: WaitKind, since: string, seenAt?: string | null, next: NextStep, nextAt?: string | null, waiter:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
   , waitingOn?:
-    | { __typename: 'Agent', id: string, name: string }
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
     | { __typename: 'Person', id: string, name: string }
    | null, ask?:
     | { __typename: 'Consultation', id: string, question: string, needsApproval: boolean }
@@ -2230,10 +2306,10 @@ export type WaitsQueryVariables = Exact<{
 
 
 export type WaitsQuery = { waits: { pageInfo: { more: boolean, next?: string | null }, nodes: Array<{ kind: WaitKind, since: string, seenAt?: string | null, next: NextStep, nextAt?: string | null, waiter:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
       , waitingOn?:
-        | { __typename: 'Agent', id: string, name: string }
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
         | { __typename: 'Person', id: string, name: string }
        | null, ask?:
         | { __typename: 'Consultation', id: string, question: string, needsApproval: boolean }
@@ -2267,7 +2343,7 @@ export type DraftsSubscriptionVariables = Exact<{
 
 
 export type DraftsSubscription = { drafts: { delta: string, offset?: number | null, from:
-      | { __typename: 'Agent', id: string, name: string }
+      | { __typename: 'Agent', plainText: boolean, id: string, name: string }
       | { __typename: 'Person', id: string, name: string }
      } };
 
@@ -2368,6 +2444,9 @@ export const WhoFragmentDoc = new TypedDocumentString(`
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }
     `, {"fragmentName":"Who"}) as unknown as TypedDocumentString<WhoFragment, unknown>;
 export const WorkerFragmentDoc = new TypedDocumentString(`
@@ -2411,6 +2490,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`, {"fragmentName":"AgentProfile"}) as unknown as TypedDocumentString<AgentProfileFragment, unknown>;
 export const PersonFragmentDoc = new TypedDocumentString(`
     fragment Person on Person {
@@ -2422,6 +2504,9 @@ export const PersonFragmentDoc = new TypedDocumentString(`
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`, {"fragmentName":"Person"}) as unknown as TypedDocumentString<PersonFragment, unknown>;
 export const TokenFragmentDoc = new TypedDocumentString(`
     fragment Token on Token {
@@ -2438,6 +2523,9 @@ export const TokenFragmentDoc = new TypedDocumentString(`
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`, {"fragmentName":"Token"}) as unknown as TypedDocumentString<TokenFragment, unknown>;
 export const PauseBriefFragmentDoc = new TypedDocumentString(`
     fragment PauseBrief on Pause {
@@ -2513,6 +2601,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`, {"fragmentName":"AskState"}) as unknown as TypedDocumentString<AskStateFragment, unknown>;
 export const FileFragmentDoc = new TypedDocumentString(`
     fragment File on Attachment {
@@ -2541,6 +2632,14 @@ export const AskDetailFragmentDoc = new TypedDocumentString(`
     type
     context
     broadcastId
+    broadcast {
+      count
+      answeredCount
+      approvedCount
+      rejectedCount
+      status
+      decision
+    }
   }
   ... on Question {
     message {
@@ -2615,6 +2714,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`, {"fragmentName":"AskDetail"}) as unknown as TypedDocumentString<AskDetailFragment, unknown>;
 export const OnwardFragmentDoc = new TypedDocumentString(`
     fragment Onward on PageInfo {
@@ -2647,12 +2749,15 @@ export const NoticeFragmentDoc = new TypedDocumentString(`
       thread {
         id
         title
+        status
       }
     }
     ... on AskEvent {
       ask {
         __typename
         id
+        status
+        decision
         from {
           ...Who
         }
@@ -2665,6 +2770,7 @@ export const NoticeFragmentDoc = new TypedDocumentString(`
     ... on StageEvent {
       stage {
         name
+        status
         run {
           id
         }
@@ -2694,6 +2800,9 @@ export const NoticeFragmentDoc = new TypedDocumentString(`
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`, {"fragmentName":"Notice"}) as unknown as TypedDocumentString<NoticeFragment, unknown>;
 export const ThreadBriefFragmentDoc = new TypedDocumentString(`
     fragment ThreadBrief on Thread {
@@ -2713,6 +2822,9 @@ export const ThreadBriefFragmentDoc = new TypedDocumentString(`
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`, {"fragmentName":"ThreadBrief"}) as unknown as TypedDocumentString<ThreadBriefFragment, unknown>;
 export const MoveFragmentDoc = new TypedDocumentString(`
     fragment Move on Thread {
@@ -2729,6 +2841,9 @@ export const MoveFragmentDoc = new TypedDocumentString(`
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }
 fragment ThreadBrief on Thread {
   id
@@ -2830,6 +2945,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`, {"fragmentName":"ThreadState"}) as unknown as TypedDocumentString<ThreadStateFragment, unknown>;
 export const ThreadRowFragmentDoc = new TypedDocumentString(`
     fragment ThreadRow on Thread {
@@ -2848,6 +2966,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }
 fragment ThreadBrief on Thread {
   id
@@ -2906,6 +3027,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }
 fragment ThreadBrief on Thread {
   id
@@ -3143,6 +3267,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`, {"fragmentName":"MessageDetail"}) as unknown as TypedDocumentString<MessageDetailFragment, unknown>;
 export const ReviewDetailFragmentDoc = new TypedDocumentString(`
     fragment ReviewDetail on Review {
@@ -3166,6 +3293,9 @@ export const ReviewDetailFragmentDoc = new TypedDocumentString(`
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`, {"fragmentName":"ReviewDetail"}) as unknown as TypedDocumentString<ReviewDetailFragment, unknown>;
 export const AttemptFragmentDoc = new TypedDocumentString(`
     fragment Attempt on Attempt {
@@ -3279,6 +3409,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`, {"fragmentName":"PauseDetail"}) as unknown as TypedDocumentString<PauseDetailFragment, unknown>;
 export const ThreadDetailFragmentDoc = new TypedDocumentString(`
     fragment ThreadDetail on Thread {
@@ -3288,6 +3421,9 @@ export const ThreadDetailFragmentDoc = new TypedDocumentString(`
   }
   reviewers {
     name
+  }
+  verdicts {
+    id
   }
   reviewOfId
   retries
@@ -3434,6 +3570,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }
 fragment ThreadBrief on Thread {
   id
@@ -3491,6 +3630,31 @@ fragment ReviewDetail on Review {
     id
   }
 }`, {"fragmentName":"ThreadDetail"}) as unknown as TypedDocumentString<ThreadDetailFragment, unknown>;
+export const NoteLineFragmentDoc = new TypedDocumentString(`
+    fragment NoteLine on Note {
+  sequence
+  afterMessage
+  kind
+  text
+  at
+}
+    `, {"fragmentName":"NoteLine"}) as unknown as TypedDocumentString<NoteLineFragment, unknown>;
+export const DecisionLineFragmentDoc = new TypedDocumentString(`
+    fragment DecisionLine on Ask {
+  id
+  question
+  purpose
+  status
+  decision
+  resolvedAt
+  from {
+    name
+  }
+  answeredBy {
+    name
+  }
+}
+    `, {"fragmentName":"DecisionLine"}) as unknown as TypedDocumentString<DecisionLineFragment, unknown>;
 export const WaitFragmentDoc = new TypedDocumentString(`
     fragment Wait on Wait {
   kind
@@ -3525,6 +3689,9 @@ export const WaitFragmentDoc = new TypedDocumentString(`
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`, {"fragmentName":"Wait"}) as unknown as TypedDocumentString<WaitFragment, unknown>;
 export const SavedWorkflowFragmentDoc = new TypedDocumentString(`
     fragment SavedWorkflow on Workflow {
@@ -3681,6 +3848,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`) as unknown as TypedDocumentString<AgentsQuery, AgentsQueryVariables>;
 export const PeopleDocument = new TypedDocumentString(`
     query People($before: String) {
@@ -3703,6 +3873,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`) as unknown as TypedDocumentString<PeopleQuery, PeopleQueryVariables>;
 export const TokensDocument = new TypedDocumentString(`
     query Tokens($actor: String, $before: String) {
@@ -3730,6 +3903,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`) as unknown as TypedDocumentString<TokensQuery, TokensQueryVariables>;
 export const WorkspaceDocument = new TypedDocumentString(`
     query Workspace {
@@ -3792,6 +3968,9 @@ export const RegisterAgentDocument = new TypedDocumentString(`
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`) as unknown as TypedDocumentString<RegisterAgentMutation, RegisterAgentMutationVariables>;
 export const AddPersonDocument = new TypedDocumentString(`
     mutation AddPerson($input: AddPersonInput!) {
@@ -3806,6 +3985,9 @@ export const AddPersonDocument = new TypedDocumentString(`
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`) as unknown as TypedDocumentString<AddPersonMutation, AddPersonMutationVariables>;
 export const UpdatePersonDocument = new TypedDocumentString(`
     mutation UpdatePerson($input: UpdatePersonInput!) {
@@ -3836,6 +4018,9 @@ export const IssueTokenDocument = new TypedDocumentString(`
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`) as unknown as TypedDocumentString<IssueTokenMutation, IssueTokenMutationVariables>;
 export const RevokeTokenDocument = new TypedDocumentString(`
     mutation RevokeToken($input: RevokeTokenInput!) {
@@ -3854,6 +4039,7 @@ export const UpdateWorkspaceDocument = new TypedDocumentString(`
 export const EscalatedAsksDocument = new TypedDocumentString(`
     query EscalatedAsks($after: String, $first: Int!) {
   now
+  askCount(filter: {needsPerson: true})
   asks(filter: {needsPerson: true}, first: $first, after: $after) {
     nodes {
       ...AskDetail
@@ -3926,6 +4112,14 @@ fragment AskDetail on Ask {
     type
     context
     broadcastId
+    broadcast {
+      count
+      answeredCount
+      approvedCount
+      rejectedCount
+      status
+      decision
+    }
   }
   ... on Question {
     message {
@@ -3958,9 +4152,15 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`) as unknown as TypedDocumentString<EscalatedAsksQuery, EscalatedAsksQueryVariables>;
 export const AttentionDocument = new TypedDocumentString(`
     query Attention($me: String!) {
+  stalledCount: threadCount(filter: {stalled: true, status: [ACTIVE]})
+  mineCount: threadCount(filter: {waitingOn: $me, status: [ACTIVE]})
+  anybodysCount: threadCount(filter: {needsPerson: true})
   stalled: threads(filter: {stalled: true, status: [ACTIVE]}, first: 200) {
     nodes {
       ...ThreadBrief
@@ -4001,6 +4201,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }
 fragment ThreadBrief on Thread {
   id
@@ -4016,21 +4219,19 @@ fragment ThreadBrief on Thread {
   }
 }`) as unknown as TypedDocumentString<AttentionQuery, AttentionQueryVariables>;
 export const NoticesDocument = new TypedDocumentString(`
-    query Notices($after: String, $first: Int!) {
-  inbox(first: $first, after: $after) {
+    query Notices($reasons: [InboxReason!]!, $before: String, $last: Int!) {
+  inboxCount(reasons: $reasons)
+  inbox(reasons: $reasons, byArrival: true, last: $last, before: $before) {
     nodes {
       ...Notice
     }
     pageInfo {
-      ...Onward
+      more: hasPreviousPage
+      next: startCursor
     }
   }
 }
-    fragment Onward on PageInfo {
-  more: hasNextPage
-  next: endCursor
-}
-fragment Notice on InboxItem {
+    fragment Notice on InboxItem {
   id
   reason
   event {
@@ -4054,12 +4255,15 @@ fragment Notice on InboxItem {
       thread {
         id
         title
+        status
       }
     }
     ... on AskEvent {
       ask {
         __typename
         id
+        status
+        decision
         from {
           ...Who
         }
@@ -4072,6 +4276,7 @@ fragment Notice on InboxItem {
     ... on StageEvent {
       stage {
         name
+        status
         run {
           id
         }
@@ -4101,7 +4306,19 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`) as unknown as TypedDocumentString<NoticesQuery, NoticesQueryVariables>;
+export const EarlierNoticesDocument = new TypedDocumentString(`
+    query EarlierNotices($reasons: [InboxReason!]!, $before: String!) {
+  inbox(reasons: $reasons, byArrival: true, last: 500, before: $before) {
+    nodes {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<EarlierNoticesQuery, EarlierNoticesQueryVariables>;
 export const DenialsDocument = new TypedDocumentString(`
     query Denials {
   recentEvents(filter: {kinds: [ACCESS_DENIED]}, first: 50) {
@@ -4120,6 +4337,9 @@ export const DenialsDocument = new TypedDocumentString(`
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`) as unknown as TypedDocumentString<DenialsQuery, DenialsQueryVariables>;
 export const OverviewDocument = new TypedDocumentString(`
     query Overview {
@@ -4207,6 +4427,14 @@ fragment AskDetail on Ask {
     type
     context
     broadcastId
+    broadcast {
+      count
+      answeredCount
+      approvedCount
+      rejectedCount
+      status
+      decision
+    }
   }
   ... on Question {
     message {
@@ -4235,6 +4463,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`) as unknown as TypedDocumentString<ConsultationsQuery, ConsultationsQueryVariables>;
 export const AskDocument = new TypedDocumentString(`
     query Ask($id: ID!) {
@@ -4305,6 +4536,14 @@ fragment AskDetail on Ask {
     type
     context
     broadcastId
+    broadcast {
+      count
+      answeredCount
+      approvedCount
+      rejectedCount
+      status
+      decision
+    }
   }
   ... on Question {
     message {
@@ -4333,6 +4572,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`) as unknown as TypedDocumentString<AskQuery, AskQueryVariables>;
 export const RelatedAsksDocument = new TypedDocumentString(`
     query RelatedAsks($filter: AskFilter!, $after: String, $first: Int!) {
@@ -4408,6 +4650,14 @@ fragment AskDetail on Ask {
     type
     context
     broadcastId
+    broadcast {
+      count
+      answeredCount
+      approvedCount
+      rejectedCount
+      status
+      decision
+    }
   }
   ... on Question {
     message {
@@ -4440,6 +4690,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`) as unknown as TypedDocumentString<RelatedAsksQuery, RelatedAsksQueryVariables>;
 export const ThreadSpendingDocument = new TypedDocumentString(`
     query ThreadSpending($id: ID!) {
@@ -4598,6 +4851,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`) as unknown as TypedDocumentString<RunSpendingQuery, RunSpendingQueryVariables>;
 export const WorkspaceSpendingDocument = new TypedDocumentString(`
     query WorkspaceSpending {
@@ -4686,6 +4942,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`) as unknown as TypedDocumentString<UsageByQuery, UsageByQueryVariables>;
 export const RunsDocument = new TypedDocumentString(`
     query Runs($active: Boolean, $before: String) {
@@ -4822,6 +5081,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }
 fragment ThreadBrief on Thread {
   id
@@ -4930,6 +5192,9 @@ export const SearchDocument = new TypedDocumentString(`
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`) as unknown as TypedDocumentString<SearchQuery, SearchQueryVariables>;
 export const MeDocument = new TypedDocumentString(`
     query Me {
@@ -4948,6 +5213,9 @@ export const MeDocument = new TypedDocumentString(`
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`) as unknown as TypedDocumentString<MeQuery, MeQueryVariables>;
 export const HeadDocument = new TypedDocumentString(`
     query Head {
@@ -5087,6 +5355,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }
 fragment ThreadBrief on Thread {
   id
@@ -5127,10 +5398,106 @@ fragment ThreadRow on Thread {
   ...ThreadState
   messageCount
 }`) as unknown as TypedDocumentString<ThreadsQuery, ThreadsQueryVariables>;
+export const ThreadDecisionsDocument = new TypedDocumentString(`
+    query ThreadDecisions($id: ID!, $before: String, $last: Int!) {
+  asks(
+    filter: {threadId: $id, kind: CONSULTATION, needsApproval: true, status: [ANSWERED]}
+    last: $last
+    before: $before
+  ) {
+    pageInfo {
+      more: hasPreviousPage
+      next: startCursor
+    }
+    nodes {
+      ...DecisionLine
+    }
+  }
+}
+    fragment DecisionLine on Ask {
+  id
+  question
+  purpose
+  status
+  decision
+  resolvedAt
+  from {
+    name
+  }
+  answeredBy {
+    name
+  }
+}`) as unknown as TypedDocumentString<ThreadDecisionsQuery, ThreadDecisionsQueryVariables>;
+export const ThreadEndingDocument = new TypedDocumentString(`
+    query ThreadEnding($id: ID!) {
+  thread(id: $id) {
+    ...ThreadState
+    notes(last: 1) {
+      nodes {
+        ...NoteLine
+      }
+    }
+    verdicts {
+      verdict
+      createdAt
+      from {
+        name
+      }
+    }
+  }
+}
+    fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+  ... on Agent {
+    plainText
+  }
+}
+fragment ThreadState on Thread {
+  child {
+    ...Who
+  }
+  status
+  state
+  importedAt
+  stalledAt
+  review {
+    phase
+  }
+  progress
+  notBefore
+  notBeforeReason
+  pause {
+    ...PauseBrief
+  }
+  waitingOn {
+    ...Who
+  }
+}
+fragment NoteLine on Note {
+  sequence
+  afterMessage
+  kind
+  text
+  at
+}`) as unknown as TypedDocumentString<ThreadEndingQuery, ThreadEndingQueryVariables>;
 export const ThreadDocument = new TypedDocumentString(`
-    query Thread($id: ID!, $last: Int, $first: Int, $after: String) {
+    query Thread($id: ID!, $last: Int, $first: Int, $after: String, $toMessage: Int) {
   thread(id: $id) {
     ...ThreadDetail
+    notes(last: 200, toMessage: $toMessage) {
+      nodes {
+        ...NoteLine
+      }
+    }
     messages(last: $last, first: $first, after: $after) {
       nodes {
         ...MessageDetail
@@ -5242,6 +5609,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }
 fragment ThreadBrief on Thread {
   id
@@ -5340,6 +5710,9 @@ fragment ThreadDetail on Thread {
   reviewers {
     name
   }
+  verdicts {
+    id
+  }
   reviewOfId
   retries
   ...Standing
@@ -5387,11 +5760,21 @@ fragment ThreadDetail on Thread {
       sequence
     }
   }
+}
+fragment NoteLine on Note {
+  sequence
+  afterMessage
+  kind
+  text
+  at
 }`) as unknown as TypedDocumentString<ThreadQuery, ThreadQueryVariables>;
 export const ThreadLinksDocument = new TypedDocumentString(`
     query ThreadLinks($id: ID!) {
   thread(id: $id) {
     subThreads(last: 50) {
+      pageInfo {
+        more: hasPreviousPage
+      }
       nodes {
         id
         title
@@ -5411,6 +5794,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }
 fragment ThreadState on Thread {
   child {
@@ -5471,6 +5857,9 @@ fragment Who on Actor {
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }
 fragment Wait on Wait {
   kind
@@ -5532,6 +5921,9 @@ export const DraftsDocument = new TypedDocumentString(`
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`) as unknown as TypedDocumentString<DraftsSubscription, DraftsSubscriptionVariables>;
 export const WatchThreadDocument = new TypedDocumentString(`
     mutation WatchThread($input: WatchThreadInput!) {

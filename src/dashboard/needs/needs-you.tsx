@@ -1,13 +1,15 @@
 import { Bell, BellOff, Bot, CheckCheck, Send } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
-import { useLive } from '../api/hooks'
+import { useLive, useLiveRead } from '../api/hooks'
+import { request } from '../api/request'
 import { useMe } from '../api/session'
 import { useWatched } from '../api/stored'
 import { AskCard } from '../asks/ask-card'
-import { OverviewDocument } from '../generated/operations'
+import { AskDocument, OverviewDocument, type AskDetailFragment } from '../generated/operations'
 import { Problem } from '../ui/form'
 import { Empty, Loaded, More, Page, Section } from '../ui/page'
+import { useKept, type Kept } from '../ui/steady'
 import { counted } from '../ui/words'
 import { useAttention, type Attention } from '../attention/attention'
 import { isFailedTask } from '../attention/notices'
@@ -28,19 +30,51 @@ const AT_A_TIME = 20
 interface GroupProps<T> {
   title: string
   of: T[]
-  cards?: boolean
+  /** Null if the list is a part of what there is, and the whole has no count. */
+  count?: number | null
   actions?: ReactNode
   children(one: T): ReactNode
 }
 
-function Group<T>({ title, of, cards, actions, children }: GroupProps<T>): ReactNode {
+/** For what is only read and dismissed. */
+function Group<T>({ title, of, count = of.length, actions, children }: GroupProps<T>): ReactNode {
   const [limit, setLimit] = useState(AT_A_TIME)
   if (of.length === 0) return null
-  const shown = of.slice(0, limit).map(children)
   return (
-    <Section title={title} count={of.length} actions={actions}>
-      {cards ? <div className="stack">{shown}</div> : <ul className="items">{shown}</ul>}
+    <Section title={title} count={count ?? undefined} actions={actions}>
+      <ul className="items">{of.slice(0, limit).map(children)}</ul>
       <More more={of.length > limit ? () => setLimit(limit + AT_A_TIME) : undefined} />
+    </Section>
+  )
+}
+
+interface QueueProps<T> {
+  title: string
+  of: T[]
+  unlisted: number
+  cards?: boolean
+  Row(props: Omit<Kept<T>, 'key'>): ReactNode
+}
+
+/** For what is acted on. What has been dealt with stays in its place, and says how. */
+function Queue<T extends { id: string }>({ title, of, unlisted, cards, Row }: QueueProps<T>): ReactNode {
+  const [limit, setLimit] = useState(AT_A_TIME)
+  const { rows, tidy } = useKept(of, limit)
+  if (rows.length === 0) return null
+  const waiting = rows.filter(({ gone }) => !gone).length
+  const shown = rows.map(({ key, ...row }) => <Row key={key} {...row} />)
+  const clear = waiting < rows.length && (
+    <button className="button quiet" onClick={tidy}>
+      Clear finished
+    </button>
+  )
+  return (
+    <Section title={title} count={of.length + unlisted} actions={clear}>
+      {cards ? <div className="stack">{shown}</div> : <ul className="items">{shown}</ul>}
+      <More more={of.length > waiting ? () => setLimit(waiting + AT_A_TIME) : undefined} />
+      {unlisted > 0 && (
+        <p className="more small muted">The latest {unlisted.toLocaleString()} show as you deal with these.</p>
+      )}
     </Section>
   )
 }
@@ -102,53 +136,50 @@ function AllClear(): ReactNode {
   )
 }
 
-/** Under the pointer the cards keep their order and a new one goes last, so that a click lands on what was read. */
-function Asks({ asks, moreAsks }: Pick<Attention, 'asks' | 'moreAsks'>): ReactNode {
-  const [held, setHeld] = useState<string[]>([])
-  const placeOf = ({ id }: { id: string }): number => (held.includes(id) ? held.indexOf(id) : held.length)
-  if (asks.length === 0) return null
-  return (
-    <div
-      className="section"
-      onPointerEnter={() => setHeld(asks.map(({ id }) => id))}
-      onPointerLeave={() => setHeld([])}
-    >
-      <Group
-        title="Questions and approvals"
-        of={asks.toSorted((a, b) => placeOf(a) - placeOf(b))}
-        cards
-        actions={moreAsks && <span className="small muted">These are the oldest. More are waiting.</span>}
-      >
-        {(ask) => <AskCard key={ask.id} ask={ask} showState={false} />}
-      </Group>
-    </div>
-  )
+/** An ask that has left the list is read by itself. The card takes only its ending, so that its words stay as they were. */
+function Ask({ value: ask, gone }: Omit<Kept<AskDetailFragment>, 'key'>): ReactNode {
+  const read = async (): Promise<Partial<AskDetailFragment>> => {
+    if (!gone) return {}
+    const { ask: ended } = await request(AskDocument, { id: ask.id })
+    if (!ended) return { status: 'CANCELLED', resolvedAt: new Date().toISOString() }
+    const { status, decision, answer, answeredBy, resolvedAt } = ended
+    return { status, decision, answer, answeredBy, resolvedAt }
+  }
+  const ending = useLiveRead(['AskEnding', ask.id, gone], read, {}).data
+  return <AskCard ask={{ ...ask, ...ending } as AskDetailFragment} showState={false} />
 }
 
 function Groups(attention: Attention): ReactNode {
-  const { asks, moreAsks, yourMove, stalled, undeliverable, storage, denials, updates, count } = attention
+  const { asks, yourMove, stalled, undeliverable, storage, denials, updates, news, unlisted, count } = attention
+  const partial = news.before !== undefined
   return (
     <>
-      {count === 0 && <AllClear />}
       <Group title="Storage" of={storage}>
         {(notice) => <StorageItem key={notice.id} notice={notice} />}
       </Group>
-      <Asks asks={asks} moreAsks={moreAsks} />
-      <Group title="Your move" of={yourMove}>
-        {(thread) => <YourMoveItem key={thread.id} thread={thread} />}
-      </Group>
-      <Group title="Stalled" of={stalled}>
-        {(thread) => <StalledItem key={`${thread.id} ${thread.stalledAt}`} thread={thread} />}
-      </Group>
-      <Group title="Failed tasks" of={undeliverable.filter(isFailedTask)}>
+      <Queue title="Questions and approvals" of={asks} unlisted={unlisted.asks} cards Row={Ask} />
+      <Queue title="Your move" of={yourMove} unlisted={unlisted.yourMove} Row={YourMoveItem} />
+      <Queue title="Stalled" of={stalled} unlisted={unlisted.stalled} Row={StalledItem} />
+      {count === 0 && <AllClear />}
+      {unlisted.alerts > 0 && (
+        <p className="more small muted">
+          {counted(unlisted.alerts, 'older failure')} will show as you dismiss those below.
+        </p>
+      )}
+      <Group count={unlisted.alerts ? null : undefined} title="Failed tasks" of={undeliverable.filter(isFailedTask)}>
         {(notice) => <UndeliverableItem key={notice.id} notice={notice} />}
       </Group>
-      <Group title="Undeliverable" of={undeliverable.filter((notice) => !isFailedTask(notice))}>
+      <Group
+        count={unlisted.alerts ? null : undefined}
+        title="Undeliverable"
+        of={undeliverable.filter((notice) => !isFailedTask(notice))}
+      >
         {(notice) => <UndeliverableItem key={notice.id} notice={notice} />}
       </Group>
       <Group
         title="Access denied"
         of={denials}
+        count={null}
         actions={denials.length > 1 && <DismissDenials denials={denials}>Dismiss all</DismissDenials>}
       >
         {(denial) => <DenialItem key={denial.id} denial={denial} />}
@@ -156,9 +187,19 @@ function Groups(attention: Attention): ReactNode {
       <Group
         title="Updates"
         of={updates}
-        actions={updates.length > 1 && <Dismiss items={updates.flatMap(({ items }) => items)}>Dismiss all</Dismiss>}
+        count={partial ? null : undefined}
+        actions={
+          <>
+            {partial && <span className="small muted">The latest of {counted(news.count, 'unread item')}</span>}
+            {(updates.length > 1 || partial) && (
+              <Dismiss items={updates.flatMap(({ items }) => items)} rest={news}>
+                Dismiss all
+              </Dismiss>
+            )}
+          </>
+        }
       >
-        {(update) => <UpdateItem key={update.href ?? ''} update={update} />}
+        {(update) => <UpdateItem key={update.href ?? ''} update={update} partial={partial} />}
       </Group>
     </>
   )

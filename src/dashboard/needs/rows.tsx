@@ -2,37 +2,68 @@ import { HardDrive, Hourglass, MailWarning, ShieldX, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import { AcknowledgeDocument } from '../../client/generated/operations.js'
-import { useAction, useLiveRead } from '../api/hooks'
+import { useAction, useLive, useLiveRead } from '../api/hooks'
 import { useMe } from '../api/session'
 import { readWaits } from '../asks/waits'
-import type { NoticeFragment } from '../generated/operations'
+import { ThreadEndingDocument, type NoticeFragment, type ThreadEndingQuery } from '../generated/operations'
 import { ActionButton } from '../threads/actions'
 import { Actor } from '../ui/actor'
 import { Problem } from '../ui/form'
-import { STALLED, StateBadge, StateIcon, STATES } from '../ui/status'
+import { STALLED, StateBadge, StateIcon, STATES, threadState, VERDICTS } from '../ui/status'
+import { keepHeight, type Kept } from '../ui/steady'
 import { Ago, Until } from '../ui/time'
 import { counted, excerpt, titleOf } from '../ui/words'
-import { dismissed, type Attention, type Denial, type Update } from '../attention/attention'
-import { isFailedTask, NEWS, storageNews, subjectOf, undeliveredOf, type Subject } from '../attention/notices'
+import { dismissEarlier, dismissed, type Attention, type Denial, type Inbox, type Update } from '../attention/attention'
+import { endingOf, isFailedTask, NEWS, storageNews, subjectOf, undeliveredOf, type Subject } from '../attention/notices'
 
 interface ItemProps {
   icon: ReactNode
   title: ReactNode
   detail: ReactNode
+  /** The thread that has stopped needing the person. The row then keeps its room, and says what became of it. */
+  goneId?: string | false
   children?: ReactNode
 }
 
-function Item({ icon, title, detail, children }: ItemProps): ReactNode {
+function Item({ icon, title, detail, goneId, children }: ItemProps): ReactNode {
   return (
-    <li className="item" data-row tabIndex={-1}>
+    <li ref={keepHeight} className="item" data-row data-decides={!goneId || 'done'} tabIndex={-1}>
+      {goneId ? <Became id={goneId} title={title} /> : <Words {...{ icon, title, detail }} />}
+      {!goneId && <div className="row wrap">{children}</div>}
+    </li>
+  )
+}
+
+function Words({ icon, title, detail }: ItemProps): ReactNode {
+  return (
+    <>
       {icon}
       <div className="what">
         <div className="clip strong">{title}</div>
         <div className="small muted">{detail}</div>
       </div>
-      <div className="row wrap">{children}</div>
-    </li>
+    </>
   )
+}
+
+/** The latest that was done to a thread, if that is how it came to need nobody. */
+function lastAct({ notes, verdicts }: NonNullable<ThreadEndingQuery['thread']>): string {
+  const [note, given] = [notes.nodes[0], verdicts.at(-1)]
+  if (given && (!note || given.createdAt > note.at)) return `${VERDICTS[given.verdict!].text} by ${given.from.name}.`
+  return note && note.kind !== 'STALLED' ? note.text : ''
+}
+
+function Became({ id, title }: { id: string; title: ReactNode }): ReactNode {
+  const thread = useLive(ThreadEndingDocument, { id }, { on: ['THREAD_UPDATED', 'THREAD_CLOSED'] }).data?.thread
+  const state = thread ? threadState(thread) : { ...STATES.PENDING, text: 'No longer needs you' }
+  const detail = (
+    <span className="row" role="status">
+      <bdi className="clip">
+        {state.text}. {thread && lastAct(thread)}
+      </bdi>
+    </span>
+  )
+  return <Words icon={<StateIcon state={state} />} title={title} detail={detail} />
 }
 
 function SubjectLink({ href, title }: Subject): ReactNode {
@@ -55,11 +86,12 @@ function Left({ at }: { at: string | null | undefined }): ReactNode {
   )
 }
 
-export function StalledItem({ thread }: { thread: Attention['stalled'][number] }): ReactNode {
+export function StalledItem({ value: thread, gone }: Omit<Kept<Attention['stalled'][number]>, 'key'>): ReactNode {
   const filter = { threadId: thread.id }
   const waits = useLiveRead(['Waits', { filter }], () => readWaits(filter), {}).data
   return (
     <Item
+      goneId={gone && thread.id}
       icon={<StateIcon state={STALLED} />}
       title={<SubjectLink href={`/threads/${thread.id}`} title={titleOf(thread)} />}
       detail={
@@ -77,10 +109,11 @@ export function StalledItem({ thread }: { thread: Attention['stalled'][number] }
   )
 }
 
-export function YourMoveItem({ thread }: { thread: Attention['yourMove'][number] }): ReactNode {
+export function YourMoveItem({ value: thread, gone }: Omit<Kept<Attention['yourMove'][number]>, 'key'>): ReactNode {
   const href = `/threads/${thread.id}`
   return (
     <Item
+      goneId={gone && thread.id}
       icon={<StateIcon state={thread.review ? STATES.IN_REVIEW : STATES.ACTIVE} />}
       title={<SubjectLink href={href} title={titleOf(thread)} />}
       detail={
@@ -105,19 +138,32 @@ export function YourMoveItem({ thread }: { thread: Attention['yourMove'][number]
   )
 }
 
-export function Dismiss({ items, children }: { items: NoticeFragment[]; children?: ReactNode }): ReactNode {
+/** With `rest`, it also dismisses the older news that was not read. */
+export function Dismiss({
+  items,
+  rest,
+  children,
+}: {
+  items: NoticeFragment[]
+  rest?: Inbox
+  children?: ReactNode
+}): ReactNode {
   const action = useAction(AcknowledgeDocument)
+  async function input(): Promise<{ ids: string[] }> {
+    if (rest) await dismissEarlier(rest)
+    return { ids: items.map(({ id }) => id) }
+  }
   return (
     <>
       <Problem error={action.error} />
-      <DismissButton onClick={() => action.run({ ids: items.map(({ id }) => id) })}>{children}</DismissButton>
+      <DismissButton onClick={() => action.run(input)}>{children}</DismissButton>
     </>
   )
 }
 
 function DismissButton({ onClick, children }: { onClick(): void; children?: ReactNode }): ReactNode {
   return children ? (
-    <button className="button quiet" onClick={onClick}>
+    <button className="button quiet" data-decides onClick={onClick}>
       {children}
     </button>
   ) : (
@@ -215,21 +261,28 @@ export function DenialItem({ denial }: { denial: Denial }): ReactNode {
   )
 }
 
-export function UpdateItem({ update }: { update: Update }): ReactNode {
-  // Later news of the thread, such as its closing, must not hide that a message was missed.
-  const { reason, event } = update.items.find((item) => item.reason === 'MISSED') ?? update.items[0]!
+export function UpdateItem({ update: { items }, partial }: { update: Update; partial: boolean }): ReactNode {
+  // Later news must not hide that a message was missed, nor how something ended, least of all a failure.
+  const endings = items.filter(endingOf)
+  const ended = endings.find((item) => endingOf(item)!.tone === 'bad') ?? endings[0]
+  const told = items.find((item) => item.reason === 'MISSED') ?? ended ?? items[0]!
+  const { reason, event } = told
   const missed = event.__typename === 'ThreadEvent' ? event.missed : undefined
   return (
     <Item
       icon={
-        <span className="state-icon">
-          <span className="dot accent" />
-        </span>
+        ended ? (
+          <StateIcon state={endingOf(ended)!} />
+        ) : (
+          <span className="state-icon">
+            <span className="dot accent" />
+          </span>
+        )
       }
-      title={<SubjectLink {...update} />}
+      title={<SubjectLink {...subjectOf(told)} />}
       detail={
         <>
-          {NEWS[reason]}
+          {endingOf(told)?.text ?? NEWS[reason]}
           {missed && (
             <>
               : “<bdi>{excerpt(missed.content)}</bdi>”
@@ -242,11 +295,11 @@ export function UpdateItem({ update }: { update: Update }): ReactNode {
             </>
           )}{' '}
           · <Ago at={event.at} />
-          {update.items.length > 1 && ` · and ${update.items.length - 1} more`}
+          {items.length > 1 && ` · and ${partial ? 'at least ' : ''}${items.length - 1} more`}
         </>
       }
     >
-      <Dismiss items={update.items} />
+      <Dismiss items={items} />
     </Item>
   )
 }

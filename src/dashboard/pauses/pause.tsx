@@ -109,7 +109,7 @@ export function PauseBanner({ pause, scope, runId }: PauseBannerProps): ReactNod
   const action = own ? (
     canWrite &&
     !pause.ask && (
-      <button className="button primary" aria-busy={resuming.busy} onClick={() => resuming.run(scope)}>
+      <button className="button primary" data-decides aria-busy={resuming.busy} onClick={() => resuming.run(scope)}>
         <Play /> Resume
       </button>
     )

@@ -25,6 +25,7 @@ import { ThreadList } from '../threads/thread-list'
 import { ThreadPage } from '../threads/thread-page'
 import { Dialogs } from '../ui/dialog'
 import { Boundary, LoadFailure, pageTitle, Spinner } from '../ui/page'
+import { guardClicks } from '../ui/steady'
 import { setServerTime } from '../ui/time'
 import { WorkflowList } from '../workflows/workflow-list'
 import { WorkflowPage } from '../workflows/workflow-page'
@@ -111,6 +112,7 @@ function Shell({ token }: { token: string }): ReactNode {
   const main = useRef<HTMLElement>(null)
   useNotifications(attention.data)
   useShortcuts()
+  useEffect(guardClicks, [])
   return (
     <ConnectionContext value={connection}>
       <AttentionContext value={attention}>

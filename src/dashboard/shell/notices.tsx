@@ -2,6 +2,7 @@
 import { CloudOff, WifiOff } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { retryFailed, useUnshownFailure } from '../api/failures'
+import { Overtaken } from '../asks/overtaken'
 import { ImportNotice } from '../records/import'
 
 function FailedRead(): ReactNode {
@@ -35,6 +36,7 @@ export function Notices({ offline }: { offline: boolean }): ReactNode {
         <FailedRead />
       )}
       <ImportNotice />
+      <Overtaken />
     </div>
   )
 }

@@ -1,8 +1,13 @@
 // The ways to step into a thread, each as a dialog that says what will follow.
 import { Ban, CircleCheck, RotateCcw, TimerReset, Trash2, UserPlus, UserRoundCog } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
 import { navigate } from 'wouter/use-browser-location'
-import { CloseThreadDocument, RestartThreadDocument, SendMessageDocument } from '../../client/generated/operations.js'
+import {
+  CloseThreadDocument,
+  GiveVerdictDocument,
+  RestartThreadDocument,
+  SendMessageDocument,
+} from '../../client/generated/operations.js'
 import { duration } from '../../client/reports/format.js'
 import { useAction } from '../api/hooks'
 import {
@@ -118,20 +123,26 @@ function Restart({ thread, onClose }: Props): ReactNode {
 
 function Close({ thread, onClose }: Props): ReactNode {
   const action = useAction(CloseThreadDocument)
+  const accepting = useAction(GiveVerdictDocument, { keyed: true })
+  // What was in review when this opened is all that it may accept.
+  const [read] = useState(
+    thread.review?.result && { resultId: thread.review.result.id, verdictCount: thread.verdicts?.length },
+  )
+  const [completes, setCompletes] = useState(true)
   return (
     <FormDialog
       title={thread.child ? 'Close this thread' : 'End this conversation?'}
       verb={thread.child ? 'Close thread' : 'End conversation'}
-      action={action}
+      action={read && completes ? accepting : action}
       onClose={onClose}
       onSend={(form) => {
         const text = form.text('note')
+        if (read && completes)
+          return accepting.run({ threadId: thread.id, verdict: 'ACCEPT', feedback: text, ...read }, onClose)
         action.run(
           {
             threadId: thread.id,
-            ...(form.text('outcome') === 'FAILED'
-              ? { outcome: 'FAILED', error: text }
-              : { outcome: 'COMPLETED', result: text }),
+            ...(completes ? { outcome: 'COMPLETED', result: text } : { outcome: 'FAILED', error: text }),
           },
           onClose,
         )
@@ -141,12 +152,19 @@ function Close({ thread, onClose }: Props): ReactNode {
       {thread.child && (
         <>
           <Field label="Outcome">
-            <select name="outcome">
+            <select name="outcome" onChange={({ target }) => setCompletes(target.value === 'COMPLETED')}>
               <option value="COMPLETED">Completed</option>
               <option value="FAILED">Failed</option>
             </select>
           </Field>
-          <Field label="Result or reason (optional)">
+          <Field
+            label={read ? 'Remark or reason (optional)' : 'Result or reason (optional)'}
+            hint={
+              read &&
+              completes &&
+              'This accepts the result in review as it is. The thread closes once nobody else has to.'
+            }
+          >
             <TextArea name="note" rows={2} />
           </Field>
         </>

@@ -11,6 +11,7 @@ import { RemoveParticipantDocument, type ThreadDetailFragment, type WhoFragment 
 import { Actor } from '../ui/actor'
 import { Problem } from '../ui/form'
 import { askState, StateBadge, StateIcon, ThreadProgress, threadState, waitsOnPeople, type State } from '../ui/status'
+import { useKept } from '../ui/steady'
 import { Ago, Until } from '../ui/time'
 import { excerpt, titleOf } from '../ui/words'
 import { ActionButton, type Verb } from './actions'
@@ -105,11 +106,14 @@ function Waits({ thread }: Props): ReactNode {
   )
 }
 
-function Participant({ thread, who }: Props & { who: WhoFragment }): ReactNode {
+function Participant({ thread, who, gone }: Props & { who: WhoFragment; gone: boolean }): ReactNode {
   const removing = useAction(RemoveParticipantDocument)
   const removable = useMe().canWrite && thread.status === 'ACTIVE'
-  const part =
-    who.id === thread.child?.id ? 'child' : who.id === thread.parent.id && (thread.child ? 'parent' : 'started it')
+  const part = gone
+    ? 'no longer here'
+    : who.id === thread.child?.id
+      ? 'child'
+      : who.id === thread.parent.id && (thread.child ? 'parent' : 'started it')
   return (
     <li>
       <div className="row">
@@ -120,6 +124,7 @@ function Participant({ thread, who }: Props & { who: WhoFragment }): ReactNode {
           removable && (
             <button
               className="button icon push"
+              data-decides
               aria-label={`Remove ${who.name}`}
               title="Remove"
               onClick={() => removing.run({ threadId: thread.id, name: who.name })}
@@ -137,14 +142,19 @@ function Participant({ thread, who }: Props & { who: WhoFragment }): ReactNode {
 function Links({
   title,
   links,
+  more,
 }: {
   title: string
+  more: boolean | undefined
   links: { href: string; text: string; state: State }[] | undefined
 }): ReactNode {
   if (!links?.length) return null
   return (
     <section>
-      <h2>{title}</h2>
+      <h2>
+        {title}
+        {more && ` (the latest ${links.length})`}
+      </h2>
       {links.map(({ href, text, state }) => (
         <Link key={href} href={href} className="nav-link">
           <StateIcon state={state} /> <bdi className="clip">{text}</bdi>
@@ -162,6 +172,7 @@ function verbsFor({ status, child }: ThreadDetailFragment): Verb[] {
 export function Details({ thread }: Props): ReactNode {
   const { canWrite } = useMe()
   const links = useLinks(thread.id)
+  const participants = useKept(thread.participants).rows
   return (
     <aside className="details" aria-label="Details" tabIndex={0}>
       <section className="stack tight">
@@ -182,13 +193,14 @@ export function Details({ thread }: Props): ReactNode {
       <section>
         <h2>Participants</h2>
         <ul className="people">
-          {thread.participants.map((who) => (
-            <Participant key={who.id} thread={thread} who={who} />
+          {participants.map(({ key, value, gone }) => (
+            <Participant key={key} thread={thread} who={value} gone={gone} />
           ))}
         </ul>
       </section>
       <Links
         title="Sub-threads"
+        more={links?.thread?.subThreads.pageInfo.more}
         links={links?.thread?.subThreads.nodes.map((one) => ({
           href: `/threads/${one.id}`,
           text: titleOf(one),
@@ -197,6 +209,7 @@ export function Details({ thread }: Props): ReactNode {
       />
       <Links
         title="Consultations"
+        more={links?.asks.more}
         links={links?.asks.nodes.map((ask) => ({
           href: `/consultations/${ask.id}`,
           text: excerpt(ask.question),

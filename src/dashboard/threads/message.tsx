@@ -2,9 +2,10 @@ import { Activity, Braces, Check, CheckCheck, CodeXml, CornerDownRight, EyeOff }
 import { memo, useState, type ReactNode } from 'react'
 import { AnswerForm } from '../asks/answer-form'
 import { Grounds, PriorityBadge } from '../asks/ask-card'
+import { stoodText } from '../asks/overtaken'
 import { Attachments } from '../content/attachments'
 import { Code, Json } from '../content/code'
-import { Text } from '../content/text'
+import { isProgram, Text } from '../content/text'
 import type { MessageDetailFragment, MessageType, WhoFragment } from '../generated/operations'
 import { Avatar } from '../ui/actor'
 import { CopyButton } from '../ui/form'
@@ -78,32 +79,23 @@ interface MessageProps {
 
 function AskStanding({ message: { ask }, answerAt, jumpTo }: Omit<MessageProps, 'marked' | 'inReview'>): ReactNode {
   if (!ask) return null
-  if (!ask.resolvedAt)
-    return (
-      <div className="open-ask stack tight">
-        <AnswerForm ask={ask} />
-      </div>
-    )
-  const by = ask.answeredBy && (
-    <>
-      {askState(ask).text} by <bdi>{ask.answeredBy.name}</bdi>
-    </>
-  )
+  const stood = <bdi>{stoodText(ask)}</bdi>
   return (
-    <div className="row small muted">
-      <CornerDownRight />
-      {!by ? (
-        `${label(ask.status)}, with no answer`
-      ) : answerAt ? (
-        <button className="link quiet" onClick={() => jumpTo(answerAt)}>
-          {by}
-        </button>
-      ) : (
-        <span className="clip">
-          {by}: {excerpt(ask.answer ?? '')}
-        </span>
-      )}
-    </div>
+    <AnswerForm ask={ask} className="open-ask">
+      <div className="row small muted">
+        <CornerDownRight />
+        {answerAt ? (
+          <button className="link quiet" onClick={() => jumpTo(answerAt)}>
+            {stood}
+          </button>
+        ) : (
+          <span className="clip">
+            {stood}
+            {ask.answer && `: ${excerpt(ask.answer)}`}
+          </span>
+        )}
+      </div>
+    </AnswerForm>
   )
 }
 
@@ -112,6 +104,7 @@ export const Message = memo(function Message({ marked, inReview, ...props }: Mes
   const { type, from, to, ask, content } = message
   const [source, setSource] = useState(false)
   const [metadata, setMetadata] = useState(false)
+  const otherView = isProgram(from) ? 'Show as Markdown' : 'Show as sent'
   const answers = type === 'ANSWER' ? ask : null
   return (
     <article
@@ -148,8 +141,8 @@ export const Message = memo(function Message({ marked, inReview, ...props }: Mes
             <span className="row tools">
               <button
                 className="button icon"
-                aria-label="Show as sent"
-                title="Show as sent"
+                aria-label={otherView}
+                title={otherView}
                 aria-pressed={source}
                 onClick={() => setSource(!source)}
               >
@@ -176,7 +169,11 @@ export const Message = memo(function Message({ marked, inReview, ...props }: Mes
             <bdi className="strong">{answers.from.name}</bdi> {excerpt(answers.question)}
           </button>
         )}
-        {source ? <Code text={content} /> : <Text text={content} />}
+        {source && !isProgram(from) ? (
+          <Code text={content} />
+        ) : (
+          <Text text={content} verbatim={isProgram(from) && !source} />
+        )}
         <Attachments files={message.attachments} />
         <Missed deliveries={message.deliveries} />
         {metadata && <Code text={JSON.stringify(message.metadata, null, 2)} language="json" />}
@@ -190,9 +187,12 @@ export const Message = memo(function Message({ marked, inReview, ...props }: Mes
 export function StatusFold({
   messages,
   markedAt,
+  partial,
 }: {
   messages: MessageDetailFragment[]
   markedAt?: number | 'end'
+  /** Whether the row may go on in messages that are not loaded. */
+  partial: boolean
 }): ReactNode {
   const marked = messages.some(({ sequence }) => sequence === markedAt)
   const [opened, setOpen] = useState<boolean>()
@@ -214,7 +214,10 @@ export function StatusFold({
           <bdi className="strong">{latest.from.name}</bdi> {excerpt(latest.content)}
         </span>
         {progress != null && <Progress value={progress} />}
-        <span className="small nowrap">{counted(messages.length, 'update')}</span>
+        <span className="small nowrap">
+          {partial && 'at least '}
+          {counted(messages.length, 'update')}
+        </span>
       </summary>
       {open && (
         <ol>
@@ -227,7 +230,7 @@ export function StatusFold({
             >
               <span className="small muted">{message.progress != null && `${message.progress}%`}</span>
               <div className="stack tight">
-                <Text text={message.content} />
+                <Text text={message.content} by={message.from} />
                 <Attachments files={message.attachments} />
                 <Json title="Metadata" value={message.metadata} />
               </div>

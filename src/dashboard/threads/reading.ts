@@ -7,8 +7,10 @@ import { request } from '../api/request'
 import {
   ThreadChangesDocument,
   ThreadConsultationsDocument,
+  ThreadDecisionsDocument,
   ThreadDocument,
   ThreadLinksDocument,
+  type DecisionLineFragment,
   type ThreadConsultationsQuery,
   type ThreadLinksQuery,
   type ThreadQuery,
@@ -62,7 +64,8 @@ export function useThread(
 ): { query: Loading<ThreadQuery>; reading: Reading; drafts: Drafts } {
   const [{ after, target }, setPlace] = useState<Place>(() => (at ? around(at) : {}))
   const [drafts] = useState(() => new Drafts())
-  const span = after === undefined ? { last: TAIL } : { first: STRETCH, after: String(after) }
+  const span =
+    after === undefined ? { last: TAIL } : { first: STRETCH, after: String(after), toMessage: after + STRETCH }
   const query = useLive(ThreadDocument, { id, ...span }, { keep: true, pollSeconds: secondsToLookAgain })
 
   // A window of large messages ends early. If that is before the one to be shown, it starts there instead.
@@ -111,7 +114,7 @@ export function useThread(
   return { query, drafts, reading: { ...moves, jumpTo, target, moving: query.isPlaceholderData } }
 }
 
-type Links = ThreadLinksQuery & { asks: Pick<ThreadConsultationsQuery['asks'], 'nodes'> }
+type Links = ThreadLinksQuery & { asks: Pick<ThreadConsultationsQuery['asks'], 'nodes'> & { more: boolean } }
 
 async function readLinks(id: string): Promise<Links> {
   const [links, newest] = await Promise.all([
@@ -121,7 +124,7 @@ async function readLinks(id: string): Promise<Links> {
       return { ...asks, nodes: asks.nodes.toReversed() }
     }),
   ])
-  return { ...links, asks: { nodes: newest.nodes.toReversed() } }
+  return { ...links, asks: { ...newest, nodes: newest.nodes.toReversed() } }
 }
 
 /** A thread's sub-threads, and the consultations about it. */
@@ -129,4 +132,14 @@ export function useLinks(id: string): Links | undefined {
   return useLiveRead(['ThreadLinks', { id }], () => readLinks(id), {
     on: ['THREAD_CREATED', 'THREAD_CLOSED', 'THREAD_DELETED', 'CONSULTATION_OPENED', 'ASK_ESCALATED', 'ASK_RESOLVED'],
   }).data
+}
+
+const MAX_DECISIONS = 1000
+
+/** The latest approvals that were decided in consultations about a thread. Those of pauses have left notes. */
+export function useDecisions(id: string): DecisionLineFragment[] {
+  const read = () =>
+    readUpTo(MAX_DECISIONS, async (before, last) => (await request(ThreadDecisionsDocument, { id, before, last })).asks)
+  const decided = useLiveRead(['ThreadDecisions', { id }], read, { on: ['ASK_RESOLVED'] }).data?.nodes ?? []
+  return decided.filter(({ purpose }) => purpose !== 'PAUSE')
 }

@@ -8,7 +8,7 @@ import { useMe } from '../api/session'
 import { useUnsent } from '../api/unsent'
 import type { ReviewDetailFragment, ThreadDetailFragment, Verdict } from '../generated/operations'
 import { FormDialog } from '../ui/dialog'
-import { Field, ignoreSecondClick, Problem, TextArea } from '../ui/form'
+import { Field, Problem, TextArea } from '../ui/form'
 import type { Reading } from './reading'
 
 interface Props {
@@ -20,12 +20,13 @@ interface Props {
 interface Draft {
   verdict: Verdict
   resultId: string | undefined
+  verdictCount: number
   insteadOf: string | undefined
 }
 
 function VerdictDialog({
   thread,
-  draft: { verdict, resultId, insteadOf },
+  draft: { verdict, resultId, verdictCount, insteadOf },
   onSent,
   onClose,
 }: {
@@ -44,7 +45,7 @@ function VerdictDialog({
       action={action}
       onClose={onClose}
       onSend={() =>
-        action.run({ threadId: thread.id, verdict, resultId, feedback }, () => {
+        action.run({ threadId: thread.id, verdict, resultId, verdictCount, feedback }, () => {
           setFeedback('')
           onSent()
           onClose()
@@ -116,9 +117,10 @@ export function ReviewBar({ thread, reading }: Props): ReactNode {
   if (result && result.id !== readId && readId === answeredId) setReadId(result.id)
   const unread = !!result && result.id !== readId
   const insteadOf = review?.reviewer?.id === me.id ? undefined : review?.reviewer?.name
-  const begin = (verdict: Verdict): void => setDraft({ verdict, resultId: readId, insteadOf })
+  const read = { resultId: readId, verdictCount: thread.verdicts.length }
+  const begin = (verdict: Verdict): void => setDraft({ verdict, ...read, insteadOf })
   return (
-    <div className="column stack tight review-bar" onClickCapture={ignoreSecondClick}>
+    <div className="column stack tight review-bar">
       {reviewOfId && (
         <p className="prompt">
           <Eye />
@@ -151,7 +153,7 @@ export function ReviewBar({ thread, reading }: Props): ReactNode {
             )}
           </p>
           {review.mayJudge && (
-            <span className="row push">
+            <span key={`${result?.id} ${read.verdictCount}`} className="row push" data-decides>
               <button className="button" aria-haspopup="dialog" disabled={unread} onClick={() => begin('SEND_BACK')}>
                 <Undo2 /> Send back
               </button>
@@ -160,9 +162,7 @@ export function ReviewBar({ thread, reading }: Props): ReactNode {
                 aria-busy={accepting.busy}
                 disabled={unread}
                 onClick={() =>
-                  insteadOf
-                    ? begin('ACCEPT')
-                    : accepting.run({ threadId: thread.id, verdict: 'ACCEPT', resultId: readId })
+                  insteadOf ? begin('ACCEPT') : accepting.run({ threadId: thread.id, verdict: 'ACCEPT', ...read })
                 }
               >
                 <Check /> Accept

@@ -1,8 +1,13 @@
 import { ArrowDown } from 'lucide-react'
 import { Fragment, useDeferredValue, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react'
 import { duration } from '../../client/reports/format.js'
-import { Text } from '../content/text'
-import type { MessageDetailFragment, StepGroupFragment, ThreadDetailFragment } from '../generated/operations'
+import { isProgram, Text } from '../content/text'
+import {
+  type MessageDetailFragment,
+  type StepGroupFragment,
+  type ThreadDetailFragment,
+  type ThreadQuery,
+} from '../generated/operations'
 import { showSought, useSought } from '../search/sought'
 import { useStepGroups } from '../steps/reading'
 import { StepFold } from '../steps/step-fold'
@@ -10,20 +15,27 @@ import { ReadFailure } from '../ui/page'
 import { StateBadge, threadState } from '../ui/status'
 import { Ago } from '../ui/time'
 import { counted } from '../ui/words'
+import { AsideLine, ofDecision, ofNote, type Aside } from './asides'
 import { LiveDrafts, type Drafts } from './drafts'
 import { Message, StatusFold } from './message'
-import type { Reading } from './reading'
+import { useDecisions, type Reading } from './reading'
 
-/** One message, one sender's STATUS messages in a row, or the steps that follow a message. */
-type Entry = { attempt: number } & (
-  { messages: MessageDetailFragment[]; steps?: undefined } | { steps: StepGroupFragment; messages?: undefined }
-)
+/** One message, one sender's STATUS messages in a row, the steps that follow a message, or a line between them. */
+interface Entry {
+  attempt: number
+  messages?: MessageDetailFragment[]
+  steps?: StepGroupFragment
+  aside?: Aside
+}
 
-function entriesOf(messages: MessageDetailFragment[], groups: StepGroupFragment[]): Entry[] {
+const timeOf = (one: StepGroupFragment | Aside): string => ('at' in one ? one.at : one.latest.startedAt)
+
+function entriesOf(messages: MessageDetailFragment[], groups: StepGroupFragment[], asides: Aside[]): Entry[] {
   // A log goes on beside the messages that follow it, so it stays in view when they have pushed out its start.
   const earlier = groups.findLast(({ afterMessage }) => afterMessage < (messages[0]?.sequence ?? 0))
   const entries: Entry[] = earlier?.logs ? [{ attempt: earlier.attempt, steps: earlier }] : []
-  const stepsAfter = Map.groupBy(groups, ({ afterMessage }) => afterMessage)
+  const between = [...groups, ...asides].sort((a, b) => timeOf(a).localeCompare(timeOf(b)))
+  const following = Map.groupBy(between, ({ afterMessage }) => afterMessage)
   for (const message of messages) {
     const before = entries.at(-1)?.messages
     const last = before?.[0]
@@ -34,15 +46,20 @@ function entriesOf(messages: MessageDetailFragment[], groups: StepGroupFragment[
       last.attempt === message.attempt
     if (folds) before!.push(message)
     else entries.push({ attempt: message.attempt, messages: [message] })
-    for (const steps of stepsAfter.get(message.sequence) ?? []) entries.push({ attempt: steps.attempt, steps })
+    for (const one of following.get(message.sequence) ?? [])
+      entries.push(
+        'at' in one ? { attempt: entries.at(-1)!.attempt, aside: one } : { attempt: one.attempt, steps: one },
+      )
   }
   return entries
 }
 
 /** The window's first fold loses messages as it slides, and must not close for that. */
-function keyOf({ messages, steps }: Entry, first: number): string {
+function keyOf({ messages, steps, aside }: Entry, first: number): string {
+  if (aside) return aside.key
   if (steps) return `steps ${steps.firstSequence}`
-  return messages[0]!.sequence === first && messages[0]!.type === 'STATUS' ? 'first' : messages[0]!.id
+  const { id, sequence, type } = messages![0]!
+  return sequence === first && type === 'STATUS' ? 'first' : id
 }
 
 function Ending({
@@ -63,7 +80,9 @@ function Ending({
           {duration(Date.parse(thread.completedAt) - Date.parse(thread.createdAt))}
         </span>
       </div>
-      {note && note !== last?.content && <Text text={note} />}
+      {note && note !== last?.content && (
+        <Text text={note} verbatim={thread.error != null || isProgram(thread.child)} />
+      )}
     </div>
   )
 }
@@ -73,7 +92,7 @@ const AT_END_PX = 40
 const FIRST_DRAWN = 6
 
 interface TranscriptProps {
-  thread: ThreadDetailFragment
+  thread: NonNullable<ThreadQuery['thread']>
   messages: MessageDetailFragment[]
   reading: Reading
   drafts: Drafts
@@ -104,7 +123,11 @@ export function Transcript({ reading, drafts, ...given }: TranscriptProps): Reac
     given.messages[0]?.sequence ?? 1,
     upTo < given.thread.messageCount ? upTo : undefined,
   )
-  const entries = entriesOf(messages, outline.data ?? [])
+  const notes = thread.notes.nodes
+  const decisions = useDecisions(thread.id)
+    .map((ask) => ofDecision(ask, messages))
+    .filter(({ afterMessage }) => later === 0 || afterMessage !== last)
+  const entries = entriesOf(messages, outline.data ?? [], [...notes.map(ofNote), ...decisions])
   const answers = new Map(
     messages.flatMap(({ type, ask, sequence }) => (type === 'ANSWER' && ask ? [[ask.id, sequence] as const] : [])),
   )
@@ -150,6 +173,11 @@ export function Transcript({ reading, drafts, ...given }: TranscriptProps): Reac
               </button>
             </div>
           )}
+          {notes[0] && notes[0].sequence > 1 && notes[0].afterMessage >= first && (
+            <p className="more small muted">
+              Of what was done to this thread, only the latest {notes.length} lines show here.
+            </p>
+          )}
           {entries.map((entry, i) => {
             const message = entry.messages?.[0]
             return (
@@ -157,10 +185,16 @@ export function Transcript({ reading, drafts, ...given }: TranscriptProps): Reac
                 {i > 0 && entries[i - 1]!.attempt !== entry.attempt && (
                   <div className="divider">Attempt {entry.attempt}</div>
                 )}
-                {!message ? (
+                {entry.aside ? (
+                  <AsideLine aside={entry.aside} />
+                ) : !message ? (
                   <StepFold threadId={thread.id} group={entry.steps!} />
                 ) : message.type === 'STATUS' ? (
-                  <StatusFold messages={entry.messages!} markedAt={target?.mark ? target.sequence : undefined} />
+                  <StatusFold
+                    partial={(first > 1 && message.sequence === first) || (later > 0 && entry === entries.at(-1))}
+                    messages={entry.messages!}
+                    markedAt={target?.mark ? target.sequence : undefined}
+                  />
                 ) : (
                   <Message
                     message={message}

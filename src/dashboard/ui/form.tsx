@@ -7,7 +7,6 @@ import {
   useId,
   useState,
   type ComponentProps,
-  type MouseEvent,
   type ReactElement,
   type ReactNode,
 } from 'react'
@@ -104,13 +103,6 @@ export function Form({ onSend, draft, ...rest }: FormProps): ReactNode {
       />
     </DraftContext>
   )
-}
-
-/** By the second click of a double one, other buttons may have moved under the pointer. */
-export function ignoreSecondClick(event: MouseEvent): void {
-  if (event.detail < 2 || !(event.target as Element).closest('button')) return
-  event.preventDefault()
-  event.stopPropagation()
 }
 
 export const SEND_KEYS = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘ ↵' : 'Ctrl ↵'

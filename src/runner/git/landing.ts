@@ -55,7 +55,8 @@ async function tryToLand(
       await tree.checkOut(purpose, purpose.branch)
       tree.entrust()
       const fault = `Your work could not land, because it fails together with what is now on ${run}. ${obstacle.fault}`
-      return textOf({ ...obstacle, fault })
+      // Indented, so that the message which carries it does not show it as Markdown.
+      return textOf({ fault, details: obstacle.details?.replace(/^(?=.)/gm, '    ') })
     }
   }
   if (await checkoutOf(project, run)) return undefined
