@@ -1,4 +1,4 @@
-import { randomFillSync } from 'node:crypto'
+import { hash, randomFillSync } from 'node:crypto'
 
 export type IdPrefix =
   | 'wsp'
@@ -46,6 +46,11 @@ export function newId(prefix: IdPrefix): string {
     counter = 0
   }
   return `${prefix}_${lastTime.toString(36).padStart(9, '0')}${counter.toString(36).padStart(3, '0')}${randomMark()}`
+}
+
+/** For a row that is known by a name: the same text always gives the same id. */
+export function hashedId(prefix: 'run' | 'wfl' | 'wrk', text: string): string {
+  return `${prefix}_${hash('sha256', text, 'hex').slice(0, 22)}`
 }
 
 /** The random end of an id. */

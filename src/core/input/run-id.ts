@@ -1,10 +1,7 @@
-import { createHash } from 'node:crypto'
+import { hashedId } from '../../base/ids.js'
 import { cleanText } from './text.js'
 
 /** Derived from the key, so that a run can be named in a filter before it exists. */
 export function runIdOf(workspaceId: string, key: string): string {
-  return `run_${createHash('sha256')
-    .update(`${workspaceId}:${cleanText(key).trim()}`)
-    .digest('hex')
-    .slice(0, 22)}`
+  return hashedId('run', `${workspaceId}:${cleanText(key).trim()}`)
 }

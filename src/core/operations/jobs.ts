@@ -11,7 +11,7 @@ export type JobInput =
   | { kind: 'relieve'; personId: string; byId: string | null }
   | { kind: 'reviewQueue'; agentId: string; after: string }
   | { kind: 'erase'; threadId: string }
-  | { kind: 'spreadPause'; runId: string; after: string }
+  | { kind: 'spreadPause' | 'spreadPauseToStages'; runId: string; after: string }
   | { kind: 'reviewLapsed'; threadId: string }
   | { kind: 'applyDecision'; askId: string }
   | { kind: 'abortRun'; runId: string; byId: string; why: string }

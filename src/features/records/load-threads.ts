@@ -2,7 +2,7 @@
 import { invalid, quote } from '../../base/errors.js'
 import { settingsOf } from '../../core/identity/settings.js'
 import { keyOf, titleOf } from '../../core/input/text.js'
-import type { Rules } from '../../core/work/attempts/rules.js'
+import { rulesText } from '../../core/work/attempts/rules.js'
 import { updateReview } from '../../core/work/reviews/progress.js'
 import { PLAIN_STAGE } from '../../core/work/tasks/stages.js'
 import { setParticipation } from '../../core/work/threads/membership.js'
@@ -135,13 +135,13 @@ async function loadRules(batch: ImportBatch, thread: Thread, record: Shaped<'thr
   const reviewerIds: string[] = []
   for (const named of record.reviewers ?? []) reviewerIds.push(await batch.actorId(named))
   const reviewed = reviewerIds.length > 0
-  const rules = JSON.stringify({
+  const rules = rulesText({
     retries: record.retries ?? undefined,
     reviewerIds: reviewed ? reviewerIds : undefined,
     maxRounds: record.maxRounds ?? undefined,
-  } satisfies Rules)
+  })
   tx.threads.update(thread, {
-    rules: rules === '{}' ? null : rules,
+    rules,
     review: null,
     outputSchema: record.outputSchema ?? null,
     reviewOfId: record.isReview ? thread.outerThreadId : null,

@@ -1,5 +1,6 @@
 // A full workspace starts nothing new, and lets what has started come to its end.
 import { Refusal } from '../../base/errors.js'
+import { isFull, isWorkspaceFull } from '../../core/identity/quota.js'
 import { settingsOf } from '../../core/identity/settings.js'
 import { formatBytes } from '../../protocol/bytes.js'
 import { isImported } from '../../store/imported.js'
@@ -21,7 +22,7 @@ const WHAT_TO_CLEAR =
 
 export function levelOf(usedBytes: number, quotaBytes: number): QuotaLevel {
   if (quotaBytes === 0 || usedBytes < quotaBytes * NEAR) return 'OK'
-  return usedBytes < quotaBytes ? 'NEAR' : 'FULL'
+  return isFull(usedBytes, quotaBytes) ? 'FULL' : 'NEAR'
 }
 
 function usage(usedBytes: number, quotaBytes: number): string {
@@ -32,7 +33,7 @@ function usage(usedBytes: number, quotaBytes: number): string {
 export function withinQuota<T>(tx: Tx, run: () => Promise<T>): Promise<T> {
   const { quotaBytes } = settingsOf(tx.workspace)
   if (quotaBytes === 0) return run()
-  const result = tx.storedBytes < quotaBytes ? run() : whileFull(tx, quotaBytes, run)
+  const result = isWorkspaceFull(tx) ? whileFull(tx, quotaBytes, run) : run()
   return result.then((value) => reviewQuota(tx).then(() => value))
 }
 

@@ -38,6 +38,12 @@ export function rulesOf({ rules }: Pick<Thread, 'rules'>): Rules {
   return rules === null ? {} : (JSON.parse(rules) as Rules)
 }
 
+/** The text to store. */
+export function rulesText(rules: Rules): string | null {
+  const text = JSON.stringify(rules)
+  return text === '{}' ? null : text
+}
+
 /** Null until a result has been handed in and kept open. One that was imported in review has none either. */
 export function reviewOf({ review }: Pick<Thread, 'review'>): Review | null {
   return review === null ? null : (JSON.parse(review) as Review)

@@ -77,10 +77,12 @@ export async function requireRoom(tx: Tx, me: Actor, position: Position, newThre
   const scopes = await scopesAround(tx, position)
   await refuseIfPaused(tx, me, scopes)
   const settings = settingsOf(tx.workspace)
-  const short = scopes.find((scope) => shortfallOf(scope, settings, newThreads))
+  const [short] = scopes.flatMap((scope) => {
+    const shortfall = shortfallOf(scope, settings, newThreads)
+    return shortfall ? { scope, ...shortfall } : []
+  })
   if (!short) return
-  const { explanation } = shortfallOf(short, settings, newThreads)!
-  const told = (await seesScope(tx, me, short)) ? explanation : explainUnseen('BUDGET')
+  const told = (await seesScope(tx, me, short.scope)) ? short.explanation : explainUnseen('BUDGET')
   const refusal = pausedRefusal(tx, `${told} A person can raise it.`)
   throw new LastingRefusal(refusal, async (later) => {
     const outer = position.outer && (await later.threads.get(position.outer.id))

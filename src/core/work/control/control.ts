@@ -17,14 +17,13 @@ import { activate } from '../threads/activate.js'
 import { lookUpOwnRun } from '../threads/runs.js'
 import {
   budgetOf,
-  budgetText,
   isRun,
   nameOfScope,
   pauseOf,
+  putBudget,
   runIdOfScope,
   scopesOf,
   seesScope,
-  updateScope,
   type Scope,
 } from '../threads/scopes.js'
 import { requireParent } from '../threads/senders.js'
@@ -66,20 +65,6 @@ async function requireMayLift(tx: Tx, me: Actor, scope: Scope, setById: string |
   requirePerson(tx, act)
 }
 
-async function countThreads(tx: Tx, scope: Scope): Promise<number> {
-  if (isRun(scope)) return tx.read((db) => db.thread.count({ where: { runId: scope.id, reviewOfId: null } }))
-  let count = 0
-  for (let level = [scope.id]; level.length > 0;) {
-    count += level.length
-    const inner = await tx.find('Thread', {
-      where: { outerThreadId: { in: level }, reviewOfId: null },
-      select: { id: true },
-    })
-    level = inner.map(({ id }) => id)
-  }
-  return count
-}
-
 interface SetBudgetInput extends ScopeInput {
   budget: BudgetInput
   basedOn?: Maybe<BudgetInput>
@@ -100,8 +85,7 @@ export const setBudget = operation<SetBudgetInput, Run>('setBudget', (input) => 
       }
       // An agent that tightens somebody else's budget does not make it its own.
       const setById = before && me.kind === 'AGENT' ? before.setById : me.id
-      const threads = limits?.threads ? await countThreads(tx, scope) : 0
-      updateScope(tx, scope, { budget: budgetText(limits, setById, threads) })
+      await putBudget(tx, scope, limits, setById)
       if (!isRun(scope)) await announce(tx, scope, me, 'BUDGET_SET', `set the budget to ${limitsText(limits)}`)
       await reviewBudget(tx, scope, me, me.id)
       if (isRun(scope)) await dropIdlePause(tx, scope.id)

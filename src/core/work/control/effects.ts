@@ -11,20 +11,23 @@ import { advance, finishStage } from '../tasks/stage-progress.js'
 import { addNote } from '../threads/notes.js'
 import { budgetOf, budgetText, isRun, pauseOf, updateScope } from '../threads/scopes.js'
 
-/** Has each of a run's threads and then each of its stages look at its pauses. `after` is the last that has. */
+const SLICE = { orderBy: { id: 'asc' }, take: SLICE_ROWS } as const
+
+/** Has each of a run's threads look at its pauses, and then its stages. `after` is the last that has. */
 export async function spreadPause(tx: Tx, runId: string, after: string): Promise<void> {
-  const page = { orderBy: { id: 'asc' }, take: SLICE_ROWS } as const
-  const next = (id: string): void => defer(tx, { kind: 'spreadPause', runId, after: id })
-  if (!after.startsWith('stg_')) {
-    const threads = await tx.threads.find({ ...page, where: { runId, status: 'ACTIVE', id: { gt: after } } })
-    await Promise.all(
-      threads.flatMap(({ id }) => [tx.participantsOf, tx.attemptsAt, tx.openAsksOn].map((lookup) => lookup.get(id))),
-    )
-    for (const { id } of threads) tx.stale.add(id)
-    return next(threads.length === SLICE_ROWS ? threads.at(-1)!.id : 'stg_')
-  }
+  const threads = await tx.threads.find({ ...SLICE, where: { runId, status: 'ACTIVE', id: { gt: after } } })
+  await Promise.all(
+    threads.flatMap(({ id }) => [tx.participantsOf, tx.attemptsAt, tx.openAsksOn].map((lookup) => lookup.get(id))),
+  )
+  for (const { id } of threads) tx.stale.add(id)
+  if (threads.length === SLICE_ROWS) defer(tx, { kind: 'spreadPause', runId, after: threads.at(-1)!.id })
+  else defer(tx, { kind: 'spreadPauseToStages', runId, after: '' })
+}
+
+export async function spreadPauseToStages(tx: Tx, runId: string, after: string): Promise<void> {
+  const next = (id: string): void => defer(tx, { kind: 'spreadPauseToStages', runId, after: id })
   const where = { runId, finishedAt: null, ...LIVE, id: { gt: after } }
-  const stages = await tx.stages.find({ ...page, where })
+  const stages = await tx.stages.find({ ...SLICE, where })
   for (const stage of stages) {
     await followStagePauses(tx, stage)
     if (stage.status !== 'PENDING' || stage.pausedById) continue

@@ -2,7 +2,7 @@ import { Refusal } from '../../../base/errors.js'
 import { Tx } from '../../../store/tx.js'
 import type { Needs } from '../../operations/call.js'
 import type { JobInput } from '../../operations/jobs.js'
-import { abortWork, applyDecision, spreadPause } from '../control/effects.js'
+import { abortWork, applyDecision, spreadPause, spreadPauseToStages } from '../control/effects.js'
 import { cancelSteps } from '../reports/steps.js'
 import { reviewLapsed } from '../reviews/progress.js'
 import { abandonInside } from '../tasks/end.js'
@@ -28,6 +28,8 @@ async function runSlice(tx: Tx, job: JobInput): Promise<void> {
       return erase(tx, job.threadId)
     case 'spreadPause':
       return spreadPause(tx, job.runId, job.after)
+    case 'spreadPauseToStages':
+      return spreadPauseToStages(tx, job.runId, job.after)
     case 'reviewLapsed':
       return reviewLapsed(tx, job.threadId)
     case 'applyDecision':

@@ -8,6 +8,7 @@ import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation } from '../../operations/operation.js'
 import { tell } from '../../operations/record.js'
 import { cancel, checkAnswer, checkReply, requireUnresolved, resolve, type Reply } from '../asks/resolve.js'
+import { plainBody } from '../threads/post.js'
 import { send } from './send.js'
 
 export const answer = operation<{ askId: string; answer: string } & Reply & Keyed, Ask>('answer', (input, call) => {
@@ -23,7 +24,7 @@ export const answer = operation<{ askId: string; answer: string } & Reply & Keye
         if (isQuestion(ask)) {
           // Its thread may have closed on the answer that came first, which would say less.
           if (ask.status === 'ANSWERED') await requireUnresolved(tx, ask)
-          const body = { content: input.answer, metadata: null, attachments: [] }
+          const body = plainBody(input.answer)
           await send(tx, me, { ...input, threadId: ask.threadId, type: 'ANSWER', content: input.answer }, body)
           return ask
         }

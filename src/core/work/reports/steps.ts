@@ -5,8 +5,8 @@ import { NO_USAGE } from '../../../protocol/usage.js'
 import type { Actor, Step, StepKind, StepStatus, Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { lookUpThread } from '../../identity/lookup.js'
+import { isWorkspaceFull } from '../../identity/quota.js'
 import { requireWriter } from '../../identity/roles.js'
-import { settingsOf } from '../../identity/settings.js'
 import { atEntry, checkLines, checkList, checkName, checkRange, type Maybe } from '../../input/checks.js'
 import type { Limits } from '../../input/limits.js'
 import { defer, SLICE_ROWS } from '../../operations/jobs.js'
@@ -82,8 +82,7 @@ function newStep(tx: Tx, id: string, thread: Thread, me: Actor, input: StepInput
 
 /** Work under way goes on in a full workspace, so its steps are still counted there, and lose only their text. */
 function textsOf(tx: Tx, step: Step, { input, output, outputAt, files }: StepInput): Partial<Step> {
-  const { quotaBytes } = settingsOf(tx.workspace)
-  const full = quotaBytes > 0 && tx.storedBytes >= quotaBytes
+  const full = isWorkspaceFull(tx)
   const texts: { -readonly [Name in keyof Step]?: Step[Name] } = {}
   if (files && !full) texts.files = JSON.stringify(files)
   if (input != null) texts.input = full ? NOT_KEPT : appendText(EMPTY, input).text

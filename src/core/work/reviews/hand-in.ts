@@ -5,7 +5,7 @@ import type { Tx } from '../../../store/tx.js'
 import type { Maybe } from '../../input/checks.js'
 import { requireConsulted } from '../asks/advice.js'
 import { currentAttempt, handIn, refuseOwnVerdict } from '../attempts/attempt.js'
-import { reviewOf, rulesOf, type Review, type Rules } from '../attempts/rules.js'
+import { reviewOf, rulesOf, rulesText, type Review } from '../attempts/rules.js'
 import { withdrawReview } from '../tasks/end.js'
 import { concludeAttempt } from '../tasks/policy.js'
 import { post, type Body } from '../threads/post.js'
@@ -32,9 +32,7 @@ export function isGuarded(thread: Thread): boolean {
 /** A worker that checks or lands an attempt's work must not have the task completed behind its back. */
 export function reserveHandIn(tx: Tx, thread: Thread): void {
   if (!thread.reviewOfId)
-    tx.threads.update(thread, {
-      rules: JSON.stringify({ ...rulesOf(thread), handsIn: thread.attempt } satisfies Rules),
-    })
+    tx.threads.update(thread, { rules: rulesText({ ...rulesOf(thread), handsIn: thread.attempt }) })
 }
 
 export function refuseIfReserved(thread: Thread): void {

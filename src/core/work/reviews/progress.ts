@@ -11,7 +11,7 @@ import { DEFAULT_MAX_ROUNDS, reviewOf, rulesOf, type Review } from '../attempts/
 import { delegate } from '../tasks/delegate.js'
 import { endThread, withdrawReview } from '../tasks/end.js'
 import { copyAttachments } from '../threads/attachments.js'
-import { post, type Body } from '../threads/post.js'
+import { plainBody, post, type Body } from '../threads/post.js'
 
 /** How often work that would not land goes back to its author before people are asked. */
 const MAX_LANDINGS = 10
@@ -21,10 +21,6 @@ const REVIEW_RETRIES = 1
 export function updateReview(tx: Tx, thread: Thread, change: Partial<Review>): void {
   const blank = { resultId: '', results: 1, phase: null, pendingIds: [], lands: false, rounds: 0, bounces: 0 }
   tx.threads.update(thread, { review: JSON.stringify({ ...blank, ...reviewOf(thread), ...change } satisfies Review) })
-}
-
-export function plainBody(content: string): Body {
-  return { content, metadata: null, attachments: [] }
 }
 
 /** Asks the next reviewer. With none left, it has the work landed, or closes the thread. */

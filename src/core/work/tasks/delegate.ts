@@ -24,7 +24,7 @@ import { keyOf } from '../../input/text.js'
 import type { Call } from '../../operations/call.js'
 import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation } from '../../operations/operation.js'
-import type { Rules } from '../attempts/rules.js'
+import { rulesText, type Rules } from '../attempts/rules.js'
 import { requireRoom } from '../budgets/pauses.js'
 import { addLoad } from '../threads/load.js'
 import { openThread } from '../threads/open.js'
@@ -131,10 +131,9 @@ export async function delegate(
   const { capability } = task.route
   const deadlineAt = addSeconds(tx.now, task.timeoutSeconds ?? settings.timeoutSeconds)
   const reviewers = task.route.reviewers && (await Promise.all(task.route.reviewers.map((one) => findActor(tx, one))))
-  const rules = JSON.stringify({ ...task.rules, reviewerIds: reviewers?.map(({ id }) => id) } satisfies Rules)
   const thread = await openThread(tx, parent, [child], placement, task.body, {
     ...task.columns,
-    rules: rules === '{}' ? null : rules,
+    rules: rulesText({ ...task.rules, reviewerIds: reviewers?.map(({ id }) => id) }),
     stageId,
     childId: child.id,
     waitingOnId: child.id,

@@ -6,6 +6,7 @@ import type { Tx } from '../../../store/tx.js'
 import { rulesOf } from '../attempts/rules.js'
 import { textsOf } from '../templates/evaluate.js'
 import { completedTasksOf } from '../templates/scope.js'
+import { plainBody } from '../threads/post.js'
 import type { Task } from './delegate.js'
 import type { Route } from './routing.js'
 
@@ -32,10 +33,9 @@ export async function makeTasks(
     .flatMap((content) => routesOf(spec).map((route) => ({ route, content })))
     .map(({ route, content }, index): Task => {
       const digest = hash('sha1', JSON.stringify([index, route.child, content]), 'base64')
-      const body = { content, metadata: null, attachments: [] }
       return {
         route,
-        body,
+        body: plainBody(content),
         columns,
         budget,
         timeoutSeconds,

@@ -21,6 +21,10 @@ export interface Body {
   attachments: CheckedAttachment[]
 }
 
+export function plainBody(content: string): Body {
+  return { content, metadata: null, attachments: [] }
+}
+
 export function checkBody(limits: Limits, input: BodyInput): Body {
   checkContent(limits, 'content', input.content)
   return {

@@ -83,6 +83,32 @@ export function scopesOf(tx: Tx, thread: Thread): Promise<Scope[]> {
   return scopesAround(tx, { runId: thread.runId, outer: thread })
 }
 
+/** Replaces a scope's budget. Its first limit on threads has them counted in the database. */
+export async function putBudget(
+  tx: Tx,
+  scope: Scope,
+  limits: BudgetLimits | null | undefined,
+  setById: string | null,
+): Promise<void> {
+  const before = budgetOf(scope)
+  const threads = !limits?.threads ? 0 : before?.limits.threads ? before.threads : await storedThreadsIn(tx, scope)
+  updateScope(tx, scope, { budget: budgetText(limits, setById, threads) })
+}
+
+async function storedThreadsIn(tx: Tx, scope: Scope): Promise<number> {
+  if (isRun(scope)) return tx.read((db) => db.thread.count({ where: { runId: scope.id, reviewOfId: null } }))
+  let count = 0
+  for (let level = [scope.id]; level.length > 0;) {
+    count += level.length
+    const inner = await tx.find('Thread', {
+      where: { outerThreadId: { in: level }, reviewOfId: null },
+      select: { id: true },
+    })
+    level = inner.map(({ id }) => id)
+  }
+  return count
+}
+
 /** Counts a new thread in each of its scopes that has a limit on threads. */
 export async function countThread(tx: Tx, thread: Thread): Promise<void> {
   for (const scope of await scopesOf(tx, thread)) {

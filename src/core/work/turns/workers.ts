@@ -1,7 +1,7 @@
 // A worker's life: it joins with its first claim, renews one lease for all that it holds, and leaves or lapses.
-import { hash } from 'node:crypto'
 import { addSeconds } from '../../../base/clock.js'
 import { Refusal } from '../../../base/errors.js'
+import { hashedId } from '../../../base/ids.js'
 import type { Where } from '../../../store/find.js'
 import { isImported } from '../../../store/imported.js'
 import type { Actor, Attempt, Thread, Worker } from '../../../store/models.js'
@@ -26,7 +26,7 @@ export function workerIdOf(caller: Caller, name: string): string {
       'FORBIDDEN',
       "Only an agent's own token can take its turns. Use that, not a person's or an attempt's.",
     )
-  return `wrk_${hash('sha256', `${caller.id} ${checkName('worker', name)}`, 'hex').slice(0, 22)}`
+  return hashedId('wrk', `${caller.id} ${checkName('worker', name)}`)
 }
 
 export function workerLost(): Refusal {

@@ -1,6 +1,6 @@
 // The workflows that a workspace has saved.
-import { hash } from 'node:crypto'
 import { invalid, quote, Refusal } from '../../../base/errors.js'
+import { hashedId } from '../../../base/ids.js'
 import { checkDefinition } from '../../../protocol/workflows/check.js'
 import { PlainName, type Definition } from '../../../protocol/workflows/definition.js'
 import { unknownName, type Problem } from '../../../protocol/workflows/problems.js'
@@ -18,7 +18,7 @@ import { operation } from '../../operations/operation.js'
 const MAX_WORKFLOWS = 200
 
 export function workflowIdOf(workspaceId: string, name: string): string {
-  return `wfl_${hash('sha256', `${workspaceId} ${keyOf(name)}`, 'hex').slice(0, 22)}`
+  return hashedId('wfl', `${workspaceId} ${keyOf(name)}`)
 }
 
 export function definitionOf({ definition }: Pick<Workflow, 'definition'>): Definition {

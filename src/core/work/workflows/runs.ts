@@ -27,7 +27,7 @@ import { newStage } from '../tasks/stages.js'
 import { specOf } from '../templates/scope.js'
 import { requireActive } from '../threads/activate.js'
 import { controlsRun, lookUpOwnRun, place, takeUpOuter, type Placement, type PlacementInput } from '../threads/runs.js'
-import { budgetOf, budgetText } from '../threads/scopes.js'
+import { budgetOf, putBudget } from '../threads/scopes.js'
 import { checkWorkflow, definitionOf, lookUpWorkflow, refuseProblems } from './definitions.js'
 import { inputValues } from './inputs.js'
 
@@ -68,10 +68,7 @@ async function limitRun(tx: Tx, run: Run, limits: BudgetLimits): Promise<void> {
     (one) => [one, Math.min(limits[one] ?? Infinity, before?.limits[one] ?? Infinity)] as const,
   )
   const tighter = Object.fromEntries(lower.filter(([, limit]) => limit < Infinity))
-  const threads = before?.limits.threads
-    ? before.threads
-    : await tx.read((db) => db.thread.count({ where: { runId: run.id, reviewOfId: null } }))
-  if (Object.keys(tighter).length > 0) tx.runs.update(run, { budget: budgetText(tighter, null, threads) })
+  if (Object.keys(tighter).length > 0) await putBudget(tx, run, tighter, null)
 }
 
 export async function begin(

@@ -2,7 +2,7 @@ import { randomMark } from '../../../base/ids.js'
 import { nextTime } from '../../../protocol/workflows/schedule.js'
 import type { Workflow } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
-import { settingsOf } from '../../identity/settings.js'
+import { isWorkspaceFull } from '../../identity/quota.js'
 import { runIdOf } from '../../input/run-id.js'
 import { place } from '../threads/runs.js'
 import { definitionOf } from './definitions.js'
@@ -19,8 +19,7 @@ export async function fireSchedule(tx: Tx, workflow: Workflow): Promise<void> {
   const definition = definitionOf(workflow)
   tx.workflows.update(workflow, { dueAt: nextTime(definition.schedule!, tx.now) })
   if (lastRunId && (await tx.liveStagesOfRun.some(lastRunId, 1)).length > 0) return
-  const { quotaBytes } = settingsOf(tx.workspace)
-  if (quotaBytes > 0 && tx.storedBytes >= quotaBytes) return
+  if (isWorkspaceFull(tx)) return
 
   const key = `${name}-${dueAt.toISOString().slice(0, 16).replace(':', '')}Z`
   const taken = await tx.runs.get(runIdOf(tx.workspaceId, key))
