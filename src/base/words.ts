@@ -10,8 +10,6 @@ const UNIT = new RegExp(
 )
 const NOT_ASCII = /[^\0-\x7f]/
 const LONGEST_TERM = 64
-/** Keeps an entry under PostgreSQL's megabyte, and the time to index it short. */
-const MAX_TERM_CHARACTERS = 200_000
 
 /** A word, an emoji, or one character of a joined script. */
 export interface Unit {
@@ -52,10 +50,7 @@ export function termOf(text: string): string {
 
 /** Every unit, and every pair that joins, separated by spaces. No term has an underscore or a quote. */
 export function termsOf(text: string): string {
-  const terms = NOT_ASCII.test(text) ? [...termsIn(text.normalize('NFC'))].join(' ') : asciiTerms(text)
-  if (terms.length <= MAX_TERM_CHARACTERS) return terms
-  const distinct = [...new Set(terms.split(' '))].join(' ')
-  return distinct.slice(0, `${distinct} `.lastIndexOf(' ', MAX_TERM_CHARACTERS))
+  return NOT_ASCII.test(text) ? [...termsIn(text.normalize('NFC'))].join(' ') : asciiTerms(text)
 }
 
 function termsIn(text: string): Set<string> {

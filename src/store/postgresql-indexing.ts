@@ -24,14 +24,27 @@ export function periodTag(bits: number, period: number): string {
   return `_${bits}_${period.toString(36)}`
 }
 
-function withPeriods(entry: Entry): Entry {
+/** A tsvector holds a megabyte of terms. */
+const MAX_TERM_BYTES = 1_000_000
+/** An entry that lacks some of its text's terms is a candidate for any words, so that its text decides. */
+export const INCOMPLETE_TAG = '_incomplete'
+
+/** An entry's tags come first, and so are all kept. */
+function fitted(terms: string): string {
+  if (Buffer.byteLength(terms) <= MAX_TERM_BYTES) return terms
+  const distinct = Buffer.from([...new Set(terms.split(' '))].join(' '))
+  if (distinct.length <= MAX_TERM_BYTES) return distinct.toString()
+  return `${distinct.toString('utf8', 0, distinct.lastIndexOf(' ', MAX_TERM_BYTES))} ${INCOMPLETE_TAG}`
+}
+
+function asStored(entry: Entry): Entry {
   const tags = PERIOD_BITS.map((bits) => periodTag(bits, Math.floor(entry.time / 2 ** bits)))
-  return { ...entry, terms: `${tags.join(' ')} ${entry.terms}` }
+  return { ...entry, terms: fitted(`${tags.join(' ')} ${entry.terms}`) }
 }
 
 function adding(entries: Entry[], otherwise = ''): Part {
   return {
-    json: JSON.stringify(entries.map(withPeriods)),
+    json: JSON.stringify(entries.map(asStored)),
     sql: (json) => `INSERT INTO "SearchEntry"
       SELECT "workspaceId", "time", "id", "threadId", array_to_tsvector(string_to_array("terms", ' '))
       FROM json_to_recordset(${json}) AS j("workspaceId" text, "time" bigint, "id" text, "threadId" text, "terms" text) ${otherwise}`,

@@ -21,7 +21,9 @@ export interface Candidate {
 
 export interface Lookup {
   workspaceId: string
-  /** An entry must have all of these, … */
+  /** An entry must have all of these tags … */
+  tags: string[]
+  /** … and terms, … */
   terms: string[]
   /** … a term that starts with each of these, … */
   prefixes: string[]
@@ -135,15 +137,16 @@ export function ifMessage(condition: string | undefined): string {
   return condition ? `(substr(e."id", 1, 3) <> 'msg' OR ${condition})` : 'TRUE'
 }
 
-/** A lookup in one of the two query languages, which differ only in their signs. */
+/** A lookup in one of the two query languages, which differ only in their signs. The tag `anyText` stands for any terms. */
 export function queryOf(
-  { workspaceId, terms, prefixes, among }: Lookup,
-  signs: { quote: string; prefix: string; and: string; or: string },
+  { workspaceId, tags, terms, prefixes, among }: Lookup,
+  signs: { quote: string; prefix: string; and: string; or: string; anyText?: string },
 ): string {
   const quoted = (term: string): string => signs.quote + term + signs.quote
+  const text = [...terms.map(quoted), ...prefixes.map((prefix) => quoted(prefix) + signs.prefix)].join(signs.and)
   return [
-    ...[...terms, TAGS.within(workspaceId)].map(quoted),
-    ...prefixes.map((prefix) => quoted(prefix) + signs.prefix),
+    signs.anyText ? `(${text}${signs.or}${quoted(signs.anyText)})` : text,
+    ...[...tags, TAGS.within(workspaceId)].map(quoted),
     ...(among ? [`(${[among.tag, ...among.threadIds.map(TAGS.within)].map(quoted).join(signs.or)})`] : []),
   ].join(signs.and)
 }

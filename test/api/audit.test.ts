@@ -155,6 +155,29 @@ test('a long backlog rotates through whole files in order, and only the newest a
   expect(contents().slice(-3)).toEqual(['Another', 'x'.repeat(150_000), 'after'])
 })
 
+test("deleting a thread erases its text from every file, and leaves the files' lengths and other lines alone", async () => {
+  const { parley, architect, coder, thread, dataDir, say } = await startAudited({ PARLEY_AUDIT_FILE_BYTES: '1024' })
+  const other = await architect.delegate(coder, 'Another', { metadata: { thread_id: thread.id } })
+  await coder.send(thread, 'CHAT', 'secret 비밀', { metadata: { a: 1, timestamp: 'secret', content: 'secret' } })
+  await say('secret', `a long secret ${'.'.repeat(2000)}`, 'the last secret, which has room for a mark')
+  const sizes = () => auditFiles(dataDir).map((name) => fs.statSync(join(dataDir, 'logs', name)).size)
+  const [sizesBefore, linesBefore] = [sizes(), auditLines(dataDir)]
+  await architect.close(thread, 'ABANDONED')
+  await architect.mutate('deleteThread', { threadId: thread.id })
+  await say()
+  expect(auditText(dataDir)).not.toMatch(/secret|비밀|Build it/)
+  expect(sizes()).toEqual(sizesBefore)
+  expect(sizesBefore.length).toBeGreaterThan(2)
+  const { content: _content, ...last } = linesBefore.at(-1)
+  expect(auditLines(dataDir).at(-1)).toEqual({ ...last, content: null, deleted: true })
+  expect(auditLines(dataDir)[1]).toEqual(linesBefore[1])
+
+  await parley.restart()
+  await coder.send(other, 'CHAT', 'Next')
+  await say()
+  expect(auditLines(dataDir).map(({ content }) => content)).toEqual(['', 'Another', null, '', null, null, 'Next'])
+})
+
 test('wherever a crash cuts the audit logs, they go on with no gap, repeat or torn line', async () => {
   const { parley, architect, coder, dataDir, chatFile, contents, say } = await startAudited()
   const checkpoint = join(dataDir, 'audit.json')

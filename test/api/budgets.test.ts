@@ -196,6 +196,23 @@ describe('no way out', () => {
     expect((await scholar.query('{ asks { nodes { id } } }')).asks.nodes).toEqual([{ id: passedOn.id }])
   })
 
+  test('an agent with several budgeted tasks must name one to consult another agent', async () => {
+    const { admin, architect, coder, thread } = await startDelegation({ budget: { cost: 1 } })
+    const second = await architect.delegate(coder, 'Another', { budget: { cost: 1 } })
+    const { thread: chat } = await admin.mutate(
+      'startConversation',
+      { participants: ['Coder'], content: 'Hi' },
+      'thread { id }',
+    )
+    for (const one of [thread, second]) await coder.send(one, 'STATUS', 'Begun')
+    for (const where of [{}, { threadId: chat.id }])
+      expect((await refusal(coder.consult(architect, 'How?', where))).message).toContain('Name the thread of the task')
+    await coder.consult(admin, 'People cost nothing?')
+    const { id } = await coder.consult(architect, 'How?', { threadId: second.id })
+    await architect.mutate('reportConsultationUsage', { consultationId: id, cost: 1 })
+    expect(await statesOf(admin, thread, second)).toEqual(['RUNNING', 'PAUSED'])
+  })
+
   test('an agent may raise only what it has put on others', async () => {
     const { admin, architect, coder, thread } = await startDelegation({ budget: { cost: 2 } })
     const set = (client, budget, scope = { threadId: thread.id }) => client.mutate('setBudget', { ...scope, budget })

@@ -52,6 +52,41 @@ test("making a person's token, changing people and lifting a limit each need a c
   }
 })
 
+test('a review that the child asked for is accepted only with a confirmation, by verdict or by closing', async () => {
+  const { admin, coder } = await startTeam()
+  const found = unconfirmed(admin)
+  const thread = await admin.delegate(coder)
+  const { id: resultId } = await coder.send(thread, 'COMPLETION', 'Done', { keepOpen: true })
+  const verdict = { threadId: thread.id, resultId, verdict: 'ACCEPT' }
+  for (const accept of [() => found.mutate('giveVerdict', verdict), () => found.close(thread, 'COMPLETED')])
+    expect((await refusal(accept())).toConfirm).toBe('accept the result of "Build it"')
+  expect(await admin.close(thread, 'COMPLETED')).toMatchObject({ status: 'COMPLETED' })
+})
+
+test('once an agent with grants has connected, whatever goes beyond them needs a confirmation', async () => {
+  const { admin, coder } = await startTeam()
+  const found = unconfirmed(admin)
+  const intern = await found.agent('Intern', { grants: ['read'] })
+  const thread = await found.delegate(coder)
+  expect(await refusal(intern.delegate(coder, 'Deploy'))).toMatchObject({ code: 'FORBIDDEN' })
+  const acts: [string, object][] = [
+    ['registerAgent', { name: 'Free' }],
+    ['registerAgent', { name: 'Wider', grants: ['read', 'deploy'] }],
+    ['issueToken', { actor: 'Coder' }],
+    ['createThread', { task: { child: 'Coder', content: 'Deploy' } }],
+    ['startConversation', { participants: ['Coder'], content: 'Deploy' }],
+    ['addParticipant', { threadId: thread.id, name: 'Tester' }],
+    ['saveWorkflow', { name: 'ship', definition: { stages: { deploy: { agent: 'Coder', task: 'Deploy' } } } }],
+    ['startWorkflow', { name: 'ship' }],
+  ]
+  for (const [name, input] of acts) {
+    expect((await refusal(found.mutate(name, input))).toConfirm).toContain('beyond the grants of "Intern"')
+    await admin.mutate(name, input)
+  }
+  await found.agent('Intern')
+  await found.agent('Reader', { grants: ['read'] })
+})
+
 test('everyday work needs none', async () => {
   const { admin, coder } = await startTeam()
   const found = unconfirmed(admin)

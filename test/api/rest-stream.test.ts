@@ -32,6 +32,24 @@ test('a stream replays the thread, follows it, and ends with its result', async 
   await expectNothingRegistered(parley)
 })
 
+test('a question that expires or is withdrawn gets an event, and one that ends with its thread gets none', async () => {
+  const { parley, architect, coder, thread } = await startDelegation()
+  const stream = await rest(coder).stream(thread)
+  const first = await coder.send(thread, 'QUESTION', 'Redis?', { ask: { expireAfterSeconds: 5, defaultAnswer: 'No' } })
+  await parley.clock.advance(6)
+  const second = await coder.send(thread, 'QUESTION', 'Postgres?')
+  await coder.mutate('cancelAsk', { askId: (await coder.thread(thread)).openQuestions[0].id })
+  await parley.clock.advance(1)
+  await coder.send(thread, 'QUESTION', 'Files?')
+  await architect.close(thread, 'ABANDONED')
+  await stream.finished
+  expect(names(stream).join()).toBe('delegation,question,unanswered,question,unanswered,question,error')
+  expect([stream.values[2].data, stream.values[4].data]).toEqual([
+    { message_id: first.id, status: 'expired', default_answer: 'No' },
+    { message_id: second.id, status: 'cancelled', default_answer: null },
+  ])
+})
+
 test("any other close ends it with an error, which a child's error message can be told from", async () => {
   const { parley, architect, coder, thread } = await startDelegation()
   const stream = await rest(architect).stream(thread)

@@ -93,7 +93,16 @@ test('an excerpt shows the match in its place, even at the end of the longest te
   expect((await page(admin, 'needle')).nodes.map(marked)).toEqual([
     expect.stringMatching(/^… [a-z ]{30,50} \[needle\] at last$/),
   ])
-  expect((await page(admin, 'first w20000')).nodes.map(marked)).toEqual([expect.stringMatching(/^\[first\] w0 .*…$/)])
+  expect((await page(admin, 'first w139999')).nodes.map(marked)).toEqual([expect.stringMatching(/^\[first\] w0 .*…$/)])
+})
+
+test('every word is found in a text with more terms than an entry holds on PostgreSQL', async () => {
+  const { admin, architect, coder } = await startPair()
+  const words = (letter: string) => Array.from({ length: 10_000 }, (_, i) => letter.repeat(55) + i).join(' ')
+  await coder.consult(architect, words('a'), { context: `${words('b')} needle` })
+  const count = async (text, filter = {}) => (await page(admin, text, { filter, first: 1 })).nodes.length
+  expect([await count('needle'), await count('need*'), await count('absent')]).toEqual([1, 1, 0])
+  expect(await count('needle', { from: 'Architect' })).toBe(0)
 })
 
 test('a consultation is found by its question, context and answer, and filters narrow the search', async () => {
@@ -156,7 +165,7 @@ test('a search finds only what the caller may see now, and nothing of a deleted 
   await architect.mutate('deleteThread', { threadId: thread.id })
   expect(await seenBy(admin, successor)).toEqual([[safe], []])
   const { workspace } = await admin.query('{ workspace { id } }')
-  const lookup = { workspaceId: workspace.id, terms: ['secret'], prefixes: [], limit: 10 }
+  const lookup = { workspaceId: workspace.id, tags: [], terms: ['secret'], prefixes: [], limit: 10 }
   expect(await parley.services.database.search(lookup)).toEqual([
     expect.objectContaining({ id: expect.stringMatching(/^ask_/) }),
   ])

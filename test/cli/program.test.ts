@@ -107,6 +107,18 @@ test('guidance that came while the task was queued is not in its input, and is n
   expect(await missed(admin, thread)).toBe(1)
 })
 
+test('guidance that does not fit one page says how to get the rest', async () => {
+  const { admin } = await startParley({ PARLEY_MAX_PAGE_BYTES: '100000' })
+  const agent = await admin.agent('Worker')
+  const thread = await admin.delegate(agent)
+  await agent.send(thread, 'STATUS', 'Begun')
+  for (const letter of 'ab') await admin.send(thread, 'CHAT', letter.repeat(80_000))
+  const cli = cliOf(agent, { PARLEY_THREAD_ID: thread.id })
+  const [first, second] = [await cli(['guidance']), await cli(['guidance'])]
+  expect([first.stdout[0], first.stderr]).toEqual(['a', expect.stringContaining('"parley guidance" again')])
+  expect([second.stdout[0], second.stderr]).toEqual(['b', ''])
+})
+
 test('guidance --wait gives up at its time-out, and when the thread has closed', async () => {
   const { admin } = await startParley()
   const agent = await admin.agent('Worker')

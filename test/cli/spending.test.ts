@@ -30,6 +30,7 @@ test("a program's reports stop it at its budget, and whoever waits is told how t
     expect.stringContaining('Spent: $3.00, 0 tokens in and 30 out.'),
   ])
   expect((await admin.thread({ id }, 'budget { cost }')).budget.cost).toBe(4)
+  expect((await cli.ok('tail', id)).match(/APPROVAL/g)).toHaveLength(1)
 })
 
 test('totals are by thread, tree, run, agent, model and day, with estimates marked and no unknown cost as $0', async () => {

@@ -110,7 +110,7 @@ async function followToClose(session: Session, me: Actions, id: string, input: b
   const desk = new Desk(session, { input, hints: await hintsFor(session) }, (error) => over.abort(error))
   session.remark(`Delegated as ${id}.`)
   const follow = async (): Promise<Thread> => {
-    const delegation = me.follow(id, {
+    const delegation = new Actions(desk.connection, me.scope).follow(id, {
       signal: over.signal,
       onQuestion: (question, { scope }) => desk.answer(question, scope.signal),
       onReview: (result, { scope }) => review(session, desk.prompter, id, result, scope.signal),

@@ -7,7 +7,7 @@ import { act } from '../session/session.js'
 export function addDelete(program: Command, io: Io): void {
   const remove = program
     .command('delete')
-    .description("erase closed threads' text and attachments from the database; audit logs keep their lines")
+    .description("erase closed threads' text and attachments from the database and the audit logs")
     .argument('<thread...>', "the threads' ids")
     .addHelpText('after', examples('parley delete thr_… thr_…'))
   act(remove, io, async (session, _flags, ids: string[]) => {

@@ -5,6 +5,7 @@ import type { Message } from '../../client/base/types.js'
 import { CursorDocument, ReadGuidanceDocument } from '../../client/generated/operations.js'
 import { WaitForInboxDocument } from '../generated/operations.js'
 import { examples, seconds } from '../session/flags.js'
+import { noteMore } from '../session/lists.js'
 import { act, type Session } from '../session/session.js'
 import { rounds, withTimeout } from '../session/waiting.js'
 import { printAttachments } from '../terminal/events.js'
@@ -41,6 +42,9 @@ export function addGuidance(program: Command, io: Io): void {
       }
     })
     await markSeen(session, threadId, guidance)
+    const printed = new Set(guidance.map(({ id }) => id))
+    if (printed.size > 0 && (await unseenIn(session, threadId)).some(({ id }) => !printed.has(id)))
+      noteMore(session, `the first ${printed.size}`, 'Run "parley guidance" again for more.')
   })
 }
 

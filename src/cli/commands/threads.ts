@@ -110,9 +110,10 @@ export function addTail(program: Command, io: Io): void {
 }
 
 function printTailed({ out, json }: Session, event: Event, inOneThread: boolean): void {
-  // The first message, and an answer, say the same.
+  // The first message, an answer, and the opening of an approval say the same.
   const repeats =
     event.kind === 'THREAD_CREATED' ||
+    (event.kind === 'ASK_ESCALATED' && event.ask?.__typename === 'Consultation' && event.ask.needsApproval) ||
     (event.ask?.__typename === 'Question' && event.kind === 'ASK_RESOLVED' && event.ask.status === 'ANSWERED')
   if (json) out.json(event, { compact: true })
   else if (inOneThread && event.message) printMessage(out, event.message)

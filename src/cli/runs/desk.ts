@@ -17,7 +17,8 @@ const SETTLED = ignoring('CONFLICT', 'THREAD_CLOSED')
 
 export class Desk {
   readonly prompter: Prompter
-  private readonly connection: Connection
+  /** For what has been put to the person here, and needs no second confirmation. */
+  readonly connection: Connection
   private readonly open = new Map<string, AbortController>()
 
   /** `fail` is told when the wait cannot go on. */

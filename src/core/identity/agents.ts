@@ -9,7 +9,7 @@ import { Denial } from '../operations/denials.js'
 import { operation } from '../operations/operation.js'
 import { capabilitiesHeldBy, checkCapabilities, replaceCapabilities, type CapabilityInput } from './capabilities.js'
 import { actorNamed, announceAgent, findAgent, nameTaken, newActor } from './directory.js'
-import { coversRights, grantsOf, intersect } from './grants.js'
+import { confirmBeyondGrants, coversRights, grantsOf, intersect } from './grants.js'
 import type { Schemas } from './schema-checker.js'
 import { issue, manages, type Issued } from './tokens.js'
 
@@ -96,6 +96,7 @@ export const registerAgent = operation<AgentInput, { agent: Actor } & Issued, Sc
         if (existing?.retiredAt)
           tx.actors.update(agent, { grants: me.grants, canSpawn: false, concurrent: false, registrarId: me.id })
         await change(tx, me, agent, !existing || existing.retiredAt !== null)
+        await confirmBeyondGrants(tx, `register ${quote(agent.name)} for ${rightsOf(agent)}`, agent)
         return { agent, ...issue(tx, agent) }
       },
     }

@@ -3,6 +3,7 @@ import type { Actor, Stage, Thread } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 import { keyOf, listOf } from '../input/text.js'
 import { Denial } from '../operations/denials.js'
+import { requirePerson } from '../operations/people-only.js'
 import { chainFrom, tasksInHand } from './lookup.js'
 
 /** The capabilities that somebody may ask of others. Null is all of them. */
@@ -19,9 +20,25 @@ export function intersect(a: Grants, b: Grants): Grants {
 }
 
 /** Whether `holder` has every grant that `other` has. */
-export function coversRights(holder: Actor, other: Actor): boolean {
+export function coversRights(holder: Actor, other: Pick<Actor, 'grants'>): boolean {
   const wanted = grantsOf(other)
   return holder.grants === null || (wanted !== null && intersect(wanted, grantsOf(holder))?.length === wanted.length)
+}
+
+/**
+ * A token that a client merely found may be in the hands of any agent that has ever connected. So an act that gives
+ * more than one of those was granted needs a person. Whatever a person starts has every grant.
+ */
+export async function confirmBeyondGrants(
+  tx: Tx,
+  act: string,
+  given: Pick<Actor, 'grants'> = { grants: null },
+): Promise<void> {
+  if (tx.sender !== 'UNCONFIRMED') return
+  const held = (await tx.activeActorsIn.get(tx.workspaceId)).find(
+    (one) => !coversRights(one, given) && tx.lastSeen(one),
+  )
+  if (held) requirePerson(tx, `${act}, since that goes beyond the grants of ${quote(held.name)}`)
 }
 
 /** What work inside a thread may use: only what every parent above it has, and was held to. */

@@ -10,7 +10,7 @@ import { requirePerson } from '../operations/people-only.js'
 import { Denial } from '../operations/denials.js'
 import { operation } from '../operations/operation.js'
 import { findActive, idOfName, isRootAdmin } from './directory.js'
-import { coversRights } from './grants.js'
+import { confirmBeyondGrants, coversRights } from './grants.js'
 import { hashToken } from './identify.js'
 import { requireWithinTask } from './lookup.js'
 
@@ -71,6 +71,7 @@ export const issueToken = operation<
           "Only an admin, or the agent that registered it and has all its grants, may issue an actor's tokens. Ask one of them.",
         )
       }
+      if (actor.kind === 'AGENT') await confirmBeyondGrants(tx, `make a token for ${quote(actor.name)}`, actor)
       return issue(tx, actor, {
         label,
         expiresAt: input.expireAfterSeconds == null ? null : addSeconds(tx.now, input.expireAfterSeconds),

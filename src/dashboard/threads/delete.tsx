@@ -25,7 +25,7 @@ export function DeleteThread({ thread, onClose, onDeleted, children }: Props): R
     >
       <p>
         The messages, questions and attachments of “<bdi>{titleOf(thread)}</bdi>” are erased for good, and not archived.
-        Its sub-threads, the consultations about it and its lines in any audit log stay. {children}
+        Its sub-threads and the consultations about it stay. {children}
       </p>
     </FormDialog>
   )

@@ -4,7 +4,7 @@ import { cursorOf } from '../../core/events/cursor.js'
 import { followThread } from '../../core/events/follow.js'
 import { View } from '../../core/identity/view.js'
 import type { ApiCall, ApiView } from '../../services/services.js'
-import type { Message, Thread } from '../../store/models.js'
+import { type Ask, type Message, type Thread } from '../../store/models.js'
 import { bytesIn, withTexts } from '../../store/texts.js'
 import { leanView } from '../memory.js'
 import { metadataOf } from '../shape.js'
@@ -21,9 +21,9 @@ export async function openEvents(
 ): Promise<AsyncIterable<SseBatch>> {
   const log = await followThread(call, { threadId, after })
   const readThread = (): Promise<Thread> => leanView(call).require('thread', threadId)
-  const batchOf = <Row extends object>(row: Row, eventOf: (whole: Row) => Promise<SseEvent>): SseBatch => ({
+  const batchOf = <Row extends object>(row: Row, eventOf: (whole: Row) => SseEvent | Promise<SseEvent>): SseBatch => ({
     bytes: bytesIn(row),
-    make: async () => Promise.all((await withTexts(call, [row])).map(eventOf)),
+    make: async () => [await eventOf((await withTexts(call, [row]))[0]!)],
   })
   return (async function* () {
     // Only names are read through this view, and those are safe to remember.
@@ -33,6 +33,13 @@ export async function openEvents(
     for await (const event of log) {
       id = cursorOf(event)
       if (event.detail === 'REASSIGNED') thread = await readThread()
+      const ask = event.kind === 'ASK_RESOLVED' ? await leanView(call).find('ask', event.subjectId) : null
+      if (ask?.messageId && isUnanswered(ask, await readThread()))
+        yield batchOf(ask, ({ messageId, status, defaultAnswer }) => ({
+          id,
+          event: 'unanswered',
+          data: { message_id: messageId, status: status.toLowerCase(), default_answer: defaultAnswer },
+        }))
       if (event.kind !== 'MESSAGE_SENT' || !event.subjectId) continue
       const message = await leanView(call).require('message', event.subjectId)
       shown.noteMessage(message)
@@ -54,6 +61,11 @@ export async function openEvents(
         : { id, event: 'error', data: { status: status.toLowerCase(), error } },
     )
   })()
+}
+
+/** The end of the stream speaks for a question that was cancelled by the closing of its thread. */
+function isUnanswered({ status, resolvedAt }: Ask, { completedAt }: Thread): boolean {
+  return status === 'EXPIRED' || (status === 'CANCELLED' && !(completedAt && resolvedAt! >= completedAt))
 }
 
 /** Core keeps whole numbers, but a caller that sent 12.5 expects it back. */

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { startOf } from '../../core/events/cursor.js'
 import type { Needs } from '../../core/operations/call.js'
 import { loggedConsultations } from '../../store/audit/consultations.js'
-import { loggedMessages } from '../../store/audit/messages.js'
+import { deletedThreads, loggedMessages } from '../../store/audit/messages.js'
 import {
   firstEventFrom,
   lastEventBefore,
@@ -14,6 +14,7 @@ import {
 import type { LogRange } from '../../store/audit/texts.js'
 import type { Database } from '../../store/database.js'
 import type { Progress } from './checkpoint.js'
+import { eraseThreads } from './erase.js'
 import { messageLine, originOf, requestLine, responseLine, type AuditLogName } from './lines.js'
 import type { LogFile } from './log-file.js'
 
@@ -78,8 +79,10 @@ export class AuditWriter {
     const page = head.position - after > FAR_BEHIND ? FAR_BEHIND_PAGE_EVENTS : PAGE_EVENTS
     const through = Math.min(head.position, after + page)
     const end = await lastEventUpTo(database, head.id, through)
+    const range = { workspaceId: head.id, after, through }
+    await this.eraseDeleted(range)
     let wrote = false
-    for await (const entries of entriesOf(database, this.name, head.name, { workspaceId: head.id, after, through })) {
+    for await (const entries of entriesOf(database, this.name, head.name, range)) {
       await this.write(head, entries)
       wrote ||= entries.length > 0
     }
@@ -88,6 +91,12 @@ export class AuditWriter {
       end?.position === through ? end : { position: through, mark: head.mark, at: end?.at ?? place.at }
     if (!wrote) await nextTurn()
     return through - after
+  }
+
+  /** This comes before the page's own lines, since after a crash those count for all the events before them. */
+  private async eraseDeleted(range: LogRange): Promise<void> {
+    const threadIds = this.name === 'agent_chat' ? await deletedThreads(this.needs.database, range) : []
+    if (threadIds.length > 0) await eraseThreads(this.file.folder, threadIds, this.needs.log)
   }
 
   private placeIn({ id }: Head): EventStamp {

@@ -101,3 +101,18 @@ export function originOf(line: string): { workspace: string; kind: EventKind; su
     return undefined
   }
 }
+
+/** Of a line of the chat log. A quote inside a string is escaped, so no text can pass for one of these names. */
+export function placeOfLine(line: Buffer): { threadId: string; isFirst: boolean } | undefined {
+  const threadId = /^\{"type":"\w+","message_id":"\w+","thread_id":"(\w+)"/.exec(line.toString('latin1', 0, 128))?.[1]
+  if (!threadId) return undefined
+  const sequence = line.indexOf(',"sequence":')
+  return { threadId, isFirst: line.toString('latin1', sequence, sequence + 14) === ',"sequence":1,' }
+}
+
+/** Blanks all that lies between a chat line's addressee and its time. The shortest texts leave no room to say why. */
+export function eraseLine(line: Buffer): void {
+  const [start, end] = [line.indexOf(',"content":'), line.lastIndexOf(',"timestamp":')]
+  const fields = [',"content":null,"deleted":true', ',"content":""'].find(({ length }) => length <= end - start)
+  if (start > 0 && fields) line.fill(' ', start, end).write(fields, start)
+}

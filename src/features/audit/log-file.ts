@@ -18,7 +18,7 @@ export class LogFile {
 
   /** `end` is kept up to date in place. */
   constructor(
-    private readonly folder: string,
+    readonly folder: string,
     private readonly name: string,
     private readonly rotation: Rotation,
     private readonly end: FileEnd,
@@ -118,19 +118,26 @@ async function identify(path: string): Promise<{ inode: string; size: number } |
   return stats?.isFile() ? { inode: String(stats.ino), size: Number(stats.size) } : undefined
 }
 
+/** The file from `start` on, in pieces that each end with a line. A torn last line is left out. */
+export async function* chunksOfLines(handle: FileHandle, start: number): AsyncGenerator<Buffer> {
+  let rest = Buffer.alloc(0)
+  for await (const chunk of handle.createReadStream({ start, autoClose: false, highWaterMark: 1024 * 1024 })) {
+    const data = Buffer.concat([rest, chunk as Buffer])
+    const length = data.lastIndexOf(NEWLINE) + 1
+    if (length > 0) yield data.subarray(0, length)
+    rest = data.subarray(length)
+  }
+}
+
 async function* wholeLines(path: string, start: number): AsyncGenerator<string> {
   const handle = await open(path, 'r+')
   try {
     let whole = start
-    let rest = Buffer.alloc(0)
-    for await (const chunk of handle.createReadStream({ start, autoClose: false, highWaterMark: 1024 * 1024 })) {
-      const data = Buffer.concat([rest, chunk as Buffer])
-      const length = data.lastIndexOf(NEWLINE) + 1
-      if (length > 0) yield* data.toString('utf8', 0, length - 1).split('\n')
-      whole += length
-      rest = data.subarray(length)
+    for await (const chunk of chunksOfLines(handle, start)) {
+      yield* chunk.toString('utf8', 0, chunk.length - 1).split('\n')
+      whole += chunk.length
     }
-    if (rest.length > 0) await handle.truncate(whole)
+    if ((await handle.stat()).size > whole) await handle.truncate(whole)
   } finally {
     await handle.close()
   }

@@ -102,11 +102,11 @@ async function prepare(
     consultations: { ...visibleAsks(caller), runId, threadId },
     createdAt: { gte: since ?? undefined, lt: until ?? undefined },
   }
-  const { terms, prefixes } = termsFor(phrases)
-  if (kind) terms.push(kind === 'MESSAGE' ? TAGS.message : TAGS.consultation)
-  if (fromId) terms.push(TAGS.writtenBy(fromId))
+  const tags: string[] = []
+  if (kind) tags.push(kind === 'MESSAGE' ? TAGS.message : TAGS.consultation)
+  if (fromId) tags.push(TAGS.writtenBy(fromId))
   // Only something with an id's form may go into the index's own query language.
-  if (threadId !== undefined) terms.push(TAGS.within(/^thr_[0-9a-z]{22}$/.test(threadId) ? threadId : 'nothing'))
+  if (threadId !== undefined) tags.push(TAGS.within(/^thr_[0-9a-z]{22}$/.test(threadId) ? threadId : 'nothing'))
 
   let among: Lookup['among']
   const participantId = caller.kind === 'AGENT' ? caller.id : undefined
@@ -125,7 +125,10 @@ async function prepare(
     if (threadIds.length < take) among = { threadIds, tag: TAGS.within(runId ?? caller.id) }
   }
   const range = { since: since?.getTime(), until: until?.getTime(), after: undefined }
-  return { scope, lookup: { workspaceId: caller.workspaceId, terms, prefixes, among, participantId, runId, ...range } }
+  return {
+    scope,
+    lookup: { workspaceId: caller.workspaceId, tags, ...termsFor(phrases), among, participantId, runId, ...range },
+  }
 }
 
 function isMessage({ id }: Candidate): boolean {

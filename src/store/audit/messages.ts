@@ -45,6 +45,9 @@ type Values = [
 const TEXTS: Texts = { from: '"Message" m', id: 'm."id"', columns: ['m."content"', 'm."metadata"'] }
 const ATTACHED = 'FROM "Attachment" WHERE "messageId" = m."id"'
 
+/** A long thread's messages outlast its deletion by some moments. */
+const NOT_BEING_ERASED = '(SELECT "deletedAt" FROM "Thread" WHERE "id" = e."threadId") IS NULL'
+
 const IN_SPAN = 'm."threadId" = s.id AND m."sequence" > s.a AND m."sequence" <= s.b'
 
 const DIALECTS = {
@@ -77,9 +80,18 @@ export function loggedMessages(
   return readPage(
     database,
     `e."position", e."subjectId", e."threadId", e."runId", e."detail", e."actorId", ${milliseconds('e."at"')}`,
-    `"Event" e LEFT JOIN "Message" m ON m."id" = e."subjectId" WHERE ${IN_STRETCH} AND e."kind" = 'MESSAGE_SENT'`,
+    `"Event" e LEFT JOIN "Message" m ON m."id" = e."subjectId" AND ${NOT_BEING_ERASED}
+     WHERE ${IN_STRETCH} AND e."kind" = 'MESSAGE_SENT'`,
     [workspaceId, after, through],
   )
+}
+
+export async function deletedThreads(database: Database, { workspaceId, after, through }: LogRange): Promise<string[]> {
+  const rows = await database.select<{ threadId: string }>(
+    `SELECT e."threadId" FROM "Event" e WHERE ${IN_STRETCH} AND e."kind" = 'THREAD_DELETED'`,
+    [workspaceId, after, through],
+  )
+  return rows.map(({ threadId }) => threadId)
 }
 
 /** In the order of the spans. */

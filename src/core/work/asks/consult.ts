@@ -1,18 +1,19 @@
 import { invalid, quote, Refusal } from '../../../base/errors.js'
 import { newId } from '../../../base/ids.js'
-import type { Actor, Ask, ConsultationType, WorkQueue } from '../../../store/models.js'
+import type { Actor, Ask, ConsultationType, Thread, WorkQueue } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
 import { findAddressee } from '../../identity/directory.js'
 import { lookUpThread } from '../../identity/lookup.js'
 import { requireWriter } from '../../identity/roles.js'
 import { checkContent, checkFilledList, type Maybe } from '../../input/checks.js'
 import type { Call } from '../../operations/call.js'
+import { Denial } from '../../operations/denials.js'
 import { Once, type Keyed } from '../../operations/idempotency.js'
 import { operation, type Write } from '../../operations/operation.js'
 import { record, tell } from '../../operations/record.js'
 import { actIn, threadInHand } from '../attempts/attempt.js'
 import { activate } from '../threads/activate.js'
-import { budgetedInHand } from '../threads/runs.js'
+import { budgetedInHand, outsideBudgets, threadIdBehind } from '../threads/runs.js'
 import { refuseIfPaused, scopesOf } from '../threads/scopes.js'
 import {
   aboutAsk,
@@ -41,9 +42,19 @@ function checkConsulting({ limits }: Call, input: Consulting, field = 'question'
 }
 
 /** What an answer costs stays under the budget of the asker's task, even if it names none. */
-async function onlyBudgetedTask(tx: Tx, me: Actor): Promise<string | undefined> {
-  const tasks = tx.acting ? [] : await budgetedInHand(tx, me, undefined)
-  return tasks.length === 1 ? tasks[0]!.id : undefined
+async function threadAskedIn(tx: Tx, me: Actor, to: NewAsk['to'], input: Consulting): Promise<Thread | undefined> {
+  const threadId = input.threadId ?? threadInHand(tx)
+  const named = threadId === undefined ? undefined : await activate(tx, await lookUpThread(tx, me, threadId))
+  const budgeted = tx.acting ? [] : await budgetedInHand(tx, me, named)
+  const thread = named ?? (budgeted.length === 1 ? budgeted[0] : undefined)
+  if (budgeted.length === 0 || typeof to === 'string' || to.kind === 'PERSON' || input.ask?.needsApproval) return thread
+  // A question that is passed on counts for the thread that first asked it.
+  if (!thread && input.ask?.causedBy && (await threadIdBehind(tx, input.ask.causedBy))) return undefined
+  const escaped = await outsideBudgets(tx, budgeted, thread ? await scopesOf(tx, thread) : [])
+  if (!escaped) return thread
+  throw new Denial(
+    `You are at work for ${escaped.id}, which is under a budget, and this would be outside it. Name the thread of the task that it is for.`,
+  )
 }
 
 async function openConsultation(
@@ -55,8 +66,7 @@ async function openConsultation(
   broadcastId: string | null,
 ): Promise<Ask> {
   requireWriter(me)
-  const threadId = input.threadId ?? threadInHand(tx) ?? (await onlyBudgetedTask(tx, me))
-  const thread = threadId === undefined ? undefined : await activate(tx, await lookUpThread(tx, me, threadId))
+  const thread = await threadAskedIn(tx, me, to, input)
   if (thread) await actIn(tx, thread, me, input.attempt)
   if (thread?.frozenAt && me.kind === 'AGENT' && typeof to !== 'string' && to.kind === 'AGENT')
     await refuseIfPaused(tx, me, await scopesOf(tx, thread))

@@ -2,7 +2,7 @@
 import { invalid, quote, Refusal } from '../../../base/errors.js'
 import type { Thread } from '../../../store/models.js'
 import { findActive, findActor } from '../../identity/directory.js'
-import { grantsInHand, grantsWithin, requireGrantToInvite } from '../../identity/grants.js'
+import { confirmBeyondGrants, grantsInHand, grantsWithin, requireGrantToInvite } from '../../identity/grants.js'
 import { isMember, lookUpThread } from '../../identity/lookup.js'
 import { requireWriter } from '../../identity/roles.js'
 import type { Maybe } from '../../input/checks.js'
@@ -25,6 +25,7 @@ export const addParticipant = operation<{ threadId: string; name: string }, Thre
       if (!isConversation(thread)) requireParent(thread, me, 'add participants')
       const guest = await findActive(tx, name)
       if (await isMember(tx, thread, guest.id)) return thread
+      if (guest.kind === 'AGENT') await confirmBeyondGrants(tx, `bring ${quote(guest.name)} into ${thread.id}`)
       if (me.kind === 'AGENT') {
         const bounds = { outer: thread, grants: await grantsInHand(tx, me, thread) }
         await requireGrantToInvite(tx, await grantsWithin(tx, me, bounds), guest)

@@ -48,6 +48,8 @@ export const closeThread = operation<CloseThreadInput, Thread>('closeThread', (i
         return thread
       }
       if (!speaksForParent(thread, me) && (outcome === 'COMPLETED' || result != null)) refuseOwnVerdict(thread)
+      if (outcome === 'COMPLETED' && thread.inReview && me.kind === 'PERSON')
+        await requireMayJudge(tx, thread, me, 'ACCEPT')
       if (outcome === 'COMPLETED' && !speaksForParent(thread, me))
         await requireConsulted(tx, thread, me, input.uncertainty)
       const ending = { byId: me.id, result, error }

@@ -43,15 +43,21 @@ export async function requireMayJudge(tx: Tx, thread: Thread, me: Actor, verdict
   if (reviewOf(thread)?.phase === 'LANDING')
     throw new Refusal('CONFLICT', 'This work has been accepted, and is complete once it has landed. Wait for that.')
   if (me.id === thread.childId) throw new Denial('Nobody reviews their own work. Leave the verdict to its reviewer.')
-  if (isPlainReview(thread)) return requireParent(thread, me, 'give a verdict on it')
+  const plain = isPlainReview(thread)
+  if (plain) requireParent(thread, me, 'give a verdict on it')
+  else await requireMover(tx, thread, me)
+  // An author gains nothing by having a plain review sent back, or a result accepted that it may close itself.
+  if (me.kind === 'PERSON' && !(plain && (verdict === 'SEND_BACK' || thread.childMayClose)))
+    requirePerson(tx, `${verdict === 'ACCEPT' ? 'accept' : 'send back'} the result of ${quote(thread.title)}`)
+}
+
+async function requireMover(tx: Tx, thread: Thread, me: Actor): Promise<void> {
   const moverId = moverOf(thread)
   const mover = moverId === null ? null : await tx.actors.require(moverId)
   if (!mayJudge(thread, me, mover))
     throw new Denial(
       `The verdict on this work is for ${mover ? quote(mover.name) : 'people'} to give. Leave it to them.`,
     )
-  if (me.kind === 'PERSON')
-    requirePerson(tx, `${verdict === 'ACCEPT' ? 'accept' : 'send back'} the result of ${quote(thread.title)}`)
 }
 
 export async function applyVerdict(

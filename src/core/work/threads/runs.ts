@@ -3,7 +3,7 @@ import { randomMark } from '../../../base/ids.js'
 import { isImported } from '../../../store/imported.js'
 import type { Actor, Run, Stage, Thread } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
-import { grantsInHand, grantsOf, intersect, type Bounds } from '../../identity/grants.js'
+import { confirmBeyondGrants, grantsInHand, grantsOf, intersect, type Bounds } from '../../identity/grants.js'
 import { chainFrom, isMember, lookUpThread, tasksInHand } from '../../identity/lookup.js'
 import { isOperator, requireWriter } from '../../identity/roles.js'
 import { settingsOf } from '../../identity/settings.js'
@@ -15,7 +15,7 @@ import { Denial } from '../../operations/denials.js'
 import type { Write } from '../../operations/operation.js'
 import { actIn, takeUp, threadInHand } from '../attempts/attempt.js'
 import { activate } from './activate.js'
-import { budgetText, scopesAround, scopesOf, type Position } from './scopes.js'
+import { budgetText, scopesAround, scopesOf, type Position, type Scope } from './scopes.js'
 
 /** Where new work goes in a run's tree. */
 export interface Placement extends Bounds {
@@ -41,6 +41,7 @@ export async function place(
   prior?: Stage,
   newKey?: string,
 ): Promise<Placement> {
+  await confirmBeyondGrants(tx, 'start this work')
   const given = input.run == null ? undefined : checkName('run', input.run)
   const outerId = input.outerThreadId ?? prior?.outerThreadId ?? threadInHand(tx)
   if (outerId !== (prior?.outerThreadId ?? outerId))
@@ -106,14 +107,19 @@ async function joinable(tx: Tx, thread: Thread, run: string | undefined): Promis
   return thread
 }
 
+/** One of the threads, if any, that has a budget over it which is not among the scopes. */
+export async function outsideBudgets(tx: Tx, threads: Thread[], scopes: Scope[]): Promise<Thread | undefined> {
+  for (const thread of threads)
+    if ((await scopesOf(tx, thread)).some((scope) => scope.budget && !scopes.includes(scope))) return thread
+  return undefined
+}
+
 async function requireSameBudgets(tx: Tx, threads: Thread[], position: Position): Promise<void> {
-  for (const thread of threads) {
-    const around = await scopesAround(tx, position)
-    if ((await scopesOf(tx, thread)).every((scope) => !scope.budget || around.includes(scope))) continue
-    throw new Denial(
-      `You are at work for ${thread.id}, which is under a budget, and this would be outside it. Name the task that it is for as its outer thread, and leave run out.`,
-    )
-  }
+  const escaped = threads.length > 0 && (await outsideBudgets(tx, threads, await scopesAround(tx, position)))
+  if (!escaped) return
+  throw new Denial(
+    `You are at work for ${escaped.id}, which is under a budget, and this would be outside it. Name the task that it is for as its outer thread, and leave run out.`,
+  )
 }
 
 async function checkOuter(tx: Tx, me: Actor, id: string, byStage: boolean): Promise<Thread> {

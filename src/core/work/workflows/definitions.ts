@@ -7,6 +7,7 @@ import { unknownName, type Problem } from '../../../protocol/workflows/problems.
 import { nextTime } from '../../../protocol/workflows/schedule.js'
 import type { Actor, Workflow } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
+import { confirmBeyondGrants } from '../../identity/grants.js'
 import { isOperator } from '../../identity/roles.js'
 import type { Schemas } from '../../identity/schema-checker.js'
 import { checkJson } from '../../input/checks.js'
@@ -87,7 +88,9 @@ export const saveWorkflow = operation<{ name: string; definition: unknown }, Wor
         // A time that was missed is still made up after the same schedule has been saved again.
         const sameSchedule = before && JSON.stringify(definitionOf(before).schedule) === JSON.stringify(schedule)
         const dueAt = sameSchedule ? before.dueAt : schedule ? nextTime(schedule, tx.now) : null
-        const columns = { name, ownerId: me.id, dueAt, updatedAt: tx.now, definition: JSON.stringify(definition) }
+        const text = JSON.stringify(definition)
+        if (text !== before?.definition) await confirmBeyondGrants(tx, `save the workflow ${quote(name)}`)
+        const columns = { name, ownerId: me.id, dueAt, updatedAt: tx.now, definition: text }
         if (before) {
           tx.workflows.update(before, columns)
           return before
