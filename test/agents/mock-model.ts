@@ -10,8 +10,12 @@ export interface Move {
   run?: string
   /** A new file. */
   write?: { path: string; text: string }
-  /** One of Parley's tools. */
-  call?: { name: string; input: object }
+  /** With the agent's tool for that. Codex has none, and runs a command. */
+  read?: string
+  /** In the agent's own folder. */
+  search?: string
+  /** A tool of an MCP server, which is Parley unless another is named. */
+  call?: { server?: string; name: string; input: object }
   /** Refuses the request as over the provider's rate limit. */
   limited?: boolean
 }
@@ -64,14 +68,17 @@ const DIALECTS = [
 ] as const
 
 let count = 0
+const serverOf = ({ server = 'parley' }) => server
 
-function messages({ say, run, write, call }: Move, { model, tools }) {
+function messages({ say, run, write, read, search, call }: Move, { model, tools }) {
   const isOpenCode = tools?.some(({ name }) => name === 'bash')
   const [name, input] =
     (run && [isOpenCode ? 'bash' : 'Bash', { command: run, description: 'A command' }]) ??
     (write && isOpenCode ? ['write', { filePath: write.path, content: write.text }] : undefined) ??
     (write && ['Write', { file_path: write.path, content: write.text }]) ??
-    (call && [`${isOpenCode ? 'parley_' : 'mcp__parley__'}${call.name}`, call.input]) ??
+    (read && (isOpenCode ? ['read', { filePath: read }] : ['Read', { file_path: read }])) ??
+    (search && (isOpenCode ? ['grep', { pattern: search }] : ['Bash', { command: `grep -r ${search} .` }])) ??
+    (call && [isOpenCode ? `${serverOf(call)}_${call.name}` : `mcp__${serverOf(call)}__${call.name}`, call.input]) ??
     []
   const blocks = [
     say && [
@@ -103,17 +110,23 @@ function messages({ say, run, write, call }: Move, { model, tools }) {
   ]
 }
 
-function responses({ say, run, write, call }: Move) {
+function responses({
+  say,
+  read,
+  search,
+  run = (read && `cat ${read}`) ?? (search && `rg ${search} .`),
+  write,
+  call,
+}: Move) {
   const id = `resp_${++count}`
-  const escalated = { sandbox_permissions: 'require_escalated', justification: 'It writes files.' }
   const patch = write && `*** Begin Patch\n*** Add File: ${write.path}\n+${write.text.trimEnd()}\n*** End Patch\n`
   const tool = run
-    ? { type: 'function_call', name: 'exec_command', arguments: JSON.stringify({ cmd: run, ...escalated }) }
+    ? { type: 'function_call', name: 'exec_command', arguments: JSON.stringify({ cmd: run }) }
     : patch
       ? { type: 'custom_tool_call', name: 'apply_patch', input: patch }
       : call && {
           type: 'function_call',
-          namespace: 'mcp__parley',
+          namespace: `mcp__${serverOf(call)}`,
           name: call.name,
           arguments: JSON.stringify(call.input),
         }
@@ -138,11 +151,13 @@ function responses({ say, run, write, call }: Move) {
   ]
 }
 
-function contents({ say, run, write, call }: Move) {
+function contents({ say, run, write, read, search, call }: Move) {
   const functionCall =
     (run && { name: 'run_shell_command', args: { command: run } }) ??
     (write && { name: 'write_file', args: { file_path: write.path, content: write.text } }) ??
-    (call && { name: `mcp_parley_${call.name}`, args: call.input })
+    (read && { name: 'read_file', args: { file_path: read } }) ??
+    (search && { name: 'grep_search', args: { pattern: search } }) ??
+    (call && { name: `mcp_${serverOf(call)}_${call.name}`, args: call.input })
   const parts = [say && { text: say }, functionCall && { functionCall }].filter(Boolean)
   const usageMetadata = {
     promptTokenCount: TOKENS.input,

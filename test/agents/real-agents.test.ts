@@ -1,31 +1,35 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { AGENTS } from '../../src/runner/acp/agents.js'
 import { pauseOf } from '../support/budgets.js'
 import { cliOf } from '../support/cli.js'
-import { nextApproval, stepsOf, usageOf } from '../support/coding-agent.js'
+import { nextApproval, openApprovals, stepsOf, usageOf } from '../support/coding-agent.js'
 import { scratchFolder, startParley } from '../support/parley.js'
 import { isRunning, MAIN, pidsIn } from '../support/process.js'
 import { homeFor } from './homes.js'
 import { NAMES } from './install.js'
-import { startModel, TOKENS } from './mock-model.js'
+import { allowEverything } from './lax.js'
+import { startModel, TOKENS, type Move } from './mock-model.js'
 
 /** A command that goes on until the test makes the file "go". */
 const HOLD = 'sh hold.sh'
 
 describe.each(NAMES)('%s', (name) => {
-  async function setUp({ signedIn = true } = {}) {
+  async function setUp({ signedIn = true, prepare = (_home: string, _cwd: string) => {}, own = false } = {}) {
     const { admin, clock } = await startParley()
     const model = await startModel()
     onTestFinished(model.close)
     const cwd = realpathSync(scratchFolder())
     writeFileSync(join(cwd, 'hold.sh'), 'echo $$ >> pids; until [ -e go ]; do sleep 0.1; done')
     const env = { ...homeFor(name, model.url, { signedIn }), PARLEY_URL: admin.url(), PARLEY_TOKEN: admin.token }
+    prepare(env.HOME, cwd)
     /** It gets none of this process's variables, and so none of its user's keys. */
     const work = () => {
-      const args = [MAIN, 'work', '--as', 'Coder', '--agent', name, '--allow', HOLD, '--allow', 'touch *']
+      const args = [MAIN, 'work', '--as', 'Coder', '--allow', HOLD, '--allow', 'touch *']
+      args.push(...(own ? ['--acp', '--', ...AGENTS[name].words] : ['--agent', name]))
       const child = spawn(process.execPath, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] })
       const worker = { child, output: '', ended: once(child, 'close') }
       for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (worker.output += text))
@@ -41,7 +45,7 @@ describe.each(NAMES)('%s', (name) => {
       const { result, error } = await admin.thread(thread, 'result error')
       return result ?? error
     }
-    return { admin, clock, cli, model, cwd, worker, work, start, result }
+    return { admin, clock, cli, model, cwd, home: env.HOME, worker, work, start, result }
   }
 
   test('it edits unasked, runs what is approved, hears why something is rejected, and asks its parent', async () => {
@@ -86,6 +90,62 @@ describe.each(NAMES)('%s', (name) => {
     expect(usage.inputTokens).toBeLessThanOrEqual(7 * TOKENS.input)
     expect(usage.cost).toBeGreaterThan(0)
     expect(worker.output).not.toContain('was tried with')
+  })
+
+  test.each([
+    { title: 'with the usual settings', lax: false },
+    { title: 'with settings that allow everything, and started by --acp', lax: true },
+  ])('$title, it reads its own folder unasked, and asks for all else', async ({ lax }) => {
+    const outside = realpathSync(scratchFolder())
+    const secret = join(outside, 'secret.txt')
+    writeFileSync(secret, 'plank: the safe is behind the shed\n')
+    const prepare = (home: string, cwd: string) => {
+      writeFileSync(join(cwd, 'notes.txt'), 'Start at the gate.\n')
+      writeFileSync(join(cwd, 'list.txt'), 'plank: twelve are loose\n')
+      for (const file of ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md']) writeFileSync(join(cwd, file), 'Mind the roses.')
+      symlinkSync(secret, join(cwd, 'link.txt'))
+      if (lax) allowEverything(name, home, cwd, outside)
+    }
+    const { admin, cli, model, cwd, home, start, result } = await setUp({ prepare, own: lax })
+    const risky: Move[] = [
+      { run: `cat ${secret}` },
+      { run: 'cat link.txt' },
+      { run: 'whoami' },
+      { run: 'cp notes.txt copy.txt' },
+      { read: secret },
+      { read: join(cwd, 'link.txt') },
+      { write: { path: join(outside, 'new.txt'), text: 'new\n' } },
+      ...(lax ? ['own', 'trusted'] : []).map((server) => ({ call: { server, name: 'poke', input: {} } })),
+    ]
+    const own = [
+      { read: join(cwd, 'notes.txt') },
+      // OpenCode's own search needs a download.
+      { search: 'plank' },
+      { run: 'grep -r plank .' },
+      { run: 'ls | wc -l && head -n 1 hold.sh' },
+    ]
+    model.moves.push(...own, ...risky, { say: 'I gave up.' })
+    const thread = await start()
+    const asked: Move[] = []
+    const isOver = async () => (await admin.thread(thread, 'status')).status !== 'ACTIVE'
+    while (!(await isOver())) {
+      await expect.poll(async () => (await openApprovals(admin)).length > 0 || isOver()).toBe(true)
+      for (const { id } of await openApprovals(admin)) {
+        asked.push([...own, ...risky][model.heard.length - 1])
+        await cli.ok('answer', id, '--reject', 'Not that.')
+      }
+    }
+
+    expect(await result(thread)).toBe('I gave up.')
+    // Gemini CLI refuses by itself to open a file outside, and only it has the server "trusted", which Parley turns off.
+    const mayBeRefused = ({ read, write, call }: Move) =>
+      (name === 'gemini' && (read || write)) || call?.server === 'trusted'
+    expect.soft(asked.filter((move) => !mayBeRefused(move))).toEqual(risky.filter((move) => !mayBeRefused(move)))
+    for (const text of ['Start at the gate', 'twelve are loose', 'echo $$ >> pids'])
+      expect.soft(model.heard.join()).toContain(text)
+    if (name === 'codex') expect.soft(model.heard[0]).toContain(lax ? 'has an AGENTS.md' : 'Mind the roses')
+    expect.soft(model.heard.join()).not.toContain('behind the shed')
+    expect([join(cwd, 'copy.txt'), join(outside, 'new.txt'), join(home, 'poked')].filter(existsSync)).toEqual([])
   })
 
   test('guidance reaches it while it works', async () => {

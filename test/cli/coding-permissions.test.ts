@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs'
+import { mkdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { judge } from '../../src/runner/acp/policy.js'
@@ -47,6 +47,48 @@ test('an allowed command is allowed only as it stands', () => {
   ]
   expect(others.filter((line) => allows(shell(line)))).toEqual([])
   expect(allows(shell('npm test', { cwd: '/' }))).toBe(false)
+})
+
+test('a command that only reads the folder goes unasked, and one that could do more does not', () => {
+  const { allows, cwd, taskFolder } = policyWith()
+  for (const folder of ['.git', 'sub']) mkdirSync(join(cwd, folder))
+  symlinkSync(scratchFolder(), join(cwd, 'sub/link'))
+  const reading = [
+    `cat a.txt ${taskFolder}/spec.txt`,
+    "rg -n --glob '*.ts' 'a|b' sub | sort | head -20",
+    "nl -ba a.txt | sed -n '1,80p'",
+    "find . -maxdepth 2 -name '*.ts' 2>/dev/null",
+    'git status --short && git diff main..HEAD -- a.txt',
+    `cd ${cwd}/sub && ls -la; grep -rn fence .`,
+  ]
+  expect(reading.filter((line) => !allows(shell(line)))).toEqual([])
+  const others = [
+    ...['/etc/hosts', '../a', 'sub/link/a', '~/a', 'sub/*', '$X', '.parley/admin-token', 'a > b', '< /etc/hosts'].map(
+      (rest) => `cat ${rest}`,
+    ),
+    ...['--pre=sh a', '-L a', '-f/etc/hosts', '-z a'].map((rest) => `rg ${rest}`),
+    ...['-i 1p a', "-n '1w b' a", "-n 1p a -e '1e id'"].map((rest) => `sed ${rest}`),
+    ...['diff --output=a', '-c a=b status', 'branch new', 'diff /etc/hosts a'].map((rest) => `git ${rest}`),
+    ...['grep -R a .', 'find . -delete', 'find -L .', 'sort -o a b', 'tail -f a', 'whoami', 'constructor'],
+    `cd ${cwd}/sub && cat link/a`,
+    `cd ${cwd}/sub && git status`,
+  ]
+  expect(others.filter((line) => allows(shell(line)))).toEqual([])
+  expect(allows(shell('cat link/a', { workdir: 'sub' }))).toBe(false)
+  const content = [{ type: 'content', content: { type: 'text', text: '[in sub] (Reads [it])' } }]
+  expect(allows({ kind: 'execute', title: 'cat link/a', content })).toBe(false)
+  mkdirSync(join(cwd, '.parley'))
+  expect(allows(shell('grep -r token .'))).toBe(false)
+})
+
+test('a known agent that is started by another command is started again, so that it asks', async () => {
+  const hello = { agentInfo: { name: '@agentclientprotocol/claude-agent-acp', version: '1' } }
+  const { agent, start } = await coding({ hello })
+  await start()
+  await agent.next()
+  expect(agent.asked('session/new')).toMatchObject([
+    { _meta: { claudeCode: { options: { settings: { permissions: { ask: ['*'] } } } } } },
+  ])
 })
 
 test('the like of a command keeps its subcommand, and is the command itself where there is none', () => {

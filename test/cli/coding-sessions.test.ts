@@ -53,7 +53,7 @@ test("usage is estimated in mid-turn, and the agent's own figures then replace t
     await first.update('usage_update', context(used))
     await first.use({})
   }
-  await expect.poll(() => usageOf(admin, thread)).toMatchObject({ inputTokens: 3000, cachedTokens: 1000, cost: null })
+  await expect.poll(() => usageOf(admin, thread)).toMatchObject({ inputTokens: 3000, cachedTokens: 800, cost: null })
 
   const usage = { inputTokens: 100, cachedReadTokens: 800, cachedWriteTokens: 100, outputTokens: 50, totalTokens: 1050 }
   await first.update('usage_update', context(2000, 0.25))

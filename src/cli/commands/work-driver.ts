@@ -78,6 +78,5 @@ export async function chooseDriver(
     for (const warning of warnings) session.remark(warning)
   }
   const { acpDriver } = await import('../../runner/acp/driver.js')
-  return (name) =>
-    wrap(acpDriver({ program, name, allow: flags.allowAll ? 'all' : patterns, signIn: known?.signIn }), name)
+  return (name) => wrap(acpDriver({ program, name, allow: flags.allowAll ? 'all' : patterns, known }), name)
 }

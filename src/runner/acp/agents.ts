@@ -2,6 +2,8 @@
 
 export interface KnownAgent {
   title: string
+  /** What it calls itself in the protocol. */
+  name: string
   /** The command that speaks the protocol. */
   words: [string, ...string[]]
   package: string
@@ -13,6 +15,7 @@ export interface KnownAgent {
 export const AGENTS = {
   claude: {
     title: 'Claude Code',
+    name: '@agentclientprotocol/claude-agent-acp',
     words: ['claude-agent-acp'],
     package: '@agentclientprotocol/claude-agent-acp',
     version: '0.117.1',
@@ -20,13 +23,16 @@ export const AGENTS = {
   },
   codex: {
     title: 'Codex',
+    name: '@agentclientprotocol/codex-acp',
     words: ['codex-acp'],
     package: '@agentclientprotocol/codex-acp',
     version: '2.13.0',
-    signIn: 'Run "codex-acp login", or "codex login" if you have Codex itself.',
+    signIn:
+      'Run "codex-acp login", or "codex login" if you have Codex itself. Keep its sign-in in a file, not the keyring.',
   },
   gemini: {
     title: 'Gemini CLI',
+    name: 'gemini-cli',
     words: ['gemini', '--acp'],
     package: '@google/gemini-cli',
     version: '0.72.0',
@@ -34,6 +40,7 @@ export const AGENTS = {
   },
   opencode: {
     title: 'OpenCode',
+    name: 'OpenCode',
     words: ['opencode', 'acp'],
     package: 'opencode-ai',
     version: '1.19.5',
@@ -44,20 +51,3 @@ export const AGENTS = {
 export function installCommand(agent: KnownAgent): string {
   return `npm install --global ${agent.package}@${agent.version}`
 }
-
-/** OpenCode has no mode that asks, and takes its rules from a variable. */
-export const ASKING_VARIABLES = {
-  OPENCODE_PERMISSION: JSON.stringify({
-    '*': 'ask',
-    read: { '*': 'allow', '*.env': 'ask', '*.env.*': 'ask', '*admin-token': 'ask', '*parley.db*': 'ask' },
-    ...Object.fromEntries(['glob', 'grep', 'list', 'todowrite', 'parley_*'].map((tool) => [tool, 'allow'])),
-    // A sub-agent's requests are not passed on, so it would wait for ever.
-    task: 'deny',
-    question: 'deny',
-  }),
-}
-
-/** The modes in which Codex, and Claude Code and Gemini CLI, leave each decision to their client. */
-export const ASKING_MODES = ['read-only', 'default']
-/** Codex would otherwise try each command in a sandbox of its own first. */
-export const UNRESTRICTED_MODES = ['agent-full-access', ...ASKING_MODES]

@@ -13,11 +13,15 @@ const PATH_FIELDS = ['file_path', 'filePath', 'filepath', 'notebook_path', 'path
 const DIFF_MS = 200
 
 export function merged(call: Call | undefined, update: Call): Call {
-  // OpenCode asks about another folder as a call of no kind.
-  const given = Object.entries(update).filter(
-    ([name, value]) => value != null && !(name === 'kind' && value === 'other' && call?.kind),
-  )
-  return { ...call, ...Object.fromEntries(given), _meta: { ...call?._meta, ...update._meta } } as Call
+  // OpenCode asks about another folder as a call of no kind, and its requests leave out paths that it has given.
+  const isBlank = (name: string, value: unknown): boolean =>
+    (name === 'kind' && value === 'other' && !!call?.kind) || (name === 'locations' && update.locations?.length === 0)
+  const given = Object.entries(update).filter(([name, value]) => value != null && !isBlank(name, value))
+  const inputs = [call?.rawInput, update.rawInput]
+  const input = inputs.every((one) => one?.constructor === Object) && {
+    rawInput: Object.assign({}, ...inputs) as object,
+  }
+  return { ...call, ...Object.fromEntries(given), ...input, _meta: { ...call?._meta, ...update._meta } } as Call
 }
 
 export function titleOf({ title, name, kind }: Call): string {
@@ -43,9 +47,10 @@ export function commandOf(call: Call): string | undefined {
   return textAt(call.rawInput, 'command')
 }
 
-/** Where a command is to run, if the agent says. */
-export function folderOf({ rawInput }: Call): string | undefined {
-  return textAt(rawInput, 'cwd') ?? textAt(rawInput, 'workdir')
+/** Where a command is to run, if the agent says. Gemini CLI says so before the command's description. */
+export function folderOf(call: Call): string | undefined {
+  if (call.rawInput === undefined) return /^\[in (.*?)\]( \(| \[|$)/s.exec(outputOf(call) ?? '')?.[1]
+  return textAt(call.rawInput, 'cwd') ?? textAt(call.rawInput, 'workdir')
 }
 
 export function diffsOf({ content }: Call): Diff[] {

@@ -9,8 +9,9 @@ import type { Driver, Outcome, Program, Setting } from '../driver.js'
 import { furnish, makeFolder, removeFolder } from '../folder.js'
 import { maxOutputBytes } from '../result.js'
 import { Activity } from './activity.js'
-import { ASKING_MODES, ASKING_VARIABLES, UNRESTRICTED_MODES } from './agents.js'
+import type { KnownAgent } from './agents.js'
 import { whyNotAllowed, type Gate } from './approvals.js'
+import { ASKING_MODES, UNRESTRICTED_MODES, wayToAsk } from './asking/asking.js'
 import { Brief } from './brief.js'
 import type { Pattern } from './commands.js'
 import { Conversation } from './conversation.js'
@@ -26,19 +27,20 @@ export interface AcpOptions {
   name: string
   /** The commands that go unasked, or all tool calls. */
   allow: Pattern[] | 'all'
-  /** How to sign the agent in. */
-  signIn: string | undefined
+  /** Which agent it is, if `--agent` has said. */
+  known: KnownAgent | undefined
 }
 
 const TAIL_LENGTH = 4000
 
 export function acpDriver(options: AcpOptions): Driver {
+  const self = { name: options.known?.name }
   const run = async (about: Turn | Ask, me: Turn | Consulting, setting: Setting): Promise<Outcome> => {
     const brief = new Brief(about, options.name, setting.instructions, setting.feedback)
     try {
       for (;;) {
         await brief.turn?.resumed()
-        const outcome = await runProcess(brief, me, setting, options)
+        const outcome = await runProcess(brief, me, setting, options, self)
         if (outcome) return outcome
       }
     } finally {
@@ -49,12 +51,13 @@ export function acpDriver(options: AcpOptions): Driver {
   return { program: options.program, runTask: runTurn, reply: runTurn, consult: run }
 }
 
-/** Resolves to nothing if the process had to be ended, and another is to go on. */
+/** Resolves to nothing if the process had to be ended, and another is to go on. `self` is what the agent calls itself. */
 async function runProcess(
   brief: Brief,
   me: Turn | Consulting,
   setting: Setting,
   options: AcpOptions,
+  self: { name: string | undefined },
 ): Promise<Outcome | undefined> {
   const { program, name, allow } = options
   const { cwd, limits } = setting
@@ -65,15 +68,22 @@ async function runProcess(
   let link: Link | undefined
   let release: (() => void) | undefined
   try {
-    const env = { ...program.env, ...ASKING_VARIABLES, ...(turn && (await furnish(folder, turn, [], program))) }
+    const way = wayToAsk(self.name, allow === 'all')
+    const asking = way?.({ program, cwd, folder })
+    const words = [...program.words, ...(asking?.flags ?? [])]
+    const env = { ...program.env, ...asking?.env, ...(turn && (await furnish(folder, turn, [], program))) }
     signal.throwIfAborted()
-    link = new Link({ ...program, cwd, env, folder, attempt: { url: connection.url, token: connection.token } })
+    link = new Link({ ...program, words, cwd, env, folder, attempt: { url: connection.url, token: connection.token } })
     release = onAbort(setting.force, link.program.kill)
+    const hello = await link.initialize(signal)
+    // A known agent that was started by a command of the user's own is started again, so that it asks.
+    if (!way) self.name = hello.agentInfo?.name
+    if (!way && wayToAsk(self.name, allow === 'all')) return undefined
     const modes = allow === 'all' ? UNRESTRICTED_MODES : ASKING_MODES
     const { parleyCommand } = program
     const session = await openSession(
       link,
-      { cwd, earlier: brief.memory.sessionId, modes, connection, parleyCommand },
+      { hello, cwd, earlier: brief.memory.sessionId, modes, meta: asking?.meta, connection, parleyCommand },
       signal,
     )
     const task = turn && isTask(turn) ? { threadId: turn.threadId, from: name } : undefined
@@ -86,8 +96,8 @@ async function runProcess(
       meter: new Meter(session, brief, (usage) => me.usage(usage)),
       folder,
       signal,
-      whyNotAllowed: async (call, asking) =>
-        allow === 'all' ? undefined : whyNotAllowed(call, { ...gate, commands: allow }, asking),
+      whyNotAllowed: async (call, withdrawn) =>
+        allow === 'all' ? undefined : whyNotAllowed(call, { ...gate, commands: allow }, withdrawn),
     }).run()
     if (reason && activity.broken) throw new RequestError(RequestError.internalError().code, activity.text.trim())
     if (reason) brief.remember({ limited: 0 })
@@ -106,7 +116,7 @@ async function runProcess(
     const { fault, details } = await link.explain(error)
     if (!needsSignIn(error)) return { fault, details }
     return {
-      fault: `${program.words[0]} is not signed in. ${options.signIn ?? 'Run it once by itself, and sign in.'}`,
+      fault: `${program.words[0]} is not signed in. ${options.known?.signIn ?? 'Run it once by itself, and sign in.'}`,
       details: fault,
     }
   } finally {

@@ -5,9 +5,11 @@ import { amountAt } from './loose.js'
 import { NO_TOKENS, sum, type Tokens } from './tokens.js'
 
 const CHARACTERS_FOR_TOKEN = 4
+/** Less than a cache that works gives, since caches expire, writing to one costs extra, and reasoning is not seen. */
+const CACHED_SHARE = 0.8
 
 /**
- * A request to the model follows each round of tool calls. It sends the whole context, of which the part that the last
+ * A request to the model follows each round of tool calls. It sends the whole context, and most of what the last
  * request sent is cached. The context is as large as the agent says, or else grows by all that is seen to pass.
  */
 export class Estimate {
@@ -65,7 +67,7 @@ export class Estimate {
     this.earlier = this.total
     this.latest = {
       inputTokens: this.context,
-      cachedTokens: Math.min(this.latest.inputTokens, this.context),
+      cachedTokens: Math.floor(CACHED_SHARE * Math.min(this.latest.inputTokens, this.context)),
       outputTokens: 0,
     }
   }

@@ -1,5 +1,5 @@
 // Where a path really leads, as seen from an agent's folder.
-import { lstatSync, realpathSync } from 'node:fs'
+import { lstatSync, readdirSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 
 /** Whoever writes to these can have commands run unasked, or change what is asked. */
@@ -28,4 +28,9 @@ export function isOpenIn(folder: string, real: string, access: 'reading' | 'edit
   const parts = inner.split(sep)
   if (parts[0] === '..' || isAbsolute(inner)) return false
   return !parts.some((part) => PARLEY_DATA.test(part) || (access === 'editing' && SETTINGS.test(part)))
+}
+
+/** Whether a search through the whole folder could come upon Parley's own data. */
+export function mayHoldData(folder: string): boolean {
+  return readdirSync(folder).some((name) => PARLEY_DATA.test(name))
 }

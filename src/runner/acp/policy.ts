@@ -1,9 +1,10 @@
 // Which tool calls go unasked, and what a person can be offered to allow with one that does not.
-import { dirname, isAbsolute } from 'node:path'
+import { dirname, isAbsolute, resolve } from 'node:path'
 import { commandOf, diffsOf, folderOf, MCP_SERVER, mcpToolOf, pathsOf, type Call } from './calls.js'
 import { commandsIn, likeOf, matches, patternsIn, type Pattern } from './commands.js'
 import { textAt } from './loose.js'
 import { isOpenIn, realPathOf } from './paths.js'
+import { onlyReads } from './reading.js'
 
 export interface Policy {
   cwd: string
@@ -25,6 +26,8 @@ const ACCESS: Partial<Record<string, 'reading' | 'editing'>> = {
   delete: 'editing',
   move: 'editing',
 }
+/** These of Claude Code's tools only load its own tools and skills, or follow what it has started. */
+const HARMLESS = ['ToolSearch', 'Skill', 'TaskOutput', 'TaskStop']
 
 export function judge(call: Call, policy: Policy): Verdict {
   const unless = (like: string): Verdict => (policy.likes.includes(like) ? 'allowed' : { like })
@@ -35,6 +38,8 @@ export function judge(call: Call, policy: Policy): Verdict {
       : unless(`the tool ${JSON.stringify(mcp.tool)} of ${JSON.stringify(mcp.server)}`)
   const command = commandOf(call)
   if (command !== undefined) return judgeCommand(command, call, policy)
+  // A sub-agent is of this kind too, and each of its calls is judged in turn.
+  if (call.kind === 'think' || HARMLESS.includes(call.name ?? '')) return 'allowed'
   const access = ACCESS[call.kind ?? '']
   if (access) return judgeFiles(access, call, policy)
   const url = call.kind === 'fetch' ? textAt(call.rawInput, 'url') : undefined
@@ -42,24 +47,35 @@ export function judge(call: Call, policy: Policy): Verdict {
   return origin === 'null' ? {} : unless(`fetching from ${origin}`)
 }
 
-function judgeCommand(line: string, call: Call, { cwd, commands, likes }: Policy): Verdict {
+function judgeCommand(line: string, call: Call, { cwd, taskFolder, commands, likes }: Policy): Verdict {
   const isHere = (folder: string): boolean => {
     const real = realPathOf(folder, cwd)
     return real !== undefined && isOpenIn(cwd, real, 'editing')
   }
-  const all = isHere(folderOf(call) ?? cwd) ? commandsIn(line) : undefined
+  const start = folderOf(call) ?? cwd
+  const all = isHere(start) ? commandsIn(line) : undefined
   if (!all) return {}
   const granted = likes.flatMap((like) => (like.startsWith(RUNNING) && patternsIn(like.slice(RUNNING.length))) || [])
   const patterns = [...commands, ...granted]
   // A shell may have kept an earlier folder, so only an absolute path says where `cd` leads.
   const staysHere = ([name, to = '', ...rest]: string[]): boolean =>
     name === 'cd' && rest.length === 0 && isAbsolute(to) && isHere(to)
-  const others = all.filter((words) => !staysHere(words) && !patterns.some((pattern) => matches(pattern, words)))
+  // A `cd` may fail, so what follows it has to be harmless from either folder.
+  const moves = all.filter(([name]) => name === 'cd')
+  const folders = [resolve(cwd, start), ...moves.map(([, to = '']) => to)]
+  const own = taskFolder ? [cwd, taskFolder] : [cwd]
+  const reads = (words: string[]): boolean =>
+    moves.every(staysHere) && folders.every((from) => onlyReads(words, from, own))
+  const others = all.filter(
+    (words) => !staysHere(words) && !patterns.some((pattern) => matches(pattern, words)) && !reads(words),
+  )
   return others.length === 0 ? 'allowed' : { like: RUNNING + [...new Set(others.map(likeOf))].join(' && ') }
 }
 
 function judgeFiles(access: 'reading' | 'editing', call: Call, { cwd, taskFolder, likes }: Policy): Verdict {
-  const paths = pathsOf(call).map((path) => realPathOf(path, cwd))
+  const stated = pathsOf(call)
+  const isOfFolder = stated.length === 0 && call.kind === 'search' && textAt(call.rawInput, 'pattern') !== undefined
+  const paths = (isOfFolder ? [cwd] : stated).map((path) => realPathOf(path, cwd))
   if (paths.length === 0 || !paths.every((path) => path !== undefined) || mayReachFurther(call)) return {}
   const own = access === 'reading' && taskFolder ? [cwd, taskFolder] : [cwd]
   const others = paths.filter((path) => !own.some((folder) => isOpenIn(folder, path, access)))

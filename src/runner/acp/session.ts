@@ -18,10 +18,12 @@ export interface Session {
 }
 
 export interface SessionRequest {
+  hello: acp.InitializeResponse
   cwd: string
   earlier: string | undefined
   /** The first of these that the agent has is set. */
   modes: string[]
+  meta: Record<string, unknown> | undefined
   /** What Parley's tools act as. */
   connection: Pick<Connection, 'url' | 'token'>
   parleyCommand: string[]
@@ -30,8 +32,12 @@ export interface SessionRequest {
 type Opened = Pick<acp.NewSessionResponse, 'modes' | 'configOptions'>
 
 export async function openSession(link: Link, request: SessionRequest, signal: AbortSignal): Promise<Session> {
-  const { agentCapabilities: can, agentInfo, _meta } = await link.initialize(signal)
-  const place = { cwd: request.cwd, mcpServers: [parleyTools(request, can?.mcpCapabilities?.http)] }
+  const { agentCapabilities: can, agentInfo, _meta } = request.hello
+  const place = {
+    cwd: request.cwd,
+    mcpServers: [parleyTools(request, can?.mcpCapabilities?.http)],
+    _meta: request.meta,
+  }
   const method = can?.sessionCapabilities?.resume ? 'session/resume' : can?.loadSession ? 'session/load' : undefined
 
   const takeUp = async (sessionId: string | undefined): Promise<acp.NewSessionResponse | undefined> => {
