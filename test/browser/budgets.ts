@@ -26,7 +26,7 @@ describe('usage and budgets', () => {
     await sees(page.getByRole('link', { name: /release-42/ }), 'over $1.50 (estimated)')
     await checkAccess(page, 'costs of runs')
     await page.getByRole('link', { name: /release-42/ }).click()
-    await sees(usage, '$1.00 of it comes from a price list. No price is known for 1,500 tokens.')
+    await sees(page, '$1.00 of it comes from a price list. No price is known for 1,500 tokens.')
     await visit(page, `/threads/${thread.id}`)
     await expect
       .poll(() => usage.innerText())

@@ -4,54 +4,6 @@ import { expect, test } from 'vitest'
 import { button, confirm, openAs, sees, seesNo, startTeam } from '../support/browser.js'
 import { Client, refusal } from '../support/client.js'
 
-test("a run's graph, timeline and waits follow its pipeline", async () => {
-  const { admin, architect, coder, thread } = await startTeam()
-  const tester = await admin.agent('Tester')
-  const start = async (name, input) =>
-    (
-      await coder.mutate(
-        'startStage',
-        { name, outerThreadId: thread.id, tasks: [{ child: 'Tester', content: `Do the ${name}` }], ...input },
-        'stage { id threads { nodes { id } } }',
-      )
-    ).stage
-  const build = await start('build')
-  await start('check', { followsStageId: build.id })
-  const [task] = build.threads.nodes
-  await tester.delegate(architect, 'A piece of the build', {}, { outerThreadId: task.id })
-  await tester.send(task, 'QUESTION', 'Which compiler?')
-
-  const page = await openAs(admin, '/runs')
-  await page.getByRole('link', { name: /release-42.*3 active/ }).click()
-  const [graph, timeline, waits] = ['Graph', 'Timeline', 'Who waits on whom'].map((name) =>
-    page.getByRole('region', { name }),
-  )
-  await expect
-    .poll(() => timeline.locator('bdi').allTextContents())
-    .toEqual(['Add a login page', 'build', 'Do the build', 'A piece of the build', 'check'])
-  await expect
-    .poll(() => waits.getByRole('listitem').first().innerText())
-    .toMatch(/Tester.*Dir-Code.*Which compiler\?.*not seen yet · goes to people in/s)
-  const [root, first, second, piece] = await Promise.all(
-    ['Add a login page', 'build', 'check', 'A piece of the build'].map((text) =>
-      graph.getByText(text, { exact: true }).boundingBox(),
-    ),
-  )
-  expect([
-    root.x < first.x,
-    first.x < second.x,
-    first.y === second.y,
-    piece.x === second.x,
-    piece.y > second.y,
-  ]).not.toContain(false)
-
-  await tester.send(task, 'COMPLETION', 'Built')
-  await sees(graph, 'Do the check')
-  await seesNo(waits, 'Which compiler?')
-  await confirm(page, button(graph, 'Cancel the stage check'), 'Cancel stage')
-  await graph.getByRole('img', { name: 'Cancelled' }).waitFor()
-})
-
 test("the log of consultations leads to a chain, and to a broadcast's answers side by side", async () => {
   const { admin, architect, coder, thread } = await startTeam()
   const [security, legal] = await admin.agents('Security', 'Legal')

@@ -32,7 +32,7 @@ describe('workflows', () => {
     await page.getByLabel('fast').selectOption('No')
     await checkAccess(page, "a workflow's form")
     await button(page, 'Start a run').click()
-    await sees(page.getByRole('region', { name: 'Graph' }), 'A {{ login }} page in 6, false')
+    await sees(page.getByRole('region', { name: 'Timeline' }), 'A {{ login }} page in 6, false')
   })
 
   test('a run follows what its stages need, says why it stopped, and goes on from there or from a chosen stage', async () => {
@@ -43,34 +43,33 @@ describe('workflows', () => {
     const page = await openAs(admin, '/runs', OPTIONS)
     const row = page.getByRole('link', { name: /night/ })
     await row.getByRole('img', { name: 'Failed' }).click()
-    const [stages, graph] = ['Stages of flow', 'Graph'].map((name) => page.getByRole('region', { name }))
+    const [stages, graph] = ['Timeline', 'Graph'].map((name) => page.getByRole('region', { name }))
     await sees(stages, 'Cancelled · The stage "build" before it finished as FAILED.')
     await sees(stages, /^Skipped/)
+    await checkAccess(page, 'a failed workflow')
+    await button(page, 'Graph').click()
     const [build, ship] = await Promise.all(
       ['build', 'ship'].map((name) => graph.getByText(name, { exact: true }).boundingBox()),
     )
     // That ship needs plan follows from its need of build, and gets no line.
     expect([build.x < ship.x, await graph.locator('.graph > div > svg > path').count()]).toEqual([true, 3])
-    await checkAccess(page, 'a failed workflow')
 
-    await confirm(page, button(stages, 'Run again'), 'Run again')
+    await confirm(page, button(page, 'Run again'), 'Run again')
     await sees(graph, /^Replaced · Failed/)
     await finish('build', 'Built')
     await sees(graph, 'Awaiting approval')
     await checkAccess(page, 'a workflow that waits for an approval')
     await visit(page, '/runs?state=active')
     await row.click()
-    await stages.getByRole('link', { name: 'Decide' }).click()
     await sees(page, 'May the stage "ship" of the run "night" start?')
     expect(await page.locator('blockquote').innerText()).toBe('Ship it.\n\nTag it "v1".')
-    await checkAccess(page, "a stage's approval")
     await button(page, 'Approve').click()
     await expect.poll(statuses).toContain('ship RUNNING')
     await finish('ship', 'Shipped')
 
     await visit(page, '/runs')
     await row.getByRole('img', { name: 'Succeeded' }).click()
-    await confirm(page, button(stages, 'Run again'), 'Run again', { 'Start from': { value: 'build' } })
+    await confirm(page, button(page, 'Run again'), 'Run again', { 'Start from': { value: 'build' } })
     expect((await statuses()).sort()).toEqual(['audit SKIPPED', 'build RUNNING', 'plan SUCCEEDED', 'ship PENDING'])
   })
 })

@@ -5,6 +5,7 @@ import type { Action } from '../api/hooks'
 import type { LimitsFragment, SpentFragment, UsedFragment } from '../generated/operations'
 import { FormDialog } from '../ui/dialog'
 import { Field, NumberInput, type Entries } from '../ui/form'
+import { COMPACT } from './usage'
 
 /** What a budget or a pause is on. */
 export type Scope = { threadId: string } | { run: string }
@@ -31,9 +32,14 @@ export function Meters({ budget, used, usage }: MetersProps): ReactNode {
       measure === 'cost' && usage.cost == null && used.cost === 0
         ? `No cost reported, of ${formatDollars(limit)}`
         : `${measure === 'cost' ? formatDollars(used.cost) : used[measure].toLocaleString()} of ${amountText(measure, limit)}${guessed ? ' (estimated)' : ''}`
+    const brief = measure === 'tokens' ? `${COMPACT.format(used.tokens)} of ${COMPACT.format(limit)} tokens` : text
     return (
-      <div key={measure} className={`budget-meter ${share >= 1 ? 'bad' : share >= NEARLY ? 'warn' : 'accent'}`}>
-        {text}
+      <div
+        key={measure}
+        className={`budget-meter ${share >= 1 ? 'bad' : share >= NEARLY ? 'warn' : 'accent'}`}
+        title={measure === 'threads' ? `${text}. Reviews do not count.` : text}
+      >
+        {brief}
         <span className="track" aria-hidden>
           <span style={{ width: `${100 * Math.min(1, share)}%` }} />
         </span>

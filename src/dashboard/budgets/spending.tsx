@@ -2,13 +2,12 @@
 import { Gauge } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
-import { useAction, useLive, type Loading } from '../api/hooks'
+import { useAction, useLive } from '../api/hooks'
 import { useMe } from '../api/session'
 import {
   RunSpendingDocument,
   SetBudgetDocument,
   ThreadSpendingDocument,
-  type RunSpendingQuery,
   type ThreadDetailFragment,
 } from '../generated/operations'
 import { Opener } from '../ui/dialog'
@@ -39,10 +38,10 @@ function SetBudget({ scope, budget, onClose }: Props & { onClose(): void }): Rea
   )
 }
 
-function BudgetButton(props: Props): ReactNode {
+function BudgetButton({ className, ...props }: Props & { className?: string }): ReactNode {
   return (
-    <Opener dialog={(onClose) => <SetBudget {...props} onClose={onClose} />}>
-      <Gauge /> {props.budget ? 'Change budget' : 'Set budget'}
+    <Opener className={className} dialog={(onClose) => <SetBudget {...props} onClose={onClose} />}>
+      {!className && <Gauge />} {props.budget ? 'Change budget' : 'Set budget'}
     </Opener>
   )
 }
@@ -97,22 +96,30 @@ export function ThreadSpending({ thread: { id, status } }: { thread: ThreadDetai
   )
 }
 
-export function useRunSpending(key: string, active: boolean): Loading<RunSpendingQuery> {
-  return useLive(RunSpendingDocument, { key }, { on: 'any', pollSeconds: POLL_SECONDS[active ? 'active' : 'ended'] })
-}
-
-export function RunSpending({ from }: { from: Loading<RunSpendingQuery> }): ReactNode {
+export function RunSpending({ run: key, active }: { run: string; active: boolean }): ReactNode {
   const { canWrite } = useMe()
-  const run = from.data?.run
+  const query = useLive(
+    RunSpendingDocument,
+    { key },
+    { on: 'any', pollSeconds: POLL_SECONDS[active ? 'active' : 'ended'] },
+  )
+  const run = query.data?.run
   return (
-    <Section title="Usage" actions={canWrite && run && <BudgetButton scope={{ run: run.key }} budget={run.budget} />}>
+    <Section
+      title="What it cost"
+      actions={canWrite && run && <BudgetButton className="link small" scope={{ run: key }} budget={run.budget} />}
+    >
       <div className="card spending">
-        <LoadedPart from={from} what="The usage">
+        <LoadedPart from={query} what="The usage">
           {({ run }) =>
             run && (
               <>
                 <Spent usage={run.usage} />
-                {run.budget && run.budgetUsed && <Meters budget={run.budget} used={run.budgetUsed} usage={run.usage} />}
+                {run.budget && run.budgetUsed && (
+                  <div className="meters small muted">
+                    <Meters budget={run.budget} used={run.budgetUsed} usage={run.usage} />
+                  </div>
+                )}
               </>
             )
           }

@@ -3,7 +3,7 @@ import { formatCost, formatDollars } from '../../protocol/usage.js'
 import type { SpentFragment } from '../generated/operations'
 import { counted } from '../ui/words'
 
-const COMPACT = new Intl.NumberFormat(undefined, { notation: 'compact', maximumSignificantDigits: 3 })
+export const COMPACT = new Intl.NumberFormat(undefined, { notation: 'compact', maximumSignificantDigits: 3 })
 
 function tokensOf({ inputTokens, outputTokens }: SpentFragment): number {
   return inputTokens + outputTokens
@@ -24,8 +24,12 @@ function doubtsOf({ cost, estimatedCost, unpricedTokens }: SpentFragment): strin
     .join(' ')
 }
 
-export function Cost({ usage }: { usage: SpentFragment }): ReactNode {
-  return <span title={doubtsOf(usage) || undefined}>{usage.cost == null ? 'Cost unknown' : formatCost(usage)}</span>
+/** With `brief`, signs stand for the words that mark a part or an estimate. */
+export function Cost({ usage, brief = false }: { usage: SpentFragment; brief?: boolean }): ReactNode {
+  const { cost, estimatedCost, unpricedTokens } = usage
+  const sign = unpricedTokens > 0 ? '>' : estimatedCost > 0 ? '≈' : ''
+  const text = cost == null ? 'Cost unknown' : brief ? sign + formatDollars(cost) : formatCost(usage)
+  return <span title={doubtsOf(usage) || undefined}>{text}</span>
 }
 
 function tokensInFull({ inputTokens, cachedTokens, outputTokens }: SpentFragment): string {

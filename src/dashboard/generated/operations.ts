@@ -1604,37 +1604,7 @@ export type RunSpendingQueryVariables = Exact<{
 }>;
 
 
-export type RunSpendingQuery = { run?: { id: string, key: string, pause?: { since: string, reason: PauseReason, explanation: string, thread?: { id: string } | null, ask?:
-        | { __typename: 'Consultation', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
-              | { name: string }
-              | { name: string }
-             | null } | null, thread?: { state?: ThreadState | null } | null, from:
-            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
-            | { __typename: 'Person', id: string, name: string }
-          , to?:
-            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
-            | { __typename: 'Person', id: string, name: string }
-           | null, answeredBy?:
-            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
-            | { __typename: 'Person', id: string, name: string }
-           | null }
-        | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
-              | { name: string }
-              | { name: string }
-             | null } | null, thread?: { state?: ThreadState | null } | null, from:
-            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
-            | { __typename: 'Person', id: string, name: string }
-          , to?:
-            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
-            | { __typename: 'Person', id: string, name: string }
-           | null, answeredBy?:
-            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
-            | { __typename: 'Person', id: string, name: string }
-           | null }
-       | null, by?:
-        | { name: string }
-        | { name: string }
-       | null } | null, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null } | null };
+export type RunSpendingQuery = { run?: { id: string, key: string, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null } | null };
 
 export type WorkspaceSpendingQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1682,41 +1652,116 @@ export type UsageByQuery = { usageReport: { total: { inputTokens: number, cached
           | { __typename: 'Person', id: string, name: string }
          | null, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number } }>, pageInfo: { more: boolean, next?: string | null } } } };
 
+export type RunStandingFragment = { id: string, key: string, outcome?: RunOutcome | null, createdAt: string, pause?: { reason: PauseReason, explanation: string, by?:
+      | { name: string }
+      | { name: string }
+     | null } | null, threadCounts: Array<{ status: ThreadStatus, count: number }>, blockerCounts: Array<{ kind: BlockerKind, needsPerson: boolean, count: number }>, threads: { nodes: Array<{ title: string }> } };
+
 export type RunsQueryVariables = Exact<{
   active?: InputMaybe<Scalars['Boolean']['input']>;
   before?: InputMaybe<Scalars['String']['input']>;
 }>;
 
 
-export type RunsQuery = { page: { nodes: Array<{ id: string, key: string, outcome?: RunOutcome | null, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, pause?: { reason: PauseReason, explanation: string, by?:
+export type RunsQuery = { page: { nodes: Array<{ id: string, key: string, outcome?: RunOutcome | null, createdAt: string, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, pause?: { reason: PauseReason, explanation: string, by?:
           | { name: string }
           | { name: string }
-         | null } | null, threads: { nodes: Array<{ title: string }> } }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
+         | null } | null, threadCounts: Array<{ status: ThreadStatus, count: number }>, blockerCounts: Array<{ kind: BlockerKind, needsPerson: boolean, count: number }>, threads: { nodes: Array<{ title: string }> } }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
 
-export type RunThreadFragment = { createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
-    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
-    | { __typename: 'Person', id: string, name: string }
-  , child?:
-    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
-    | { __typename: 'Person', id: string, name: string }
-   | null, review?: { phase: ReviewPhase } | null, pause?: { reason: PauseReason, explanation: string, by?:
+export type BlockerFragment = { kind: BlockerKind, needsPerson: boolean, pause?: { since: string, reason: PauseReason, explanation: string, thread?: { id: string } | null, ask?:
+      | { __typename: 'Consultation', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+            | { name: string }
+            | { name: string }
+           | null } | null, thread?: { state?: ThreadState | null } | null, from:
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+        , to?:
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null }
+      | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+            | { name: string }
+            | { name: string }
+           | null } | null, thread?: { state?: ThreadState | null } | null, from:
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+        , to?:
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null }
+     | null, by?:
       | { name: string }
       | { name: string }
-     | null } | null, waitingOn?:
-    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
-    | { __typename: 'Person', id: string, name: string }
-   | null };
+     | null } | null, wait?: { kind: WaitKind, since: string, seenAt?: string | null, next: NextStep, nextAt?: string | null, ask?:
+      | { __typename: 'Consultation', id: string, question: string, needsApproval: boolean, type: ConsultationType, context?: string | null, broadcastId?: string | null, status: AskStatus, priority: Priority, choices: Array<string>, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, broadcast?: { count: number, answeredCount: number, approvedCount: number, rejectedCount: number, status: AskStatus, decision?: Decision | null } | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
+          | { id: string }
+          | { id: string }
+         | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+            | { name: string }
+            | { name: string }
+           | null } | null, from:
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+        , to?:
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null }
+      | { __typename: 'Question', id: string, question: string, needsApproval: boolean, status: AskStatus, priority: Priority, choices: Array<string>, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
+          | { id: string }
+          | { id: string }
+         | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+            | { name: string }
+            | { name: string }
+           | null } | null, from:
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+        , to?:
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null, answeredBy?:
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null }
+     | null, thread?: { notBeforeReason?: string | null, idleTimeoutSeconds?: number | null, maxQuestions?: number | null, questionCount: number, id: string, title: string, state?: ThreadState | null, messageCount: number, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, review?: { phase: ReviewPhase, round: number, why?: string | null, mayJudge: boolean, chatSendsBack: boolean, result?: { id: string, sequence: number } | null, reviewer?:
+          | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+          | { __typename: 'Person', id: string, name: string }
+         | null, task?: { id: string } | null } | null, child?:
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string, workers: Array<{ name: string }> }
+        | { __typename: 'Person', id: string, name: string }
+       | null, parent:
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+      , pause?: { reason: PauseReason, explanation: string, by?:
+          | { name: string }
+          | { name: string }
+         | null } | null, waitingOn?:
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null } | null, waiter:
+      | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+      | { __typename: 'Person', id: string, name: string }
+    , waitingOn?:
+      | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+      | { __typename: 'Person', id: string, name: string }
+     | null, stage?: { id: string, name: string, status: StageStatus } | null } | null };
 
-export type RunStageFragment = { id: string, name: string, status: StageStatus, reason?: string | null, taskCount: number, quorum: number, completedCount: number, createdAt: string, startedAt?: string | null, finishedAt?: string | null, ofWorkflow: boolean, replaced: boolean, needsApproval: boolean, pause?: { reason: PauseReason, explanation: string, by?:
-      | { name: string }
-      | { name: string }
-     | null } | null, approval?:
-    | { id: string, resolvedAt?: string | null }
-    | { id: string, resolvedAt?: string | null }
-   | null, needs: Array<{ id: string, name: string }>, outerThread?: { id: string } | null, skippedTasks: Array<{ index: number, reason: string }> };
+export type RunChangeFragment = { diff?: { id: string, name: string, contentType: string, size: number, url: string } | null, result: { id: string, sequence: number, metadata?: unknown | null, from:
+      | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+      | { __typename: 'Person', id: string, name: string }
+    , thread: { id: string, title: string } } };
 
 export type RunQueryVariables = Exact<{
   id: Scalars['ID']['input'];
+  blockers: Scalars['Int']['input'];
 }>;
 
 
@@ -1734,25 +1779,100 @@ export type RunQuery = { node?:
     | { __typename: 'MessageEvent' }
     | { __typename: 'Person' }
     | { __typename: 'Question' }
-    | { __typename: 'Run', id: string, workflow?: string | null, inputs?: unknown | null, key: string, outcome?: RunOutcome | null, createdAt: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, threads: { nodes: Array<{ createdAt: string, completedAt?: string | null, messageCount: number, id: string, title: string, state?: ThreadState | null, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, outerThread?: { id: string } | null, stage?: { id: string } | null, parent:
+    | { __typename: 'Run', workflow?: string | null, inputs?: unknown | null, changeCount: number, id: string, key: string, outcome?: RunOutcome | null, createdAt: string, blockers: { nodes: Array<{ kind: BlockerKind, needsPerson: boolean, pause?: { since: string, reason: PauseReason, explanation: string, thread?: { id: string } | null, ask?:
+              | { __typename: 'Consultation', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+                    | { name: string }
+                    | { name: string }
+                   | null } | null, thread?: { state?: ThreadState | null } | null, from:
+                  | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+                  | { __typename: 'Person', id: string, name: string }
+                , to?:
+                  | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+                  | { __typename: 'Person', id: string, name: string }
+                 | null, answeredBy?:
+                  | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+                  | { __typename: 'Person', id: string, name: string }
+                 | null }
+              | { __typename: 'Question', id: string, status: AskStatus, priority: Priority, question: string, choices: Array<string>, needsApproval: boolean, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+                    | { name: string }
+                    | { name: string }
+                   | null } | null, thread?: { state?: ThreadState | null } | null, from:
+                  | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+                  | { __typename: 'Person', id: string, name: string }
+                , to?:
+                  | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+                  | { __typename: 'Person', id: string, name: string }
+                 | null, answeredBy?:
+                  | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+                  | { __typename: 'Person', id: string, name: string }
+                 | null }
+             | null, by?:
+              | { name: string }
+              | { name: string }
+             | null } | null, wait?: { kind: WaitKind, since: string, seenAt?: string | null, next: NextStep, nextAt?: string | null, ask?:
+              | { __typename: 'Consultation', id: string, question: string, needsApproval: boolean, type: ConsultationType, context?: string | null, broadcastId?: string | null, status: AskStatus, priority: Priority, choices: Array<string>, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, broadcast?: { count: number, answeredCount: number, approvedCount: number, rejectedCount: number, status: AskStatus, decision?: Decision | null } | null, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
+                  | { id: string }
+                  | { id: string }
+                 | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+                    | { name: string }
+                    | { name: string }
+                   | null } | null, from:
+                  | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+                  | { __typename: 'Person', id: string, name: string }
+                , to?:
+                  | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+                  | { __typename: 'Person', id: string, name: string }
+                 | null, answeredBy?:
+                  | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+                  | { __typename: 'Person', id: string, name: string }
+                 | null }
+              | { __typename: 'Question', id: string, question: string, needsApproval: boolean, status: AskStatus, priority: Priority, choices: Array<string>, defaultAnswer?: string | null, proceedOnExpiry: boolean, answer?: string | null, decision?: Decision | null, confidence?: number | null, sources: Array<string>, createdAt: string, escalatesAt?: string | null, expiresAt: string, resolvedAt?: string | null, importedAt?: string | null, purpose?: AskPurpose | null, message: { type: MessageType, sequence: number, attachments: Array<{ id: string, name: string, contentType: string, size: number, url: string }> }, thread?: { id: string, title: string, state?: ThreadState | null } | null, run?: { id: string, key: string } | null, causedBy?:
+                  | { id: string }
+                  | { id: string }
+                 | null, pause?: { reason: PauseReason, explanation: string, offer?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, by?:
+                    | { name: string }
+                    | { name: string }
+                   | null } | null, from:
+                  | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+                  | { __typename: 'Person', id: string, name: string }
+                , to?:
+                  | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+                  | { __typename: 'Person', id: string, name: string }
+                 | null, answeredBy?:
+                  | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+                  | { __typename: 'Person', id: string, name: string }
+                 | null }
+             | null, thread?: { notBeforeReason?: string | null, idleTimeoutSeconds?: number | null, maxQuestions?: number | null, questionCount: number, id: string, title: string, state?: ThreadState | null, messageCount: number, deadlineAt?: string | null, updatedAt: string, status: ThreadStatus, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, review?: { phase: ReviewPhase, round: number, why?: string | null, mayJudge: boolean, chatSendsBack: boolean, result?: { id: string, sequence: number } | null, reviewer?:
+                  | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+                  | { __typename: 'Person', id: string, name: string }
+                 | null, task?: { id: string } | null } | null, child?:
+                | { __typename: 'Agent', plainText: boolean, id: string, name: string, workers: Array<{ name: string }> }
+                | { __typename: 'Person', id: string, name: string }
+               | null, parent:
+                | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+                | { __typename: 'Person', id: string, name: string }
+              , pause?: { reason: PauseReason, explanation: string, by?:
+                  | { name: string }
+                  | { name: string }
+                 | null } | null, waitingOn?:
+                | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+                | { __typename: 'Person', id: string, name: string }
+               | null } | null, waiter:
+              | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+              | { __typename: 'Person', id: string, name: string }
+            , waitingOn?:
+              | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+              | { __typename: 'Person', id: string, name: string }
+             | null, stage?: { id: string, name: string, status: StageStatus } | null } | null }> }, ending?: { at: string, stage?: { name: string, reason?: string | null } | null, thread?: { id: string, title: string, result?: string | null, error?: string | null, child?:
             | { __typename: 'Agent', plainText: boolean, id: string, name: string }
             | { __typename: 'Person', id: string, name: string }
-          , child?:
-            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
-            | { __typename: 'Person', id: string, name: string }
-           | null, review?: { phase: ReviewPhase } | null, pause?: { reason: PauseReason, explanation: string, by?:
-              | { name: string }
-              | { name: string }
-             | null } | null, waitingOn?:
-            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
-            | { __typename: 'Person', id: string, name: string }
-           | null }>, pageInfo: { hasNextPage: boolean } }, stages: { nodes: Array<{ id: string, name: string, status: StageStatus, reason?: string | null, taskCount: number, quorum: number, completedCount: number, createdAt: string, startedAt?: string | null, finishedAt?: string | null, ofWorkflow: boolean, replaced: boolean, needsApproval: boolean, pause?: { reason: PauseReason, explanation: string, by?:
-              | { name: string }
-              | { name: string }
-             | null } | null, approval?:
-            | { id: string, resolvedAt?: string | null }
-            | { id: string, resolvedAt?: string | null }
-           | null, needs: Array<{ id: string, name: string }>, outerThread?: { id: string } | null, skippedTasks: Array<{ index: number, reason: string }> }>, pageInfo: { hasNextPage: boolean } } }
+           | null } | null } | null, changes: { nodes: Array<{ diff?: { id: string, name: string, contentType: string, size: number, url: string } | null, result: { id: string, sequence: number, metadata?: unknown | null, from:
+              | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+              | { __typename: 'Person', id: string, name: string }
+            , thread: { id: string, title: string } } }> }, pause?: { reason: PauseReason, explanation: string, by?:
+          | { name: string }
+          | { name: string }
+         | null } | null, threadCounts: Array<{ status: ThreadStatus, count: number }>, blockerCounts: Array<{ kind: BlockerKind, needsPerson: boolean, count: number }>, threads: { nodes: Array<{ title: string }> } }
     | { __typename: 'Stage' }
     | { __typename: 'StageEvent' }
     | { __typename: 'Step' }
@@ -1764,6 +1884,76 @@ export type RunQuery = { node?:
     | { __typename: 'Workspace' }
     | { __typename: 'WorkspaceEvent' }
    | null };
+
+export type RunChangesQueryVariables = Exact<{
+  key: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  first: Scalars['Int']['input'];
+}>;
+
+
+export type RunChangesQuery = { run?: { changes: { nodes: Array<{ diff?: { id: string, name: string, contentType: string, size: number, url: string } | null, result: { id: string, sequence: number, metadata?: unknown | null, from:
+            | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+            | { __typename: 'Person', id: string, name: string }
+          , thread: { id: string, title: string } } }>, pageInfo: { more: boolean, next?: string | null } } } | null };
+
+export type RunThreadFragment = { id: string, title: string, createdAt: string, completedAt?: string | null, status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, parent:
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+  , totalUsage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, attempts: Array<{ startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null }>, outerThread?: { id: string } | null, stage?: { id: string } | null, child?:
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null, review?: { phase: ReviewPhase } | null, pause?: { reason: PauseReason, explanation: string, by?:
+      | { name: string }
+      | { name: string }
+     | null } | null, waitingOn?:
+    | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+    | { __typename: 'Person', id: string, name: string }
+   | null };
+
+export type RunThreadsQueryVariables = Exact<{
+  filter: ThreadFilter;
+  after?: InputMaybe<Scalars['String']['input']>;
+  first: Scalars['Int']['input'];
+}>;
+
+
+export type RunThreadsQuery = { threads: { nodes: Array<{ id: string, title: string, createdAt: string, completedAt?: string | null, status: ThreadStatus, state?: ThreadState | null, importedAt?: string | null, stalledAt?: string | null, progress?: number | null, notBefore?: string | null, notBeforeReason?: string | null, parent:
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+      , totalUsage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, attempts: Array<{ startedAt: string, endedAt?: string | null, outcome?: AttemptOutcome | null }>, outerThread?: { id: string } | null, stage?: { id: string } | null, child?:
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null, review?: { phase: ReviewPhase } | null, pause?: { reason: PauseReason, explanation: string, by?:
+          | { name: string }
+          | { name: string }
+         | null } | null, waitingOn?:
+        | { __typename: 'Agent', plainText: boolean, id: string, name: string }
+        | { __typename: 'Person', id: string, name: string }
+       | null }>, pageInfo: { more: boolean, next?: string | null } } };
+
+export type RunStageFragment = { id: string, name: string, status: StageStatus, reason?: string | null, taskCount: number, quorum: number, completedCount: number, createdAt: string, startedAt?: string | null, finishedAt?: string | null, ofWorkflow: boolean, replaced: boolean, needsApproval: boolean, pause?: { reason: PauseReason, explanation: string, by?:
+      | { name: string }
+      | { name: string }
+     | null } | null, approval?:
+    | { id: string, resolvedAt?: string | null }
+    | { id: string, resolvedAt?: string | null }
+   | null, needs: Array<{ id: string, name: string }>, outerThread?: { id: string } | null, skippedTasks: Array<{ index: number, reason: string }> };
+
+export type RunStagesQueryVariables = Exact<{
+  key: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  first: Scalars['Int']['input'];
+}>;
+
+
+export type RunStagesQuery = { stages: { nodes: Array<{ id: string, name: string, status: StageStatus, reason?: string | null, taskCount: number, quorum: number, completedCount: number, createdAt: string, startedAt?: string | null, finishedAt?: string | null, ofWorkflow: boolean, replaced: boolean, needsApproval: boolean, pause?: { reason: PauseReason, explanation: string, by?:
+          | { name: string }
+          | { name: string }
+         | null } | null, approval?:
+        | { id: string, resolvedAt?: string | null }
+        | { id: string, resolvedAt?: string | null }
+       | null, needs: Array<{ id: string, name: string }>, outerThread?: { id: string } | null, skippedTasks: Array<{ index: number, reason: string }> }>, pageInfo: { more: boolean, next?: string | null } } };
 
 type RunAsk_Consultation_Fragment = { id: string, createdAt: string, resolvedAt?: string | null, thread?: { id: string } | null, from:
     | { name: string }
@@ -2333,7 +2523,7 @@ export type ThreadChangesSubscription = { events:
          } | null }
     | { __typename: 'StageEvent', cursor: string }
     | { __typename: 'StorageEvent', cursor: string }
-    | { __typename: 'ThreadEvent', cursor: string }
+    | { __typename: 'ThreadEvent', kind: EventKind, change?: ThreadChange | null, cursor: string }
     | { __typename: 'WorkspaceEvent', cursor: string }
    };
 
@@ -2527,197 +2717,6 @@ export const TokenFragmentDoc = new TypedDocumentString(`
     plainText
   }
 }`, {"fragmentName":"Token"}) as unknown as TypedDocumentString<TokenFragment, unknown>;
-export const PauseBriefFragmentDoc = new TypedDocumentString(`
-    fragment PauseBrief on Pause {
-  reason
-  explanation
-  by {
-    name
-  }
-}
-    `, {"fragmentName":"PauseBrief"}) as unknown as TypedDocumentString<PauseBriefFragment, unknown>;
-export const LimitsFragmentDoc = new TypedDocumentString(`
-    fragment Limits on Budget {
-  cost
-  tokens
-  steps
-  threads
-}
-    `, {"fragmentName":"Limits"}) as unknown as TypedDocumentString<LimitsFragment, unknown>;
-export const AskStateFragmentDoc = new TypedDocumentString(`
-    fragment AskState on Ask {
-  __typename
-  id
-  status
-  priority
-  question
-  choices
-  needsApproval
-  defaultAnswer
-  proceedOnExpiry
-  answer
-  decision
-  confidence
-  sources
-  createdAt
-  escalatesAt
-  expiresAt
-  resolvedAt
-  importedAt
-  purpose
-  pause {
-    ...PauseBrief
-    offer {
-      ...Limits
-    }
-  }
-  thread {
-    state
-  }
-  from {
-    ...Who
-  }
-  to {
-    ...Who
-  }
-  answeredBy {
-    ...Who
-  }
-}
-    fragment Limits on Budget {
-  cost
-  tokens
-  steps
-  threads
-}
-fragment PauseBrief on Pause {
-  reason
-  explanation
-  by {
-    name
-  }
-}
-fragment Who on Actor {
-  __typename
-  id
-  name
-  ... on Agent {
-    plainText
-  }
-}`, {"fragmentName":"AskState"}) as unknown as TypedDocumentString<AskStateFragment, unknown>;
-export const FileFragmentDoc = new TypedDocumentString(`
-    fragment File on Attachment {
-  id
-  name
-  contentType
-  size
-  url
-}
-    `, {"fragmentName":"File"}) as unknown as TypedDocumentString<FileFragment, unknown>;
-export const AskDetailFragmentDoc = new TypedDocumentString(`
-    fragment AskDetail on Ask {
-  ...AskState
-  thread {
-    id
-    title
-  }
-  run {
-    id
-    key
-  }
-  causedBy {
-    id
-  }
-  ... on Consultation {
-    type
-    context
-    broadcastId
-    broadcast {
-      count
-      answeredCount
-      approvedCount
-      rejectedCount
-      status
-      decision
-    }
-  }
-  ... on Question {
-    message {
-      type
-      sequence
-      attachments {
-        ...File
-      }
-    }
-  }
-}
-    fragment File on Attachment {
-  id
-  name
-  contentType
-  size
-  url
-}
-fragment AskState on Ask {
-  __typename
-  id
-  status
-  priority
-  question
-  choices
-  needsApproval
-  defaultAnswer
-  proceedOnExpiry
-  answer
-  decision
-  confidence
-  sources
-  createdAt
-  escalatesAt
-  expiresAt
-  resolvedAt
-  importedAt
-  purpose
-  pause {
-    ...PauseBrief
-    offer {
-      ...Limits
-    }
-  }
-  thread {
-    state
-  }
-  from {
-    ...Who
-  }
-  to {
-    ...Who
-  }
-  answeredBy {
-    ...Who
-  }
-}
-fragment Limits on Budget {
-  cost
-  tokens
-  steps
-  threads
-}
-fragment PauseBrief on Pause {
-  reason
-  explanation
-  by {
-    name
-  }
-}
-fragment Who on Actor {
-  __typename
-  id
-  name
-  ... on Agent {
-    plainText
-  }
-}`, {"fragmentName":"AskDetail"}) as unknown as TypedDocumentString<AskDetailFragment, unknown>;
 export const OnwardFragmentDoc = new TypedDocumentString(`
     fragment Onward on PageInfo {
   more: hasNextPage
@@ -2869,6 +2868,14 @@ export const SpentFragmentDoc = new TypedDocumentString(`
   steps
 }
     `, {"fragmentName":"Spent"}) as unknown as TypedDocumentString<SpentFragment, unknown>;
+export const LimitsFragmentDoc = new TypedDocumentString(`
+    fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+    `, {"fragmentName":"Limits"}) as unknown as TypedDocumentString<LimitsFragment, unknown>;
 export const UsedFragmentDoc = new TypedDocumentString(`
     fragment Used on BudgetUse {
   cost
@@ -2912,6 +2919,329 @@ fragment Used on BudgetUse {
   steps
   threads
 }`, {"fragmentName":"RunSpending"}) as unknown as TypedDocumentString<RunSpendingFragment, unknown>;
+export const PauseBriefFragmentDoc = new TypedDocumentString(`
+    fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+    `, {"fragmentName":"PauseBrief"}) as unknown as TypedDocumentString<PauseBriefFragment, unknown>;
+export const RunStandingFragmentDoc = new TypedDocumentString(`
+    fragment RunStanding on Run {
+  id
+  key
+  outcome
+  createdAt
+  pause {
+    ...PauseBrief
+  }
+  threadCounts {
+    status
+    count
+  }
+  blockerCounts {
+    kind
+    needsPerson
+    count
+  }
+  threads(first: 1) {
+    nodes {
+      title
+    }
+  }
+}
+    fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}`, {"fragmentName":"RunStanding"}) as unknown as TypedDocumentString<RunStandingFragment, unknown>;
+export const AskStateFragmentDoc = new TypedDocumentString(`
+    fragment AskState on Ask {
+  __typename
+  id
+  status
+  priority
+  question
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  answer
+  decision
+  confidence
+  sources
+  createdAt
+  escalatesAt
+  expiresAt
+  resolvedAt
+  importedAt
+  purpose
+  pause {
+    ...PauseBrief
+    offer {
+      ...Limits
+    }
+  }
+  thread {
+    state
+  }
+  from {
+    ...Who
+  }
+  to {
+    ...Who
+  }
+  answeredBy {
+    ...Who
+  }
+}
+    fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+  ... on Agent {
+    plainText
+  }
+}`, {"fragmentName":"AskState"}) as unknown as TypedDocumentString<AskStateFragment, unknown>;
+export const PauseDetailFragmentDoc = new TypedDocumentString(`
+    fragment PauseDetail on Pause {
+  ...PauseBrief
+  since
+  thread {
+    id
+  }
+  ask {
+    ...AskState
+  }
+}
+    fragment AskState on Ask {
+  __typename
+  id
+  status
+  priority
+  question
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  answer
+  decision
+  confidence
+  sources
+  createdAt
+  escalatesAt
+  expiresAt
+  resolvedAt
+  importedAt
+  purpose
+  pause {
+    ...PauseBrief
+    offer {
+      ...Limits
+    }
+  }
+  thread {
+    state
+  }
+  from {
+    ...Who
+  }
+  to {
+    ...Who
+  }
+  answeredBy {
+    ...Who
+  }
+}
+fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+  ... on Agent {
+    plainText
+  }
+}`, {"fragmentName":"PauseDetail"}) as unknown as TypedDocumentString<PauseDetailFragment, unknown>;
+export const WaitFragmentDoc = new TypedDocumentString(`
+    fragment Wait on Wait {
+  kind
+  since
+  seenAt
+  next
+  nextAt
+  waiter {
+    ...Who
+  }
+  waitingOn {
+    ...Who
+  }
+  ask {
+    __typename
+    id
+    question
+    needsApproval
+  }
+  thread {
+    id
+    title
+    state
+  }
+  stage {
+    id
+    name
+    status
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+  ... on Agent {
+    plainText
+  }
+}`, {"fragmentName":"Wait"}) as unknown as TypedDocumentString<WaitFragment, unknown>;
+export const FileFragmentDoc = new TypedDocumentString(`
+    fragment File on Attachment {
+  id
+  name
+  contentType
+  size
+  url
+}
+    `, {"fragmentName":"File"}) as unknown as TypedDocumentString<FileFragment, unknown>;
+export const AskDetailFragmentDoc = new TypedDocumentString(`
+    fragment AskDetail on Ask {
+  ...AskState
+  thread {
+    id
+    title
+  }
+  run {
+    id
+    key
+  }
+  causedBy {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+    broadcastId
+    broadcast {
+      count
+      answeredCount
+      approvedCount
+      rejectedCount
+      status
+      decision
+    }
+  }
+  ... on Question {
+    message {
+      type
+      sequence
+      attachments {
+        ...File
+      }
+    }
+  }
+}
+    fragment File on Attachment {
+  id
+  name
+  contentType
+  size
+  url
+}
+fragment AskState on Ask {
+  __typename
+  id
+  status
+  priority
+  question
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  answer
+  decision
+  confidence
+  sources
+  createdAt
+  escalatesAt
+  expiresAt
+  resolvedAt
+  importedAt
+  purpose
+  pause {
+    ...PauseBrief
+    offer {
+      ...Limits
+    }
+  }
+  thread {
+    state
+  }
+  from {
+    ...Who
+  }
+  to {
+    ...Who
+  }
+  answeredBy {
+    ...Who
+  }
+}
+fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+  ... on Agent {
+    plainText
+  }
+}`, {"fragmentName":"AskDetail"}) as unknown as TypedDocumentString<AskDetailFragment, unknown>;
 export const ThreadStateFragmentDoc = new TypedDocumentString(`
     fragment ThreadState on Thread {
   child {
@@ -3004,23 +3334,166 @@ fragment ThreadState on Thread {
     ...Who
   }
 }`, {"fragmentName":"ThreadRow"}) as unknown as TypedDocumentString<ThreadRowFragment, unknown>;
-export const RunThreadFragmentDoc = new TypedDocumentString(`
-    fragment RunThread on Thread {
-  ...ThreadRow
-  createdAt
-  completedAt
-  outerThread {
+export const ReviewDetailFragmentDoc = new TypedDocumentString(`
+    fragment ReviewDetail on Review {
+  phase
+  round
+  why
+  mayJudge
+  chatSendsBack
+  result {
     id
+    sequence
   }
-  stage {
+  reviewer {
+    ...Who
+  }
+  task {
     id
   }
 }
-    fragment PauseBrief on Pause {
+    fragment Who on Actor {
+  __typename
+  id
+  name
+  ... on Agent {
+    plainText
+  }
+}`, {"fragmentName":"ReviewDetail"}) as unknown as TypedDocumentString<ReviewDetailFragment, unknown>;
+export const BlockerFragmentDoc = new TypedDocumentString(`
+    fragment Blocker on Blocker {
+  kind
+  needsPerson
+  pause {
+    ...PauseDetail
+  }
+  wait {
+    ...Wait
+    ask {
+      ...AskDetail
+    }
+    thread {
+      ...ThreadRow
+      notBeforeReason
+      idleTimeoutSeconds
+      maxQuestions
+      questionCount
+      review {
+        ...ReviewDetail
+      }
+      child {
+        ... on Agent {
+          workers {
+            name
+          }
+        }
+      }
+    }
+  }
+}
+    fragment File on Attachment {
+  id
+  name
+  contentType
+  size
+  url
+}
+fragment AskState on Ask {
+  __typename
+  id
+  status
+  priority
+  question
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  answer
+  decision
+  confidence
+  sources
+  createdAt
+  escalatesAt
+  expiresAt
+  resolvedAt
+  importedAt
+  purpose
+  pause {
+    ...PauseBrief
+    offer {
+      ...Limits
+    }
+  }
+  thread {
+    state
+  }
+  from {
+    ...Who
+  }
+  to {
+    ...Who
+  }
+  answeredBy {
+    ...Who
+  }
+}
+fragment AskDetail on Ask {
+  ...AskState
+  thread {
+    id
+    title
+  }
+  run {
+    id
+    key
+  }
+  causedBy {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+    broadcastId
+    broadcast {
+      count
+      answeredCount
+      approvedCount
+      rejectedCount
+      status
+      decision
+    }
+  }
+  ... on Question {
+    message {
+      type
+      sequence
+      attachments {
+        ...File
+      }
+    }
+  }
+}
+fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseBrief on Pause {
   reason
   explanation
   by {
     name
+  }
+}
+fragment PauseDetail on Pause {
+  ...PauseBrief
+  since
+  thread {
+    id
+  }
+  ask {
+    ...AskState
   }
 }
 fragment Who on Actor {
@@ -3069,6 +3542,155 @@ fragment ThreadRow on Thread {
   ...ThreadBrief
   ...ThreadState
   messageCount
+}
+fragment ReviewDetail on Review {
+  phase
+  round
+  why
+  mayJudge
+  chatSendsBack
+  result {
+    id
+    sequence
+  }
+  reviewer {
+    ...Who
+  }
+  task {
+    id
+  }
+}
+fragment Wait on Wait {
+  kind
+  since
+  seenAt
+  next
+  nextAt
+  waiter {
+    ...Who
+  }
+  waitingOn {
+    ...Who
+  }
+  ask {
+    __typename
+    id
+    question
+    needsApproval
+  }
+  thread {
+    id
+    title
+    state
+  }
+  stage {
+    id
+    name
+    status
+  }
+}`, {"fragmentName":"Blocker"}) as unknown as TypedDocumentString<BlockerFragment, unknown>;
+export const RunChangeFragmentDoc = new TypedDocumentString(`
+    fragment RunChange on RunChange {
+  diff {
+    ...File
+  }
+  result {
+    id
+    sequence
+    metadata
+    from {
+      ...Who
+    }
+    thread {
+      id
+      title
+    }
+  }
+}
+    fragment File on Attachment {
+  id
+  name
+  contentType
+  size
+  url
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+  ... on Agent {
+    plainText
+  }
+}`, {"fragmentName":"RunChange"}) as unknown as TypedDocumentString<RunChangeFragment, unknown>;
+export const RunThreadFragmentDoc = new TypedDocumentString(`
+    fragment RunThread on Thread {
+  id
+  title
+  ...ThreadState
+  parent {
+    ...Who
+  }
+  createdAt
+  completedAt
+  totalUsage {
+    ...Spent
+  }
+  attempts {
+    startedAt
+    endedAt
+    outcome
+  }
+  outerThread {
+    id
+  }
+  stage {
+    id
+  }
+}
+    fragment Spent on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+  ... on Agent {
+    plainText
+  }
+}
+fragment ThreadState on Thread {
+  child {
+    ...Who
+  }
+  status
+  state
+  importedAt
+  stalledAt
+  review {
+    phase
+  }
+  progress
+  notBefore
+  notBeforeReason
+  pause {
+    ...PauseBrief
+  }
+  waitingOn {
+    ...Who
+  }
 }`, {"fragmentName":"RunThread"}) as unknown as TypedDocumentString<RunThreadFragment, unknown>;
 export const RunStageFragmentDoc = new TypedDocumentString(`
     fragment RunStage on Stage {
@@ -3271,32 +3893,6 @@ fragment Who on Actor {
     plainText
   }
 }`, {"fragmentName":"MessageDetail"}) as unknown as TypedDocumentString<MessageDetailFragment, unknown>;
-export const ReviewDetailFragmentDoc = new TypedDocumentString(`
-    fragment ReviewDetail on Review {
-  phase
-  round
-  why
-  mayJudge
-  chatSendsBack
-  result {
-    id
-    sequence
-  }
-  reviewer {
-    ...Who
-  }
-  task {
-    id
-  }
-}
-    fragment Who on Actor {
-  __typename
-  id
-  name
-  ... on Agent {
-    plainText
-  }
-}`, {"fragmentName":"ReviewDetail"}) as unknown as TypedDocumentString<ReviewDetailFragment, unknown>;
 export const AttemptFragmentDoc = new TypedDocumentString(`
     fragment Attempt on Attempt {
   number
@@ -3342,77 +3938,6 @@ fragment Worker on Worker {
   startedAt
   full
 }`, {"fragmentName":"Standing"}) as unknown as TypedDocumentString<StandingFragment, unknown>;
-export const PauseDetailFragmentDoc = new TypedDocumentString(`
-    fragment PauseDetail on Pause {
-  ...PauseBrief
-  since
-  thread {
-    id
-  }
-  ask {
-    ...AskState
-  }
-}
-    fragment AskState on Ask {
-  __typename
-  id
-  status
-  priority
-  question
-  choices
-  needsApproval
-  defaultAnswer
-  proceedOnExpiry
-  answer
-  decision
-  confidence
-  sources
-  createdAt
-  escalatesAt
-  expiresAt
-  resolvedAt
-  importedAt
-  purpose
-  pause {
-    ...PauseBrief
-    offer {
-      ...Limits
-    }
-  }
-  thread {
-    state
-  }
-  from {
-    ...Who
-  }
-  to {
-    ...Who
-  }
-  answeredBy {
-    ...Who
-  }
-}
-fragment Limits on Budget {
-  cost
-  tokens
-  steps
-  threads
-}
-fragment PauseBrief on Pause {
-  reason
-  explanation
-  by {
-    name
-  }
-}
-fragment Who on Actor {
-  __typename
-  id
-  name
-  ... on Agent {
-    plainText
-  }
-}`, {"fragmentName":"PauseDetail"}) as unknown as TypedDocumentString<PauseDetailFragment, unknown>;
 export const ThreadDetailFragmentDoc = new TypedDocumentString(`
     fragment ThreadDetail on Thread {
   ...ThreadRow
@@ -3655,44 +4180,6 @@ export const DecisionLineFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"DecisionLine"}) as unknown as TypedDocumentString<DecisionLineFragment, unknown>;
-export const WaitFragmentDoc = new TypedDocumentString(`
-    fragment Wait on Wait {
-  kind
-  since
-  seenAt
-  next
-  nextAt
-  waiter {
-    ...Who
-  }
-  waitingOn {
-    ...Who
-  }
-  ask {
-    __typename
-    id
-    question
-    needsApproval
-  }
-  thread {
-    id
-    title
-    state
-  }
-  stage {
-    id
-    name
-    status
-  }
-}
-    fragment Who on Actor {
-  __typename
-  id
-  name
-  ... on Agent {
-    plainText
-  }
-}`, {"fragmentName":"Wait"}) as unknown as TypedDocumentString<WaitFragment, unknown>;
 export const SavedWorkflowFragmentDoc = new TypedDocumentString(`
     fragment SavedWorkflow on Workflow {
   name
@@ -4752,51 +5239,9 @@ export const RunSpendingDocument = new TypedDocumentString(`
     query RunSpending($key: String!) {
   run(key: $key) {
     ...RunSpending
-    pause {
-      ...PauseDetail
-    }
   }
 }
-    fragment AskState on Ask {
-  __typename
-  id
-  status
-  priority
-  question
-  choices
-  needsApproval
-  defaultAnswer
-  proceedOnExpiry
-  answer
-  decision
-  confidence
-  sources
-  createdAt
-  escalatesAt
-  expiresAt
-  resolvedAt
-  importedAt
-  purpose
-  pause {
-    ...PauseBrief
-    offer {
-      ...Limits
-    }
-  }
-  thread {
-    state
-  }
-  from {
-    ...Who
-  }
-  to {
-    ...Who
-  }
-  answeredBy {
-    ...Who
-  }
-}
-fragment Spent on Usage {
+    fragment Spent on Usage {
   inputTokens
   cachedTokens
   outputTokens
@@ -4817,23 +5262,6 @@ fragment Used on BudgetUse {
   steps
   threads
 }
-fragment PauseBrief on Pause {
-  reason
-  explanation
-  by {
-    name
-  }
-}
-fragment PauseDetail on Pause {
-  ...PauseBrief
-  since
-  thread {
-    id
-  }
-  ask {
-    ...AskState
-  }
-}
 fragment RunSpending on Run {
   id
   key
@@ -4845,14 +5273,6 @@ fragment RunSpending on Run {
   }
   budgetUsed {
     ...Used
-  }
-}
-fragment Who on Actor {
-  __typename
-  id
-  name
-  ... on Agent {
-    plainText
   }
 }`) as unknown as TypedDocumentString<RunSpendingQuery, RunSpendingQueryVariables>;
 export const WorkspaceSpendingDocument = new TypedDocumentString(`
@@ -4950,24 +5370,9 @@ export const RunsDocument = new TypedDocumentString(`
     query Runs($active: Boolean, $before: String) {
   page: runs(active: $active, last: 30, before: $before) {
     nodes {
-      id
-      key
-      outcome
-      createdAt
-      threadCounts {
-        status
-        count
-      }
+      ...RunStanding
       usage {
         ...Spent
-      }
-      pause {
-        ...PauseBrief
-      }
-      threads(first: 1) {
-        nodes {
-          title
-        }
       }
     }
     pageInfo {
@@ -4991,90 +5396,241 @@ fragment PauseBrief on Pause {
   by {
     name
   }
+}
+fragment RunStanding on Run {
+  id
+  key
+  outcome
+  createdAt
+  pause {
+    ...PauseBrief
+  }
+  threadCounts {
+    status
+    count
+  }
+  blockerCounts {
+    kind
+    needsPerson
+    count
+  }
+  threads(first: 1) {
+    nodes {
+      title
+    }
+  }
 }`) as unknown as TypedDocumentString<RunsQuery, RunsQueryVariables>;
 export const RunDocument = new TypedDocumentString(`
-    query Run($id: ID!) {
+    query Run($id: ID!, $blockers: Int!) {
   node(id: $id) {
     __typename
     ... on Run {
-      id
+      ...RunStanding
       workflow
       inputs
-      key
-      outcome
-      createdAt
-      threadCounts {
-        status
-        count
-      }
-      threads(first: 500) {
+      blockers(first: $blockers) {
         nodes {
-          ...RunThread
-        }
-        pageInfo {
-          hasNextPage
+          ...Blocker
         }
       }
-      stages(first: 200) {
-        nodes {
-          ...RunStage
+      ending {
+        at
+        stage {
+          name
+          reason
         }
-        pageInfo {
-          hasNextPage
+        thread {
+          id
+          title
+          result
+          error
+          child {
+            ...Who
+          }
+        }
+      }
+      changeCount
+      changes(first: 3) {
+        nodes {
+          ...RunChange
         }
       }
     }
   }
 }
-    fragment PauseBrief on Pause {
+    fragment File on Attachment {
+  id
+  name
+  contentType
+  size
+  url
+}
+fragment AskState on Ask {
+  __typename
+  id
+  status
+  priority
+  question
+  choices
+  needsApproval
+  defaultAnswer
+  proceedOnExpiry
+  answer
+  decision
+  confidence
+  sources
+  createdAt
+  escalatesAt
+  expiresAt
+  resolvedAt
+  importedAt
+  purpose
+  pause {
+    ...PauseBrief
+    offer {
+      ...Limits
+    }
+  }
+  thread {
+    state
+  }
+  from {
+    ...Who
+  }
+  to {
+    ...Who
+  }
+  answeredBy {
+    ...Who
+  }
+}
+fragment AskDetail on Ask {
+  ...AskState
+  thread {
+    id
+    title
+  }
+  run {
+    id
+    key
+  }
+  causedBy {
+    id
+  }
+  ... on Consultation {
+    type
+    context
+    broadcastId
+    broadcast {
+      count
+      answeredCount
+      approvedCount
+      rejectedCount
+      status
+      decision
+    }
+  }
+  ... on Question {
+    message {
+      type
+      sequence
+      attachments {
+        ...File
+      }
+    }
+  }
+}
+fragment Limits on Budget {
+  cost
+  tokens
+  steps
+  threads
+}
+fragment PauseBrief on Pause {
   reason
   explanation
   by {
     name
   }
 }
-fragment RunThread on Thread {
-  ...ThreadRow
-  createdAt
-  completedAt
-  outerThread {
+fragment PauseDetail on Pause {
+  ...PauseBrief
+  since
+  thread {
     id
   }
-  stage {
-    id
+  ask {
+    ...AskState
   }
 }
-fragment RunStage on Stage {
+fragment RunStanding on Run {
   id
-  name
-  status
-  reason
-  taskCount
-  quorum
-  completedCount
+  key
+  outcome
   createdAt
-  startedAt
-  finishedAt
   pause {
     ...PauseBrief
   }
-  ofWorkflow
-  replaced
-  needsApproval
-  approval {
-    id
-    resolvedAt
+  threadCounts {
+    status
+    count
   }
-  needs {
-    id
-    name
+  blockerCounts {
+    kind
+    needsPerson
+    count
   }
-  outerThread {
-    id
+  threads(first: 1) {
+    nodes {
+      title
+    }
   }
-  skippedTasks {
-    index
-    reason
+}
+fragment Blocker on Blocker {
+  kind
+  needsPerson
+  pause {
+    ...PauseDetail
+  }
+  wait {
+    ...Wait
+    ask {
+      ...AskDetail
+    }
+    thread {
+      ...ThreadRow
+      notBeforeReason
+      idleTimeoutSeconds
+      maxQuestions
+      questionCount
+      review {
+        ...ReviewDetail
+      }
+      child {
+        ... on Agent {
+          workers {
+            name
+          }
+        }
+      }
+    }
+  }
+}
+fragment RunChange on RunChange {
+  diff {
+    ...File
+  }
+  result {
+    id
+    sequence
+    metadata
+    from {
+      ...Who
+    }
+    thread {
+      id
+      title
+    }
   }
 }
 fragment Who on Actor {
@@ -5123,7 +5679,241 @@ fragment ThreadRow on Thread {
   ...ThreadBrief
   ...ThreadState
   messageCount
+}
+fragment ReviewDetail on Review {
+  phase
+  round
+  why
+  mayJudge
+  chatSendsBack
+  result {
+    id
+    sequence
+  }
+  reviewer {
+    ...Who
+  }
+  task {
+    id
+  }
+}
+fragment Wait on Wait {
+  kind
+  since
+  seenAt
+  next
+  nextAt
+  waiter {
+    ...Who
+  }
+  waitingOn {
+    ...Who
+  }
+  ask {
+    __typename
+    id
+    question
+    needsApproval
+  }
+  thread {
+    id
+    title
+    state
+  }
+  stage {
+    id
+    name
+    status
+  }
 }`) as unknown as TypedDocumentString<RunQuery, RunQueryVariables>;
+export const RunChangesDocument = new TypedDocumentString(`
+    query RunChanges($key: String!, $after: String, $first: Int!) {
+  run(key: $key) {
+    changes(first: $first, after: $after) {
+      nodes {
+        ...RunChange
+      }
+      pageInfo {
+        ...Onward
+      }
+    }
+  }
+}
+    fragment File on Attachment {
+  id
+  name
+  contentType
+  size
+  url
+}
+fragment Onward on PageInfo {
+  more: hasNextPage
+  next: endCursor
+}
+fragment RunChange on RunChange {
+  diff {
+    ...File
+  }
+  result {
+    id
+    sequence
+    metadata
+    from {
+      ...Who
+    }
+    thread {
+      id
+      title
+    }
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+  ... on Agent {
+    plainText
+  }
+}`) as unknown as TypedDocumentString<RunChangesQuery, RunChangesQueryVariables>;
+export const RunThreadsDocument = new TypedDocumentString(`
+    query RunThreads($filter: ThreadFilter!, $after: String, $first: Int!) {
+  threads(filter: $filter, first: $first, after: $after) {
+    nodes {
+      ...RunThread
+    }
+    pageInfo {
+      ...Onward
+    }
+  }
+}
+    fragment Onward on PageInfo {
+  more: hasNextPage
+  next: endCursor
+}
+fragment Spent on Usage {
+  inputTokens
+  cachedTokens
+  outputTokens
+  cost
+  estimatedCost
+  unpricedTokens
+  steps
+}
+fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+fragment RunThread on Thread {
+  id
+  title
+  ...ThreadState
+  parent {
+    ...Who
+  }
+  createdAt
+  completedAt
+  totalUsage {
+    ...Spent
+  }
+  attempts {
+    startedAt
+    endedAt
+    outcome
+  }
+  outerThread {
+    id
+  }
+  stage {
+    id
+  }
+}
+fragment Who on Actor {
+  __typename
+  id
+  name
+  ... on Agent {
+    plainText
+  }
+}
+fragment ThreadState on Thread {
+  child {
+    ...Who
+  }
+  status
+  state
+  importedAt
+  stalledAt
+  review {
+    phase
+  }
+  progress
+  notBefore
+  notBeforeReason
+  pause {
+    ...PauseBrief
+  }
+  waitingOn {
+    ...Who
+  }
+}`) as unknown as TypedDocumentString<RunThreadsQuery, RunThreadsQueryVariables>;
+export const RunStagesDocument = new TypedDocumentString(`
+    query RunStages($key: String!, $after: String, $first: Int!) {
+  stages(run: $key, first: $first, after: $after) {
+    nodes {
+      ...RunStage
+    }
+    pageInfo {
+      ...Onward
+    }
+  }
+}
+    fragment Onward on PageInfo {
+  more: hasNextPage
+  next: endCursor
+}
+fragment PauseBrief on Pause {
+  reason
+  explanation
+  by {
+    name
+  }
+}
+fragment RunStage on Stage {
+  id
+  name
+  status
+  reason
+  taskCount
+  quorum
+  completedCount
+  createdAt
+  startedAt
+  finishedAt
+  pause {
+    ...PauseBrief
+  }
+  ofWorkflow
+  replaced
+  needsApproval
+  approval {
+    id
+    resolvedAt
+  }
+  needs {
+    id
+    name
+  }
+  outerThread {
+    id
+  }
+  skippedTasks {
+    index
+    reason
+  }
+}`) as unknown as TypedDocumentString<RunStagesQuery, RunStagesQueryVariables>;
 export const RunAsksDocument = new TypedDocumentString(`
     query RunAsks($key: String!) {
   asks(filter: {run: $key}, last: 500) {
@@ -5895,6 +6685,10 @@ export const ThreadChangesDocument = new TypedDocumentString(`
   events(filter: {threadId: $id}, after: $after) {
     __typename
     cursor
+    ... on ThreadEvent {
+      kind
+      change
+    }
     ... on MessageEvent {
       message {
         type

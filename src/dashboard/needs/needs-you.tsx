@@ -1,12 +1,11 @@
 import { Bell, BellOff, Bot, CheckCheck, Send } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
-import { useLive, useLiveRead } from '../api/hooks'
-import { request } from '../api/request'
+import { useLive } from '../api/hooks'
 import { useMe } from '../api/session'
 import { useWatched } from '../api/stored'
-import { AskCard } from '../asks/ask-card'
-import { AskDocument, OverviewDocument, type AskDetailFragment } from '../generated/operations'
+import { KeptAsk } from '../asks/kept-ask'
+import { OverviewDocument } from '../generated/operations'
 import { Problem } from '../ui/form'
 import { Empty, Loaded, More, Page, Section } from '../ui/page'
 import { useKept, type Kept } from '../ui/steady'
@@ -136,19 +135,6 @@ function AllClear(): ReactNode {
   )
 }
 
-/** An ask that has left the list is read by itself. The card takes only its ending, so that its words stay as they were. */
-function Ask({ value: ask, gone }: Omit<Kept<AskDetailFragment>, 'key'>): ReactNode {
-  const read = async (): Promise<Partial<AskDetailFragment>> => {
-    if (!gone) return {}
-    const { ask: ended } = await request(AskDocument, { id: ask.id })
-    if (!ended) return { status: 'CANCELLED', resolvedAt: new Date().toISOString() }
-    const { status, decision, answer, answeredBy, resolvedAt } = ended
-    return { status, decision, answer, answeredBy, resolvedAt }
-  }
-  const ending = useLiveRead(['AskEnding', ask.id, gone], read, {}).data
-  return <AskCard ask={{ ...ask, ...ending } as AskDetailFragment} showState={false} />
-}
-
 function Groups(attention: Attention): ReactNode {
   const { asks, yourMove, stalled, undeliverable, storage, denials, updates, news, unlisted, count } = attention
   const partial = news.before !== undefined
@@ -157,7 +143,7 @@ function Groups(attention: Attention): ReactNode {
       <Group title="Storage" of={storage}>
         {(notice) => <StorageItem key={notice.id} notice={notice} />}
       </Group>
-      <Queue title="Questions and approvals" of={asks} unlisted={unlisted.asks} cards Row={Ask} />
+      <Queue title="Questions and approvals" of={asks} unlisted={unlisted.asks} cards Row={KeptAsk} />
       <Queue title="Your move" of={yourMove} unlisted={unlisted.yourMove} Row={YourMoveItem} />
       <Queue title="Stalled" of={stalled} unlisted={unlisted.stalled} Row={StalledItem} />
       {count === 0 && <AllClear />}

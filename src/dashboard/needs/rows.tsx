@@ -2,10 +2,14 @@ import { HardDrive, Hourglass, MailWarning, ShieldX, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import { AcknowledgeDocument } from '../../client/generated/operations.js'
-import { useAction, useLive, useLiveRead } from '../api/hooks'
+import { useAction, useLive } from '../api/hooks'
 import { useMe } from '../api/session'
-import { readWaits } from '../asks/waits'
-import { ThreadEndingDocument, type NoticeFragment, type ThreadEndingQuery } from '../generated/operations'
+import {
+  ThreadEndingDocument,
+  WaitsDocument,
+  type NoticeFragment,
+  type ThreadEndingQuery,
+} from '../generated/operations'
 import { ActionButton } from '../threads/actions'
 import { Actor } from '../ui/actor'
 import { Problem } from '../ui/form'
@@ -87,8 +91,8 @@ function Left({ at }: { at: string | null | undefined }): ReactNode {
 }
 
 export function StalledItem({ value: thread, gone }: Omit<Kept<Attention['stalled'][number]>, 'key'>): ReactNode {
-  const filter = { threadId: thread.id }
-  const waits = useLiveRead(['Waits', { filter }], () => readWaits(filter), {}).data
+  const filter = { threadId: thread.id, forAsk: false }
+  const waits = useLive(WaitsDocument, { filter, first: 1 }, {}).data?.waits.nodes
   return (
     <Item
       goneId={gone && thread.id}

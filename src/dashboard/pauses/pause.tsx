@@ -99,10 +99,11 @@ interface PauseBannerProps {
   /** What the page shows, which may be only a part of what is paused. */
   scope: Scope
   runId: string
+  children?: ReactNode
 }
 
 /** Why work is paused, and the way to let it go on. */
-export function PauseBanner({ pause, scope, runId }: PauseBannerProps): ReactNode {
+export function PauseBanner({ pause, scope, runId, children }: PauseBannerProps): ReactNode {
   const { canWrite } = useMe()
   const resuming = useAction(ResumeDocument)
   const own = 'run' in scope || scope.threadId === pause.thread?.id
@@ -120,6 +121,7 @@ export function PauseBanner({ pause, scope, runId }: PauseBannerProps): ReactNod
   )
   return (
     <Banner state={pauseState(pause)} when={<Ago at={pause.since} />} action={action}>
+      {children}
       {own && pause.ask && !pause.ask.resolvedAt && <AnswerForm key={pause.ask.id} ask={pause.ask} />}
       <Problem error={resuming.error} />
     </Banner>

@@ -1,17 +1,14 @@
-import { Ban } from 'lucide-react'
-import { useMemo, type ReactNode } from 'react'
+import { useCallback, useMemo, type ReactNode } from 'react'
 import { Link } from 'wouter'
-import { CancelStageDocument } from '../../client/generated/operations.js'
 import { duration } from '../../client/reports/format.js'
-import { useAction } from '../api/hooks'
-import { useMe } from '../api/session'
-import type { RunStageFragment, RunThreadFragment } from '../generated/operations'
+import type { RunThreadFragment } from '../generated/operations'
 import { Avatar, Between } from '../ui/actor'
-import { FormDialog, Opener } from '../ui/dialog'
-import { stageState, StateIcon, standingOf, ThreadProgress, threadState } from '../ui/status'
+import { StateIcon, standingOf, ThreadProgress, threadState } from '../ui/status'
 import { titleOf } from '../ui/words'
-import { summaryOf } from './stages'
-import { layOut, MAX_TASKS_SHOWN, SIZE, type Box } from './tree'
+import { SMALL_RUN, stateOf, tallyOf, useFolding, type Folding } from './outline'
+import type { Work } from './reading'
+import { CancelStageButton, summaryOf } from './stages'
+import { growTree, layOut, SIZE, type Box } from './tree'
 
 function standing(thread: RunThreadFragment): string {
   const { text } = threadState(thread)
@@ -38,41 +35,33 @@ function ThreadBox({ thread }: { thread: RunThreadFragment }): ReactNode {
   )
 }
 
-function CancelStage({ stage, onClose }: { stage: RunStageFragment; onClose(): void }): ReactNode {
-  const action = useAction(CancelStageDocument)
+interface BoxProps {
+  box: Box
+  folding: Folding
+}
+
+function ShowMore({ box, folding, height }: BoxProps & { height: number }): ReactNode {
   return (
-    <FormDialog
-      title="Cancel this stage?"
-      verb="Cancel stage"
-      danger
-      action={action}
-      onClose={onClose}
-      onSend={() => action.run({ stageId: stage.id }, onClose)}
+    <button
+      className="link task small clip"
+      style={{ height }}
+      title={tallyOf(box.hidden)}
+      onClick={() => folding.showMore(box.branch)}
     >
-      <p>
-        The running tasks of <bdi>{stage.name}</bdi> are abandoned, and the stages that need it are cancelled.
-      </p>
-    </FormDialog>
+      Show more: {tallyOf(box.hidden)}
+    </button>
   )
 }
 
-function StageBox({ stage, tasks }: { stage: RunStageFragment; tasks: RunThreadFragment[] }): ReactNode {
-  const { canWrite } = useMe()
+function StageBox({ box, folding }: BoxProps): ReactNode {
+  const stage = box.branch.stage!
   const summary = summaryOf(stage)
   return (
     <>
       <div className="stage-head" style={{ height: SIZE.stageHead }}>
         <div className="row">
-          <StateIcon state={stageState(stage)} /> <bdi className="clip strong">{stage.name}</bdi>
-          {canWrite && !stage.finishedAt && (
-            <Opener
-              className="button icon push"
-              label={`Cancel the stage ${stage.name}`}
-              dialog={(onClose) => <CancelStage stage={stage} onClose={onClose} />}
-            >
-              <Ban />
-            </Opener>
-          )}
+          <StateIcon state={stateOf(box.branch)} /> <bdi className="clip strong">{stage.name}</bdi>
+          <CancelStageButton stage={stage} />
         </div>
         <div
           className="small muted clip"
@@ -81,49 +70,57 @@ function StageBox({ stage, tasks }: { stage: RunStageFragment; tasks: RunThreadF
           {summary}
         </div>
       </div>
-      {tasks.slice(0, MAX_TASKS_SHOWN).map((task) => (
-        <Link
-          key={task.id}
-          href={`/threads/${task.id}`}
-          className="row task small"
-          style={{ height: SIZE.task }}
-          title={`${task.title}\n${task.child?.name}: ${standing(task)}`}
-        >
-          <StateIcon state={threadState(task)} /> <bdi className="clip what">{titleOf(task)}</bdi>{' '}
-          {task.child && <Avatar who={task.child} />}
-        </Link>
-      ))}
-      {tasks.length > MAX_TASKS_SHOWN && (
-        <div className="row task small muted" style={{ height: SIZE.task }}>
-          and {tasks.length - MAX_TASKS_SHOWN} more
-        </div>
-      )}
+      {box.tasks
+        .flatMap(({ thread }) => thread ?? [])
+        .map((task) => (
+          <Link
+            key={task.id}
+            href={`/threads/${task.id}`}
+            className="row task small"
+            style={{ height: SIZE.task }}
+            title={`${task.title}\n${task.child?.name}: ${standing(task)}`}
+          >
+            <StateIcon state={threadState(task)} /> <bdi className="clip what">{titleOf(task)}</bdi>{' '}
+            {task.child && <Avatar who={task.child} />}
+          </Link>
+        ))}
+      {box.hidden.length > 0 && <ShowMore box={box} folding={folding} height={SIZE.task} />}
     </>
   )
 }
 
-function toneOf(box: Box): string {
-  const { tone } = box.stage ? stageState(box.stage) : threadState(box.thread)
-  return tone === 'accent' || tone === 'warn' ? `live ${tone}` : ''
+function Inside({ box, folding }: BoxProps): ReactNode {
+  if (box.counts) return <ShowMore box={box} folding={folding} height={SIZE.count - 2} />
+  return box.branch.thread ? <ThreadBox thread={box.branch.thread} /> : <StageBox box={box} folding={folding} />
 }
 
-export function Graph({ roots }: { roots: Box[] }): ReactNode {
-  const { placed, width, height } = useMemo(() => layOut(roots), [roots])
+function lookOf({ branch, counts }: Box): string {
+  if (counts) return 'pending'
+  const { tone } = stateOf(branch)
+  const pending = branch.stage && (branch.stage.replaced || !branch.stage.startedAt)
+  return `${tone === 'accent' || tone === 'warn' ? `live ${tone}` : ''} ${pending ? 'pending' : ''}`
+}
+
+function showWhatGoesOn(graph: HTMLDivElement | null): void {
+  const box = graph?.querySelector<HTMLElement>('.box.warn') ?? graph?.querySelector<HTMLElement>('.box.live')
+  if (box) graph!.scrollLeft = box.offsetLeft + SIZE.width + SIZE.pad - graph!.clientWidth
+}
+
+export function Graph({ work: { root, threads } }: { work: Work }): ReactNode {
+  const small = threads.length <= SMALL_RUN
+  const folding = useFolding(useCallback(() => small, [small]))
+  const { placed, width, height } = useMemo(() => layOut(growTree(root, folding)), [root, folding])
   return (
-    <div className="graph" tabIndex={0} role="group" aria-label="Threads and stages">
+    <div ref={showWhatGoesOn} className="graph" tabIndex={0} role="group" aria-label="Threads and stages">
       <div style={{ width, height }}>
         <svg width={width} height={height} aria-hidden>
           {placed.flatMap(({ box, edges }) =>
-            edges.map((edge) => <path key={edge} d={edge} className={toneOf(box)} />),
+            edges.map((edge) => <path key={edge} d={edge} className={lookOf(box)} />),
           )}
         </svg>
         {placed.map(({ box, x, y, height }) => (
-          <div
-            key={box.id}
-            className={`box ${toneOf(box)} ${box.stage && (box.stage.replaced || !box.stage.startedAt) ? 'pending' : ''}`}
-            style={{ left: x, top: y, width: SIZE.width, height }}
-          >
-            {box.stage ? <StageBox stage={box.stage} tasks={box.tasks} /> : <ThreadBox thread={box.thread} />}
+          <div key={box.id} className={`box ${lookOf(box)}`} style={{ left: x, top: y, width: SIZE.width, height }}>
+            <Inside box={box} folding={folding} />
           </div>
         ))}
       </div>

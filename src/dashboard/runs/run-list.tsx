@@ -3,31 +3,37 @@ import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import { useLiveList } from '../api/hooks'
 import { Cost, hasSpent } from '../budgets/usage'
-import { RunsDocument, type ThreadStatus } from '../generated/operations'
+import { RunsDocument, type RunsQuery } from '../generated/operations'
 import { NewTask } from '../threads/thread-list'
 import { ClearFilters, TabFilter, useFilters } from '../ui/filters'
 import { Empty, Loaded, More, Page } from '../ui/page'
-import { pauseState, runState, StateIcon, STATES } from '../ui/status'
+import { StateIcon } from '../ui/status'
 import { Ago } from '../ui/time'
-import { titleOf } from '../ui/words'
+import { nameOfRun, runState, Shares, tally } from './standing'
 
-type Counts = { status: ThreadStatus; count: number }[]
-
-const ORDER: ThreadStatus[] = ['COMPLETED', 'ACTIVE', 'FAILED', 'TIMEOUT', 'ABANDONED']
-
-function inOrder(counts: Counts): Counts {
-  return counts.toSorted((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status))
-}
-
-export function tally(counts: Counts): string {
-  return inOrder(counts)
-    .map(({ status, count }) => `${count.toLocaleString()} ${STATES[status].text.toLowerCase()}`)
-    .join(' · ')
-}
-
-/** The server makes a key up for a run that was given none, and then its first thread names it better. */
-export function nameOfRun({ key, threads }: { key: string; threads: { nodes: { title: string }[] } }): string {
-  return /^run-[0-9a-z]{20}$/.test(key) && threads.nodes[0] ? titleOf(threads.nodes[0]) : key
+function Row({ run }: { run: RunsQuery['page']['nodes'][number] }): ReactNode {
+  const { id, key, createdAt, threadCounts, threads, usage } = run
+  const [name, state] = [nameOfRun(run), runState(run)]
+  return (
+    <Link href={`/runs/${id}`} className="line run-line" data-row>
+      <StateIcon state={state} />
+      <span className="clip">
+        <bdi className="strong">{name}</bdi>{' '}
+        {name === key && <bdi className="muted aside">{threads.nodes[0]?.title}</bdi>}
+      </span>
+      <span className="muted clip who">
+        <span className={`toned ${state.tone}`}>{state.text}</span>
+        {threadCounts.length > 0 && ` · ${tally(threadCounts)}`}
+      </span>
+      <span className="meter">
+        <Shares counts={threadCounts} />
+      </span>
+      <span className="muted count clip">{hasSpent(usage) && <Cost usage={usage} />}</span>
+      <span className="muted when">
+        <Ago at={createdAt} />
+      </span>
+    </Link>
+  )
 }
 
 export function RunList(): ReactNode {
@@ -35,7 +41,7 @@ export function RunList(): ReactNode {
   const runs = useLiveList(
     RunsDocument,
     { active: state && state === 'ACTIVE' },
-    { on: ['THREAD_CREATED', 'THREAD_CLOSED', 'THREAD_DELETED', 'THREAD_UPDATED'], keep: true, pollSeconds: 5 },
+    { on: 'any', keep: true, pollSeconds: 5 },
   )
   return (
     <Page title="Runs">
@@ -54,37 +60,8 @@ export function RunList(): ReactNode {
             </Empty>
           ) : (
             <div className="scroll">
-              {nodes.map(({ id, key, outcome, createdAt, threadCounts, threads, usage, pause }) => (
-                <Link key={id} href={`/runs/${id}`} className="line run-line" data-row>
-                  <StateIcon state={pause ? pauseState(pause) : runState({ outcome })} />
-                  <span className="clip">
-                    <bdi className="strong">{nameOfRun({ key, threads })}</bdi>{' '}
-                    {nameOfRun({ key, threads }) === key && (
-                      <bdi className="muted aside">{threads.nodes[0]?.title}</bdi>
-                    )}
-                  </span>
-                  <span className="muted clip who">
-                    {pause && <span className="toned warn">{pauseState(pause).text} · </span>}
-                    {outcome && (
-                      <span className={`toned ${STATES[outcome].tone}`}>
-                        {STATES[outcome].text}
-                        {threadCounts.length > 0 && ' · '}
-                      </span>
-                    )}
-                    {tally(threadCounts)}
-                  </span>
-                  <span className="meter">
-                    <span className="track shares">
-                      {inOrder(threadCounts).map(({ status, count }) => (
-                        <span key={status} className={STATES[status].tone} style={{ flexGrow: count }} />
-                      ))}
-                    </span>
-                  </span>
-                  <span className="muted count clip">{hasSpent(usage) && <Cost usage={usage} />}</span>
-                  <span className="muted when">
-                    <Ago at={createdAt} />
-                  </span>
-                </Link>
+              {nodes.map((run) => (
+                <Row key={run.id} run={run} />
               ))}
               <More more={runs.more} />
             </div>

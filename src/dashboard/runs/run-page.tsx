@@ -1,148 +1,142 @@
-import { List, SearchX } from 'lucide-react'
-import { useMemo, type ReactNode } from 'react'
+// A run, in the order of the morning's questions: did it work, what holds it up, what did it cost, and what changed?
+import { Braces, List, SearchX } from 'lucide-react'
+import { useRef, useState, type ReactNode } from 'react'
 import { Link } from 'wouter'
 import { useLive } from '../api/hooks'
 import { useMe } from '../api/session'
-import { keyOfWait, useWaits, WaitFacts } from '../asks/waits'
-import { RunAsksDocument, RunDocument, type WaitFragment } from '../generated/operations'
+import { WaitList } from '../asks/waits'
 import { MarkSeen } from '../attention/attention'
-import { AbortRunButton, PauseBanner, PauseButton } from '../pauses/pause'
-import { RunSpending, useRunSpending } from '../budgets/spending'
+import { RunSpending } from '../budgets/spending'
+import { Json } from '../content/code'
+import { RunDocument } from '../generated/operations'
+import { AbortRunButton, PauseButton } from '../pauses/pause'
 import { ExportButton } from '../records/export'
-import { Between } from '../ui/actor'
-import { Empty, Loaded, Page, Section } from '../ui/page'
-import { Badge, runState, StateBadge } from '../ui/status'
-import { excerpt, label } from '../ui/words'
+import { Tabs, useFilters } from '../ui/filters'
+import { Empty, Loaded, LoadedPart, Page } from '../ui/page'
+import { Blockers } from './blockers'
+import { ChangeSummary, Diffs } from './changes'
 import { Graph } from './graph'
-import { nameOfRun, tally } from './run-list'
-import { Stages, type Run } from './stages'
+import { Ending, Headline } from './outcome'
+import { useWork, type Run } from './reading'
+import { RerunButton } from './stages'
+import { nameOfRun } from './standing'
 import { Timeline } from './timeline'
-import { growTree } from './tree'
 
-function Wait({ wait }: { wait: WaitFragment }): ReactNode {
-  const href =
-    wait.ask?.__typename === 'Consultation'
-      ? `/consultations/${wait.ask.id}`
-      : wait.thread && `/threads/${wait.thread.id}`
-  const subject =
-    excerpt(wait.ask?.question ?? (wait.kind === 'STAGE' ? wait.stage?.name : wait.thread?.title) ?? '') || 'Untitled'
+const VIEWS = { '': 'Timeline', graph: 'Graph', diffs: 'Diffs', waits: 'Who waits on whom' }
+type View = keyof typeof VIEWS
+
+function threadsOf({ key }: Run): string {
+  return `/threads?run=${encodeURIComponent(key)}`
+}
+
+function graphiqlFor({ key }: Run): string {
+  const query = `# Paste your token under Headers, below.
+{
+  run(key: ${JSON.stringify(key)}) {
+    outcome
+    usage { cost }
+    blockers(first: 5) {
+      nodes { kind wait { explanation } }
+    }
+  }
+}
+`
+  return `/graphql?${new URLSearchParams({ query })}`
+}
+
+function Drawing({ run, As }: { run: Run; As: typeof Timeline }): ReactNode {
   return (
-    <li className="item wait">
-      <Between from={wait.waiter} to={wait.waitingOn} otherwise={wait.stage ? 'a stage' : 'people'} />
-      <div className="what">
-        <div className="clip">
-          {href ? (
-            <Link href={href} dir="auto">
-              {subject}
-            </Link>
-          ) : (
-            <bdi>{subject}</bdi>
+    <LoadedPart from={useWork(run.key)} what="The run's threads">
+      {(work) => (
+        <>
+          {work.partial && (
+            <p className="small muted">
+              Only {work.threads.length.toLocaleString()} threads and {work.stages.length.toLocaleString()} stages are
+              drawn or counted here.{' '}
+              <Link href={threadsOf(run)} className="underlined">
+                List all its threads
+              </Link>
+            </p>
           )}
-        </div>
-        <WaitFacts wait={wait} />
-      </div>
-      <Badge tone={wait.ask ? 'warn' : 'neutral'}>
-        {wait.ask?.needsApproval
-          ? 'Approval'
-          : wait.kind === 'ASK'
-            ? 'Answer'
-            : wait.kind === 'THREAD'
-              ? 'Task'
-              : label(wait.kind)}
-      </Badge>
-    </li>
+          {work.root.children.length > 0 ? <As work={work} /> : <p className="muted">Its threads were deleted.</p>}
+        </>
+      )}
+    </LoadedPart>
   )
 }
 
-function Controls({ run }: { run: Run }): ReactNode {
-  const paused = !!useRunSpending(run.key, true).data?.run?.pause
-  return (
-    <>
-      <PauseButton scope={{ run: run.key }} paused={paused} />
-      <AbortRunButton run={run.key} />
-    </>
-  )
-}
-
-function Body({ run }: { run: Run }): ReactNode {
-  const roots = useMemo(() => growTree(run.threads.nodes, run.stages.nodes), [run])
-  const asks = useLive(RunAsksDocument, { key: run.key }, { on: 'any' }).data?.asks.nodes ?? []
-  const waits = useWaits({ run: run.key }) ?? []
-  const partial = run.threads.pageInfo.hasNextPage || run.stages.pageInfo.hasNextPage
-  const spending = useRunSpending(run.key, !run.outcome)
-  const pause = spending.data?.run?.pause
-  if (roots.length === 0) return <Empty Icon={SearchX} title="This run's threads were deleted" />
+function Body({ run, onMore }: { run: Run; onMore: (() => void) | undefined }): ReactNode {
+  const filters = useFilters()
+  const view = (Object.keys(VIEWS) as View[]).find((one) => one === filters.get('view')) ?? ''
+  const details = useRef<HTMLElement>(null)
+  function openDiffs(): void {
+    filters.set('view', 'diffs')
+    details.current?.scrollIntoView({ block: 'start' })
+  }
   return (
     <div className="scroll">
-      {pause && <PauseBanner pause={pause} scope={{ run: run.key }} runId={run.id} />}
-      <div className="column full">
-        <Stages run={run} />
-        <RunSpending from={spending} />
-        <Section
-          title="Graph"
-          actions={
-            partial && (
-              <span className="small muted">
-                Only the first {run.threads.nodes.length} threads and {run.stages.nodes.length} stages are drawn.
-              </span>
-            )
-          }
-        >
-          <Graph roots={roots} />
-        </Section>
-        <Section
-          title="Timeline"
-          actions={
-            <span className="row small muted">
-              <span className="dot warn" /> waiting for an answer
+      <div className="run">
+        <Headline run={run} />
+        <div className="answers">
+          <div className="stack tight">
+            <Blockers run={run} onMore={onMore} />
+            <Ending run={run} />
+          </div>
+          <div className="totals">
+            <RunSpending run={run.key} active={!run.outcome} />
+            <ChangeSummary run={run} onOpen={openDiffs} />
+          </div>
+        </div>
+        <section ref={details} className="stack tight" aria-label={VIEWS[view]}>
+          <div className="row wrap views">
+            <Tabs label="View" options={VIEWS} value={view} onChange={(value) => filters.set('view', value)} />
+            <span className="row push">
+              {!run.outcome && <RerunButton run={run} />}
+              <Link href={threadsOf(run)} className="button quiet">
+                <List /> List threads
+              </Link>
+              <a href={graphiqlFor(run)} target="_blank" rel="noreferrer" className="button quiet">
+                <Braces /> Open in GraphiQL
+              </a>
             </span>
-          }
-        >
-          <Timeline roots={roots} asks={asks} />
-        </Section>
-        {waits.length > 0 && (
-          <Section title="Who waits on whom" count={waits.length}>
-            <ul className="items">
-              {waits.map((wait) => (
-                <Wait key={keyOfWait(wait)} wait={wait} />
-              ))}
-            </ul>
-          </Section>
-        )}
+          </div>
+          {view === 'diffs' ? (
+            <Diffs run={run} />
+          ) : view === 'waits' ? (
+            <WaitList filter={{ run: run.key }} />
+          ) : (
+            <Drawing run={run} As={view === 'graph' ? Graph : Timeline} />
+          )}
+          <Json title="Inputs" value={Object.keys(run.inputs ?? {}).length > 0 ? run.inputs : null} />
+        </section>
       </div>
     </div>
   )
 }
 
+const BLOCKERS = { atFirst: 3, more: 20, most: 200 }
+
 export function RunPage({ id }: { id: string }): ReactNode {
   const { canWrite } = useMe()
-  const query = useLive(RunDocument, { id }, { on: 'any' })
+  const [blockers, setBlockers] = useState(BLOCKERS.atFirst)
+  // That a task has been taken up, or an ask seen, is no event.
+  const query = useLive(RunDocument, { id, blockers }, { on: 'any', keep: true, pollSeconds: 5 })
   const run = query.data?.node?.__typename === 'Run' ? query.data.node : undefined
+  const onMore = blockers < BLOCKERS.most ? () => setBlockers(blockers + BLOCKERS.more) : undefined
   return (
     <Page
       title={run ? nameOfRun(run) : 'Run'}
       up={{ href: '/runs', text: 'Runs' }}
-      note={
-        run && (
-          <>
-            {run.outcome && <StateBadge state={runState(run)} />}
-            <span className="muted nowrap wide-only">{tally(run.threadCounts)}</span>
-          </>
-        )
-      }
       actions={
         run && (
           <>
-            {canWrite && !run.outcome && <Controls run={run} />}
+            {canWrite && !run.outcome && (
+              <>
+                <PauseButton scope={{ run: run.key }} paused={!!run.pause} />
+                <AbortRunButton run={run.key} />
+              </>
+            )}
             <ExportButton what="run" of={{ run: run.key }} />
-            <Link
-              href={`/threads?run=${encodeURIComponent(run.key)}`}
-              className="button quiet"
-              aria-label="List threads"
-              title="List threads"
-            >
-              <List /> <span className="wide-only">List threads</span>
-            </Link>
           </>
         )
       }
@@ -151,7 +145,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
       <Loaded from={query}>
         {() =>
           run ? (
-            <Body run={run} />
+            <Body run={run} onMore={onMore} />
           ) : (
             <Empty
               Icon={SearchX}

@@ -1,28 +1,61 @@
-// A workflow's stages in words, with the ways to let its run go on.
-import { RotateCcw } from 'lucide-react'
+// A stage in words, and the ways to cancel one or run a workflow's again.
+import { Ban, RotateCcw } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { Link } from 'wouter'
+import { CancelStageDocument } from '../../client/generated/operations.js'
 import { useAction } from '../api/hooks'
 import { useMe } from '../api/session'
-import { Json } from '../content/code'
-import { RerunWorkflowDocument, type RunQuery, type RunStageFragment } from '../generated/operations'
+import { RerunWorkflowDocument, type RunStageFragment } from '../generated/operations'
 import { FormDialog, Opener } from '../ui/dialog'
 import { Field } from '../ui/form'
-import { Section } from '../ui/page'
-import { AWAITING_APPROVAL, stageState, StateIcon, STATES } from '../ui/status'
-
-export type Run = Extract<RunQuery['node'], { __typename: 'Run' }>
+import { stageState, STATES } from '../ui/status'
+import { useWork, type Run } from './reading'
 
 export function summaryOf(stage: RunStageFragment): string {
   const { status, reason, taskCount, completedCount, quorum, skippedTasks } = stage
   const state = stageState(stage)
   const words = stage.replaced ? `${state.text} · ${STATES[status].text}` : state.text
   if (reason) return `${words} · ${reason}`
-  // A stage with a task for each item has none until it starts.
-  if (taskCount === 0 || state === AWAITING_APPROVAL) return words
+  if (state === STATES.PENDING) {
+    const after = stage.needs.length > 0 ? ` · after ${stage.needs.map(({ name }) => name).join(', ')}` : ''
+    return `${words}${after}${stage.needsApproval ? ' · will ask for approval' : ''}`
+  }
+  if (!stage.startedAt || taskCount === 0) return words
   const needed = quorum < taskCount ? `, needs ${quorum}` : ''
   const skipped = skippedTasks.length > 0 ? `, ${skippedTasks.length} skipped` : ''
   return `${words} · ${completedCount} of ${taskCount} done${needed}${skipped}`
+}
+
+function CancelStage({ stage, onClose }: { stage: RunStageFragment; onClose(): void }): ReactNode {
+  const action = useAction(CancelStageDocument)
+  return (
+    <FormDialog
+      title="Cancel this stage?"
+      verb="Cancel stage"
+      danger
+      action={action}
+      onClose={onClose}
+      onSend={() => action.run({ stageId: stage.id }, onClose)}
+    >
+      <p>
+        The running tasks of <bdi>{stage.name}</bdi> are abandoned, and the stages that need it are cancelled.
+      </p>
+    </FormDialog>
+  )
+}
+
+export function CancelStageButton({ stage }: { stage: RunStageFragment }): ReactNode {
+  return (
+    useMe().canWrite &&
+    !stage.finishedAt && (
+      <Opener
+        className="button icon push"
+        label={`Cancel the stage ${stage.name}`}
+        dialog={(onClose) => <CancelStage stage={stage} onClose={onClose} />}
+      >
+        <Ban />
+      </Opener>
+    )
+  )
 }
 
 function Rerun({ run, stages, onClose }: { run: string; stages: RunStageFragment[]; onClose(): void }): ReactNode {
@@ -71,62 +104,17 @@ function Rerun({ run, stages, onClose }: { run: string; stages: RunStageFragment
   )
 }
 
-function Stage({ stage }: { stage: RunStageFragment }): ReactNode {
-  const { canWrite } = useMe()
-  const state = stageState(stage)
+export function RerunButton({ run }: { run: Run }): ReactNode {
+  const own = useWork(run.key).data?.stages.filter(({ ofWorkflow, replaced }) => ofWorkflow && !replaced) ?? []
   return (
-    <li className="item">
-      <StateIcon state={state} />
-      <div className="what">
-        <div>
-          <bdi className="strong">{stage.name}</bdi>{' '}
-          {stage.needs.length > 0 && (
-            <span className="small muted">after {stage.needs.map(({ name }) => name).join(', ')}</span>
-          )}
-        </div>
-        <div className="small muted">
-          {summaryOf(stage)}
-          {stage.needsApproval && !stage.approval && !stage.finishedAt && ' · will ask for approval'}
-        </div>
-      </div>
-      {state === AWAITING_APPROVAL && (
-        <Link href={`/consultations/${stage.approval?.id}`} className={`button ${canWrite ? 'primary' : ''}`}>
-          {canWrite ? 'Decide' : 'See the request'}
-        </Link>
-      )}
-    </li>
-  )
-}
-
-/** Without a workflow it lists only the stages that wait for a person. */
-export function Stages({ run }: { run: Run }): ReactNode {
-  const { canWrite } = useMe()
-  const own = run.stages.nodes.filter(({ ofWorkflow, replaced }) => ofWorkflow && !replaced)
-  const listed = run.stages.nodes.filter((stage) => own.includes(stage) || stageState(stage) === AWAITING_APPROVAL)
-  if (listed.length === 0) return null
-  return (
-    <Section
-      title={run.workflow ? `Stages of ${run.workflow}` : 'Stages to approve'}
-      actions={
-        canWrite &&
-        own.length > 0 && (
-          <Opener
-            className={`button ${run.outcome === 'FAILED' ? 'primary' : ''}`}
-            dialog={(onClose) => <Rerun run={run.key} stages={own} onClose={onClose} />}
-          >
-            <RotateCcw /> Run again
-          </Opener>
-        )
-      }
-    >
-      <div className="stack tight">
-        <ul className="items">
-          {listed.map((stage) => (
-            <Stage key={stage.id} stage={stage} />
-          ))}
-        </ul>
-        <Json title="Inputs" value={Object.keys(run.inputs ?? {}).length > 0 ? run.inputs : null} />
-      </div>
-    </Section>
+    useMe().canWrite &&
+    own.length > 0 && (
+      <Opener
+        className={`button ${run.outcome === 'FAILED' ? 'primary' : 'quiet'}`}
+        dialog={(onClose) => <Rerun run={run.key} stages={own} onClose={onClose} />}
+      >
+        <RotateCcw /> Run again
+      </Opener>
+    )
   )
 }

@@ -1,14 +1,22 @@
-// A run as a forest of boxes. A box is a thread, or a stage with its tasks inside.
-import type { RunStageFragment, RunThreadFragment } from '../generated/operations'
+// A run as a forest of boxes. A box is a thread, a stage with its tasks inside, or a count of what is folded away.
+import type { RunStageFragment } from '../generated/operations'
+import type { Branch, Folding } from './outline'
 
-export type Box = {
+export interface Box {
   id: string
+  /** What it stands for, or else what has the folded work that it counts. */
+  branch: Branch
+  counts: boolean
+  /** A stage's tasks that show. */
+  tasks: Branch[]
+  /** Those of a stage's tasks that do not, or what it counts. */
+  hidden: Branch[]
   children: Box[]
   /** The thread that it was split from, or the last in line of the stages that it needs. */
   sourceId: string | undefined
   /** The other stages that it needs, without those that it needs through another anyway. */
   joinedIds: string[]
-} & ({ thread: RunThreadFragment; stage?: undefined } | { stage: RunStageFragment; tasks: RunThreadFragment[] })
+}
 
 /** For each stage, those that it needs directly, beginning with the one that has the longest line before it. */
 function directNeeds(stages: RunStageFragment[]): (id: string) => string[] {
@@ -30,30 +38,62 @@ function directNeeds(stages: RunStageFragment[]): (id: string) => string[] {
   return (id) => lineOf(id).direct
 }
 
-export function growTree(threads: RunThreadFragment[], stages: RunStageFragment[]): Box[] {
-  const needsOf = directNeeds(stages)
-  const boxes = stages.map((stage): Box => {
-    const [sourceId = stage.outerThread?.id, ...joinedIds] = needsOf(stage.id)
-    return { id: stage.id, stage, tasks: [], children: [], sourceId, joinedIds }
-  })
-  const boxOf = new Map(boxes.map((box) => [box.id, box]))
-  for (const thread of threads) {
-    let box = boxOf.get(thread.stage?.id ?? '')
-    if (box?.stage) box.tasks.push(thread)
-    else boxes.push((box = { id: thread.id, thread, children: [], sourceId: thread.outerThread?.id, joinedIds: [] }))
-    boxOf.set(thread.id, box)
+export function growTree(root: Branch, folding: Folding): Box[] {
+  const boxes: Box[] = []
+  const boxOf = new Map<string, Box>()
+  function add(branch: Branch, sourceId: string, own?: Partial<Box>): Box {
+    const box = {
+      id: branch.id,
+      branch,
+      counts: false,
+      tasks: [],
+      hidden: [],
+      children: [],
+      sourceId,
+      joinedIds: [],
+      ...own,
+    }
+    boxes.push(box)
+    boxOf.set(box.id, box)
+    return box
   }
+  function addInside(outer: Branch): void {
+    const { shown, hidden } = folding.split(outer)
+    for (const branch of shown) {
+      const box = add(branch, outer.id)
+      if (branch.stage) ({ shown: box.tasks, hidden: box.hidden } = folding.split(branch))
+      for (const thread of branch.stage ? box.tasks : [branch]) {
+        boxOf.set(thread.id, box)
+        addInside(thread)
+      }
+    }
+    if (hidden.length > 0) add(outer, outer.id, { id: `in ${outer.id}`, counts: true, hidden })
+  }
+  addInside(root)
+
+  const stageOf = ({ branch, counts }: Box): RunStageFragment | undefined => (counts ? undefined : branch.stage)
+  const needsOf = directNeeds(boxes.flatMap((box) => stageOf(box) ?? []))
   const roots: Box[] = []
-  // Past their prefixes, ids sort by age. A following stage comes first, to keep a pipeline on one line, and a replaced one last.
-  const follows = (box: Box): number => (box.stage?.replaced ? -1 : Number(!!box.stage?.needs[0]))
-  for (const box of boxes.sort((a, b) => follows(b) - follows(a) || (a.id.slice(4) < b.id.slice(4) ? -1 : 1)))
-    (boxOf.get(box.sourceId ?? '')?.children ?? roots).push(box)
+  // A following stage comes first, to keep a pipeline on one line, and a replaced one last.
+  const follows = (box: Box): number => (stageOf(box)?.replaced ? -1 : Number(!!stageOf(box)?.needs[0]))
+  for (const box of boxes.sort((a, b) => follows(b) - follows(a))) {
+    if (stageOf(box)) [box.sourceId = box.sourceId, ...box.joinedIds] = needsOf(box.id)
+    ;(boxOf.get(box.sourceId ?? '')?.children ?? roots).push(box)
+  }
   return roots
 }
 
-export const SIZE = { width: 232, across: 40, down: 14, thread: 84, stageHead: 56, task: 28, stageFoot: 6, pad: 16 }
-/** A larger stage ends in a line that counts the rest. The timeline has them all. */
-export const MAX_TASKS_SHOWN = 8
+export const SIZE = {
+  width: 232,
+  across: 40,
+  down: 14,
+  thread: 84,
+  count: 44,
+  stageHead: 56,
+  task: 28,
+  stageFoot: 6,
+  pad: 16,
+}
 
 export interface Placed {
   box: Box
@@ -68,14 +108,15 @@ export interface Placed {
 const PORT = 22
 
 function heightOf(box: Box): number {
-  if (!box.stage) return SIZE.thread
-  const rows = Math.min(box.tasks.length, MAX_TASKS_SHOWN + 1)
+  if (box.counts) return SIZE.count
+  if (!box.branch.stage) return SIZE.thread
+  const rows = box.tasks.length + Number(box.hidden.length > 0)
   return SIZE.stageHead + rows * SIZE.task + (rows > 0 ? SIZE.stageFoot : 0)
 }
 
 function exitOf({ box, y }: Placed, sourceId: string | undefined): number {
-  const row = box.stage ? box.tasks.findIndex(({ id }) => id === sourceId) : -1
-  return y + (row < 0 ? PORT : SIZE.stageHead + (Math.min(row, MAX_TASKS_SHOWN) + 0.5) * SIZE.task)
+  const row = box.tasks.findIndex(({ id }) => id === sourceId)
+  return y + (row < 0 ? PORT : SIZE.stageHead + (row + 0.5) * SIZE.task)
 }
 
 /** Crosses the gap between two columns, which begins at `x`. */
@@ -121,20 +162,4 @@ export function layOut(roots: Box[]): { placed: Placed[]; width: number; height:
     width: Math.max(0, ...placed.map(({ x }) => x)) + SIZE.width + SIZE.pad,
     height: bottom - SIZE.down + SIZE.pad,
   }
-}
-
-export type Line = { depth: number } & ({ thread: RunThreadFragment; stage?: undefined } | { stage: RunStageFragment })
-
-/** The same tree as indented lines, in which a following stage stands level with the one before. */
-export function flatten(boxes: Box[], depth = 0): Line[] {
-  return boxes.flatMap((box): Line[] => {
-    const from = (id: string, at: number): Line[] =>
-      flatten(
-        box.children.filter(({ sourceId }) => sourceId === id),
-        at,
-      )
-    if (!box.stage) return [{ depth, thread: box.thread }, ...from(box.id, depth + 1)]
-    const tasks = box.tasks.flatMap((thread) => [{ depth: depth + 1, thread }, ...from(thread.id, depth + 2)])
-    return [{ depth, stage: box.stage }, ...tasks, ...from(box.id, depth)]
-  })
 }

@@ -48,7 +48,7 @@ const Views = memo(function Views(): ReactNode {
         <Route path="/threads/:id">{({ id }) => <ThreadPage id={id} />}</Route>
         <Route path="/new" component={Start} />
         <Route path="/runs" component={RunList} />
-        <Route path="/runs/:id">{({ id }) => <RunPage id={id} />}</Route>
+        <Route path="/runs/:id">{({ id }) => <RunPage key={id} id={id} />}</Route>
         <Route path="/workflows" component={WorkflowList} />
         <Route path="/workflows/:name">{({ name }) => <WorkflowPage name={name} />}</Route>
         <Route path="/consultations" component={ConsultationList} />

@@ -1,5 +1,6 @@
 import {
   Bot,
+  Braces,
   ChartColumn,
   Inbox,
   Keyboard,
@@ -100,6 +101,9 @@ export function Sidebar({ live }: { live: boolean }): ReactNode {
             Settings
           </Place>
         )}
+        <a href="/graphql" target="_blank" rel="noreferrer" className="nav-link">
+          <Braces /> GraphiQL
+        </a>
         {attention?.conversations[0] && (
           <Link href={`/threads?kind=conversation&with=${encodeURIComponent(me.name)}`} className="nav-heading">
             Your conversations

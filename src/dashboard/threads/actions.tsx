@@ -22,7 +22,7 @@ import { ActorSelect, Field, NumberInput, TextArea } from '../ui/form'
 import { DeleteThread } from './delete'
 
 interface Props {
-  thread: ThreadBriefFragment & Partial<Omit<ThreadDetailFragment, 'child'>>
+  thread: ThreadBriefFragment & Partial<Omit<ThreadDetailFragment, 'child' | 'pause'>>
   onClose(): void
 }
 
@@ -50,6 +50,7 @@ function Abort({ thread, onClose }: Props): ReactNode {
 
 function Extend({ thread, onClose }: Props): ReactNode {
   const action = useAction(ExtendThreadDocument, { keyed: true })
+  const idle = thread.idleTimeoutSeconds && duration(thread.idleTimeoutSeconds * 1000)
   return (
     <FormDialog
       title="Extend this thread"
@@ -68,13 +69,22 @@ function Extend({ thread, onClose }: Props): ReactNode {
         )
       }
     >
-      <p>Its idle time starts afresh. What you leave empty stays as it is.</p>
-      <Field label="Minutes to add to the deadline">
+      <p>{idle && 'Its idle time starts afresh. '}What you leave empty stays as it is.</p>
+      <Field
+        label="Minutes to add"
+        hint={
+          thread.stalledAt
+            ? 'It has stalled, so they are added both to its deadline and to the time that it may be idle.'
+            : 'They are added to its deadline.'
+        }
+      >
         <NumberInput name="seconds" unit={60} defaultValue={60} />
       </Field>
-      <Field label="Minutes that it may be idle" hint={`Now ${duration((thread.idleTimeoutSeconds ?? 0) * 1000)}.`}>
-        <NumberInput name="idleTimeoutSeconds" unit={60} />
-      </Field>
+      {idle && (
+        <Field label="Minutes that it may be idle" hint={`It now times out after ${idle} without a word.`}>
+          <NumberInput name="idleTimeoutSeconds" unit={60} />
+        </Field>
+      )}
       <Field label="Questions that it may ask" hint={`Now ${thread.maxQuestions}, with ${thread.questionCount} used.`}>
         <NumberInput name="maxQuestions" />
       </Field>

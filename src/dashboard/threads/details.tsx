@@ -10,6 +10,7 @@ import { Json } from '../content/code'
 import { RemoveParticipantDocument, type ThreadDetailFragment, type WhoFragment } from '../generated/operations'
 import { Actor } from '../ui/actor'
 import { Problem } from '../ui/form'
+import { More } from '../ui/page'
 import { askState, StateBadge, StateIcon, ThreadProgress, threadState, waitsOnPeople, type State } from '../ui/status'
 import { useKept } from '../ui/steady'
 import { Ago, Until } from '../ui/time'
@@ -79,7 +80,7 @@ function Facts({ thread }: Props): ReactNode {
 }
 
 function Waits({ thread }: Props): ReactNode {
-  const waits = useWaits({ threadId: thread.id })
+  const { data: waits, more } = useWaits({ threadId: thread.id })
   if (thread.importedAt)
     return (
       <section className="stack tight">
@@ -102,6 +103,7 @@ function Waits({ thread }: Props): ReactNode {
           <WaitFacts wait={wait} />
         </div>
       ))}
+      <More more={more} />
     </section>
   )
 }

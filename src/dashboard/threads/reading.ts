@@ -88,8 +88,7 @@ export function useThread(
         signal: leaving.signal,
         onStart: refresh,
         onEvent(event) {
-          const message = event.__typename === 'MessageEvent' ? event.message : undefined
-          if (message && message.type !== 'STATUS') drafts.sent(message.from.id, message.sequence)
+          drafts.hear(event)
           refresh()
         },
       },

@@ -15,6 +15,7 @@ import {
   RotateCcw,
   Undo2,
   Unplug,
+  UserRound,
   type LucideIcon,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -23,7 +24,6 @@ import type {
   AskStatus,
   AttemptOutcome,
   PauseBriefFragment,
-  RunOutcome,
   RunStageFragment,
   StageStatus,
   ThreadState,
@@ -83,6 +83,7 @@ export const STALLED = state('Stalled', 'warn', CirclePause)
 const IMPORTED = state('Imported', 'neutral', CirclePause)
 const ASKING = state('Waiting', 'warn', CircleQuestionMark)
 
+export const WITH_PERSON = state('Waiting for a person', 'warn', UserRound)
 const LANDING = state('Being landed', 'accent', GitMerge)
 const PUT_OFF = state('Put off', 'neutral', Clock)
 
@@ -92,17 +93,13 @@ export function pauseState({ reason, by, explanation }: PauseBriefFragment): Sta
 }
 
 const REPLACED = state('Replaced', 'neutral', RotateCcw)
-export const AWAITING_APPROVAL = state('Awaiting approval', 'warn', CircleAlert)
+const AWAITING_APPROVAL = state('Awaiting approval', 'warn', CircleAlert)
 
 export function stageState({ status, pause, finishedAt, replaced, approval }: RunStageFragment): State {
   if (replaced) return REPLACED
   if (finishedAt) return STATES[status]
   if (approval && !approval.resolvedAt) return AWAITING_APPROVAL
   return pause ? pauseState(pause) : STATES[status]
-}
-
-export function runState({ outcome }: { outcome?: RunOutcome | null }): State {
-  return STATES[outcome ?? 'ACTIVE']
 }
 
 export function threadState(thread: ThreadStateFragment): State {
@@ -113,6 +110,7 @@ export function threadState(thread: ThreadStateFragment): State {
   if (notBefore) return { ...PUT_OFF, why: thread.notBeforeReason ?? undefined }
   if (stalledAt) return STALLED
   if (thread.review?.phase === 'LANDING') return LANDING
+  if (child?.__typename === 'Person' && (state === 'QUEUED' || state === 'RUNNING')) return WITH_PERSON
   return state === 'WAITING' && waitingOn?.id !== child?.id ? ASKING : STATES[state ?? status]
 }
 
@@ -129,6 +127,7 @@ export function standingOf(thread: ThreadStateFragment): { words: string; who?: 
   if (status === 'ACTIVE' && thread.pause) return { words: text }
   if (status === 'ACTIVE' && thread.notBefore) return { words: why ? `${text}: ${excerpt(why)}` : text }
   if (stalledAt) return { words: `${text} on`, who: child }
+  if (text === WITH_PERSON.text) return { words: 'Waiting on', who: child }
   if (state === 'QUEUED') return { words: `${text} for`, who: child }
   if (state === 'IN_REVIEW')
     return waitingOn ? { words: `${text} by`, who: waitingOn } : { words: `${text} by any operator` }

@@ -6,7 +6,7 @@ import { readAll, useLiveRead } from '../api/hooks'
 import { useMe } from '../api/session'
 import { WorkflowsDocument, type SavedWorkflowFragment } from '../generated/operations'
 import { Empty, Loaded, Page, ReadFailure } from '../ui/page'
-import { runState } from '../ui/status'
+import { STATES } from '../ui/status'
 import { FULL, Until } from '../ui/time'
 import { counted } from '../ui/words'
 
@@ -37,7 +37,7 @@ export function Schedule({
           {' '}
           ·{' '}
           <Link href={`/runs/${last.id}`} className="link">
-            Last scheduled run: {runState(last).text.toLowerCase()}
+            Last scheduled run: {STATES[last.outcome ?? 'ACTIVE'].text.toLowerCase()}
           </Link>
         </>
       )}
