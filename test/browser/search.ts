@@ -30,7 +30,7 @@ test('a hit is shown wherever it lies, and Back finds the hits and the dates as 
   const hits = page.locator('.hit-line')
   const markedInView = () =>
     page.evaluate(() => {
-      const { CSS, document } = globalThis as any
+      const { CSS, document } = globalThis
       const [range] = CSS.highlights.get('sought') ?? []
       const { x, y } = range?.getBoundingClientRect() ?? { x: 0, y: 0 }
       const there = document.elementFromPoint(x + 2, y + 2)

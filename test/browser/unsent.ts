@@ -120,6 +120,7 @@ describe('what is typed', () => {
     await sees(page, 'There is no such thread')
     await page.keyboard.type(' go to c')
     expect(page.url()).toContain(doomed.id)
+    await holds(page.getByLabel('Unsent text', { exact: true }), 'Please')
     await page.keyboard.press('Escape')
     await page.keyboard.type('gt')
     await page.waitForURL('**/threads')
@@ -138,10 +139,10 @@ describe('what is typed', () => {
       .setInputFiles({ name: 'old.json', mimeType: 'application/json', buffer: Buffer.from(JSON.stringify(history)) })
     let release
     const held = new Promise((resolve) => (release = resolve))
-    // The import first reads the server's limits, on the page's socket. Its file is what can be held up.
+    // Its requests go over the page's socket, so it is the reading of the file that is held up.
     await page.exposeFunction('held', () => held)
     await page.evaluate(() => {
-      const { Blob, TransformStream, held } = globalThis as any
+      const { held } = globalThis
       const { stream } = Blob.prototype
       Blob.prototype.stream = function () {
         return stream.call(this).pipeThrough(new TransformStream({ start: held }))

@@ -16,6 +16,7 @@ import type { AgentProfileFragment, PersonFragment, WhoFragment } from '../gener
 import { Actor } from '../ui/actor'
 import { Tabs, useFilters } from '../ui/filters'
 import { ActorSelect, Field, Form, NumberInput, Problem, SEND_KEYS, TextArea, type Entries } from '../ui/form'
+import { Leftover } from '../ui/leftover'
 import { Empty, Loaded, Page } from '../ui/page'
 import { fieldError } from '../ui/problem'
 
@@ -328,6 +329,7 @@ export function Start(): ReactNode {
           </Loaded>
         </div>
       </div>
+      {!me.canWrite && <Leftover draft={DRAFT} />}
     </Page>
   )
 }

@@ -8,6 +8,7 @@ import { MarkSeen } from '../attention/attention'
 import { HeldBack, PauseButton } from '../pauses/pause'
 import { ExportButton } from '../records/export'
 import { Problem } from '../ui/form'
+import { Leftover } from '../ui/leftover'
 import { Empty, Loaded, NewConversation, Page } from '../ui/page'
 import { StateIcon, threadState } from '../ui/status'
 import { titleOf } from '../ui/words'
@@ -79,7 +80,7 @@ export function ThreadPage({ id }: { id: string }): ReactNode {
               <div className="talk">
                 <Transcript thread={thread} messages={thread.messages.nodes} reading={reading} drafts={drafts} />
                 <ReviewBar thread={thread} reading={reading} />
-                {canWrite && <Composer thread={thread} reading={reading} />}
+                {canWrite ? <Composer thread={thread} reading={reading} /> : <Leftover draft={id} />}
               </div>
               <Details thread={thread} />
             </div>
@@ -101,6 +102,7 @@ export function ThreadPage({ id }: { id: string }): ReactNode {
           )
         }
       </Loaded>
+      {thread === null && <Leftover draft={id} />}
     </Page>
   )
 }

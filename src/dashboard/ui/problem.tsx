@@ -22,10 +22,14 @@ function controlFor(form: HTMLFormElement, field: string): Control | undefined {
   )
 }
 
+function labelOf(control: Control | undefined): string | undefined {
+  return (control?.labels?.[0]?.textContent ?? control?.ariaLabel)?.replace(' (optional)', '')
+}
+
 /** The server's refusal, in the field's own label and unit. */
 function reworded({ message, details }: ParleyError, control: Control): string {
   const { field, min = -Infinity, max = Infinity } = details as { field: string; min?: number; max?: number }
-  const label = (control.labels?.[0]?.textContent ?? control.ariaLabel ?? field).replace(' (optional)', '')
+  const label = labelOf(control) ?? field
   const unit = unitOf(control)
   const given = Number(control.value) * unit
   if (given > max) return `${label} must be at most ${(Math.floor((100 * max) / unit) / 100).toLocaleString()}.`
@@ -34,7 +38,10 @@ function reworded({ message, details }: ParleyError, control: Control): string {
     const least = (min / unit).toLocaleString(undefined, { maximumSignificantDigits: 3, roundingMode: 'ceil' })
     return `${label} must be at least ${least}.`
   }
-  return message.startsWith(`${field} `) ? label + message.slice(field.length) : message
+  if (!message.startsWith(`${field} `)) return message
+  // It may name another field, as when one must not be above the other.
+  const named = (name: string): string => labelOf(controlFor(control.form!, name))?.toLowerCase() ?? name
+  return label + message.slice(field.length).replace(/(?<= )[a-z]+[A-Z]\w+/g, named)
 }
 
 interface Failure {

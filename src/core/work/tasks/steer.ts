@@ -104,7 +104,8 @@ export const extendThread = operation<ExtendThreadInput, Thread>('extendThread',
       once.one(tx, tx.threads, async () => {
         const { thread, deadlineAt } = await reachDelegation(tx, me, input.threadId, 'extend')
         const extended = addSeconds(deadlineAt, input.seconds ?? 0)
-        checkDuration('The time left after extending', Math.max(1, (extended.getTime() - tx.now.getTime()) / 1000))
+        const left = Math.ceil((deadlineAt.getTime() - tx.now.getTime()) / 1000)
+        checkRange('seconds', input.seconds, 0, Math.max(0, MAX_SECONDS - left))
         const { seconds, idleTimeoutSeconds, maxQuestions } = input
         const limits = JSON.stringify({ seconds, idleTimeoutSeconds, maxQuestions })
         if (me.kind === 'PERSON') requirePerson(tx, `extend the task ${quote(thread.title)} with ${limits}`)
