@@ -16,7 +16,7 @@ function FailedRead(): ReactNode {
     error && (
       <div className="notice bad" role="alert">
         <CloudOff />
-        <span className="what">A read failed, so part of this page is missing or out of date. {error.message}</span>
+        <span className="what">Part of this page is missing or out of date. {error.message}</span>
         <button className="button" aria-busy={busy} onClick={retry}>
           Retry
         </button>
@@ -30,7 +30,8 @@ export function Notices({ offline }: { offline: boolean }): ReactNode {
     <div className="notices">
       {offline ? (
         <div className="notice warn" role="status">
-          <WifiOff /> Connection lost. Reconnecting… Nothing will be missed.
+          <WifiOff />
+          <span className="what">Connection lost. Reconnecting… Nothing will be missed.</span>
         </div>
       ) : (
         <FailedRead />
