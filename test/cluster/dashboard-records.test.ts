@@ -7,7 +7,7 @@ afterAll(closeBrowser)
 
 test.runIf(findChromium())('a browser searches and exports on one node, and imports that on the other', async () => {
   const { parley, admin, architect, coder, thread } = await startTeam()
-  const two = await parley.addNode()
+  const two = await parley.addNode({ PORT: '0' })
   await coder.send(thread, 'CHAT', 'The form needs a captcha, 시장에서')
   await architect.answer(await coder.consult(architect, 'Is a captcha allowed?'), 'Only an easy one')
   await coder.send(thread, 'COMPLETION', 'Done')
