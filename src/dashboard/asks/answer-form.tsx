@@ -58,7 +58,7 @@ function Controls({ ask }: { ask: AskStateFragment }): ReactNode {
   }
   const choose = (choice: string): void => {
     if (choice === offerIn(ask)) send(choice, 'APPROVED')
-    else if (ask.needsApproval) setText(choice)
+    else if (ask.needsApproval) setText(text.trim() && !ask.choices.includes(text) ? `${text}\n${choice}` : choice)
     else send(choice)
   }
   const verdicts = verdictsOf(ask)
