@@ -121,7 +121,11 @@ test('why prints the chain of waits, and wait stops for a question unless told t
   expect(await headings(inner.id)).toEqual(await headings('Lead'))
   expect(await cli.ok('why', '--waiting-on', 'Security')).toMatch(/Is it safe\?\n.*not yet seen\. It goes to people/)
 
-  await lead.send(outer, 'QUESTION', 'By when?')
+  const { ask } = await lead.send(outer, 'QUESTION', 'By when?')
+  await admin.consult(security, 'When can you?', { ask: { causedBy: ask.id } })
+  const { key } = (await admin.thread(outer, 'run { key }')).run
+  expect((await headings('--run', key)).at(-1)).toBe('      └─ admin waits for Security to answer')
+  expect(await cli.ok('runs')).toContain('BLOCKED')
   expect(await cli(['wait', stage.id])).toMatchObject({ code: 6, stdout: expect.stringContaining('By when?') })
   const patient = [cli(['wait', stage.id, '--until-end']), cli(['wait', outer.id, '--until-end'])]
   await lead.send(outer, 'COMPLETION', 'Built')

@@ -1,5 +1,6 @@
 import { relative } from 'node:path'
 import { Command, Option } from 'commander'
+import { shellWord } from '../../protocol/shell.js'
 import { flagOf, readConfig, SETTINGS, type Config } from '../../server/config.js'
 import type { Server } from '../../server/server.js'
 import { STOP_SIGNALS } from '../terminal/hangup.js'
@@ -67,9 +68,7 @@ function shortPath(path: string): string {
 
 function banner({ url, adminTokenFile }: Server, config: Config, link: string | undefined): string {
   const file = adminTokenFile && shortPath(adminTokenFile)
-  const token = file
-    ? `$(cat ${/^[\w./-]+$/.test(file) ? file : `'${file.replaceAll("'", "'\\''")}'`})`
-    : '$PARLEY_ADMIN_TOKEN'
+  const token = file ? `$(cat ${shellWord(file)})` : '$PARLEY_ADMIN_TOKEN'
   return `Parley is ready at ${url}
 
   Dashboard    ${link ?? `${url}/`}

@@ -85,7 +85,7 @@ function printChain(out: Output, hints: Hints, chain: Chain, branch: string, tru
     : (waitingOn?.name ?? (ask?.status === 'OPEN' ? 'any participant' : 'a person'))
   const purpose = {
     ASK: ask?.needsApproval ? ' to approve' : ' to answer',
-    THREAD: thread?.state === 'QUEUED' ? ' to start' : ' to finish',
+    THREAD: thread?.state === 'QUEUED' && waitingOn?.__typename === 'Agent' ? ' to start' : ' to finish',
     REVIEW: ' to review',
     STAGE: '',
   }[kind]

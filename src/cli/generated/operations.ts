@@ -1376,8 +1376,8 @@ export type WaitsQuery = { waits: { nodes: Array<{ kind: WaitKind, since: string
         | { name: string }
         | { name: string }
       , waitingOn?:
-        | { name: string }
-        | { name: string }
+        | { __typename: 'Agent', name: string }
+        | { __typename: 'Person', name: string }
        | null, ask?:
         | { id: string, question: string, needsApproval: boolean, status: AskStatus, causedBy?:
             | { id: string }
@@ -1690,7 +1690,7 @@ export type UpdateWorkspaceMutationVariables = Exact<{
 
 export type UpdateWorkspaceMutation = { updateWorkspace: { workspace: { name: string, dispatcher?: { name: string } | null, requiredConsultants: Array<{ topic: string, agent: { name: string } }>, runBudget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, prices: Array<{ model: string, input: number, cached?: number | null, output: number }>, settings: { askExpirySeconds: number, dispatcherEscalationSeconds: number, highEscalationSeconds: number, idleTimeoutSeconds: number, leaseSeconds: number, lowAskExpirySeconds: number, mandatoryUncertainty: number, maxAgentTurns: number, maxDepth: number, maxLapsedClaims: number, maxLostAttempts: number, workerLeaseSeconds: number, maxQuestions: number, maxRepeatedSteps: number, maxWaitSeconds: number, mediumEscalationSeconds: number, onlineSeconds: number, retentionSeconds: number, quotaBytes: number, optionalUncertainty: number, peopleAskExpirySeconds: number, relaySeconds: number, stallSeconds: number, timeoutSeconds: number, unpricedDollarsPerMillion: number, urgentEscalationSeconds: number, waitSeconds: number } } } };
 
-export type RunSummaryFragment = { workflow?: string | null, outcome?: RunOutcome | null, createdAt: string, key: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null, pause?: { reason: PauseReason, since: string, explanation: string, by?:
+export type RunSummaryFragment = { workflow?: string | null, outcome?: RunOutcome | null, createdAt: string, key: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, blockerCounts: Array<{ kind: BlockerKind, needsPerson: boolean, count: number }>, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null, pause?: { reason: PauseReason, since: string, explanation: string, by?:
       | { name: string }
       | { name: string }
      | null, thread?: { id: string } | null, ask?:
@@ -1704,7 +1704,7 @@ export type RunsQueryVariables = Exact<{
 }>;
 
 
-export type RunsQuery = { runs: { nodes: Array<{ workflow?: string | null, outcome?: RunOutcome | null, createdAt: string, key: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null, pause?: { reason: PauseReason, since: string, explanation: string, by?:
+export type RunsQuery = { runs: { nodes: Array<{ workflow?: string | null, outcome?: RunOutcome | null, createdAt: string, key: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, blockerCounts: Array<{ kind: BlockerKind, needsPerson: boolean, count: number }>, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null, pause?: { reason: PauseReason, since: string, explanation: string, by?:
           | { name: string }
           | { name: string }
          | null, thread?: { id: string } | null, ask?:
@@ -1717,7 +1717,7 @@ export type RunDetailsQueryVariables = Exact<{
 }>;
 
 
-export type RunDetailsQuery = { run?: { inputs?: unknown | null, workflow?: string | null, outcome?: RunOutcome | null, createdAt: string, key: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null, pause?: { reason: PauseReason, since: string, explanation: string, by?:
+export type RunDetailsQuery = { run?: { inputs?: unknown | null, workflow?: string | null, outcome?: RunOutcome | null, createdAt: string, key: string, threadCounts: Array<{ status: ThreadStatus, count: number }>, blockerCounts: Array<{ kind: BlockerKind, needsPerson: boolean, count: number }>, usage: { inputTokens: number, cachedTokens: number, outputTokens: number, cost?: number | null, estimatedCost: number, unpricedTokens: number, steps: number }, budget?: { cost?: number | null, tokens?: number | null, steps?: number | null, threads?: number | null } | null, budgetUsed?: { cost: number, tokens: number, steps: number, threads: number } | null, pause?: { reason: PauseReason, since: string, explanation: string, by?:
         | { name: string }
         | { name: string }
        | null, thread?: { id: string } | null, ask?:
@@ -3208,6 +3208,11 @@ export const RunSummaryFragmentDoc = new TypedDocumentString(`
     status
     count
   }
+  blockerCounts {
+    kind
+    needsPerson
+    count
+  }
 }
     fragment Amounts on Usage {
   inputTokens
@@ -4497,6 +4502,7 @@ export const WaitsDocument = new TypedDocumentString(`
         name
       }
       waitingOn {
+        __typename
         name
       }
       ask {
@@ -5355,6 +5361,11 @@ export const RunsDocument = new TypedDocumentString(`
     status
     count
   }
+  blockerCounts {
+    kind
+    needsPerson
+    count
+  }
 }
 fragment Amounts on Usage {
   inputTokens
@@ -5420,6 +5431,11 @@ export const RunDetailsDocument = new TypedDocumentString(`
   createdAt
   threadCounts {
     status
+    count
+  }
+  blockerCounts {
+    kind
+    needsPerson
     count
   }
 }

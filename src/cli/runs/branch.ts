@@ -1,6 +1,6 @@
 // A run's branch, as the repository around the command has it. The server knows nothing of git.
+import { shellWord } from '../../protocol/shell.js'
 import { runBranch } from '../../runner/git/branches.js'
-import { word } from '../session/hints.js'
 import type { Io } from '../terminal/io.js'
 
 export interface Branch {
@@ -24,5 +24,5 @@ export async function branchOf(key: string, io: Pick<Io, 'cwd' | 'env'>): Promis
 }
 
 export function mergeHint(key: string): string {
-  return `parley merge ${word(key)}`
+  return `parley merge ${shellWord(key)}`
 }

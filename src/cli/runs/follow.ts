@@ -3,8 +3,9 @@ import { hasCode } from '../../client/base/errors.js'
 import { linked, pause } from '../../client/base/signals.js'
 import { readStageThreads } from '../../client/connection/reading.js'
 import { CursorDocument } from '../../client/generated/operations.js'
+import { shellWord } from '../../protocol/shell.js'
 import * as api from '../generated/operations.js'
-import { hintsFor, word } from '../session/hints.js'
+import { hintsFor } from '../session/hints.js'
 import type { Session } from '../session/session.js'
 import { clockTime, describeEvent, tag } from '../terminal/events.js'
 import { EXIT, Exit } from '../terminal/exit.js'
@@ -30,7 +31,7 @@ export async function followRun(
   const stages = await untilEnded(session, key, options).catch((error: unknown) => {
     if (session.signal.aborted)
       session.remark(
-        `The run goes on. See it with "parley show ${word(key)}", or end it with "parley abort --run ${word(key)}".`,
+        `The run goes on. See it with "parley show ${shellWord(key)}", or end it with "parley abort --run ${shellWord(key)}".`,
       )
     throw error
   })
@@ -49,7 +50,7 @@ export async function followRun(
   if (!stopped) return
   throw new Exit(
     EXIT.unsuccessful,
-    `${oneLine(`The stage ${stopped.name} ended as ${stopped.status}. ${stopped.reason ?? ''}`)}\nSee why with "parley show ${word(key)}", and go on with "parley rerun ${word(key)}".`,
+    `${oneLine(`The stage ${stopped.name} ended as ${stopped.status}. ${stopped.reason ?? ''}`)}\nSee why with "parley show ${shellWord(key)}", and go on with "parley rerun ${shellWord(key)}".`,
   )
 }
 

@@ -1,8 +1,9 @@
 // A run as the morning's report: how each stage went, who did what, and what still needs a person.
 import { allPages } from '../../client/connection/reading.js'
 import { counted } from '../../client/reports/counted.js'
+import { shellWord } from '../../protocol/shell.js'
 import * as api from '../generated/operations.js'
-import { hintsFor, word, type Hints } from '../session/hints.js'
+import { hintsFor, type Hints } from '../session/hints.js'
 import { noteMore } from '../session/lists.js'
 import type { Session } from '../session/session.js'
 import { describeAttempt, tag, threadTag } from '../terminal/events.js'
@@ -17,7 +18,8 @@ type Task = api.RunTaskFragment
 
 const NOTE_WIDTH = 200
 
-export function runTag({ outcome, pause }: api.RunSummaryFragment): Span {
+export function runTag({ outcome, pause, blockerCounts }: api.RunSummaryFragment): Span {
+  if (!outcome && !pause && blockerCounts[0]?.needsPerson) return styled('yellow', 'BLOCKED')
   return tag(outcome ?? (pause ? 'PAUSED' : 'RUNNING'))
 }
 
@@ -98,6 +100,9 @@ function printTasks(out: Output, tasks: Task[], limit: number): void {
   }
 }
 
+/** The blockers that are only counted. */
+const HELD: Partial<Record<api.BlockerKind, string>> = { PAUSE: 'paused', PERSON_TASK: 'with people', STALL: 'stalled' }
+
 function printNeeds(
   out: Output,
   run: Run & { branch: Branch | null },
@@ -114,8 +119,16 @@ function printNeeds(
         hints.next(ask),
       ]),
     ...reviews.map(({ id, title, review }) => [`A review of "${title}". ${review?.why ?? ''}`, reviewHint(id)]),
+    ...run.blockerCounts.flatMap(({ kind, count }) => {
+      const tasks = kind === 'PAUSE' && pause ? count - 1 : count
+      return HELD[kind] && tasks > 0
+        ? [[`It has ${counted(tasks, 'task')} ${HELD[kind]}.`, `parley why --run ${shellWord(key)}`]]
+        : []
+    }),
     ...absent.map((name) => [absenceText(name)]),
-    ...(workflow && outcome && outcome !== 'SUCCEEDED' ? [['It did not succeed.', `parley rerun ${word(key)}`]] : []),
+    ...(workflow && outcome && outcome !== 'SUCCEEDED'
+      ? [['It did not succeed.', `parley rerun ${shellWord(key)}`]]
+      : []),
     ...(outcome === 'SUCCEEDED' && branch?.merged === false ? [['Its work is ready to merge.', mergeHint(key)]] : []),
   ]
   out.line('\n', items.length > 0 ? styled('yellow', 'Needs a person') : 'Nothing needs a person.')

@@ -1,6 +1,7 @@
 // What to tell the caller about an open ask. A hint names a command only if that command would work for them.
 import type { Ask } from '../../client/base/types.js'
 import { offerIn } from '../../protocol/offers.js'
+import { shellWord } from '../../protocol/shell.js'
 import { WhoAmIDocument, type HeldFragment, type PauseDetailsFragment } from '../generated/operations.js'
 import type { Session } from './session.js'
 
@@ -10,11 +11,6 @@ export interface Hints {
   next(this: void, ask: Ask): string
   /** The commands that end a pause, or else who can. `run` is the run's key if the whole run is paused. */
   unpause(this: void, pause: PauseDetailsFragment, run: string | undefined): string
-}
-
-/** As one word for a shell. */
-export function word(text: string): string {
-  return /^[\w./:@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
 }
 
 export async function hintsFor(session: Session): Promise<Hints> {
@@ -30,7 +26,7 @@ export async function hintsFor(session: Session): Promise<Hints> {
   return {
     mayAnswer,
     unpause({ reason, by, thread, ask }, run) {
-      const scope = thread?.id ?? (run === undefined ? undefined : `--run ${word(run)}`)
+      const scope = thread?.id ?? (run === undefined ? undefined : `--run ${shellWord(run)}`)
       const mayLift = role ? role !== 'VIEWER' && attended : by?.name === me.name
       if (!mayLift || !scope) return `${role === 'VIEWER' ? 'An operator' : 'A person'} can let it go on.`
       if (reason !== 'BUDGET') return `Go on with "parley resume ${scope}", or end it with "parley abort ${scope}".`

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react'
+import { shellWord } from '../../protocol/shell.js'
 import { useAction } from '../api/hooks'
 import { Code } from '../content/code'
 import { IssueTokenDocument, type WhoFragment } from '../generated/operations'
@@ -9,11 +10,6 @@ import { ActorSelect, CopyButton, Field, NumberInput } from '../ui/form'
 export interface Issued {
   who: WhoFragment
   token: string
-}
-
-/** A name is free text. */
-function shellWord(text: string): string {
-  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
 }
 
 function snippetsFor({ who, token }: Issued): Record<string, { about: string; language: string; text: string }> {
