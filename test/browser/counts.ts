@@ -32,12 +32,13 @@ describe('counts and the record', () => {
   })
 
   test("the transcript says who did what, and shows a program's output as it is", async () => {
-    const { admin, architect, coder, thread } = await startTeam()
+    const { parley, admin, architect, coder, thread } = await startTeam()
     const threadId = thread.id
     await coder.send(thread, 'CHAT', 'In __init__.py, 2*3*4 is **wrong**')
     await admin.answer(await coder.consult(null, 'May I run make?', { threadId, ask: { needsApproval: true } }), '', {
       decision: 'APPROVED',
     })
+    await parley.clock.advance(1)
     const page = await openAs(admin, `/threads/${threadId}`)
     const log = page.getByRole('log')
     await sees(log, 'In __init__.py, 2*3*4 is wrong')

@@ -86,6 +86,7 @@ function Notice({ ask }: { ask: AskStateFragment }): ReactNode {
         {text && (
           <div className="row">
             <textarea readOnly rows={1} aria-label="What you had written" value={text} />
+            <span className="small muted nowrap">Not sent</span>
             <CopyButton text={text} what="what you had written" />
           </div>
         )}

@@ -124,7 +124,7 @@ export function LiveDrafts({
           <div className="row byline">
             <Sender who={from} /> <Activity heardAt={heardAt} />
           </div>
-          <Text text={text} whole />
+          <Text text={text} by={from} whole />
         </div>
       </article>
     ))
