@@ -1,8 +1,6 @@
 """Requests that are retried, and subscriptions that resume, over plain HTTP."""
 
 import asyncio
-import functools
-import ipaddress
 import json
 import os
 import random
@@ -10,12 +8,14 @@ import re
 import ssl
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Coroutine
+from contextlib import AbstractAsyncContextManager
 from typing import Any, TypeVar
 from urllib.parse import quote
 
 import httpx
 
 from ._inputs import Json, to_json
+from ._sockets import Sockets
 from ._tasks import abandon, log, spawn, within
 from .errors import InvalidInputError, ParleyError, TooLargeError, UnauthenticatedError, UnreachableError, from_server
 
@@ -32,7 +32,6 @@ MAX_UNREAD = 100
 EVENT_STREAM = "text/event-stream"
 
 _FAULTS = (ParleyError, httpx.RequestError, OSError)
-_tls = functools.cache(httpx.create_ssl_context)
 
 
 def _base_of(address: str) -> str:
@@ -44,13 +43,6 @@ def _base_of(address: str) -> str:
     except httpx.InvalidURL:
         pass
     raise InvalidInputError(f"{address!r} is not an address such as {DEFAULT_URL}.")
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _body(query: str, variables: Json) -> bytes:
@@ -86,7 +78,7 @@ class Connection:
         # None until the server has answered once.
         self._connected: bool | None = None
         self.closed = False
-        self._clients: dict[asyncio.AbstractEventLoop, httpx.AsyncClient] = {}
+        self._sockets: dict[asyncio.AbstractEventLoop, Sockets] = {}
 
     def copy(self, token: str | None = None) -> "Connection":
         """Another to the same server, with sockets of its own."""
@@ -100,15 +92,17 @@ class Connection:
 
     async def close(self) -> None:
         self.closed = True
-        if client := self._clients.pop(asyncio.get_running_loop(), None):
-            await client.aclose()
+        if sockets := self._sockets.pop(asyncio.get_running_loop(), None):
+            await sockets.close()
 
     async def request(self, query: str, variables: Json, *, token: str = "", once: float | None = None) -> Json:
         """With `once`, there is a single try, of that many seconds."""
         body = _body(query, variables)
 
         async def send() -> Json:
-            return self._data_of(await self._http().post("/graphql", content=body, headers=self._headers(token)))
+            async with self._borrow() as http:
+                response = await http.post("/graphql", content=body, headers=self._headers(token))
+            return self._data_of(response)
 
         if once is None:
             return await self._retrying(send)
@@ -119,7 +113,8 @@ class Connection:
 
     async def download(self, attachment_id: str) -> bytes:
         async def get() -> bytes:
-            response = await self._http().get(f"/attachments/{quote(attachment_id, safe='')}", headers=self._headers())
+            async with self._borrow() as http:
+                response = await http.get(f"/attachments/{quote(attachment_id, safe='')}", headers=self._headers())
             if not response.is_success:
                 self._data_of(response)
             return response.content
@@ -157,9 +152,10 @@ class Connection:
             body, gave = _body(query, variables), False
             try:
                 path = "/graphql?brief" if brief else "/graphql"
-                async with self._http().stream(
-                    "POST", path, content=body, headers=headers, timeout=SILENCE_SECONDS
-                ) as response:
+                async with (
+                    self._borrow() as http,
+                    http.stream("POST", path, content=body, headers=headers, timeout=SILENCE_SECONDS) as response,
+                ):
                     if not response.headers.get("content-type", "").startswith(EVENT_STREAM):
                         await response.aread()
                         self._data_of(response)
@@ -255,19 +251,11 @@ class Connection:
     def _headers(self, token: str = "") -> dict[str, str]:
         return {"authorization": f"Bearer {token or self.token}", "content-type": "application/json"}
 
-    def _http(self) -> httpx.AsyncClient:
-        """Sockets belong to one loop, and a client can outlive it, as with a second `asyncio.run`."""
+    def _borrow(self) -> AbstractAsyncContextManager[httpx.AsyncClient]:
+        """A connection can outlive a loop, as with a second `asyncio.run`."""
         self.check()
         loop = asyncio.get_running_loop()
-        if loop not in self._clients:
-            self._clients = {other: client for other, client in self._clients.items() if not other.is_closed()}
-            self._clients[loop] = httpx.AsyncClient(
-                base_url=self.url,
-                verify=_tls(),
-                timeout=None,
-                # Each wait holds a connection, so a limit would let waits starve the requests that end them.
-                limits=httpx.Limits(max_connections=None, max_keepalive_connections=20),
-                # HTTP_PROXY would otherwise take even this machine's requests, and their token, elsewhere.
-                trust_env=not _is_loopback(httpx.URL(self.url).host),
-            )
-        return self._clients[loop]
+        if loop not in self._sockets:
+            self._sockets = {other: sockets for other, sockets in self._sockets.items() if not other.is_closed()}
+            self._sockets[loop] = Sockets(self.url)
+        return self._sockets[loop].borrow()
