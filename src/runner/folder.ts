@@ -83,6 +83,7 @@ export async function furnish(
     PARLEY_LAST_ERROR: task.lastError ?? undefined,
     PARLEY_REVIEW_OF: task.reviewOf ?? undefined,
     PARLEY_TASK_FILE: taskFile,
+    ...(turn.traceparent && { TRACEPARENT: turn.traceparent, TRACESTATE: undefined }),
     PARLEY_ATTACHMENTS_DIR: attachmentsFolder,
   }
 }

@@ -15,6 +15,7 @@ import { AuditLogs } from '../features/audit/audit-logs.js'
 import type { LogReaders } from '../features/retention/events.js'
 import { withinQuota } from '../features/retention/quota.js'
 import { applyStorageSettings, Retention } from '../features/retention/retention.js'
+import type { Tracer } from '../features/tracing/tracer.js'
 import { WebhookDispatcher } from '../features/webhooks/dispatcher.js'
 import { endWebhooksOf } from '../features/webhooks/progress.js'
 import type { WebhookTransport } from '../features/webhooks/transport.js'
@@ -39,13 +40,15 @@ export interface Assembly extends Services {
 export function assemble(
   config: Config,
   opened: Needs<'database' | 'bus' | 'clock' | 'log'>,
-  outside: { webhookTransport: WebhookTransport; afterCharge(charge: Batch['charges'][number]): void } & Pick<
-    Hooks,
-    'afterWrite'
-  >,
+  outside: {
+    tracer: Tracer | undefined
+    webhookTransport: WebhookTransport
+    afterCharge(charge: Batch['charges'][number]): void
+  } & Pick<Hooks, 'afterWrite'>,
 ): Assembly {
   const { database, bus, clock, log } = opened
   const { limits, archiveDir } = config
+  const { tracer } = outside
   const pacer = new Pacer()
   const writer: Writer = new Writer({
     ...opened,
@@ -54,6 +57,7 @@ export function assemble(
     maxQueuedBytes: limits.maxQueuedBytes,
     lastSeen: (actor) => presence.lastSeen(actor),
     updateState,
+    observe: tracer && ((tx) => tracer.observe(tx)),
     onCommit(workspaceId, { accessChanged, events, woken, charges }) {
       for (const charge of charges) outside.afterCharge(charge)
       if (accessChanged) bus.publish({ kind: 'access' })
@@ -111,6 +115,7 @@ export function assemble(
     webhooks,
     retention,
     audit,
+    tracer,
     logReaders,
     close,
   }

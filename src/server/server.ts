@@ -11,6 +11,8 @@ import { ensureDefaultWorkspace } from '../core/identity/bootstrap.js'
 import { asRefusal } from '../core/operations/refusals.js'
 import { Guard, systemResolver, type Resolver } from '../doors/webhooks/guard.js'
 import { HttpTransport } from '../doors/webhooks/http-transport.js'
+import { traceSettingsOf } from '../features/tracing/settings.js'
+import type { Tracer } from '../features/tracing/tracer.js'
 import { encryptWebhooks } from '../features/webhooks/secrets.js'
 import { createPipeline } from '../graphql/pipeline.js'
 import { SocketServer } from '../graphql/websocket.js'
@@ -70,10 +72,13 @@ export async function startServer(
     const bus = await openBus(config, workspaceId, log)
     opened.push(bus)
     const metrics = new Metrics(config.metricsToken)
+    const tracer = await openTracer(log)
+    if (tracer) opened.push(tracer)
     const services = assemble(
       config,
       { database, bus, clock, log },
       {
+        tracer,
         webhookTransport: new HttpTransport(new Guard(config.webhookNetworks, resolver), clock),
         afterCharge: ({ added, replaced }) => metrics.countUsage(added, replaced),
         afterWrite(report) {
@@ -137,6 +142,12 @@ async function openBus({ redisUrl }: Config, deploymentId: string, log: Log): Pr
   const bus = new RedisBus(redisUrl, deploymentId, log)
   await bus.started
   return bus
+}
+
+/** OpenTelemetry's SDK reads its variables from the process, so these do not come through the server's settings. */
+async function openTracer(log: Log): Promise<Tracer | undefined> {
+  const settings = traceSettingsOf(process.env, log)
+  return settings && (await import('../features/tracing/tracer.js')).startTracer(settings, log)
 }
 
 function refuseUpgrade(socket: Duplex, refusal: Refusal): void {

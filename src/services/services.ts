@@ -8,6 +8,7 @@ import { Denials } from '../core/operations/denials.js'
 import type { Hooks } from '../core/operations/operation.js'
 import { ReadPool } from '../core/operations/read-pool.js'
 import { Retention } from '../features/retention/retention.js'
+import type { Tracer } from '../features/tracing/tracer.js'
 import { WebhookDispatcher } from '../features/webhooks/dispatcher.js'
 import type { Draft } from '../live/bus.js'
 import { Presence } from '../live/presence.js'
@@ -29,6 +30,8 @@ export interface Services extends Platform {
   drafts: Topics<Draft>
   webhooks: WebhookDispatcher
   retention: Retention
+  /** Undefined while traces are off. */
+  tracer: Tracer | undefined
 }
 
 /** What a door hands to the rules, each of which takes the part that its type names. */

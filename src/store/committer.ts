@@ -29,6 +29,8 @@ export interface CommitterOptions {
   lastSeen: Tx['lastSeen']
   /** Called at the end of a command for each thread whose state it may have changed. */
   updateState(tx: Tx, threadId: string): Promise<void>
+  /** Called after a batch's last command. What it gives is called if that batch is stored. */
+  observe?(tx: Tx): Promise<(() => void) | undefined>
 }
 
 /** A batch that has been decided, and how to answer each of its callers once it is on disk. */
@@ -38,6 +40,7 @@ interface Decided {
   /** For the first of the entries. A batch that has grown heavy leaves the rest to the next. */
   answers: (() => void)[]
   heavy: boolean
+  onStored: (() => void) | undefined
 }
 
 /** An attempt that failed as it committed, for as long as only the database knows its fate. */
@@ -145,7 +148,8 @@ export class Committer {
       }
       steps += tx.changeCount
     }
-    return { tx, batch: tx.finish(), answers, heavy: steps >= BATCH_STEPS }
+    const onStored = this.options.observe && (await this.options.observe(tx))
+    return { tx, batch: tx.finish(), answers, onStored, heavy: steps >= BATCH_STEPS }
   }
 }
 

@@ -187,6 +187,11 @@ export class Rows<T extends Stored> {
     return [...this.inserted, ...this.updated.keys()]
   }
 
+  /** Rows that this batch has removed. */
+  unsavedRemovals(): T[] {
+    return [...this.removed]
+  }
+
   /** Hands over this batch's changes as bulk statements. */
   takeChanges(): Change[] {
     const { table } = this

@@ -97,9 +97,12 @@ export class Writer {
 
   private async commit(workspaceId: string, entries: Entry[], queue: Queue): Promise<void> {
     try {
-      const { batch, answers, heavy } = await this.committer.commit(workspaceId, entries, () => sendAnswers(queue))
+      const { batch, answers, heavy, onStored } = await this.committer.commit(workspaceId, entries, () =>
+        sendAnswers(queue),
+      )
       if (batch.changes.length > 0) this.trouble = undefined
       this.options.onCommit(workspaceId, batch)
+      onStored?.()
       sendAnswers(queue)
       queue.heldAnswers = answers
       // Answering keeps this process busy, and a database server can write the next batch in that time.

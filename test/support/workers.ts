@@ -1,6 +1,6 @@
 import { startDelegation, withToken } from './delegation.js'
 
-const TURN = 'id attemptId kind token thread { id attempt } message { content } ask { id }'
+const TURN = 'id attemptId kind token traceparent thread { id attempt } message { content } ask { id }'
 
 /** A worker that speaks the turn protocol by hand. Each turn has `me`, a client with the attempt's token. */
 export function worker(agent, name: string) {

@@ -2640,7 +2640,7 @@ export type ClaimTurnsMutationVariables = Exact<{
 }>;
 
 
-export type ClaimTurnsMutation = { claimTurns: { leaseSeconds: number, turns: Array<{ id: string, attemptId: string, kind: TurnKind, token: string, later: Array<string>, checkpoint?: unknown | null, thread?: { messageCount: number, lastError?: string | null, outputSchema?: unknown | null, reviewOfId?: string | null, id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, priorResultCount: number, parent:
+export type ClaimTurnsMutation = { claimTurns: { leaseSeconds: number, turns: Array<{ id: string, attemptId: string, kind: TurnKind, token: string, later: Array<string>, checkpoint?: unknown | null, traceparent?: string | null, thread?: { messageCount: number, lastError?: string | null, outputSchema?: unknown | null, reviewOfId?: string | null, id: string, title: string, status: ThreadStatus, state?: ThreadState | null, attempt: number, progress?: number | null, inReview: boolean, result?: string | null, error?: string | null, capability?: string | null, arguments?: unknown | null, files: Array<string>, topics: Array<string>, metadata?: unknown | null, priorResultCount: number, parent:
           | { __typename: 'Agent', name: string }
           | { __typename: 'Person', name: string }
         , child?:
@@ -5287,6 +5287,7 @@ export const ClaimTurnsDocument = new TypedDocumentString(`
       token
       later
       checkpoint
+      traceparent
       thread {
         ...Thread
         messageCount

@@ -16,6 +16,8 @@ export class Consulting extends Actions {
     private readonly agentConnection: Connection,
     private readonly consultationId: string,
     signal: AbortSignal,
+    /** The W3C trace context for the agent's own spans, if the server sends traces. */
+    readonly traceparent: string | undefined,
   ) {
     super(connection, { signal, keys: newKey })
   }

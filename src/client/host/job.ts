@@ -126,6 +126,7 @@ export class Job {
       agentConnection: this.parts.connection,
       gate: this.gate,
       checkpoint: this.claimed.checkpoint,
+      traceparent: this.claimed.traceparent ?? undefined,
       settings,
       transcript,
       thread,
@@ -177,7 +178,13 @@ export class Job {
   }
 
   private consult(ask: Ask): Promise<Outcome> {
-    const me = new Consulting(this.connection, this.parts.connection, ask.id, this.controller.signal)
+    const me = new Consulting(
+      this.connection,
+      this.parts.connection,
+      ask.id,
+      this.controller.signal,
+      this.claimed.traceparent ?? undefined,
+    )
     return this.guarded(ask.id, async () => {
       const reply = await this.timed('handled', ask.id, () => this.parts.onConsultation?.(ask, me)).finally(() =>
         me.flush(),

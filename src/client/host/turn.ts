@@ -23,6 +23,7 @@ export interface TurnParts {
   agentConnection: Connection
   gate: Gate
   checkpoint: unknown
+  traceparent: string | undefined
   settings: Settings
   transcript: Transcript
   thread: TurnThread
@@ -45,6 +46,8 @@ export class Turn extends Work {
   readonly question: Ask | undefined
   /** What this agent last saved in the thread before this turn, on any worker. Null if nothing. */
   readonly checkpoint: unknown
+  /** The W3C trace context for the agent's own spans, if the server sends traces. */
+  readonly traceparent: string | undefined
   private readonly gate: Gate
   private readonly settings: Settings
   private readonly pulse: { reportedAt: number; note: string; over: boolean; cancel?: () => void }
@@ -71,6 +74,7 @@ export class Turn extends Work {
       parts.agentConnection,
     )
     this.checkpoint = parts.checkpoint ?? null
+    this.traceparent = parts.traceparent
     this.gate = gate
     this.id = id
     this.kind = kind

@@ -66,6 +66,11 @@ const Turn = builder.objectRef<GivenTurn>('Turn').implement({
       nullable: true,
       resolve: jsonIn('checkpoint'),
     }),
+    traceparent: t.string({
+      description: "The W3C trace context under which the agent's own spans go. Null while the server sends no traces.",
+      nullable: true,
+      resolve: (turn, _, { call }) => call.tracer?.traceparentOf(call, turn),
+    }),
     later: t.idList({
       description: "The ids of the thread's messages and questions that have yet to get turns of their own.",
       resolve: ({ later }) => later.map(({ subjectId }) => subjectId),

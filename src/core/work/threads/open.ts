@@ -25,6 +25,7 @@ export const UNUSED = {
   rules: null,
   review: null,
   outputSchema: null,
+  trace: null,
   reviewOfId: null,
 } as const satisfies Partial<Thread>
 

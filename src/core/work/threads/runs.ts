@@ -77,6 +77,7 @@ export function newRun({ workspaceId }: Tx, key: string, createdAt: Date): Run {
     mark: randomMark(),
     ...unused,
     resumedById: null,
+    trace: null,
     createdAt,
   }
 }
