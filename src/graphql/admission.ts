@@ -1,4 +1,4 @@
-import { getOperationAST, OperationTypeNode, type DocumentNode, type ExecutionArgs } from 'graphql'
+import { getOperationAST, type OperationTypeNode, type DocumentNode, type ExecutionArgs } from 'graphql'
 import type { Plugin } from 'graphql-yoga'
 import { invalid } from '../base/errors.js'
 import { readHead } from '../core/events/cursor.js'
@@ -12,8 +12,8 @@ import { contextFor, type Context } from './schema/builder.js'
 const MAX_ANONYMOUS_LENGTH = 4000
 /** About fifty messages. */
 const MANY_PARTS = 200
-/** The mutation that gets a caller its token. */
-const ANONYMOUS = new Set(['signIn', '__typename'])
+/** What gets a caller its token. */
+const ANONYMOUS = new Set(['signIn', 'singleSignOn', 'beginSingleSignOn', 'finishSingleSignOn', '__typename'])
 
 /** What a transport tells the pipeline about one operation. */
 export interface Transport extends Pick<ApiCall, 'onGone'> {
@@ -55,7 +55,7 @@ export function useAdmission(services: Services): Plugin<OperationContext, Opera
     context.services = services
     // The schema is the manual, and GraphiQL reads it before anybody has a token.
     if ([...roots].every((name) => name.startsWith('__'))) return
-    if (operation.operation === OperationTypeNode.MUTATION && [...roots].every((name) => ANONYMOUS.has(name))) return
+    if ([...roots].every((name) => ANONYMOUS.has(name))) return
     context.caller ??= await gate.admit(context.transport.authorization)
     if (context.heavy) await services.pacer.turn(context.caller.workspaceId)
     const call = apiCall(services, context.caller, context.transport.onGone)

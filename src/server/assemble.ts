@@ -16,6 +16,7 @@ import type { LogReaders } from '../features/retention/events.js'
 import { withinQuota } from '../features/retention/quota.js'
 import { applyStorageSettings, Retention } from '../features/retention/retention.js'
 import type { Tracer } from '../features/tracing/tracer.js'
+import { Provider } from '../features/single-sign-on/provider.js'
 import { WebhookDispatcher } from '../features/webhooks/dispatcher.js'
 import { endWebhooksOf } from '../features/webhooks/progress.js'
 import type { WebhookTransport } from '../features/webhooks/transport.js'
@@ -114,6 +115,7 @@ export function assemble(
     drafts,
     webhooks,
     retention,
+    identityProvider: config.oidc && new Provider(platform, config.oidc),
     audit,
     tracer,
     logReaders,

@@ -5,7 +5,9 @@ import { userDataDir } from '../base/data-folder.js'
 import { LIMITS, type Limits } from '../core/input/limits.js'
 import { parseNetworks, type Network } from '../doors/webhooks/guard.js'
 import type { Rotation } from '../features/audit/log-file.js'
+import type { ProviderSettings } from '../features/single-sign-on/provider.js'
 import type { DatabaseLocation } from '../store/open.js'
+import { LOOPBACK } from './origins.js'
 
 export interface Config {
   host: string
@@ -21,6 +23,7 @@ export interface Config {
   secretKey: string | undefined
   oldSecretKey: string | undefined
   signInLink: string
+  oidc: ProviderSettings | undefined
   allowedHosts: string[]
   allowedOrigins: string[]
   webhookNetworks: Network[]
@@ -80,6 +83,11 @@ export const SETTINGS: Setting[] = [
     default: 'auto',
     description: "print the admin's sign-in link: always, never, or auto for a terminal or local server",
   },
+  { variable: 'PARLEY_OIDC_ISSUER', description: 'the OpenID Connect provider for single sign-on; unset: off' },
+  { variable: 'PARLEY_OIDC_CLIENT_ID', description: "this server's client at that provider" },
+  { variable: 'PARLEY_OIDC_CLIENT_SECRET', description: "that client's secret; unset: a public client" },
+  { variable: 'PARLEY_OIDC_SCOPES', default: 'openid email profile', description: 'the scopes to ask for' },
+  { variable: 'PARLEY_OIDC_GROUPS_CLAIM', default: 'groups', description: "the claim that lists a person's groups" },
   {
     variable: 'PARLEY_ALLOWED_HOSTS',
     description: 'further host names that clients use for this server, separated by commas',
@@ -137,6 +145,17 @@ export function readConfig(values: Readonly<Record<string, string | undefined>>)
     if (/[^\x21-\x7e]/.test(text(variable))) throw bad(variable, 'must be printable ASCII with no spaces')
     return optional(variable)
   }
+  function provider(): ProviderSettings | undefined {
+    const [issuer, clientId, clientSecret] = ['ISSUER', 'CLIENT_ID', 'CLIENT_SECRET'].map((name) =>
+      optional(`PARLEY_OIDC_${name}`),
+    )
+    if (!issuer && !clientId && !clientSecret) return undefined
+    if (!issuer || !isSecure(issuer))
+      throw bad('PARLEY_OIDC_ISSUER', "must be the provider's https:// address, such as https://accounts.google.com")
+    if (!clientId) throw bad('PARLEY_OIDC_CLIENT_ID', 'must be set as well as PARLEY_OIDC_ISSUER')
+    const scopes = [...new Set(['openid', ...list('PARLEY_OIDC_SCOPES')])]
+    return { issuer, clientId, clientSecret, scopes, groupsClaim: text('PARLEY_OIDC_GROUPS_CLAIM') }
+  }
 
   const dataDir = resolve(optional('PARLEY_DATA_DIR') ?? userDataDir())
   const database = locate(optional('DATABASE_URL'), dataDir)
@@ -164,6 +183,7 @@ export function readConfig(values: Readonly<Record<string, string | undefined>>)
     secretKey,
     oldSecretKey: token('PARLEY_OLD_SECRET_KEY'),
     signInLink: oneOf('PARLEY_SIGN_IN_LINK', ['auto', 'always', 'never']),
+    oidc: provider(),
     allowedHosts: list('PARLEY_ALLOWED_HOSTS').map(hostName),
     allowedOrigins: list('PARLEY_ALLOWED_ORIGINS').map(origin),
     webhookNetworks: list('PARLEY_WEBHOOK_NETWORKS').flatMap(networks),
@@ -198,6 +218,12 @@ function pathOf(fileUrl: string): string | undefined {
   } catch {
     return undefined
   }
+}
+
+/** Plain HTTP is, as long as it stays on this machine. */
+function isSecure(url: string): boolean {
+  if (!URL.canParse(url)) return false
+  return url.startsWith('https://') || (url.startsWith('http://') && LOOPBACK.test(new URL(url).hostname))
 }
 
 function hostName(entry: string): string {

@@ -10,7 +10,8 @@ import { WrongMethod } from '../base/http.js'
 const BUILT = join(import.meta.dirname, '../../dist/dashboard')
 
 /** The dashboard's own routes, each of which gets its one page. */
-const PAGE = /^\/((threads|runs|workflows|consultations|settings)(\/[\w-]+)?\/?|(agents|new|search|analytics)\/?)?$/
+const PAGE =
+  /^\/((threads|runs|workflows|consultations|settings)(\/[\w-]+)?\/?|(agents|new|sign-in|search|analytics)\/?)?$/
 const ASSET = /^\/assets\/[\w-]+\.(js|css|svg|woff2)$/
 
 const TYPES: Record<string, string> = {

@@ -9,6 +9,7 @@ import type { Hooks } from '../core/operations/operation.js'
 import { ReadPool } from '../core/operations/read-pool.js'
 import { Retention } from '../features/retention/retention.js'
 import type { Tracer } from '../features/tracing/tracer.js'
+import type { Provider } from '../features/single-sign-on/provider.js'
 import { WebhookDispatcher } from '../features/webhooks/dispatcher.js'
 import type { Draft } from '../live/bus.js'
 import { Presence } from '../live/presence.js'
@@ -32,6 +33,8 @@ export interface Services extends Platform {
   retention: Retention
   /** Undefined while traces are off. */
   tracer: Tracer | undefined
+  /** Undefined unless single sign-on is set up. */
+  identityProvider: Provider | undefined
 }
 
 /** What a door hands to the rules, each of which takes the part that its type names. */

@@ -6,6 +6,7 @@ import { sync } from '../base/sync.js'
 import { backUp, openForReading, type Backup } from './backup.js'
 import { tryLock } from './file-lock.js'
 import { pendingMigrations, READ_LEDGER } from './migrations.js'
+import { keepSignIns } from './restore-sign-ins.js'
 import { openSqliteFile } from './sqlite-file.js'
 
 export interface Restored extends Backup {
@@ -30,6 +31,7 @@ export async function restore(file: string, database: string, signal: AbortSigna
     if (!unlock) throw new StartupError(`A Parley server is using ${path}, so stop it first.`)
     const backup = await backUp(file, draft, { overwrite: true, signal, act: `restore ${file}` })
     const revoked = revokeAgain(draft, readRevoked(path))
+    keepSignIns(draft, path)
     const kept = setAside(path)
     renameSync(draft, path)
     sync(dirname(path))

@@ -80,6 +80,7 @@ export class Tx implements WorkingSet {
   readonly activeAgentsRegisteredBy = this.actors.lookup('registrarId', { retiredAt: null })
   readonly liveTokensOf = this.tokens.lookup('actorId', { revokedAt: null })
   readonly accountsIn = this.accounts.lookup('workspaceId')
+  readonly accountsOf = this.accounts.lookup('personId')
   readonly capabilitiesOf = this.capabilities.lookup('agentId')
   readonly participantsOf = this.participants.lookup('threadId')
   readonly threadsInside = this.threads.lookup('outerThreadId')

@@ -2,6 +2,7 @@
 import { afterAll } from 'vitest'
 import { closeBrowser } from '../support/browser.js'
 import './signing-in.js'
+import './single-sign-on.js'
 import './needs-you.js'
 import './threads.js'
 import './attempts.js'

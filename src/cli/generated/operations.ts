@@ -127,6 +127,10 @@ export type AttemptOutcome =
   | 'STOPPED'
   | 'TIMEOUT';
 
+export type BeginSingleSignOnInput = {
+  redirectUri: Scalars['String']['input'];
+};
+
 export type BlockerKind =
   | 'AGENT_QUESTION'
   | 'AGENT_REVIEW'
@@ -311,6 +315,12 @@ export type ExtendThreadInput = {
   threadId: Scalars['ID']['input'];
 };
 
+export type FinishSingleSignOnInput = {
+  callbackUrl: Scalars['String']['input'];
+  verifier: Scalars['String']['input'];
+  workspace?: InputMaybe<Scalars['String']['input']>;
+};
+
 export type FinishTurnsInput = {
   turns: Array<TurnEnding>;
   worker: Scalars['String']['input'];
@@ -360,10 +370,21 @@ export type InboxReason =
   | 'UNANSWERED'
   | 'UNDELIVERABLE';
 
+export type InvitePersonInput = {
+  email: Scalars['String']['input'];
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  name?: InputMaybe<Scalars['String']['input']>;
+  role: Role;
+};
+
 export type IssueTokenInput = {
   actor: Scalars['String']['input'];
   expireAfterSeconds?: InputMaybe<Scalars['Float']['input']>;
   label?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type LiftBarInput = {
+  accountId: Scalars['ID']['input'];
 };
 
 export type MessageType =
@@ -621,9 +642,24 @@ export type SetCapabilitiesInput = {
   capabilities: Array<CapabilityInput>;
 };
 
+export type SetSignInRulesInput = {
+  basedOn?: InputMaybe<Array<SignInRuleInput>>;
+  rules: Array<SignInRuleInput>;
+};
+
 export type SignInInput = {
   code: Scalars['String']['input'];
 };
+
+export type SignInRuleInput = {
+  kind: SignInRuleKind;
+  name: Scalars['String']['input'];
+  role: Role;
+};
+
+export type SignInRuleKind =
+  | 'DOMAIN'
+  | 'GROUP';
 
 export type SkipWebhookEventInput = {
   webhookId: Scalars['ID']['input'];
@@ -816,8 +852,9 @@ export type UpdateAgentInput = {
 };
 
 export type UpdatePersonInput = {
+  email?: InputMaybe<Scalars['String']['input']>;
   name: Scalars['String']['input'];
-  role: Role;
+  role?: InputMaybe<Role>;
 };
 
 export type UpdateWebhookInput = {
@@ -1625,6 +1662,25 @@ export type AddPersonMutationVariables = Exact<{
 
 
 export type AddPersonMutation = { addPerson: { token: string, person: { name: string, role: Role, createdAt: string, retiredAt?: string | null } } };
+
+export type InvitePersonMutationVariables = Exact<{
+  input: InvitePersonInput;
+}>;
+
+
+export type InvitePersonMutation = { invitePerson: { person: { name: string, role: Role, createdAt: string, retiredAt?: string | null } } };
+
+export type SignInRulesQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type SignInRulesQuery = { signInRules: Array<{ kind: SignInRuleKind, name: string, role: Role }> };
+
+export type SetSignInRulesMutationVariables = Exact<{
+  input: SetSignInRulesInput;
+}>;
+
+
+export type SetSignInRulesMutation = { setSignInRules: { rules: Array<{ kind: SignInRuleKind, name: string, role: Role }> } };
 
 export type UpdatePersonMutationVariables = Exact<{
   input: UpdatePersonInput;
@@ -5114,6 +5170,40 @@ export const AddPersonDocument = new TypedDocumentString(`
   createdAt
   retiredAt
 }`) as unknown as TypedDocumentString<AddPersonMutation, AddPersonMutationVariables>;
+export const InvitePersonDocument = new TypedDocumentString(`
+    mutation InvitePerson($input: InvitePersonInput!) {
+  invitePerson(input: $input) {
+    person {
+      ...PersonDetails
+    }
+  }
+}
+    fragment PersonDetails on Person {
+  name
+  role
+  createdAt
+  retiredAt
+}`) as unknown as TypedDocumentString<InvitePersonMutation, InvitePersonMutationVariables>;
+export const SignInRulesDocument = new TypedDocumentString(`
+    query SignInRules {
+  signInRules {
+    kind
+    name
+    role
+  }
+}
+    `) as unknown as TypedDocumentString<SignInRulesQuery, SignInRulesQueryVariables>;
+export const SetSignInRulesDocument = new TypedDocumentString(`
+    mutation SetSignInRules($input: SetSignInRulesInput!) {
+  setSignInRules(input: $input) {
+    rules {
+      kind
+      name
+      role
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<SetSignInRulesMutation, SetSignInRulesMutationVariables>;
 export const UpdatePersonDocument = new TypedDocumentString(`
     mutation UpdatePerson($input: UpdatePersonInput!) {
   updatePerson(input: $input) {

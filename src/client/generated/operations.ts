@@ -212,6 +212,12 @@ export type AttemptOutcome =
   /** It was idle too long, or the task reached its deadline. */
   | 'TIMEOUT';
 
+/** What `beginSingleSignOn` takes. */
+export type BeginSingleSignOnInput = {
+  /** Where the provider is to send the browser back to. */
+  redirectUri: Scalars['String']['input'];
+};
+
 /** What a run waits for. */
 export type BlockerKind =
   /** The answer to an ask that has not gone to people. */
@@ -539,6 +545,16 @@ export type ExtendThreadInput = {
   threadId: Scalars['ID']['input'];
 };
 
+/** What `finishSingleSignOn` takes. */
+export type FinishSingleSignOnInput = {
+  /** The whole address to which the browser came back. */
+  callbackUrl: Scalars['String']['input'];
+  /** From `beginSingleSignOn`. */
+  verifier: Scalars['String']['input'];
+  /** Its name. Absent: `default`. */
+  workspace?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** What `finishTurns` takes. */
 export type FinishTurnsInput = {
   /** Up to 500. */
@@ -628,6 +644,18 @@ export type InboxReason =
   /** An agent's workers keep failing on an item. */
   | 'UNDELIVERABLE';
 
+/** What `invitePerson` takes. */
+export type InvitePersonInput = {
+  /** Their address, which the provider must have verified. */
+  email: Scalars['String']['input'];
+  /** Makes a retry safe: the same key from the same actor finds the first result. With other input it is a CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** Absent: their address. */
+  name?: InputMaybe<Scalars['String']['input']>;
+  /** What they may do. */
+  role: Role;
+};
+
 /** What `issueToken` takes. */
 export type IssueTokenInput = {
   /** Whom it stands for. */
@@ -636,6 +664,12 @@ export type IssueTokenInput = {
   expireAfterSeconds?: InputMaybe<Scalars['Float']['input']>;
   /** What it is for. */
   label?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** What `liftBar` takes. */
+export type LiftBarInput = {
+  /** An id from `accounts`. */
+  accountId: Scalars['ID']['input'];
 };
 
 /** What a message does. */
@@ -1082,11 +1116,36 @@ export type SetCapabilitiesInput = {
   capabilities: Array<CapabilityInput>;
 };
 
+/** What `setSignInRules` takes. */
+export type SetSignInRulesInput = {
+  /** What you read before you edited it. Only your differences from it are then applied, so that others' changes stand. An entry that both have changed is a CONFLICT. */
+  basedOn?: InputMaybe<Array<SignInRuleInput>>;
+  /** All of them. */
+  rules: Array<SignInRuleInput>;
+};
+
 /** What `signIn` takes. */
 export type SignInInput = {
   /** From the fragment of a sign-in link. */
   code: Scalars['String']['input'];
 };
+
+/** A domain or group to let in. */
+export type SignInRuleInput = {
+  /** What it goes by. */
+  kind: SignInRuleKind;
+  /** The domain or group. */
+  name: Scalars['String']['input'];
+  /** Of several, the highest counts. */
+  role: Role;
+};
+
+/** What a sign-in rule goes by. */
+export type SignInRuleKind =
+  /** All that follows the @ of an address that the provider has verified. */
+  | 'DOMAIN'
+  /** A group, spelt exactly as the provider reports it. */
+  | 'GROUP';
 
 /** What `skipWebhookEvent` takes. */
 export type SkipWebhookEventInput = {
@@ -1440,10 +1499,12 @@ export type UpdateAgentInput = {
 
 /** What `updatePerson` takes. */
 export type UpdatePersonInput = {
-  /** Whose role. */
+  /** Lists their address for single sign-on, in place of the account that they had. Null lists none. */
+  email?: InputMaybe<Scalars['String']['input']>;
+  /** Whom to change. */
   name: Scalars['String']['input'];
-  /** The new role. */
-  role: Role;
+  /** The new role, which no sign-in rule changes afterwards. */
+  role?: InputMaybe<Role>;
 };
 
 /** What `updateWebhook` takes. */

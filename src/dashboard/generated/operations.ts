@@ -127,6 +127,10 @@ export type AttemptOutcome =
   | 'STOPPED'
   | 'TIMEOUT';
 
+export type BeginSingleSignOnInput = {
+  redirectUri: Scalars['String']['input'];
+};
+
 export type BlockerKind =
   | 'AGENT_QUESTION'
   | 'AGENT_REVIEW'
@@ -311,6 +315,12 @@ export type ExtendThreadInput = {
   threadId: Scalars['ID']['input'];
 };
 
+export type FinishSingleSignOnInput = {
+  callbackUrl: Scalars['String']['input'];
+  verifier: Scalars['String']['input'];
+  workspace?: InputMaybe<Scalars['String']['input']>;
+};
+
 export type FinishTurnsInput = {
   turns: Array<TurnEnding>;
   worker: Scalars['String']['input'];
@@ -360,10 +370,21 @@ export type InboxReason =
   | 'UNANSWERED'
   | 'UNDELIVERABLE';
 
+export type InvitePersonInput = {
+  email: Scalars['String']['input'];
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  name?: InputMaybe<Scalars['String']['input']>;
+  role: Role;
+};
+
 export type IssueTokenInput = {
   actor: Scalars['String']['input'];
   expireAfterSeconds?: InputMaybe<Scalars['Float']['input']>;
   label?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type LiftBarInput = {
+  accountId: Scalars['ID']['input'];
 };
 
 export type MessageType =
@@ -621,9 +642,24 @@ export type SetCapabilitiesInput = {
   capabilities: Array<CapabilityInput>;
 };
 
+export type SetSignInRulesInput = {
+  basedOn?: InputMaybe<Array<SignInRuleInput>>;
+  rules: Array<SignInRuleInput>;
+};
+
 export type SignInInput = {
   code: Scalars['String']['input'];
 };
+
+export type SignInRuleInput = {
+  kind: SignInRuleKind;
+  name: Scalars['String']['input'];
+  role: Role;
+};
+
+export type SignInRuleKind =
+  | 'DOMAIN'
+  | 'GROUP';
 
 export type SkipWebhookEventInput = {
   webhookId: Scalars['ID']['input'];
@@ -816,8 +852,9 @@ export type UpdateAgentInput = {
 };
 
 export type UpdatePersonInput = {
+  email?: InputMaybe<Scalars['String']['input']>;
   name: Scalars['String']['input'];
-  role: Role;
+  role?: InputMaybe<Role>;
 };
 
 export type UpdateWebhookInput = {
@@ -2064,6 +2101,60 @@ export type ChangesSubscription = { events:
     | { cursor: string, kind: EventKind }
     | { cursor: string, kind: EventKind }
    };
+
+export type SingleSignOnQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type SingleSignOnQuery = { singleSignOn?: { issuer: string } | null };
+
+export type BeginSingleSignOnMutationVariables = Exact<{
+  input: BeginSingleSignOnInput;
+}>;
+
+
+export type BeginSingleSignOnMutation = { beginSingleSignOn: { url: string, verifier: string } };
+
+export type FinishSingleSignOnMutationVariables = Exact<{
+  input: FinishSingleSignOnInput;
+}>;
+
+
+export type FinishSingleSignOnMutation = { finishSingleSignOn: { token: string, tokenId: string } };
+
+export type AccountFragment = { id: string, email?: string | null, byRule: boolean, signedInAt?: string | null, barredAt?: string | null, person?: { __typename: 'Person', id: string, name: string } | null };
+
+export type AccountsQueryVariables = Exact<{
+  before?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type AccountsQuery = { page: { nodes: Array<{ id: string, email?: string | null, byRule: boolean, signedInAt?: string | null, barredAt?: string | null, person?: { __typename: 'Person', id: string, name: string } | null }>, pageInfo: { startCursor?: string | null, hasPreviousPage: boolean } } };
+
+export type SignInRulesQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type SignInRulesQuery = { signInRules: Array<{ kind: SignInRuleKind, name: string, role: Role }> };
+
+export type InvitePersonMutationVariables = Exact<{
+  input: InvitePersonInput;
+}>;
+
+
+export type InvitePersonMutation = { invitePerson: { __typename: 'InvitePersonPayload' } };
+
+export type SetSignInRulesMutationVariables = Exact<{
+  input: SetSignInRulesInput;
+}>;
+
+
+export type SetSignInRulesMutation = { setSignInRules: { __typename: 'SetSignInRulesPayload' } };
+
+export type LiftBarMutationVariables = Exact<{
+  input: LiftBarInput;
+}>;
+
+
+export type LiftBarMutation = { liftBar: { __typename: 'LiftBarPayload' } };
 
 export type StepLineFragment = { id: string, sequence: number, version: number, title: string, kind: StepKind, status: StepStatus, log: boolean, startedAt: string, endedAt?: string | null, agent:
     | { name: string }
@@ -3749,6 +3840,22 @@ export const RunAskFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"RunAsk"}) as unknown as TypedDocumentString<RunAskFragment, unknown>;
+export const AccountFragmentDoc = new TypedDocumentString(`
+    fragment Account on Account {
+  id
+  email
+  byRule
+  signedInAt
+  barredAt
+  person {
+    ...Who
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}`, {"fragmentName":"Account"}) as unknown as TypedDocumentString<AccountFragment, unknown>;
 export const StepLineFragmentDoc = new TypedDocumentString(`
     fragment StepLine on Step {
   id
@@ -6028,6 +6135,86 @@ export const ChangesDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<ChangesSubscription, ChangesSubscriptionVariables>;
+export const SingleSignOnDocument = new TypedDocumentString(`
+    query SingleSignOn {
+  singleSignOn {
+    issuer
+  }
+}
+    `) as unknown as TypedDocumentString<SingleSignOnQuery, SingleSignOnQueryVariables>;
+export const BeginSingleSignOnDocument = new TypedDocumentString(`
+    mutation BeginSingleSignOn($input: BeginSingleSignOnInput!) {
+  beginSingleSignOn(input: $input) {
+    url
+    verifier
+  }
+}
+    `) as unknown as TypedDocumentString<BeginSingleSignOnMutation, BeginSingleSignOnMutationVariables>;
+export const FinishSingleSignOnDocument = new TypedDocumentString(`
+    mutation FinishSingleSignOn($input: FinishSingleSignOnInput!) {
+  finishSingleSignOn(input: $input) {
+    token
+    tokenId
+  }
+}
+    `) as unknown as TypedDocumentString<FinishSingleSignOnMutation, FinishSingleSignOnMutationVariables>;
+export const AccountsDocument = new TypedDocumentString(`
+    query Accounts($before: String) {
+  page: accounts(last: 500, before: $before) {
+    nodes {
+      ...Account
+    }
+    pageInfo {
+      startCursor
+      hasPreviousPage
+    }
+  }
+}
+    fragment Who on Actor {
+  __typename
+  id
+  name
+}
+fragment Account on Account {
+  id
+  email
+  byRule
+  signedInAt
+  barredAt
+  person {
+    ...Who
+  }
+}`) as unknown as TypedDocumentString<AccountsQuery, AccountsQueryVariables>;
+export const SignInRulesDocument = new TypedDocumentString(`
+    query SignInRules {
+  signInRules {
+    kind
+    name
+    role
+  }
+}
+    `) as unknown as TypedDocumentString<SignInRulesQuery, SignInRulesQueryVariables>;
+export const InvitePersonDocument = new TypedDocumentString(`
+    mutation InvitePerson($input: InvitePersonInput!) {
+  invitePerson(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<InvitePersonMutation, InvitePersonMutationVariables>;
+export const SetSignInRulesDocument = new TypedDocumentString(`
+    mutation SetSignInRules($input: SetSignInRulesInput!) {
+  setSignInRules(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<SetSignInRulesMutation, SetSignInRulesMutationVariables>;
+export const LiftBarDocument = new TypedDocumentString(`
+    mutation LiftBar($input: LiftBarInput!) {
+  liftBar(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<LiftBarMutation, LiftBarMutationVariables>;
 export const StepGroupsDocument = new TypedDocumentString(`
     query StepGroups($id: ID!, $fromMessage: Int, $toMessage: Int, $last: Int!, $messageBefore: Int!, $earlier: Boolean!) {
   thread(id: $id) {

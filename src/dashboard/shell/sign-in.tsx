@@ -1,12 +1,15 @@
 import { useMutation } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
+import { useLive } from '../api/hooks'
 import { request } from '../api/request'
 import { endSession, session, signedOutBecause } from '../api/session'
 import { useWatched } from '../api/stored'
 import { keepUnsentFor } from '../api/unsent'
-import { MeDocument, RevokeTokenDocument, SignInDocument } from '../generated/operations'
+import { MeDocument, RevokeTokenDocument, SignInDocument, SingleSignOnDocument } from '../generated/operations'
 import logo from './logo.svg'
 import { Field, Form, Problem } from '../ui/form'
+import { ReadFailure } from '../ui/page'
+import { SingleSignOn } from './single-sign-on'
 
 /** Exchanges the code of a sign-in link, if the page was opened by one. It leaves the address bar first. */
 export async function signInByLink(): Promise<void> {
@@ -42,31 +45,38 @@ async function signInByToken(pasted: string): Promise<void> {
 export function SignIn(): ReactNode {
   const reason = useWatched(signedOutBecause)
   const { mutate, error, isPending } = useMutation({ mutationFn: signInByToken })
+  const offer = useLive(SingleSignOnDocument, {}, {})
+  const provider = offer.data?.singleSignOn
   return (
     <main className="gate">
       <title>Sign in · Parley</title>
-      <Form className="stack" onSend={(form) => mutate(form.text('token') ?? '')}>
+      <div className="stack panel">
         <img src={logo} alt="" width={40} height={40} />
         <h1>Sign in to Parley</h1>
-        <Field label="Token">
-          <input
-            name="token"
-            type="password"
-            required
-            autoFocus
-            autoComplete="current-password"
-            placeholder="parley_…"
-          />
-        </Field>
-        <Problem error={error ?? (reason ? { message: reason } : null)} />
-        <button type="submit" className="button primary" aria-busy={isPending}>
-          Sign in
-        </button>
-        <p className="small muted">
-          If you run this server, open the link that it printed when it started, or paste <code>admin-token</code> from
-          its data folder. Otherwise, ask an admin for a token.
-        </p>
-      </Form>
+        {reason && !error && <Problem error={{ message: reason }} />}
+        <ReadFailure error={offer.error} what="The ways to sign in" retry={offer.refetch} />
+        {provider && <SingleSignOn issuer={provider.issuer} />}
+        <Form className="stack" onSend={(form) => mutate(form.text('token') ?? '')}>
+          <Field label={provider ? 'Or use a token' : 'Token'}>
+            <input
+              name="token"
+              type="password"
+              required
+              autoFocus
+              autoComplete="current-password"
+              placeholder="parley_…"
+            />
+          </Field>
+          <Problem error={error} />
+          <button type="submit" className={provider ? 'button' : 'button primary'} aria-busy={isPending}>
+            Sign in
+          </button>
+          <p className="small muted">
+            If you run this server, open the link that it printed when it started, or paste <code>admin-token</code>{' '}
+            from its data folder. Otherwise, ask an admin for a token.
+          </p>
+        </Form>
+      </div>
     </main>
   )
 }

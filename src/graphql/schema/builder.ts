@@ -14,7 +14,7 @@ import { Answer } from '../answer/answer.js'
 
 /** One for each request, and a new one each time that a subscription has events, so that nothing remembered goes stale. */
 export interface Context {
-  /** All that `signIn` gets, since it runs with no caller. */
+  /** All that signing in gets, since it runs with no caller. */
   services: Services
   call: ApiCall
   view: ApiView

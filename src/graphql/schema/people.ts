@@ -9,7 +9,7 @@ import { builder, describedEnum, idempotencyKey, mutation } from './builder.js'
 import { connectionOf, pageArgs, pageOf } from './connection.js'
 import { Actor, Person } from './refs.js'
 
-const Role = describedEnum<Model.Role>('Role', 'What a person may do.', {
+export const Role = describedEnum<Model.Role>('Role', 'What a person may do.', {
   ADMIN: 'Manages the workspace, and is an operator too.',
   OPERATOR: 'May write in any thread and answer any ask.',
   VIEWER: 'Only reads.',
@@ -115,11 +115,14 @@ mutation('addPerson', 'Adds a person and issues their first token. For admins.',
 
 mutation(
   'updatePerson',
-  "Changes a person's role. For admins. A workspace always keeps one admin. A new viewer's tasks fail, and their asks and reviews go to operators.",
+  "Changes a person. For admins. A workspace always keeps one admin. A new viewer's tasks fail, and their asks and reviews go to operators.",
   {
     input: (t) => ({
-      name: t.string({ description: 'Whose role.', required: true }),
-      role: t.field({ description: 'The new role.', type: Role, required: true }),
+      name: t.string({ description: 'Whom to change.', required: true }),
+      role: t.field({ description: 'The new role, which no sign-in rule changes afterwards.', type: Role }),
+      email: t.string({
+        description: 'Lists their address for single sign-on, in place of the account that they had. Null lists none.',
+      }),
     }),
     run: updatePerson,
     payload: (t) => ({

@@ -3,8 +3,8 @@ import type { Issued } from '../../core/identity/tokens.js'
 import { builder } from './builder.js'
 
 // It runs with no caller, so its payload must lead to nothing that needs one.
-const SignInPayload = builder.objectRef<Issued>('SignInPayload').implement({
-  description: 'What `signIn` returns.',
+export const SignInPayload = builder.objectRef<Issued>('SignInPayload').implement({
+  description: 'What signing in returns.',
   fields: (t) => ({
     token: t.exposeString('secret', { description: 'The token. It is shown only now.' }),
     tokenId: t.id({ description: 'For `revokeToken`, to sign out.', resolve: ({ token }) => token.id }),

@@ -1,5 +1,6 @@
 import type { Actor } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
+import { liveAccountOf } from '../../identity/accounts.js'
 import { requireManager } from '../../identity/agents.js'
 import { replaceCapabilities } from '../../identity/capabilities.js'
 import { announceAgent, announcePerson, findActor, requireKind } from '../../identity/directory.js'
@@ -30,6 +31,8 @@ export const removePerson = operation<{ name: string }, Actor, Hooked>('removePe
     const person = requireKind(await findActor(tx, name), 'PERSON')
     requirePerson(tx, `remove the person ${JSON.stringify(person.name)}`)
     await keepAnAdmin(tx, person)
+    const account = await liveAccountOf(tx, person)
+    if (account) tx.accounts.update(account, { barredAt: tx.now })
     await retire(tx, person, me, hooks)
     return person
   },

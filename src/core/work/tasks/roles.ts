@@ -2,9 +2,11 @@
 import { quote } from '../../../base/errors.js'
 import type { Actor, Ask, Role } from '../../../store/models.js'
 import type { Tx } from '../../../store/tx.js'
+import { checkEmail, listEmail, liveAccountOf } from '../../identity/accounts.js'
 import { announcePerson, findActive, requireKind } from '../../identity/directory.js'
 import { keepAnAdmin } from '../../identity/people.js'
 import { requireAdmin } from '../../identity/roles.js'
+import type { Maybe } from '../../input/checks.js'
 import { defer, drain } from '../../operations/jobs.js'
 import { operation } from '../../operations/operation.js'
 import { requirePerson } from '../../operations/people-only.js'
@@ -13,12 +15,24 @@ import { escalateNow } from '../asks/open.js'
 import { leaveToPeople } from '../reviews/progress.js'
 import { endThreads, withdrawReview } from './end.js'
 
-export const updatePerson = operation<{ name: string; role: Role }, Actor>('updatePerson', ({ name, role }) => ({
+interface UpdatePersonInput {
+  name: string
+  role?: Maybe<Role>
+  /** Null takes their account away. */
+  email?: Maybe<string>
+}
+
+export const updatePerson = operation<UpdatePersonInput, Actor>('updatePerson', ({ name, role, email }) => ({
   async run(tx, me) {
-    requireAdmin(me, 'change roles')
+    requireAdmin(me, 'change people')
     const person = requireKind(await findActive(tx, name), 'PERSON')
+    if (email !== undefined) await listEmail(tx, me, person, email === null ? null : checkEmail(email))
+    if (!role) return person
     if (role !== 'ADMIN') await keepAnAdmin(tx, person)
     requirePerson(tx, `give ${quote(person.name)} the role ${role}`)
+    // Otherwise the rules would undo this at their next sign-in.
+    const account = await liveAccountOf(tx, person)
+    if (account) tx.accounts.update(account, { memberships: null })
     await setRole(tx, person, role, me.id)
     return person
   },
