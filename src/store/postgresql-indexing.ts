@@ -7,6 +7,7 @@ import {
   newMessages,
   READ_CONSULTATIONS,
   removals,
+  TAGS,
   type ConsultationText,
   type Entry,
 } from './search-entries.js'
@@ -26,15 +27,13 @@ export function periodTag(bits: number, period: number): string {
 
 /** A tsvector holds a megabyte of terms. */
 const MAX_TERM_BYTES = 1_000_000
-/** An entry that lacks some of its text's terms is a candidate for any words, so that its text decides. */
-export const INCOMPLETE_TAG = '_incomplete'
 
 /** An entry's tags come first, and so are all kept. */
 function fitted(terms: string): string {
   if (Buffer.byteLength(terms) <= MAX_TERM_BYTES) return terms
   const distinct = Buffer.from([...new Set(terms.split(' '))].join(' '))
   if (distinct.length <= MAX_TERM_BYTES) return distinct.toString()
-  return `${distinct.toString('utf8', 0, distinct.lastIndexOf(' ', MAX_TERM_BYTES))} ${INCOMPLETE_TAG}`
+  return `${distinct.toString('utf8', 0, distinct.lastIndexOf(' ', MAX_TERM_BYTES))} ${TAGS.incomplete}`
 }
 
 function asStored(entry: Entry): Entry {

@@ -8,7 +8,7 @@ import {
   type Candidate,
   type Lookup,
 } from './search-entries.js'
-import { INCOMPLETE_TAG, PERIOD_BITS, periodTag } from './postgresql-indexing.js'
+import { PERIOD_BITS, periodTag } from './postgresql-indexing.js'
 
 type Method = 'enable_sort' | 'enable_seqscan'
 
@@ -21,7 +21,7 @@ const RECENT = 10_000
 const INDEXED = 1000
 /** A thread is busy if it has a tenth of so many of the newest entries. */
 const SAMPLE = 2000
-const SIGNS = { quote: "'", prefix: ':*', and: ' & ', or: ' | ', anyText: INCOMPLETE_TAG }
+const SIGNS = { quote: "'", prefix: ':*', and: ' & ', or: ' | ' }
 
 /**
  * Common terms are found soonest by reading back from the newest entry, and others through the GIN index. The planner

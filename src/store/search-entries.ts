@@ -51,6 +51,8 @@ export const TAGS = {
   writtenBy: (actorId: string): string => `_by_${actorId}`,
   message: '_message',
   consultation: '_consultation',
+  /** It lacks some of its text's terms, and so is a candidate for any words. The text itself then decides. */
+  incomplete: '_incomplete',
 }
 
 function entryOf(
@@ -137,15 +139,15 @@ export function ifMessage(condition: string | undefined): string {
   return condition ? `(substr(e."id", 1, 3) <> 'msg' OR ${condition})` : 'TRUE'
 }
 
-/** A lookup in one of the two query languages, which differ only in their signs. The tag `anyText` stands for any terms. */
+/** A lookup in one of the two query languages, which differ only in their signs. */
 export function queryOf(
   { workspaceId, tags, terms, prefixes, among }: Lookup,
-  signs: { quote: string; prefix: string; and: string; or: string; anyText?: string },
+  signs: { quote: string; prefix: string; and: string; or: string },
 ): string {
   const quoted = (term: string): string => signs.quote + term + signs.quote
   const text = [...terms.map(quoted), ...prefixes.map((prefix) => quoted(prefix) + signs.prefix)].join(signs.and)
   return [
-    signs.anyText ? `(${text}${signs.or}${quoted(signs.anyText)})` : text,
+    `(${text}${signs.or}${quoted(TAGS.incomplete)})`,
     ...[...tags, TAGS.within(workspaceId)].map(quoted),
     ...(among ? [`(${[among.tag, ...among.threadIds.map(TAGS.within)].map(quoted).join(signs.or)})`] : []),
   ].join(signs.and)

@@ -1,6 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { pendingMigrations } from '../../src/store/migrations.js'
 import { refusal } from '../support/client.js'
+import { openSql } from '../support/faults.js'
 import { startParley } from '../support/parley.js'
 
 const SEARCH = `query ($text: String!, $filter: SearchFilter, $first: Int, $after: String) {
@@ -103,6 +105,22 @@ test('every word is found in a text with more terms than an entry holds on Postg
   const count = async (text, filter = {}) => (await page(admin, text, { filter, first: 1 })).nodes.length
   expect([await count('needle'), await count('need*'), await count('absent')]).toEqual([1, 1, 0])
   expect(await count('needle', { from: 'Architect' })).toBe(0)
+})
+
+test('an upgrade makes the ends of the long texts that 0.1.0 did not index findable', async () => {
+  const { parley, admin, sendAll } = await startPair()
+  const words = Array.from({ length: 3330 }, (_, i) => 'w'.repeat(55) + (1000 + i)).join(' ')
+  await sendAll([words, 'the same words '.repeat(5000)])
+  await found(admin, 'indexed')
+  await sendAll([words])
+  const sql = await openSql(parley)
+  await sql(`UPDATE "Message" SET "content" = "content" || ' needle'`)
+  const { sql: upgrade } = pendingMigrations(parley.services.database.provider, []).find(({ name }) =>
+    name.endsWith('long_texts'),
+  )
+  await sql(upgrade)
+  expect((await found(admin, 'needle')).map((text) => text.slice(-11))).toEqual(['4329 needle', '4329 needle'])
+  expect(await found(admin, 'needle', { from: 'Architect' })).toEqual([])
 })
 
 test('a consultation is found by its question, context and answer, and filters narrow the search', async () => {
