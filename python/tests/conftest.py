@@ -3,16 +3,17 @@ from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 
 import pytest
-from support import ADMIN_TOKEN, Server, Team
+from support import ADMIN_TOKEN, Mock, Server, Team
 
 from parley_hub import AsyncParley
 
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
-    server = Server(tmp_path_factory.mktemp("server"))
-    yield server
-    server.kill()
+    with Mock.serving() as collector:
+        server = Server(tmp_path_factory.mktemp("server"), collector)
+        yield server
+        server.kill()
 
 
 @pytest.fixture

@@ -1,12 +1,16 @@
 """The real server, and the programs that tests run beside it."""
 
 import asyncio
+import json
 import os
 import re
 import secrets
 import subprocess
-from collections.abc import Awaitable, Callable, Sequence
+import threading
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,11 +25,38 @@ ADMIN_TOKEN = secrets.token_hex(16)
 PATIENCE_SECONDS = 60
 
 
+class Mock(BaseHTTPRequestHandler):
+    """Stands in for a service on this machine. As it is, it takes whatever is posted."""
+
+    def reply_to(self, body: bytes) -> object:
+        return {}
+
+    def do_POST(self) -> None:
+        reply = self.reply_to(self.rfile.read(int(self.headers["content-length"] or 0)))
+        self.send_response(200)
+        self.send_header("content-type", "application/json")
+        self.end_headers()
+        self.wfile.write(json.dumps(reply).encode())
+
+    def log_message(self, *_: Any) -> None:
+        pass
+
+    @classmethod
+    @contextmanager
+    def serving(cls) -> Iterator[str]:
+        """Gives its address."""
+        with ThreadingHTTPServer(("127.0.0.1", 0), cls) as server:
+            threading.Thread(target=server.serve_forever, args=[0.2], daemon=True).start()
+            yield f"http://127.0.0.1:{server.server_port}"
+            server.shutdown()
+
+
 class Server:
     """`parley serve`, from the checkout's build."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, collector: str) -> None:
         self.folder = folder
+        self.collector = collector
         self.url = "http://127.0.0.1:0"
         self.start()
 
@@ -37,6 +68,8 @@ class Server:
             "PARLEY_LOG_LEVEL": "warn",
             "PARLEY_DATA_DIR": str(self.folder),
             "PARLEY_ADMIN_TOKEN": ADMIN_TOKEN,
+            "OTEL_EXPORTER_OTLP_ENDPOINT": self.collector,
+            "OTEL_EXPORTER_OTLP_PROTOCOL": "http/json",
         }
         command = ["node", str(CHECKOUT / "dist/cli/main.js"), "serve"]
         self.process = subprocess.Popen(command, cwd=self.folder, env=env, stdout=subprocess.PIPE, text=True)

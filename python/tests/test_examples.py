@@ -6,14 +6,12 @@ import os
 import re
 import subprocess
 import sys
-import threading
 from collections.abc import Iterator
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
 import pytest
-from support import CHECKOUT, PACKAGE, Team, soon
+from support import CHECKOUT, PACKAGE, Mock, Team, soon
 
 from parley_hub import Reply
 
@@ -22,11 +20,11 @@ EXAMPLES = PACKAGE / "examples"
 LANGGRAPH_PYTHON = os.environ.get("PARLEY_TEST_LANGGRAPH_PYTHON")
 
 
-class MockModel(BaseHTTPRequestHandler):
+class MockModel(Mock):
     """Calls its one tool, and then repeats the last thing that it was told."""
 
-    def do_POST(self) -> None:
-        asked = json.loads(self.rfile.read(int(self.headers["content-length"])))
+    def reply_to(self, body: bytes) -> object:
+        asked = json.loads(body)
         reply: dict[str, Any] = {"id": "reply", "model": asked["model"]}
         if self.path == "/chat/completions":
             message = {"role": "assistant", "content": f"Told: {asked['messages'][-1]['content']}"}
@@ -39,27 +37,19 @@ class MockModel(BaseHTTPRequestHandler):
             call = {"type": "function_call", "call_id": "call", "name": "refund", "arguments": '{"order":17}'}
             reply["output"] = [said if told else call]
             reply["usage"] = {"input_tokens": 100, "output_tokens": 10, "total_tokens": 110}
-        self.send_response(200)
-        self.send_header("content-type", "application/json")
-        self.end_headers()
-        self.wfile.write(json.dumps(reply).encode())
-
-    def log_message(self, *_: Any) -> None:
-        pass
+        return reply
 
 
 @pytest.fixture
 def mock_model() -> Iterator[dict[str, str]]:
     """The variables that point at it, and keep both frameworks from exporting traces."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), MockModel) as model:
-        threading.Thread(target=model.serve_forever, args=[0.05], daemon=True).start()
+    with MockModel.serving() as url:
         yield {
-            "OPENAI_BASE_URL": f"http://127.0.0.1:{model.server_port}",
+            "OPENAI_BASE_URL": url,
             "OPENAI_API_KEY": "mock",
             "OPENAI_AGENTS_DISABLE_TRACING": "1",
             "LANGSMITH_TRACING": "false",
         }
-        model.shutdown()
 
 
 def require(module: str) -> None:

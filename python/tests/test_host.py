@@ -1,6 +1,7 @@
 """What a handler can do, and what becomes of it."""
 
 import asyncio
+import re
 import sys
 import threading
 import time
@@ -256,6 +257,21 @@ async def test_a_consultant_answers_or_leaves_it_to_people(team: Team) -> None:
         await team.admin.answer(escalated.ask, "Yes")
         assert await soon(task.result()) == '["No", 0.9, ["RFC 6151"], "admin"]'
     assert await team.read(task.id, "usage { cost }") == {"cost": 0.5}
+
+
+async def test_a_task_and_its_consultation_get_places_in_one_trace(team: Team) -> None:
+    expert = Host(team.expert)
+
+    @expert.on_consultation
+    def advise(ask: Ask, me: Consulting) -> str | None:
+        return me.traceparent
+
+    def build(task: Turn) -> str:
+        return f"{task.traceparent} {task.consult('Expert', 'Where are you?').answer}"
+
+    async with expert, hosting(team.coder, build):
+        result = await soon((await team.lead.delegate("Coder", "Build it")).result())
+    assert re.fullmatch(r"00-(\w{32})-\w{16}-01 00-\1-\w{16}-01", result)
 
 
 async def test_a_host_raises_when_its_agent_retires(team: Team) -> None:

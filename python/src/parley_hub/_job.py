@@ -138,7 +138,7 @@ class Job:
         if not handler or not self.claimed["ask"]:
             return RELEASE
         ask = Ask.model_validate(self.claimed["ask"])
-        me = self._me = AsyncConsulting(self._scope, ask.id)
+        me = self._me = AsyncConsulting(self._scope, ask.id, self.claimed["traceparent"])
         reply = await call(handler, ask, me._form_for(handler))
         if reply is None:
             return {}

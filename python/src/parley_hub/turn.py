@@ -43,6 +43,8 @@ class AsyncTurn(AsyncWork):
     """What this agent last saved in the thread before this turn, on any worker."""
     token: str
     """Acts inside this thread, and ends with the attempt. Give it to any program that the handler starts."""
+    traceparent: str | None
+    """The W3C trace context for the agent's own spans, if the server sends traces."""
 
     def __init__(self, scope: Scope, claimed: Json, thread: Thread, agent: str, activity_seconds: float) -> None:
         super().__init__(scope)
@@ -52,6 +54,7 @@ class AsyncTurn(AsyncWork):
         self.content = self.message.content
         self.question = claimed["ask"] and Ask.model_validate(claimed["ask"])
         self.checkpoint = claimed["checkpoint"]
+        self.traceparent = claimed["traceparent"]
         self._agent = agent
         self._activity_seconds = activity_seconds
         self._reported_at = time.monotonic()
@@ -190,6 +193,7 @@ class Turn(Work):
         self.question = inner.question
         self.checkpoint = inner.checkpoint
         self.token = inner.token
+        self.traceparent = inner.traceparent
 
     @property
     def stopped(self) -> StopReason | None:
@@ -229,8 +233,12 @@ class Turn(Work):
 class AsyncConsulting(AsyncActions):
     """What an agent can do while it answers a consultation."""
 
-    def __init__(self, scope: Scope, consultation_id: str) -> None:
+    traceparent: str | None
+    """The W3C trace context for the agent's own spans, if the server sends traces."""
+
+    def __init__(self, scope: Scope, consultation_id: str, traceparent: str | None) -> None:
         super().__init__(scope)
+        self.traceparent = traceparent
         self._usage = UsageReports(scope, "ReportConsultationUsage", consultation_id=consultation_id)
 
     async def usage(self, *, provisional: bool = False, **amounts: Unpack[Usage]) -> None:
@@ -243,5 +251,9 @@ class AsyncConsulting(AsyncActions):
 
 class Consulting(Actions):
     """The synchronous form of AsyncConsulting."""
+
+    def __init__(self, inner: AsyncConsulting, loop: GetLoop) -> None:
+        super().__init__(inner, loop)
+        self.traceparent = inner.traceparent
 
     usage = blocking(AsyncConsulting.usage)
