@@ -20,7 +20,8 @@ export function addMcp(program: Command, io: Io): void {
   addConnectionFlags(command).action(async () => {
     const flags = command.optsWithGlobals<Flags>()
     if (flags.as?.trim() === '') throw usage('--as is empty.')
-    const session = new Session(io, flags)
+    // The terminal belongs to the MCP client, so nothing can be confirmed there.
+    const session = new Session({ ...io, terminal: () => undefined }, flags)
     await serveMcp(session, flags.as).finally(() => session.parley.close())
   })
 }

@@ -26,7 +26,7 @@ export class Seat {
       this.relay = undefined
       if (!(error instanceof ParleyError)) throw error
       const { code, retryable } = error
-      const message = `"parley mcp" could not register its agent, which a person can name with --as. ${error.message}`
+      const message = `"parley mcp" could not register its agent, which a person can name with --as, or whose token they can put in PARLEY_TOKEN. ${error.message}`
       return toResult(refusalReport({ code, message, retryable }))
     }
     return relay(tool, input, signal)
