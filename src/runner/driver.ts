@@ -41,7 +41,7 @@ export interface Fault {
 
 /** By the time that one of its methods settles, all that it started has ended. */
 export interface Driver {
-  program: Program
+  program: Pick<Program, 'words' | 'graceSeconds'>
   /** Whether a program that reviews gives its verdict by how it exits, if it has given none before. */
   exitIsVerdict?: boolean
   /** Whether it has more to do once its agent has finished, so that the agent must not complete a task itself. */

@@ -25,11 +25,20 @@ test('with a token, the card has the capabilities as skills, and changes version
   ]
   const reviewer = await admin.agent('Reviewer', { description: 'Reads code', capabilities })
   const { json, headers } = await card(architect, 'reviewer')
-  expect(headers['cache-control']).toBe('no-store')
+  expect(headers).toMatchObject({
+    'cache-control': 'private, max-age=300',
+    vary: expect.stringContaining('Authorization'),
+  })
+  const again = () => card(architect, 'reviewer', { 'if-none-match': `"other", W/${headers.etag}` })
+  expect(await again()).toMatchObject({ status: 304, headers: { etag: headers.etag } })
   expect(json).toMatchObject({
     name: 'Reviewer',
     description: 'Reads code',
-    supportedInterfaces: [{ url: `${parley.url}/a2a/Reviewer`, protocolBinding: 'JSONRPC', protocolVersion: '1.0' }],
+    supportedInterfaces: ['1.0', '0.3'].map((protocolVersion) => ({
+      url: `${parley.url}/a2a/Reviewer`,
+      protocolBinding: 'JSONRPC',
+      protocolVersion,
+    })),
     capabilities: { streaming: true, pushNotifications: false, extendedAgentCard: true },
     securitySchemes: { bearer: { httpAuthSecurityScheme: { scheme: 'Bearer' } } },
     securityRequirements: [{ schemes: { bearer: {} } }],
@@ -42,6 +51,7 @@ test('with a token, the card has the capabilities as skills, and changes version
   expect(await sdk.getAgentCard()).toMatchObject({ version: json.version, skills: json.skills })
   await reviewer.mutate('setCapabilities', { capabilities: [] })
   expect((await sdk.getAgentCard()).version).not.toBe(json.version)
+  expect((await again()).status).toBe(200)
 })
 
 test('without a token, a card says how to sign in and nothing about who exists', async () => {
@@ -105,7 +115,7 @@ test("behind a proxy, the card has the proxy's address", async () => {
     expect((await card(architect, 'Coder', headers)).json.supportedInterfaces[0].url).toBe(`${base}/a2a/Coder`)
 })
 
-test('only version 1.0 is served, and no version means 0.3', async () => {
+test('the methods of 1.0 need that version, since no version means 0.3', async () => {
   const { architect } = await startRemote()
   const codeFor = async (version, path?) =>
     (await post(architect, rpc('ListTasks'), { 'a2a-version': version }, path)).json.error?.code

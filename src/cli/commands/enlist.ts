@@ -1,7 +1,13 @@
 // How `parley work` comes by its agent's token, and gives it up again.
 import { hasCode } from '../../client/base/errors.js'
 import { Parley } from '../../client/parley.js'
-import { AddAgentDocument, ReadAgentDocument, RevokeTokenDocument } from '../generated/operations.js'
+import { keyOf } from '../../core/input/text.js'
+import {
+  AddAgentDocument,
+  ReadAgentDocument,
+  RevokeTokenDocument,
+  type CapabilityInput,
+} from '../generated/operations.js'
 import type { Session } from '../session/session.js'
 import { usage } from '../terminal/exit.js'
 import { profileOf, type ProfileFlags } from './agents.js'
@@ -14,19 +20,34 @@ export interface Enlisted {
   leave(this: void): Promise<void>
 }
 
+/** The flags take the place of its description, and of a capability of the same name. */
+export interface Offered {
+  description: string | undefined
+  capabilities: CapabilityInput[]
+}
+
 const REVOKE_MS = 5000
 
 /** A caller that is the agent already needs no right to register it. */
 export async function enlist(
   session: Session,
   flags: ProfileFlags & { as: string; concurrency: number },
+  offered?: Offered,
 ): Promise<Enlisted> {
   const { parley, signal } = session
   const profile = profileOf(session, flags.as, flags)
+  if (offered) {
+    const all = [...offered.capabilities, ...(profile.capabilities ?? [])]
+    profile.capabilities = [...new Map(all.map((one) => [keyOf(String(one.name)), one])).values()]
+  }
   const me = await parley.me({ signal })
   const named = me.__typename === 'Agent' && (await session.request(ReadAgentDocument, { name: flags.as })).agent
   if (!named || named.name !== me.name) {
-    const input = { ...profile, concurrent: flags.concurrency > 1 || undefined }
+    const input = {
+      ...profile,
+      description: profile.description ?? offered?.description,
+      concurrent: flags.concurrency > 1 || undefined,
+    }
     const { token, details } = (await session.request(AddAgentDocument, { input })).registerAgent
     const agent = new Parley({ ...parley.connection.options, token })
     return { agent, name: details.actor.name, leave: () => revoke(session, agent, details.id) }

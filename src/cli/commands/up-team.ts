@@ -73,9 +73,11 @@ function flagsOf(
   name: string,
   { acp, capabilities = [], concurrency = 1, checkTimeoutSeconds: checkTimeout, ...member }: Member,
 ): WorkFlags {
-  const { agent, description, instructions, worktree, check, allow, allowAll, keepEnv } = member
+  const { agent, a2a, a2aTokenEnv, description, instructions, worktree, check, allow, allowAll, keepEnv } = member
   const same = {
     agent,
+    a2a,
+    a2aTokenEnv,
     description,
     instructions,
     worktree,

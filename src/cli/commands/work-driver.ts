@@ -7,6 +7,7 @@ import { findExecutable, whyNotFound, type Environment } from '../../runner/exec
 import { listed, oneOf, texts } from '../session/flags.js'
 import type { Session } from '../session/session.js'
 import { EXIT, Exit, usage } from '../terminal/exit.js'
+import type { Offered } from './enlist.js'
 import { addGitFlags, prepareGit, type GitFlags } from './work-git.js'
 
 export interface DriverFlags extends GitFlags {
@@ -15,6 +16,12 @@ export interface DriverFlags extends GitFlags {
   allow?: string[]
   allowAll?: boolean
   grace: number
+}
+
+export interface Chosen {
+  driverFor(this: void, name: string): Driver
+  /** What the agent says of itself. */
+  offered?: Offered
 }
 
 const MAIN = fileURLToPath(new URL('../../../dist/cli/main.js', import.meta.url))
@@ -46,14 +53,15 @@ export async function chooseDriver(
   flags: DriverFlags,
   given: string[],
   env: Environment,
-): Promise<(name: string) => Driver> {
+): Promise<Chosen> {
   const { io, signal } = session
   const known = flags.agent && AGENTS[flags.agent]
   if (known && /^[^-]/.test(given[0] ?? ''))
     throw usage('--agent names the program, so give only its own flags after "--", or use --acp.')
   const words = [...(known?.words ?? []), ...given]
   const [first] = words
-  if (first === undefined) throw usage('Give the program after "--", or a coding agent with --agent.')
+  if (first === undefined)
+    throw usage('Give the program after "--", a coding agent with --agent, or a remote one with --a2a.')
   if (!flags.acp && (flags.allow || flags.allowAll))
     throw usage('Only a coding agent asks for permission, so add --acp or --agent.')
   const path = findExecutable(first, io)
@@ -62,7 +70,7 @@ export async function chooseDriver(
   const { program, wrap } = await prepareGit(session, flags, plain)
   if (!flags.acp) {
     const { programDriver } = await import('../../runner/task.js')
-    return (name) => wrap(programDriver(program), name)
+    return { driverFor: (name) => wrap(programDriver(program), name) }
   }
 
   const { patternsIn } = await import('../../runner/acp/commands.js')
@@ -78,5 +86,6 @@ export async function chooseDriver(
     for (const warning of warnings) session.remark(warning)
   }
   const { acpDriver } = await import('../../runner/acp/driver.js')
-  return (name) => wrap(acpDriver({ program, name, allow: flags.allowAll ? 'all' : patterns, known }), name)
+  const allow = flags.allowAll ? 'all' : patterns
+  return { driverFor: (name) => wrap(acpDriver({ program, name, allow, known }), name) }
 }

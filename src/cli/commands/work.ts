@@ -12,9 +12,10 @@ import { styled } from '../terminal/output.js'
 import { duration } from '../terminal/text.js'
 import { addProfileFlags, type ProfileFlags } from './agents.js'
 import { enlist } from './enlist.js'
-import { addDriverFlags, chooseDriver, type DriverFlags } from './work-driver.js'
+import { addDriverFlags, chooseDriver, type Chosen, type DriverFlags } from './work-driver.js'
+import { addRemoteFlags, chooseRemote, type RemoteFlags } from './work-remote.js'
 
-export interface WorkFlags extends ProfileFlags, DriverFlags {
+export interface WorkFlags extends ProfileFlags, DriverFlags, RemoteFlags {
   as: string
   worker?: string
   instructions?: string
@@ -38,7 +39,7 @@ export function addWork(program: Command, io: Io): void {
     .command('work')
     .summary('turn any program into an agent')
     .description(
-      'Register an agent, and run a program once for each of its tasks, with no shell. The task is its standard input, and its standard output the result. Standard error becomes status, and a non-zero exit a failure. With --agent or --acp, the program is a coding agent that is driven step by step. Any number of workers may share an agent, and each task goes to one of them.',
+      'Register an agent, and run a program once for each of its tasks, with no shell. The task is its standard input, and its standard output the result. Standard error becomes status, and a non-zero exit a failure. With --agent or --acp, the program is a coding agent that is driven step by step. With --a2a, a remote agent does the tasks. Any number of workers may share an agent, and each task goes to one of them.',
     )
     .usage('--as <name> [options] -- <command...>')
     .argument('[command...]', 'the program and its arguments')
@@ -62,13 +63,18 @@ export function addWork(program: Command, io: Io): void {
         "parley work --as Claude --agent claude --allow 'npm test'",
         'parley work --as Coder --capability code -- aider --yes-always --message-file /dev/stdin',
         "parley work --as Coder --agent codex --worktree --check 'npm test'",
+        'parley work --as Translator --a2a https://agents.example.com/translator',
         'parley work --as Tester -j 4 -- ./run-tests.sh',
       ),
     )
-  act(addProfileFlags(addDriverFlags(command)), io, async (session, flags: WorkFlags, words: string[]) => {
-    const work = await prepareWorker(session, flags, words)
-    await work({ signal: session.signal, report: 'alone' })
-  })
+  act(
+    addProfileFlags(addRemoteFlags(addDriverFlags(command))),
+    io,
+    async (session, flags: WorkFlags, words: string[]) => {
+      const work = await prepareWorker(session, flags, words)
+      await work({ signal: session.signal, report: 'alone' })
+    },
+  )
 }
 
 /** Refuses what cannot work. Nothing is registered until the function that it gives is called. */
@@ -82,32 +88,35 @@ export async function prepareWorker(
   if (keepEnv.some((name) => !STORES.includes(name)))
     throw usage(`--keep-env takes ${STORES.join(' or ')}; the rest is passed on anyway, or never.`)
   if (flags.worker?.trim() === '') throw usage('--worker is empty.')
-  const unusable = whyNoFolder(io)
-  if (unusable) throw new Exit(EXIT.refused, unusable)
-  const env = withoutSecrets(io.env, credentials.token, keepEnv)
-  const driverFor = await chooseDriver(session, flags, words, env)
-  return (shift) => work(session, flags, driverFor, shift)
+  let chosen: Chosen
+  if (flags.a2a !== undefined || flags.a2aTokenEnv !== undefined) chosen = await chooseRemote(session, flags, words)
+  else {
+    const unusable = whyNoFolder(io)
+    if (unusable) throw new Exit(EXIT.refused, unusable)
+    chosen = await chooseDriver(session, flags, words, withoutSecrets(io.env, credentials.token, keepEnv))
+  }
+  return (shift) => work(session, flags, chosen, shift)
 }
 
 async function work(
   session: Session,
   flags: WorkFlags,
-  driverFor: Awaited<ReturnType<typeof chooseDriver>>,
+  { driverFor, offered }: Chosen,
   { signal, report, onReady }: Shift,
 ): Promise<void> {
   const { io } = session
   const { keepEnv = [] } = flags
   const { runWorker } = await import('../../runner/worker.js')
-  const { agent, name, leave } = await enlist(session, flags)
+  const { agent, name, leave } = await enlist(session, flags, offered)
   const driver = driverFor(name)
   const [program] = driver.program.words
   function printReady(worker: string): void {
-    for (const store of STORES.filter((one) => io.env[one] && !keepEnv.includes(one))) {
+    for (const store of STORES.filter((one) => !flags.a2a && io.env[one] && !keepEnv.includes(one))) {
       const how = report === 'alone' ? `--keep-env ${store}` : `keepEnv: [${store}]`
       session.remark(`${store} may be Parley's own, so it is withheld. ${how} passes it on.`)
     }
     if (session.json) return session.out.json({ event: 'READY', agent: name, worker }, { compact: true })
-    const ready = `${name} is ready for tasks, and runs ${program} for each.`
+    const ready = `${name} is ready for tasks, and ${flags.a2a ? `hands each to ${program}` : `runs ${program} for each`}.`
     if (report !== 'alone') return session.done(undefined, ready)
     session.done(undefined, `${ready} Ctrl-C stops it.`)
     session.done(undefined, `This worker is called ${worker}.`)

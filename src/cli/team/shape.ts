@@ -7,6 +7,7 @@ import { checkShape, unknownName, type Problem } from '../../protocol/workflows/
 import { AGENTS } from '../../runner/acp/agents.js'
 import { patternsIn } from '../../runner/acp/commands.js'
 import { STORES } from '../../runner/environment.js'
+import { NOT_FOR_REMOTE, whyNoAddress } from './remote.js'
 
 function choice<Name extends string>(what: string, names: Name[]): z.ZodEnum<{ [N in Name]: N }> {
   return z.enum(names, { error: ({ input }) => unknownName(what, String(input), names) })
@@ -23,6 +24,8 @@ const Member = z.strictObject({
   args: words.optional().describe("With agent: that program's own flags."),
   acp: words.optional().describe('Any program that speaks the Agent Client Protocol, with its arguments.'),
   command: words.optional().describe('Any program: the task is its input, and its output the result.'),
+  a2a: z.string().optional().describe('The address of a remote A2A agent.'),
+  a2aTokenEnv: z.string().optional().describe("With a2a: the variable that holds that agent's token."),
   description: z.string().optional().describe('What it is for.'),
   instructions: z.string().optional().describe('What it is told before every task.'),
   capabilities: z.array(z.string().trim().min(1)).optional().describe('What it can do, as name or name=description.'),
@@ -84,14 +87,21 @@ function* twins(team: Team, part: keyof Team): Generator<Problem> {
 }
 
 function* memberProblems(member: Member): Generator<Problem> {
-  const [kind, second] = (['agent', 'acp', 'command'] as const).filter((key) => member[key])
-  if (!kind) yield { path: [], message: 'Say what runs it, with agent, acp or command.' }
+  const [kind, second] = (['agent', 'acp', 'command', 'a2a'] as const).filter((key) => member[key])
+  if (!kind) yield { path: [], message: 'Say what runs it, with agent, acp, command or a2a.' }
   if (second) yield { path: [second], message: `An agent cannot have both ${kind} and ${second}. Keep one.` }
   if (member.args && !(member.agent && member.args[0]!.startsWith('-')))
     yield { path: ['args'], message: 'This takes only flags for a coding agent that is named with agent.' }
   for (const key of ['allow', 'allowAll'] as const)
     if (member[key] && kind === 'command')
       yield { path: [key], message: 'Only a coding agent asks for permission. Leave this out, or use agent or acp.' }
+  const mistake = member.a2a !== undefined && whyNoAddress(member.a2a)
+  if (mistake) yield { path: ['a2a'], message: mistake }
+  if (member.a2aTokenEnv !== undefined && !member.a2a)
+    yield { path: ['a2aTokenEnv'], message: 'This is only for an agent that has a2a.' }
+  for (const key of NOT_FOR_REMOTE)
+    if (member[key] && kind === 'a2a')
+      yield { path: [key], message: 'A remote agent runs nothing on this machine. Leave this out.' }
   if (member.allow && member.allowAll)
     yield { path: ['allowAll'], message: 'An agent cannot have both allow and allowAll. Keep one.' }
   for (const [i, line] of (member.allow ?? []).entries())
@@ -115,13 +125,15 @@ export function* strangers({ agents, workflows }: Team, others: Others): Generat
     ],
   }
   const keys = { agent: new Set(known.agent.map(keyOf)), capability: new Set(known.capability.map(keyOf)) }
+  // Only its card says what a remote agent can do.
+  const hasRemote = Object.values(agents).some(({ a2a }) => a2a)
   for (const [workflow, { stages }] of Object.entries(workflows))
     for (const [stage, spec] of Object.entries(stages))
       for (const field of ['agent', 'agents', 'reviewers', 'capability'] as const) {
         const what = field === 'capability' ? field : 'agent'
         const path = ['workflows', workflow, 'stages', stage, field]
         for (const [i, name] of [spec[field] ?? []].flat().entries())
-          if (!keys[what].has(keyOf(name)))
+          if (!keys[what].has(keyOf(name)) && !(what === 'capability' && hasRemote))
             yield {
               path: Array.isArray(spec[field]) ? [...path, i] : path,
               message: unknownName(what, name, known[what]),

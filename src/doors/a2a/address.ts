@@ -22,7 +22,7 @@ export interface Request {
 
 /**
  * This server as the client reached it. Forwarding headers need no trust here: the address goes only
- * into the answer to the request that carried them, and that answer may not be cached.
+ * into the answer to the request that carried them, and no shared cache may keep that answer.
  */
 export function baseUrlOf({ headers }: IncomingMessage): string {
   const first = (name: string): string | undefined => headers[name]?.toString().split(',')[0]?.trim() || undefined

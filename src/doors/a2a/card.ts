@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto'
 import { A2A_PROTOCOL_VERSION, AgentCard, type AgentSkill } from '@a2a-js/sdk'
+import { A2A_LEGACY_PROTOCOL_VERSION } from '@a2a-js/sdk/compat/v0_3'
 import { quote, Refusal } from '../../base/errors.js'
 import { listOf } from '../../core/input/text.js'
 import type { ApiCall } from '../../services/services.js'
@@ -48,9 +49,12 @@ function cardOf(name: string, description: string, skills: AgentSkill[], baseUrl
     description,
     // Agents have no version of their own. Clients keep a card until this changes.
     version: `1.0.0+${hash('sha256', JSON.stringify([description, skills])).slice(0, 8)}`,
-    supportedInterfaces: [
-      { url: urlOfAgent(baseUrl, name), protocolBinding: 'JSONRPC', protocolVersion: A2A_PROTOCOL_VERSION, tenant: '' },
-    ],
+    supportedInterfaces: [A2A_PROTOCOL_VERSION, A2A_LEGACY_PROTOCOL_VERSION].map((protocolVersion) => ({
+      url: urlOfAgent(baseUrl, name),
+      protocolBinding: 'JSONRPC',
+      protocolVersion,
+      tenant: '',
+    })),
     capabilities: { streaming: true, pushNotifications: false, extendedAgentCard: true, extensions: [] },
     securitySchemes: { bearer: { scheme: { $case: 'httpAuthSecurityScheme', value: bearer } } },
     securityRequirements: [{ schemes: { bearer: { list: [] } } }],

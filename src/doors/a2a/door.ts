@@ -1,6 +1,8 @@
 // The A2A door: /a2a/<agent> in the JSON-RPC binding, and the agent's card under it.
+import { hash } from 'node:crypto'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { A2A_PROTOCOL_VERSION, A2A_VERSION_HEADER, AGENT_CARD_PATH } from '@a2a-js/sdk'
+import { A2A_LEGACY_PROTOCOL_VERSION, isV1JsonRpcMethod } from '@a2a-js/sdk/compat/v0_3'
 import { z } from 'zod'
 import { invalid, quote, Refusal } from '../../base/errors.js'
 import {
@@ -23,7 +25,10 @@ import { keepAlive, lastEventIdOf, serveEvents, type SseBatch } from '../sse.js'
 import { agentAt, baseUrlOf } from './address.js'
 import { fullCard, publicCard } from './card.js'
 import { httpStatusOf, ProtocolRefusal, rpcErrorOf } from './errors.js'
-import { methodNamed } from './methods.js'
+import { cardForBoth, legacyMethodNamed } from './legacy.js'
+import { methodNamed, type Method } from './methods.js'
+
+const CARD_SECONDS = 300
 
 const Id = z.union([z.string(), z.number(), z.null()], 'must be a string or a number').default(null)
 const Envelope = z.object({ jsonrpc: z.literal('2.0'), id: Id, method: z.string(), params: z.unknown().optional() })
@@ -35,7 +40,18 @@ export async function serve(services: Services, req: IncomingMessage, res: Serve
   if (req.method !== 'GET' && req.method !== 'HEAD') throw new WrongMethod('GET, HEAD')
   const call = req.headers.authorization === undefined ? undefined : await admit(services, req, res)
   const card = call ? await fullCard(call, await agentAt(call, name), baseUrlOf(req)) : publicCard(name, baseUrlOf(req))
-  res.writeHead(200, JSON_HEADERS).end(JSON.stringify(card))
+  sendCard(req, res, versionOf(req, url) === A2A_LEGACY_PROTOCOL_VERSION ? await cardForBoth(card) : card)
+}
+
+/** No shared cache may keep it, since it depends on the token and on forwarding headers. */
+function sendCard(req: IncomingMessage, res: ServerResponse, card: object): void {
+  const body = JSON.stringify(card)
+  const etag = `"${hash('sha256', body, 'base64url')}"`
+  const known = req.headers['if-none-match']
+  res.appendHeader('vary', `Authorization, ${A2A_VERSION_HEADER}`)
+  const headers = { ...JSON_HEADERS, 'cache-control': `private, max-age=${CARD_SECONDS}`, etag }
+  if (known === '*' || known?.includes(etag)) res.writeHead(304, headers).end()
+  else res.writeHead(200, headers).end(body)
 }
 
 /** A slash inside the name may arrive bare, because some proxies decode %2F. */
@@ -70,8 +86,7 @@ async function serveRpc(
     const { text, body } = await readRequest(call, req)
     if (isRecord(body)) id = Id.safeParse(body.id).data ?? null
     const { method: methodName, params } = envelopeOf(body)
-    checkVersion(req, url)
-    const method = methodNamed(methodName)
+    const method = methodIn(versionOf(req, url), methodName)
     checkNumbers(text, ['params'])
     const agent = await agentAt(call, name)
     const shown = new ShownItems(call)
@@ -125,14 +140,20 @@ function envelopeOf(body: unknown): z.output<typeof Envelope> {
 }
 
 /** The specification has a missing version mean 0.3, and a patch number count for nothing. */
-function checkVersion(req: IncomingMessage, url: URL): void {
+function versionOf(req: IncomingMessage, url: URL): string {
   const given = req.headers[A2A_VERSION_HEADER.toLowerCase()]?.toString() || url.searchParams.get(A2A_VERSION_HEADER)
-  if (/^(\d+\.\d+)(\.\d+)?$/.exec(given ?? '')?.[1] === A2A_PROTOCOL_VERSION) return
-  const problem = given ? `not ${quote(given)}` : 'and a request that names no version is taken for 0.3'
+  return given?.replace(/^(\d+\.\d+)\.\d+$/, '$1') || A2A_LEGACY_PROTOCOL_VERSION
+}
+
+function methodIn(version: string, name: string): Method {
+  if (version === A2A_PROTOCOL_VERSION) return methodNamed(name)
+  const isLegacy = version === A2A_LEGACY_PROTOCOL_VERSION
+  if (isLegacy && !isV1JsonRpcMethod(name)) return legacyMethodNamed(name)
+  const problem = isLegacy
+    ? `${name} is a method of A2A ${A2A_PROTOCOL_VERSION}, and a request that names no version is taken for ${version}`
+    : `This agent speaks A2A ${A2A_PROTOCOL_VERSION} and ${A2A_LEGACY_PROTOCOL_VERSION}, not ${quote(version)}`
   throw new ProtocolRefusal(
     'VERSION_NOT_SUPPORTED',
-    invalid(
-      `This agent speaks A2A ${A2A_PROTOCOL_VERSION}, ${problem}. Send "${A2A_VERSION_HEADER}: ${A2A_PROTOCOL_VERSION}".`,
-    ),
+    invalid(`${problem}. Send "${A2A_VERSION_HEADER}: ${A2A_PROTOCOL_VERSION}".`),
   )
 }

@@ -14,7 +14,7 @@ import { noPush, sendMessage, sendStreamingMessage } from './send.js'
 import { TaskReader } from './task.js'
 import { updates } from './updates.js'
 
-type Method =
+export type Method =
   | { call(request: Request, params: unknown): Promise<unknown> }
   | { stream(request: Request, params: unknown): Promise<AsyncIterable<SseBatch>> }
 

@@ -116,11 +116,12 @@ export class TaskReader {
     return { state, timestamp, message: shown && (await this.said(shown)) }
   }
 
-  /** The result, once there is one: final, or offered for review. */
+  /** The result, once there is one: final, or offered for review. An empty one is left out if there are files. */
   async result(): Promise<Artifact[]> {
     if (this.snapshot.phase === 'closed') this.shown.note(this.thread.id, { ending: true })
     const text = await this.read(this.snapshot.phase === 'closed' ? this.thread.result : this.snapshot.review?.content)
-    return text == null ? [] : [artifactOf('result', 'result', [textPart(text)])]
+    if (text == null || (text === '' && (await this.attachments(this.outputs)).length > 0)) return []
+    return [artifactOf('result', 'result', [textPart(text)])]
   }
 
   async artifactsOn(where: Prisma.AttachmentWhereInput): Promise<Artifact[]> {
@@ -130,12 +131,17 @@ export class TaskReader {
     return artifacts
   }
 
-  private async artifacts(): Promise<Artifact[]> {
+  /** The attachments that are artifacts. */
+  private get outputs(): Prisma.AttachmentWhereInput {
     const message = {
       position: { lte: this.place.position },
       OR: [{ type: { in: CHILDS_TYPES } }, { fromId: this.thread.childId ?? '' }],
     }
-    return [...(await this.result()), ...(await this.artifactsOn({ message }))]
+    return { message }
+  }
+
+  private async artifacts(): Promise<Artifact[]> {
+    return [...(await this.result()), ...(await this.artifactsOn(this.outputs))]
   }
 
   private async read(text: string | null | undefined): Promise<string | null | undefined> {
