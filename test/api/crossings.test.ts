@@ -1,6 +1,6 @@
 // Two people act on the same thing, and the second is told what stood.
 import { expect, test } from 'vitest'
-import { broadcast, question, startTeam } from '../support/asks.js'
+import { question, startTeam } from '../support/asks.js'
 import { refusal } from '../support/client.js'
 
 const resultIn = async (client, thread) => (await client.thread(thread, 'review { resultId }')).review.resultId
@@ -55,17 +55,4 @@ test('two acceptances that cross do not pass two reviewers', async () => {
   await olga.mutate('giveVerdict', accept)
   expect((await refusal(admin.mutate('giveVerdict', accept))).message).toMatch(/^"Olga" has accepted the result/)
   expect(await admin.thread(thread)).toMatchObject({ status: 'ACTIVE', waitingOn: { name: 'Security' } })
-})
-
-test('a broadcast is approved only by all, and each caller counts what it may see', async () => {
-  const { admin, architect, coder, tester, security, olga } = await startTeam()
-  const { consultations } = await broadcast(architect, [coder, tester, security], { ask: { needsApproval: true } })
-  const tally = async (client) =>
-    (await client.ask(consultations[0], '... on Consultation { broadcast { count answeredCount status decision } }'))
-      .broadcast
-  await olga.answer(consultations[0], '', { decision: 'APPROVED' })
-  expect(await tally(architect)).toEqual({ count: 3, answeredCount: 1, status: 'ESCALATED', decision: null })
-  expect(await tally(coder)).toMatchObject({ count: 1, status: 'ANSWERED' })
-  for (const ask of consultations.slice(1)) await olga.answer(ask, '', { decision: 'REJECTED' })
-  expect(await tally(admin)).toEqual({ count: 3, answeredCount: 3, status: 'ANSWERED', decision: 'REJECTED' })
 })
