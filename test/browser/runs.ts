@@ -123,7 +123,7 @@ describe("a run's page", () => {
     await sees(region(page, 'Result'), 'The notes are written')
     await expect
       .poll(() => region(page, 'What changed').innerText())
-      .toMatch(/login\.ts\s+\+2\s+−1.*It is all on parley\/release-42\.\s+parley merge release-42/s)
+      .toMatch(/login\.ts\s+\+2\s+−1.*accepted work is on parley\/release-42\.\s+parley merge release-42/s)
     await button(page, 'See 2 diffs').click()
     await sees(region(page, 'Diffs'), '+newer')
     await sees(region(page, 'Diffs'), 'git diff HEAD...parley/release-42')

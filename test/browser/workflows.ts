@@ -36,7 +36,7 @@ describe('workflows', () => {
   })
 
   test('a run follows what its stages need, says why it stopped, and goes on from there or from a chosen stage', async () => {
-    const { admin, start, finish, statuses } = await startWorkflows()
+    const { admin, clock, start, finish, statuses } = await startWorkflows()
     await start({ stages: STAGES })
     await finish('plan', 'A plan')
     await finish('build', new Error())
@@ -63,12 +63,14 @@ describe('workflows', () => {
     await row.click()
     await sees(page, 'May the stage "ship" of the run "night" start?')
     expect(await page.locator('blockquote').innerText()).toBe('Ship it.\n\nTag it "v1".')
+    await clock.advance(8 * 3600)
     await button(page, 'Approve').click()
     await expect.poll(statuses).toContain('ship RUNNING')
     await finish('ship', 'Shipped')
 
     await visit(page, '/runs')
     await row.getByRole('img', { name: 'Succeeded' }).click()
+    await sees(stages, '8h in which nothing ran is left out')
     await confirm(page, button(page, 'Run again'), 'Run again', { 'Start from': { value: 'build' } })
     expect((await statuses()).sort()).toEqual(['audit SKIPPED', 'build RUNNING', 'plan SUCCEEDED', 'ship PENDING'])
   })

@@ -101,7 +101,7 @@ export function ChangeSummary({ run, onOpen }: { run: Run; onOpen(): void }): Re
         {branch && (
           <div className="merge stack tight">
             <p>
-              <GitBranch className="muted" /> {outcome === 'SUCCEEDED' ? 'It is all' : 'The work so far is'} on{' '}
+              <GitBranch className="muted" /> {outcome === 'SUCCEEDED' ? 'The accepted work' : 'The work so far'} is on{' '}
               <code>{branch}</code>.
             </p>
             <Code text={mergeCommand(key)} />
@@ -131,11 +131,8 @@ export function Diffs({ run }: { run: Run }): ReactNode {
     <div className="stack">
       {branch && (
         <div className="stack tight">
-          <p className="muted">
-            In the repository, the first command shows it all as one diff, and the second merges it.
-          </p>
+          <p className="muted">In the repository, this shows it all as one diff:</p>
           <Code text={`git diff HEAD...${branch}`} />
-          <Code text={mergeCommand(key)} />
         </div>
       )}
       <LoadedPart from={changes} what="The diffs">

@@ -58,6 +58,11 @@ async function readWork(key: string): Promise<Work> {
   }
 }
 
+/** Usage makes no event, so it is polled for: less often in a large run, and not once the threads have ended. */
+function secondsToLookAgain({ threads }: Work): number {
+  return threads.some(({ status }) => status === 'ACTIVE') ? Math.max(5, threads.length / 50) : 0
+}
+
 export function useWork(key: string): Loading<Work> {
-  return useLiveRead(['RunWork', { key }], () => readWork(key), { on: 'any' })
+  return useLiveRead(['RunWork', { key }], () => readWork(key), { on: 'any', pollSeconds: secondsToLookAgain })
 }

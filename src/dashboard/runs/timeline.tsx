@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronRight } from 'lucide-react'
-import { useCallback, type CSSProperties, type ReactNode } from 'react'
+import { useCallback, type ReactNode } from 'react'
 import { Link } from 'wouter'
 import { duration, timeSpan } from '../../client/reports/format.js'
 import { Cost } from '../budgets/usage'
@@ -10,52 +10,20 @@ import { useNow } from '../ui/time'
 import { titleOf } from '../ui/words'
 import { SMALL_RUN, tallyOf, useFolding, type Branch, type Folding } from './outline'
 import type { Work } from './reading'
+import { Scale, type When } from './scale'
 import { CancelStageButton, summaryOf } from './stages'
 
-type When = string | null | undefined
-
-/** The stretch of time that is drawn. Whatever has not ended goes to its end. */
-class Scale {
-  readonly whole: number
-
-  constructor(
-    private readonly start: number,
-    private readonly end: number,
-  ) {
-    this.whole = Math.max(1, end - start)
-  }
-
-  lengthOf(from: string, to: When): number {
-    return Math.max(0, Math.min(this.end, to ? Date.parse(to) : this.end) - Date.parse(from))
-  }
-
-  place(from: string, to: When): CSSProperties {
-    const left = Math.min(1, (Date.parse(from) - this.start) / this.whole)
-    return { left: `${left * 100}%`, width: `${(this.lengthOf(from, to) / this.whole) * 100}%` }
-  }
-}
-
-const MAX_TICKS = 6
-const ROUND_SECONDS = [
-  0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200,
-]
-
-function tickOf({ whole }: Scale): number {
-  const least = whole / 1000 / MAX_TICKS
-  return 1000 * (ROUND_SECONDS.find((seconds) => seconds >= least) ?? Math.ceil(least / 86_400) * 86_400)
-}
-
 function Axis({ scale }: { scale: Scale }): ReactNode {
-  const tick = tickOf(scale)
+  const { tick } = scale
   // A label at the very end would run into the next column.
-  const ticks = Array.from({ length: Math.ceil((0.93 * scale.whole) / tick) }, (_, i) => i * tick)
+  const ticks = Array.from({ length: Math.ceil((0.97 * scale.whole) / tick) }, (_, i) => i * tick)
   return (
     <div className="timeline-row axis small muted" aria-hidden>
       <span className="name">Task</span>
       <span className="agent-name">Agent</span>
       <span className="bars">
         {ticks.map((ms) => (
-          <span key={ms} style={{ left: `${(ms / scale.whole) * 100}%` }}>
+          <span key={ms} style={{ left: scale.shareOf(ms) }}>
             {timeSpan(ms / 1000)}
           </span>
         ))}
@@ -225,15 +193,15 @@ export function Timeline({ work: { root, threads, stages, asks } }: { work: Work
   const small = threads.length <= SMALL_RUN
   const folding = useFolding(useCallback(({ stage }) => small && !!stage && !stage.replaced, [small]))
   const spans = [
-    ...threads.map(({ createdAt, completedAt }) => [createdAt, completedAt]),
-    ...stages.flatMap(({ startedAt, finishedAt }) => (startedAt ? [[startedAt, finishedAt]] : [])),
+    ...threads.map(({ createdAt, completedAt }): [string, When] => [createdAt, completedAt]),
+    ...stages.flatMap(({ startedAt, finishedAt }): [string, When][] => (startedAt ? [[startedAt, finishedAt]] : [])),
   ]
   const times = spans.flat().flatMap((at) => (at ? [Date.parse(at)] : []))
   const going = spans.some(([, to]) => !to)
   const end = useNow((now) => Math.max(...times, going ? now : 0))
-  const scale = new Scale(Math.min(end, ...times), end)
+  const scale = new Scale(spans, end)
   return (
-    <div className="timeline" style={{ '--tick': `${(100 * tickOf(scale)) / scale.whole}%` } as object}>
+    <div className="timeline" style={{ '--tick': scale.shareOf(scale.tick) } as object}>
       <Axis scale={scale} />
       <ul>
         <Lines
@@ -248,6 +216,11 @@ export function Timeline({ work: { root, threads, stages, asks } }: { work: Work
         {Object.entries(KEY).map(([look, text]) => (
           <span key={look} className="row">
             <span className={`bar ${look}`} /> {text}
+          </span>
+        ))}
+        {scale.gaps.map(({ from, ms }) => (
+          <span key={from}>
+            At {timeSpan(scale.offsetOf(from) / 1000)}, {duration(ms)} in which nothing ran is left out.
           </span>
         ))}
       </p>
