@@ -1,7 +1,7 @@
 import { exec } from 'node:child_process'
 import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
-import { button, confirm, openAs, sees, seesNo, startTeam } from '../support/browser.js'
+import { button, confirm, openAs, sees, startTeam } from '../support/browser.js'
 import { Client, refusal } from '../support/client.js'
 
 test("the log of consultations leads to a chain, and to a broadcast's answers side by side", async () => {

@@ -38,7 +38,11 @@ function sentenceOf(kind: BlockerFragment['kind'], { thread, waiter, waitingOn }
       return `${child} is at work on it.`
     case 'QUEUE':
       return queue ?? `It is in the queue of ${child}.`
-    default:
+    case 'PAUSE':
+      return 'It is paused.'
+    case 'APPROVAL':
+    case 'QUESTION':
+    case 'AGENT_QUESTION':
       return `${waiter.name} has asked ${whom ?? 'any participant'}.`
   }
 }
