@@ -58,7 +58,7 @@ test('single sign-on lets in whom an admin lists, and not a wrong state, a repla
 
   await signInAs('bob')
   await sees(page, 'bob@example.com')
-  await sees(settings, 'bob@example.com · let in by a rule')
+  await sees(settings, '· let in by a rule')
   await checkAccess(settings, 'people and rules')
   await confirm(settings, button(settings, 'Remove the rule for example.com'), 'Remove')
   await sees(page, 'Sign in to Parley')

@@ -1,5 +1,5 @@
 // People's accounts at the provider of single sign-on.
-import { invalid, quote, Refusal } from '../../base/errors.js'
+import { invalidField, quote, Refusal } from '../../base/errors.js'
 import { newId } from '../../base/ids.js'
 import type { Account, Actor } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
@@ -18,7 +18,7 @@ export function foldAddress(address: string): string {
 
 export function checkEmail(email: string): string {
   if (/^[^\s@]+@[^\s@]+$/.test(checkName('email', email))) return foldAddress(email)
-  throw invalid(`email must be an address such as dana@example.com, not ${quote(email)}.`)
+  throw invalidField('email', `must be an address such as dana@example.com, not ${quote(email)}.`)
 }
 
 /** A person has one at most. */

@@ -3855,6 +3855,9 @@ export const AccountFragmentDoc = new TypedDocumentString(`
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }`, {"fragmentName":"Account"}) as unknown as TypedDocumentString<AccountFragment, unknown>;
 export const StepLineFragmentDoc = new TypedDocumentString(`
     fragment StepLine on Step {
@@ -6174,6 +6177,9 @@ export const AccountsDocument = new TypedDocumentString(`
   __typename
   id
   name
+  ... on Agent {
+    plainText
+  }
 }
 fragment Account on Account {
   id

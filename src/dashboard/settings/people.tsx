@@ -114,8 +114,10 @@ function RemovePerson({ person, onClose }: PersonProps & { onClose(): void }): R
   )
 }
 
-function accountText({ email, byRule, signedInAt }: AccountFragment): string {
-  return [email, byRule && 'let in by a rule', !signedInAt && 'not signed in yet'].filter(Boolean).join(' · ')
+function accountText({ person, email, byRule, signedInAt }: AccountFragment): string {
+  return [email !== person?.name && email, byRule && 'let in by a rule', !signedInAt && 'not signed in yet']
+    .filter(Boolean)
+    .join(' · ')
 }
 
 function Person(props: PersonProps): ReactNode {

@@ -1,5 +1,5 @@
 // Whom single sign-on lets in without their being listed: the members of a verified domain, or of a group.
-import { invalid, quote } from '../../base/errors.js'
+import { invalid, invalidField, quote } from '../../base/errors.js'
 import { foldAddress } from '../../core/identity/accounts.js'
 import { announceSettings } from '../../core/identity/directory.js'
 import { keepAnAdmin } from '../../core/identity/people.js'
@@ -57,8 +57,9 @@ function checkRules(limits: Limits, rules: readonly SignInRule[]): SignInRule[] 
     const name =
       kind === 'GROUP' ? checkName(field, given.name) : foldAddress(checkName(field, given.name)).replace(/^@/, '')
     if (kind === 'DOMAIN' && !/^[\p{L}\p{N}-]+(\.[\p{L}\p{N}-]+)*$/u.test(name))
-      throw invalid(
-        `A domain is all that follows the @ of an address, such as example.com, and not ${quote(given.name)}.`,
+      throw invalidField(
+        field,
+        `must be all that follows the @ of an address, such as example.com, not ${quote(given.name)}.`,
       )
     const key = keyOf(nameOf({ kind, name }))
     if (checked.has(key)) throw invalid(`The ${kind.toLowerCase()} ${quote(name)} is listed twice. Give it one role.`)
