@@ -9,6 +9,7 @@ const WORK = [
   'templates',
   'tasks',
   'reviews',
+  'actors',
   'workflows',
   'control',
   'messages',

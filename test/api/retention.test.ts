@@ -71,7 +71,7 @@ test('retention is off until it is set, and then archives finished work to a fil
   }
   expect(await prune(admin, { dryRun: true, retentionSeconds: 30 * DAY })).toMatchObject({ ...counts, archives: [] })
   expect(await prune(admin, { dryRun: true, retentionSeconds: 50 * DAY })).toMatchObject({ threads: 0, events: 0 })
-  expect(await historyRows(parley)).toMatchObject({ ...rows, event: rows.event + 1 })
+  expect(await historyRows(parley)).toMatchObject({ ...rows, event: rows.event + 2 })
 
   await configure(admin, { retentionSeconds: 30 * DAY })
   await clock.advance(20)
@@ -152,8 +152,8 @@ test('a pruned cursor is CURSOR_EXPIRED, and one with nothing missing after it s
   const inTalk = await admin.cursor()
   const quiet = await listen(parley, admin, THREAD_EVENTS, { id: talk.id, after: inTalk }, 'websocket')
   await finishedTask(architect, coder)
-  const head = await admin.cursor()
   await configure(admin, { retentionSeconds: 60 })
+  const head = await admin.cursor()
   await clock.advance(61)
 
   for (const after of [start, inTalk]) {
@@ -259,7 +259,7 @@ test('an archive that cannot be written prunes nothing, and people are told once
     events: 0,
     error: expect.stringMatching(/ENOTDIR.*PARLEY_ARCHIVE_DIR/),
   })
-  expect([await threadsOf(admin), (await eventsAfter(admin, start)).length]).toEqual([[thread.id], 5])
+  expect([await threadsOf(admin), (await eventsAfter(admin, start)).length]).toEqual([[thread.id], 6])
   expect(await admin.inbox()).toMatchObject([{ reason: 'STORAGE', event: { kind: 'RETENTION_FAILED' } }])
   expect(await admin.events({ kinds: ['RETENTION_FAILED'] })).toHaveLength(1)
   expect(new Set(parley.logs.filter(({ level }) => level >= 50).map(({ msg }) => msg))).toEqual(

@@ -67,6 +67,7 @@ test('every kind of event is told in words, also once its thread is deleted', as
   await admin.mutate('registerAgent', { name: 'Temp', description: 'Helps', capabilities: [{ name: 'help' }] })
   await admin.mutate('retireAgent', { name: 'Temp' })
   await refusal(coder.person('Olga'))
+  await admin.person('Vic', 'VIEWER')
   const tasks = [{ child: 'Coder', content: 'Build it' }]
   const { stage } = await architect.mutate('startStage', { name: 'Build', tasks }, 'stage { threads { nodes { id } } }')
   const [thread] = stage.threads.nodes

@@ -31,9 +31,9 @@ export const invitePerson = operation<{ email: string; role: Role; name?: Maybe<
 
 export const liftBar = operation<{ accountId: string }, Account>('liftBar', ({ accountId }) => ({
   async run(tx, me) {
-    requireAdmin(me, 'choose who may sign in')
     const account = await tx.accounts.get(accountId)
-    if (!account?.barredAt) throw notFound('barred account', accountId)
+    // Only an admin can see accounts.
+    if (me.role !== 'ADMIN' || !account?.barredAt) throw notFound('barred account', accountId)
     requirePerson(tx, `let the rules admit ${quote(account.email ?? account.subject!)} again`)
     tx.accounts.remove(account)
     await announceSettings(tx, ['who is barred'], me.id)

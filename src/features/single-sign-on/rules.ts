@@ -11,7 +11,7 @@ import { mergeList } from '../../core/input/merge.js'
 import { keyOf, listOf } from '../../core/input/text.js'
 import { operation } from '../../core/operations/operation.js'
 import { requirePerson } from '../../core/operations/people-only.js'
-import { setRole } from '../../core/work/tasks/roles.js'
+import { setRole } from '../../core/work/actors/roles.js'
 import type { Account, Role, Workspace } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 

@@ -13,7 +13,7 @@ import { requirePerson } from '../../operations/people-only.js'
 import { settle } from '../../operations/settle.js'
 import { escalateNow } from '../asks/open.js'
 import { leaveToPeople } from '../reviews/progress.js'
-import { endThreads, withdrawReview } from './end.js'
+import { endThreads, withdrawReview } from '../tasks/end.js'
 
 interface UpdatePersonInput {
   name: string

@@ -12,9 +12,9 @@ import { requirePerson } from '../../operations/people-only.js'
 import { operation, type Hooked, type Hooks } from '../../operations/operation.js'
 import { settle } from '../../operations/settle.js'
 import { cancel } from '../asks/resolve.js'
-import { endThreads } from './end.js'
+import { endThreads } from '../tasks/end.js'
 import { passOnReviews } from './roles.js'
-import { finishStage } from './stage-progress.js'
+import { finishStage } from '../tasks/stage-progress.js'
 
 export const retireAgent = operation<{ name: string }, Actor, Hooked>('retireAgent', ({ name }, { hooks }) => ({
   async run(tx, me) {
