@@ -77,8 +77,8 @@ test('retention is off until it is set, and then archives finished work to a fil
   await clock.advance(20)
   const { lastRetention, usedBytes: left } = await storageOf(admin, `usedBytes lastRetention { ${REPORT} }`)
   expect(lastRetention).toMatchObject({ ...counts, events: rows.event })
-  // All that is left is Olga's denial.
-  expect([left, await historyRows(parley)]).toEqual([0, { event: 1 }])
+  // All that is left is Olga's arrival and denial, and the change of settings.
+  expect([left, await historyRows(parley)]).toEqual([0, { event: 3 }])
   const file = join(archiveDirOf(parley), lastRetention.archives[0])
   expect(archivesIn(archiveDirOf(parley))).toEqual([file])
   expect([file, dirname(file)].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o700])
