@@ -179,7 +179,9 @@ describe.each(NAMES)('%s', (name) => {
   })
 
   test('a pause ends its command, and so does killing its worker, after which another resumes the session', async () => {
-    const { admin, clock, model, cwd, worker, work, start, result } = await setUp()
+    // Codex then has another home.
+    const prepare = (home: string, cwd: string) => allowEverything(name, home, cwd, scratchFolder())
+    const { admin, clock, model, cwd, worker, work, start, result } = await setUp({ prepare })
     model.moves.push({ say: 'First coat.', run: HOLD })
     const thread = await start()
     const [first] = await pidsIn(cwd, 1)
