@@ -2,8 +2,8 @@
 import { randomUUID } from 'node:crypto'
 import type { PlanEntry, SessionUpdate } from '@agentclientprotocol/sdk/unstable'
 import type { Turn } from '../../client/host/turn.js'
+import { textAt } from '../loose.js'
 import { merged, textOf, type Call } from './calls.js'
-import { textAt } from './loose.js'
 import { isTask } from './prompts.js'
 import { outputAdded, stepOf } from './steps.js'
 

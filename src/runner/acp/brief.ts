@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { Ask, Message } from '../../client/base/types.js'
 import type { Turn } from '../../client/host/turn.js'
 import { frame } from '../../protocol/tools/framing.js'
-import { amountAt, at, textAt } from './loose.js'
+import { amountAt, at, textAt } from '../loose.js'
 import { consultationOf, continuationOf, GO_ON, guidanceOf, isTask, openingOf, wordsOf } from './prompts.js'
 import type { Session } from './session.js'
 

@@ -1,7 +1,7 @@
 // What an agent's tool call is and does, from the fields in which each agent says so.
 import type { ContentBlock, Diff, ToolCallUpdate } from '@agentclientprotocol/sdk/unstable'
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
-import { at, textAt } from './loose.js'
+import { at, textAt } from '../loose.js'
 
 /** All that has been said of one call so far. */
 export type Call = ToolCallUpdate

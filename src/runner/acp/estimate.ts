@@ -1,7 +1,7 @@
 // Estimates the tokens of a prompt that is under way, from what can be seen of it.
 import type { SessionUpdate } from '@agentclientprotocol/sdk/unstable'
+import { amountAt } from '../loose.js'
 import { textOf } from './calls.js'
-import { amountAt } from './loose.js'
 import { NO_TOKENS, sum, type Tokens } from './tokens.js'
 
 const CHARACTERS_FOR_TOKEN = 4

@@ -1,6 +1,6 @@
 // What an agent's errors mean.
 import { RequestError, type StopReason } from '@agentclientprotocol/sdk/unstable'
-import { textAt } from './loose.js'
+import { textAt } from '../loose.js'
 
 const AUTH_REQUIRED = -32000
 /** The protocol's own code, and the one that Gemini CLI uses. */

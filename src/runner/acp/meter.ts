@@ -1,9 +1,9 @@
 // Reports what one process of an agent spends. Agents give their figures at the end of a prompt, so it estimates until then.
 import type { PromptResponse, SessionUpdate } from '@agentclientprotocol/sdk/unstable'
 import type { UsageReport } from '../../client/actions/usage.js'
+import { amountAt, textAt } from '../loose.js'
 import type { Brief } from './brief.js'
 import { Estimate } from './estimate.js'
-import { amountAt, textAt } from './loose.js'
 import type { Session } from './session.js'
 import { NO_TOKENS, spentIn, sum } from './tokens.js'
 

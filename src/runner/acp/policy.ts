@@ -1,8 +1,8 @@
 // Which tool calls go unasked, and what a person can be offered to allow with one that does not.
 import { dirname, isAbsolute, resolve } from 'node:path'
+import { textAt } from '../loose.js'
 import { commandOf, diffsOf, folderOf, MCP_SERVER, mcpToolOf, pathsOf, type Call } from './calls.js'
 import { commandsIn, likeOf, matches, patternsIn, type Pattern } from './commands.js'
-import { textAt } from './loose.js'
 import { isOpenIn, realPathOf } from './paths.js'
 import { onlyReads } from './reading.js'
 

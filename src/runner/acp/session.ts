@@ -1,10 +1,10 @@
 // Opens a session with an agent, or takes an earlier one up again.
 import * as acp from '@agentclientprotocol/sdk/unstable'
 import type { Connection } from '../../client/connection/connection.js'
+import { at } from '../loose.js'
 import { MCP_SERVER } from './calls.js'
 import { needsSignIn } from './failures.js'
 import type { Link } from './link.js'
-import { at } from './loose.js'
 
 export interface Session {
   id: string

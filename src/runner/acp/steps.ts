@@ -2,8 +2,8 @@
 import type { ToolKind } from '@agentclientprotocol/sdk/unstable'
 import type { StepReport } from '../../client/actions/steps.js'
 import type { StepKind } from '../../client/base/types.js'
+import { textAt } from '../loose.js'
 import { diffsOf, inputOf, mcpToolOf, outputOf, pathsOf, titleOf, type Call } from './calls.js'
-import { textAt } from './loose.js'
 
 const KINDS: Partial<Record<ToolKind, StepKind>> = {
   read: 'READ',

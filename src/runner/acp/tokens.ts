@@ -1,6 +1,6 @@
 // The tokens that an agent says a prompt has used.
 import type { PromptResponse } from '@agentclientprotocol/sdk/unstable'
-import { amountAt, at, textAt } from './loose.js'
+import { amountAt, at, textAt } from '../loose.js'
 
 export type Tokens = Record<'inputTokens' | 'cachedTokens' | 'outputTokens', number>
 

@@ -1,10 +1,10 @@
 // Makes each known agent put all its tool calls to Parley, whatever it would allow by itself or by its user's settings.
-import { AGENTS } from '../agents.js'
-import { claudeAsking } from './claude.js'
-import { codexAsking } from './codex.js'
-import { geminiAsking } from './gemini.js'
-import { OPENCODE_MODE, openCodeAsking } from './opencode.js'
-import type { Asking, Place } from './types.js'
+import { claudeAsking } from '../asking/claude.js'
+import { codexAsking } from '../asking/codex.js'
+import { geminiAsking } from '../asking/gemini.js'
+import { OPENCODE_MODE, openCodeAsking } from '../asking/opencode.js'
+import type { Asking, Place } from '../asking/types.js'
+import { AGENTS } from './agents.js'
 
 const WAYS = new Map<string | undefined, (place: Place) => Asking>([
   [AGENTS.claude.name, claudeAsking],

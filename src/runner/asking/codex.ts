@@ -4,7 +4,7 @@ import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import type { Asking, Place } from './types.js'
 
-const RELAY = new URL('../../../../dist/runner/acp/asking/codex-relay.js', import.meta.url)
+const RELAY = new URL('../../../dist/runner/asking/codex-relay.js', import.meta.url)
 
 /** Codex can ask about every command, but its adapter has no mode for that. So the adapter is made to start a relay. */
 export function codexAsking({ program: { env, path }, cwd, folder }: Place): Asking {

@@ -1,6 +1,6 @@
 // What the other files of this folder are given, and what they give.
-import type { Program } from '../../driver.js'
-import type { Environment } from '../../executable.js'
+import type { Program } from '../driver.js'
+import type { Environment } from '../executable.js'
 
 export interface Place {
   program: Program
