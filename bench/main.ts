@@ -3,6 +3,7 @@ import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
 import { createDatabaseOn, startPostgres, startRedis } from '../test/support/services.js'
 import { asks } from './asks.js'
+import { backlog } from './backlog.js'
 import { dashboard } from './dashboard.js'
 import { delivery } from './delivery.js'
 import { host } from './host.js'
@@ -13,6 +14,7 @@ import { memory } from './memory.js'
 import { mixed } from './mixed.js'
 import { neighbours } from './neighbours.js'
 import { peer } from './peer.js'
+import { queue } from './queue.js'
 import { scale } from './scale.js'
 import { sends } from './sends.js'
 import { steps } from './steps.js'
@@ -24,6 +26,8 @@ const BENCHMARKS: Record<string, (backend: Backend) => Promise<Finding[]>> = {
   delivery,
   idle,
   peer,
+  queue,
+  backlog,
   asks,
   host,
   dashboard,
