@@ -78,7 +78,7 @@ test("an admin manages people, tokens and the workspace's settings", async () =>
   await page.getByLabel('Consultant', { exact: true }).selectOption('Dir-Code')
   await page.getByLabel('Stall seconds').fill('0')
   await button(page, 'Save changes').click()
-  await sees(page.getByRole('alert'), 'stallSeconds')
+  await sees(page.getByRole('alert'), 'Stall seconds must be above 0')
   await page.getByLabel('Stall seconds').fill('300')
   await button(page, 'Save changes').click()
   await sees(page, 'Saved.')

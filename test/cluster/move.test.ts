@@ -39,6 +39,8 @@ test('after a move to PostgreSQL, tokens, inboxes, cursors, keys, deadlines, att
   const task = await admin.delegate(tester, 'Test it')
   const laptop = worker(tester, 'laptop')
   const turn = await laptop.take()
+  await admin.mutate('invitePerson', { email: 'dana@example.com', role: 'VIEWER' })
+  await admin.mutate('extendThread', { threadId: thread.id, maxQuestions: 9 })
   const other = await admin.workspace('Other')
   const receiver = await startReceiver()
   await subscribe(admin, receiver)
