@@ -16,6 +16,9 @@ export type Pipeline = YogaServerInstance<OperationContext, object>
 /** GraphiQL gives its first tabs a stale drag offset, so one that is pressed jumps from under the pointer and misses the click. */
 const STEADY_TABS = '<style>.graphiql-tab { transform: none !important }</style>'
 
+/** A query in the address takes the place of the first tab's, which would otherwise be the tutorial's. */
+const LINKED_TAB = { query: 'query Linked { __typename }' }
+
 /** `plugins` come after the guards, so they execute only what has been admitted. */
 export function createPipeline(services: Services, plugins: Plugin[]): Pipeline {
   return createYoga<OperationContext>({
@@ -37,14 +40,14 @@ export function createPipeline(services: Services, plugins: Plugin[]): Pipeline 
     multipart: false,
     landingPage: false,
     logging: false,
-    graphiql: {
+    graphiql: ({ url }) => ({
       title: 'Parley',
-      defaultTabs: TUTORIAL,
+      defaultTabs: new URL(url).searchParams.has('query') ? [LINKED_TAB, ...TUTORIAL] : TUTORIAL,
       // The tab that is open at first gets these, and not its own.
       defaultHeaders: TUTORIAL[0]?.headers,
       defaultEditorToolsVisibility: 'headers',
       shouldPersistHeaders: false,
-    },
+    }),
     // Several megabytes that most servers never need.
     renderGraphiQL: async (options) =>
       (await import('@graphql-yoga/render-graphiql'))

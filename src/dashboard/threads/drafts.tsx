@@ -88,7 +88,11 @@ export class Drafts extends Watched<Draft[]> {
 
 function Activity({ heardAt }: { heardAt: number }): ReactNode {
   const quiet = useNow(() => Date.now() - heardAt >= QUIET_MS)
-  return <span className="small muted">{quiet ? 'began this, and has not sent it' : 'is writing…'}</span>
+  return (
+    <span className={`small muted ${quiet ? '' : 'writing'}`}>
+      {quiet ? 'began this, and has not sent it' : 'is writing…'}
+    </span>
+  )
 }
 
 export function LiveDrafts({
