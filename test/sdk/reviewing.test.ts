@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { FinalError, ModelTools } from '../../src/client/index.js'
 import { mcp } from '../support/mcp.js'
-import { hosted, sdk, team } from '../support/sdk.js'
+import { aborted, hosted, sdk, team } from '../support/sdk.js'
 
 const author = () => (turn) => `Try ${turn.thread.attempt}`
 
@@ -38,4 +38,20 @@ test('a FinalError uses none of the retries', async () => {
   await hosted(coder, () => () => Promise.reject(new FinalError('No such file')))
   const task = await sdk(architect).delegate({ child: coder.name, content: 'Go', retries: 3 })
   expect(await task.ended()).toMatchObject({ status: 'FAILED', attempt: 1 })
+})
+
+test('a handler whose own failure earns a retry is not told of a restart, unless it outstays its grace', async () => {
+  const { architect, coder } = await team()
+  const signals = []
+  const handler = async (turn) => {
+    signals.push(turn.signal)
+    await turn.fail('No network')
+    await aborted(turn.signal)
+  }
+  const { clock } = await hosted(coder, () => handler, { graceSeconds: 7 })
+  await architect.delegate(coder, 'Go', { retries: 1 })
+  await expect.poll(() => clock.hasTimerIn(7)).toBe(true)
+  expect(signals[0].aborted).toBe(false)
+  await clock.advance(7)
+  expect(signals[0].reason).toMatchObject({ why: 'restarted' })
 })

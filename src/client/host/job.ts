@@ -53,10 +53,12 @@ export class Job {
 
   stop(why: Stop): void {
     const abort = (): void => this.controller.abort(new StoppedError(why))
-    if (why !== 'closed' || !this.turn?.closing) return abort()
+    if (!this.turn?.closing || (why !== 'closed' && why !== 'restarted')) return abort()
     // A handler that closes its own thread may have more to do afterwards. Nobody can restart it now if it hangs.
+    // If its failure has earned a retry instead, that waits for it.
     const { clock, idleSeconds, graceSeconds } = this.parts.settings
-    this.cancelCutOff ??= clock.after(Math.max(idleSeconds, graceSeconds) * 1000, abort)
+    const seconds = why === 'closed' ? Math.max(idleSeconds, graceSeconds) : graceSeconds
+    this.cancelCutOff ??= clock.after(seconds * 1000, abort)
   }
 
   guide(messages: Message[]): void {

@@ -166,7 +166,14 @@ function Groups(attention: Attention): ReactNode {
         title="Access denied"
         of={denials}
         count={null}
-        actions={denials.length > 1 && <DismissDenials denials={denials}>Dismiss all</DismissDenials>}
+        actions={
+          denials.length > 1 && (
+            <>
+              <span className="small muted">The latest</span>
+              <DismissDenials denials={denials}>Dismiss all</DismissDenials>
+            </>
+          )
+        }
       >
         {(denial) => <DenialItem key={denial.id} denial={denial} />}
       </Group>

@@ -136,9 +136,10 @@ export function useLinks(id: string): Links | undefined {
 const MAX_DECISIONS = 1000
 
 /** The latest approvals that were decided in consultations about a thread. Those of pauses have left notes. */
-export function useDecisions(id: string): DecisionLineFragment[] {
+export function useDecisions(id: string): { decisions: DecisionLineFragment[]; more: boolean } {
   const read = () =>
     readUpTo(MAX_DECISIONS, async (before, last) => (await request(ThreadDecisionsDocument, { id, before, last })).asks)
-  const decided = useLiveRead(['ThreadDecisions', { id }], read, { on: ['ASK_RESOLVED'] }).data?.nodes ?? []
-  return decided.filter(({ purpose }) => purpose !== 'PAUSE')
+  const { nodes = [], more = false } =
+    useLiveRead(['ThreadDecisions', { id }], read, { on: ['ASK_RESOLVED'] }).data ?? {}
+  return { decisions: nodes.filter(({ purpose }) => purpose !== 'PAUSE'), more }
 }
