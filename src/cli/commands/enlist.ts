@@ -1,7 +1,6 @@
 // How `parley work` comes by its agent's token, and gives it up again.
 import { hasCode } from '../../client/base/errors.js'
 import { Parley } from '../../client/parley.js'
-import { keyOf } from '../../core/input/text.js'
 import {
   AddAgentDocument,
   ReadAgentDocument,
@@ -38,7 +37,7 @@ export async function enlist(
   const profile = profileOf(session, flags.as, flags)
   if (offered) {
     const all = [...offered.capabilities, ...(profile.capabilities ?? [])]
-    profile.capabilities = [...new Map(all.map((one) => [keyOf(String(one.name)), one])).values()]
+    profile.capabilities = [...new Map(all.map((one) => [String(one.name).toLowerCase(), one])).values()]
   }
   const me = await parley.me({ signal })
   const named = me.__typename === 'Agent' && (await session.request(ReadAgentDocument, { name: flags.as })).agent

@@ -124,7 +124,8 @@ export function Transcript({ reading, drafts, ...given }: TranscriptProps): Reac
     upTo < given.thread.messageCount ? upTo : undefined,
   )
   const notes = thread.notes.nodes
-  const { decisions, more: moreDecisions } = useDecisions(thread.id)
+  const decided = useDecisions(thread.id)
+  const decisions = decided.decisions
     .map((ask) => ofDecision(ask, messages))
     .filter(({ afterMessage }) => later === 0 || afterMessage !== last)
   const entries = entriesOf(messages, outline.data ?? [], [...notes.map(ofNote), ...decisions])
@@ -173,7 +174,7 @@ export function Transcript({ reading, drafts, ...given }: TranscriptProps): Reac
               </button>
             </div>
           )}
-          {moreDecisions && <p className="more small muted">Only the latest {decisions.length} approvals show here.</p>}
+          {decided.more && <p className="more small muted">Only the latest {decisions.length} approvals show here.</p>}
           {notes[0] && notes[0].sequence > 1 && notes[0].afterMessage >= first && (
             <p className="more small muted">
               Of what was done to this thread, only the latest {notes.length} lines show here.
