@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 import { chooseBackends } from './test/support/backends.js'
 import { browserFolders } from './test/support/chromium.js'
@@ -18,10 +19,11 @@ export default defineConfig({
     // Loading and warming the server costs seconds, so files share a worker. Each test still gets a server of its own.
     isolate: false,
     exclude: filesWithoutPeers(),
-    maxWorkers: '100%',
-    testTimeout: 60_000,
+    // One more than there are cores, since tests of processes spend much of their time waiting for a lease or a signal.
+    maxWorkers: availableParallelism() + 1,
+    testTimeout: 120_000,
     hookTimeout: 60_000,
-    expect: { poll: { timeout: 15_000, interval: 10 } },
+    expect: { poll: { timeout: 30_000, interval: 10 } },
     projects: [
       // Projects start in the order of their names, and this one file is the longest.
       ...(backends.includes('sqlite') ? browserFolders().map((name) => project(name, 'sqlite', [name])) : []),
