@@ -28,5 +28,8 @@ test("a program gets its attempt's TRACEPARENT, and a server that stops sends it
 
 test('without the variables, nothing of OpenTelemetry is loaded', async () => {
   const { stderr } = await (await spawnParley({ env: LOADER })).kill('SIGTERM')
-  expect([stderr.includes('dist/cli/'), stderr.match(/\S*(@opentelemetry|tracer\.js)\S*/)?.[0]]).toEqual([true, undefined])
+  expect([stderr.includes('dist/cli/'), stderr.match(/\S*(@opentelemetry|tracer\.js)\S*/)?.[0]]).toEqual([
+    true,
+    undefined,
+  ])
 })
