@@ -152,7 +152,7 @@ test('a task stays with a holder that may have read it, and does not move to one
 })
 
 test('chat that keeps ending its workers goes to people, and the conversation goes on', async () => {
-  const { admin, clock } = await startParley()
+  const { admin, clock, services } = await startParley()
   const coder = await admin.agent('Coder')
   const talk = await converse(admin, [coder], 'Poison')
   await admin.send(talk, 'CHAT', 'Next')
@@ -163,6 +163,8 @@ test('chat that keeps ending its workers goes to people, and the conversation go
   }
   expect(given).toEqual(['Poison', 'Poison', 'Poison', 'Next'])
   expect((await admin.inbox()).map(({ reason }) => reason)).toEqual(['UNDELIVERABLE'])
+  const givenUp = await services.find('InboxItem', { where: { undeliverableAt: { not: null } } })
+  expect(givenUp.map(({ workerId }) => workerId)).toEqual([null])
   expect(await standing(admin, talk)).toEqual([null])
 })
 

@@ -40,6 +40,8 @@ test('single sign-on lets in whom an admin lists, and not a wrong state, a repla
   expect(page.url()).toBe(`${node.url}/agents?q=x`)
 
   await confirm(settings, button(settings.getByRole('listitem').filter({ hasText: 'Dana' }), 'Remove'), 'Remove')
+  // A node with no Redis trusts a token for two seconds, unless a page of its own is following the log by then.
+  await node.clock.advance(2)
   await sees(page, 'unknown, expired or revoked')
   await sees(settings, 'barred whatever the rules say')
 
@@ -61,5 +63,6 @@ test('single sign-on lets in whom an admin lists, and not a wrong state, a repla
   await sees(settings, '· let in by a rule')
   await checkAccess(settings, 'people and rules')
   await confirm(settings, button(settings, 'Remove the rule for example.com'), 'Remove')
+  await node.clock.advance(2)
   await sees(page, 'Sign in to Parley')
 })

@@ -58,7 +58,7 @@ export async function lapseIfDue(tx: Tx, item: InboxItem): Promise<void> {
 
 /** Keeps an item from workers, and tells people of it. */
 export async function reportUndeliverable(tx: Tx, item: InboxItem): Promise<void> {
-  tx.items.update(item, { undeliverableAt: tx.now })
+  tx.items.update(item, { undeliverableAt: tx.now, workerId: null })
   const notices = tell('UNDELIVERABLE', await operators(tx))
   await record(tx, {
     kind: 'ITEM_UNDELIVERABLE',
