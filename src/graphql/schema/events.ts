@@ -256,13 +256,13 @@ builder.subscriptionFields((t) => ({
     type: Event,
     args: { ...filtered, ...afterCursor },
     subscribe: (_root, args, { call }) => followEvents(call, args),
-    resolve: (event) => event,
+    resolve: (event: Model.Event) => event,
   }),
   threadEvents: t.field({
     description: 'One thread, after the cursor or from its start. Ends after THREAD_CLOSED.',
     type: Event,
     args: { threadId: t.arg.id({ description: 'Which thread.', required: true }), ...afterCursor },
     subscribe: (_root, args, { call }) => followThread(call, args),
-    resolve: (event) => event,
+    resolve: (event: Model.Event) => event,
   }),
 }))

@@ -114,7 +114,7 @@ builder.subscriptionField('inbox', (t) =>
     type: InboxItem,
     args: afterCursor,
     subscribe: (_root, args, { call }) => followInbox(call, args),
-    resolve: (item) => item,
+    resolve: (item: Model.InboxItem) => item,
   }),
 )
 

@@ -200,6 +200,6 @@ builder.subscriptionField('drafts', (t) =>
     type: Draft,
     args: { threadId: t.arg.id({ description: 'Which thread.', required: true }) },
     subscribe: (_root, args, { call }) => followDrafts(call, args),
-    resolve: (draft) => draft,
+    resolve: (draft: DraftDelta) => draft,
   }),
 )
