@@ -108,7 +108,7 @@ test('steps that keep coming share their requests, and one that is awaited is ne
     while (made < 60) await (turn.step({ key: `s${++made}` }), admin.thread(thread))
     await turn.flush()
     shared = (await requests()) - 30
-    // Held back for half a second each, these would outlast the test.
+    // Held back for a second each, these would outlast the test.
     for (;;) await turn.step({ key: `s${++made}` })
   })
   await paused.opened

@@ -1,6 +1,6 @@
 /** So many requests may follow each other at once, and after that one in each interval. */
 const BURST = 20
-const INTERVAL_MS = 500
+const INTERVAL_MS = 1000
 
 /**
  * Holds back the steps of an agent that reports faster than anybody can read, so that more of them share a request.
