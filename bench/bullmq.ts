@@ -19,16 +19,14 @@ export function installBullmq(): void {
 
 export interface Bullmq {
   queue(): Data
-  events(): Data
   worker(handle: (content: string) => string, concurrency: number): Data
 }
 
 export function bullmqOn(connectionString: string): Bullmq {
-  const { Queue, QueueEvents, Worker, createPostgresBackend } = createRequire(join(FOLDER, 'package.json'))('bullmq')
+  const { Queue, Worker, createPostgresBackend } = createRequire(join(FOLDER, 'package.json'))('bullmq')
   const connection = { connectionString, migrate: true }
   return {
     queue: () => new Queue(QUEUE, { connection }, createPostgresBackend),
-    events: () => new QueueEvents(QUEUE, { connection }, createPostgresBackend),
     worker: (handle, concurrency) =>
       new Worker(QUEUE, async (job: Data) => handle(job.data), { connection, concurrency }, createPostgresBackend),
   }

@@ -21,8 +21,8 @@ const IDLE_MS = 20
 
 interface Side {
   worker: ChildProcess
-  /** Resolves once the task is stored, to a way of waiting for its result. */
-  submit(content: string): Promise<() => Promise<unknown>>
+  /** Resolves once the task is stored. */
+  submit(content: string): Promise<unknown>
   unfinished(): Promise<number>
   completed(): Promise<number>
   close(): Promise<unknown>
@@ -45,50 +45,38 @@ async function parleySide(settings: Record<string, string>): Promise<Side> {
     (await call(url, ADMIN_TOKEN, `{ threadCount(filter: { status: [${status}] }) }`)).threadCount
   return {
     worker,
-    async submit(content) {
-      const task = await parent.delegate({ child: 'Child', content })
-      return () => task.result()
-    },
+    submit: (content) => parent.delegate({ child: 'Child', content }),
     unfinished: () => count('ACTIVE'),
     completed: () => count('COMPLETED'),
     close: () => (worker.disconnect(), server.stop()),
   }
 }
 
-async function bullmqSide(): Promise<Side & { listen(): Promise<void> }> {
+async function bullmqSide(): Promise<Side> {
   installBullmq()
   const postgres = await startPostgres()
   const url = await createDatabaseOn(postgres.url)
   const queue = bullmqOn(url).queue()
   await queue.waitUntilReady()
   const worker = await startWorker({ url })
-  let events: { waitUntilReady(): Promise<void>; close(): Promise<void> } | undefined
   return {
     worker,
-    // Only for the rounds that wait for results, since listening costs it time.
-    listen: () => (events = bullmqOn(url).events()).waitUntilReady(),
-    async submit(content) {
-      const job = await queue.add('task', content)
-      return () => job.waitUntilFinished(events)
-    },
+    submit: (content) => queue.add('task', content),
     unfinished: () => queue.getJobCountByTypes('waiting', 'active'),
     completed: () => queue.getCompletedCount(),
     async close() {
       worker.disconnect()
-      await Promise.all([queue.close(), events?.close(), once(worker, 'exit')])
+      await Promise.all([queue.close(), once(worker, 'exit')])
       await postgres.stop()
     },
   }
 }
 
 /** Tasks a second, from the first being submitted until the last result is stored. */
-async function finishRate(side: Side, awaited: boolean): Promise<number> {
+async function finishRate(side: Side): Promise<number> {
   const before = await side.completed()
   const started = performance.now()
-  const client = async (): Promise<unknown> => {
-    const result = await side.submit(text())
-    return awaited && result()
-  }
+  const client = (): Promise<unknown> => side.submit(text())
   const { count } = await load(
     times(CLIENTS, () => client),
     SECONDS,
@@ -127,14 +115,11 @@ export async function queue(backend: Backend): Promise<Finding[]> {
     return [own / other, `${figure(own)}${unit} against ${figure(other)}${unit}`]
   }
   try {
-    const [rate, rates] = await compare((side) => finishRate(side, false), '/s')
+    const [rate, rates] = await compare(finishRate, '/s')
     const [wait, waits] = await compare(timeToStart, ' ms')
-    await sides[1].listen()
-    const [trip, trips] = await compare((side) => finishRate(side, true), '/s')
     return [
       atLeast('whole tasks, against BullMQ on PostgreSQL', rate, 'times', cluster ? 1 : 2, rates),
       atMost("from delegating to the handler's start, against the same", wait, 'times', cluster ? 1.5 : 1, waits),
-      atLeast('whole tasks whose clients wait for the result, against the same', trip, 'times', undefined, trips),
     ]
   } finally {
     await Promise.all(sides.map((side) => side.close()))
