@@ -1,5 +1,5 @@
 import { call, mutate, register, times, type Data } from './api.js'
-import { atMost, figure, median, milliseconds, type Backend, type Finding } from './measure.js'
+import { alternate, atMost, figure, median, milliseconds, type Backend, type Finding } from './measure.js'
 import { ADMIN_TOKEN, startParley, type Running } from './servers.js'
 import { connect } from './socket.js'
 import { text } from './texts.js'
@@ -63,11 +63,7 @@ export async function backlog(backend: Backend): Promise<Finding[]> {
     const sides = await Promise.all(servers.map((server, i) => prepare(server, SIZES[i]!)))
     const findings: Finding[] = []
     for (const name of Object.keys(sides[0]!)) {
-      const all = sides.map((): number[] => [])
-      // The first round is the warm-up.
-      for (let round = 0; round <= ROUNDS; round++)
-        for (const [i, side] of sides.entries()) all[i]!.push(await side[name]!())
-      const [small, large] = all.map((values) => median(values.slice(1))) as [number, number]
+      const [small, large] = await alternate(sides, ROUNDS, (side) => side[name]!())
       const detail = `${figure(large)} ms against ${figure(small)} ms`
       findings.push(atMost(`${name}, with 100,000 tasks queued against 1,000`, large / small, 'times', 1.2, detail))
     }

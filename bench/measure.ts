@@ -47,6 +47,21 @@ export async function timings(count: number, operation: (index: number) => Promi
   return all
 }
 
+/** Measures each side in turn, for so many rounds after one that is the warm-up. Resolves to each side's median. */
+export async function alternate<Side>(
+  sides: readonly Side[],
+  rounds: number,
+  measure: (side: Side) => Promise<number | number[]>,
+): Promise<[number, number, ...number[]]> {
+  const all = sides.map((): number[] => [])
+  for (let round = 0; round <= rounds; round++)
+    for (const [i, side] of sides.entries()) {
+      const values = [await measure(side)].flat()
+      if (round > 0) all[i]!.push(...values)
+    }
+  return all.map(median) as [number, number]
+}
+
 export function figure(value: number): string {
   return value.toLocaleString('en', value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 })
 }

@@ -1,6 +1,6 @@
 import { call, mutate, mutationText, register, startWork, times } from './api.js'
 import { fill } from './corpus.js'
-import { atMost, figure, median, timings, type Backend, type Finding } from './measure.js'
+import { alternate, atMost, figure, timings, type Backend, type Finding } from './measure.js'
 import { timeSearches } from './search.js'
 import { ADMIN_TOKEN, startParley, type Running } from './servers.js'
 import { text } from './texts.js'
@@ -49,14 +49,7 @@ export async function scale(backend: Backend): Promise<Finding[]> {
     const sides = await Promise.all(servers.map((server, i) => prepare(server, SIZES[i]!)))
     const findings: Finding[] = []
     for (const name of Object.keys(sides[0]!)) {
-      const all = sides.map((): number[] => [])
-      // The first round is the warm-up.
-      for (let round = 0; round <= ROUNDS; round++)
-        for (const [i, side] of sides.entries()) {
-          const taken = await timings(CALLS, side[name]!)
-          if (round > 0) all[i]!.push(...taken)
-        }
-      const [small, large] = all.map(median) as [number, number]
+      const [small, large] = await alternate(sides, ROUNDS, (side) => timings(CALLS, side[name]!))
       const detail = `${figure(large)} ms against ${figure(small)} ms`
       findings.push(atMost(`${name}, at 1,000,000 messages against 100,000`, large / small, 'times', 1.2, detail))
     }
