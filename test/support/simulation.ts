@@ -1,6 +1,7 @@
 // Agents that act at random through the API. What must hold afterwards is left to the test.
 import { ApiError } from './client.js'
 import { startParley } from './parley.js'
+import { storedRows } from './stored.js'
 
 const AGENTS = 12
 const CALLS_A_ROUND = 5
@@ -142,9 +143,29 @@ export function dealer({ pick }, moves) {
 }
 
 /**
- * Plays rounds of calls made at once, with time passing, agents dying or being retired, and one restart.
- * The seed fixes the choices, but not the order in which the server takes the calls of one round.
+ * Counts `least` rounds, and then more until the run has met all that is wanted, without which it would prove little.
+ * No number of rounds is sure to, since the seed does not fix the order in which the server takes a round's calls.
  */
+export async function* roundsUntilMet(least: number, wanted: string[], met: () => Promise<unknown[]>) {
+  for (let round = 1; ; round++) {
+    if (round > least && round % 10 === 1) {
+      const found = await met()
+      const lacking = wanted.filter((one) => !found.includes(one))
+      if (lacking.length === 0) return
+      if (round > 15 * least) throw new Error(`The simulation never met ${lacking.join(', ')}.`)
+    }
+    yield round
+  }
+}
+
+const WANTED = [
+  ...['COMPLETED', 'FAILED', 'ABANDONED', 'TIMEOUT'].map((status) => `thread ${status}`),
+  ...['ANSWERED', 'EXPIRED', 'CANCELLED'].map((status) => `ask ${status}`),
+  ...['SUCCEEDED', 'FAILED', 'CANCELLED'].map((status) => `stage ${status}`),
+  ...['DEADLOCK', 'CONSULTATION_LOOP', 'follow', 'reassign', 'broadcast'],
+]
+
+/** Plays rounds of calls made at once, with time passing, agents dying or being retired, and one restart. */
 export async function simulate(seed: number, rounds: number, afterRound: (world) => void) {
   const parley = await startParley()
   const { admin, clock } = parley
@@ -163,11 +184,16 @@ export async function simulate(seed: number, rounds: number, afterRound: (world)
     return world
   }
 
-  for (let round = 1; round <= rounds; round++) {
+  async function met() {
+    const rows = await storedRows(parley)
+    return [...seen, ...['thread', 'ask', 'stage'].flatMap((kind) => rows[kind].map((row) => `${kind} ${row.status}`))]
+  }
+
+  for await (const round of roundsUntilMet(rounds, WANTED, met)) {
     const calls = Array.from({ length: CALLS_A_ROUND }, play)
     // Six agents go in all: every other one dies without a word, and the rest are retired in mid-call.
     const interval = Math.floor(rounds / 6)
-    if (round % interval === 0) {
+    if (round <= rounds && round % interval === 0) {
       const [{ name }] = alive.splice(alive.indexOf(random.pick(alive)), 1)
       if ((round / interval) % 2 === 0) calls.push(admin.mutate('retireAgent', { name }))
     }
@@ -175,5 +201,5 @@ export async function simulate(seed: number, rounds: number, afterRound: (world)
     if (round === Math.floor(rounds / 2)) await parley.restart(() => clock.advance(100))
     await look()
   }
-  return { parley, seen, look }
+  return { parley, look }
 }

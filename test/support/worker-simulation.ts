@@ -2,15 +2,20 @@
 import { expect } from 'vitest'
 import { converse, dismiss, invite } from './conversations.js'
 import { codeOf } from './delegation.js'
+import { storedRows } from './stored.js'
 import { checkWork, readWork } from './work-invariants.js'
 import { startParley } from './parley.js'
-import { dealer, dice, movesOf, UNFINISHED } from './simulation.js'
+import { dealer, dice, movesOf, roundsUntilMet, UNFINISHED } from './simulation.js'
 import { worker } from './workers.js'
 
 const AGENTS = 6
 /** The first few have workers. The last of those also reads its inbox itself, as all the others do. */
 const HOSTED = 4
 const CALLS_A_ROUND = 6
+const WANTED = [
+  ...['COMPLETED', 'FAILED', 'LOST', 'RELEASED', 'STOPPED'],
+  ...['loseClaim', 'sendBack', 'turnDelegate', 'claimInbox', 'stale writes'],
+]
 
 /** Every text that a turn writes is unique, and is noted with whether its attempt was known to be over. */
 function writing(world, turn) {
@@ -209,8 +214,14 @@ export async function simulateWorkers(seed: number, rounds: number) {
     await clock.advance(seconds)
   }
 
+  async function met() {
+    const stale = [...world.writes.values()].filter((write) => write.stale)
+    const { attempt } = await storedRows(parley)
+    return [...seen, ...attempt.map(({ outcome }) => outcome), stale.length > 10 && 'stale writes']
+  }
+
   await look()
-  for (let round = 1; round <= rounds; round++) {
+  for await (const round of roundsUntilMet(rounds, WANTED, met)) {
     const calls = Array.from({ length: CALLS_A_ROUND }, play)
     if (round === Math.floor(rounds * 0.7)) {
       const [{ name }] = alive.splice(alive.indexOf(random.pick(alive)), 1)
@@ -220,5 +231,5 @@ export async function simulateWorkers(seed: number, rounds: number) {
     if (round === Math.floor(rounds / 2)) await parley.restart(() => clock.advance(100))
     await look()
   }
-  return { parley, alive, seen, look }
+  return { parley, alive, look }
 }
