@@ -27,6 +27,7 @@ import { Topics } from '../live/topics.js'
 import { Wakeups } from '../live/wakeups.js'
 import type { Services } from '../services/services.js'
 import type { Batch } from '../store/database.js'
+import { noteChangedHistory } from '../store/history-marks.js'
 import { Writer } from '../store/writer.js'
 import type { Config } from './config.js'
 import { keysOf } from './secret-key.js'
@@ -58,7 +59,10 @@ export function assemble(
     maxQueuedBytes: limits.maxQueuedBytes,
     lastSeen: (actor) => presence.lastSeen(actor),
     updateState,
-    observe: tracer && ((tx) => tracer.observe(tx)),
+    async observe(tx) {
+      noteChangedHistory(tx)
+      return tracer?.observe(tx)
+    },
     onCommit(workspaceId, { accessChanged, events, woken, charges }) {
       for (const charge of charges) outside.afterCharge(charge)
       if (accessChanged) bus.publish({ kind: 'access' })

@@ -40,6 +40,7 @@ export function newWorkspace(name: string, now: Date): { workspace: Workspace; a
       quotaLevel: 0,
       retentionDueAt: null,
       lastRetention: null,
+      historyMarks: null,
       createdAt: now,
     },
     admin: newActor(id, ADMIN_NAME, 'ADMIN', now),

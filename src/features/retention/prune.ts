@@ -1,5 +1,6 @@
 // Removes what has been archived, in steps that each leave the workspace whole.
 import type { Needs } from '../../core/operations/call.js'
+import { purgeHistory } from '../../store/history-marks.js'
 import type { Reader } from '../../store/models.js'
 import { MAX_KEYS } from '../../store/rows.js'
 import type { Tx } from '../../store/tx.js'
@@ -64,7 +65,7 @@ export class Pruner {
     for (const [tables, query] of parts) {
       const ids = (await tx.find(tables[0], query)).map(({ id }) => id)
       if (ids.length === 0) continue
-      for (const table of tables) tx.purge(table, 'id', ids)
+      for (const table of tables) await purgeHistory(tx, table, 'id', ids)
       return true
     }
     const positions = await tx.read((db) => this.positionsIn(db, [threadId], MAX_KEYS))
@@ -91,12 +92,12 @@ export class Pruner {
       'UsageEntry',
       'Participant',
     ] as const)
-      tx.purge(table, 'threadId', threadIds)
+      await purgeHistory(tx, table, 'threadId', threadIds)
     tx.purge('Attempt', 'subjectId', threadIds)
-    tx.purge('UsageEntry', 'consultationId', askIds)
+    await purgeHistory(tx, 'UsageEntry', 'consultationId', askIds)
     tx.purge('Consultation', 'id', askIds)
-    tx.purge('Ask', 'id', [...askIds, ...questions.map(({ id }) => id)])
-    tx.purge('Thread', 'id', threadIds)
+    await purgeHistory(tx, 'Ask', 'id', [...askIds, ...questions.map(({ id }) => id)])
+    await purgeHistory(tx, 'Thread', 'id', threadIds)
     tx.purge('Stage', 'id', idsOf('stg', ids))
     tx.purge('Run', 'id', runIds)
     for (const { bytes } of members) tx.meter.add(null, -bytes)

@@ -1,4 +1,5 @@
 import { Refusal } from '../../../base/errors.js'
+import { purgeHistory } from '../../../store/history-marks.js'
 import { Tx } from '../../../store/tx.js'
 import { lookUpThread } from '../../identity/lookup.js'
 import { requireWriter } from '../../identity/roles.js'
@@ -64,7 +65,8 @@ export async function erase(tx: Tx, threadId: string): Promise<void> {
   ] as const
   for (const [tables, rows] of parts)
     for (const table of tables)
-      tx.purge(
+      await purgeHistory(
+        tx,
         table,
         'id',
         rows.map(({ id }) => id),
