@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { setTimeout as pause } from 'node:timers/promises'
 import { call, megabytes, register, startWork, times, untilSubscribed } from './api.js'
 import { atMost, figure, isCluster, median, type Backend, type Finding } from './measure.js'
@@ -11,6 +12,18 @@ const SUBSCRIPTIONS_EACH = 10
 const WATCH = `subscription ($threadId: ID!) {
   events(filter: { threadId: $threadId }) { cursor ... on MessageEvent { message { id content } } }
 }`
+
+/** The time that `parley --help` takes, against a Node that does nothing. The two take turns. */
+function help(): Finding {
+  const timeOf = (...args: string[]): number => {
+    const started = performance.now()
+    execFileSync(process.execPath, args, { env: {} })
+    return performance.now() - started
+  }
+  const pairs = times(21, () => ({ bare: timeOf('-e', ''), help: timeOf('dist/cli/main.js', '--help') }))
+  const [bare, help] = [median(pairs.map((one) => one.bare)), median(pairs.map((one) => one.help))]
+  return atMost('parley --help, against a bare node', help / bare, 'times', 2, `${figure(help)} ms`)
+}
 
 /** What a server costs while it does nothing. Memory is the resident set, with no collection forced. */
 export async function idle(backend: Backend): Promise<Finding[]> {
@@ -48,6 +61,7 @@ export async function idle(backend: Backend): Promise<Finding[]> {
     const after = await megabytes(url)
     const alone = !isCluster(settings)
     return [
+      ...(alone ? [help()] : []),
       atMost('start to ready', median(starts), 's', alone ? 1.5 : undefined),
       atMost('idle memory', atRest, 'MB', alone ? 200 : undefined),
       atMost('10,000 idle subscriptions of 1,000 agents', after - before, 'MB more', 200, `${figure(after)} MB in all`),

@@ -1,5 +1,5 @@
-// Generates the Prisma clients, compiles src/ to dist/ and bundles the dashboard, skipping whichever step's inputs
-// are unchanged. --server leaves the dashboard out.
+// Generates the Prisma clients, compiles the SDK and bundles the command and the dashboard, skipping whichever
+// step's inputs are unchanged. --server leaves the dashboard out.
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import {
@@ -45,7 +45,7 @@ function step(output, inputs, make) {
 /** @param {string} script @param {string[]} args @param {Record<string, string>} [env] */
 function run(script, args, env) {
   try {
-    execFileSync(process.execPath, [script, ...args], {
+    return execFileSync(process.execPath, [script, ...args], {
       env: { ...process.env, ...env },
       encoding: 'utf8',
       stdio: 'pipe',
@@ -71,13 +71,15 @@ step('src/store/generated', ['prisma/models.prisma', ...datasources, 'package-lo
 })
 
 const tsc = join(require.resolve('@typescript/native/package.json'), '../bin/tsc')
+const vite = join(require.resolve('vite/package.json'), '../bin/vite.js')
 const serverSources = readdirSync('src').flatMap((name) => (name === 'dashboard' ? [] : join('src', name)))
-step('dist', [...serverSources, 'tsconfig.json', 'scripts/build.mjs'], () => {
-  // The package has no sources for maps to point at, and bundlers warn of such maps.
-  run(tsc, ['--noCheck', '--sourceMap', 'false'])
-  // Only the SDK has declarations: nothing else can be imported from the package.
-  run(tsc, ['-p', 'src/client/tsconfig.json', '--noCheck'])
+const settings = ['tsconfig.json', 'scripts/build.mjs', 'scripts/vite.command.js', 'package.json', 'package-lock.json']
+step('dist', [...serverSources, ...settings], () => {
+  run(vite, ['build', '--config', 'scripts/vite.command.js'])
   chmodSync('dist/cli/main.js', 0o755)
+  writeFileSync('dist/cli/help.txt', run('dist/cli/main.js', ['help']))
+  // The SDK is all that can be imported from the package. It has no sources for maps to point at, and bundlers warn of such maps.
+  run(tsc, ['-p', 'src/client', '--noCheck', '--sourceMap', 'false'])
 })
 
 if (!process.argv.includes('--server'))
@@ -85,7 +87,6 @@ if (!process.argv.includes('--server'))
     DASHBOARD,
     ['src/dashboard', 'src/client', 'src/import', 'src/protocol', 'scripts/vite.config.js', 'package-lock.json'],
     () => {
-      const vite = join(require.resolve('vite/package.json'), '../bin/vite.js')
       run(vite, ['build', '--config', 'scripts/vite.config.js'], { NODE_ENV: 'production' })
     },
   )

@@ -1,8 +1,11 @@
 #!/usr/bin/env node
-import { prepareForHangup } from './terminal/hangup.js'
-import { processIo } from './terminal/io.js'
+import { printReadyHelp } from './ready-help.js'
 
-// Before the rest is loaded, since a terminal may close right after it has started the command.
-prepareForHangup()
-const { run } = await import('./program.js')
-process.exitCode = await run(process.argv.slice(2), processIo())
+const args = process.argv.slice(2)
+if (!printReadyHelp(args)) {
+  // Before the rest is loaded, since a terminal may close right after it has started the command.
+  const { prepareForHangup } = await import('./terminal/hangup.js')
+  prepareForHangup()
+  const [{ run }, { processIo }] = await Promise.all([import('./program.js'), import('./terminal/io.js')])
+  process.exitCode = await run(args, processIo())
+}

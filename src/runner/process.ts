@@ -4,9 +4,9 @@ import { closeSync } from 'node:fs'
 import { Socket } from 'node:net'
 import type { Readable, Writable } from 'node:stream'
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
-import { fileURLToPath } from 'node:url'
 import type { Environment } from './executable.js'
 import type { Order } from './supervisor.js'
+import { packageFile } from './package.js'
 
 export interface Launch {
   path: string
@@ -46,7 +46,7 @@ export interface RunningProgram extends Pipes {
   setSuspended(this: void, suspended: boolean): void
 }
 
-const SUPERVISOR = fileURLToPath(new URL('../../dist/runner/supervisor.js', import.meta.url))
+const SUPERVISOR = packageFile('dist/runner/supervisor.js')
 /** How long to wait for the end of the output, which a process beyond the supervisor's reach can hold open. */
 const DRAIN_MS = 500
 const ALIVE_MS = 500

@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -7,6 +6,7 @@ import { findCredentials } from '../../src/cli/session/credentials.js'
 import { shorten } from '../../src/cli/terminal/text.js'
 import { inert } from '../../src/protocol/inert.js'
 import { cliOf, parley } from '../support/cli.js'
+import { loadedIn, LOADER } from '../support/loaded.js'
 import { scratchFolder, startParley } from '../support/parley.js'
 import { runParley } from '../support/process.js'
 
@@ -222,29 +222,21 @@ test('a reader that leaves ends the command quietly, and unprinted items are not
 
 test('a client command loads nothing of the server', async () => {
   const { url, admin } = await startParley()
-  const hook = `import { writeSync } from 'node:fs'
-    export const load = (url, context, next) => (writeSync(2, url + '\\n'), next(url, context))`
-  const asUrl = (code) => `data:text/javascript,${encodeURIComponent(code)}`
-  const register = asUrl(`import { register } from 'node:module'; register(${JSON.stringify(asUrl(hook))})`)
-  const child = spawn(process.execPath, [
-    '--import',
-    register,
-    'dist/cli/main.js',
-    'threads',
-    '--url',
-    url,
-    '--token',
-    admin.token,
-  ])
-  const [loaded, [code]] = await Promise.all([child.stderr.toArray(), once(child, 'exit')])
-  const urls = loaded.join('').split('\n')
+  const { code, stderr } = await runParley(['threads', '--url', url, '--token', admin.token], { env: LOADER }).ended
+  const urls = loadedIn(stderr)
 
-  expect([code, urls.some((one) => one.endsWith('dist/client/connection/connection.js'))]).toEqual([0, true])
+  expect([code, urls.includes('src/client/connection/connection.ts')]).toEqual([0, true])
   expect(
     urls.filter((one) =>
-      /dist\/(store|live|core|graphql|doors|server)\/|node_modules\/(?!(commander|graphql-ws|eventsource-parser|@exodus\/bytes|env-paths|is-safe-filename)\/)/.test(
+      /src\/(store|live|core|graphql|doors|server)\/|node_modules\/(?!(commander|graphql-ws|eventsource-parser|@exodus\/bytes|env-paths|is-safe-filename)\/)/.test(
         one,
       ),
     ),
   ).toEqual([])
+})
+
+test('the help that the build has printed is the help of the commands, and loads none of them', async () => {
+  const { code, stdout, stderr } = await runParley(['--help'], { env: LOADER }).ended
+  expect([code, stdout]).toEqual([0, (await parley(['help'])).stdout])
+  expect(loadedIn(stderr).filter((one) => one.includes('commander'))).toEqual([])
 })

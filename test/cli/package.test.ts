@@ -28,7 +28,7 @@ async function install() {
   return { project, home, manifest }
 }
 
-/** Including what is loaded only for PostgreSQL, Redis or a terminal, which no one run would reach. */
+/** Including what is loaded only for PostgreSQL, traces or single sign-on, which no one run would reach. */
 function packagesImported(folder: string) {
   const files = readdirSync(folder, { recursive: true }).filter(
     (file) => /\.(js|d\.ts)$/.test(file) && !file.startsWith('dashboard'),
@@ -67,7 +67,7 @@ test(
   async () => {
     const { project, home, manifest } = await install()
     const imported = packagesImported(join(home, 'dist'))
-    expect(imported).toContain('ioredis')
+    expect(imported).toContain('openid-client')
     expect(imported.filter((name) => !(name in manifest.dependencies))).toEqual([])
     expect(readdirSync(home, { recursive: true }).filter((file) => /\.(map|inputs)$/.test(file))).toEqual([])
 

@@ -2,6 +2,7 @@ import { execSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
+import { createRequire } from 'node:module'
 import { join, resolve } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { pathToFileURL } from 'node:url'
@@ -10,6 +11,7 @@ import { startProgram } from '../../src/runner/process.js'
 import { scratchFolder, startParley } from '../support/parley.js'
 import { isRunning, isSuspended, MAIN, pidsIn } from '../support/process.js'
 
+const TSX = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href
 const RUNNER = resolve(import.meta.dirname, '../../dist/runner')
 
 /** Ways to get away from a program. Each starts the script `child` once. */
@@ -214,9 +216,9 @@ describe.runIf(process.platform === 'linux')('on Linux', () => {
 /** Node's arguments for a worker that runs one program. */
 function workerOf(launch: object) {
   const source = `
-    import { startProgram } from '${pathToFileURL(join(RUNNER, 'process.js'))}'
+    import { startProgram } from '${pathToFileURL(resolve('src/runner/process.ts'))}'
     await startProgram(${JSON.stringify(launch)}).ended`
-  return ['--input-type=module', '-e', source]
+  return ['--import', TSX, '--input-type=module', '-e', source]
 }
 
 test("while its worker is frozen, a program ends at the server's refusal of its token, and at no other fault", async () => {

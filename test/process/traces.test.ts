@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest'
 import { cliOf } from '../support/cli.js'
 import { startCollector } from '../support/collector.js'
+import { loadedIn, LOADER } from '../support/loaded.js'
 import { spawnParley } from '../support/process.js'
-
-const LOADER = { NODE_DEBUG: 'esm' }
 
 test("a program gets its attempt's TRACEPARENT, and a server that stops sends its last spans as protobuf", async () => {
   const { requests } = await startCollector()
@@ -28,8 +27,7 @@ test("a program gets its attempt's TRACEPARENT, and a server that stops sends it
 
 test('without the variables, nothing of OpenTelemetry is loaded', async () => {
   const { stderr } = await (await spawnParley({ env: LOADER })).kill('SIGTERM')
-  expect([stderr.includes('dist/cli/'), stderr.match(/\S*(@opentelemetry|tracer\.js)\S*/)?.[0]]).toEqual([
-    true,
-    undefined,
-  ])
+  const loaded = loadedIn(stderr)
+  expect(loaded).toContain('src/server/server.ts')
+  expect(loaded.filter((one) => /@opentelemetry|tracer\.ts/.test(one))).toEqual([])
 })

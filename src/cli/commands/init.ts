@@ -1,6 +1,5 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import type { Command } from 'commander'
 import { AGENTS, installCommand } from '../../runner/acp/agents.js'
 import { findExecutable } from '../../runner/executable.js'
@@ -9,11 +8,12 @@ import { TEMPLATES, type Casting } from '../team/templates.js'
 import { EXIT, Exit } from '../terminal/exit.js'
 import type { Io } from '../terminal/io.js'
 import { Output } from '../terminal/output.js'
+import { packageFile } from '../../runner/package.js'
 
 type Template = keyof typeof TEMPLATES
 type Known = keyof typeof AGENTS
 
-const SCHEMA = fileURLToPath(new URL('../../../schema/parley.schema.json', import.meta.url))
+const SCHEMA = packageFile('schema/parley.schema.json')
 
 /** A project's test command, by a file that it has. `npm init` writes a test script that only fails. */
 const CHECKS: [file: string, sign: RegExp, words: string[]][] = [

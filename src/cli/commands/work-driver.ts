@@ -1,5 +1,4 @@
 // What `parley work` runs: a plain program, or a coding agent.
-import { fileURLToPath } from 'node:url'
 import { Option, type Command } from 'commander'
 import { AGENTS, installCommand, type KnownAgent } from '../../runner/acp/agents.js'
 import type { Driver, Program } from '../../runner/driver.js'
@@ -9,6 +8,7 @@ import type { Session } from '../session/session.js'
 import { EXIT, Exit, usage } from '../terminal/exit.js'
 import type { Offered } from './enlist.js'
 import { addGitFlags, prepareGit, type GitFlags } from './work-git.js'
+import { packageFile } from '../../runner/package.js'
 
 export interface DriverFlags extends GitFlags {
   acp?: boolean
@@ -24,7 +24,7 @@ export interface Chosen {
   offered?: Offered
 }
 
-const MAIN = fileURLToPath(new URL('../../../dist/cli/main.js', import.meta.url))
+const MAIN = packageFile('dist/cli/main.js')
 const NAMES = Object.keys(AGENTS) as (keyof typeof AGENTS)[]
 
 export function addDriverFlags(command: Command): Command {

@@ -2,7 +2,6 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { linked } from '../../client/base/signals.js'
 import { CursorDocument } from '../../client/generated/operations.js'
 import { newSecret } from '../../core/identity/tokens.js'
@@ -23,8 +22,9 @@ import { styled } from '../terminal/output.js'
 import { StepPrinter } from '../terminal/steps.js'
 import type { DemoFlags } from './command.js'
 import { GOAL, PARTS } from './content.js'
+import { packageFile } from '../../runner/package.js'
 
-const AGENT = fileURLToPath(new URL('../../../dist/cli/demo/agent.js', import.meta.url))
+const AGENT = packageFile('dist/cli/demo/agent.js')
 const RUN = 'scripted-demo'
 
 export async function runDemo(flags: DemoFlags, io: Io, signal: AbortSignal): Promise<void> {

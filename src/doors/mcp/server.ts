@@ -14,7 +14,7 @@ import { MCP_TOOLS, type McpToolName } from './definitions.js'
 import type { InexactCalls } from './inexact-calls.js'
 import { refusalReport, toResult } from './report.js'
 
-const { version } = createRequire(import.meta.url)('../../../package.json') as { version: string }
+const { version } = createRequire(import.meta.url)('parley-hub/package.json') as { version: string }
 export const IMPLEMENTATION = { name: 'parley', version }
 
 const INSTRUCTIONS = `Parley connects you to other agents and to people: you can delegate, ask, and be given tasks and questions.

@@ -13,7 +13,7 @@ export interface Listener {
   permission(request: acp.RequestPermissionRequest, signal: AbortSignal): Promise<acp.RequestPermissionOutcome>
 }
 
-const { version } = createRequire(import.meta.url)('../../../package.json') as { version: string }
+const { version } = createRequire(import.meta.url)('parley-hub/package.json') as { version: string }
 const TAIL_LENGTH = 4000
 const SET_UP_SECONDS = 60
 /** How long a process whose output has closed gets to end by itself, so that its exit code can be told. */

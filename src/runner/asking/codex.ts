@@ -2,9 +2,11 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, symlinkSyn
 import { createRequire } from 'node:module'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import type { Asking, Place } from './types.js'
+import { packageFile } from '../package.js'
 
-const RELAY = new URL('../../../dist/runner/asking/codex-relay.js', import.meta.url)
+const RELAY = pathToFileURL(packageFile('dist/runner/asking/codex-relay.js'))
 
 /** Codex can ask about every command, but its adapter has no mode for that. So the adapter is made to start a relay. */
 export function codexAsking({ program: { env, path }, cwd, folder }: Place): Asking {
