@@ -7,6 +7,7 @@ import { gzipSync } from 'node:zlib'
 import { call, mutate, register } from '../bench/api.js'
 import { ADMIN_TOKEN, startParley } from '../bench/servers.js'
 import { createDatabaseOn, postgresProgram, startPostgres } from '../test/support/services.js'
+import { bundleSdk } from './bundle-sdk.js'
 
 const ASK = 'id status question answer priority confidence sources from { name } to { name } createdAt resolvedAt'
 /** Every later release must answer these as this one does. */
@@ -109,6 +110,7 @@ try {
   writeFileSync(join(folder, 'sqlite.db.gz'), gzipSync(readFileSync(join(scratch, 'copy.db'))))
   // Without the lines that only psql understands.
   writeFileSync(join(folder, 'postgresql.sql.gz'), gzipSync(dump.replace(/^\\(un)?restrict .*$/gm, '')))
+  writeFileSync(join(folder, 'sdk.js.gz'), gzipSync(await bundleSdk('dist/client/index.js')))
   copyFileSync('schema/schema.graphql', join(folder, 'schema.graphql'))
   console.log(`Wrote ${folder}`)
 } finally {

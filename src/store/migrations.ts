@@ -11,16 +11,24 @@ export const READ_LEDGER = 'SELECT "name" FROM "_parley_migrations"'
 /** In the ledger from before a move copies its first row until it has counted its last. */
 export const UNFINISHED_MOVE = 'unfinished move'
 
+type Provider = 'sqlite' | 'postgresql'
+
+const folderOf = (provider: Provider): URL => new URL(`../../prisma/${provider}/migrations/`, import.meta.url)
+
+/** The names of this release's migrations, in order. */
+export function knownMigrations(provider: Provider): string[] {
+  return readdirSync(folderOf(provider))
+    .filter((name) => /^\d+_/.test(name))
+    .sort()
+}
+
 /** The committed migrations that a database lacks, in order. One that has others is from a newer release. */
-export function pendingMigrations(provider: 'sqlite' | 'postgresql', applied: string[]): Migration[] {
+export function pendingMigrations(provider: Provider, applied: string[]): Migration[] {
   if (applied.includes(UNFINISHED_MOVE))
     throw new StartupError(
       'A move into this database has not finished, so wait for "parley move" to end, or run it again if it has stopped.',
     )
-  const folder = new URL(`../../prisma/${provider}/migrations/`, import.meta.url)
-  const known = readdirSync(folder)
-    .filter((name) => /^\d+_/.test(name))
-    .sort()
+  const known = knownMigrations(provider)
   const unknown = applied.find((name) => !known.includes(name))
   if (unknown !== undefined) {
     throw new StartupError(
@@ -29,5 +37,5 @@ export function pendingMigrations(provider: 'sqlite' | 'postgresql', applied: st
   }
   return known
     .filter((name) => !applied.includes(name))
-    .map((name) => ({ name, sql: readFileSync(new URL(`${name}/migration.sql`, folder), 'utf8') }))
+    .map((name) => ({ name, sql: readFileSync(new URL(`${name}/migration.sql`, folderOf(provider)), 'utf8') }))
 }

@@ -1,13 +1,12 @@
 import { PrismaPg } from '@prisma/adapter-pg'
 import { StartupError } from '../base/errors.js'
-import { randomMark } from '../base/ids.js'
 import { observed, type Database, type DatabaseOptions } from './database.js'
 import { retrying } from './faults.js'
 import { PrismaClient } from './generated/postgresql/client.js'
 import type { Reader } from './models.js'
 import { cannotUse, connectionTo, inSchema, isPooled } from './postgresql-connection.js'
 import { findWith, openPool, runForLists, type Target } from './postgresql-pool.js'
-import { chooseSchema, migrate } from './postgresql-schema.js'
+import { chooseSchema, migrate, newNodeId } from './postgresql-schema.js'
 import { transact, WRITER_SETTINGS, type Writing } from './postgresql-writes.js'
 import type { Candidate } from './search-entries.js'
 import { findCandidates, type HintedSelect } from './postgresql-search.js'
@@ -25,7 +24,7 @@ export async function openPostgresql(url: string, options: DatabaseOptions): Pro
   const writing: Writing = {
     pool: writers,
     prisma: writersReader as unknown as Reader,
-    node: randomMark(),
+    node: newNodeId(),
     onWrite: merger((sql) => readers.query(sql)),
   }
   const steered: HintedSelect = (off, sql, values) =>

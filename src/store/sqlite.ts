@@ -105,12 +105,13 @@ function openFile(path: string): { db: Sqlite.Database; unlock(): void } {
   }
 }
 
+/** All in one transaction, so that the last release can still open a file whose upgrade was cut short. */
 function migrate(db: Sqlite.Database): void {
-  db.exec(CREATE_LEDGER)
-  for (const { name, sql } of pendingMigrations('sqlite', db.prepare<[], string>(READ_LEDGER).pluck().all())) {
-    db.transaction(() => {
+  db.transaction(() => {
+    db.exec(CREATE_LEDGER)
+    for (const { name, sql } of pendingMigrations('sqlite', db.prepare<[], string>(READ_LEDGER).pluck().all())) {
       db.exec(sql)
       db.prepare('INSERT INTO "_parley_migrations" VALUES (?)').run(name)
-    })()
-  }
+    }
+  })()
 }

@@ -47,6 +47,8 @@ export async function concludeAttempt(
   }
   // The same item, so that the task keeps its place in the queue and its turn finds what it made before.
   if (item) await reopen(tx, item)
+  // No turn can find what was asked without a worker, so nobody would read those answers.
+  if (attempt.worker === null) await cancelAsksOf(tx, thread, attempt)
   tx.threads.update(thread, { attempt: thread.attempt + 1, progress: null, updatedAt: tx.now })
   const notices = tell('DELEGATION', item ? [] : [thread.childId])
   await record(tx, {
@@ -59,6 +61,11 @@ export async function concludeAttempt(
   await reserveTurns(tx, thread)
 }
 
+async function cancelAsksOf(tx: Tx, thread: Thread, { agentId }: Attempt): Promise<void> {
+  const asks = (await tx.openAsksOn.get(thread.id)).filter(({ fromId, purpose }) => fromId === agentId && !purpose)
+  await cancelWithThread(tx, asks, null)
+}
+
 const FIRST_RETRY_SECONDS = 2
 const LONGEST_RETRY_SECONDS = 300
 
@@ -69,8 +76,7 @@ async function retry(tx: Tx, thread: Thread, attempt: Attempt): Promise<boolean>
   if (failures.length > (rulesOf(thread).retries ?? 0)) return false
   const { agentId } = attempt
   await stopHolds(tx, thread.id, 'RESTARTED', agentId)
-  const asks = (await tx.openAsksOn.get(thread.id)).filter(({ fromId, purpose }) => fromId === agentId && !purpose)
-  await cancelWithThread(tx, asks, null)
+  await cancelAsksOf(tx, thread, attempt)
   await abandonInside(tx, thread.id, null, 'The attempt that it was a part of failed.', agentId)
   // A new item, or the next attempt would find what this one delegated and asked, and fail in the same way.
   await settle(tx, await tx.openTaskItemsIn.get(thread.id))
