@@ -6,6 +6,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { startProxy } from '../test/support/proxy.js'
+import { CLOCK, ownClock, type OwnClock } from './clocks.js'
 
 export interface Post {
   agent: string
@@ -20,13 +21,14 @@ export interface Post {
 
 export interface Worker extends Post {
   child: ChildProcess
+  clock: OwnClock
   proxy: Awaited<ReturnType<typeof startProxy>>
   /** Ends the process, and starts another once `whileDown` has resolved. */
   restart(signal: NodeJS.Signals, whileDown: () => Promise<unknown>): Promise<void>
 }
 
-const HOST = ['--import', 'tsx', 'chaos/host.ts']
-const WORK = ['dist/cli/main.js', 'work', '--json', '-j', '3', '--grace', '1', '--status-interval', '0.5']
+const HOST = [CLOCK, '--import', 'tsx', 'chaos/host.ts']
+const WORK = [CLOCK, 'dist/cli/main.js', 'work', '--json', '-j', '3', '--grace', '1', '--status-interval', '0.5']
 
 /** A process that has ended, or is another user's, has none. */
 function environmentOf(pid: string): string[] {
@@ -46,7 +48,7 @@ export async function startCrew(posts: Post[]) {
   const running = new Set<ChildProcess>()
   process.on('exit', () => running.forEach((child) => child.kill('SIGKILL')))
 
-  async function launch(post: Post, port: number): Promise<ChildProcess> {
+  async function launch(post: Post, port: number, clock: OwnClock): Promise<ChildProcess> {
     const { agent, token, runsPrograms, helper } = post
     const child = spawn(process.execPath, runsPrograms ? [...WORK, '--as', agent, '--', 'chaos/program.sh'] : HOST, {
       cwd: join(import.meta.dirname, '..'),
@@ -56,6 +58,7 @@ export async function startCrew(posts: Post[]) {
         PARLEY_TOKEN: token,
         CHAOS_HELPER: helper,
         CHAOS_RUN: run,
+        ...clock.env,
       },
       stdio: ['ignore', 'pipe', 'pipe'],
     })
@@ -66,7 +69,7 @@ export async function startCrew(posts: Post[]) {
     const lines = createInterface(child.stdout).on('line', (line) => printed.push(line))
     const ready = await Promise.race([once(lines, 'line'), closed])
     // `parley work` gives up on a node that is down when it starts.
-    if (!ready && errors.includes('UNREACHABLE')) return launch(post, port)
+    if (!ready && errors.includes('UNREACHABLE')) return launch(post, port, clock)
     void closed.then(() => running.delete(child) && unexpected.push(`A worker of ${agent} ended by itself: ${errors}`))
     return child
   }
@@ -77,14 +80,16 @@ export async function startCrew(posts: Post[]) {
 
   async function startWorker(post: Post): Promise<Worker> {
     const proxy = await startProxy(Number(new URL(post.url).port))
+    const clock = ownClock()
     const worker: Worker = {
       ...post,
       proxy,
-      child: await launch(post, proxy.port),
+      clock,
+      child: await launch(post, proxy.port, clock),
       async restart(signal, whileDown) {
         await end(worker.child, signal)
         await whileDown()
-        worker.child = await launch(post, proxy.port)
+        worker.child = await launch(post, proxy.port, clock)
       },
     }
     return worker

@@ -1,4 +1,5 @@
 // What a chaos run observed, and the checker that judges it.
+import { repeats, tally, type Findings } from './findings.js'
 
 export interface Sent {
   id: string
@@ -26,60 +27,47 @@ export interface History {
   deadlines: { id: string; endsWith: 'ASK_RESOLVED' | 'THREAD_CLOSED' }[]
 }
 
-export type Verdict = Record<
-  'lost' | 'storedTwice' | 'outOfOrder' | 'missedEvents' | 'repeatedEvents' | 'deadlinesNotFiredOnce',
-  number
->
-
-export function tally(keys: string[]): Map<string, number> {
-  const counts = new Map<string, number>()
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1)
-  return counts
-}
-
-function repeats(keys: string[]): number {
-  return keys.length - new Set(keys).size
-}
-
-/** How many messages do not follow the one before them in their thread. The DELEGATION is sequence 1. */
-function gaps(messages: Sent[]): number {
+/** The messages that do not follow the one before them in their thread. The DELEGATION is sequence 1. */
+function gaps(messages: Sent[]): Sent[] {
   const last = new Map<string, number>()
   return messages.filter(({ threadId, sequence }) => {
     const before = last.get(threadId) ?? 1
     last.set(threadId, sequence)
     return sequence !== before + 1
-  }).length
+  })
 }
 
-/** Every count is 0 when the promises held. */
-export function judge({ acknowledged, stored, log, subscribers, deadlines }: History): Verdict {
+function judgeSubscriber({ name, saw, visible }: History['subscribers'][number]): Findings {
+  const seen = new Set(saw)
+  const place = new Map(visible.map((id, i) => [id, i]))
+  const named = (ids: string[]): string[] => ids.map((id) => `${id}, for ${name}`)
+  return {
+    missed: named(visible.filter((id) => !seen.has(id))),
+    repeated: named(repeats(saw)),
+    early: named(saw.filter((id, i) => !place.has(id) || place.get(id)! < (place.get(saw[i - 1] ?? '') ?? 0))),
+  }
+}
+
+/** Every list is empty when the promises held. */
+export function judge({ acknowledged, stored, log, subscribers, deadlines }: History): Findings {
   const byId = new Map(stored.map((message) => [message.id, message]))
-  const logged = tally(log.map(({ kind, subjectId }) => `${kind} ${subjectId}`))
-  const inLogOrder = log.flatMap(({ kind, subjectId = '' }) =>
-    kind === 'MESSAGE_SENT' ? (byId.get(subjectId) ?? []) : [],
-  )
-  const verdict: Verdict = {
+  const sent = log.filter(({ kind }) => kind === 'MESSAGE_SENT').map(({ subjectId = '' }) => subjectId)
+  const announced = new Set(sent)
+  const logged = tally(log.flatMap(({ kind, subjectId }) => (kind === 'MESSAGE_SENT' ? [] : `${kind} ${subjectId}`)))
+  const inLogOrder = sent.flatMap((id) => byId.get(id) ?? [])
+  const views = subscribers.map(judgeSubscriber)
+  return {
     lost: acknowledged.filter(({ id, content, sequence }) => {
       const kept = byId.get(id)
-      return kept?.content !== content || kept.sequence !== sequence || !logged.has(`MESSAGE_SENT ${id}`)
-    }).length,
-    storedTwice: repeats(stored.map(({ content }) => content)) + repeats(inLogOrder.map(({ id }) => id)),
-    outOfOrder: gaps(acknowledged) + gaps(stored) + gaps(inLogOrder),
-    missedEvents: 0,
-    repeatedEvents: 0,
+      return kept?.content !== content || kept.sequence !== sequence || !announced.has(id)
+    }),
+    storedTwice: [repeats(stored, ({ content }) => content), repeats(inLogOrder)].flat(),
+    outOfOrder: [gaps(acknowledged), gaps(stored), gaps(inLogOrder), ...views.map(({ early }) => early)].flat(),
+    missedEvents: views.flatMap(({ missed }) => missed),
+    repeatedEvents: views.flatMap(({ repeated }) => repeated),
     // An ask that is found past both of its deadlines expires without escalating.
     deadlinesNotFiredOnce: deadlines.filter(
       ({ id, endsWith }) => logged.get(`${endsWith} ${id}`) !== 1 || (logged.get(`ASK_ESCALATED ${id}`) ?? 0) > 1,
-    ).length,
+    ),
   }
-  for (const { saw, visible } of subscribers) {
-    const seen = new Set(saw)
-    const place = new Map(visible.map((id, i) => [id, i]))
-    verdict.missedEvents += visible.filter((id) => !seen.has(id)).length
-    verdict.repeatedEvents += repeats(saw)
-    verdict.outOfOrder += saw.filter(
-      (id, i) => !place.has(id) || (place.get(id) ?? 0) < (place.get(saw[i - 1] ?? '') ?? 0),
-    ).length
-  }
-  return verdict
 }

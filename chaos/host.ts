@@ -1,4 +1,4 @@
-// One SDK worker of the chaos run. It prints a line when it is ready, for each result, and for each late write that is refused.
+// One SDK worker of the chaos run. It prints a line when it is ready, and for each thing that the checker counts.
 import { setTimeout as pause } from 'node:timers/promises'
 import { Parley, ParleyError, type Turn } from '../src/client/index.js'
 import { signature } from './task-history.js'
@@ -8,17 +8,30 @@ const parley = new Parley({ connectSeconds: Infinity })
 /** What a careless handler does: it goes on after it was stopped, and writes with its attempt's token. */
 async function writeLate({ token, threadId }: Turn, signed: string): Promise<void> {
   const work = new Parley({ token, connectSeconds: Infinity }).work(threadId)
-  await work.complete(`${signed}Late`).catch((error: unknown) => {
-    if (!(error instanceof ParleyError && error.code === 'UNAUTHENTICATED')) throw error
-    console.log('refused')
-  })
+  try {
+    await work.status(`${signed}Late`)
+    console.log(`accepted ${signed}`)
+  } catch (error) {
+    if (!(error instanceof ParleyError)) throw error
+    console.log(`refused ${error.code}`)
+  }
 }
 
-/** A task's text is its title, what to do, and how many milliseconds that takes. */
+async function spend(turn: Turn, signed: string, reports: number): Promise<void> {
+  for (let i = 0; i < reports; i++) {
+    console.log(`spending ${signed}`)
+    await turn.usage({ model: 'chaos', inputTokens: 1 })
+    console.log(`spent ${signed}`)
+  }
+}
+
+/** A task's text is its title, what to do, and how many milliseconds or reports that takes. */
 async function handle(turn: Turn): Promise<string> {
   const [title, kind, ms] = turn.content.split(' ')
   const signed = signature(turn.threadId, turn.thread.attempt)
+  console.log(`began ${signed}`)
   try {
+    if (kind === 'spend') await spend(turn, signed, Number(ms))
     if (kind === 'report') void turn.status(`${signed}Working`)
     if (kind === 'ask') {
       const { status } = await turn.ask('Which way?')

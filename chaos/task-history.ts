@@ -1,4 +1,5 @@
 // What a chaos run observed of tasks and workers, and the checker that judges it.
+import { repeats, tally, type Findings } from './findings.js'
 
 export interface StoredAttempt {
   number: number
@@ -20,20 +21,19 @@ export interface StoredTask {
   /** How many questions its child asked, and how many THREAD_CLOSED events it has. */
   questions: number
   closings: number
+  /** How many reports of usage it has been charged. */
+  tokens: number
 }
 
 export interface TaskHistory {
   /** The titles of the tasks that were acknowledged, and of the sub-tasks that those call for. */
   expected: string[]
   tasks: StoredTask[]
+  /** What the workers say that they did, each line a word and a signature. */
+  printed: string[]
   /** The ids of the processes that the programs started, and that outlived their attempts. */
   processesLeft: number[]
 }
-
-export type TaskVerdict = Record<
-  'tasksLost' | 'madeTwice' | 'leftWaiting' | 'notOneResult' | 'overlappingAttempts' | 'staleWrites' | 'processesLeft',
-  number
->
 
 /** What a host says by itself of a handler that has been active for long. */
 const HOST_STATUS = 'Working'
@@ -57,33 +57,40 @@ function hasOneResult({ id, status, result, attempts, writes, closings }: Stored
   )
 }
 
-function overlaps({ attempts }: StoredTask): number {
-  return attempts.slice(1).filter(({ number, startedAt }, i) => {
+function overlaps({ attempts }: StoredTask): boolean {
+  return attempts.slice(1).some(({ number, startedAt }, i) => {
     const before = attempts[i]!
     return before.number >= number || before.endedAt === null || before.endedAt > startedAt
-  }).length
+  })
 }
 
-/** Writes that were stored under another attempt than their writer's, or after its end. */
-function staleWrites({ id, attempts, writes }: StoredTask): number {
-  return writes.filter(({ content, attempt, createdAt }) => {
+/** Whether a write was stored under another attempt than their writer's, or after its end. */
+function hasStaleWrite({ id, attempts, writes }: StoredTask): boolean {
+  return writes.some(({ content, attempt, createdAt }) => {
     const during = attempts.find(({ number }) => number === attempt)
     const signed = content === HOST_STATUS || content.startsWith(signature(id, attempt))
     return !signed || !during || createdAt > (during.endedAt ?? createdAt)
-  }).length
+  })
 }
 
-/** Every count is 0 when the promises held. */
-export function judgeTasks({ expected, tasks, processesLeft }: TaskHistory): TaskVerdict {
-  const sum = (count: (task: StoredTask) => number): number => tasks.reduce((total, task) => total + count(task), 0)
+/** Every list is empty when the promises held. */
+export function judgeTasks({ expected, tasks, printed, processesLeft }: TaskHistory): Findings {
   const titles = new Set(tasks.map(({ title }) => title))
+  const lines = tally(printed)
+  const countOf = (word: string, { id, attempts }: StoredTask): number =>
+    attempts.reduce((total, { number }) => total + (lines.get(`${word} ${signature(id, number)}`) ?? 0), 0)
   return {
-    tasksLost: expected.filter((title) => !titles.has(title)).length,
-    madeTwice: tasks.length - titles.size + tasks.filter(({ questions }) => questions > 1).length,
-    leftWaiting: tasks.filter(({ status }) => status === 'ACTIVE').length,
-    notOneResult: tasks.filter((task) => task.status !== 'ACTIVE' && !hasOneResult(task)).length,
-    overlappingAttempts: sum(overlaps),
-    staleWrites: sum(staleWrites),
-    processesLeft: processesLeft.length,
+    tasksLost: expected.filter((title) => !titles.has(title)),
+    madeTwice: [...repeats(tasks, ({ title }) => title), ...tasks.filter(({ questions }) => questions > 1)],
+    leftWaiting: tasks.filter(({ status }) => status === 'ACTIVE'),
+    notOneResult: tasks.filter((task) => task.status !== 'ACTIVE' && !hasOneResult(task)),
+    overlappingAttempts: tasks.filter(overlaps),
+    attemptsRunTwice: repeats(printed.filter((line) => line.startsWith('began '))),
+    staleWrites: [...tasks.filter(hasStaleWrite), ...printed.filter((line) => line.startsWith('accepted '))],
+    // A report that was cut short may have been stored or not.
+    usageMiscounted: tasks.filter(
+      (task) => task.tokens < countOf('spent', task) || task.tokens > countOf('spending', task),
+    ),
+    processesLeft,
   }
 }

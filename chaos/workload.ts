@@ -1,27 +1,29 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as pause } from 'node:timers/promises'
-import { mutate, mutationText, register, times, type Data } from '../bench/api.js'
+import { mutate, register, times, type Data } from '../bench/api.js'
 import { ADMIN_TOKEN } from '../bench/servers.js'
-import { follow, persist } from './clients.js'
-import type { History, Sent } from './history.js'
+import { allPages, clientOf, follow, PAGE_INFO, readLog } from './clients.js'
+import type { History, Logged, Sent } from './history.js'
 
 const WRITERS = 8
-/** Between one writer's requests. It keeps the load steady, and within what two cores can also check. */
+/** Between one writer's requests. */
 const PACE_MS = 60
+/** The most messages in a request, while the writers keep up with the faults and while they are behind. */
+const BATCH = { steady: 8, behind: 120 }
+/** Short, so that writes are tried again while their first try may still be under way. */
+const PATIENCE_MS = 2000
 const DEADLINE_PACE_MS = 400
-const CATCH_UP_MS = 180_000
+const CATCH_UP_MS = 60_000
 
 const SUBJECTS = '... on MessageEvent { message { id } } ... on AskEvent { ask { id } } ... on ThreadEvent { threadId }'
-const SEND = mutationText('sendMessages', 'messages { id sequence content }')
 
 export type Workload = Awaited<ReturnType<typeof startWorkload>>
 
-/** Agents that write and subscribe through both nodes until `finish`, which then gathers the history. */
-export async function startWorkload(urls: [string, string], random: () => number) {
+/** Agents that write and subscribe through both nodes until `finish`, which then gathers the history. `due` is how many messages there should be by now. */
+export async function startWorkload(urls: [string, string], random: () => number, due: () => number) {
   const [url] = urls
-  const read = (token: string, query: string, variables?: object): Promise<Data> =>
-    persist(urls, 0, token, query, variables)
-  const start: string = (await read(ADMIN_TOKEN, '{ events(first: 0) { cursor } }')).events.cursor
+  const admin = clientOf(urls, ADMIN_TOKEN)
+  const start: string = (await admin.ask('{ events(first: 0) { cursor } }')).events.cursor
   const parent = await register(url, 'Parent')
   await register(url, 'Sleeper')
   async function hire(child: string): Promise<{ token: string; threadId: string }> {
@@ -52,24 +54,23 @@ export async function startWorkload(urls: [string, string], random: () => number
   const acknowledged: Sent[] = []
   const deadlines: History['deadlines'] = []
   async function write({ token, threadId }: (typeof writers)[number]): Promise<void> {
+    const writer = clientOf(urls, token, PATIENCE_MS)
     while (running) {
-      const messages = times(1 + Math.floor(random() * 8), () => {
+      const most = acknowledged.length < due() ? BATCH.behind : BATCH.steady
+      const messages = times(1 + Math.floor(random() * most), () => {
         const key = randomUUID()
         return { threadId, type: random() < 0.5 ? 'STATUS' : 'CHAT', content: key, idempotencyKey: key }
       })
-      const { sendMessages } = await persist(urls, Math.floor(random() * 2), token, SEND, { input: { messages } })
+      const answer = await writer.change('sendMessages', { messages }, 'messages { id sequence }')
       // The content is the one that was sent, so that an answer about another message shows as a loss.
-      acknowledged.push(...messages.map(({ content }, i) => ({ ...sendMessages.messages[i], threadId, content })))
+      acknowledged.push(...messages.map(({ content }, i) => ({ ...answer.messages[i], threadId, content })))
       await pause(PACE_MS)
     }
   }
   async function setDeadlines(): Promise<void> {
-    const make = async (name: string, selection: string, input: object): Promise<Data> =>
-      (
-        await persist(urls, Math.floor(random() * 2), parent, mutationText(name, selection), {
-          input: { ...input, idempotencyKey: randomUUID() },
-        })
-      )[name]
+    const setter = clientOf(urls, parent, PATIENCE_MS)
+    const make = (name: string, selection: string, input: object): Promise<Data> =>
+      setter.change(name, { ...input, idempotencyKey: randomUUID() }, selection)
     while (running) {
       const ask = { escalateAfterSeconds: 0.3, expireAfterSeconds: 1 + random() }
       const { consultation } = await make('consult', 'consultation { id }', { to: 'Sleeper', question: 'Awake?', ask })
@@ -82,33 +83,18 @@ export async function startWorkload(urls: [string, string], random: () => number
   }
   const working = Promise.all([...writers.map(write), setDeadlines()])
 
-  async function readLog(token: string, selection: string): Promise<Data[]> {
-    const nodes: Data[] = []
-    for (let page = { cursor: start, hasMore: true, nodes: [] }; page.hasMore; nodes.push(...page.nodes)) {
-      page = (
-        await read(
-          token,
-          `query ($after: Cursor) { events(after: $after, first: 500) { cursor hasMore nodes { ${selection} } } }`,
-          { after: page.cursor },
-        )
-      ).events
-    }
-    return nodes
-  }
   async function readThread({ threadId }: { threadId: string }): Promise<Sent[]> {
     const query = `query ($threadId: ID!, $after: String) { thread(id: $threadId) {
-      messages(first: 500, after: $after) { pageInfo { endCursor hasNextPage } nodes { id sequence content } } } }`
-    const all: Sent[] = []
-    for (let after: string | undefined, more = true; more;) {
-      const { pageInfo, nodes } = (await read(ADMIN_TOKEN, query, { threadId, after })).thread.messages
-      all.push(...nodes.map((node: Sent) => ({ ...node, threadId })))
-      ;({ endCursor: after, hasNextPage: more } = pageInfo)
-    }
-    return all.slice(1)
+      messages(first: 500, after: $after) { ${PAGE_INFO} nodes { id sequence content } } } }`
+    const all = await allPages(async (after) => (await admin.ask(query, { threadId, after })).thread.messages)
+    return all.slice(1).map((message) => Object.assign(message, { threadId }))
   }
   const probe = (through: string): Promise<Data> =>
-    persist([through], 0, prober.token, mutationText('sendMessage', 'message { id }'), {
-      input: { threadId: prober.threadId, type: 'STATUS', content: 'probe', idempotencyKey: randomUUID() },
+    clientOf([through], prober.token, PATIENCE_MS).change('sendMessage', {
+      threadId: prober.threadId,
+      type: 'STATUS',
+      content: 'probe',
+      idempotencyKey: randomUUID(),
     })
 
   return {
@@ -121,7 +107,7 @@ export async function startWorkload(urls: [string, string], random: () => number
     /** Milliseconds from sending on one node to a subscriber on the other, the worst of three. */
     async timeDelivery(): Promise<number> {
       let arrived = (): void => {}
-      const { cursor: after } = await read(parent, '{ cursor }')
+      const { cursor: after } = await admin.ask('{ cursor }')
       const filter = { threadId: prober.threadId }
       const stop = follow({
         urls: [urls[1]],
@@ -147,26 +133,36 @@ export async function startWorkload(urls: [string, string], random: () => number
       running = false
       await working
       const pending = '{ waits(filter: { waitingOn: "Sleeper" }, first: 1) { nodes { kind } } }'
-      await until(10_000, async () => (await read(ADMIN_TOKEN, pending)).waits.nodes.length === 0)
-      const log = await readLog(ADMIN_TOKEN, `id kind ${SUBJECTS}`)
-      const views: History['subscribers'] = []
-      for (const { name, token, saw, stop } of subscribers) {
-        const visible: string[] = (await readLog(token, 'id')).map(({ id }) => id)
-        await until(CATCH_UP_MS, () => saw.at(-1) === visible.at(-1))
+      await until(10_000, async () => (await admin.ask(pending)).waits.nodes.length === 0)
+      const logged = readLog(admin, { after: start, selection: `id kind ${SUBJECTS}` }, (event): Logged => {
+        const { id, kind, message, ask, threadId } = event
+        return { id, kind, subjectId: message?.id ?? ask?.id ?? threadId }
+      })
+      const idOf = ({ id }: Logged): string => id
+      async function viewOf({
+        name,
+        token,
+        saw,
+        stop,
+      }: (typeof subscribers)[number]): Promise<History['subscribers'][number]> {
+        const visible =
+          token === ADMIN_TOKEN
+            ? (await logged).map(idOf)
+            : await readLog(clientOf(urls, token), { after: start, selection: 'id' }, idOf)
+        // One that is far behind may take long, so only one that has stopped is given up on.
+        for (let had = -1; had < saw.length && saw.at(-1) !== visible.at(-1);) {
+          had = saw.length
+          await until(CATCH_UP_MS, () => saw.length > had)
+        }
         stop()
-        views.push({ name, saw, visible })
+        return { name, saw, visible }
       }
-      return {
-        acknowledged,
-        deadlines,
-        stored: (await Promise.all(writers.map(readThread))).flat(),
-        log: log.map(({ id, kind, message, ask, threadId }) => ({
-          id,
-          kind,
-          subjectId: message?.id ?? ask?.id ?? threadId,
-        })),
-        subscribers: views,
-      }
+      const [log, views, threads] = await Promise.all([
+        logged,
+        Promise.all(subscribers.map(viewOf)),
+        Promise.all(writers.map(readThread)),
+      ])
+      return { acknowledged, deadlines, stored: threads.flat(), log, subscribers: views }
     },
   }
 }

@@ -5,13 +5,18 @@ import { connect, createServer, type Socket } from 'node:net'
 export async function startProxy(targetPort: number) {
   const links = new Set<{ sockets: Socket[]; dead: boolean }>()
   let swallowing = false
+  let loses: ((answer: Buffer) => boolean) | undefined
   const server = createServer((client) => {
     const upstream = connect(targetPort, '127.0.0.1')
     const link = { sockets: [client, upstream], dead: swallowing }
     links.add(link)
     for (const [from, to] of [link.sockets, link.sockets.toReversed()]) {
       from.setNoDelay().on('error', () => {})
-      from.on('data', (data) => link.dead || to.write(data))
+      from.on('data', (data: Buffer) => {
+        if (link.dead) return
+        if (from === upstream && loses?.(data)) for (const socket of link.sockets) socket.destroy()
+        else to.write(data)
+      })
       from.on('close', () => {
         if (link.dead && from === upstream) return
         links.delete(link)
@@ -34,6 +39,10 @@ export async function startProxy(targetPort: number) {
     /** New connections work again. Those that went silent stay so, as after a firewall has forgotten them. */
     heal() {
       swallowing = false
+    },
+    /** Closes a connection in place of passing on an answer that `test` picks. With no test, all get through again. */
+    loseAnswers(test?: typeof loses) {
+      loses = test
     },
     /** Closes every open connection. */
     cut,
