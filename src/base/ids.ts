@@ -1,4 +1,5 @@
 import { hash, randomFillSync } from 'node:crypto'
+import { systemClock } from './clock.js'
 
 export type IdPrefix =
   | 'wsp'
@@ -40,7 +41,7 @@ export function randomMark(): string {
 
 /** Ids of one kind sort by when they were made: lists page by them, and inserts append to the index. */
 export function newId(prefix: IdPrefix): string {
-  const now = Date.now()
+  const now = systemClock.now()
   if (now > lastTime || ++counter === COUNTER_LIMIT) {
     lastTime = Math.max(now, lastTime + 1)
     counter = 0

@@ -77,15 +77,15 @@ async function watch(turn: Turn, running: RunningProgram, log: Log, limits: Limi
   const chunks: Buffer[] = []
   let room = maxOutputBytes(limits)
   let errors = ''
-  let activeAt = Date.now()
+  let activeAt = performance.now()
   const active = (note?: string): void => {
-    activeAt = Date.now()
+    activeAt = performance.now()
     turn.active(note)
   }
   running.stdout.on('data', (chunk: Buffer) => {
     if ((room -= chunk.length) < 0) return void running.stop()
     chunks.push(chunk)
-    if (Date.now() - activeAt >= ALIVE_MS) active()
+    if (performance.now() - activeAt >= ALIVE_MS) active()
   })
   running.stderr.setEncoding('utf8').on('data', (text: string) => {
     log.add(text)

@@ -83,10 +83,10 @@ async function keepTidy({ agent, driver, onFault }: WorkerOptions, signal: Abort
 
 async function handle(turn: Turn, worker: string, options: WorkerOptions): Promise<string | void> {
   const { kind, message, thread } = turn
-  const started = Date.now()
+  const started = performance.now()
   const about = { threadId: thread.id, attempt: thread.attempt, worker, from: thread.parent.name }
   const report = (event: TaskEvent['event'], why?: string): void =>
-    options.onTask({ ...about, event, ms: Date.now() - started, why })
+    options.onTask({ ...about, event, ms: Math.round(performance.now() - started), why })
   if (kind === 'LANDING') return land(turn, options, report)
   if (kind !== 'TASK' && kind !== 'REVISION') {
     if (options.driver.reply) return textOf(await options.driver.reply(turn, await settingOf(turn, options)))

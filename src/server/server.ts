@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream'
 import { setTimeout as pause } from 'node:timers/promises'
 import type { Plugin } from 'graphql-yoga'
 import type { DestinationStream } from 'pino'
-import { systemClock, type Clock } from '../base/clock.js'
+import { keepTimeOf, systemClock, type Clock } from '../base/clock.js'
 import { Refusal, StartupError } from '../base/errors.js'
 import { HTTP_STATUS, refusalBody } from '../base/http.js'
 import type { Log } from '../base/log.js'
@@ -20,6 +20,7 @@ import { MemoryBus, type Bus } from '../live/bus.js'
 import type { DatabaseOptions } from '../store/database.js'
 import { requireNotMoved } from '../store/moved.js'
 import { openDatabase } from '../store/open.js'
+import { readTime } from '../store/uptime.js'
 import { ensureAdminToken } from './admin-token.js'
 import { assemble, type Assembly } from './assemble.js'
 import type { Config } from './config.js'
@@ -68,6 +69,8 @@ export async function startServer(
     requireNotMoved(config.database)
     const database = await openDatabase(config.database, { onQuery })
     opened.push(database)
+    // Any node may fire a deadline that another has set, so all go by one clock.
+    if (database.shared && clock === systemClock) opened.push(await keepTimeOf(() => readTime(database)))
     const { id: workspaceId } = await ensureDefaultWorkspace(database, clock)
     const bus = await openBus(config, workspaceId, log)
     opened.push(bus)

@@ -24,6 +24,17 @@ export class CommitInDoubt extends Error {
   }
 }
 
+/** Unlike a quota, this is nobody's decision, and it stops work that is under way. */
+export class DiskFull extends Refusal {
+  constructor(details = {}) {
+    super(
+      'STORAGE_FULL',
+      "The server's disk is full, so nothing was stored. Reads still work. Ask its operator to free space.",
+      details,
+    )
+  }
+}
+
 const anyOf = (...patterns: string[]): RegExp => new RegExp(`^(${patterns.join('|')})$`)
 
 /** SQLite reports a full disk as SHMSIZE when it is the log's index that cannot grow. */
@@ -80,10 +91,7 @@ export function faultKind(error: unknown): FaultKind {
 export function refusalForFault(error: unknown): Refusal | undefined {
   switch (faultKind(error)) {
     case 'full':
-      return new Refusal(
-        'STORAGE_FULL',
-        "The server's disk is full, so nothing was stored. Reads still work. Ask its operator to free space.",
-      )
+      return new DiskFull()
     case 'passing':
       return new Refusal(
         'UNAVAILABLE',

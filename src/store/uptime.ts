@@ -5,6 +5,12 @@ import { codesOf } from './faults.js'
 const ID = 'server'
 const UNIQUE_VIOLATION = '23505'
 
+/** The time on PostgreSQL's machine, in milliseconds since the epoch. */
+export async function readTime(database: Database): Promise<number> {
+  const sql = 'SELECT extract(epoch FROM clock_timestamp())::float8 * 1000 AS ms'
+  return (await database.select<{ ms: number }>(sql, []))[0]!.ms
+}
+
 export async function readAliveAt({ find }: Database): Promise<Date | undefined> {
   return (await find('Uptime', { where: { id: ID } }))[0]?.aliveAt
 }

@@ -3,6 +3,7 @@ import { expect, test, vi } from 'vitest'
 import { refusal } from '../support/client.js'
 import { contents, failInserts, holdWriter, onPostgres, openSql, readiness } from '../support/faults.js'
 import { startParley } from '../support/parley.js'
+import { standing, worker } from '../support/workers.js'
 
 const LARGE = 'x'.repeat(200_000)
 
@@ -75,6 +76,23 @@ test('on a full disk writes are STORAGE_FULL and reads go on, and /readyz finds 
   expect(await readiness(parley)).toMatchObject({ http: 200, status: 'ready' })
   expect(await parley.services.reader.attachmentBody.count()).toBe(0)
   expect(await send()).toMatchObject({ sequence: 3 })
+})
+
+test('a full disk fails no task: its worker is told to try again, and keeps its lease meanwhile', async () => {
+  const { parley, architect, dirCode, thread } = await team()
+  const makeRoom = await fillDisk(parley)
+  const a = worker(dirCode, 'a')
+  const turn = await a.take()
+  const later = { code: 'STORAGE_FULL', retryable: true }
+  expect(await refusal(turn.me.send(thread, 'CHAT', LARGE))).toMatchObject(later)
+  for (let i = 0; i < 2; i++) {
+    expect(await refusal(a.finish(turn, { reply: LARGE }))).toMatchObject(later)
+    await parley.clock.advance(14)
+  }
+
+  await makeRoom()
+  await a.finish(turn, { reply: LARGE })
+  expect(await standing(architect, thread)).toEqual(['ENDED', '1 null RELEASED', '2 a COMPLETED'])
 })
 
 test('a message too large for the space left does not fail the small ones beside it', async () => {

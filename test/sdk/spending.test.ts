@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { Connection } from '../../src/client/connection/connection.js'
+import { SendHeartbeatDocument } from '../../src/client/generated/operations.js'
 import { RetryLater } from '../../src/client/index.js'
 import { decide, pauseOf, runOf, stepsOf } from '../support/budgets.js'
 import { startDelegation } from '../support/delegation.js'
@@ -38,6 +40,39 @@ test('a loop that awaits its reports stops exactly at its budget, and goes on wh
   await decide(admin, pause)
   await ended(admin, thread).toBe('COMPLETED')
   expect(heard).toEqual([true, false])
+})
+
+test("a report is answered with a run's pause before the job that spreads it has run", async () => {
+  const { parley, admin, architect, coder, thread } = await startDelegation()
+  const beside = await architect.delegate(coder, 'Beside it', {}, { run: thread.run.key })
+  await admin.mutate('setBudget', { run: thread.run.key, budget: { cost: 1 } })
+  vi.spyOn(parley.services.hooks, 'finishJobs').mockResolvedValue()
+  for (const { id } of [thread, beside]) {
+    const answer = await coder.mutate('reportUsage', { threadId: id, cost: 1 }, 'thread { state }')
+    expect(answer.thread.state).toBe('PAUSED')
+  }
+})
+
+test('a heartbeat that was sent before a report told of a pause does not end that pause', async () => {
+  const { coder } = await startDelegation({ budget: { cost: 1 } })
+  const [answered, paused, heard] = [latch(), latch(), latch()]
+  const { request } = Connection.prototype
+  let beats = 0
+  const spy = vi.spyOn(Connection.prototype, 'request').mockImplementation(async function (document, ...rest) {
+    const beat = document === SendHeartbeatDocument ? ++beats : 0
+    if (beat === 2) heard.open([...pauses])
+    const data = await request.call(this, document, ...rest)
+    if (beat === 1) await (answered.open(), paused.opened)
+    return data
+  })
+  onTestFinished(() => spy.mockRestore())
+  const pauses = []
+  await hosted(coder, () => async (turn) => {
+    turn.onPause((now) => (pauses.push(now), paused.open()))
+    await answered.opened
+    await turn.usage({ cost: 1 })
+  })
+  expect(await heard.opened).toEqual([true])
 })
 
 test('a paused handler waits at its next call, and can still hand in its result', async () => {

@@ -1,6 +1,7 @@
 /** A clock that moves only when told. */
 export class FakeClock {
   private time: number
+  private setBackBy = 0
   private timers = new Set<{ at: number; fire: () => unknown }>()
 
   constructor(start = '2030-01-01T00:00:00.000Z') {
@@ -8,7 +9,16 @@ export class FakeClock {
   }
 
   now() {
+    return this.time - this.setBackBy
+  }
+
+  elapsed() {
     return this.time
+  }
+
+  /** Changes the time of day, and no timer. */
+  setBack(seconds: number) {
+    this.setBackBy += seconds * 1000
   }
 
   after(ms: number, fire: () => unknown) {

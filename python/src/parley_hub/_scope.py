@@ -104,8 +104,9 @@ class Scope:
         self._announce()
 
     def set_paused(self, paused: bool) -> None:
-        if paused != (self.paused_at is not None):
-            self.paused_at = time.monotonic() if paused else None
+        changed = paused != (self.paused_at is not None)
+        self.paused_at = time.monotonic() if paused else None
+        if changed:
             self._announce()
 
     def _announce(self) -> None:

@@ -72,7 +72,7 @@ async function waitForEnd(
   const kind = kindOf(id)
   if (!flags.untilEnd)
     await rounds(deadline, (seconds) => connection.request(DOCUMENTS[kind], { id, seconds }, { signal }))
-  else if (Date.now() < deadline)
+  else if (performance.now() < deadline)
     // The look below decides, so that an end which the stream had yet to bring still counts.
     await until(deadline, signal, (following) => followToEnd(session, id, following)).catch((error: unknown) => {
       if (!(error instanceof Exit && error.code === EXIT.timedOut)) throw error

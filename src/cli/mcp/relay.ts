@@ -31,12 +31,12 @@ export async function createRelay(url: string, token: string): Promise<ToolCalle
   })
   let reached = false
   return async (name, input, signal) => {
-    const started = Date.now()
+    const started = performance.now()
     const headers = { 'idempotency-key': randomUUID() }
     for (let failures = 0; ; failures++) {
       // The time for waiting has gone on the fault, and the result will say how to go on.
       const hurry = failures > 0 && 'waitSeconds' in MCP_TOOLS[name].input.shape ? { waitSeconds: 0 } : {}
-      const timeout = started + CALL_MS - Date.now()
+      const timeout = started + CALL_MS - performance.now()
       const outcome = await client
         .callTool({ name, arguments: { ...input, ...hurry } }, { headers, signal, timeout })
         .catch((error: unknown) => explain(error, url))
@@ -44,7 +44,7 @@ export async function createRelay(url: string, token: string): Promise<ToolCalle
       reached ||= !hasCode(outcome, 'UNREACHABLE')
       const { content, structuredContent, isError } =
         outcome instanceof ParleyError ? toResult(refusalReport(outcome)) : outcome
-      if (!isRetryable(structuredContent) || Date.now() - started > (reached ? RETRY_MS : FIRST_RETRY_MS))
+      if (!isRetryable(structuredContent) || performance.now() - started > (reached ? RETRY_MS : FIRST_RETRY_MS))
         return { content, structuredContent, isError }
       await pause(Math.min(1000, 50 * 2 ** failures) * (0.5 + Math.random() / 2))
     }

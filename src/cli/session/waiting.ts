@@ -21,14 +21,14 @@ export function withTimeout<T>(
   outer: AbortSignal,
   work: (deadline: number, signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
-  const deadline = Date.now() + (seconds ?? Infinity) * 1000
+  const deadline = performance.now() + (seconds ?? Infinity) * 1000
   return until(deadline + LATE_MS, outer, (signal) => work(deadline, signal))
 }
 
 /** Runs `work` with a signal that also aborts, as a time-out, at the deadline. */
 export function until<T>(deadline: number, outer: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   return linked([outer], (waiting) => {
-    const left = Math.max(0, deadline - Date.now())
+    const left = Math.max(0, deadline - performance.now())
     const timer = left > MAX_TIMER_MS ? undefined : setTimeout(() => waiting.abort(timedOut()), left)
     return work(waiting.signal).finally(() => clearTimeout(timer))
   })
@@ -40,9 +40,9 @@ export async function rounds<Answer extends { wait: { outcome: WaitOutcome } }>(
   round: (seconds: number) => Promise<Answer>,
 ): Promise<Answer['wait']> {
   for (;;) {
-    const { wait } = await round(Math.min(ROUND_SECONDS, Math.max(0, deadline - Date.now()) / 1000))
+    const { wait } = await round(Math.min(ROUND_SECONDS, Math.max(0, deadline - performance.now()) / 1000))
     if (wait.outcome !== 'TIMED_OUT') return wait
-    if (Date.now() >= deadline) throw timedOut()
+    if (performance.now() >= deadline) throw timedOut()
     await pause(REST_MS, undefined)
   }
 }

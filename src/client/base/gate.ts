@@ -4,13 +4,17 @@ import { unlessAborted } from './signals.js'
 /** Holds a handler's calls while its work is paused. */
 export class Gate {
   private shut: { opened: Promise<void>; open(): void } | undefined
+  private shutAt = 0
   private readonly listeners = new Set<(paused: boolean) => unknown>()
 
   get paused(): boolean {
     return this.shut !== undefined
   }
 
-  set(paused: boolean): void {
+  /** `askedAt` is when the news was asked for. News from before the last word of a pause cannot end it. */
+  set(paused: boolean, askedAt = Infinity): void {
+    if (paused) this.shutAt = performance.now()
+    else if (askedAt < this.shutAt) return
     if (paused === this.paused) return
     this.shut?.open()
     let open!: () => void

@@ -195,9 +195,9 @@ export class Connection {
     { cursorOf, signal }: FollowOptions<Data> = {},
   ): AsyncGenerator<Data, void> {
     const operation: Operation = { query: String(document), variables: { ...variables }, extensions: this.extensions }
-    const started = Date.now()
+    const started = performance.now()
     for (let failures = 0; ;) {
-      const subscribed = Date.now()
+      const subscribed = performance.now()
       const bySocket = !this.sockets.blocked
       try {
         const signals = [signal, this.closing.signal]
@@ -219,7 +219,7 @@ export class Connection {
           await results.return('complete')
         }
       } catch (error) {
-        if (Date.now() - subscribed > MAX_BACKOFF_MS) failures = 0
+        if (performance.now() - subscribed > MAX_BACKOFF_MS) failures = 0
         const lost = !(error instanceof ParleyError) && (bySocket ? this.sockets.failing : error === SILENCE)
         if (lost && (await this.answers(signal))) {
           if (bySocket) this.sockets.block()
@@ -253,7 +253,7 @@ export class Connection {
     limitMs: number,
     attempt: (signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
-    const started = Date.now()
+    const started = performance.now()
     return linked([signal, this.closing.signal], async (all) => {
       for (let failures = 0; ; failures++) {
         try {
@@ -278,7 +278,8 @@ export class Connection {
     const error = this.explain(cause)
     if (!error.retryable) throw error
     if (error.code === 'UNREACHABLE') this.note(false)
-    if (this.connected === undefined && Date.now() - started >= (this.options.connectSeconds ?? 10) * 1000) throw error
+    if (this.connected === undefined && performance.now() - started >= (this.options.connectSeconds ?? 10) * 1000)
+      throw error
     const ceiling = Math.min(MAX_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** failures)
     await pause(Number(error.details.retryAfterSeconds ?? 0) * 1000 + ceiling * (0.5 + Math.random() / 2), signal)
   }

@@ -47,12 +47,12 @@ export class Sockets {
   }
 
   get blocked(): boolean {
-    return Date.now() < this.blockedUntil
+    return performance.now() < this.blockedUntil
   }
 
   /** For when HTTP gets through and sockets do not. */
   block(): void {
-    this.blockedUntil = Date.now() + BLOCKED_MS
+    this.blockedUntil = performance.now() + BLOCKED_MS
   }
 
   /** Resolves to the way to unsubscribe, which must be called once however the subscription ends. */

@@ -93,10 +93,10 @@ export class Host {
     for (let claimed = first; ; claimed = await this.claim(lease, signals, beating ? undefined : 0)) {
       if (signals.some(({ aborted }) => aborted)) return
       if (!claimed) continue
-      beating ??= lease.beat((news) => this.hear(news))
+      beating ??= lease.beat((news, askedAt) => this.hear(news, askedAt))
       for (const turn of claimed.turns) this.begin(new Job(this.parts, lease, turn))
       for (const item of claimed.notices) void this.passOn(item)
-      if (claimed.turns.length > 0) this.hear(this.news)
+      if (claimed.turns.length > 0) this.hear(this.news, 0)
     }
   }
 
@@ -152,15 +152,12 @@ export class Host {
     return stop && stopFor(stop.reason)
   }
 
-  private hear(news: Host['news']): void {
-    // A job can have learnt of a pause since the last heartbeat, so only a new one ends a pause.
-    const fresh = news !== this.news
+  private hear(news: Host['news'], askedAt: number): void {
     this.news = news
     for (const job of this.jobs.keys()) {
       const { attemptId } = job.claimed
       const stop = this.stopOf(attemptId)
-      const paused = news.paused.includes(attemptId)
-      if (!stop && (fresh || paused)) job.gate.set(paused)
+      if (!stop) job.gate.set(news.paused.includes(attemptId), askedAt)
       if (stop) job.stop(stop)
       else job.guide(news.guidance.flatMap((one) => (one.attemptId === attemptId && one.message) || []))
     }

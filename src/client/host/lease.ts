@@ -81,14 +81,15 @@ export class Lease {
   }
 
   /** Renews the lease until it ends. Work goes on while the server is away, since that time does not count. */
-  async beat(hear: (news: News) => void): Promise<void> {
+  async beat(hear: (news: News, askedAt: number) => void): Promise<void> {
     for (let after: string | undefined; !this.ended.signal.aborted;) {
       const waitSeconds = this.seconds / 3
       try {
+        const askedAt = performance.now()
         const news = await this.heartbeat({ after, waitSeconds }, waitSeconds * 1500)
         after = news.version
         this.seconds = news.leaseSeconds
-        hear(news)
+        hear(news, askedAt)
         await pause(BETWEEN_BEATS_MS, this.ended.signal)
       } catch (error) {
         if (hasCode(error, 'CONFLICT', 'UNAUTHENTICATED')) this.ended.abort(error)

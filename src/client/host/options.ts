@@ -79,7 +79,7 @@ const DEFAULTS: Settings = {
   historyIsSeen: true,
   log: (entry) => console.error(JSON.stringify(entry)),
   clock: {
-    now: () => Date.now(),
+    now: () => Math.round(performance.now()),
     after(ms, fire) {
       // A longer delay would fire at once.
       const timer = setTimeout(fire, Math.min(ms, 2 ** 31 - 1))

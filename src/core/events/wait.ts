@@ -29,7 +29,7 @@ export interface Wait<T> {
 export async function waitUntil<T>(call: LiveCall, wait: Wait<T>): Promise<Waited<T>> {
   const { caller } = call
   checkDelay('seconds', wait.seconds)
-  const started = call.clock.now()
+  const started = call.clock.elapsed()
   const subscriber = new Subscriber(call)
   try {
     let lastInterruption = 0n
@@ -52,13 +52,11 @@ export async function waitUntil<T>(call: LiveCall, wait: Wait<T>): Promise<Waite
       const { value, ready, lookAgainAt } = await wait.look()
       if (ready) return { outcome: 'READY', value }
       if (disturbed) return { outcome: 'INTERRUPTED', value }
-      const now = call.clock.now()
-      if (now >= deadline) return { outcome: 'TIMED_OUT', value }
+      const left = deadline - call.clock.elapsed()
+      if (left <= 0) return { outcome: 'TIMED_OUT', value }
 
-      const cancel = call.clock.after(
-        Math.min(deadline, lookAgainAt?.getTime() ?? deadline) - now,
-        subscriber.alarm.ring,
-      )
+      const untilLook = (lookAgainAt?.getTime() ?? Infinity) - call.clock.now()
+      const cancel = call.clock.after(Math.ceil(Math.min(left, untilLook)), subscriber.alarm.ring)
       await subscriber.alarm.wait()
       cancel()
       // When this node is closing, the caller's next wait goes to another.

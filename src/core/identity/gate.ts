@@ -65,7 +65,8 @@ export class Gate {
       )
     }
     const hash = hashToken(secret)
-    const now = this.needs.clock.now()
+    const { clock } = this.needs
+    const now = clock.elapsed()
     const key = attemptIdIn(secret) ?? hash
     let entry = this.trusted.get(key)
     if (entry?.hash !== hash || entry.until <= now) {
@@ -76,7 +77,7 @@ export class Gate {
       entry.caller.catch(() => this.trusted.delete(key))
     }
     const caller = await entry.caller
-    if (!isLive({ revokedAt: null, expiresAt: caller.expiresAt }, now)) throw badToken()
+    if (!isLive({ revokedAt: null, expiresAt: caller.expiresAt }, clock.now())) throw badToken()
     this.limiter.take(caller.id)
     if (caller.kind === 'AGENT') this.presence.touch(caller.workspaceId, caller.id)
     return unconfirmed && caller.kind === 'PERSON' ? { ...caller, unconfirmed } : caller

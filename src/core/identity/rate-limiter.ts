@@ -12,10 +12,10 @@ export class RateLimiter {
   ) {}
 
   take(actorId: string): void {
-    const now = this.clock.now()
+    const now = this.clock.elapsed()
     let bucket = this.buckets.get(actorId)
     if (!bucket) this.buckets.set(actorId, (bucket = { level: this.perSecond, at: now }))
-    bucket.level = Math.min(this.perSecond, bucket.level + (Math.max(0, now - bucket.at) * this.perSecond) / 1000)
+    bucket.level = Math.min(this.perSecond, bucket.level + ((now - bucket.at) * this.perSecond) / 1000)
     bucket.at = now
     if (bucket.level < 1) {
       throw new Refusal(

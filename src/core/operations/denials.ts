@@ -29,7 +29,7 @@ export class Denials {
 
   async record(caller: Caller, denial: Denial, also?: (tx: Tx) => Promise<void>): Promise<void> {
     if (also) await this.needs.writer.submit(caller.workspaceId, { run: also }).catch(() => {})
-    const now = this.needs.clock.now()
+    const now = this.needs.clock.elapsed()
     let window = this.recent.get(caller.id)
     if (!window || now - window.since >= WINDOW_MS)
       this.recent.set(caller.id, (window = { since: now, reasons: new Set() }))

@@ -1,4 +1,5 @@
 import { Refusal } from '../../base/errors.js'
+import { DiskFull } from '../../store/faults.js'
 import type { Actor, Workspace } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 import { Writer } from '../../store/writer.js'
@@ -17,6 +18,8 @@ export interface Write<Result> {
   whenDenied?(tx: Tx): Promise<void>
   /** Whether an idle worker makes it all the time. */
   routine?: boolean
+  /** Whether it records work that has been done, and so should wait for room on a full disk. An attempt's writes all do. */
+  patient?: boolean
   /** Roughly how many bytes it holds, if that is not the size of its input. */
   size?: number
   /** The thread and message type to log, given the result if there is one. */
@@ -118,6 +121,7 @@ export function operation<Input, Result, More = unknown>(
       code = error instanceof Refusal ? error.code : 'INTERNAL'
       if (error instanceof Denial) await denials.record(caller, error, write?.whenDenied)
       if (error instanceof LastingRefusal) await keepEffect(call, error)
+      if (error instanceof DiskFull && (caller.attempt || write?.patient)) throw new DiskFull({ retryAfterSeconds: 1 })
       throw error
     } finally {
       const about = write?.about?.(result)

@@ -114,7 +114,7 @@ export class ReadPool {
       this.count(read, -read.bytes)
       for (let next; (next = this.nextWaiter());) next.grant()
     }
-    this.holders.set(read, { since: this.clock.now(), release })
+    this.holders.set(read, { since: this.clock.elapsed(), release })
     this.count(read, read.bytes)
     return release
   }
@@ -141,7 +141,7 @@ export class ReadPool {
   private evictFor(read: Read): void {
     for (const [holder, { since, release }] of this.holders) {
       const full = this.fullShare(read)
-      if (full === undefined || this.holders.has(read) || this.clock.now() - since < PATIENCE_MS) return
+      if (full === undefined || this.holders.has(read) || this.clock.elapsed() - since < PATIENCE_MS) return
       // One that the node itself is slow to answer stays. Dropping it would waste its work, and free no memory.
       if (keysOf(holder).includes(full) && holder.disconnect()) release()
     }

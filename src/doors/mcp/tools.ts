@@ -226,9 +226,9 @@ export async function callTool(
   idempotencyKey: string | undefined,
 ): Promise<CallToolResult> {
   const { clock, log } = call
-  const started = clock.now()
+  const started = clock.elapsed()
   const secondsLeft = (asked = MAX_WAIT_SECONDS): number =>
-    Math.max(0, Math.min(asked, MAX_WAIT_SECONDS - (clock.now() - started) / 1000))
+    Math.max(0, Math.min(asked, MAX_WAIT_SECONDS - (clock.elapsed() - started) / 1000))
   let report: Report
   try {
     const input = parseInput(MCP_TOOLS[name] as ToolDefinition, sent)

@@ -154,7 +154,7 @@ async function changed(errand: Errand, task: Task, look: (task: Task) => string,
 }
 
 async function read({ client, memory, signal }: Errand, { historyLength = 0 } = {}): Promise<Task> {
-  for (const deadline = Date.now() + PATIENCE_MS; ; await pause(POLL_MS.most / 4, signal)) {
+  for (const deadline = performance.now() + PATIENCE_MS; ; await pause(POLL_MS.most / 4, signal)) {
     try {
       return await linked([signal, AbortSignal.timeout(REQUEST_MS)], (both) =>
         client.getTask({ tenant: '', id: memory.taskId!, historyLength }, { signal: both.signal }),
@@ -162,7 +162,7 @@ async function read({ client, memory, signal }: Errand, { historyLength = 0 } = 
     } catch (cause) {
       const passes =
         cause instanceof HttpRefusal ? cause.status >= 429 : cause instanceof TypeError || cause instanceof DOMException
-      if (!passes || Date.now() > deadline) throw new RemoteError(explain(cause), { cause })
+      if (!passes || performance.now() > deadline) throw new RemoteError(explain(cause), { cause })
     }
   }
 }

@@ -69,4 +69,6 @@ export async function charge(tx: Tx, { to, agent, model, key, usage }: Charge): 
   // One that was only consulted may not see the run.
   const inside = await isMember(tx, thread, agent.id)
   await enforceBudgets(tx, scopes, inside ? agent : await tx.actors.require(thread.childId ?? thread.parentId))
+  // A job takes a pause to each thread under it. This one cannot wait, since its answer is what stops the next report.
+  if (scopes.some(({ pause }) => pause)) tx.stale.add(thread.id)
 }

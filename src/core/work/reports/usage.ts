@@ -87,6 +87,7 @@ export const reportUsage = operation<UsageInput & { threadId: string; attempt?: 
     const chargeTo = await checkUsage(input)
     const once = new Once(call, 'reportUsage', input, true)
     return {
+      patient: true,
       about: () => ({ thread: input.threadId }),
       prefetch: (tx) => Promise.all([once.prefetch(tx), tx.threads.get(input.threadId)]),
       run: (tx, me) =>
@@ -112,6 +113,7 @@ export const reportConsultationUsage = operation<UsageInput & { consultationId: 
     const chargeTo = await checkUsage(input)
     const once = new Once(call, 'reportConsultationUsage', input, true)
     return {
+      patient: true,
       run: (tx, me) =>
         once.one(tx, tx.asks, async () => {
           const ask = await lookUpAsk(tx, me, input.consultationId)

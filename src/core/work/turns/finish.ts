@@ -110,6 +110,7 @@ const finishTurn = operation<Finishing, Omit<FinishedTurn, 'refusal'>>('finishTu
   checkDelay('retryAfterSeconds', input.retryAfterSeconds)
   let threadId: string | undefined
   return {
+    patient: true,
     about: () => ({ thread: threadId }),
     prefetch: (tx) => Promise.all([tx.attempts.get(attemptId), tx.items.get(input.turnId)]),
     async run(tx, me) {
