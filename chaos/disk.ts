@@ -6,13 +6,15 @@ import { statSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import pg from 'pg'
 
-/** A tmpfs cannot be made smaller than its files, which grow meanwhile. */
-const KEEPER = `mount -t tmpfs -o size=25%,mode=700 chaos /tmp && echo ready || exit
+/** A tmpfs cannot be made smaller than its files, which may grow meanwhile. */
+const KEEPER = `size() { mount -t tmpfs -o "$1" chaos /tmp; }
+fill() { size "remount,size=$(df -B1 --output=used /tmp | tail -n 1 | tr -d ' ')"; }
+size size=25%,mode=700 && size remount,size=25% && echo ready || exit
 while read -r order; do
   if [ "$order" = fill ]; then
-    until mount -o "remount,size=$(df -B1 --output=used /tmp | tail -n 1 | tr -d ' ')" /tmp; do :; done
+    for try in $(seq 100); do fill && break; done || exit
   else
-    mount -o remount,size=25% /tmp || exit
+    size remount,size=25% || exit
   fi
   echo done
 done`

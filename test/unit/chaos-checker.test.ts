@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { judge } from '../../chaos/history.js'
+import { judgeRuns } from '../../chaos/run-history.js'
 import { judgeTasks, signature } from '../../chaos/task-history.js'
 
 function soundHistory() {
@@ -21,7 +22,7 @@ function soundHistory() {
 }
 
 const faultsIn = (history, by = judge) =>
-  Object.entries(by(history)).flatMap(([name, count]) => (count > 0 ? [name] : []))
+  Object.entries(by(history)).flatMap(([name, cases]) => (cases.length > 0 ? [name] : []))
 
 test('the checker passes a sound history', () => {
   expect(faultsIn(soundHistory())).toEqual([])
@@ -69,8 +70,10 @@ function soundTasks() {
     writes,
     questions: 1,
     closings: 1,
+    tokens: 1,
   }
-  return { expected: ['t1'], tasks: [task], processesLeft: [], task, write, at }
+  const printed = ['began', 'spending', 'spent', 'spending'].map((word) => `${word} ${signature('thr_1', 1)}`)
+  return { expected: ['t1'], tasks: [task], printed, processesLeft: [], task, write, at }
 }
 
 test('the checker passes a sound history of tasks', () => {
@@ -91,9 +94,47 @@ test.for([
   ['an attempt that never ended', 'overlappingAttempts', ({ task }) => (task.attempts[0].endedAt = null)],
   ["a write after its attempt's end", 'staleWrites', ({ task, write }) => task.writes.push(write('STATUS', 1, 4))],
   ["a write stored as the next attempt's", 'staleWrites', ({ task }) => (task.writes[0].attempt = 2)],
+  ['a late write that was accepted', 'staleWrites', ({ printed }) => printed.push('accepted thr_1#1 ')],
+  ['an attempt that two handlers began', 'attemptsRunTwice', ({ printed }) => printed.push(printed[0])],
+  ['a report that was acknowledged and not counted', 'usageMiscounted', ({ task }) => (task.tokens = 0)],
+  ['more usage than was reported', 'usageMiscounted', ({ task }) => (task.tokens = 3)],
   ['a process that outlived its attempt', 'processesLeft', ({ processesLeft }) => processesLeft.push(4242)],
 ])('the checker finds %s', ([, fault, damage]) => {
   const history = soundTasks()
   damage(history)
   expect(faultsIn(history, judgeTasks)).toEqual([fault])
+})
+
+/** A run whose three spenders each had a report in flight when it reached its budget. */
+function soundRuns() {
+  const task = (content, result, tokens = 0) => ({ content, result, tokens })
+  const stage = (name, ...tasks) => ({ name, status: tasks.length > 0 ? 'SUCCEEDED' : 'SKIPPED', tasks })
+  const stages = [
+    stage('plan', task('Plan', 'P')),
+    stage('build', ...['A', 'B', 'C'].map((result) => task('Build P', result, 6))),
+    stage('extra'),
+    stage('sum', task('Sum A B C', 'S')),
+  ]
+  const readings = [{ limit: 5, used: 7, spenders: 3 }]
+  const run = { key: 'k', title: 'w1', outcome: 'SUCCEEDED', stages, tokens: 18, readings }
+  return { expected: ['w1'], runs: [run], run, stages }
+}
+
+test('the checker passes a sound history of runs', () => {
+  expect(faultsIn(soundRuns(), judgeRuns)).toEqual([])
+})
+
+test.for([
+  ['an acknowledged run that is not stored', 'runsLost', ({ runs }) => runs.pop()],
+  ['a run that was started twice', 'runsMadeTwice', ({ runs, run }) => runs.push(run)],
+  ['a run that never ended', 'runsLeftWaiting', ({ run }) => (run.outcome = null)],
+  ['a run that failed', 'runsNotAsDefined', ({ run }) => (run.outcome = 'FAILED')],
+  ['a stage that started twice', 'runsNotAsDefined', ({ stages }) => stages[0].tasks.push(stages[0].tasks[0])],
+  ['a stage that started early', 'runsNotAsDefined', ({ stages }) => (stages[3].tasks[0].content = 'Sum A B')],
+  ["a total other than its tasks' sum", 'wrongTotals', ({ run }) => run.tokens++],
+  ['a budget passed by more than was in flight', 'budgetsPassed', ({ run }) => run.readings[0].used++],
+])('the checker finds %s', ([, fault, damage]) => {
+  const history = soundRuns()
+  damage(history)
+  expect(faultsIn(history, judgeRuns)).toEqual([fault])
 })
