@@ -13,6 +13,7 @@ COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/prisma prisma
 COPY --from=build /app/schema schema
+COPY --from=build /app/examples/stand-in.mjs examples/
 COPY --from=build /app/dist dist
 RUN install -d -o node -g node -m 700 /data && ln -s /app/dist/cli/main.js /usr/local/bin/parley
 USER node

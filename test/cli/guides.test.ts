@@ -45,25 +45,30 @@ function patternOf(lines: string[]) {
   return new RegExp(lines.map((line) => `^ *${literal(line)}$`).join('[^]*'), 'm')
 }
 
+const ENDED = /\[exit \d+\] in (.*)\.\n/
+
 /** Gives a function that runs one command, and requires its success and the lines that the page shows. */
 function openShell(cwd: string, env: Record<string, string>) {
   const shell = spawn('sh', { cwd, env, detached: true, stdio: ['pipe', 'pipe', 'inherit'] })
   let output = ''
+  let folder = cwd
   shell.stdout.setEncoding('utf8').on('data', (text) => (output += text))
   onTestFinished(async () => {
     process.kill(-shell.pid)
     await once(shell, 'close')
   })
   return async ({ command, shown }, { skip }) => {
-    if (shown.some((line) => line.endsWith('[y/N] y'))) {
+    const prompt = /(\[y\/n\] )y$/im.exec(shown.join('\n'))?.[1]
+    if (prompt) {
       skip(!HAS_TERMINALS)
-      const terminal = atTerminal(command, { cwd, env: { ...env, NO_COLOR: '1' } })
-      await terminal.answer('[y/N] ', 'y\n')
+      const terminal = atTerminal(command, { cwd: folder, env: { ...env, NO_COLOR: '1' } })
+      await terminal.answer(prompt, 'y\n')
       return expect(await terminal.ended, command).toEqual({ code: 0, screen: expect.stringMatching(patternOf(shown)) })
     }
     output = ''
-    shell.stdin.write(`{ ${command}\n} </dev/null 2>&1; printf '\\n[exit %s]\\n' $?\n`)
-    await expect.poll(() => output, { message: command, timeout: 30_000 }).toMatch(/\[exit \d+\]/)
+    shell.stdin.write(`{ ${command}\n} </dev/null 2>&1; printf '\\n[exit %s] in %s.\\n' $? "$PWD"\n`)
+    await expect.poll(() => output, { message: command, timeout: 30_000 }).toMatch(ENDED)
+    folder = ENDED.exec(output)[1]
     expect(output, command).toContain('[exit 0]')
     await expect.poll(() => output, { message: command }).toMatch(patternOf(shown))
   }

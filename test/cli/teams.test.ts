@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { parley } from '../support/cli.js'
@@ -119,10 +119,22 @@ test.for([
   expect(run.stderr).toContain('ACCEPTED')
 })
 
+test('with no coding agent installed, stand-ins play the team, and no file is written over', async () => {
+  const init = (cwd: string) => parley(['init'], { cwd, env: { PATH: cwd } })
+  const cwd = project({})
+  expect((await init(cwd)).stdout).toMatch(/a team of stand-ins.*No coding agent was found.*To use Codex, run/s)
+  expect(await parley(['up', '--check'], { cwd, env: { PORT: '0' } })).toMatchObject({ code: 0, stderr: '' })
+
+  const taken = project({ 'stand-in.mjs': 'Mine' })
+  expect(await init(taken)).toMatchObject({ code: 1, stderr: expect.stringContaining('stand-in.mjs exists already') })
+  expect(readdirSync(taken)).toEqual(['stand-in.mjs'])
+})
+
 test("a team's work lands on the run's branch, which the report names", async () => {
   const repo = repository({ 'package.json': '{"scripts": {"test": "true"}}', 'package-lock.json': '{}' })
   const { cwd, env } = repo
-  expect((await parley(['init'], { cwd, env })).code).toBe(0)
+  const PATH = join(project({ 'bin/gemini': '' }), 'bin') + delimiter + env.PATH
+  expect((await parley(['init'], { cwd, env: { ...env, PATH } })).code).toBe(0)
   expect(repo.read('parley.yaml')).toMatch(/Coder:.*worktree: true.*check: \[sh, -c, 'npm ci && npm test'\]/s)
   repo.write({
     'parley.yaml': `agents:

@@ -38,9 +38,9 @@ function momentsOf(seed: number) {
 test("six tasks end as the right tree on the run's branch, whenever the server or the team is killed", async () => {
   const repo = repository({ 'agent.sh': AGENT })
   const { cwd, env } = repo
-  await parley(['init'], { cwd, env })
+  await parley(['init', '--stand-ins'], { cwd, env })
   repo.write({
-    'parley.yaml': repo.read('parley.yaml').replace(/agent: (claude|codex|gemini|opencode)/g, 'command: [./agent.sh]'),
+    'parley.yaml': repo.read('parley.yaml').replaceAll('node, stand-in.mjs', './agent.sh'),
   })
   let server = await spawnParley()
   const { admin, url } = server
