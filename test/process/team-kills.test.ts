@@ -74,5 +74,5 @@ test("six tasks end as the right tree on the run's branch, whenever the server o
   })
   expect([repo.out('conflict'), repo.out('flaked')]).toEqual(['', ''])
   expect(stderr).toContain('Mend it.')
-  expect(repo.git('status', '--porcelain')).toBe('?? parley.yaml')
+  expect(repo.git('status', '--porcelain')).toBe('?? parley.yaml\n?? stand-in.mjs')
 }, 400_000)

@@ -39,7 +39,12 @@ export async function up(given: Io, flags: UpFlags): Promise<void> {
   // In a project's shell these two are the project's own, and Parley's tables do not belong in its database.
   const { DATABASE_URL: _database, REDIS_URL: _redis, ...inherited } = given.env
   // A line for each write would bury the team's own.
-  const settings = { PARLEY_LOG_LEVEL: 'warn', ...inherited, PARLEY_DATA_DIR: dataDir, PORT: flags.port?.toString() ?? given.env.PORT }
+  const settings = {
+    PARLEY_LOG_LEVEL: 'warn',
+    ...inherited,
+    PARLEY_DATA_DIR: dataDir,
+    PORT: flags.port?.toString() ?? given.env.PORT,
+  }
   const named = flags.url ?? (given.env.PARLEY_URL?.trim() || undefined)
   if (named !== undefined && flags.port !== undefined)
     throw usage('--port is for a server of its own, and --url or PARLEY_URL names another. Leave one out.')

@@ -60,7 +60,7 @@ export function findCredentials(flags: ConnectionFlags, { env, cwd }: Pick<Io, '
   if (admin) return admin
   const start = old
     ? `run "parley serve" here, which moves the data of ${old} there`
-    : 'start a server with "parley serve"'
+    : 'start a server with "parley serve" or "parley up"'
   throw noToken(`There is no token in ${file}, so ${start}, or set PARLEY_TOKEN.`)
 }
 
