@@ -235,6 +235,10 @@ export type CreateThreadInput = {
   task: TaskInput;
 };
 
+export type CreateThreadsInput = {
+  threads: Array<CreateThreadInput>;
+};
+
 export type CreateWebhookInput = {
   format?: InputMaybe<WebhookFormat>;
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;

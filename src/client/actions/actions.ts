@@ -15,6 +15,7 @@ import type {
 import type { Connection } from '../connection/connection.js'
 import { acknowledgeAbout, allPages, readAsk, waitForAsk } from '../connection/reading.js'
 import * as api from '../generated/operations.js'
+import { createThread } from './delegating.js'
 import { Delegation, type ParentHandlers } from './delegation.js'
 import { StageHandle } from './stage-handle.js'
 
@@ -75,13 +76,12 @@ export class Actions {
   /** Hands a task to a child, or to whoever has a capability. Resolves once it is stored. */
   delegate(options: DelegateOptions<this>): Promise<Delegation<this>> {
     const { run, onQuestion, onReview, signal, idempotencyKey, ...task } = options
-    return this.during(signal, async () => {
+    return this.during(signal, async (both) => {
       const input = this.keyed(
         { task, run, outerThreadId: this.scope.threadId, attempt: this.scope.attempt },
         idempotencyKey,
       )
-      const { createThread } = await this.request(api.CreateThreadDocument, { input }, signal)
-      return this.follow(createThread.thread.id, { onQuestion, onReview, signal })
+      return this.follow(await createThread(this.connection, input, both), { onQuestion, onReview, signal })
     })
   }
 

@@ -23,6 +23,7 @@ export function notify<T>(listener: ((value: T) => unknown) | undefined, value: 
 
 export interface ReportedError {
   message: string
+  path?: (string | number)[]
   extensions?: Record<string, unknown>
 }
 

@@ -41,6 +41,8 @@ export interface RequestOptions extends Abortable {
   retry?: boolean
   /** How long the first try may take: 15 s, or 75 s for a wait or a download. */
   timeoutMs?: number
+  /** @internal Is given the errors of an answer that has data too. Without it, the first is thrown. */
+  onErrors?(errors: ReportedError[]): void
 }
 
 export interface FollowOptions<Data> extends Abortable {
@@ -123,7 +125,7 @@ export class Connection {
   private async send<Data, Variables>(
     document: Document<Data, Variables>,
     variables: Variables | undefined,
-    { signal, retry = true, timeoutMs }: RequestOptions = {},
+    { signal, retry = true, timeoutMs, onErrors }: RequestOptions = {},
   ): Promise<Data> {
     const query = String(document)
     const body = exactJson({ query, variables })
@@ -137,12 +139,10 @@ export class Connection {
       bySocket = false
       if (answering) {
         const { data, errors } = await answering
-        this.note(true)
-        if (errors) throw fromServer((errors as ReportedError[])[0]!)
-        return data as Data
+        return this.accept(data, errors as ReportedError[] | undefined, onErrors) as Data
       }
       const response = await this.fetch('/graphql', attempt, body)
-      return this.dataOf(response, await response.text()) as Data
+      return this.dataOf(response, await response.text(), onErrors) as Data
     })
   }
 
@@ -310,17 +310,21 @@ export class Connection {
     return fetch(this.url + path, { method: body ? 'POST' : 'GET', headers, body, signal })
   }
 
-  private dataOf({ status }: Response, text: string): unknown {
+  private dataOf({ status }: Response, text: string, onErrors?: RequestOptions['onErrors']): unknown {
     const { data, errors } = replyIn<{ data: unknown }>(text)
-    const error = errors?.[0]
-    if (!data && !error?.extensions?.code) {
+    if (!data && !errors?.[0]?.extensions?.code) {
       if (status === 413) throw new ParleyError('TOO_LARGE', 'A proxy in front of Parley refused a request this large.')
       // Some proxies answer 404 while their server is away.
       const passing = isPassing(status) || (status === 404 && this.connected !== undefined)
       throw this.unreachable(`HTTP status ${status}`, passing, { status })
     }
+    return this.accept(data, errors, onErrors)
+  }
+
+  private accept(data: unknown, errors: ReportedError[] | undefined, onErrors: RequestOptions['onErrors']): unknown {
     this.note(true)
-    if (error) throw fromServer(error)
+    if (errors?.[0] && data && onErrors) onErrors(errors)
+    else if (errors?.[0]) throw fromServer(errors[0])
     return data
   }
 

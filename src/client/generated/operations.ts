@@ -403,6 +403,12 @@ export type CreateThreadInput = {
   task: TaskInput;
 };
 
+/** What `createThreads` takes. */
+export type CreateThreadsInput = {
+  /** Each as for `createThread`. */
+  threads: Array<CreateThreadInput>;
+};
+
 /** What `createWebhook` takes. */
 export type CreateWebhookInput = {
   /** What to send: JSON unless told. */
@@ -2464,6 +2470,13 @@ export type CreateThreadMutationVariables = Exact<{
 
 
 export type CreateThreadMutation = { createThread: { thread: { id: string } } };
+
+export type CreateThreadsMutationVariables = Exact<{
+  input: CreateThreadsInput;
+}>;
+
+
+export type CreateThreadsMutation = { createThreads: { threads: Array<{ id: string } | null> } };
 
 export type StartConversationMutationVariables = Exact<{
   input: StartConversationInput;
@@ -4922,6 +4935,15 @@ export const CreateThreadDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<CreateThreadMutation, CreateThreadMutationVariables>;
+export const CreateThreadsDocument = new TypedDocumentString(`
+    mutation CreateThreads($input: CreateThreadsInput!) {
+  createThreads(input: $input) {
+    threads {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<CreateThreadsMutation, CreateThreadsMutationVariables>;
 export const StartConversationDocument = new TypedDocumentString(`
     mutation StartConversation($input: StartConversationInput!) {
   startConversation(input: $input) {

@@ -2,7 +2,7 @@ import type { FieldMap } from '@pothos/core'
 import { startConversation } from '../../core/work/messages/conversation.js'
 import { addParticipant, removeParticipant, watchThread } from '../../core/work/messages/participants.js'
 import { closeThread } from '../../core/work/reviews/close.js'
-import { createThread } from '../../core/work/tasks/delegate.js'
+import { createThread, createThreads } from '../../core/work/tasks/delegate.js'
 import type { Outcome } from '../../core/work/tasks/end.js'
 import { extendThread, reassignThread, restartThread } from '../../core/work/tasks/steer.js'
 import { deleteThread } from '../../core/work/threads/delete.js'
@@ -26,7 +26,7 @@ function threadId(t: InputBuilder): PothosSchemaTypes.InputFieldRef<Types, strin
   return t.id({ description: 'Which thread.', required: true })
 }
 
-mutation('createThread', 'Delegates a task: stores the thread and its DELEGATION together.', {
+const CreateThreadInput = mutation('createThread', 'Delegates a task: stores the thread and its DELEGATION together.', {
   input: (t) => ({
     task: t.field({ description: 'The work, and whom it is for.', type: TaskInput, required: true }),
     run: t.string({ description: "Your key for the run. Absent: the outer thread's, or a new one." }),
@@ -38,6 +38,21 @@ mutation('createThread', 'Delegates a task: stores the thread and its DELEGATION
   }),
   run: createThread,
   payload,
+})
+
+mutation('createThreads', 'Delegates up to 500 tasks, each by itself: one that is refused does not hold up the rest.', {
+  input: (t) => ({
+    threads: t.field({ description: 'Each as for `createThread`.', type: [CreateThreadInput], required: true }),
+  }),
+  run: createThreads,
+  payload: (t) => ({
+    threads: t.field({
+      description: 'In the same order. One that was refused is null, and the `path` of its error has its index.',
+      type: [Thread],
+      nullable: { list: false, items: true },
+      resolve: (outcomes) => outcomes.map((one) => (one.status === 'fulfilled' ? one.value : (one.reason as never))),
+    }),
+  }),
 })
 
 mutation('startConversation', 'Opens a thread with no child and no deadline, among any people and agents.', {

@@ -13,6 +13,7 @@ import {
   checkDuration,
   checkJson,
   checkLines,
+  checkList,
   checkName,
   checkNames,
   checkRange,
@@ -23,7 +24,7 @@ import type { Limits } from '../../input/limits.js'
 import { keyOf } from '../../input/text.js'
 import type { Call } from '../../operations/call.js'
 import { Once, type Keyed } from '../../operations/idempotency.js'
-import { operation } from '../../operations/operation.js'
+import { operation, type WriteCall } from '../../operations/operation.js'
 import { rulesText, type Rules } from '../attempts/rules.js'
 import { requireRoom } from '../budgets/pauses.js'
 import { addLoad } from '../threads/load.js'
@@ -151,23 +152,30 @@ export async function delegate(
   return thread
 }
 
-export const createThread = operation<{ task: TaskInput } & PlacementInput & Keyed, Thread, Schemas>(
-  'createThread',
-  async (input, call) => {
-    const task = await checkTask(call, input.task)
-    const once = new Once(call, 'createThread', input)
-    return {
-      about: (thread) => ({ thread: thread?.id, type: 'DELEGATION' }),
-      whenDenied: takeUpOuter(call, input),
-      prefetch: (tx) => Promise.all([once.prefetch(tx), task.route.child && actorNamed(tx, task.route.child)]),
-      run: (tx, me) =>
-        once.one(tx, tx.threads, async () => {
-          requireWriter(me)
-          const placement = await place(tx, me, input)
-          const child = await authorize(tx, me, placement, task.route)
-          await requireRoom(tx, me, placement, 1)
-          return delegate(tx, me, child, task, placement, null)
-        }),
-    }
-  },
-)
+type CreateThreadInput = { task: TaskInput } & PlacementInput & Keyed
+
+export const createThread = operation<CreateThreadInput, Thread, Schemas>('createThread', async (input, call) => {
+  const task = await checkTask(call, input.task)
+  const once = new Once(call, 'createThread', input)
+  return {
+    about: (thread) => ({ thread: thread?.id, type: 'DELEGATION' }),
+    whenDenied: takeUpOuter(call, input),
+    prefetch: (tx) => Promise.all([once.prefetch(tx), task.route.child && actorNamed(tx, task.route.child)]),
+    run: (tx, me) =>
+      once.one(tx, tx.threads, async () => {
+        requireWriter(me)
+        const placement = await place(tx, me, input)
+        const child = await authorize(tx, me, placement, task.route)
+        await requireRoom(tx, me, placement, 1)
+        return delegate(tx, me, child, task, placement, null)
+      }),
+  }
+})
+
+/** Each is stored or refused by itself. They reach the writer together, and so share a commit. */
+export function createThreads(
+  call: WriteCall & Schemas,
+  { threads }: { threads: readonly CreateThreadInput[] },
+): Promise<PromiseSettledResult<Thread>[]> {
+  return Promise.allSettled(checkList(call.limits, 'threads', threads).map((input) => createThread(call, input)))
+}
