@@ -158,6 +158,9 @@ function snapshot(value: unknown): unknown {
   if (typeof value !== 'object' || value === null || value instanceof Date) return value
   if (Array.isArray(value)) return value.map(snapshot)
   const copy: Record<string, unknown> = { ...value }
-  for (const key in copy) if (typeof copy[key] === 'object') copy[key] = snapshot(copy[key])
+  for (const key in copy) {
+    const part = copy[key]
+    if (typeof part === 'object' && part !== null && !(part instanceof Date)) copy[key] = snapshot(part)
+  }
   return copy
 }

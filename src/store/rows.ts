@@ -1,4 +1,5 @@
 import DataLoader from 'dataloader'
+import { byId } from '../base/ids.js'
 import type { Change, Row } from './database.js'
 import type { Find, Query, RowOf } from './find.js'
 import type { Meter, RowSizer } from './meter.js'
@@ -46,6 +47,8 @@ export class Rows<T extends Stored> {
   private readonly updated = new Map<T, Set<string>>()
   private readonly removed = new Set<T>()
   private readonly lookups: Lookup<T>[] = []
+  /** Those on which a row's place in some look-up depends. */
+  private readonly indexedColumns = new Set<string>()
   private watcher: { columns: ReadonlySet<string>; hear(row: T): void } | undefined
   private readonly sizer: RowSizer | undefined
   private readonly loader = new DataLoader<string, T | undefined>((ids) => this.load(ids), {
@@ -131,27 +134,33 @@ export class Rows<T extends Stored> {
   }
 
   update(row: T, patch: Partial<T>): void {
-    const before: Partial<T> = {}
-    const columns = (Object.keys(patch) as (keyof T & string)[]).filter(
-      (column) => patch[column] !== undefined && patch[column] !== row[column],
-    )
-    if (columns.length === 0) return
-    const sizer = this.sizer && columns.some((column) => this.sizer?.columns.has(column)) ? this.sizer : undefined
-    sizer?.count(row as Row, -1)
-    for (const column of columns) {
-      before[column] = row[column]
-      row[column] = patch[column] as T[keyof T & string]
-      if (typeof row[column] === 'string') this.weigh(Math.max(0, weightOf(row[column]) - weightOf(before[column])))
+    const columns: (keyof T & string)[] = []
+    let [counted, indexed, watched] = [false, false, false]
+    for (const column in patch) {
+      if (patch[column] === undefined || patch[column] === row[column]) continue
+      columns.push(column)
+      counted ||= this.sizer?.columns.has(column) ?? false
+      indexed ||= this.indexedColumns.has(column)
+      watched ||= this.watcher?.columns.has(column) ?? false
     }
-    sizer?.count(row as Row, 1)
-    if (columns.some((column) => this.watcher?.columns.has(column))) this.watcher?.hear(row)
+    if (columns.length === 0) return
+    if (counted) this.sizer!.count(row as Row, -1)
+    const before = columns.map((column) => {
+      const [old, value] = [row[column], patch[column]!]
+      row[column] = value
+      if (typeof value === 'string') this.weigh(Math.max(0, weightOf(value) - weightOf(old)))
+      return old
+    })
+    if (counted) this.sizer!.count(row as Row, 1)
+    if (watched) this.watcher!.hear(row)
     const earlier = this.updated.get(row)
-    if (!this.inserted.has(row)) this.updated.set(row, new Set([...(earlier ?? []), ...columns]))
-    this.index(row)
+    // A column whose change is undone may still be written, with the value that it had.
+    if (earlier) for (const column of columns) earlier.add(column)
+    else if (!this.inserted.has(row)) this.updated.set(row, new Set(columns))
+    if (indexed) this.index(row)
     this.workingSet.undo.push(() => {
-      Object.assign(row, before)
-      if (earlier) this.updated.set(row, earlier)
-      else this.updated.delete(row)
+      columns.forEach((column, i) => (row[column] = before[i]!))
+      if (!earlier) this.updated.delete(row)
       this.index(row)
     })
   }
@@ -170,6 +179,7 @@ export class Rows<T extends Stored> {
   lookup(columns: (keyof T & string) | (keyof T & string)[], when: Partial<T> = {}): Lookup<T> {
     const lookup = new Lookup(this, [columns].flat() as (keyof T & string)[], when)
     this.lookups.push(lookup)
+    for (const column of [columns, Object.keys(when)].flat()) this.indexedColumns.add(column)
     return lookup
   }
 
@@ -187,6 +197,11 @@ export class Rows<T extends Stored> {
     return [...this.inserted, ...this.updated.keys()]
   }
 
+  /** Rows that this batch has made, oldest first. */
+  unsavedInserts(): T[] {
+    return [...this.inserted]
+  }
+
   /** Rows that this batch has removed. */
   unsavedRemovals(): T[] {
     return [...this.removed]
@@ -202,8 +217,9 @@ export class Rows<T extends Stored> {
       changes.push({ kind: 'delete', table, column: 'id', values: [...this.removed].map((row) => row.id) })
     if (inserted[0]) changes.push({ kind: 'insert', table, columns: Object.keys(inserted[0]), rows: inserted as never })
     if (updated.length > 0) {
-      const columns = [...new Set(updated.flatMap(([, changed]) => [...changed]))]
-      changes.push({ kind: 'update', table, columns, rows: updated.map(([row]) => row) as never })
+      const columns = new Set<string>()
+      for (const [, changed] of updated) for (const column of changed) columns.add(column)
+      changes.push({ kind: 'update', table, columns: [...columns].sort(), rows: updated.map(([row]) => row) as never })
     }
     this.inserted.clear()
     this.updated.clear()
@@ -226,8 +242,9 @@ export class Rows<T extends Stored> {
     this.known.set(row.id, row)
     this.index(row)
     if (!this.keep) return
-    this.weigh(ENTRY_BYTES + ROW_BYTES)
-    for (const value of Object.values(row)) this.weigh(weightOf(value))
+    let bytes = ENTRY_BYTES + ROW_BYTES
+    for (const column in row) bytes += weightOf(row[column])
+    this.weigh(bytes)
   }
 
   private index(row: T): void {
@@ -237,7 +254,8 @@ export class Rows<T extends Stored> {
 
 /** Groups of rows by their key, which for several columns is what `pair` gives. A group is read once, and then kept current as rows change. */
 export class Lookup<T extends Stored> {
-  private readonly groups = new Map<unknown, Set<T>>()
+  /** Null for one that is known to be empty, as most are. */
+  private readonly groups = new Map<unknown, Set<T> | null>()
   private readonly conditions: [keyof T, unknown][]
   private readonly loader = new DataLoader<string, undefined>((keys) => this.load(keys), {
     cache: false,
@@ -254,12 +272,19 @@ export class Lookup<T extends Stored> {
 
   /** Oldest first. Calls made side by side share one query. */
   async get(key: string): Promise<T[]> {
-    if (!this.groups.has(key)) await this.loader.load(key)
-    const group = this.groups.get(key) ?? new Set()
-    for (const row of group) if (this.keyOf(row) !== key || !this.matches(row)) group.delete(row)
+    let group = this.groups.get(key)
+    if (group === undefined) {
+      await this.loader.load(key)
+      group = this.groups.get(key)
+    }
+    const rows: T[] = []
+    for (const row of group ?? []) {
+      if (this.matches(row) && this.keyOf(row) === key) rows.push(row)
+      else group!.delete(row)
+    }
     // Most keys that find nothing are a caller's typing mistakes, and are not worth their memory.
-    if (group.size === 0 && 'workspaceId' in this.when) this.groups.delete(key)
-    return [...group].sort((a, b) => (a.id < b.id ? -1 : 1))
+    if (rows.length === 0 && 'workspaceId' in this.when) this.groups.delete(key)
+    return rows.length > 1 ? rows.sort(byId) : rows
   }
 
   /** Some `count` of a group, or all of a smaller one. It does not read a large group whole. */
@@ -276,22 +301,28 @@ export class Lookup<T extends Stored> {
 
   /** Spares the query for a key that was made just now. */
   startEmpty(key: string): void {
-    this.groups.set(key, new Set())
-    this.rows.weigh(ENTRY_BYTES + SET_BYTES + weightOf(key))
+    this.groups.set(key, null)
+    this.rows.weigh(ENTRY_BYTES + weightOf(key))
   }
 
   note(row: T): void {
-    const group = this.groups.size > 0 && this.groups.get(this.keyOf(row))
-    if (group && this.matches(row)) group.add(row)
+    if (this.groups.size === 0 || row[this.columns[0]!] === null) return
+    const key = this.keyOf(row)
+    const group = this.groups.get(key)
+    if (group === undefined || !this.matches(row)) return
+    if (group) return void group.add(row)
+    this.groups.set(key, new Set([row]))
+    this.rows.weigh(SET_BYTES)
   }
 
   private matches(row: T): boolean {
-    return this.rows.holds(row) && this.conditions.every(([column, value]) => row[column] === value)
+    for (const condition of this.conditions) if (row[condition[0]] !== condition[1]) return false
+    return this.rows.holds(row)
   }
 
   private keyOf(row: T): unknown {
-    const [first, second] = this.columns
-    return second ? pair(row[first!] as string, row[second] as string) : row[first!]
+    const first = row[this.columns[0]!]
+    return this.columns[1] ? pair(first as string, row[this.columns[1]] as string) : first
   }
 
   private whereFor(keys: readonly string[]): never {

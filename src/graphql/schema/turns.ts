@@ -1,4 +1,5 @@
 // The turn protocol. docs/turn-protocol.md describes how a worker uses it.
+import { attemptToken } from '../../core/identity/identify.js'
 import { saveCheckpoint } from '../../core/work/reports/checkpoint.js'
 import { claimTurns } from '../../core/work/turns/claim.js'
 import { finishTurns, type FinishedTurn, type FinishedTurnInput } from '../../core/work/turns/finish.js'
@@ -39,8 +40,9 @@ const Turn = builder.objectRef<GivenTurn>('Turn').implement({
       resolve: ({ hold }) => hold.id,
     }),
     kind: t.expose('kind', { description: 'What it is for.', type: TurnKind }),
-    token: t.exposeString('token', {
+    token: t.string({
       description: 'For all that is done in the turn. It acts inside the thread, and ends with the attempt.',
+      resolve: ({ hold }, _, { call }) => attemptToken(call.caller, hold),
     }),
     thread: t.field({
       description: 'Null for a consultation, or if the agent has just lost the thread.',

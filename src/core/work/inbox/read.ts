@@ -34,9 +34,11 @@ export async function* inOrderOfUrgency(
   where: Where<'InboxItem'>,
   expected: number,
   orderBy = MOST_URGENT_FIRST,
+  prefetch?: (item: InboxItem) => unknown,
 ): AsyncGenerator<InboxItem> {
   for (let seen = 0, take = expected + 4; ; take *= 2) {
     const found = await tx.items.find({ where, orderBy, take })
+    if (prefetch) await Promise.all(found.slice(seen).map(prefetch))
     for (const item of found.slice(seen)) if (!item.acknowledgedAt) yield item
     if (found.length < take) return
     seen = take

@@ -9,7 +9,7 @@ import { isOperator, requireWriter } from '../../identity/roles.js'
 import { settingsOf } from '../../identity/settings.js'
 import { runBudgetOf } from '../../identity/workspaces.js'
 import { checkName, type Maybe } from '../../input/checks.js'
-import { runIdOf } from '../../input/run-id.js'
+import { newRunKey, runIdOf } from '../../input/run-id.js'
 import type { Call } from '../../operations/call.js'
 import { Denial } from '../../operations/denials.js'
 import type { Write } from '../../operations/operation.js'
@@ -59,12 +59,11 @@ export async function place(
 async function findRun(tx: Tx, me: Actor, given: string | undefined, outer?: Thread, prior?: Stage): Promise<string> {
   const inherited = outer?.runId ?? prior?.runId
   if (inherited !== undefined && given === undefined) return inherited
-  const key = given ?? `run-${randomMark()}${randomMark()}`
-  const id = runIdOf(tx.workspaceId, key)
-  if (outer && outer.runId !== id)
-    throw invalid('The outer thread is in another run. Leave run out, and the work joins that one.')
-  if (given !== undefined && (await tx.runs.get(id))) return id
+  const key = given ?? newRunKey()
   const run = newRun(tx, key, tx.now)
+  if (outer && outer.runId !== run.id)
+    throw invalid('The outer thread is in another run. Leave run out, and the work joins that one.')
+  if (given !== undefined && (await tx.runs.get(run.id))) return run.id
   return tx.runs.insert({ ...run, startedById: me.id, budget: budgetText(runBudgetOf(tx.workspace), null) }).id
 }
 

@@ -15,7 +15,7 @@ import { isClaimed } from '../inbox/claims.js'
 import { Load } from '../inbox/load.js'
 import { inOrderOfUrgency } from '../inbox/read.js'
 import { reserveHandIn } from '../reviews/hand-in.js'
-import { giveConsultation, giveTurn, turnOf, type Claimant, type Turn } from './give.js'
+import { giveConsultation, giveTurn, prepareTurn, turnOf, type Claimant, type Turn } from './give.js'
 import { lendPlaces } from './lending.js'
 import { takeFromOtherHolders } from './moving.js'
 import { join, leaseEnd, offerQueue, workerIdOf, workerLost } from './workers.js'
@@ -62,10 +62,14 @@ async function* queued(
 ): AsyncGenerator<InboxItem> {
   if (count <= 0) return
   const where = { actorId, acknowledgedAt: null, queue, workerId }
-  for await (const item of inOrderOfUrgency(tx, where, count, QUEUE_ORDER)) {
-    const moved = item.actorId !== actorId || item.queue !== queue || item.workerId !== workerId
-    if (!moved && !item.undeliverableAt && !isClaimed(item, tx.now)) yield item
-  }
+  const isThere = (item: InboxItem): boolean =>
+    item.actorId === actorId && item.queue === queue && item.workerId === workerId && !item.acknowledgedAt
+  const isFree = (item: InboxItem): boolean => isThere(item) && !item.undeliverableAt && !isClaimed(item, tx.now)
+  const prepare = (item: InboxItem): unknown => queue === 'THREAD' && prepareTurn(tx, item.threadId!, actorId)
+  for await (const item of inOrderOfUrgency(tx, where, count, QUEUE_ORDER, prepare)) if (isFree(item)) yield item
+  // What this batch has queued needs no commit of its own first.
+  const fresh = tx.items.unsavedInserts().filter(isThere)
+  for (const item of fresh.sort((a, b) => a.rank - b.rank)) if (isFree(item) && tx.items.holds(item)) yield item
 }
 
 /** The threads that the worker holds come first, then its agent's queue, and then other holders' tasks. */
@@ -177,7 +181,7 @@ const claimNow = operation<ClaimTurnsInput, ClaimedTurns & { over: boolean }>('c
       const turns: Turn[] = []
       for (const holdId of holdIds) {
         const hold = await tx.attempts.get(holdId)
-        if (hold?.busy && hold.workerId === id) turns.push(await turnOf(tx, caller, hold))
+        if (hold?.busy && hold.workerId === id) turns.push(await turnOf(tx, hold))
       }
       const notices = (await Promise.all(itemIds.map((itemId) => tx.items.get(itemId)))).filter((item) => !!item)
       return { turns, notices, leaseSeconds, over: given !== null }

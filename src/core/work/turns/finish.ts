@@ -19,7 +19,7 @@ import { isGuarded } from '../reviews/hand-in.js'
 import { landingEnded } from '../reviews/progress.js'
 import { concludeAttempt, putOff } from '../tasks/policy.js'
 import { isConversation } from '../threads/senders.js'
-import { turnOf, type Turn } from './give.js'
+import { prepareTurn, turnOf, type Turn } from './give.js'
 import { handBack, workerIdOf } from './workers.js'
 
 export interface FinishedTurnInput extends Pick<Reply, 'confidence' | 'sources'> {
@@ -112,7 +112,10 @@ const finishTurn = operation<Finishing, Omit<FinishedTurn, 'refusal'>>('finishTu
   return {
     patient: true,
     about: () => ({ thread: threadId }),
-    prefetch: (tx) => Promise.all([tx.attempts.get(attemptId), tx.items.get(input.turnId)]),
+    async prefetch(tx) {
+      const [, item] = await Promise.all([tx.attempts.get(attemptId), tx.items.get(input.turnId)])
+      if (item?.queue === 'THREAD') await prepareTurn(tx, item.threadId!, item.actorId)
+    },
     async run(tx, me) {
       const hold = await tx.attempts.get(attemptId)
       if (hold?.workerId !== input.workerId) {
@@ -126,7 +129,7 @@ const finishTurn = operation<Finishing, Omit<FinishedTurn, 'refusal'>>('finishTu
       if (input.release && input.retryAfterSeconds && hold.number && !hold.endedAt && !hold.handedIn)
         await putOff(tx, await tx.threads.require(hold.subjectId), input.retryAfterSeconds)
       if (input.release) await handBack(tx, hold, 'RELEASED', input.error)
-      if (hold.busy && !hold.stop) await applyOutcome(tx, call, me, await turnOf(tx, call.caller, hold), input)
+      if (hold.busy && !hold.stop) await applyOutcome(tx, call, me, await turnOf(tx, hold), input)
       tx.attempts.update(hold, { busy: false, lenderId: null })
       if (hold.handedIn) await endAttempt(tx, hold, 'COMPLETED')
       const kept = !!input.keep && input.error == null && !hold.stop && prefixOf(hold.subjectId) === 'thr'

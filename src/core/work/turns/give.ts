@@ -13,6 +13,7 @@ import { holderOf, holdsOn, isHeldBack, letGo, queuedTurns, reserveTurns } from 
 import { applyAborts } from '../attempts/queue.js'
 import { isClaimed } from '../inbox/claims.js'
 import type { Load } from '../inbox/load.js'
+import { prepareToEnd } from '../tasks/end.js'
 import { participation } from '../threads/membership.js'
 import { noteActivity } from '../threads/state.js'
 
@@ -23,7 +24,6 @@ export interface Turn {
   kind: TurnKind
   hold: Attempt
   item: InboxItem
-  token: string
   /** The thread as the claim left it. */
   thread: Thread | undefined
   /** The items of the thread that will get turns after this one. */
@@ -52,19 +52,25 @@ function isTask(kind: TurnKind): boolean {
 }
 
 /** The turn that a hold is busy with. */
-export async function turnOf(tx: Tx, caller: Caller, hold: Attempt): Promise<Turn> {
+export async function turnOf(tx: Tx, hold: Attempt): Promise<Turn> {
   const item = await tx.items.require(hold.itemId!)
   const thread = item.queue === 'THREAD' ? await tx.threads.require(hold.subjectId) : undefined
   const later = thread ? (await queuedTurns(tx, thread.id, hold.agentId)).filter((one) => one !== item) : []
   const kind = kindOf(item, thread)
   const own =
     thread && (kind !== 'TASK' || thread.attempt > 1) ? await participation(tx, thread, hold.agentId) : undefined
-  return { kind, hold, item, token: attemptToken(caller, hold), thread, later, checkpoint: own?.checkpoint ?? null }
+  return { kind, hold, item, thread, later, checkpoint: own?.checkpoint ?? null }
 }
 
 function occupy(tx: Tx, { caller, worker }: Claimant, hold: Attempt, item: InboxItem): void {
-  tx.attempts.update(hold, { worker: worker.name, workerId: worker.id, itemId: item.id, busy: true })
-  tx.attempts.update(hold, { tokenId: caller.tokenId, tokenHash: hashToken(attemptToken(caller, hold)) })
+  tx.attempts.update(hold, {
+    worker: worker.name,
+    workerId: worker.id,
+    itemId: item.id,
+    busy: true,
+    tokenId: caller.tokenId,
+    tokenHash: hashToken(attemptToken(caller, { id: hold.id, workerId: worker.id })),
+  })
   tx.items.update(item, { workerId: worker.id })
 }
 
@@ -72,6 +78,13 @@ export function giveConsultation(tx: Tx, claimant: Claimant, item: InboxItem): A
   const hold = newAttempt(tx, item.subjectId, item.actorId, null)
   occupy(tx, claimant, hold, item)
   return hold
+}
+
+/** Reads what a turn in a thread will need, from its start to its end. Calls made side by side share their queries. */
+export async function prepareTurn(tx: Tx, threadId: string, agentId: string): Promise<void> {
+  if (tx.threads.peek(threadId)) return
+  const thread = await tx.threads.get(threadId)
+  if (thread) await Promise.all([prepareToEnd(tx, thread, agentId), tx.runs.get(thread.runId)])
 }
 
 /** Gives nothing if the thread has no turn for the agent, or this worker may not have it now. */
