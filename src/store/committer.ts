@@ -33,6 +33,14 @@ export interface CommitterOptions {
   observe?(tx: Tx): Promise<(() => void) | undefined>
 }
 
+/** The writer's part in one commit. */
+export interface Batching {
+  /** Called once the database has work to do. */
+  onSent(): void
+  /** Given the ids that the batch wakes, once it has been decided. What it gives joins the batch's entries. */
+  invite(woken: Iterable<string>): Promise<Entry[]> | undefined
+}
+
 /** A batch that has been decided, and how to answer each of its callers once it is on disk. */
 interface Decided {
   tx: Tx
@@ -69,8 +77,7 @@ export class Committer {
 
   constructor(private readonly options: CommitterOptions) {}
 
-  /** `onSent` is called once the database has work to do. */
-  async commit(workspaceId: string, entries: Entry[], onSent: () => void): Promise<Decided> {
+  async commit(workspaceId: string, entries: Entry[], { onSent, invite }: Batching): Promise<Decided> {
     let unconfirmed: UnconfirmedCommit | undefined
     let faults = 0
     // Only the first attempt may go without the lock.
@@ -87,7 +94,7 @@ export class Committer {
           if (found) return found
           // While it could still arrive and be stored, no other decision is safe. Of two copies, one is stored.
           if (!unconfirmed?.mayArrive || unconfirmed.decided.batch.basis !== revision) unconfirmed = undefined
-          const decided = unconfirmed?.decided ?? (await this.decide(session, workspaceId, revision, entries))
+          const decided = unconfirmed?.decided ?? (await this.decide(session, workspaceId, revision, entries, invite))
           const { tx, batch } = decided
           // Refusals and repeats are right only if what they were decided on is current.
           if (batch.changes.length === 0) return (await tx.isCurrent()) ? decided : undefined
@@ -126,30 +133,43 @@ export class Committer {
     workspaceId: string,
     revision: string | undefined,
     entries: Entry[],
+    invite: Batching['invite'],
   ): Promise<Decided> {
     const kept = this.remembered.get(workspaceId)
     const tx = kept && kept.workspace.revision === revision ? kept : new Tx(workspaceId, this.options.lastSeen)
     this.remembered.delete(workspaceId)
     await tx.begin(session, new Date(this.options.clock.now()))
-    await Promise.all(entries.map((entry) => entry.command.prefetch?.(tx)))
-
     const answers: Decided['answers'] = []
     let steps = 0
-    for (const { command, resolve, reject } of entries) {
-      if (steps >= BATCH_STEPS) break
-      // A row may hold a piece of the input, as a title does, and that keeps all of it in memory.
-      tx.weight += command.size ?? 0
-      try {
-        const result = snapshot(await tx.run(command.run, this.options.updateState))
-        answers.push(() => resolve(result))
-      } catch (error) {
-        if (error instanceof DatabaseFault) throw error
-        answers.push(() => reject(error))
+    const runAll = async (some: Entry[]): Promise<void> => {
+      await Promise.all(some.map((entry) => entry.command.prefetch?.(tx)))
+      for (const entry of some) {
+        if (steps >= BATCH_STEPS) break
+        answers.push(await this.run(tx, entry))
+        steps += tx.changeCount
       }
-      steps += tx.changeCount
+    }
+    await runAll(entries)
+    const joining = steps < BATCH_STEPS && (await invite(tx.woken))
+    if (joining) {
+      entries.push(...joining)
+      await runAll(joining)
     }
     const onStored = this.options.observe && (await this.options.observe(tx))
     return { tx, batch: tx.finish(), answers, onStored, heavy: steps >= BATCH_STEPS }
+  }
+
+  /** Resolves to the way to answer the command's caller. */
+  private async run(tx: Tx, { command, resolve, reject }: Entry): Promise<() => void> {
+    // A row may hold a piece of the input, as a title does, and that keeps all of it in memory.
+    tx.weight += command.size ?? 0
+    try {
+      const result = snapshot(await tx.run(command.run, this.options.updateState))
+      return () => resolve(result)
+    } catch (error) {
+      if (error instanceof DatabaseFault) throw error
+      return () => reject(error)
+    }
   }
 }
 

@@ -35,6 +35,8 @@ export class Tx implements WorkingSet {
   checked: ReadonlyMap<string, string | null> | undefined
   /** The threads whose state the running command may have changed. */
   readonly stale = new Set<string>()
+  /** The ids that this batch wakes. */
+  readonly woken = new Set<string>()
 
   private session!: Session
   private reading = Promise.resolve()
@@ -45,7 +47,6 @@ export class Tx implements WorkingSet {
   private charges: Batch['charges'] = []
   private accessChanged = false
   private readonly worked = new Map<string, unknown>()
-  private readonly woken = new Set<string>()
   private readonly tables: Pick<Rows<never>, 'takeChanges'>[] = []
 
   readonly workspaces = this.rows<Model.Workspace>('Workspace')

@@ -37,6 +37,7 @@ export class Writer {
   trouble: FaultKind | undefined
   private closed = false
   private readonly queues = new Map<string, Queue>()
+  private readonly standingBy = new Map<string, Set<() => void>>()
   private readonly committer: Committer
 
   constructor(private readonly options: WriterOptions) {
@@ -69,6 +70,16 @@ export class Writer {
     })
   }
 
+  /**
+   * For one who answers a waking with a command. Whoever has stood by longest is nudged before the batch that wakes
+   * the id is stored, so that both share a commit. Returns the way to stop.
+   */
+  standBy(id: string, nudge: () => void): () => void {
+    const all = this.standingBy.get(id) ?? new Set()
+    this.standingBy.set(id, all.add(nudge))
+    return () => void (all.delete(nudge) && all.size === 0 && this.standingBy.delete(id))
+  }
+
   /** Refuses new commands, and resolves when the accepted ones have been answered. */
   async close(): Promise<void> {
     this.closed = true
@@ -90,16 +101,27 @@ export class Writer {
   private async drain(workspaceId: string, queue: Queue): Promise<void> {
     while (queue.entries.length > 0) {
       if (queue.heldAnswers.length === 0) await gather(queue)
-      await this.commit(workspaceId, takeBatch(queue), queue)
+      await this.commit(workspaceId, takeBatch(queue), queue, true)
     }
     this.queues.delete(workspaceId)
   }
 
-  private async commit(workspaceId: string, entries: Entry[], queue: Queue): Promise<void> {
+  /** With more in the queue, there is a next batch for them to join anyway. */
+  private invite(queue: Queue, woken: Iterable<string>): Promise<Entry[]> | undefined {
+    if (queue.entries.length > 0) return undefined
+    const nudges = [...woken].flatMap((id) => this.standingBy.get(id)?.values().next().value ?? [])
+    for (const nudge of nudges) nudge()
+    if (nudges.length === 0) return undefined
+    return nextTurn().then(() => (queue.entries[0]?.command.alone ? [] : takeBatch(queue)))
+  }
+
+  /** Only a `whole` batch may grow. Others are parts of one, with more of it to come first. */
+  private async commit(workspaceId: string, entries: Entry[], queue: Queue, whole = false): Promise<void> {
     try {
-      const { batch, answers, heavy, onStored } = await this.committer.commit(workspaceId, entries, () =>
-        sendAnswers(queue),
-      )
+      const { batch, answers, heavy, onStored } = await this.committer.commit(workspaceId, entries, {
+        onSent: () => sendAnswers(queue),
+        invite: (woken) => (whole && !entries[0]!.command.alone ? this.invite(queue, woken) : undefined),
+      })
       if (batch.changes.length > 0) this.trouble = undefined
       this.options.onCommit(workspaceId, batch)
       onStored?.()

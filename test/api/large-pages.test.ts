@@ -142,7 +142,7 @@ test('the log, the inbox and a subscription give every large message once', asyn
 })
 
 test('a claim leases no more than its answer carries', async () => {
-  const { admin } = await startParley({ PARLEY_MAX_PAGE_BYTES: String(PAGE_BYTES) })
+  const { admin, clock } = await startParley({ PARLEY_MAX_PAGE_BYTES: String(PAGE_BYTES) })
   const [coder, reader] = await admin.agents('Coder', 'Reader')
   for (const label of upTo(6)) for (const child of [coder, reader]) await admin.delegate(child, large(label))
 
@@ -151,6 +151,15 @@ test('a claim leases no more than its answer carries', async () => {
   expect([await turns(), await turns()]).toEqual(['1,2,3,4', '5,6'])
   const items = async () => (await reader.mutate('claimInbox', { first: 6 }, 'items { id }')).items.length
   expect([await items(), await items()]).toEqual([4, 2])
+
+  // The same for tasks that reach a waiting claim before they are stored.
+  const waiting = one.claim({ first: 6, waitSeconds: 37 })
+  await expect.poll(() => clock.hasTimerIn(37)).toBe(true)
+  await admin.mutate('startStage', {
+    name: 'Six',
+    tasks: upTo(6).map((label) => ({ child: 'Coder', content: large(label) })),
+  })
+  expect(await waiting).toHaveLength(4)
 })
 
 test('the command line, the SDK, REST and MCP reach the whole of a large thread', async () => {

@@ -200,3 +200,28 @@ test('a consultation and a notice each go to one worker, and to the next when th
   expect(b.notices).toMatchObject([{ reason: 'ANSWER' }])
   expect(await architect.ask(ask, 'answer confidence')).toEqual({ answer: 'Fine', confidence: 0.5 })
 })
+
+test('the worker that has waited longest gets a new task in the commit that stores it', async () => {
+  const { admin, clock } = await startParley()
+  const coder = await admin.agent('Coder')
+  const taken = []
+  for (const [name, first, waitSeconds] of [
+    ['full', 0, 37],
+    ['a', 1, 38],
+    ['b', 1, 39],
+  ]) {
+    taken.push(worker(coder, name).take({ first, waitSeconds }))
+    await expect.poll(() => clock.hasTimerIn(waitSeconds)).toBe(true)
+  }
+  const thread = await admin.delegate(coder, 'First')
+  expect((await taken[1]).message.content).toBe('First')
+  const events = await admin.events({ threadId: thread.id })
+  expect(events.map(({ kind }) => kind)).toEqual(['THREAD_CREATED', 'MESSAGE_SENT', 'ATTEMPT_STARTED'])
+  // A cursor ends with the mark of its commit.
+  expect(new Set(events.map(({ cursor }) => cursor.split('.')[1])).size).toBe(1)
+
+  await admin.delegate(coder, 'Second')
+  expect((await taken[2]).message.content).toBe('Second')
+  await clock.advance(37)
+  await taken[0].catch(() => {})
+})

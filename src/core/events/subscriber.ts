@@ -3,6 +3,7 @@ import { Presence } from '../../live/presence.js'
 import { LogTail } from '../../live/tail.js'
 import type { Wakeups } from '../../live/wakeups.js'
 import type { Event } from '../../store/models.js'
+import type { Writer } from '../../store/writer.js'
 import { Gate } from '../identity/gate.js'
 import type { Call } from '../operations/call.js'
 
@@ -12,6 +13,7 @@ export interface LiveCall extends Call {
   presence: Presence
   tail: LogTail
   wakeups: Wakeups
+  writer: Writer
   /** Registers for the caller's going away, and returns the way to unregister. */
   onGone(listener: () => void): () => void
 }

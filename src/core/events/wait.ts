@@ -19,6 +19,8 @@ export interface Wait<T> {
   /** What may make it ready: events on these topics, or news for this agent or worker. */
   topics?: string[]
   wokenAs?: string
+  /** Whether it looks through the writer, and so may do that before the news has been committed. */
+  early?: boolean
   /** Reads the state from the database. Events only say when to. */
   look(): Promise<{ value: T; ready: boolean; lookAgainAt?: Date | null }>
   /** Whether an ask to the caller ends it, as does chat for the caller in this thread. */
@@ -35,6 +37,7 @@ export async function waitUntil<T>(call: LiveCall, wait: Wait<T>): Promise<Waite
     let lastInterruption = 0n
     if (wait.topics) await subscriber.listen(wait.topics)
     if (wait.wokenAs) subscriber.hold(call.wakeups.listen(wait.wokenAs, subscriber.alarm.ring))
+    if (wait.wokenAs && wait.early) subscriber.hold(call.writer.standBy(wait.wokenAs, subscriber.alarm.ring))
     if (wait.interruptible) {
       const { threadId } = wait.interruptible
       const topics = [topic.asked(caller.id), ...(threadId ? [topic.chat(caller.id, threadId)] : [])]

@@ -25,11 +25,15 @@ export class Load {
     const thread = threadId ? await tx.threads.get(threadId) : undefined
     const ask = prefixOf(subjectId) === 'ask' ? await tx.asks.get(subjectId) : undefined
     let bytes = bytesIn(thread, ask) + (await this.handedTo(thread))
-    if (ask && !ask.messageId) bytes += bytesIn(...(await find('Consultation', { where: { id: ask.id } })))
-    else if (thread && thread.storedBytes <= SMALL_THREAD_BYTES) bytes += thread.storedBytes
-    else if (thread) {
-      const where = subjectId === thread.id ? { threadId: thread.id, sequence: 1 } : { id: ask?.messageId ?? subjectId }
-      const [message] = await find('Message', { where })
+    // What this batch has made is not in the database yet.
+    const threadBytes = thread ? thread.storedBytes + (tx.meter.byThread.get(thread.id) ?? 0) : 0
+    if (ask && !ask.messageId)
+      bytes += bytesIn(tx.consultations.peek(ask.id) ?? (await find('Consultation', { where: { id: ask.id } }))[0])
+    else if (threadBytes <= SMALL_THREAD_BYTES) bytes += threadBytes
+    else {
+      const where = subjectId === threadId ? { threadId, sequence: 1 } : { id: ask?.messageId ?? subjectId }
+      const [stored] = await find('Message', { where })
+      const message = stored ?? tx.messages.peek(ask?.messageId ?? subjectId)
       bytes += bytesIn(message, message?.askId && !ask ? await tx.asks.get(message.askId) : undefined)
     }
     this.room -= bytes
@@ -41,7 +45,10 @@ export class Load {
     if (!stageId) return 0
     if (!this.priorBytes.has(stageId)) {
       const results = await lean(this.tx.find)('Thread', { where: { stageId }, select: { id: true, result: true } })
-      this.priorBytes.set(stageId, bytesIn(...results))
+      this.priorBytes.set(
+        stageId,
+        bytesIn(...results.map(({ id, result }) => ({ result: result ?? this.tx.threads.peek(id)?.result }))),
+      )
     }
     return this.priorBytes.get(stageId)!
   }

@@ -199,6 +199,7 @@ export async function claimTurns(call: LiveCall & WriteCall, input: ClaimTurnsIn
   const { value } = await waitUntil(call, {
     seconds: input.waitSeconds,
     wokenAs: call.caller.id,
+    early: input.first !== 0,
     async look() {
       const claimed = await claimNow(call, input)
       return { value: claimed, ready: claimed.over }
