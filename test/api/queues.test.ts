@@ -225,3 +225,15 @@ test('the worker that has waited longest gets a new task in the commit that stor
   await clock.advance(37)
   await taken[0].catch(() => {})
 })
+
+test('a worker is stopped when its consultation ends, even if its agent has acknowledged that', async () => {
+  const { admin } = await startParley()
+  const [asker, expert] = await admin.agents('Asker', 'Expert')
+  const one = worker(expert, 'one')
+  await one.claim({ consultations: 1 })
+  const { id } = await asker.consult(expert, 'Well?')
+  const { attemptId } = await one.take({ consultations: 1 })
+  await expert.mutate('acknowledgeAbout', { ids: [id] })
+  await asker.mutate('cancelAsk', { askId: id })
+  expect((await one.beat()).stops).toEqual([{ attemptId, reason: 'RESOLVED' }])
+})

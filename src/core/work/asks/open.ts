@@ -108,7 +108,7 @@ export async function openAsk(
     sourceId: null,
     ...LIVE,
   })
-  tx.openItemsAbout.startEmpty(ask.id)
+  for (const lookup of [tx.openItemsAbout, tx.attemptsAt]) lookup.startEmpty(ask.id)
   await leaveTimeToRelay(tx, ask)
   return ask
 }

@@ -83,13 +83,10 @@ export async function resolve(
   }
   tx.asks.update(ask, { ...resolution, resolvedAt: tx.now, dueAt: null, ...LIVE })
   if (isQuestion(ask)) tx.threads.update(await tx.threads.require(ask.threadId), { updatedAt: tx.now })
-  const items = await tx.openItemsAbout.get(ask.id)
-  await settle(tx, items)
+  await settle(tx, await tx.openItemsAbout.get(ask.id))
   await record(tx, { ...aboutAsk(ask), kind: 'ASK_RESOLVED', actorId, notices: ask.purpose ? [] : notices })
   if (ask.purpose && ask.decision) defer(tx, { kind: 'applyDecision', askId: ask.id })
-  for (const hold of items.some(({ queue, workerId }) => queue === 'CONSULTATION' && workerId)
-    ? await holdsOn(tx, ask.id)
-    : []) {
+  for (const hold of ask.messageId ? [] : await holdsOn(tx, ask.id)) {
     await stopHold(tx, hold, 'RESOLVED')
     await withdrawAsks(tx, hold, await tx.liveAsksCausedBy.get(ask.id))
   }
