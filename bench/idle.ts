@@ -39,6 +39,26 @@ export async function idle(backend: Backend): Promise<Finding[]> {
   }
 
   const settings = await backend()
+  const { atRest, before, after } = await memoryWith(settings, 10)
+  const alone = !isCluster(settings)
+  return [
+    ...(alone ? [help()] : []),
+    atMost('start to ready', median(starts), 's', alone ? 1.5 : undefined),
+    atMost('idle memory', atRest, 'MB', alone ? 200 : undefined),
+    atMost('10,000 idle subscriptions of 1,000 agents', after - before, 'MB more', 200, `${figure(after)} MB in all`),
+  ]
+}
+
+export async function subscriptions(backend: Backend): Promise<Finding[]> {
+  const { before, after } = await memoryWith(await backend(), 100)
+  return [atMost('100,000 idle subscriptions of 1,000 agents', after, 'MB', 1000, `${figure(before)} MB without them`)]
+}
+
+/** A server's memory when it is empty, when it has agents with a task each, and when each has so many subscriptions. */
+async function memoryWith(
+  settings: Record<string, string>,
+  each: number,
+): Promise<{ atRest: number; before: number; after: number }> {
   const { url, stop } = await startParley(settings)
   const sockets: Socket[] = []
   try {
@@ -54,18 +74,11 @@ export async function idle(backend: Backend): Promise<Finding[]> {
     for (const { token, threadId } of agents) {
       const socket = await connect(url, token)
       sockets.push(socket)
-      times(SUBSCRIPTIONS_EACH, () => socket.subscribe(WATCH, { threadId }, () => {}))
+      times(each, () => socket.subscribe(WATCH, { threadId }, () => {}))
     }
-    await untilSubscribed(url, SOCKETS * SUBSCRIPTIONS_EACH)
+    await untilSubscribed(url, SOCKETS * each)
     await pause(SETTLE_MS)
-    const after = await megabytes(url)
-    const alone = !isCluster(settings)
-    return [
-      ...(alone ? [help()] : []),
-      atMost('start to ready', median(starts), 's', alone ? 1.5 : undefined),
-      atMost('idle memory', atRest, 'MB', alone ? 200 : undefined),
-      atMost('10,000 idle subscriptions of 1,000 agents', after - before, 'MB more', 200, `${figure(after)} MB in all`),
-    ]
+    return { atRest, before, after: await megabytes(url) }
   } finally {
     for (const socket of sockets) socket.close()
     await stop()

@@ -6,8 +6,9 @@ import { asks } from './asks.js'
 import { backlog } from './backlog.js'
 import { dashboard } from './dashboard.js'
 import { delivery } from './delivery.js'
+import { heartbeats } from './heartbeats.js'
 import { host } from './host.js'
-import { idle } from './idle.js'
+import { idle, subscriptions } from './idle.js'
 import { imports } from './imports.js'
 import type { Backend, Finding } from './measure.js'
 import { memory } from './memory.js'
@@ -25,6 +26,8 @@ const BENCHMARKS: Record<string, (backend: Backend) => Promise<Finding[]>> = {
   sends,
   delivery,
   idle,
+  subscriptions,
+  heartbeats,
   peer,
   queue,
   backlog,
