@@ -64,6 +64,14 @@ export function times<T>(count: number, make: (index: number) => T): T[] {
   return Array.from({ length: count }, (_, index) => make(index))
 }
 
+/** Makes so many things, fifty at a time. */
+export async function inBatches<T>(count: number, make: (index: number) => Promise<T>): Promise<T[]> {
+  const made: T[] = []
+  while (made.length < count)
+    made.push(...(await Promise.all(times(Math.min(50, count - made.length), (i) => make(made.length + i)))))
+  return made
+}
+
 /** A thread from a parent to an agent of its own. */
 export async function startWork(
   url: string,

@@ -1,7 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises'
 import { SendHeartbeatDocument } from '../src/client/generated/operations.js'
-import { call, gauge, mutate, register, startWork } from './api.js'
-import { atMost, figure, type Backend, type Finding } from './measure.js'
+import { call, inBatches, mutate, register, startWork } from './api.js'
+import { atMost, cpuSeconds, figure, type Backend, type Finding } from './measure.js'
 import { startParley } from './servers.js'
 
 const WORKERS = 1000
@@ -12,7 +12,7 @@ const BETWEEN_BEATS_MS = 20
 
 /** What a server spends on workers that each hold a task, and send nothing but the SDK's heartbeats. */
 export async function heartbeats(backend: Backend): Promise<Finding[]> {
-  const { url, stop } = await startParley(await backend())
+  const { url, child, stop } = await startParley(await backend())
   const beating: Promise<void>[] = []
   let over = false
   let beats = 0
@@ -31,14 +31,14 @@ export async function heartbeats(backend: Backend): Promise<Finding[]> {
 
   async function measure(): Promise<Finding> {
     await pause(WARM_UP_MS)
-    const read = async (): Promise<[number, number, number]> => [
-      await gauge(url, 'process_cpu_seconds_total'),
+    const read = (): [number, number, number] => [
+      cpuSeconds(child),
       performance.now() / 1000,
       beats,
     ]
-    const first = await read()
+    const first = read()
     await pause(MEASURED_MS)
-    const [cpu, seconds, count] = (await read()).map((value, i) => value - first[i]!) as typeof first
+    const [cpu, seconds, count] = read().map((value, i) => value - first[i]!) as typeof first
     over = true
     const detail = `${figure(count / seconds)} a second, ${figure((cpu * 1000) / count)} ms each`
     return atMost('heartbeats of 1,000 busy workers', (cpu * 100) / seconds, '% of a core', 10, detail)
@@ -46,13 +46,13 @@ export async function heartbeats(backend: Backend): Promise<Finding[]> {
 
   try {
     const parent = await register(url, 'Parent')
-    for (let i = 0; i < WORKERS; i++) {
+    await inBatches(WORKERS, async (i) => {
       const { token } = await startWork(url, parent, `Agent ${i}`)
       const input = { worker: 'busy', sequence: 1, first: 1, waitSeconds: 0 }
       const { turns, leaseSeconds } = await mutate(url, token, 'claimTurns', input, 'leaseSeconds turns { attemptId }')
       if (turns.length !== 1) throw new Error('A worker got no task.')
       beating.push(beat(token, leaseSeconds))
-    }
+    })
     const [finding] = await Promise.all([measure(), ...beating])
     return [finding]
   } finally {

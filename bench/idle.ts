@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { setTimeout as pause } from 'node:timers/promises'
-import { call, megabytes, register, startWork, times, untilSubscribed } from './api.js'
+import { call, inBatches, megabytes, register, startWork, times, untilSubscribed } from './api.js'
 import { atMost, figure, isCluster, median, type Backend, type Finding } from './measure.js'
 import { ADMIN_TOKEN, startParley } from './servers.js'
 import { connect, type Socket } from './socket.js'
@@ -67,8 +67,7 @@ async function memoryWith(
     await pause(SETTLE_MS)
     const atRest = await megabytes(url)
     const parent = await register(url, 'Parent')
-    const agents = []
-    for (let i = 0; i < SOCKETS; i++) agents.push(await startWork(url, parent, `Agent ${i}`))
+    const agents = await inBatches(SOCKETS, (i) => startWork(url, parent, `Agent ${i}`))
     await pause(SETTLE_MS)
     const before = await megabytes(url)
     for (const { token, threadId } of agents) {

@@ -90,3 +90,10 @@ export function peakMiB({ pid }: ChildProcess): number {
     return NaN
   }
 }
+
+/** The processor time that a running process has used, from Linux's count in hundredths of a second. */
+export function cpuSeconds({ pid }: ChildProcess): number {
+  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8')
+  const [user, system] = stat.slice(stat.lastIndexOf(')')).split(' ').slice(12, 14)
+  return (Number(user) + Number(system)) / 100
+}
