@@ -16,7 +16,7 @@ export class Refused extends Error {
   }
 }
 
-const agent = new Agent({ keepAlive: true })
+const agent = new Agent({ keepAlive: true, maxFreeSockets: Infinity })
 
 export function call(
   url: string,

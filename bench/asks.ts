@@ -1,14 +1,12 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { setTimeout as pause } from 'node:timers/promises'
 import { mutate, Refused, register, times } from './api.js'
-import { median, type Backend, type Finding } from './measure.js'
+import { cpuSeconds, median, type Backend, type Finding } from './measure.js'
 import { startParley, type Running } from './servers.js'
 
 const CHAIN = 10
 const SAMPLES = 300
 const IDLE_SECONDS = 20
-/** Linux reports processor time in hundredths of a second. */
-const TICKS_A_SECOND = 100
 
 /** A server with `count` open blocking asks, each with deadlines pending, among them one chain of ten agents. */
 async function withOpenAsks(
@@ -41,11 +39,6 @@ async function withOpenAsks(
   }
 }
 
-function processorSeconds({ child }: Running): number {
-  const fields = readFileSync(`/proc/${child.pid}/stat`, 'utf8').split(') ')[1]!.split(' ')
-  return (Number(fields[11]) + Number(fields[12])) / TICKS_A_SECOND
-}
-
 /** What many open asks cost: a cycle check against one among few, and an idle server's processor time. */
 export async function asks(backend: Backend): Promise<Finding[]> {
   const few = await withOpenAsks(backend, 100)
@@ -69,9 +62,9 @@ export async function asks(backend: Backend): Promise<Finding[]> {
 
     // Lets the collection of the set-up's garbage finish.
     await pause(IDLE_SECONDS * 500)
-    const before = processorSeconds(many.server)
+    const before = cpuSeconds(many.server.child)
     await pause(IDLE_SECONDS * 1000)
-    const share = ((processorSeconds(many.server) - before) / IDLE_SECONDS) * 100
+    const share = ((cpuSeconds(many.server.child) - before) / IDLE_SECONDS) * 100
     return [
       ...findings,
       {

@@ -31,11 +31,7 @@ export async function heartbeats(backend: Backend): Promise<Finding[]> {
 
   async function measure(): Promise<Finding> {
     await pause(WARM_UP_MS)
-    const read = (): [number, number, number] => [
-      cpuSeconds(child),
-      performance.now() / 1000,
-      beats,
-    ]
+    const read = (): [number, number, number] => [cpuSeconds(child), performance.now() / 1000, beats]
     const first = read()
     await pause(MEASURED_MS)
     const [cpu, seconds, count] = read().map((value, i) => value - first[i]!) as typeof first

@@ -42,7 +42,7 @@ const UNMOVED = {
 export interface Writing {
   pool: pg.Pool
   /** Not on `pool`, all of whose connections may be waiting for it. */
-  prisma: Reader
+  prisma(): Reader
   /** This node's id. */
   node: string
   onWrite(changes: Change[]): void
@@ -67,15 +67,16 @@ export async function transact<T>(writing: Writing, work: (session: Session) => 
 
 class PostgresqlSession implements Session {
   readonly find = findWith((sql, values) => runForLists(this.client, sql, values))
-  readonly prisma: Reader
   locked = false
   private begun = false
 
   constructor(
     private readonly client: pg.PoolClient,
     private readonly writing: Writing,
-  ) {
-    this.prisma = writing.prisma
+  ) {}
+
+  get prisma(): Reader {
+    return this.writing.prisma()
   }
 
   async lock(workspaceId: string): Promise<string | undefined> {

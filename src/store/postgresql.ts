@@ -19,11 +19,13 @@ export async function openPostgresql(url: string, options: DatabaseOptions): Pro
   const pools = [openPool(target, 9), openPool(target, 5, WRITER_SETTINGS), openPool(target, 1)] as const
   const [readers, writers, writersReaders] = pools
   const reader = observed(options, (log) => new PrismaClient({ adapter: new PrismaPg(readers, { schema }), log }))
-  const writersReader = new PrismaClient({ adapter: new PrismaPg(writersReaders, { schema }) })
+  // Few writes need it, and a client is slow to make.
+  let writersReader: PrismaClient | undefined
   // Both back ends' clients are generated from one model file.
   const writing: Writing = {
     pool: writers,
-    prisma: writersReader as unknown as Reader,
+    prisma: () =>
+      (writersReader ??= new PrismaClient({ adapter: new PrismaPg(writersReaders, { schema }) })) as unknown as Reader,
     node: newNodeId(),
     onWrite: merger((sql) => readers.query(sql)),
   }
@@ -47,7 +49,7 @@ export async function openPostgresql(url: string, options: DatabaseOptions): Pro
     search: (lookup) => findCandidates(steered, lookup),
     transaction: (work) => transact(writing, work),
     async close() {
-      await Promise.all([reader.$disconnect(), writersReader.$disconnect()])
+      await Promise.all([reader.$disconnect(), writersReader?.$disconnect()])
       await Promise.all(pools.map((pool) => pool.end()))
     },
   }

@@ -21,6 +21,8 @@ export interface Wait<T> {
   wokenAs?: string
   /** Whether it looks through the writer, and so may do that before the news has been committed. */
   early?: boolean
+  /** The caller asks again at once, so only news for `wokenAs` is worth another look. */
+  repeated?: boolean
   /** Reads the state from the database. Events only say when to. */
   look(): Promise<{ value: T; ready: boolean; lookAgainAt?: Date | null }>
   /** Whether an ask to the caller ends it, as does chat for the caller in this thread. */
@@ -35,9 +37,11 @@ export async function waitUntil<T>(call: LiveCall, wait: Wait<T>): Promise<Waite
   const subscriber = new Subscriber(call)
   try {
     let lastInterruption = 0n
+    let woken = false
+    const wake = (): void => ((woken = true), subscriber.alarm.ring())
     if (wait.topics) await subscriber.listen(wait.topics)
-    if (wait.wokenAs) subscriber.hold(call.wakeups.listen(wait.wokenAs, subscriber.alarm.ring))
-    if (wait.wokenAs && wait.early) subscriber.hold(call.writer.standBy(wait.wokenAs, subscriber.alarm.ring))
+    if (wait.wokenAs && wait.early) subscriber.hold(call.writer.standBy(wait.wokenAs, wake))
+    if (wait.wokenAs) subscriber.hold(call.wakeups.listen(wait.wokenAs, wake))
     if (wait.interruptible) {
       const { threadId } = wait.interruptible
       const topics = [topic.asked(caller.id), ...(threadId ? [topic.chat(caller.id, threadId)] : [])]
@@ -52,6 +56,7 @@ export async function waitUntil<T>(call: LiveCall, wait: Wait<T>): Promise<Waite
     for (;;) {
       // Read before looking, so that an interruption which also makes it ready is reported as ready.
       const disturbed = awaited || lastInterruption > workspace.position
+      woken = false
       const { value, ready, lookAgainAt } = await wait.look()
       if (ready) return { outcome: 'READY', value }
       if (disturbed) return { outcome: 'INTERRUPTED', value }
@@ -65,7 +70,7 @@ export async function waitUntil<T>(call: LiveCall, wait: Wait<T>): Promise<Waite
       // When this node is closing, the caller's next wait goes to another.
       if (subscriber.reason && !(subscriber.reason instanceof Refusal && subscriber.reason.retryable))
         throw subscriber.reason
-      if (subscriber.ended) return { outcome: 'TIMED_OUT', value }
+      if (subscriber.ended || (wait.repeated && !woken)) return { outcome: 'TIMED_OUT', value }
     }
   } finally {
     subscriber.end()

@@ -1,11 +1,12 @@
 // The second operation of the turn protocol: a worker renews its lease, and hears what to stop and what was said.
 import { hash } from 'node:crypto'
-import type { Attempt } from '../../../store/models.js'
+import DataLoader from 'dataloader'
+import type { Wakeups } from '../../../live/wakeups.js'
+import type { Attempt, InboxItem } from '../../../store/models.js'
 import type { LiveCall } from '../../events/subscriber.js'
 import { waitUntil } from '../../events/wait.js'
 import { settingsOf } from '../../identity/settings.js'
 import { checkDelay, type Maybe } from '../../input/checks.js'
-import type { Call } from '../../operations/call.js'
 import { operation, type WriteCall } from '../../operations/operation.js'
 import { isGuidanceFor } from '../attempts/guidance.js'
 import { leaseEnd, leave, workerIdOf, workerLost } from './workers.js'
@@ -29,6 +30,8 @@ export interface Heartbeat {
 
 /** A worker whose heartbeats follow each other closely does not cost a commit each. */
 const LEAST_RENEWAL = 0.1
+const TICK_MS = 250
+const READ_TOGETHER = 32
 
 const renewLease = operation<{ id: string; leaving: Maybe<boolean> }, number>('sendHeartbeat', ({ id, leaving }) => ({
   routine: true,
@@ -45,14 +48,41 @@ const renewLease = operation<{ id: string; leaving: Maybe<boolean> }, number>('s
   },
 }))
 
-async function readNews({ find, caller }: Call, workerId: string): Promise<Omit<Heartbeat, 'leaseSeconds'>> {
-  const [holds, items] = await Promise.all([
-    find('Attempt', { where: { workerId }, orderBy: { id: 'asc' } }),
-    find('InboxItem', {
-      where: { actorId: caller.id, acknowledgedAt: null, queue: 'THREAD', workerId },
-      orderBy: { position: 'asc' },
-    }),
-  ])
+interface Holdings {
+  holds: Attempt[]
+  items: InboxItem[]
+}
+
+/** By node. Each reads, in three queries, what all the workers that ask in one turn hold. It gives nothing for one that has lapsed. */
+const holdings = new WeakMap<Wakeups, DataLoader<{ id: string; agentId: string }, Holdings | undefined>>()
+
+function readHoldings({ find, caller, wakeups }: LiveCall, id: string): Promise<Holdings | undefined> {
+  let loader = holdings.get(wakeups)
+  if (!loader) {
+    loader = new DataLoader(
+      async (workers) => {
+        const ids = { in: workers.map(({ id }) => id) }
+        const actorId = { in: [...new Set(workers.map(({ agentId }) => agentId))] }
+        const [holds, items] = await Promise.all([
+          find('Attempt', { where: { workerId: ids } }),
+          find('InboxItem', { where: { actorId, acknowledgedAt: null, queue: 'THREAD', workerId: ids } }),
+        ])
+        // Last, so that a worker which lapses meanwhile is not told that all is well.
+        const live = new Set((await find('Worker', { where: { id: ids }, select: { id: true } })).map(({ id }) => id))
+        holds.sort((a, b) => (a.id < b.id ? -1 : 1))
+        items.sort((a, b) => Number(a.position - b.position))
+        const of = <T extends { workerId: string | null }>(rows: T[], id: string): T[] =>
+          rows.filter(({ workerId }) => workerId === id)
+        return workers.map(({ id }) => (live.has(id) ? { holds: of(holds, id), items: of(items, id) } : undefined))
+      },
+      { cache: false, maxBatchSize: READ_TOGETHER },
+    )
+    holdings.set(wakeups, loader)
+  }
+  return loader.load({ id, agentId: caller.id })
+}
+
+function newsOf({ holds, items }: Holdings): Omit<Heartbeat, 'leaseSeconds'> {
   const stops = holds.filter(({ stop }) => stop)
   const paused = holds.filter((hold) => hold.paused && !hold.stop).map(({ id }) => id)
   const guidance = holds
@@ -72,17 +102,25 @@ async function readNews({ find, caller }: Call, workerId: string): Promise<Omit<
   }
 }
 
+/** Ends a long wait on a tick of the clock, so that workers come back in groups which share a commit and their reads. */
+function untilTick(now: number, seconds: number): number {
+  const ms = seconds * 1000
+  return ms < 4 * TICK_MS ? seconds : (ms - ((now + ms) % TICK_MS)) / 1000
+}
+
 /** It waits for news other than `after`, and for a third of the lease at most, so that the next heartbeat is in time. */
 export async function sendHeartbeat(call: LiveCall & WriteCall, input: HeartbeatInput): Promise<Heartbeat> {
   checkDelay('waitSeconds', input.waitSeconds)
   const id = workerIdOf(call.caller, input.worker)
   const leaseSeconds = await renewLease(call, { id, leaving: input.leaving })
   const { value } = await waitUntil(call, {
-    seconds: Math.min(input.waitSeconds ?? 0, leaseSeconds / 3),
+    seconds: untilTick(call.clock.now(), Math.min(input.waitSeconds ?? 0, leaseSeconds / 3)),
     wokenAs: id,
+    repeated: true,
     async look() {
-      if ((await call.find('Worker', { where: { id }, select: { id: true } })).length === 0) throw workerLost()
-      const news = await readNews(call, id)
+      const held = await readHoldings(call, id)
+      if (!held) throw workerLost()
+      const news = newsOf(held)
       return { value: news, ready: news.version !== input.after }
     },
   })
