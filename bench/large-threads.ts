@@ -1,9 +1,7 @@
 // Threads of gigabytes. Their first messages are sent, and the rest are copied in the database, which is far quicker.
-import { join } from 'node:path'
-import Sqlite from 'better-sqlite3'
-import pg from 'pg'
 import { mutate, startWork } from './api.js'
 import { ADMIN_TOKEN } from './servers.js'
+import { runSql } from './sql.js'
 import { text } from './texts.js'
 
 const SENT = 20
@@ -38,9 +36,5 @@ export async function growThread(settings: Record<string, string>, thread: Large
       FROM "Message" WHERE "threadId" = '${thread.id}' AND "sequence" BETWEEN 2 AND ${SENT + 1};
       UPDATE "Thread" SET "messageCount" = "messageCount" + ${SENT}, "storedBytes" = "storedBytes" + ${SENT * thread.messageBytes}
       WHERE "id" = '${thread.id}';`)
-  if (settings.DATABASE_URL) {
-    const client = new pg.Client(settings.DATABASE_URL)
-    await client.connect()
-    await client.query(statements.join('')).finally(() => client.end())
-  } else new Sqlite(join(settings.PARLEY_DATA_DIR!, 'parley.db')).exec(statements.join('')).close()
+  await runSql(settings, statements.join(''))
 }

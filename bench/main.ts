@@ -16,6 +16,7 @@ import { mixed } from './mixed.js'
 import { neighbours } from './neighbours.js'
 import { peer } from './peer.js'
 import { queue } from './queue.js'
+import { reports } from './reports.js'
 import { scale } from './scale.js'
 import { sends } from './sends.js'
 import { steps } from './steps.js'
@@ -38,6 +39,7 @@ const BENCHMARKS: Record<string, (backend: Backend) => Promise<Finding[]>> = {
   workflows,
   imports,
   scale,
+  reports,
   mixed,
   neighbours,
   memory,

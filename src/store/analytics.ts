@@ -2,7 +2,7 @@
 import { NO_USAGE, type Usage } from '../protocol/usage.js'
 import type { Database } from './database.js'
 import { LIVE_SQL } from './imported.js'
-import type { AskStatus, ConsultationType, Decision, MessageType, ThreadStatus } from './models.js'
+import type { ActorKind, AskStatus, ConsultationType, Decision, MessageType, ThreadStatus } from './models.js'
 import { ENDS, milliseconds, TIME, whereOf, type Selection, type Span, type Table } from './spans.js'
 
 /** A longer question is left out of its span, to be read by `readQuestionTexts`. */
@@ -24,6 +24,8 @@ export interface AskRow {
   runId: string | null
   fromId: string
   toId: string | null
+  /** Only if it was escalated. */
+  toKind: ActorKind | null
   status: AskStatus
   decision: Decision | null
   /** Its message's type, or else its consultation's. */
@@ -67,6 +69,8 @@ export function readAskRows(database: Database, selection: Selection, span: Span
   const columns = {
     ...plain('runId', 'fromId', 'toId', 'status', 'decision', 'needsApproval'),
     type: `CASE WHEN "messageId" IS NULL THEN ${ofConsultation('type')} ELSE ${MESSAGE_TYPE} END`,
+    toKind: `CASE WHEN "escalatedAt" IS NOT NULL OR "status" = 'ESCALATED'
+      THEN (SELECT CAST("kind" AS text) FROM "Actor" WHERE "id" = t."toId") END`,
     imported: `NOT (${LIVE_SQL})`,
     escalatedAt: milliseconds(database, 'escalatedAt'),
     resolvedAt: milliseconds(database, 'resolvedAt'),

@@ -25,7 +25,7 @@ export interface AnalyticsFilter {
   agent?: Maybe<string>
 }
 
-/** The rows that a filter selects. Each table is read when it is first wanted, and once for all the breakdowns. */
+/** The rows that a filter selects, oldest first. Each table is read when it is first wanted, and once for all the breakdowns. */
 export interface Analysis {
   view: View<AnalyticsCall>
   selection: Selection

@@ -1,7 +1,13 @@
 // What each thread and ask counts as.
-import type { Call } from '../../core/operations/call.js'
 import { quarterOf } from '../../core/work/reports/ledger.js'
-import { readAskRows, readThreadRows, readUsageRows, type AskRow, type UsageRow } from '../../store/analytics.js'
+import {
+  readAskRows,
+  readThreadRows,
+  readUsageRows,
+  type AskRow,
+  type ThreadRow,
+  type UsageRow,
+} from '../../store/analytics.js'
 import type { AskStatus, Decision, ThreadStatus } from '../../store/models.js'
 import type { Selection } from '../../store/spans.js'
 import { scan, type AnalyticsCall } from './scan.js'
@@ -43,76 +49,83 @@ export interface AskFact extends Fact {
 
 export type UsageFact = Omit<UsageRow, 'id'>
 
-/** A driver makes a new string for every cell. Keeping one of each makes a fact a third of the size. */
+/**
+ * A driver makes a new string for every cell. Keeping one of each makes a fact a third of the size. As keys of an object,
+ * and not of a Map, they are also the same strings as every other read's, which are quick to compare.
+ */
 function sharing(): <Text extends string | null>(text: Text) => Text {
-  const known = new Map<unknown, unknown>()
-  return <Text>(text: Text) => (known.get(text) ?? (known.set(text, text), text)) as Text
+  const known = Object.create(null) as Record<string, string>
+  return <Text extends string | null>(text: Text) => (text === null ? text : (known[text] ??= text)) as Text
 }
 
-export async function readThreadFacts(call: AnalyticsCall, selection: Selection): Promise<ThreadFact[]> {
-  const facts: ThreadFact[] = []
+export function readThreadFacts(call: AnalyticsCall, selection: Selection): Promise<ThreadFact[]> {
   const shared = sharing()
-  await scan(call, 'Thread', selection, readThreadRows, (rows) => {
-    for (const row of rows)
-      facts.push({
-        createdAt: row.createdAt,
-        runId: shared(row.runId),
-        fromId: shared(row.parentId),
-        toId: shared(row.childId),
-        status: shared(row.status),
-        hasQuestions: row.questionCount > 0,
-      })
+  const factOf = (row: ThreadRow): ThreadFact => ({
+    createdAt: row.createdAt,
+    runId: shared(row.runId),
+    fromId: shared(row.parentId),
+    toId: shared(row.childId),
+    status: shared(row.status),
+    hasQuestions: row.questionCount > 0,
   })
-  return facts
+  return scan(call, selection, {
+    kind: 'threads',
+    table: 'Thread',
+    read: readThreadRows,
+    factsOf: (rows) => rows.map(factOf),
+  })
 }
 
-export async function readAskFacts(call: AnalyticsCall, selection: Selection): Promise<AskFact[]> {
-  const facts: AskFact[] = []
+export function readAskFacts(call: AnalyticsCall, selection: Selection): Promise<AskFact[]> {
   const shared = sharing()
-  let people: Set<string> | undefined
-  await scan(call, 'Ask', selection, readAskRows, async (rows) => {
-    people ??= await peopleOf(call)
-    for (const row of rows) {
-      const type = typeOf(row)
-      // An imported ask may not say when.
-      const escalatedAt = row.escalatedAt ?? (row.status === 'ESCALATED' ? row.createdAt : null)
-      const reachedPeople = escalatedAt !== null
-      // What is meant for people is ESCALATED from its start, although nothing went wrong.
-      const meantForPeople =
-        type === 'APPROVAL' || (row.toId === null ? escalatedAt === row.createdAt : people.has(row.toId))
-      facts.push({
-        createdAt: row.createdAt,
-        runId: shared(row.runId),
-        fromId: shared(row.fromId),
-        toId: shared(row.toId),
-        type,
-        status: shared(row.status),
-        decision: shared(row.decision),
-        isEscalation: type === 'ESCALATION' || (reachedPeople && !meantForPeople),
-        reachedPeople,
-        answerMs: answerMsOf(row),
-      })
+  function factOf(row: AskRow): AskFact {
+    const type = typeOf(row)
+    // An imported ask may not say when.
+    const escalatedAt = row.escalatedAt ?? (row.status === 'ESCALATED' ? row.createdAt : null)
+    const reachedPeople = escalatedAt !== null
+    // What is meant for people is ESCALATED from its start, although nothing went wrong.
+    const meantForPeople =
+      type === 'APPROVAL' || (row.toId === null ? escalatedAt === row.createdAt : row.toKind === 'PERSON')
+    return {
+      createdAt: row.createdAt,
+      runId: shared(row.runId),
+      fromId: shared(row.fromId),
+      toId: shared(row.toId),
+      type,
+      status: shared(row.status),
+      decision: shared(row.decision),
+      isEscalation: type === 'ESCALATION' || (reachedPeople && !meantForPeople),
+      reachedPeople,
+      answerMs: answerMsOf(row),
     }
-  })
-  return facts
+  }
+  return scan(call, selection, { kind: 'asks', table: 'Ask', read: readAskRows, factsOf: (rows) => rows.map(factOf) })
 }
 
 /** It takes every quarter of an hour that the period touches, so that "the last five minutes" has all of them. */
-export async function readUsageFacts(call: AnalyticsCall, selection: Selection): Promise<UsageFact[]> {
-  const facts: UsageFact[] = []
+export function readUsageFacts(call: AnalyticsCall, selection: Selection): Promise<UsageFact[]> {
   const shared = sharing()
-  const since = selection.since && quarterOf(selection.since)
-  await scan(call, 'UsageEntry', { ...selection, since }, readUsageRows, (rows) => {
-    for (const { id: _id, runId, threadId, agentId, model, ...amounts } of rows)
-      facts.push({
-        ...amounts,
-        runId: shared(runId),
-        threadId: shared(threadId),
-        agentId: shared(agentId),
-        model: shared(model),
-      })
+  // An object that is spread is several times larger and slower.
+  const factOf = (row: UsageRow): UsageFact => ({
+    createdAt: row.createdAt,
+    runId: shared(row.runId),
+    threadId: shared(row.threadId),
+    agentId: shared(row.agentId),
+    model: shared(row.model),
+    inputTokens: row.inputTokens,
+    cachedTokens: row.cachedTokens,
+    outputTokens: row.outputTokens,
+    cost: row.cost,
+    estimatedCost: row.estimatedCost,
+    unpricedTokens: row.unpricedTokens,
+    steps: row.steps,
   })
-  return facts
+  const since = selection.since && quarterOf(selection.since)
+  return scan(
+    call,
+    { ...selection, since },
+    { kind: 'usage', table: 'UsageEntry', read: readUsageRows, factsOf: (rows) => rows.map(factOf) },
+  )
 }
 
 /** An imported answer with no time is stored with its question's, and one by another machine's clock can precede it. */
@@ -123,9 +136,4 @@ function answerMsOf({ status, imported, createdAt, resolvedAt }: AskRow): number
 
 function typeOf({ needsApproval, type }: AskRow): AskType {
   return needsApproval ? 'APPROVAL' : (ASK_TYPES.find((one) => one === type) ?? 'QUESTION')
-}
-
-async function peopleOf({ reader, caller: { workspaceId } }: Call): Promise<Set<string>> {
-  const people = await reader.actor.findMany({ where: { workspaceId, kind: 'PERSON' }, select: { id: true } })
-  return new Set(people.map(({ id }) => id))
 }

@@ -6,11 +6,11 @@ const STRIDE = 20_000
 /** Putting a group's figures into a response is about as much work as counting this many rows. */
 const ROWS_A_GROUP = 200
 
-export async function visitAll<Item>(items: Iterable<Item>, visit: (item: Item) => void): Promise<void> {
-  let count = 0
-  for (const item of items) {
-    visit(item)
-    if (++count % STRIDE === 0) await nextTurn()
+export async function visitAll<Item>(items: Item[], visit: (item: Item, place: number) => void): Promise<void> {
+  for (let start = 0; start < items.length; start += STRIDE) {
+    if (start > 0) await nextTurn()
+    const end = Math.min(items.length, start + STRIDE)
+    for (let place = start; place < end; place++) visit(items[place]!, place)
   }
 }
 

@@ -16,11 +16,17 @@ export interface Ranked {
   count: number
 }
 
+export interface Ranking<Group extends Ranked, Details> {
+  groups: Group[]
+  /** What else it takes to show one of them. */
+  details: Details
+}
+
 /** The groups of walks that are past their first page, by the request that continues each. */
-const walks = new LRUCache<string, Ranked[]>({
+const walks = new LRUCache<string, Ranking<Ranked, unknown>>({
   max: 2,
   maxSize: 200_000,
-  sizeCalculation: (groups) => groups.length + 1,
+  sizeCalculation: ({ groups }) => groups.length + 1,
   ttl: 10_000,
   ttlAutopurge: true,
 })
@@ -34,12 +40,12 @@ function byRank(a: Ranked, b: Ranked): number {
 }
 
 /** `nodeOf` may find that a group's subject has gone in the meantime. */
-export async function pageOfRanked<Group extends Ranked, Node>(
+export async function pageOfRanked<Group extends Ranked, Details, Node>(
   { view, selection }: Analysis,
   breakdown: string,
   args: RankArgs,
-  readGroups: () => Promise<Group[]>,
-  nodeOf: (group: Group) => Promise<Node | null>,
+  read: () => Promise<Ranking<Group, Details>>,
+  nodeOf: (group: Group, details: Details) => Promise<Node | null>,
 ): Promise<Page<Node>> {
   const { limits, caller } = view.call
   useOneOf(view, 'breakdowns of analytics')
@@ -47,9 +53,9 @@ export async function pageOfRanked<Group extends Ranked, Node>(
   const [count, id] = args.after?.split('-') ?? []
   const after = id === undefined ? undefined : { id, count: Number(count) }
   const keyOf = (cursor: Maybe<string>): string => JSON.stringify([caller.id, breakdown, selection, cursor])
-  const kept = walks.get(keyOf(args.after)) as Group[] | undefined
+  const kept = walks.get(keyOf(args.after)) as Ranking<Group, Details> | undefined
   walks.delete(keyOf(args.after))
-  const groups = kept ?? (await readGroups())
+  const ranking = kept ?? (await read())
 
   // Only the leaders are kept in order, so that no single sort is long.
   let leaders: Group[] = []
@@ -58,19 +64,19 @@ export async function pageOfRanked<Group extends Ranked, Node>(
     leaders = leaders.sort(byRank).slice(0, size + 1)
     bar = leaders[size]
   }
-  await visitAll(groups, (group) => {
+  await visitAll(ranking.groups, (group) => {
     if ((after && byRank(group, after) <= 0) || (bar && byRank(group, bar) > 0)) return
     if (leaders.push(group) > size + 1000) trim()
   })
   trim()
   const edges = await Promise.all(
     leaders.slice(0, size).map(async (group) => {
-      const node = await nodeOf(group)
+      const node = await nodeOf(group, ranking.details)
       return node ? [{ cursor: cursorOf(group), node }] : []
     }),
   )
   const page = { edges: edges.flat(), hasPreviousPage: after !== undefined, hasNextPage: leaders.length > size }
   // What an agent may see can change between pages.
-  if (after && page.hasNextPage && caller.kind === 'PERSON') walks.set(keyOf(page.edges.at(-1)?.cursor ?? ''), groups)
+  if (after && page.hasNextPage && caller.kind === 'PERSON') walks.set(keyOf(page.edges.at(-1)?.cursor ?? ''), ranking)
   return page
 }

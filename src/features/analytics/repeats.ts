@@ -7,7 +7,8 @@ import { readQuestionRows, readQuestionTexts, type QuestionRow } from '../../sto
 import type { Ask } from '../../store/models.js'
 import { MAX_KEYS } from '../../store/rows.js'
 import type { Analysis } from './analysis.js'
-import { pageOfRanked, type RankArgs, type Ranked } from './ranking.js'
+import { visitAll } from './pace.js'
+import { pageOfRanked, type RankArgs, type Ranked, type Ranking } from './ranking.js'
 import { scan } from './scan.js'
 
 const EXAMPLES = 5
@@ -27,8 +28,16 @@ export interface RepeatedQuestion {
   asks: Ask[]
 }
 
+interface Question {
+  id: string
+  createdAt: number
+  broadcastId: string | null
+  fingerprint: string
+}
+
 interface Repeat extends Ranked {
-  latest: { id: string; createdAt: number }[]
+  /** Oldest first. */
+  asked: Question[]
 }
 
 /** The same for texts that differ only in case, spacing, closing punctuation or Unicode form. */
@@ -41,49 +50,60 @@ function fingerprintOf(question: string): string {
 
 export function repeatedQuestions(analysis: Analysis, args: RankArgs): Promise<Page<RepeatedQuestion>> {
   const { view } = analysis
-  const read = (): Promise<Repeat[]> => readRepeats(analysis)
-  return pageOfRanked(analysis, 'question', args, read, async ({ count, latest }) => {
+  const read = async (): Promise<Ranking<Repeat, null>> => ({ groups: await readRepeats(analysis), details: null })
+  return pageOfRanked(analysis, 'question', args, read, async ({ count, asked }) => {
+    const latest = asked.slice(-EXAMPLES).reverse()
     const asks = (await Promise.all(latest.map(async ({ id }) => view.find('ask', id)))).filter((ask) => ask !== null)
     const [last] = asks
     return last ? { question: last.question, count, lastAskedAt: last.createdAt, asks } : null
   })
 }
 
-async function readRepeats({ view: { call }, selection }: Analysis): Promise<Repeat[]> {
-  const seen = new Map<string, Repeat>()
-  const repeats: Repeat[] = []
-  const broadcasts = new Set<string>()
+function readQuestions({ view: { call }, selection }: Analysis): Promise<Question[]> {
+  const ofBroadcasts = new Map<string | null, string>()
 
-  function count({ id: askId, createdAt }: QuestionRow, text: string | undefined): void {
-    if (text === undefined) return
-    const id = fingerprintOf(text)
-    const repeat = seen.get(id)
-    if (!repeat) return void seen.set(id, { id, count: 1, latest: [{ id: askId, createdAt }] })
-    if (++repeat.count === 2) repeats.push(repeat)
-    const { latest } = repeat
-    const place = latest.findIndex((other) => other.createdAt <= createdAt)
-    latest.splice(place < 0 ? latest.length : place, 0, { id: askId, createdAt })
-    if (latest.length > EXAMPLES) latest.pop()
-  }
-
-  await scan(call, 'Ask', selection, readQuestionRows, async (rows) => {
-    const long: QuestionRow[] = []
-    for (const row of rows) {
-      // A broadcast is one question, however many it goes to.
-      if (row.broadcastId !== null && broadcasts.has(row.broadcastId)) continue
-      if (row.broadcastId !== null) broadcasts.add(row.broadcastId)
-      if (row.text === null) long.push(row)
-      else count(row, row.text)
+  async function factsOf(rows: QuestionRow[]): Promise<Question[]> {
+    const fingerprints = new Map<string, string>()
+    function note({ id, broadcastId }: QuestionRow, text: string | undefined): void {
+      if (text === undefined) return
+      if (broadcastId === null) fingerprints.set(id, fingerprintOf(text))
+      else ofBroadcasts.set(broadcastId, fingerprintOf(text))
     }
-    for (const batch of batchesOf(long)) {
+    // The asks of a broadcast have one text.
+    const distinct = new Map(rows.map((row) => [row.broadcastId ?? row.id, row]))
+    const unread = [...distinct.values()].filter(({ broadcastId }) => !ofBroadcasts.has(broadcastId))
+    for (const row of unread) note(row, row.text ?? undefined)
+    for (const batch of batchesOf(unread.filter(({ text }) => text === null))) {
       const ids = batch.map(({ id }) => id)
       const texts = await readQuestionTexts(call.database, ids)
-      for (const row of batch) count(row, texts.get(row.id))
+      for (const row of batch) note(row, texts.get(row.id))
       await nextTurn()
     }
-  })
+    return rows.flatMap(({ id, createdAt, broadcastId }) => {
+      const fingerprint = fingerprints.get(id) ?? ofBroadcasts.get(broadcastId)
+      return fingerprint ? [{ id, createdAt, broadcastId, fingerprint }] : []
+    })
+  }
 
-  return repeats
+  return scan(call, selection, { kind: 'questions', table: 'Ask', read: readQuestionRows, factsOf })
+}
+
+async function readRepeats(analysis: Analysis): Promise<Repeat[]> {
+  const firsts = new Map<string, Question>()
+  const repeats = new Map<string, Repeat>()
+  const broadcasts = new Set<string>()
+  await visitAll(await readQuestions(analysis), (question) => {
+    const { fingerprint: id, broadcastId } = question
+    // A broadcast is one question, however many it goes to.
+    if (broadcastId !== null && broadcasts.has(broadcastId)) return
+    if (broadcastId !== null) broadcasts.add(broadcastId)
+    const first = firsts.get(id)
+    if (!first) return void firsts.set(id, question)
+    let repeat = repeats.get(id)
+    if (!repeat) repeats.set(id, (repeat = { id, count: 1, asked: [first] }))
+    repeat.count = repeat.asked.push(question)
+  })
+  return [...repeats.values()]
 }
 
 function* batchesOf(rows: QuestionRow[]): Generator<QuestionRow[]> {

@@ -2,12 +2,13 @@
 import type { View } from '../../core/identity/view.js'
 import type { Maybe } from '../../core/input/checks.js'
 import { checkPage, type Page } from '../../core/input/paging.js'
-import { addUsage, NO_USAGE, type Usage } from '../../protocol/usage.js'
+import type { Usage } from '../../protocol/usage.js'
 import type { Actor, Run, Thread } from '../../store/models.js'
 import { MAX_KEYS } from '../../store/rows.js'
 import { analyse, useOneOf, type Analysis, type AnalyticsFilter } from './analysis.js'
 import { labelOf, zoneNamed } from './calendar.js'
 import type { UsageFact } from './facts.js'
+import { totalOf } from './figures.js'
 import { visitAll } from './pace.js'
 import type { RankArgs } from './ranking.js'
 import type { AnalyticsCall } from './scan.js'
@@ -40,11 +41,13 @@ export async function analyseUsage(view: View<AnalyticsCall>, filter: Maybe<Usag
 }
 
 async function totalsBy<Key>(facts: UsageFact[], keyOf: (fact: UsageFact) => Key): Promise<Map<Key, Usage>> {
-  const totals = new Map<Key, Usage>()
+  const lists = new Map<Key, UsageFact[]>()
   await visitAll(facts, (fact) => {
     const key = keyOf(fact)
-    totals.set(key, addUsage(totals.get(key) ?? NO_USAGE, fact))
+    if (!lists.get(key)?.push(fact)) lists.set(key, [fact])
   })
+  const totals = new Map<Key, Usage>()
+  await visitAll([...lists], ([key, list]) => void totals.set(key, totalOf(list)))
   return totals
 }
 
