@@ -37,6 +37,16 @@ export interface Query<T extends Table, Column extends string = never> {
   select?: Record<Column, true>
   orderBy?: Order<T> | Order<T>[]
   take?: number
+  /**
+   * Says that an index has the rows in this order. Where its statistics expect fewer than `take`, PostgreSQL would otherwise
+   * read and sort all that there are. It is kept from knowing the limit, and so plans to stop early.
+   */
+  indexed?: boolean
+  /**
+   * Keeps to the rows that match one of these, of which no two may overlap. Each is read by itself, in its `orderBy` and no
+   * further than `take`, so it can follow an index where all together cannot. It is one statement, and sees one moment.
+   */
+  parts?: { where: Where<T>; orderBy: Order<T>[] }[]
   /** Gives an `Unread` in the place of each long text. The id must be among the columns. */
   lean?: boolean
 }
@@ -90,7 +100,7 @@ function projection(
     long.includes(name) ? `CASE WHEN ${sizeOf(name)} <= ${SHORT_BYTES} THEN "${name}" END` : `"${name}"`,
   )
   return {
-    sql: `SELECT ${[...columns, ...long.map(sizeOf)].join()} FROM "${table}" t0`,
+    sql: `SELECT ${[...columns, ...long.map(sizeOf)].join()}`,
     rowOf(values) {
       const row: Record<string, unknown> = { ...blank }
       for (let i = 0; i < names.length; i++) {
@@ -110,22 +120,31 @@ function projection(
 export function finder(dialect: Dialect): (run: Run) => Find {
   const projections = new Map<string, ReturnType<typeof projection>>()
   return (run) =>
-    async (table, { where, select, orderBy, take, lean }) => {
+    async (table, { where, select, orderBy, take, indexed, parts, lean }) => {
       const chosen = select && Object.keys(select)
       const key = `${table} ${lean} ${chosen?.join()}`
       let columns = projections.get(key)
       if (!columns) projections.set(key, (columns = projection(table, chosen ?? columnsOf(table), lean, dialect)))
       const values: unknown[] = []
       const bind = (value: unknown): string => dialect.placeholder(values.push(dialect.encode(value)))
-      let sql = `${columns.sql} WHERE ${condition(table, where as Row, 0, bind, dialect)}`
-      if (orderBy) {
-        const terms = [orderBy].flat().flatMap((one) => Object.entries(one as Row))
-        sql += ` ORDER BY ${terms.map(([column, way]) => `"${column}" ${way === 'desc' ? 'DESC' : 'ASC'}`).join()}`
-      }
       // SQLite prepares a statement afresh whenever a bound limit is set.
-      if (take !== undefined) sql += ` LIMIT ${Math.trunc(take)}`
+      const limit = take === undefined ? '' : ` LIMIT ${indexed ? `(SELECT ${Math.trunc(take)})` : Math.trunc(take)}`
+      const matching = (filter: object): string =>
+        `FROM "${table}" t0 WHERE ${condition(table, filter as Row, 0, bind, dialect)}`
+      const each = parts?.map(
+        (part) =>
+          `SELECT * FROM (SELECT * ${matching({ AND: [where, part.where] })}${ordered(part.orderBy)}${limit}) t0`,
+      )
+      const sql = `${columns.sql} ${each ? `FROM (${each.join(' UNION ALL ')}) t0` : matching(where)}${ordered(orderBy)}${limit}`
       return (await run(sql, values)).map(columns.rowOf) as never
     }
+}
+
+function ordered(orderBy: object | object[] = []): string {
+  const terms = [orderBy].flat().flatMap((one) => Object.entries(one as Row))
+  return terms.length === 0
+    ? ''
+    : ` ORDER BY ${terms.map(([column, way]) => `"${column}" ${way === 'desc' ? 'DESC' : 'ASC'}`).join()}`
 }
 
 function columnsOf(table: string): string[] {

@@ -34,4 +34,16 @@ test('an inbox is counted, and read from its newest item however urgent the othe
     inbox: { nodes: [{ priority: 'URGENT' }, { priority: 'HIGH' }] },
   })
   expect((await read(latest.inbox.pageInfo.startCursor)).inbox.nodes).toEqual([{ priority: 'LOW' }])
+
+  // In the order of urgency, any two cursors have the right items between them.
+  await architect.consult(coder, 'Again', { ask: { priority: 'HIGH' } })
+  const between = async (after?: string, before?: string) => {
+    const query =
+      'query ($after: String, $before: String) { inbox(after: $after, before: $before) { edges { cursor } } }'
+    return (await coder.query(query, { after, before })).inbox.edges.map(({ cursor }) => cursor)
+  }
+  const all = await between()
+  expect(all.map((cursor) => cursor[0])).toEqual(['0', '1', '1', '2', '3'])
+  for (const [i, after] of all.entries())
+    for (const [j, before] of all.entries()) expect(await between(after, before)).toEqual(all.slice(i + 1, j))
 })

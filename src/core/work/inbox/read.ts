@@ -1,4 +1,4 @@
-import type { Order, Where } from '../../../store/find.js'
+import type { Order, Query, Where } from '../../../store/find.js'
 import { type InboxItem, type InboxReason, type Message } from '../../../store/models.js'
 import { Tx } from '../../../store/tx.js'
 import { checkCursor } from '../../events/cursor.js'
@@ -21,6 +21,11 @@ export const MOST_URGENT_FIRST = byUrgency('asc')
 
 const STREAM_PAGE = 100
 
+/** The index has each rank in the order of the log, so it can start anywhere in one, but not in all together. */
+function eachRank(way: 'asc' | 'desc', within: (rank: number) => Where<'InboxItem'>): Query<'InboxItem'>['parts'] {
+  return RANKS.map((rank) => ({ where: { rank, ...within(rank) }, orderBy: byUrgency(way) }))
+}
+
 /** The caller's unacknowledged items. The token of an attempt at a task sees only the news of that task. */
 export function inboxOf(caller: Caller): Where<'InboxItem'> {
   const taskId = ownTaskId(caller)
@@ -37,7 +42,7 @@ export async function* inOrderOfUrgency(
   prefetch?: (item: InboxItem) => unknown,
 ): AsyncGenerator<InboxItem> {
   for (let seen = 0, take = expected + 4; ; take *= 2) {
-    const found = await tx.items.find({ where, orderBy, take })
+    const found = await tx.items.find({ where, orderBy, take, indexed: true })
     if (prefetch) await Promise.all(found.slice(seen).map(prefetch))
     for (const item of found.slice(seen)) if (!item.acknowledgedAt) yield item
     if (found.length < take) return
@@ -61,16 +66,19 @@ export function countInbox({ reader, caller }: Call, args: InboxArgs): Promise<n
 /** The caller's unacknowledged items, most urgent first unless `byArrival`, then oldest. */
 export async function readInbox({ limits, find, caller }: Call, args: PageArgs & InboxArgs): Promise<Page<InboxItem>> {
   const paging = checkPage(limits, args, /^\d-\d{1,15}$/)
-  const beyond = (cursor: Maybe<string>, side: 'gt' | 'lt'): Where<'InboxItem'> => {
+  const beyond = (rank: number, cursor: Maybe<string>, side: 'gt' | 'lt'): Where<'InboxItem'> => {
     if (cursor == null) return {}
-    const [rank, position] = [Number(cursor.charAt(0)), { [side]: BigInt(cursor.slice(2)) }]
-    return args.byArrival ? { position } : { OR: [{ rank: { [side]: rank } }, { rank, position }] }
+    const own = Number(cursor.charAt(0))
+    if (args.byArrival || rank === own) return { position: { [side]: BigInt(cursor.slice(2)) } }
+    return rank > own === (side === 'gt') ? {} : { OR: [] }
   }
   const way = paging.backward ? 'desc' : 'asc'
   const items = await find('InboxItem', {
-    where: { ...itemsFor(caller, args), AND: [beyond(args.after, 'gt'), beyond(args.before, 'lt')] },
+    where: itemsFor(caller, args),
+    parts: eachRank(way, (rank) => ({ AND: [beyond(rank, args.after, 'gt'), beyond(rank, args.before, 'lt')] })),
     orderBy: args.byArrival ? { position: way } : byUrgency(way),
     take: paging.size + 1,
+    indexed: true,
   })
   return toPage(items, args, paging, (item) => `${item.rank}-${item.position}`)
 }
@@ -78,10 +86,11 @@ export async function readInbox({ limits, find, caller }: Call, args: PageArgs &
 /** The first unacknowledged items to have arrived after a position, in the order of the log. */
 export function itemsAfter({ find, caller }: Call, position: bigint, take: number): Promise<InboxItem[]> {
   return find('InboxItem', {
-    // Naming every rank lets the index be used for the position as well.
-    where: { ...inboxOf(caller), rank: { in: RANKS }, position: { gt: position } },
+    where: inboxOf(caller),
+    parts: eachRank('asc', () => ({ position: { gt: position } })),
     orderBy: { position: 'asc' },
     take,
+    indexed: true,
   })
 }
 
