@@ -1,8 +1,9 @@
 // The arithmetic. A rate or a time with nothing to go on is null.
+import quickselect from 'quickselect'
 import { addUsage, NO_USAGE, type Usage } from '../../protocol/usage.js'
 import type { AskStatus, Decision, ThreadStatus } from '../../store/models.js'
 import { ASK_TYPES, type AskFact, type AskType, type ThreadFact, type UsageFact } from './facts.js'
-import { paced } from './pace.js'
+import { listsBy, paced } from './pace.js'
 
 export interface Completion {
   closed: number
@@ -108,14 +109,16 @@ function completionOf(completed: number, closed: number): Completion {
 }
 
 function allAskFigures(facts: AskFact[]): AllAskFigures {
-  const ofType = (type: AskType): AskTypeFigures => ({
-    type,
-    ...askFigures(facts.filter((fact) => fact.type === type)),
-  })
-  return {
-    ...askFigures(facts),
-    byType: once(() => Promise.all(ASK_TYPES.map((type) => paced(facts.length, () => ofType(type))))),
+  async function byType(): Promise<AskTypeFigures[]> {
+    const lists = await listsBy(facts, (fact) => fact.type)
+    return Promise.all(
+      ASK_TYPES.map((type) => {
+        const some = lists.get(type) ?? []
+        return paced(some.length, () => ({ type, ...askFigures(some) }))
+      }),
+    )
   }
+  return { ...askFigures(facts), byType: once(byType) }
 }
 
 function askFigures(facts: AskFact[]): AskFigures {
@@ -131,15 +134,14 @@ function askFigures(facts: AskFact[]): AskFigures {
     if (fact.reachedPeople) reachedPeople++
     if (fact.answerMs !== null) times.push(fact.answerMs)
   }
-  const sorted = Float64Array.from(times).sort()
   return {
     total: facts.length,
     outcomes,
     reachedPeople,
     escalations,
     escalationRate: share(escalations, facts.length),
-    medianAnswerSeconds: percentileSeconds(sorted, 0.5),
-    p95AnswerSeconds: percentileSeconds(sorted, 0.95),
+    medianAnswerSeconds: percentileSeconds(times, 0.5),
+    p95AnswerSeconds: percentileSeconds(times, 0.95),
   }
 }
 
@@ -148,9 +150,13 @@ function share(part: number, whole: number): number | null {
 }
 
 /** Interpolates between the two nearest, as SQL's percentile_cont and a spreadsheet's PERCENTILE do. */
-function percentileSeconds(sortedMs: Float64Array, fraction: number): number | null {
-  const rank = (sortedMs.length - 1) * fraction
-  const [below, above] = [sortedMs[Math.floor(rank)], sortedMs[Math.ceil(rank)]]
-  if (below === undefined || above === undefined) return null
+function percentileSeconds(timesMs: number[], fraction: number): number | null {
+  if (timesMs.length === 0) return null
+  const rank = (timesMs.length - 1) * fraction
+  const place = Math.floor(rank)
+  quickselect(timesMs, place)
+  const below = timesMs[place]!
+  let above = timesMs[place + 1] ?? below
+  for (let i = place + 2; i < timesMs.length; i++) above = Math.min(above, timesMs[i]!)
   return Math.round(below + (above - below) * (rank % 1)) / 1000
 }

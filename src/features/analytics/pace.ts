@@ -14,6 +14,15 @@ export async function visitAll<Item>(items: Item[], visit: (item: Item, place: n
   }
 }
 
+export async function listsBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Promise<Map<Key, Item[]>> {
+  const lists = new Map<Key, Item[]>()
+  await visitAll(items, (item) => {
+    const key = keyOf(item)
+    if (!lists.get(key)?.push(item)) lists.set(key, [item])
+  })
+  return lists
+}
+
 let line: Promise<unknown> = Promise.resolve()
 let rowsInStep = 0
 

@@ -9,7 +9,7 @@ import { analyse, useOneOf, type Analysis, type AnalyticsFilter } from './analys
 import { labelOf, zoneNamed } from './calendar.js'
 import type { UsageFact } from './facts.js'
 import { totalOf } from './figures.js'
-import { visitAll } from './pace.js'
+import { listsBy, visitAll } from './pace.js'
 import type { RankArgs } from './ranking.js'
 import type { AnalyticsCall } from './scan.js'
 
@@ -41,11 +41,7 @@ export async function analyseUsage(view: View<AnalyticsCall>, filter: Maybe<Usag
 }
 
 async function totalsBy<Key>(facts: UsageFact[], keyOf: (fact: UsageFact) => Key): Promise<Map<Key, Usage>> {
-  const lists = new Map<Key, UsageFact[]>()
-  await visitAll(facts, (fact) => {
-    const key = keyOf(fact)
-    if (!lists.get(key)?.push(fact)) lists.set(key, [fact])
-  })
+  const lists = await listsBy(facts, keyOf)
   const totals = new Map<Key, Usage>()
   await visitAll([...lists], ([key, list]) => void totals.set(key, totalOf(list)))
   return totals
