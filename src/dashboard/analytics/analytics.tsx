@@ -24,7 +24,7 @@ type Overview = AnalyticsOverviewQuery['analytics']
 type List = 'agents' | 'runs' | 'questions'
 
 const MIN_POLL_SECONDS = 5
-/** A read goes through every selected row, so the page rests this many times as long as it took, and follows no events. */
+/** A read may go through every selected row, so the page rests this many times as long as it took, and follows no events. */
 const REST = 30
 const MAX_ROWS = 500
 
