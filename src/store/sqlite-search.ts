@@ -15,7 +15,7 @@ import {
   type Entry,
   type Lookup,
 } from './search-entries.js'
-import type { ThreadReader } from './sqlite-thread.js'
+import type { SqliteThread } from './sqlite-thread.js'
 
 /** A consultation comes again with its answer. */
 type Waiting = Entry & { replaces?: boolean }
@@ -88,7 +88,7 @@ export class SqliteIndex {
   }
 
   /** FTS5 merges the entries of every word with a prefix before it gives one, so this is left to another thread. */
-  find(lookup: Lookup, reader: ThreadReader): Promise<Candidate[]> {
+  find(lookup: Lookup, reader: SqliteThread): Promise<Candidate[]> {
     const { since, until, after, limit } = lookup
     try {
       this.db.transaction(() => this.catchUp())()

@@ -12,12 +12,17 @@ export interface Outcome {
   error?: { message: string; code: string | undefined }
 }
 
-/** Reads on a thread of its own, one statement at a time. It is for those that take long and cannot be cut into slices. */
-export class ThreadReader {
+export interface File {
+  path: string
+  readonly: boolean
+}
+
+/** Runs statements on a thread of its own, one at a time. It is for those that take long and cannot be cut into slices. */
+export class SqliteThread {
   private worker: Worker | undefined
   private last: Promise<unknown> = Promise.resolve()
 
-  constructor(private readonly path: string) {}
+  constructor(private readonly file: File) {}
 
   all<T>(job: Job): Promise<T[]> {
     const rows = this.last.then(async () => {
@@ -40,8 +45,8 @@ export class ThreadReader {
 
   private start(): Worker {
     // package.json maps this name to the built file, which a thread needs even when the rest runs from source.
-    const file = createRequire(import.meta.url).resolve('#sqlite-worker')
+    const script = createRequire(import.meta.url).resolve('#sqlite-worker')
     // An error also fails the statement under way, and the next starts another thread.
-    return new Worker(file, { workerData: this.path, execArgv: [] }).on('error', () => (this.worker = undefined))
+    return new Worker(script, { workerData: this.file, execArgv: [] }).on('error', () => (this.worker = undefined))
   }
 }

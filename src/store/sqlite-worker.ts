@@ -1,10 +1,11 @@
-// The thread behind `ThreadReader`.
+// The thread behind `SqliteThread`.
 import { parentPort, workerData } from 'node:worker_threads'
 import Sqlite from 'better-sqlite3'
-import type { Job, Outcome } from './sqlite-thread.js'
+import type { File, Job, Outcome } from './sqlite-thread.js'
 
 const port = parentPort!
-const db = new Sqlite(workerData as string, { readonly: true })
+const { path, readonly } = workerData as File
+const db = new Sqlite(path, { readonly, fileMustExist: true })
 
 function run({ sql, values }: Job): Outcome {
   try {

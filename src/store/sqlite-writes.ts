@@ -1,6 +1,7 @@
 // The one connection that writes.
 import type Sqlite from 'better-sqlite3'
 import { quoted, type Change } from './database.js'
+import { FULL_LOG } from './sqlite-checkpoints.js'
 import { openSqliteFile } from './sqlite-file.js'
 import type { SqliteIndex } from './sqlite-search.js'
 import { cacheBySql } from './statements.js'
@@ -12,8 +13,7 @@ export function connect(path: string): Sqlite.Database {
     db.pragma('journal_mode = WAL')
     // WAL's default, NORMAL, can lose commits when the power fails.
     db.pragma('synchronous = FULL')
-    // Busy threads rewrite the same index pages with every batch. A longer WAL copies each of them back less often.
-    db.pragma('wal_autocheckpoint = 8000')
+    db.pragma(`wal_autocheckpoint = ${FULL_LOG}`)
     db.pragma('journal_size_limit = 67108864')
     // Or deleted text and replaced secrets would stay in the file's free space.
     db.pragma('secure_delete = ON')

@@ -3,14 +3,15 @@ import { dirname } from 'node:path'
 import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3'
 import type Sqlite from 'better-sqlite3'
 import { StartupError } from '../base/errors.js'
-import { observed, type Database, type DatabaseOptions, type Session } from './database.js'
+import { observed, type Change, type Database, type DatabaseOptions, type Session } from './database.js'
 import { tryLock } from './file-lock.js'
 import { finder, type Find } from './find.js'
 import { PrismaClient } from './generated/sqlite/client.js'
 import { CREATE_LEDGER, pendingMigrations, READ_LEDGER } from './migrations.js'
+import { Checkpoints } from './sqlite-checkpoints.js'
 import { SqliteIndex } from './sqlite-search.js'
 import { cacheBySql } from './statements.js'
-import { ThreadReader } from './sqlite-thread.js'
+import { SqliteThread } from './sqlite-thread.js'
 import { committer, connect, encode } from './sqlite-writes.js'
 
 const findWith = finder({
@@ -46,8 +47,13 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
     })
   const revisionOf = db.prepare<[string], string>('SELECT "revision" FROM "Workspace" WHERE "id" = ?').pluck()
   const index = new SqliteIndex(db)
-  const searcher = new ThreadReader(path)
-  const commit = committer(db, index)
+  const searcher = new SqliteThread({ path, readonly: true })
+  const checkpoints = new Checkpoints(db)
+  const store = committer(db, index)
+  const commit = (changes: Change[]): void => {
+    store(changes)
+    void checkpoints.afterCommit()
+  }
 
   // No other process writes, and a workspace has one batch under way at a time. That is the lock, so the
   // transaction itself need only span the write, which runs to its end without yielding.
@@ -75,7 +81,7 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
     search: async (lookup) => index.find(lookup, searcher),
     transaction: (work) => work(session),
     async close() {
-      await Promise.all([reader.$disconnect(), writersReader.$disconnect(), searcher.close()])
+      await Promise.all([reader.$disconnect(), writersReader.$disconnect(), searcher.close(), checkpoints.close()])
       db.close()
       unlock()
     },
