@@ -3,7 +3,7 @@ import { SendMessageRequest } from '@a2a-js/sdk'
 import { ClientFactory } from '@a2a-js/sdk/client'
 import { Parley } from '../src/client/index.js'
 import { times } from './api.js'
-import { atLeast, figure, isCluster, load, median, milliseconds, type Backend, type Finding } from './measure.js'
+import { alternate, atLeast, figure, isCluster, load, milliseconds, type Backend, type Finding } from './measure.js'
 import { ADMIN_TOKEN, startParley, startScript } from './servers.js'
 import { text } from './texts.js'
 
@@ -57,32 +57,21 @@ export async function peer(backend: Backend): Promise<Finding[]> {
     { log() {} },
   )
   try {
-    const sides = [throughParley(await admin.registerAgent('Parent')), await throughA2a(a2a.url)].map((delegate) => ({
-      delegate,
-      rates: [] as number[],
-      waits: [] as number[],
-    }))
-    // The first round is the warm-up.
-    for (let round = 0; round <= ROUNDS; round++)
-      for (const { delegate, rates } of sides) {
-        const { rate } = await load(
-          times(CLIENTS, () => () => delegate(FEW_UPDATES)),
-          SECONDS,
-        )
-        if (round > 0) rates.push(rate)
-      }
-    for (let round = 0; round < LONG_ROUNDS; round++)
-      for (const { delegate, waits } of sides) waits.push(await milliseconds(() => delegate(MANY_UPDATES)))
-
-    const [ownRate, peerRate] = sides.map(({ rates }) => median(rates)) as [number, number]
-    const [ownWait, peerWait] = sides.map(({ waits }) => median(waits)) as [number, number]
+    const sides = [throughParley(await admin.registerAgent('Parent')), await throughA2a(a2a.url)]
+    const [ownRate, peerRate] = await alternate(sides, ROUNDS, async (delegate) => {
+      const clients = times(CLIENTS, () => () => delegate(FEW_UPDATES))
+      return (await load(clients, SECONDS)).rate
+    })
+    const [ownWait, peerWait] = await alternate(sides, LONG_ROUNDS, (delegate) =>
+      milliseconds(() => delegate(MANY_UPDATES)),
+    )
     const alone = !isCluster(settings)
     return [
       atLeast(
         `tasks of 13 messages, ${CLIENTS} clients, against the A2A SDK's server on SQLite`,
         ownRate / peerRate,
         'times',
-        alone ? 2 : undefined,
+        alone ? 2.5 : 1.2,
         `${figure(ownRate)}/s against ${figure(peerRate)}/s`,
       ),
       atLeast(

@@ -6,7 +6,7 @@ import { Parley } from 'parley-hub/client'
 import { createDatabaseOn, startPostgres } from '../test/support/services.js'
 import { call, register, times } from './api.js'
 import { bullmqOn, installBullmq } from './bullmq.js'
-import { atLeast, atMost, figure, isCluster, load, median, type Backend, type Finding } from './measure.js'
+import { alternate, atLeast, atMost, figure, isCluster, load, median, type Backend, type Finding } from './measure.js'
 import type { Setup } from './queue-worker.js'
 import { ADMIN_TOKEN, startParley } from './servers.js'
 import { text } from './texts.js'
@@ -106,12 +106,8 @@ export async function queue(backend: Backend): Promise<Finding[]> {
   const settings = await backend()
   const cluster = isCluster(settings)
   const sides = [await parleySide(settings), await bullmqSide()] as const
-  /** The medians of alternating rounds, the first of which is the warm-up. */
   async function compare(measure: (side: Side) => Promise<number>, unit: string): Promise<[number, string]> {
-    const all = sides.map((): number[] => [])
-    for (let round = 0; round <= ROUNDS; round++)
-      for (const [i, side] of sides.entries()) all[i]!.push(await measure(side))
-    const [own, other] = all.map((values) => median(values.slice(1))) as [number, number]
+    const [own, other] = await alternate(sides, ROUNDS, measure)
     return [own / other, `${figure(own)}${unit} against ${figure(other)}${unit}`]
   }
   try {

@@ -33,8 +33,8 @@ export function followThread(
     const after = args.after == null ? 0n : (await checkCursor(call, args.after, threadId)).position
     const closing = { workspaceId: call.caller.workspaceId, threadId, kind: 'THREAD_CLOSED' } as const
     // A closed thread has nothing more to tell, unless the event of its closing is still to come.
-    let closed =
-      status !== 'ACTIVE' && (await call.reader.event.count({ where: { ...closing, position: { gt: after } } })) === 0
+    const toCome = { where: { ...closing, position: { gt: after } }, select: { kind: true }, take: 1 } as const
+    let closed = status !== 'ACTIVE' && (await call.find('Event', toCome)).length === 0
     const untilClosed = (events: Event[]): Event[] => {
       const closedAt = events.findIndex(({ kind }) => kind === 'THREAD_CLOSED')
       if (closedAt < 0) return events
