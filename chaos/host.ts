@@ -1,6 +1,6 @@
 // One SDK worker of the chaos run. It prints a line when it is ready, and for each thing that the checker counts.
 import { setTimeout as pause } from 'node:timers/promises'
-import { Parley, ParleyError, type Turn } from '../src/client/index.js'
+import { Parley, ParleyError, type Turn } from 'parley-hub/client'
 import { signature } from './task-history.js'
 
 const parley = new Parley({ connectSeconds: Infinity })

@@ -114,5 +114,7 @@ if (!passed) {
   writeFileSync(file, logged.join('\n'))
   console.error(`The nodes' warnings and errors are in ${file}.`)
 }
+if (passed && options.without)
+  console.error(`The run was too short to miss the ${options.without}, or did not take that out.`)
 console.log(passed ? 'Every promise held.' : 'FAILED')
 process.exit(passed ? 0 : 1)

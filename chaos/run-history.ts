@@ -5,8 +5,8 @@ import { repeats, type Findings } from './findings.js'
 export interface BudgetReading {
   limit: number
   used: number
-  /** How many attempts at the tasks that spend had begun. Each can have one report in flight. */
-  spenders: number
+  /** How many reports the attempts that had begun could make before they heard of a pause: as a rule, one each. */
+  inFlight: number
 }
 
 export interface StoredRun {
@@ -68,7 +68,7 @@ export function judgeRuns({ expected, runs }: RunHistory): Findings {
     wrongTotals: runs.filter((run) => run.tokens !== spentByTasks(run)),
     // The report that reaches the limit is one of those in flight.
     budgetsPassed: runs.filter(({ readings }) =>
-      readings.some(({ limit, used, spenders }) => used >= limit + spenders),
+      readings.some(({ limit, used, inFlight }) => used >= limit + inFlight),
     ),
   }
 }

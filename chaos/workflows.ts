@@ -1,6 +1,6 @@
 // Runs of one workflow, which spend more than their budget, and a person who raises it each time that they pause.
 import { setTimeout as pause } from 'node:timers/promises'
-import type { Data } from '../bench/api.js'
+import type { Data, Refused } from '../bench/api.js'
 import { allPages, PAGE_INFO, type Client } from './clients.js'
 import { SPENDERS, type BudgetReading, type RunHistory, type StoredRun } from './run-history.js'
 
@@ -26,7 +26,7 @@ const DEFINITION = {
 
 const STATE = 'query ($key: String!) { run(key: $key) { outcome pause { ask { id } } } }'
 const SPENDING = `query ($key: String!) { run(key: $key) { budget { tokens } budgetUsed { tokens }
-  stages { nodes { name threads { nodes { attempts { number } } } } } } }`
+  stages { nodes { name threads { nodes { status attempts { outcome } } } } } } }`
 const STAGES = `query ($after: String) { stages(first: 500, after: $after) { ${PAGE_INFO} nodes { run { key } } } }`
 const RUN = `query ($key: String!) { run(key: $key) { key inputs outcome usage { inputTokens }
   stages { nodes { name status threads { nodes { result usage { inputTokens } messages(first: 1) { nodes { content } } } } } } } }`
@@ -40,8 +40,20 @@ export async function startWorkflows(parent: Client, admin: Client) {
   async function readBudget(key: string): Promise<void> {
     const { budget, budgetUsed, stages } = (await admin.ask(SPENDING, { key })).run
     const tasks: Data[] = stages.nodes.find(({ name }: Data) => name === 'build').threads.nodes
-    const spenders = tasks.flatMap(({ attempts }) => attempts).length
-    readings.set(key, [...(readings.get(key) ?? []), { limit: budget.tokens, used: budgetUsed.tokens, spenders }])
+    // A worker that has yet to hear of its loss is told of a pause only while the task is open.
+    const inFlight = tasks
+      .flatMap(({ status, attempts }) => attempts.map(({ outcome }: Data) => outcome === 'LOST' && status !== 'ACTIVE'))
+      .reduce((total, unaware) => total + (unaware ? REPORTS : 1), 0)
+    readings.set(key, [...(readings.get(key) ?? []), { limit: budget.tokens, used: budgetUsed.tokens, inFlight }])
+  }
+
+  /** The question is withdrawn if the run's last result comes in meanwhile. */
+  async function approve(askId: string): Promise<void> {
+    try {
+      await admin.change('answer', { askId, answer: 'Go on', decision: 'APPROVED', idempotencyKey: askId })
+    } catch (error) {
+      if (((error as Error).cause as Refused).code !== 'CONFLICT') throw error
+    }
   }
 
   return {
@@ -57,7 +69,7 @@ export async function startWorkflows(parent: Client, admin: Client) {
         const askId = run.pause?.ask?.id
         if (!askId) continue
         await readBudget(key)
-        await admin.change('answer', { askId, answer: 'Go on', decision: 'APPROVED', idempotencyKey: askId })
+        await approve(askId)
       }
       await readBudget(key)
     },

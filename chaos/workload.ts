@@ -4,12 +4,14 @@ import { mutate, register, times, type Data } from '../bench/api.js'
 import { ADMIN_TOKEN } from '../bench/servers.js'
 import { allPages, clientOf, follow, PAGE_INFO, readLog } from './clients.js'
 import type { History, Logged, Sent } from './history.js'
+import { options } from './options.js'
 
 const WRITERS = 8
 /** Between one writer's requests. */
 const PACE_MS = 60
-/** The most messages in a request, while the writers keep up with the faults and while they are behind. */
-const BATCH = { steady: 8, behind: 120 }
+/** The most messages in a request, and the same while a large run is behind its faults. */
+const BATCH = 8
+const LARGE_BATCH = Math.min(120, options.messages / 5000)
 /** Short, so that writes are tried again while their first try may still be under way. */
 const PATIENCE_MS = 2000
 const DEADLINE_PACE_MS = 400
@@ -40,7 +42,7 @@ export async function startWorkload(urls: [string, string], random: () => number
   const subscribers = (
     [
       ['the admin on a WebSocket, reading each message', ADMIN_TOKEN, 'websocket', `id ${SUBJECTS}`, urls],
-      ['the parent on SSE', parent, 'sse', 'id', urls.toReversed()],
+      ['another writer on SSE', writers[1]!.token, 'sse', 'id', urls.toReversed()],
       ['one writer on a WebSocket', writers[0]!.token, 'websocket', 'id', urls.toReversed()],
     ] as const
   ).map(([name, token, transport, selection, order]) => {
@@ -50,13 +52,15 @@ export async function startWorkload(urls: [string, string], random: () => number
     return { name, token, saw, stop: follow({ urls: order, token, transport, selection, after: start, onEvent }) }
   })
 
-  let running = true
+  let [running, timing] = [true, false]
   const acknowledged: Sent[] = []
   const deadlines: History['deadlines'] = []
   async function write({ token, threadId }: (typeof writers)[number]): Promise<void> {
-    const writer = clientOf(urls, token, PATIENCE_MS)
+    // Large batches that are given up on too soon would only put the writers further behind.
+    const [hasty, patient] = [clientOf(urls, token, PATIENCE_MS), clientOf(urls, token)]
     while (running) {
-      const most = acknowledged.length < due() ? BATCH.behind : BATCH.steady
+      const hurry = LARGE_BATCH > BATCH && !timing && acknowledged.length < due()
+      const [writer, most] = hurry ? [patient, LARGE_BATCH] : [hasty, BATCH]
       const messages = times(1 + Math.floor(random() * most), () => {
         const key = randomUUID()
         return { threadId, type: random() < 0.5 ? 'STATUS' : 'CHAT', content: key, idempotencyKey: key }
@@ -106,6 +110,7 @@ export async function startWorkload(urls: [string, string], random: () => number
 
     /** Milliseconds from sending on one node to a subscriber on the other, the worst of three. */
     async timeDelivery(): Promise<number> {
+      timing = true
       let arrived = (): void => {}
       const { cursor: after } = await admin.ask('{ cursor }')
       const filter = { threadId: prober.threadId }
@@ -125,7 +130,8 @@ export async function startWorkload(urls: [string, string], random: () => number
         delays.push(performance.now() - sent)
       }
       stop()
-      // The first may have been replayed, and includes connecting.
+      timing = false
+      // The first may have been replayed, and includes connecting and the last large batches.
       return Math.max(...delays.slice(1))
     },
 

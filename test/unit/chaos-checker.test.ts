@@ -115,7 +115,7 @@ function soundRuns() {
     stage('extra'),
     stage('sum', task('Sum A B C', 'S')),
   ]
-  const readings = [{ limit: 5, used: 7, spenders: 3 }]
+  const readings = [{ limit: 5, used: 7, inFlight: 3 }]
   const run = { key: 'k', title: 'w1', outcome: 'SUCCEEDED', stages, tokens: 18, readings }
   return { expected: ['w1'], runs: [run], run, stages }
 }
