@@ -5,6 +5,7 @@ import type { OwnClock } from './clocks.js'
 import type { Cluster, Node } from './cluster.js'
 import type { Worker } from './crew.js'
 import { announce } from './findings.js'
+import { options } from './options.js'
 
 /** Past every lease, idle time and deadline of a task. */
 const JUMP_MS = 2 * 86_400_000
@@ -109,6 +110,12 @@ async function jump(clock: OwnClock, ms: number, meanwhile: () => Promise<unknow
 
 function isCommitted(answer: Buffer): boolean {
   return COMMITTED.some((words) => answer.includes(words))
+}
+
+/** The names that have the word of `--only` in them, or all if none has. */
+export function picked(names: string[]): string[] {
+  const matching = names.filter((name) => name.includes(options.only ?? ''))
+  return matching.length > 0 ? matching : names
 }
 
 /** Draws without putting back, so that even a short run meets every kind. */

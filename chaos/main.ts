@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
 import { retries } from './clients.js'
 import { startCluster } from './cluster.js'
-import { deckOf, FAULTS, FILL_THE_DISK } from './faults.js'
+import { deckOf, FAULTS, FILL_THE_DISK, picked } from './faults.js'
 import { announce, printFindings } from './findings.js'
 import { judge } from './history.js'
 import { startOffice } from './office.js'
@@ -18,7 +18,7 @@ const MAX_RECOVERY_MS = 5000
 const MAX_DELIVERY_MS = 1000
 const MAX_RUN_MS = 40 * 60_000
 
-const { seed, messages, faults, tasks, lease, only = '' } = options
+const { seed, messages, faults, tasks, lease } = options
 
 /** A linear congruential generator. The seed fixes the faults and their lengths; timing still differs between runs. */
 function seeded(start: number): () => number {
@@ -38,9 +38,8 @@ let faultsBegun = 0
 async function injectFaults(workload: Workload | undefined): Promise<void> {
   const random = seeded(seed)
   if (!cluster.disk) console.log('The full disk is left out, since it needs Linux with user namespaces.')
-  const names = Object.keys(FAULTS).filter((name) => name.includes(only) && (cluster.disk || name !== FILL_THE_DISK))
-  if (names.length === 0) throw new Error(`No fault has "${only}" in its name.`)
-  const draw = deckOf(names, random)
+  const names = Object.keys(FAULTS).filter((name) => cluster.disk || name !== FILL_THE_DISK)
+  const draw = deckOf(picked(names), random)
   while (faultsBegun < faults) {
     await pause(500 + random() * 1000)
     const name = draw()

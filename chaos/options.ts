@@ -22,5 +22,5 @@ if (problem) {
   process.exit(2)
 }
 
-/** `without` takes a safeguard out, to show that the run then fails. `only` picks the cluster's faults by a word. */
+/** `without` takes a safeguard out, to show that the run then fails. `only` picks faults by a word. */
 export const options = { ...sizes, without, only }

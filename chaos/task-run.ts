@@ -1,7 +1,7 @@
 // Gives out tasks while workers are killed, frozen and cut off, and reports what became of them.
 import { setTimeout as pause } from 'node:timers/promises'
 import type { Worker } from './crew.js'
-import { deckOf, KILL_A_WORKER, withWrongClock, WORKER_FAULTS } from './faults.js'
+import { deckOf, KILL_A_WORKER, picked, withWrongClock, WORKER_FAULTS } from './faults.js'
 import { announce, printFindings, tally } from './findings.js'
 import type { Office } from './office.js'
 import { judgeRuns, type StoredRun } from './run-history.js'
@@ -35,8 +35,9 @@ export async function runTasks(
   let othersEnded = false
 
   async function injectFaults(victims: Worker[], random: () => number): Promise<void> {
-    const draw = deckOf(Object.keys(WORKER_FAULTS), random)
-    for (let i = 0; i < Object.keys(WORKER_FAULTS).length || !othersEnded || office.progress().done < count; i++) {
+    const names = picked(Object.keys(WORKER_FAULTS))
+    const draw = deckOf(names, random)
+    for (let i = 0; i < names.length || !othersEnded || office.progress().done < count; i++) {
       await pause(500 + random() * leaseSeconds * 400)
       const [name, victim, ms] = [draw(), victims[Math.floor(random() * victims.length)]!, 300 + random() * 1200]
       for (const pid of crew.programs()) programs.add(pid)
