@@ -7,7 +7,7 @@ const AT_ONCE = 10
 
 const DEFINITION = {
   stages: {
-    plan: { agent: 'Worker', task: 'Plan', output: { type: 'array' } },
+    plan: { agent: 'Worker', task: 'Plan', outputSchema: { type: 'array' } },
     build: { needs: ['plan'], each: 'stages.plan.output', agent: 'Worker', task: 'Build {{ item }}' },
     report: { needs: ['build'], agent: 'Worker', task: '{{ stages.build.result }}' },
   },

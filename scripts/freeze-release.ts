@@ -23,6 +23,11 @@ const QUERIES = {
   inbox: '{ inbox { nodes { id reason priority } } }',
   search: '{ search(text: "배송") { nodes { message { id } consultation { id } } } }',
   webhooks: '{ webhooks { nodes { id url status } } }',
+  work: `{ threads { nodes {
+    id state retries outputSchema reviewers { name } attempts { number worker outcome }
+    steps { nodes { title kind status output } } usage { cost inputTokens } run { workflow inputs budget { cost } }
+  } } }`,
+  workflow: '{ workflow(name: "ship") { id definition } }',
   workspace: '{ workspace { id name settings { maxQuestions } } }',
 }
 
@@ -72,9 +77,32 @@ async function tellStory(url: string): Promise<{ token: string; input: object; m
   }
   const { message } = await analyst('sendMessage', input, 'message { id }')
   await admin('startConversation', { participants: ['Architect'], content: 'How is it going?' })
+  await beginWorkflow(url)
   // Nothing follows it, so it is never called.
   await admin('createWebhook', { url: 'http://127.0.0.1:9/parley', kinds: ['AGENT_RETIRED'] })
   return { token, input, messageId: message.id }
+}
+
+/** A run whose first task a worker holds, with a step and its cost. */
+async function beginWorkflow(url: string): Promise<void> {
+  const coder = await register(url, 'Coder')
+  const build = {
+    agent: 'Coder',
+    task: '{{ inputs.goal }}',
+    retries: 1,
+    reviewers: ['Architect'],
+    outputSchema: { type: 'string' },
+  }
+  const stages = { build, announce: { needs: ['build'], approval: true, agent: 'Coder', task: 'Announce it' } }
+  const definition = { inputs: { goal: {} }, budget: { cost: 5 }, stages }
+  await mutate(url, ADMIN_TOKEN, 'saveWorkflow', { name: 'ship', definition })
+  await mutate(url, ADMIN_TOKEN, 'startWorkflow', { name: 'ship', run: 'second', inputs: { goal: 'A cart' } })
+  const claim = { worker: 'laptop', sequence: 1 }
+  const { turns } = await mutate(url, coder, 'claimTurns', claim, 'turns { token thread { id } }')
+  const [{ token, thread }] = turns
+  const steps = [{ key: 'test', kind: 'EXECUTE', title: 'npm test', status: 'SUCCEEDED', output: 'All pass' }]
+  await mutate(url, token, 'reportSteps', { threadId: thread.id, steps })
+  await mutate(url, token, 'reportUsage', { threadId: thread.id, model: 'small', inputTokens: 900, cost: 0.25 })
 }
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'))
@@ -85,8 +113,8 @@ if (existsSync(folder)) {
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'parley-freeze-'))
-const postgres = await startPostgres({ durable: false })
 const server = await startParley({ PARLEY_DATA_DIR: scratch, PARLEY_WEBHOOK_NETWORKS: 'loopback' })
+const postgres = await startPostgres({ durable: false })
 const parley = (...args: string[]): Buffer =>
   execFileSync(process.execPath, ['dist/cli/main.js', ...args], {
     env: { PARLEY_URL: server.url, PARLEY_TOKEN: ADMIN_TOKEN, PARLEY_DATA_DIR: scratch },

@@ -38,3 +38,4 @@ export {
   type MessageOptions,
   type QuestionOptions,
 } from './actions/work.js'
+export { WorkflowRun, type WorkflowOptions } from './workflow-run.js'

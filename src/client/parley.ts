@@ -11,6 +11,7 @@ import { readThread } from './connection/reading.js'
 import { followInbox } from './connection/streams.js'
 import type { Abortable, Actor, Agent, Draft, Event, InboxItem, Repeatable, Thread } from './base/types.js'
 import { Work } from './actions/work.js'
+import { WorkflowRun, type WorkflowOptions } from './workflow-run.js'
 
 /** One actor's way to a Parley server. */
 export class Parley extends Actions {
@@ -45,6 +46,18 @@ export class Parley extends Actions {
     const input = this.keyed({ participants, content, ...rest }, idempotencyKey)
     const { startConversation } = await this.request(api.StartConversationDocument, { input }, signal)
     return this.follow(startConversation.thread.id, { signal })
+  }
+
+  /** Starts the saved workflow of that name, or else the `definition` that is given. */
+  async startWorkflow(
+    name: string,
+    inputs: Record<string, string | number | boolean> = {},
+    options: WorkflowOptions<this> = {},
+  ): Promise<WorkflowRun<this>> {
+    const { definition, run, idempotencyKey, ...handlers } = options
+    const input = this.keyed({ name, inputs, definition, run }, idempotencyKey)
+    const { startWorkflow } = await this.request(api.StartWorkflowDocument, { input }, options.signal)
+    return new WorkflowRun(this, startWorkflow.run.key, handlers)
   }
 
   thread(id: string, { signal }: Abortable = {}): Promise<Thread> {

@@ -10,7 +10,7 @@ workflows:
   feature:
     inputs: { goal: {} }
     stages:
-      plan: { agent: Planner, task: 'Plan {{ inputs.goal }}', output: { type: array, items: { type: string } } }
+      plan: { agent: Planner, task: 'Plan {{ inputs.goal }}', outputSchema: { type: array, items: { type: string } } }
       build: { needs: [plan], each: stages.plan.output, agent: Coder, task: '{{ item }}', retries: 2, reviewers: [Reviewer] }
       ship: { needs: [build], approval: true, agent: Announcer, task: 'Ready to merge: {{ inputs.goal }}' }
 `

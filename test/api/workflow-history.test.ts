@@ -3,7 +3,7 @@ import { exportRecords, importRecords } from '../support/records.js'
 import { configure, DAY, prune } from '../support/retention.js'
 import { startWorkflows } from '../support/workflows.js'
 
-const plan = { agent: 'Planner', task: 'Plan', output: { type: 'array' }, retries: 1, reviewers: ['Coder'] }
+const plan = { agent: 'Planner', task: 'Plan', outputSchema: { type: 'array' }, retries: 1, reviewers: ['Coder'] }
 const ship = { needs: ['plan'], agent: 'Judge', task: 'Ship {{ stages.plan.result }}' }
 
 test("a workflow's graph, rules and verdicts survive an export", async () => {

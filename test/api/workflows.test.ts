@@ -7,7 +7,7 @@ import { startStage, statusesOf } from '../support/stages.js'
 import { startWorkflows } from '../support/workflows.js'
 
 const LIST = { type: 'array', items: { type: 'string' } }
-const plan = { agent: 'Planner', task: 'Plan {{ inputs.goal }} in {{ inputs.most }}', output: LIST }
+const plan = { agent: 'Planner', task: 'Plan {{ inputs.goal }} in {{ inputs.most }}', outputSchema: LIST }
 const build = { needs: ['plan'], each: 'stages.plan.output', agent: 'Coder', task: '{{ index }}: {{ item }}' }
 const ship = { needs: ['build'], agent: 'Judge', task: 'Ship {{ stages.plan.output }}' }
 const FEATURE = { inputs: { goal: {}, most: { default: 6 } }, stages: { plan, build, ship } }
@@ -51,7 +51,7 @@ test("a judge's no fails its stage, and each cancelled stage names that one", as
   const { start, finish, tasks, stages, outcome } = await startWorkflows()
   const task = '{% for one in stages.assess.results %}{{ one.agent }}: {{ one.result }}; {% endfor %}'
   const after = (name) => ({ needs: [name], agent: 'Coder', task: 'Go on' })
-  const judge = { needs: ['assess'], agent: 'Judge', task, output: { type: 'object' }, require: 'output.agreed' }
+  const judge = { needs: ['assess'], agent: 'Judge', task, outputSchema: { type: 'object' }, require: 'output.agreed' }
   const assess = { agents: ['Planner', 'Coder', 'Judge'], quorum: 2, task: 'Assess' }
   await start({ stages: { assess, judge, ship: after('judge'), tell: after('ship') } })
   await finish('assess', 'Yes', new Error(), 'No')
@@ -124,7 +124,7 @@ describe('mistakes', () => {
       [{ if: 'inputs.most = 3' }, 'if', 'not one whole expression'],
       [{ if: '{{ inputs.most }}' }, 'if', 'leave out'],
       [{ reviewers: ['Coder'] }, 'reviewers.0', 'own work'],
-      [{ output: { type: 'list' } }, 'output', 'JSON Schema'],
+      [{ outputSchema: { type: 'list' } }, 'outputSchema', 'JSON Schema'],
       [{ agent: 'Codr' }, '', 'Coder'],
     ]) {
       const { problems } = await refusal(start(withBuild(change), { goal: 'x' }))

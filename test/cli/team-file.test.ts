@@ -70,8 +70,8 @@ const MISTAKES = [
   ["'{{ stages.plan.result }}'", '{{ stages.plan.result }}', '16: YAML takes a text that begins with { for a mapping'],
   [
     'capability: code',
-    'capability: code\n        output: { type: lst }',
-    '16: workflows.feature.stages.build.output: This is not a usable JSON Schema',
+    'capability: code\n        outputSchema: { type: lst }',
+    '16: workflows.feature.stages.build.outputSchema: This is not a usable JSON Schema',
   ],
   [
     '{ goal: }',

@@ -308,3 +308,31 @@ test('with wait: false an ask comes back open, and the same key with a wait find
   await expert.answer(asks[0], 'Yes')
   expect((await parley.consult('Expert', 'Safe?', { idempotencyKey: 'safe' })).answer).toBe('Yes')
 })
+
+test("a workflow gives each stage's results, or the stage that failed, and can be aborted", async () => {
+  const { architect, coder } = await team()
+  await hosted(coder, () => async (task) => {
+    if (task.content === 'break') throw new Error('It broke')
+    return task.content === 'ask' ? (await task.ask('Which?')).answer : `${task.content}!`
+  })
+  const definition = {
+    inputs: { word: {} },
+    stages: {
+      first: { agent: 'Dir-Code', task: '{{ inputs.word }}' },
+      never: { if: false, agent: 'Dir-Code', task: 'Skip' },
+      last: { needs: ['first'], agent: 'Dir-Code', task: '{{ stages.first.result }}' },
+    },
+  }
+  const start = (word: string, options = {}) =>
+    sdk(architect).startWorkflow('two', { word }, { definition, ...options })
+
+  const answered = await start('ask', { run: 'mine', onQuestion: () => 'SSO' })
+  expect([answered.key, await answered.result()]).toEqual(['mine', { first: ['SSO'], never: [], last: ['SSO!'] }])
+  await expect((await start('break')).result()).rejects.toMatchObject({
+    code: 'STAGE_FAILED',
+    stage: { name: 'first' },
+  })
+  const waiting = await start('ask')
+  await waiting.abort('Not needed')
+  expect((await waiting.ended()).last.stage.status).toBe('CANCELLED')
+})

@@ -1,6 +1,7 @@
 // How `parley run` chooses the definition that it starts.
 import { ParleyError } from '../../client/base/errors.js'
 import { newKey } from '../../client/base/keys.js'
+import { StartWorkflowDocument } from '../../client/generated/operations.js'
 import type { BudgetLimits } from '../../protocol/budget.js'
 import type { Definition } from '../../protocol/workflows/definition.js'
 import { unknownName } from '../../protocol/workflows/problems.js'
@@ -44,7 +45,7 @@ export async function startRun(session: Session, asked: string, start: Start): P
     attempt,
     idempotencyKey,
   }
-  const starting = session.request(api.StartWorkflowDocument, { input })
+  const starting = session.request(StartWorkflowDocument, { input })
   return (await (own ? starting.catch(atLines(file!, own)) : starting)).startWorkflow.run.key
 }
 

@@ -125,7 +125,7 @@ export function addSteering(program: Command, io: Io): void {
 async function abortRun(session: Session, run: string, words: string[]): Promise<void> {
   if (/^(thr|ask|stg)_\w+$/.test(words[0] ?? '')) throw usage('Give an id or --run, not both.')
   const reason = await optionalTextFrom(session, words, 'the reason')
-  await session.request(api.AbortRunDocument, { input: { run, reason } })
+  await session.request(sdk.AbortRunDocument, { input: { run, reason } })
   session.done({ key: run }, `The run ${run} is aborted.`)
 }
 

@@ -107,9 +107,10 @@ async function schemaProblems({ workflows }: TeamFile): Promise<Problem[]> {
   const problems: Problem[] = []
   try {
     for (const [name, { stages }] of Object.entries(workflows))
-      for (const [stage, { output }] of Object.entries(stages)) {
-        const why = output && (await checker.check({ id: '', workspaceId: '' }, { schema: JSON.stringify(output) }))
-        const path = ['workflows', name, 'stages', stage, 'output']
+      for (const [stage, { outputSchema }] of Object.entries(stages)) {
+        const why =
+          outputSchema && (await checker.check({ id: '', workspaceId: '' }, { schema: JSON.stringify(outputSchema) }))
+        const path = ['workflows', name, 'stages', stage, 'outputSchema']
         if (why) problems.push({ path, message: `This is not a usable JSON Schema: ${why}.` })
       }
   } finally {

@@ -2126,13 +2126,6 @@ export type ResumeMutationVariables = Exact<{
 
 export type ResumeMutation = { resume: { __typename: 'ResumePayload' } };
 
-export type AbortRunMutationVariables = Exact<{
-  input: AbortRunInput;
-}>;
-
-
-export type AbortRunMutation = { abortRun: { __typename: 'AbortRunPayload' } };
-
 export type TeamSettingQueryVariables = Exact<{ [key: string]: never; }>;
 
 
@@ -2158,13 +2151,6 @@ export type DeleteWorkflowMutationVariables = Exact<{
 
 
 export type DeleteWorkflowMutation = { deleteWorkflow: { name: string } };
-
-export type StartWorkflowMutationVariables = Exact<{
-  input: StartWorkflowInput;
-}>;
-
-
-export type StartWorkflowMutation = { startWorkflow: { run: { key: string } } };
 
 export type RerunWorkflowMutationVariables = Exact<{
   input: RerunWorkflowInput;
@@ -6289,13 +6275,6 @@ export const ResumeDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<ResumeMutation, ResumeMutationVariables>;
-export const AbortRunDocument = new TypedDocumentString(`
-    mutation AbortRun($input: AbortRunInput!) {
-  abortRun(input: $input) {
-    __typename
-  }
-}
-    `) as unknown as TypedDocumentString<AbortRunMutation, AbortRunMutationVariables>;
 export const TeamSettingDocument = new TypedDocumentString(`
     query TeamSetting {
   workspace {
@@ -6341,15 +6320,6 @@ export const DeleteWorkflowDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<DeleteWorkflowMutation, DeleteWorkflowMutationVariables>;
-export const StartWorkflowDocument = new TypedDocumentString(`
-    mutation StartWorkflow($input: StartWorkflowInput!) {
-  startWorkflow(input: $input) {
-    run {
-      key
-    }
-  }
-}
-    `) as unknown as TypedDocumentString<StartWorkflowMutation, StartWorkflowMutationVariables>;
 export const RerunWorkflowDocument = new TypedDocumentString(`
     mutation RerunWorkflow($input: RerunWorkflowInput!) {
   rerunWorkflow(input: $input) {

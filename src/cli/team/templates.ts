@@ -43,7 +43,7 @@ workflows:
       plan:
         agent: Planner
         task: 'Split this into at most {{ inputs.most }} tasks: {{ inputs.goal }}'
-        output: { type: array, items: { type: string } } # a JSON Schema for the result
+        outputSchema: { type: array, items: { type: string } } # the result must fit it, and is then its output
       build:
         needs: [plan]
         each: stages.plan.output
@@ -64,7 +64,7 @@ workflows:
           Do these agree that it does?
           {% for one in stages.assess.results %}{{ one.agent }}: {{ one.result }}
           {% endfor %}
-        output: { type: object, required: [agreed], properties: { agreed: { type: boolean } } }
+        outputSchema: { type: object, required: [agreed], properties: { agreed: { type: boolean } } }
         require: output.agreed # or the stage fails
       ship:
         needs: [judge]
@@ -92,7 +92,7 @@ function round(name: string, needs: string | undefined, task: string, agreed: st
           {% for one in stages.${name}.results %}## {{ one.agent }}
           {{ one.result }}
           {% endfor %}
-        output:
+        outputSchema:
           type: object
           required: [agreed, consensus]
           properties: { agreed: { type: boolean }, consensus: ${value} }

@@ -2857,6 +2857,28 @@ export type ReadLimitsQueryVariables = Exact<{ [key: string]: never; }>;
 
 export type ReadLimitsQuery = { limits: { maxBatchSize: number, maxContentBytes: number, maxAttachmentBytes: number, maxRequestBytes: number } };
 
+export type StartWorkflowMutationVariables = Exact<{
+  input: StartWorkflowInput;
+}>;
+
+
+export type StartWorkflowMutation = { startWorkflow: { run: { key: string } } };
+
+export type AbortRunMutationVariables = Exact<{
+  input: AbortRunInput;
+}>;
+
+
+export type AbortRunMutation = { abortRun: { __typename: 'AbortRunPayload' } };
+
+export type WorkflowStagesQueryVariables = Exact<{
+  key: Scalars['String']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type WorkflowStagesQuery = { run?: { stages: { nodes: Array<{ id: string, ofWorkflow: boolean, replaced: boolean }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } } } | null };
+
 export class TypedDocumentString<TResult, TVariables>
   extends String
   implements DocumentTypeDecoration<TResult, TVariables>
@@ -5667,3 +5689,38 @@ export const ReadLimitsDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<ReadLimitsQuery, ReadLimitsQueryVariables>;
+export const StartWorkflowDocument = new TypedDocumentString(`
+    mutation StartWorkflow($input: StartWorkflowInput!) {
+  startWorkflow(input: $input) {
+    run {
+      key
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<StartWorkflowMutation, StartWorkflowMutationVariables>;
+export const AbortRunDocument = new TypedDocumentString(`
+    mutation AbortRun($input: AbortRunInput!) {
+  abortRun(input: $input) {
+    __typename
+  }
+}
+    `) as unknown as TypedDocumentString<AbortRunMutation, AbortRunMutationVariables>;
+export const WorkflowStagesDocument = new TypedDocumentString(`
+    query WorkflowStages($key: String!, $after: String) {
+  run(key: $key) {
+    stages(first: 100, after: $after) {
+      nodes {
+        id
+        ofWorkflow
+        replaced
+      }
+      pageInfo {
+        ...Page
+      }
+    }
+  }
+}
+    fragment Page on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<WorkflowStagesQuery, WorkflowStagesQueryVariables>;

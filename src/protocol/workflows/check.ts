@@ -98,7 +98,7 @@ function pathProblem(
 ): string | undefined {
   const [root, key, part] = path
   if (!roots.includes(root as string)) return unknownName('name', String(root), roots)
-  if (root === 'output' && !stages[name]!.output) return 'This stage has no output schema. Add one, or use result.'
+  if (root === 'output' && !stages[name]!.outputSchema) return 'This stage has no outputSchema. Add one, or use result.'
   if (root === 'inputs' && typeof key === 'string' && !Object.hasOwn(inputs, key))
     return unknownName('input', key, Object.keys(inputs))
   if (root !== 'stages') return undefined
@@ -106,7 +106,7 @@ function pathProblem(
   if (!Object.hasOwn(stages, key)) return unknownName('stage', key, Object.keys(stages))
   if (!upstreamOf(stages, name).has(key)) return `The stage "${key}" may not have finished by then. Add it to needs.`
   if (typeof part === 'string' && !OF_A_STAGE.includes(part)) return unknownName('part of a stage', part, OF_A_STAGE)
-  if (part === 'output' && !stages[key]!.output)
-    return `The stage "${key}" has no output schema. Add one, or use its result.`
+  if (part === 'output' && !stages[key]!.outputSchema)
+    return `The stage "${key}" has no outputSchema. Add one, or use its result.`
   return undefined
 }

@@ -27,7 +27,7 @@ export const StageSpec = z.strictObject({
   if: z.union([z.string(), z.boolean()]).optional().describe('A condition without which the stage is skipped.'),
   approval: z.boolean().optional().describe('Whether a person must approve before it starts.'),
   task: z.string().min(1).describe('The task, as a Liquid template.'),
-  output: z.record(z.string(), z.unknown()).optional().describe('A JSON Schema that each result must fit.'),
+  outputSchema: z.record(z.string(), z.unknown()).optional().describe('A JSON Schema that each result must fit.'),
   require: z.string().optional().describe('A condition on its output or result, without which the stage fails.'),
   retries: z.int().min(0).max(MAX_RETRIES).optional().describe('How many more attempts follow one that fails.'),
   reviewers: z.array(ActorName).max(MAX_REVIEWERS).optional().describe('Who must accept each result, in order.'),

@@ -28,7 +28,7 @@ export async function makeTasks(
   if ('problem' in made) return { status: 'FAILED', reason: made.problem }
   if (!made.texts) return { status: 'SKIPPED', reason: `Its condition, ${spec.if}, does not hold.` }
   const { retries, maxRounds, budget, timeoutSeconds, idleTimeoutSeconds } = spec
-  const columns = { outputSchema: spec.output ? JSON.stringify(spec.output) : null }
+  const columns = { outputSchema: spec.outputSchema ? JSON.stringify(spec.outputSchema) : null }
   const tasks = made.texts
     .flatMap((content) => routesOf(spec).map((route) => ({ route, content })))
     .map(({ route, content }, index): Task => {

@@ -26,7 +26,7 @@ export async function completedTasksOf(tx: Tx, stageId: string): Promise<Thread[
 
 /** A stage of several tasks has their results in one text, and their outputs in a list. A skipped one has nothing. */
 export async function outcomeOf(tx: Tx, stage: Stage): Promise<object> {
-  const { each, agents, output: schema } = specOf(stage)!
+  const { each, agents, outputSchema: schema } = specOf(stage)!
   const tasks = await completedTasksOf(tx, stage.id)
   if (tasks.length < stage.completedCount) throw new Error(`a result of the stage "${stage.name}" has been deleted`)
   const results = await Promise.all(

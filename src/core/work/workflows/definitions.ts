@@ -41,11 +41,11 @@ export async function checkWorkflow(call: Call & Schemas, name: string, value: u
   checkJson(call.limits, 'definition', value)
   const checked = checkDefinition(value)
   if ('problems' in checked) throw refuseProblems(name, checked.problems)
-  for (const [stage, { output }] of Object.entries(checked.value.stages)) {
-    const problem = output && (await call.schemas.check(call.caller, { schema: JSON.stringify(output) }))
+  for (const [stage, { outputSchema }] of Object.entries(checked.value.stages)) {
+    const problem = outputSchema && (await call.schemas.check(call.caller, { schema: JSON.stringify(outputSchema) }))
     if (problem)
       throw refuseProblems(name, [
-        { path: ['stages', stage, 'output'], message: `This is not a usable JSON Schema: ${problem}.` },
+        { path: ['stages', stage, 'outputSchema'], message: `This is not a usable JSON Schema: ${problem}.` },
       ])
   }
   return checked.value
