@@ -9,6 +9,7 @@ import { ADMIN_TOKEN, startParley } from '../bench/servers.js'
 import { createDatabaseOn, postgresProgram, startPostgres } from '../test/support/services.js'
 import { bundleSdk } from './bundle-sdk.js'
 
+const SECRET_KEY = 'the-secret-key-of-a-frozen-release-0123456789'
 const ASK = 'id status question answer priority confidence sources from { name } to { name } createdAt resolvedAt'
 /** Every later release must answer these as this one does. */
 const QUERIES = {
@@ -113,11 +114,15 @@ if (existsSync(folder)) {
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'parley-freeze-'))
-const server = await startParley({ PARLEY_DATA_DIR: scratch, PARLEY_WEBHOOK_NETWORKS: 'loopback' })
+const server = await startParley({
+  PARLEY_DATA_DIR: scratch,
+  PARLEY_SECRET_KEY: SECRET_KEY,
+  PARLEY_WEBHOOK_NETWORKS: 'loopback',
+})
 const postgres = await startPostgres({ durable: false })
 const parley = (...args: string[]): Buffer =>
   execFileSync(process.execPath, ['dist/cli/main.js', ...args], {
-    env: { PARLEY_URL: server.url, PARLEY_TOKEN: ADMIN_TOKEN, PARLEY_DATA_DIR: scratch },
+    env: { PARLEY_URL: server.url, PARLEY_TOKEN: ADMIN_TOKEN, PARLEY_SECRET_KEY: SECRET_KEY, PARLEY_DATA_DIR: scratch },
   })
 try {
   const keyed = await tellStory(server.url)
@@ -132,7 +137,7 @@ try {
   const dump = execFileSync(postgresProgram('pg_dump'), ['--inserts', '--no-owner', url], { encoding: 'utf8' })
 
   mkdirSync(folder, { recursive: true })
-  const story = { at: new Date().toISOString(), adminToken: ADMIN_TOKEN, keyed, answers }
+  const story = { at: new Date().toISOString(), adminToken: ADMIN_TOKEN, secretKey: SECRET_KEY, keyed, answers }
   writeFileSync(join(folder, 'answers.json'), `${JSON.stringify(story)}\n`)
   writeFileSync(join(folder, 'export.jsonl'), exported)
   writeFileSync(join(folder, 'sqlite.db.gz'), gzipSync(readFileSync(join(scratch, 'copy.db'))))

@@ -20,8 +20,8 @@ const fileOf = (version, name) => readFileSync(join('test/releases', version, na
 
 /** The settings of a server whose database is as that release left it. */
 async function restored(version) {
-  const { adminToken } = JSON.parse(String(fileOf(version, 'answers.json')))
-  const settings = { PARLEY_DATA_DIR: scratchFolder(), PARLEY_ADMIN_TOKEN: adminToken }
+  const { adminToken, secretKey } = JSON.parse(String(fileOf(version, 'answers.json')))
+  const settings = { PARLEY_DATA_DIR: scratchFolder(), PARLEY_ADMIN_TOKEN: adminToken, PARLEY_SECRET_KEY: secretKey }
   if (onPostgres()) {
     settings.DATABASE_URL = await createDatabase()
     const sql = await openSql({ settings })
