@@ -48,13 +48,35 @@ const running = new WeakMap<object, Map<string, { values: object[]; executions: 
 const shapes = new WeakMap<OperationDefinitionNode, { number: number; variables: string[] }>()
 let shapeCount = 0
 
+interface StreamContext extends OperationContext {
+  stream?: Subscription
+}
+
 /** Takes the place of Yoga's `subscribe`, which executes each value for each subscriber, with a context that goes stale. */
 export const sharedSubscriptions: Plugin = {
+  onPluginInit: ({ plugins, addPlugin }) => addPlugin(withoutWrapper(plugins as Plugin[])),
   onSubscribe: ({ setSubscribeFn }) =>
     setSubscribeFn(async (args: ExecutionArgs) => {
       const feed = await createSourceEventStream(args)
-      return Symbol.asyncIterator in feed ? new Subscription(feed as Feed<object>, args) : feed
+      if (!(Symbol.asyncIterator in feed)) return feed
+      const context = args.contextValue as StreamContext
+      // Each value gets its own, and these would only take up memory.
+      context.view = context.answer = undefined
+      return (context.stream = new Subscription(feed as Feed<object>, args))
     }),
+}
+
+/**
+ * Yoga wraps a stream to catch what it throws. Ours throws nothing, and the wrapper would be a fifth of its memory.
+ * So it is taken off again, unless a later plugin may have put one of its own inside.
+ */
+function withoutWrapper(plugins: Plugin[]): Plugin {
+  return {
+    onExecutionResult({ context, setResult }) {
+      const { stream } = context as Partial<StreamContext>
+      if (stream && plugins.findLast((plugin) => plugin?.onSubscribe) === sharedSubscriptions) setResult(stream)
+    },
+  }
 }
 
 /** Equal for subscribers whose results are equal. The root field's arguments only choose the values. */
@@ -93,12 +115,14 @@ function watched(call: ApiCall): { call: ApiCall; personal(): boolean } {
 
 class Subscription implements AsyncIterableIterator<ExecutionResult> {
   private readonly call: ApiCall
-  private readonly audience: string
+  private audience: string | undefined
   /** The results of the values that the feed will give next. */
   private ready: Execution[] = []
   private window = FIRST_WINDOW
   private sinceTurn = 0
-  private readonly departure = new Departure()
+  private stopped = false
+  /** Made when a large result first waits for memory. */
+  private departure: Departure | undefined
   /** Gives back the memory of a large result. It is held from before that is read until the next is asked for. */
   private release: (() => void) | undefined
 
@@ -107,13 +131,12 @@ class Subscription implements AsyncIterableIterator<ExecutionResult> {
     private readonly args: ExecutionArgs,
   ) {
     this.call = (args.contextValue as Context).call
-    this.audience = audienceOf(args, this.call.caller)
     this.call.onGone(() => this.stop())
   }
 
   /** The next result, or the end. If that is not ready, ask again after `wake` has been called, and no sooner. */
   private poll(wake: () => void): Step | undefined {
-    if (this.departure.gone) return DONE
+    if (this.stopped) return DONE
     // Neither SQLite nor a fast socket ever yields, so a long replay would starve everything else.
     if (this.sinceTurn === MAX_WINDOW) {
       this.sinceTurn = 0
@@ -154,7 +177,8 @@ class Subscription implements AsyncIterableIterator<ExecutionResult> {
   }
 
   private stop(): void {
-    this.departure.leave()
+    this.stopped = true
+    this.departure?.leave()
     this.giveBack()
     this.feed.end()
   }
@@ -167,11 +191,11 @@ class Subscription implements AsyncIterableIterator<ExecutionResult> {
   private async complete(execution: Execution, wake: () => void): Promise<void> {
     const { caller, readPool } = this.call
     const { transport } = this.args.contextValue as OperationContext
-    const { onGone } = this.departure
+    const { onGone } = (this.departure ??= new Departure())
     try {
       const read = { caller, bytes: execution.size, patient: true, onGone, disconnect: transport.disconnect }
       this.release = await readPool.take(read)
-      if (this.departure.gone) this.giveBack()
+      if (this.stopped) this.giveBack()
       else await (execution.filled ??= Answer.fill([execution.answer]))
     } catch (error) {
       this.feed.end(error)
@@ -201,7 +225,7 @@ class Subscription implements AsyncIterableIterator<ExecutionResult> {
 
   /** For the first value at least. It joins the executions that are running for its audience, as far as they agree. */
   private shared(values: object[]): Promise<Execution[]> {
-    const { audience } = this
+    const audience = (this.audience ??= audienceOf(this.args, this.call.caller))
     let byAudience = running.get(values[0]!)
     if (!byAudience) running.set(values[0]!, (byAudience = new Map()))
     const begun = byAudience.get(audience)

@@ -70,7 +70,7 @@ export class LogTail {
     listener: (event: Event | null) => void,
   ): Promise<() => void> {
     const follower = this.followers.get(workspaceId) ?? this.follow(workspaceId)
-    const leave = follower.topics.listen([...topics, GAP], listener)
+    const leave = follower.topics.listen(topics.concat(GAP), listener)
     const stop = (): void => {
       leave()
       if (follower.topics.size === 0 && this.followers.get(workspaceId) === follower) this.followers.delete(workspaceId)

@@ -42,6 +42,11 @@ export interface ApiCall extends Services, LiveCall {}
 
 export type ApiView = View<ApiCall>
 
+/** V8 gives a copy that gains keys a hidden class of its own, which takes memory and slows every read of it. These have the keys. */
+const blanks = new WeakMap<Services, Services>()
+
 export function apiCall(services: Services, caller: Caller, onGone: LiveCall['onGone']): ApiCall {
-  return { ...services, caller, onGone }
+  let blank = blanks.get(services)
+  if (!blank) blanks.set(services, (blank = { ...services, caller: undefined, onGone: undefined } as Services))
+  return { ...blank, caller, onGone }
 }

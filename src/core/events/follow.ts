@@ -56,60 +56,69 @@ export async function watchAccess(call: Call, subscriber: Subscriber, threadId: 
   const read = (): Promise<Thread> => new View(call).require('thread', threadId)
   if (call.caller.kind === 'AGENT') {
     await subscriber.listen([topic.changed(threadId)], (event) => {
-      if (event.kind === 'THREAD_UPDATED') read().catch((error: unknown) => subscriber.end(error as Error))
+      if (event?.kind === 'THREAD_UPDATED') read().catch((error: unknown) => subscriber.end(error as Error))
     })
   }
   return read()
 }
 
-/**
- * Replay, then live. Listening starts before the log's end is read, so each event is either at or before
- * that end, and replayed, or after it, and queued. `position` drops those that are both.
- */
 async function follow(
   call: Call,
   subscriber: Subscriber,
   selection: Selection,
   position: bigint,
 ): Promise<() => Event[] | Promise<Event[]>> {
-  let queue: Event[] = []
-  let behind = true
-  /** Where the queue began when it was given up. A quiet subscriber's own position may have been pruned long ago. */
-  let dropped = 0n
-  const fallBehind = (): void => {
-    dropped = queue[0] ? queue[0].position - 1n : dropped
-    queue = []
-    behind = true
-  }
-  await subscriber.listen(
-    topicsSeenBy(call.caller, selection.threadId),
-    (event) => {
-      if (!behind && selects(selection, event) && queue.push(event) > BACKLOG) fallBehind()
-    },
-    fallBehind,
-  )
+  const follower = new Follower(call, subscriber, selection, position)
+  await subscriber.listen(topicsSeenBy(call.caller, selection.threadId), follower.hear.bind(follower))
+  return follower.read.bind(follower)
+}
 
-  let caughtUp = false
-  async function replay(): Promise<Event[]> {
-    if (caughtUp && dropped > position) position = dropped
-    queue = []
-    behind = false
-    const head = await readHead(call)
-    const events = await scanLog(call, selection, position, head.position, BACKLOG)
-    const last = events[BACKLOG - 1]
-    caughtUp = !last
-    if (head.position > position) position = (last ?? head).position
-    if (last) {
-      behind = true
-      setImmediate(subscriber.alarm.ring)
-    }
+/**
+ * Replay, then live. Listening starts before the log's end is read, so each event is either at or before
+ * that end, and replayed, or after it, and queued. `position` drops those that are both.
+ */
+class Follower {
+  private queue: Event[] = []
+  private behind = true
+  private caughtUp = false
+  /** Where the queue began when it was given up. A quiet subscriber's own position may have been pruned long ago. */
+  private dropped = 0n
+
+  constructor(
+    private readonly call: Call,
+    private readonly subscriber: Subscriber,
+    private readonly selection: Selection,
+    private position: bigint,
+  ) {}
+
+  hear(event: Event | null): void {
+    if (event && (this.behind || !selects(this.selection, event) || this.queue.push(event) <= BACKLOG)) return
+    if (this.queue[0]) this.dropped = this.queue[0].position - 1n
+    this.queue = []
+    this.behind = true
+  }
+
+  read(): Event[] | Promise<Event[]> {
+    if (this.behind) return this.replay()
+    const events = this.queue.filter((event) => event.position > this.position)
+    this.queue = []
+    this.position = events.at(-1)?.position ?? this.position
     return events
   }
-  return () => {
-    if (behind) return replay()
-    const events = queue.filter((event) => event.position > position)
-    queue = []
-    position = events.at(-1)?.position ?? position
+
+  private async replay(): Promise<Event[]> {
+    if (this.caughtUp && this.dropped > this.position) this.position = this.dropped
+    this.queue = []
+    this.behind = false
+    const head = await readHead(this.call)
+    const events = await scanLog(this.call, this.selection, this.position, head.position, BACKLOG)
+    const last = events[BACKLOG - 1]
+    this.caughtUp = !last
+    if (head.position > this.position) this.position = (last ?? head).position
+    if (last) {
+      this.behind = true
+      setImmediate(this.subscriber.alarm.ring)
+    }
     return events
   }
 }

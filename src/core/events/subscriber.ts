@@ -27,7 +27,7 @@ export class Subscriber {
   ended = false
   /** Set when the server ended it, and not the caller. */
   reason: Error | undefined
-  private readonly releases: (() => void)[] = []
+  private releases: (() => void)[] = []
 
   constructor(private readonly call: LiveCall) {
     const { caller } = call
@@ -38,19 +38,19 @@ export class Subscriber {
 
   hold(release: () => void): void {
     if (this.ended) release()
-    else this.releases.push(release)
+    // A push would reserve room for sixteen more.
+    else this.releases = this.releases.concat(release)
   }
 
   /**
-   * From when this resolves, each event on the topics is passed to `onEvent` and rings the alarm. So does a gap, in
-   * which events were pruned before this node had read them.
+   * From when this resolves, each event on the topics is passed to `onEvent` and rings the alarm. So does null for a
+   * gap, in which events were pruned before this node had read them.
    */
-  async listen(topics: readonly string[], onEvent?: (event: Event) => void, onGap?: () => void): Promise<void> {
+  async listen(topics: readonly string[], onEvent?: (event: Event | null) => void): Promise<void> {
     const { tail, caller } = this.call
     this.hold(
       await tail.listen(caller.workspaceId, topics, (event) => {
-        if (event) onEvent?.(event)
-        else onGap?.()
+        onEvent?.(event)
         this.alarm.ring()
       }),
     )

@@ -45,7 +45,7 @@ export async function waitUntil<T>(call: LiveCall, wait: Wait<T>): Promise<Waite
     if (wait.interruptible) {
       const { threadId } = wait.interruptible
       const topics = [topic.asked(caller.id), ...(threadId ? [topic.chat(caller.id, threadId)] : [])]
-      await subscriber.listen(topics, (event) => (lastInterruption = event.position))
+      await subscriber.listen(topics, (event) => (lastInterruption = event?.position ?? lastInterruption))
     }
     // The tail may still be handing on events from before the wait began. This position tells them apart.
     const workspace = await new View(call).require('workspace', caller.workspaceId)

@@ -72,7 +72,7 @@ export function followDrafts(
       }),
     )
     let closed = false
-    await subscriber.listen([topic.changed(threadId)], (event) => (closed ||= event.kind === 'THREAD_CLOSED'))
+    await subscriber.listen([topic.changed(threadId)], (event) => (closed ||= event?.kind === 'THREAD_CLOSED'))
     if ((await watchAccess(call, subscriber, threadId)).status !== 'ACTIVE') closed = true
 
     return () => {
