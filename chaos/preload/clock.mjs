@@ -1,5 +1,6 @@
 // Moves this process's time of day by the milliseconds in the file CHAOS_CLOCK. Timers run on, as when a clock is set.
 import { readFileSync } from 'node:fs'
+import { setInterval } from 'node:timers'
 
 const RealDate = Date
 let offset = 0

@@ -1,4 +1,5 @@
 // Loads a node without the two checks that refuse the writes of an attempt which has ended.
+import { Buffer } from 'node:buffer'
 import { register } from 'node:module'
 import { isMainThread } from 'node:worker_threads'
 
