@@ -74,7 +74,8 @@ function workerMoves({ pick, chance, maybe }, { agents, alive, world }) {
       () =>
         some(async ({ agent, name, sequence }) => {
           if (sequence < 4) return
-          expect(await codeOf(worker(agent, name).claim({ ...room(), sequence: sequence - 2 }))).toBe('CONFLICT')
+          const code = await codeOf(worker(agent, name).claim({ ...room(), sequence: sequence - 2 }))
+          expect(alive.includes(agent) ? ['CONFLICT'] : ['CONFLICT', 'UNAUTHENTICATED']).toContain(code)
           return true
         }),
     ],
