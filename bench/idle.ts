@@ -8,7 +8,6 @@ import { connect, type Socket } from './socket.js'
 const STARTS = 5
 const SETTLE_MS = 3000
 const SOCKETS = 1000
-const SUBSCRIPTIONS_EACH = 10
 const WATCH = `subscription ($threadId: ID!) {
   events(filter: { threadId: $threadId }) { cursor ... on MessageEvent { message { id content } } }
 }`
