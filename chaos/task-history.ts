@@ -3,7 +3,7 @@ import { repeats, tally, type Findings } from './findings.js'
 
 export interface StoredAttempt {
   number: number
-  worker: string
+  worker: string | null
   outcome: string | null
   startedAt: string
   endedAt: string | null

@@ -91,7 +91,7 @@ function report(tasks: StoredTask[], faults: Fault[], printed: string[]): void {
   const kills = new Map(faults.filter(({ name }) => name === KILL_A_WORKER).map((kill) => [String(kill.pid), kill]))
   const lost = tasks.flatMap(({ id, attempts }) =>
     attempts.flatMap(({ number, worker, outcome }, i) => {
-      const kill = kills.get(worker.split(':').at(-2)!)
+      const kill = kills.get(worker?.split(':').at(-2) ?? '')
       return outcome === 'LOST' ? { id, number, kill, next: attempts[i + 1] } : []
     }),
   )
