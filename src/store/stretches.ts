@@ -12,11 +12,10 @@ export interface Range {
   to: number
 }
 
-export function markAt(stretches: Stretches, time: number): string | null {
+function markAt(stretches: Stretches, time: number): string | null {
   return stretches.findLast(([start]) => start <= time)?.[1] ?? null
 }
 
-/** `markOf` is asked once for each start. */
 function cutAt(starts: number[], markOf: (time: number) => string | null): Stretches {
   const stretches: Stretches = []
   for (const start of starts.sort((a, b) => a - b)) {

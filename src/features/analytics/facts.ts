@@ -49,13 +49,10 @@ export interface AskFact extends Fact {
 
 export type UsageFact = Omit<UsageRow, 'id'>
 
-/**
- * A driver makes a new string for every cell. Keeping one of each makes a fact a third of the size. As keys of an object,
- * and not of a Map, they are also the same strings as every other read's, which are quick to compare.
- */
+/** A driver makes a new string for every cell. Keeping one of each makes a fact a third of the size. */
 function sharing(): <Text extends string | null>(text: Text) => Text {
-  const known = Object.create(null) as Record<string, string>
-  return <Text extends string | null>(text: Text) => (text === null ? text : (known[text] ??= text)) as Text
+  const known = new Map<unknown, unknown>()
+  return <Text>(text: Text) => (known.get(text) ?? (known.set(text, text), text)) as Text
 }
 
 export function readThreadFacts(call: AnalyticsCall, selection: Selection): Promise<ThreadFact[]> {
@@ -105,7 +102,7 @@ export function readAskFacts(call: AnalyticsCall, selection: Selection): Promise
 /** It takes every quarter of an hour that the period touches, so that "the last five minutes" has all of them. */
 export function readUsageFacts(call: AnalyticsCall, selection: Selection): Promise<UsageFact[]> {
   const shared = sharing()
-  // An object that is spread is several times larger and slower.
+  // Written out, since these are kept, and a literal is the smallest kind of object.
   const factOf = (row: UsageRow): UsageFact => ({
     createdAt: row.createdAt,
     runId: shared(row.runId),

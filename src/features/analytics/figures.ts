@@ -61,7 +61,7 @@ export function figuresOf(threads: Source<ThreadFact>, asks: Source<AskFact>, us
   return { threads: lazily(threads, threadFigures), asks: lazily(asks, allAskFigures), usage: lazily(usage, totalOf) }
 }
 
-/** What `addUsage` would make of them one by one, which takes twenty times as long. Money is added in billionths. */
+/** What `addUsage` would make of them one by one, without an object for each. Money is added in billionths. */
 export function totalOf(facts: UsageFact[]): Usage {
   const total = { ...NO_USAGE }
   let [cost, estimatedCost, priced] = [0, 0, false]
@@ -85,6 +85,7 @@ function threadFigures(facts: ThreadFact[]): ThreadFigures {
   const silent = { closed: 0, completed: 0 }
   let conversations = 0
   for (const { status, toId, hasQuestions } of facts) {
+    // Naming the usual status halves the time of this loop.
     if (status === 'COMPLETED') statuses.COMPLETED++
     else statuses[status]++
     if (toId === null) conversations++
