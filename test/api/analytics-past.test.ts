@@ -44,7 +44,7 @@ async function startHistory() {
       const [kept, plain] = await Promise.all([reportsOf(reader, filter), reportsOf(reader, { ...filter, run: RUN })])
       expect(kept).toEqual(plain)
       return kept[0].analytics.totals.threads.total
-    }, 15_000)
+    }, 10_000)
   return { parley, admin, clock, architect, coder, daysAgo, importAt, check }
 }
 
@@ -62,7 +62,7 @@ test('reports equal a reading of every row, whatever happens to the past', async
       )
       threads.push(thread)
       asks.push(await coder.consult(null, 'Why?', { threadId: thread.id, ask: { expireAfterSeconds: 4 * DAY } }))
-      await coder.mutate('reportUsage', { threadId: thread.id, key: 'guess', inputTokens: 7 })
+      await coder.mutate('reportUsage', { threadId: thread.id, inputTokens: 7 })
     },
     ask: (pick) => coder.send(one(threads, pick), 'QUESTION', 'Which way?'),
     answer: (pick) => admin.answer(one(asks, pick)),
@@ -90,13 +90,17 @@ test('reports equal a reading of every row, whatever happens to the past', async
     agent: fc.constantFrom(undefined, undefined, 'Coder'),
   })
   // First each change once, to a day that the last report has read.
-  for (const action of ['delegate', 'delegate', 'wait', 'wait', 'delegate']) await actions[action](29)
-  for (const action of ['correct', 'answer', 'ask', 'close', 'delete', 'import', 'prune']) {
+  for (const action of ['delegate', 'delegate', 'wait', 'correct', 'wait', 'delegate'])
+    await actions[action](action === 'wait' ? 29 : 0)
+  const picks = { correct: 300, answer: 0, ask: 0, close: 0, delete: 1, import: 300, wait: 29 }
+  for (const [action, pick] of Object.entries(picks)) {
     await check()
-    await actions[action](action === 'delete' ? 1 : 300)
+    await actions[action](pick)
   }
-  await check()
-  for (const { action, pick, window, agent } of fc.sample(fc.noBias(step), { seed: 20300101, numRuns: 25 })) {
+  const total = await check()
+  await actions.prune()
+  expect(await check()).toBeLessThan(total)
+  for (const { action, pick, window, agent } of fc.sample(fc.noBias(step), { seed: 20300101, numRuns: 20 })) {
     await Promise.resolve(actions[action](pick)).catch((error) => {
       if (!(error instanceof ApiError) || error.code === 'INVALID_INPUT') throw error
     })

@@ -14,6 +14,8 @@ const ENTRY_FACTS = KEPT_STRETCHES
 
 export interface Timed {
   createdAt: number
+  /** Settles ties, where the order shows. */
+  id?: string
 }
 
 interface Kept<Fact> {

@@ -57,7 +57,7 @@ export function scan<Row extends { id: string }, Fact extends Timed>(
       for (const fact of await factsOf(rows)) facts.push(fact)
       await nextTurn()
     }
-    return facts.sort((a, b) => a.createdAt - b.createdAt)
+    return facts.sort((a, b) => a.createdAt - b.createdAt || (a.id && b.id ? (a.id < b.id ? -1 : 1) : 0))
   }
 
   async function run(): Promise<Fact[]> {
