@@ -1,5 +1,5 @@
 // Generates the Prisma clients, compiles the SDK and bundles the command and the dashboard, skipping whichever
-// step's inputs are unchanged. --server leaves the dashboard out.
+// step's inputs are unchanged. --prisma stops after the first, and --server leaves the dashboard out.
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import {
@@ -69,6 +69,8 @@ step('src/store/generated', ['prisma/models.prisma', ...datasources, 'package-lo
     })
   }
 })
+
+if (process.argv.includes('--prisma')) process.exit()
 
 const tsc = join(require.resolve('@typescript/native/package.json'), '../bin/tsc')
 const vite = join(require.resolve('vite/package.json'), '../bin/vite.js')

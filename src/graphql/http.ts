@@ -1,14 +1,21 @@
 // GraphQL over HTTP and server-sent events.
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { OperationTypeNode, type ExecutionResult } from 'graphql'
-import type { GraphQLParams, Plugin, YogaServerInstance } from 'graphql-yoga'
+import {
+  getSSEProcessor,
+  isAsyncIterable,
+  mapAsyncIterator,
+  processRegularResult,
+  type GraphQLParams,
+  type Plugin,
+  type YogaServerInstance,
+} from 'graphql-yoga'
 import { invalid, type ErrorCode } from '../base/errors.js'
 import { departureOf, dropIfStalled, HTTP_STATUS, parseExactly, readJsonBody, WrongMethod } from '../base/http.js'
 import type { Log } from '../base/log.js'
 import type { OperationContext, Transport } from './admission.js'
 import { presented } from './errors.js'
 import { checkParams } from './params.js'
-import { getSSEProcessor, isAsyncIterable, mapAsyncIterator, processRegularResult } from './yoga.js'
 
 const SSE = 'text/event-stream'
 const BRIEF_MS = 50

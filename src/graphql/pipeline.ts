@@ -1,6 +1,6 @@
 // The one way in which an operation runs: Yoga and its Envelop plugins. HTTP, SSE and WebSocket all come through here,
 // so each guard exists once.
-import type { Plugin, YogaServerInstance } from 'graphql-yoga'
+import { createYoga, type Plugin, type YogaServerInstance } from 'graphql-yoga'
 import type { Services } from '../services/services.js'
 import { useAdmission, type OperationContext } from './admission.js'
 import { boundedExecution } from './execution.js'
@@ -9,7 +9,6 @@ import { useHttp } from './http.js'
 import { schema } from './schema/index.js'
 import { sharedSubscriptions } from './subscription.js'
 import { TUTORIAL } from './tutorial.js'
-import { createYoga } from './yoga.js'
 
 export type Pipeline = YogaServerInstance<OperationContext, object>
 

@@ -1,3 +1,4 @@
+import { isAsyncIterable } from 'graphql-yoga'
 import type { Duplex } from 'node:stream'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { OperationTypeNode, type ExecutionArgs, type ExecutionResult, type GraphQLError } from 'graphql'
@@ -11,7 +12,6 @@ import { present, presented } from './errors.js'
 import { checkParams } from './params.js'
 import type { Pipeline } from './pipeline.js'
 import { schema } from './schema/index.js'
-import { isAsyncIterable } from './yoga.js'
 
 const GOING_AWAY = 1001
 /** Past this much unsent output, a socket's input is left unread until its client catches up. */

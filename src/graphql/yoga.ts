@@ -1,1 +1,0 @@
-export { createYoga, getSSEProcessor, isAsyncIterable, mapAsyncIterator, processRegularResult } from 'graphql-yoga'
