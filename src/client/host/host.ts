@@ -152,16 +152,20 @@ export class Host {
     return stop && stopFor(stop.reason)
   }
 
-  private hear(news: Host['news'], askedAt: number): void {
+  private hear(news: Host['news'], askedAt: number): boolean {
     this.news = news
+    let current = true
     for (const job of this.jobs.keys()) {
       const { attemptId } = job.claimed
       const stop = this.stopOf(attemptId)
-      if (!stop) job.gate.set(news.paused.includes(attemptId), askedAt)
+      const paused = news.paused.includes(attemptId)
+      if (!stop) job.gate.set(paused, askedAt)
+      if (!stop && job.gate.paused !== paused) current = false
       if (stop) job.stop(stop)
       else job.guide(news.guidance.flatMap((one) => (one.attemptId === attemptId && one.message) || []))
     }
     if (news.stops.length > 0) void this.parts.pool.stopIdle((attemptId) => this.stopOf(attemptId))
+    return current
   }
 
   private async stopAll(why: Stop): Promise<void> {

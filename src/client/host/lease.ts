@@ -80,16 +80,18 @@ export class Lease {
     return claimTurns
   }
 
-  /** Renews the lease until it ends. Work goes on while the server is away, since that time does not count. */
-  async beat(hear: (news: News, askedAt: number) => void): Promise<void> {
+  /**
+   * Renews the lease until it ends. Work goes on while the server is away, since that time does not count. If `hear`
+   * finds the news too old, the next heartbeat does not wait.
+   */
+  async beat(hear: (news: News, askedAt: number) => boolean): Promise<void> {
     for (let after: string | undefined; !this.ended.signal.aborted;) {
       const waitSeconds = this.seconds / 3
       try {
         const askedAt = performance.now()
         const news = await this.heartbeat({ after, waitSeconds }, waitSeconds * 1500)
-        after = news.version
         this.seconds = news.leaseSeconds
-        hear(news, askedAt)
+        after = hear(news, askedAt) ? news.version : undefined
         await pause(BETWEEN_BEATS_MS, this.ended.signal)
       } catch (error) {
         if (hasCode(error, 'CONFLICT', 'UNAUTHENTICATED')) this.ended.abort(error)
