@@ -1,3 +1,4 @@
+import { getOperationAST } from 'graphql'
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { expect, onTestFinished, test, vi } from 'vitest'
@@ -276,4 +277,22 @@ test('the history of an instance that is still busy counts against the memory li
   expect(host.size).toBe(1)
   finish.open('Done')
   await expect.poll(() => lastOf(admin, small)).toBe('Dir-Code CHAT Done')
+})
+
+test("news of a stop that comes after the handler's end leaves no timer to keep the process alive", async () => {
+  const [finishing, heard] = [latch(), latch()]
+  // The first heartbeat is answered while the turn is being finished, and the second shows that it has been heard.
+  async function onExecute({ args }) {
+    const name = getOperationAST(args.document).name?.value
+    if (name === 'SendHeartbeat') await (args.variableValues.input.after ? heard.open() : finishing.opened)
+    if (name !== 'FinishTurns') return
+    finishing.open()
+    await heard.opened
+  }
+  const { admin } = await startParley({}, { plugins: [{ onExecute }] })
+  const coder = await admin.agent('Coder')
+  const { clock, disposals } = await hosted(coder, () => (task) => task.complete('Done'), { idleSeconds: 77 })
+  await admin.delegate(coder)
+  await expect.poll(disposals).toHaveLength(1)
+  expect(clock.hasTimerIn(77)).toBe(false)
 })

@@ -36,7 +36,7 @@ export class Job {
   readonly gate = new Gate()
   private turn: Turn | undefined
   private guidance: Message[] = []
-  /** Set once the turn has closed its own thread. */
+  /** Set once the turn has closed its own thread, or its handler has ended and needs no cutting off. */
   private cancelCutOff: (() => void) | undefined
 
   constructor(
@@ -89,6 +89,7 @@ export class Job {
     share(this.controller, slot.life)
     const outcome = await this.handle(slot, thread, message)
     this.cancelCutOff?.()
+    this.cancelCutOff = () => {}
     // Whatever was stopped or threw is gone before the thread can go to another worker.
     const broken = this.stopped ?? (outcome.error != null || outcome.release ? 'failed' : undefined)
     if (broken) {
