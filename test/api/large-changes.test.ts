@@ -56,9 +56,14 @@ test("a long queue's idle clocks stop when a worker comes, and start when it goe
   const idle = () => parley.services.reader.thread.count({ where: { depth: 2, idleSince: { not: null } } })
   const one = worker(helper, 'a')
   await one.claim({ first: 0 })
-  expect(await idle()).toBe(0)
+  await expect.poll(idle).toBe(0)
   await one.beat({ leaving: true })
-  expect(await idle()).toBe(MANY)
+  await expect.poll(idle).toBe(MANY)
+
+  // The claim is answered without waiting for that, or a worker's lease could run out before it had heard.
+  const finishJobs = vi.spyOn(parley.services.hooks, 'finishJobs').mockReturnValue(new Promise(() => {}))
+  expect(await worker(helper, 'b').claim()).toHaveLength(1)
+  expect(finishJobs).toHaveBeenCalledOnce()
 })
 
 test('a batch that would fill too many inboxes is refused whole, and a long thread is erased whole', async () => {

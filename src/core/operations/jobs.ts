@@ -1,6 +1,7 @@
 // A change that grows with a workspace's size is made in slices, so that other workspaces' requests run in between.
 // What is left after each slice is stored with it, and so survives a crash.
 import { newId } from '../../base/ids.js'
+import type { Job } from '../../store/models.js'
 import type { Lookup } from '../../store/rows.js'
 import { Tx } from '../../store/tx.js'
 
@@ -20,6 +21,11 @@ export type JobInput =
 /** How many rows a slice reads at once. */
 export const SLICE_ROWS = 100
 const SLICE_CHANGES = 1000
+
+/** A write is answered once its jobs are done. But a worker's lease would run out while a long queue is reviewed. */
+export function holdsUpAnswer({ input }: Job): boolean {
+  return (JSON.parse(input) as JobInput).kind !== 'reviewQueue'
+}
 
 export function defer(tx: Tx, input: JobInput): void {
   tx.jobs.insert({ id: newId('job'), workspaceId: tx.workspaceId, input: JSON.stringify(input), dueAt: tx.now })

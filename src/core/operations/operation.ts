@@ -1,12 +1,13 @@
 import { Refusal } from '../../base/errors.js'
 import { DiskFull } from '../../store/faults.js'
-import type { Actor, Workspace } from '../../store/models.js'
+import { type Actor, type Job, type Workspace } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 import { Writer } from '../../store/writer.js'
 import { cleanInput } from '../input/text.js'
 import type { Call } from './call.js'
 import { confirmCaller, type Caller } from './caller.js'
 import { Denial, Denials } from './denials.js'
+import { holdsUpAnswer } from './jobs.js'
 import { withSchemaChecks, type SchemaCheck } from './schema-checks.js'
 
 /** The part of an operation that runs in the workspace's writer. */
@@ -89,7 +90,7 @@ export function operation<Input, Result, More = unknown>(
     let write: Write<Result> | undefined
     let result: Result | undefined
     let code: string | undefined
-    let jobIds: string[] = []
+    let jobs: Job[] = []
     try {
       const { value, size } = cleanInput(input)
       const { run, prefetch, alone } = (write = await prepare(value, call))
@@ -110,12 +111,18 @@ export function operation<Input, Result, More = unknown>(
             tx.checked = checked
             const deferred = tx.jobs.watchInserts()
             const made = await hooks.aroundWrite(tx, () => run(tx, me))
-            jobIds = deferred().map(({ id }) => id)
+            jobs = deferred()
             return made
           },
         })
       result = await withSchemaChecks((check) => hooks.checkSchema(caller, check), submit)
-      if (jobIds.length > 0) await hooks.finishJobs(caller.workspaceId, jobIds)
+      if (jobs.length > 0) {
+        const finished = hooks.finishJobs(
+          caller.workspaceId,
+          jobs.map(({ id }) => id),
+        )
+        if (jobs.some(holdsUpAnswer)) await finished
+      }
       return result
     } catch (error) {
       code = error instanceof Refusal ? error.code : 'INTERNAL'

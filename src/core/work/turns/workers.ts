@@ -83,7 +83,11 @@ export async function reviewQueue(tx: Tx, agentId: string, after?: string): Prom
   const threads = await (after === undefined
     ? tx.liveThreadsOfChild.some(agentId, REVIEWED_AT_ONCE)
     : tx.threads.find({ where, orderBy: { id: 'asc' }, take: REVIEWED_AT_ONCE }))
-  for (const { id, attemptId } of threads) if (!attemptId) tx.stale.add(id)
+  const queued = threads.filter(({ attemptId }) => !attemptId)
+  // Side by side, so that they share the queries by which their states are worked out.
+  const lookups = [tx.openAsksOn, tx.activeThreadsInside, tx.openStagesInside]
+  await Promise.all(queued.flatMap(({ id, runId }) => [tx.runs.get(runId), ...lookups.map((one) => one.get(id))]))
+  for (const { id } of queued) tx.stale.add(id)
   if (threads.length === REVIEWED_AT_ONCE)
     defer(tx, { kind: 'reviewQueue', agentId, after: after === undefined ? '' : threads.at(-1)!.id })
 }
