@@ -14,6 +14,10 @@ const REPLAYED = 500
 /** Queues so many tasks for one agent, and gives what is timed on them, in milliseconds. */
 async function prepare({ url }: Running, size: number): Promise<Record<string, () => Promise<number>>> {
   const token = await register(url, 'Child')
+  const worker = 'one'
+  // The worker is there from the start, since an agent's first has its whole queue reviewed in the background.
+  await mutate(url, ADMIN_TOKEN, 'updateWorkspace', { settings: { workerLeaseSeconds: 600 } })
+  await mutate(url, token, 'claimTurns', { worker, first: 0 })
   const add = (count: number): Promise<Data> =>
     mutate(url, ADMIN_TOKEN, 'startStage', {
       name: 'Backlog',
@@ -22,7 +26,6 @@ async function prepare({ url }: Running, size: number): Promise<Record<string, (
   for (let queued = 0; queued < size; queued += STAGE) await add(STAGE)
 
   async function claim(): Promise<number> {
-    const worker = 'one'
     let turns: Data[] = []
     const taken = await milliseconds(async () => {
       const claimed = await mutate(url, token, 'claimTurns', { worker, first: 1 }, 'turns { turnId: id attemptId }')
