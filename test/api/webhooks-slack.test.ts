@@ -163,7 +163,12 @@ test('Retry-After holds every webhook of the address, and no longer than it asks
   await hook.reaches({ failureCount: 1 })
   await architect.delegate(coder)
   for (let second = 0; second < 3; second++) await other.state().then(() => clock.advance(1))
-  await sendAll(clock, hook, other)
+  // The clock stands still until a post has been answered, since the rest before the next is counted from then.
+  await expect
+    .poll(async () => (await hook.state()).lastDeliveredAt ?? (await other.state()).lastDeliveredAt)
+    .toBeTruthy()
+  await clock.advance(1)
+  await channel.got(3)
   expect(times.map((time) => time - times[0])).toEqual([0, 3000, 4000])
 })
 
