@@ -1,6 +1,7 @@
 // The second operation of the turn protocol: a worker renews its lease, and hears what to stop and what was said.
 import { hash } from 'node:crypto'
 import DataLoader from 'dataloader'
+import { byId } from '../../../base/ids.js'
 import type { Wakeups } from '../../../live/wakeups.js'
 import type { Attempt, InboxItem } from '../../../store/models.js'
 import type { LiveCall } from '../../events/subscriber.js'
@@ -69,7 +70,7 @@ function readHoldings({ find, caller, wakeups }: LiveCall, id: string): Promise<
         ])
         // Last, so that a worker which lapses meanwhile is not told that all is well.
         const live = new Set((await find('Worker', { where: { id: ids }, select: { id: true } })).map(({ id }) => id))
-        holds.sort((a, b) => (a.id < b.id ? -1 : 1))
+        holds.sort(byId)
         items.sort((a, b) => Number(a.position - b.position))
         const of = <T extends { workerId: string | null }>(rows: T[], id: string): T[] =>
           rows.filter(({ workerId }) => workerId === id)
