@@ -62,8 +62,13 @@ async function* spansOfTime(database: Database, table: Table, selection: Selecti
   const { workspaceId, since, until } = selection
   const time = `"${TIME[table]}"`
   const order = `${time}, "id"`
-  const compare = (given: Given, sign: string, place: Place | undefined): string | undefined =>
-    place && `(${order}) ${sign} (${given(new Date(Number(place.time)))}, ${given(place.id)})`
+  function compare(given: Given, sign: '>' | '<=', place: Place | undefined): string | undefined {
+    if (!place) return undefined
+    const at = given(new Date(Number(place.time)))
+    const exact = `(${order}) ${sign} (${at}, ${given(place.id)})`
+    // PostgreSQL does not see that two such bounds make a narrow range, and would plan for far too many rows.
+    return database.provider === 'sqlite' ? exact : `${exact} AND ${time} ${sign[0]}= ${at}`
+  }
   // One bound at each end, since SQLite would use either of two.
   const between =
     (after: Place | undefined, last?: Place): Span =>
