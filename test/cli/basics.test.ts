@@ -51,10 +51,10 @@ test('a wrong token, no token and a stopped server each get one sentence and a c
   expect(wrong).toEqual({ code: 4, stdout: '', stderr: expect.stringMatching(ONE_SENTENCE) })
   expect(wrong.stderr).toContain('the token from --token')
   expect(wrong.stderr).not.toContain('not-the-token')
-  expect(await parley(['threads', '--url', url])).toMatchObject({
-    code: 4,
-    stderr: expect.stringMatching(ONE_SENTENCE),
-  })
+  const named = await parley(['threads', '--url', url])
+  expect(named).toMatchObject({ code: 4, stderr: expect.stringMatching(ONE_SENTENCE) })
+  expect(named.stderr).toContain('start a server with "parley serve", or')
+  expect((await parley(['threads'])).stderr).toContain('"parley serve" or "parley up"')
 
   await stop()
   for (const args of [['tail'], ['wait'], ['delegate', 'A', 'b', '--wait'], ['work', '--as', 'A', '--', 'cat']]) {

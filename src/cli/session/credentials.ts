@@ -42,7 +42,8 @@ export function findCredentials(flags: ConnectionFlags, { env, cwd }: Pick<Io, '
   for (const name of ['url', 'token'] as const) if (flags[name]?.trim() === '') throw usage(`--${name} is empty.`)
   const variable = (name: string): string | undefined => env[name]?.trim() || undefined
   const folder = (): DataFolder => findDataFolder(flags.dataDir, { env, cwd })
-  const url = addressOf(flags.url ?? variable('PARLEY_URL') ?? runningAt(folder().path) ?? DEFAULT_URL)
+  const named = flags.url ?? variable('PARLEY_URL')
+  const url = addressOf(named ?? runningAt(folder().path) ?? DEFAULT_URL)
   const from = (source: string, token: string | undefined, found = false): Credentials | undefined =>
     token ? { url, token: token.replace(/^[\s\uFEFF]+|\s+$/g, ''), source, found } : undefined
 
@@ -58,9 +59,11 @@ export function findCredentials(flags: ConnectionFlags, { env, cwd }: Pick<Io, '
   const set = flags.dataDir ? undefined : from('PARLEY_ADMIN_TOKEN', variable('PARLEY_ADMIN_TOKEN'), true)
   const admin = set ?? from(file, savedToken(file), true)
   if (admin) return admin
+  // `parley up` starts no server where one is named.
+  const starters = named === undefined ? '"parley serve" or "parley up"' : '"parley serve"'
   const start = old
     ? `run "parley serve" here, which moves the data of ${old} there`
-    : 'start a server with "parley serve" or "parley up"'
+    : `start a server with ${starters}`
   throw noToken(`There is no token in ${file}, so ${start}, or set PARLEY_TOKEN.`)
 }
 
