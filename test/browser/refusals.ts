@@ -29,9 +29,9 @@ test('a refusal stands beside its field, in its label and unit', async () => {
 
   await visit(page, `/threads/${thread.id}`)
   await button(page, 'Extend').click()
-  await refuses('Minutes that it may be idle', '9999999', 'Extend', 'may be idle must be at most 5,270,400.')
-  await page.getByLabel('Questions that it may ask').fill('-1')
+  await refuses('Idle time-out in minutes', '9999999', 'Extend', 'Idle time-out in minutes must be at most 5,270,400.')
+  await page.getByLabel('Questions allowed').fill('-1')
   await button(page.getByRole('dialog'), 'Extend').click()
-  await sees(page, 'Questions that it may ask must be at least 0.')
+  await sees(page, 'Questions allowed must be at least 0.')
   await checkAccess(page, 'a refused field')
 })

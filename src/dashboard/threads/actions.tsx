@@ -81,11 +81,11 @@ function Extend({ thread, onClose }: Props): ReactNode {
         <NumberInput name="seconds" unit={60} defaultValue={60} />
       </Field>
       {idle && (
-        <Field label="Minutes that it may be idle" hint={`It now times out after ${idle} without a word.`}>
+        <Field label="Idle time-out in minutes" hint={`It now times out after ${idle} without a word.`}>
           <NumberInput name="idleTimeoutSeconds" unit={60} />
         </Field>
       )}
-      <Field label="Questions that it may ask" hint={`Now ${thread.maxQuestions}, with ${thread.questionCount} used.`}>
+      <Field label="Questions allowed" hint={`Now ${thread.maxQuestions}, with ${thread.questionCount} used.`}>
         <NumberInput name="maxQuestions" />
       </Field>
     </FormDialog>
