@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { PassThrough } from 'node:stream'
 import { Help, type Argument, type Command, type Option } from 'commander'
-import { format, resolveConfig } from 'prettier'
+import { format } from 'oxfmt'
 import { serveCommand } from '../src/cli/commands/serve.js'
 import { createProgram } from '../src/cli/program.js'
 import { SETTINGS as WORKSPACE_SETTINGS } from '../src/core/identity/settings.js'
@@ -18,7 +18,7 @@ export async function regenerate(page: string): Promise<string> {
     /(<!-- generated:(\w+) -->).*?(<!-- \/generated -->)/gs,
     (_, start: string, name: string, end: string) => [start, parts[name]!(), end].join('\n\n'),
   )
-  return format(text, { ...(await resolveConfig(page)), filepath: page })
+  return (await format(page, text, JSON.parse(readFileSync('.oxfmtrc.json', 'utf8')))).code
 }
 
 const code = (text: unknown): string => `\`${text}\``

@@ -7,7 +7,8 @@ import { checkPage, toPage, type Page, type PageArgs } from '../../input/paging.
 import type { Call } from '../../operations/call.js'
 
 type Rule = { needsPerson: boolean } & (
-  { asks: Prisma.AskWhereInput; threads?: undefined } | { threads: Prisma.ThreadWhereInput; asks?: undefined }
+  | { asks: Prisma.AskWhereInput; threads?: undefined }
+  | { threads: Prisma.ThreadWhereInput; asks?: undefined }
 )
 
 const PERSON = { startsWith: 'per' }

@@ -11,7 +11,14 @@ import { workersOf } from '../turns/workers.js'
 import { pauseOver } from './pauses.js'
 
 export type NextStep =
-  'ESCALATE' | 'EXPIRE' | 'STALL' | 'TIMEOUT' | 'START_STAGE' | 'FINISH_STAGE' | 'REQUEUE' | 'RESUME'
+  | 'ESCALATE'
+  | 'EXPIRE'
+  | 'STALL'
+  | 'TIMEOUT'
+  | 'START_STAGE'
+  | 'FINISH_STAGE'
+  | 'REQUEUE'
+  | 'RESUME'
 
 export interface Explanation {
   kind: 'ASK' | 'THREAD' | 'REVIEW' | 'STAGE'
