@@ -94,7 +94,7 @@ test('an operator watches, extends, invites, reassigns, aborts and deletes a thr
   const step = (verb, fields) => confirm(page, button(page.getByRole('complementary'), verb), verb, fields)
   await button(page, 'Watch').click()
   await button(page, 'Stop watching').waitFor()
-  await step('Extend', { 'Minutes to add': '90', 'Questions that': '9' })
+  await step('Extend', { 'Minutes to add': '90', 'Questions allowed': '9' })
   await step('Invite', { 'Agent or person': ['Tester'] })
   await step('Reassign', { 'New child': ['Spare'] })
   await sees(page.getByRole('log'), 'Attempt 2')
