@@ -23,7 +23,7 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     testTimeout: 120_000,
     hookTimeout: 60_000,
-    expect: { poll: { timeout: 30_000, interval: 10 } },
+    expect: { poll: { timeout: 30_000, interval: 30 } },
     projects: [
       // Projects start in the order of their names, and this one file is the longest.
       ...(backends.includes('sqlite') ? browserFolders().map((name) => project(name, 'sqlite', [name])) : []),
