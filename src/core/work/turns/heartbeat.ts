@@ -1,15 +1,13 @@
 // The second operation of the turn protocol: a worker renews its lease, and hears what to stop and what was said.
 import { hash } from 'node:crypto'
-import DataLoader from 'dataloader'
-import { byId } from '../../../base/ids.js'
-import type { Wakeups } from '../../../live/wakeups.js'
-import type { Attempt, InboxItem } from '../../../store/models.js'
+import type { Attempt } from '../../../store/models.js'
 import type { LiveCall } from '../../events/subscriber.js'
 import { waitUntil } from '../../events/wait.js'
 import { settingsOf } from '../../identity/settings.js'
 import { checkDelay, type Maybe } from '../../input/checks.js'
 import { operation, type WriteCall } from '../../operations/operation.js'
 import { isGuidanceFor } from '../attempts/guidance.js'
+import { readHoldings, type Holdings } from './holdings.js'
 import { leaseEnd, leave, workerIdOf, workerLost } from './workers.js'
 
 export interface HeartbeatInput {
@@ -32,7 +30,6 @@ export interface Heartbeat {
 /** A worker whose heartbeats follow each other closely does not cost a commit each. */
 const LEAST_RENEWAL = 0.1
 const TICK_MS = 250
-const READ_TOGETHER = 32
 
 const renewLease = operation<{ id: string; leaving: Maybe<boolean> }, number>('sendHeartbeat', ({ id, leaving }) => ({
   routine: true,
@@ -48,40 +45,6 @@ const renewLease = operation<{ id: string; leaving: Maybe<boolean> }, number>('s
     return seconds
   },
 }))
-
-interface Holdings {
-  holds: Attempt[]
-  items: InboxItem[]
-}
-
-/** By node. Each reads, in three queries, what all the workers that ask in one turn hold. It gives nothing for one that has lapsed. */
-const holdings = new WeakMap<Wakeups, DataLoader<{ id: string; agentId: string }, Holdings | undefined>>()
-
-function readHoldings({ find, caller, wakeups }: LiveCall, id: string): Promise<Holdings | undefined> {
-  let loader = holdings.get(wakeups)
-  if (!loader) {
-    loader = new DataLoader(
-      async (workers) => {
-        const ids = { in: workers.map(({ id }) => id) }
-        const actorId = { in: [...new Set(workers.map(({ agentId }) => agentId))] }
-        const [holds, items] = await Promise.all([
-          find('Attempt', { where: { workerId: ids } }),
-          find('InboxItem', { where: { actorId, acknowledgedAt: null, queue: 'THREAD', workerId: ids } }),
-        ])
-        // Last, so that a worker which lapses meanwhile is not told that all is well.
-        const live = new Set((await find('Worker', { where: { id: ids }, select: { id: true } })).map(({ id }) => id))
-        holds.sort(byId)
-        items.sort((a, b) => Number(a.position - b.position))
-        const of = <T extends { workerId: string | null }>(rows: T[], id: string): T[] =>
-          rows.filter(({ workerId }) => workerId === id)
-        return workers.map(({ id }) => (live.has(id) ? { holds: of(holds, id), items: of(items, id) } : undefined))
-      },
-      { cache: false, maxBatchSize: READ_TOGETHER },
-    )
-    holdings.set(wakeups, loader)
-  }
-  return loader.load({ id, agentId: caller.id })
-}
 
 function newsOf({ holds, items }: Holdings): Omit<Heartbeat, 'leaseSeconds'> {
   const stops = holds.filter(({ stop }) => stop)
