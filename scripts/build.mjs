@@ -1,5 +1,5 @@
 // Generates the Prisma clients, compiles the SDK and bundles the command and the dashboard, skipping whichever
-// step's inputs are unchanged. --prisma stops after the first, and --server leaves the dashboard out.
+// step's inputs are unchanged. --prisma stops after the first.
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import {
@@ -84,11 +84,10 @@ step('dist', [...serverSources, ...settings], () => {
   run(tsc, ['-p', 'src/client', '--noCheck', '--sourceMap', 'false'])
 })
 
-if (!process.argv.includes('--server'))
-  step(
-    DASHBOARD,
-    ['src/dashboard', 'src/client', 'src/import', 'src/protocol', 'scripts/vite.config.js', 'package-lock.json'],
-    () => {
-      run(vite, ['build', '--config', 'scripts/vite.config.js'], { NODE_ENV: 'production' })
-    },
-  )
+step(
+  DASHBOARD,
+  ['src/dashboard', 'src/client', 'src/import', 'src/protocol', 'scripts/vite.config.js', 'package-lock.json'],
+  () => {
+    run(vite, ['build', '--config', 'scripts/vite.config.js'], { NODE_ENV: 'production' })
+  },
+)
