@@ -73,8 +73,6 @@ async function memoryWith(
       const socket = await connect(url, token)
       sockets.push(socket)
       times(each, () => socket.subscribe(WATCH, { threadId }, () => {}))
-      // All at once, they would wait too long for PostgreSQL's connections.
-      if (sockets.length % 20 === 0) await untilSubscribed(url, sockets.length * each)
     }
     await untilSubscribed(url, SOCKETS * each)
     await pause(SETTLE_MS)

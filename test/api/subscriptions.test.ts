@@ -209,3 +209,15 @@ test('subscribers with the same document each get the result that their own righ
   // Olga and Vera shared one.
   expect(parley.queries.filter((sql) => /"content".* FROM "Message" t0/.test(sql))).toHaveLength(4)
 })
+
+test("a crowd that subscribes at once shares its reads of the log's end", async () => {
+  const { parley, coder, thread } = await startDelegation({}, {}, { watchQueries: true })
+  parley.queries.length = 0
+  const streams = Array.from({ length: 100 }, () => coder.subscribe(EVENTS))
+  await expect.poll(() => parley.services.tail.listeners).toBe(100)
+  await coder.send(thread, 'STATUS', 'Busy')
+  for (const stream of streams) await received(stream, 1)
+  const reads = parley.queries.filter((sql) => /"prunedMark".* FROM "Workspace"/.test(sql)).length
+  expect(reads).toBeGreaterThan(0)
+  expect(reads).toBeLessThan(50)
+})

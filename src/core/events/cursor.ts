@@ -1,6 +1,8 @@
+import DataLoader from 'dataloader'
 import { invalid, quote, Refusal } from '../../base/errors.js'
 import { markOf } from '../../base/ids.js'
 import type { Find } from '../../store/find.js'
+import { MAX_KEYS } from '../../store/rows.js'
 import type { Call } from '../operations/call.js'
 
 /** A place in the log: just after the event at `position`, which has `mark`. */
@@ -34,14 +36,33 @@ export async function readHead(call: Call): Promise<Place> {
   return (await readSpan(call.find, call.caller.workspaceId)).head
 }
 
-/** The stretch of the log that is whole: from where retention has left off, to its end. */
-export async function readSpan(find: Find, workspaceId: string): Promise<{ start: Place; head: Place }> {
-  const [workspace] = await find('Workspace', {
-    where: { id: workspaceId },
-    select: { position: true, mark: true, prunedPosition: true, prunedMark: true },
+interface Span {
+  start: Place
+  head: Place
+}
+
+/** By node. A crowd that subscribes at once, as after a restart, shares a query, which starts after all of them have asked. */
+const spans = new WeakMap<Find, DataLoader<string, Span>>()
+
+async function loadSpans(find: Find, ids: readonly string[]): Promise<(Span | Error)[]> {
+  const workspaces = await find('Workspace', {
+    where: { id: { in: [...new Set(ids)] } },
+    select: { id: true, position: true, mark: true, prunedPosition: true, prunedMark: true },
   })
-  const { position, mark, prunedPosition, prunedMark } = workspace!
-  return { start: { position: prunedPosition, mark: prunedMark }, head: { position, mark } }
+  const found = new Map(
+    workspaces.map(({ id, position, mark, prunedPosition, prunedMark }) => [
+      id,
+      { start: { position: prunedPosition, mark: prunedMark }, head: { position, mark } },
+    ]),
+  )
+  return ids.map((id) => found.get(id) ?? new Error(`There is no workspace ${id}.`))
+}
+
+/** The stretch of the log that is whole: from where retention has left off, to its end. */
+export function readSpan(find: Find, workspaceId: string): Promise<Span> {
+  if (!spans.has(find))
+    spans.set(find, new DataLoader((ids) => loadSpans(find, ids), { cache: false, maxBatchSize: MAX_KEYS }))
+  return spans.get(find)!.load(workspaceId)
 }
 
 /** Whether every event after the position is still there. A thread keeps all its own for as long as it is kept. */
