@@ -1,6 +1,7 @@
 """A LangGraph graph behind Parley. Each `interrupt` becomes a question, and its answer resumes the graph.
 
-PARLEY_TOKEN=$(parley agents add Writer) OPENAI_API_KEY=... python langgraph_agent.py &
+token=$(parley agents add Writer)
+PARLEY_TOKEN=$token OPENAI_API_KEY=... python langgraph_agent.py &
 parley delegate Writer "Announce the release" --wait
 """
 

@@ -1,6 +1,7 @@
 """An OpenAI Agents agent behind Parley. A tool call that needs approval interrupts it, and becomes a question.
 
-PARLEY_TOKEN=$(parley agents add Support) OPENAI_API_KEY=... python openai_agent.py &
+token=$(parley agents add Support)
+PARLEY_TOKEN=$token OPENAI_API_KEY=... python openai_agent.py &
 parley delegate Support "Order 17 arrived broken" --wait
 """
 
