@@ -1,6 +1,6 @@
 import { Refusal } from '../../base/errors.js'
 import { DiskFull } from '../../store/faults.js'
-import { type Actor, type Job, type Workspace } from '../../store/models.js'
+import type { Actor, Job, Workspace } from '../../store/models.js'
 import type { Tx } from '../../store/tx.js'
 import { Writer } from '../../store/writer.js'
 import { cleanInput } from '../input/text.js'

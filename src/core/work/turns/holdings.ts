@@ -1,9 +1,9 @@
 // What workers hold, read together for those whose heartbeats arrive at once.
 import DataLoader from 'dataloader'
 import { byId } from '../../../base/ids.js'
-import type { Wakeups } from '../../../live/wakeups.js'
+import type { Find } from '../../../store/find.js'
 import type { Attempt, InboxItem } from '../../../store/models.js'
-import type { LiveCall } from '../../events/subscriber.js'
+import type { Call } from '../../operations/call.js'
 
 const READ_TOGETHER = 32
 
@@ -13,10 +13,10 @@ export interface Holdings {
 }
 
 /** By node. Each reads, in three queries, what all the workers that ask in one turn hold. It gives nothing for one that has lapsed. */
-const holdings = new WeakMap<Wakeups, DataLoader<{ id: string; agentId: string }, Holdings | undefined>>()
+const holdings = new WeakMap<Find, DataLoader<{ id: string; agentId: string }, Holdings | undefined>>()
 
-export function readHoldings({ find, caller, wakeups }: LiveCall, id: string): Promise<Holdings | undefined> {
-  let loader = holdings.get(wakeups)
+export function readHoldings({ find, caller }: Call, id: string): Promise<Holdings | undefined> {
+  let loader = holdings.get(find)
   if (!loader) {
     loader = new DataLoader(
       async (workers) => {
@@ -36,7 +36,7 @@ export function readHoldings({ find, caller, wakeups }: LiveCall, id: string): P
       },
       { cache: false, maxBatchSize: READ_TOGETHER },
     )
-    holdings.set(wakeups, loader)
+    holdings.set(find, loader)
   }
   return loader.load({ id, agentId: caller.id })
 }
