@@ -4,7 +4,7 @@ import reactHooks from 'eslint-plugin-react-hooks'
 import tseslint from 'typescript-eslint'
 
 export default defineConfig(
-  { ignores: ['dist', '**/generated', '**/.venv'] },
+  { ignores: ['dist', '.compiled', '**/generated', '**/.venv'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {

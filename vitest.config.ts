@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os'
+import { resolve } from 'node:path'
 import { defineConfig } from 'vitest/config'
 import { chooseBackends } from './test/support/backends.js'
 import { browserFolders } from './test/support/chromium.js'
@@ -12,10 +13,21 @@ const project = (name: string, backend: string, folders: string[]) => ({
 })
 
 export default defineConfig({
-  // Vite would load graphql's ES build for the source, and Node its CommonJS build for the libraries.
-  resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
+  resolve: {
+    alias: [
+      // Vite would load graphql's ES build for the tests, and Node its CommonJS build for everything else.
+      { find: /^graphql$/, replacement: 'graphql/index.js' },
+      // Node loads the compiled source itself. Through Vite, each use of an import is a call, and the server runs slower.
+      { find: /^(\.\.\/)+src(?=\/)/, replacement: resolve(import.meta.dirname, '.compiled') },
+    ],
+  },
   test: {
-    globalSetup: backends.includes('postgresql') ? ['test/support/global-setup.ts'] : [],
+    globalSetup: [
+      'test/support/build.ts',
+      ...(backends.includes('postgresql') ? ['test/support/global-setup.ts'] : []),
+    ],
+    server: { deps: { external: [/\/\.compiled\//] } },
+    forceRerunTriggers: ['**/src/**'],
     // Loading and warming the server costs seconds, so files share a worker. Each test still gets a server of its own.
     isolate: false,
     exclude: filesWithoutPeers(),

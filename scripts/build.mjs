@@ -1,5 +1,5 @@
 // Generates the Prisma clients, compiles the SDK and bundles the command and the dashboard, skipping whichever
-// step's inputs are unchanged. --prisma stops after the first.
+// step's inputs are unchanged. --prisma stops after the first, and --tests also compiles the source for the tests.
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import {
@@ -91,3 +91,6 @@ step(
     run(vite, ['build', '--config', 'scripts/vite.config.js'], { NODE_ENV: 'production' })
   },
 )
+
+if (process.argv.includes('--tests'))
+  step('.compiled', [...serverSources, ...settings], () => run(tsc, ['--noCheck', '--outDir', '.compiled']))

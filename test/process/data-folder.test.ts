@@ -11,8 +11,9 @@ import { homeAt, runParley, spawnParley } from '../support/process.js'
 const RELEASE = 'test/releases/0.1.0'
 const { adminToken } = JSON.parse(fs.readFileSync(`${RELEASE}/answers.json`, 'utf8'))
 const FILES = { 'archive/old.jsonl.gz': 'an archive', 'logs/agent_chat.000001.jsonl': '{"old":true}\n' }
-const MEMORY_DISK = '/dev/shm'
-const hasTwoDisks = fs.existsSync(MEMORY_DISK) && fs.statSync(MEMORY_DISK).dev !== fs.statSync(tmpdir()).dev
+const OTHER_DISK = ['/dev/shm', '/var/tmp'].find(
+  (folder) => fs.existsSync(folder) && fs.statSync(folder).dev !== fs.statSync(tmpdir()).dev,
+)
 
 /** A project as 0.1.0 leaves it when it is killed: its last commit, which names an agent, is only in the WAL. */
 function oldProject(cwd = scratchFolder()) {
@@ -100,11 +101,11 @@ describe('a folder from 0.1.0', () => {
     expect((await admin.agent('Still here')).token).toBeTruthy()
   })
 
-  test.runIf(hasTwoDisks)(
+  test.runIf(OTHER_DISK)(
     'reaches another file system whole, after a crash at any step',
     { timeout: 300_000 },
     async () => {
-      const disk = fs.mkdtempSync(join(MEMORY_DISK, 'parley-test-'))
+      const disk = fs.mkdtempSync(join(OTHER_DISK, 'parley-test-'))
       onTestFinished(() => fs.rmSync(disk, { recursive: true }))
       const crash = join(scratchFolder(), 'crash.cjs')
       fs.writeFileSync(
