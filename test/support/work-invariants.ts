@@ -1,4 +1,5 @@
 // What holds for attempts, holds and queues between any two commands.
+import { inspect } from 'node:util'
 import { expect } from 'vitest'
 
 export async function readWork({ services: { reader } }) {
@@ -81,5 +82,10 @@ function* faultsIn({ rows, threads, turns }) {
 
 /** `threads` are from the API, `rows` from `readWork`, and `turns` are all that workers have been given. */
 export function checkWork(world) {
-  expect([...faultsIn(world)], `Rules broken in round ${world.round}`).toEqual([])
+  const faults = [...faultsIn(world)]
+  // Calls race, so the same seed may not fail again. These rows are then all the evidence there is.
+  const { threads, attempts, items } = world.rows
+  const atFault = (row) => faults.some(([, id]) => [row.id, row.subjectId, row.threadId].includes(id))
+  const rows = inspect([...threads, ...attempts, ...items].filter(atFault), { breakLength: Infinity })
+  expect(faults, `Rules broken in round ${world.round} by ${rows}`).toEqual([])
 }
