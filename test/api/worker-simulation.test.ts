@@ -24,8 +24,9 @@ test.for(SEEDS)('among workers that act at random, and die, a task has one owner
   const { parley, alive, look } = await simulateWorkers(seed, ROUNDS)
   const { clock } = parley
 
-  // Every lease runs out, and then fresh workers take all that is left.
+  // Every lease runs out, as does each pause before a retry, and then fresh workers take all that is left.
   await clock.advance(61)
+  await clock.advance(3)
   expect((await look()).rows.workers).toEqual([])
   const fresh = alive.map((agent) => worker(agent, 'fresh'))
   await drain(fresh)

@@ -2,6 +2,9 @@
 import { inspect } from 'node:util'
 import { expect } from 'vitest'
 
+/** What the turns of a thread that is held back are kept for. */
+const NOBODY = 'nobody'
+
 export async function readWork({ services: { reader } }) {
   const [threads, attempts, workers, items, asks, stages] = await Promise.all([
     reader.thread.findMany({ where: { status: 'ACTIVE' } }),
@@ -29,10 +32,11 @@ function* rulesOfThread(thread, state, rows) {
   const all = rows.attempts.filter(({ subjectId }) => subjectId === thread.id)
   const holds = all.filter(({ workerId }) => workerId)
   const turns = rows.items.filter(({ threadId, queue }) => threadId === thread.id && queue === 'THREAD')
+  const keepers = [null, ...holds.map(({ workerId }) => workerId), ...(thread.notBefore ? [NOBODY] : [])]
   yield ['one hold for each agent', new Set(holds.map(({ agentId }) => agentId)).size === holds.length]
   yield [
     'a turn is kept only for a worker that holds its thread',
-    turns.every(({ workerId }) => !workerId || holds.some((hold) => hold.workerId === workerId)),
+    turns.every(({ workerId }) => keepers.includes(workerId)),
   ]
   if (!thread.childId) return
 
@@ -43,6 +47,9 @@ function* rulesOfThread(thread, state, rows) {
     "the open attempt is the child's, and has the thread's number",
     open.every(({ agentId, number }) => agentId === thread.childId && number === thread.attempt),
   ]
+  const failures = attempts.filter(({ outcome }) => outcome === 'FAILED' || outcome === 'TIMEOUT').length
+  yield ['a task is put off only after a failure', !thread.notBefore || failures > 0]
+  yield ['no more failures than retries', failures <= (JSON.parse(thread.rules ?? '{}').retries ?? 0)]
   yield ['one worker has the task', holds.filter(({ number }) => number).length <= 1]
   yield [
     'each attempt follows the end of the last, with a higher number',
@@ -67,7 +74,8 @@ function* faultsIn({ rows, threads, turns }) {
     if (!endedAt && !live.has(subjectId)) yield ['no open attempt at what has ended', subjectId]
   }
   for (const { workerId, threadId, subjectId } of rows.items)
-    if (workerId && !workers.has(workerId)) yield ['no item is kept for a worker that is gone', threadId ?? subjectId]
+    if (workerId && workerId !== NOBODY && !workers.has(workerId))
+      yield ['no item is kept for a worker that is gone', threadId ?? subjectId]
 
   // As the workers see it: a turn runs until its worker has finished it, or has lost its lease.
   const running = new Map()

@@ -155,6 +155,7 @@ function parentMoves({ pick, chance, maybe }, { agents, alive, olga, world }) {
       () =>
         pick([...alive, olga]).delegate(null, 'Do the work', {
           ...(chance(0.4) ? { capability: 'work' } : { child: pick(agents).name }),
+          retries: maybe(1, 0.5),
           idleTimeoutSeconds: maybe(30, 0.1),
           timeoutSeconds: maybe(60, 0.1),
         }),

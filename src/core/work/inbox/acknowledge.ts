@@ -7,9 +7,10 @@ import { operation } from '../../operations/operation.js'
 import { settle } from '../../operations/settle.js'
 import { currentAttempt, isObjection, takeUpItem } from '../attempts/attempt.js'
 
-/** Sent-back work belongs to the next attempt, so nothing that came before that can take it out of the queue. */
+/** Work that is sent back or put off belongs to the next attempt, so nothing that came before that can take it out of the queue. */
 async function awaitsNextAttempt(tx: Tx, item: InboxItem): Promise<boolean> {
   const thread = await tx.threads.require(item.threadId!)
+  if (thread.notBefore) return item.reason === 'DELEGATION' || isObjection(thread, item)
   if (thread.status !== 'ACTIVE' || !isObjection(thread, item)) return false
   return (await currentAttempt(tx, thread))?.handedIn ?? !!tx.acting
 }

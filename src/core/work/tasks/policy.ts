@@ -30,11 +30,15 @@ export async function concludeAttempt(
   { outcome, final, ...ending }: AttemptEnding,
 ): Promise<void> {
   const attempt = await currentAttempt(tx, thread)
+  const failed = (outcome === 'FAILED' || outcome === 'TIMEOUT') && !thread.inReview
+  // A result that has been sent back no longer makes up for a turn that then fails.
+  const sentBack = failed && !!attempt?.handedIn
+  if (sentBack) tx.attempts.update(attempt, { handedIn: false })
   await endAttempt(tx, attempt, outcome, ending.error)
-  if ((outcome === 'FAILED' || outcome === 'TIMEOUT') && !final && !thread.inReview) {
+  if (failed && !final) {
     // The failure has been reported before, and the next attempt has yet to begin.
     if (thread.notBefore) return
-    if (attempt && (await retry(tx, thread, attempt))) return
+    if (attempt && (await retry(tx, thread, attempt, sentBack))) return
   }
   if (outcome !== 'LOST' && outcome !== 'RELEASED') return endThread(tx, thread, { ...ending, outcome })
   if (!attempt || attempt.handedIn) return
@@ -69,8 +73,8 @@ async function cancelAsksOf(tx: Tx, thread: Thread, { agentId }: Attempt): Promi
 const FIRST_RETRY_SECONDS = 2
 const LONGEST_RETRY_SECONDS = 300
 
-/** Queues a task again after an attempt that failed or went idle, if it has a retry left. */
-async function retry(tx: Tx, thread: Thread, attempt: Attempt): Promise<boolean> {
+/** Queues a task again after an attempt that failed or went idle, if it has a retry left. What was `sentBack` is queued already. */
+async function retry(tx: Tx, thread: Thread, attempt: Attempt, sentBack: boolean): Promise<boolean> {
   const attempts = await tx.attemptsAt.get(thread.id)
   const failures = attempts.filter(({ number, outcome }) => number && (outcome === 'FAILED' || outcome === 'TIMEOUT'))
   if (failures.length > (rulesOf(thread).retries ?? 0)) return false
@@ -89,7 +93,7 @@ async function retry(tx: Tx, thread: Thread, attempt: Attempt): Promise<boolean>
     kind: 'ATTEMPT_ENDED',
     actorId: null,
     detail: String(attempt.number),
-    notices: tell('DELEGATION', revises ? [] : [agentId]),
+    notices: tell('DELEGATION', revises || sentBack ? [] : [agentId]),
   })
   await putOff(tx, thread, Math.min(LONGEST_RETRY_SECONDS, FIRST_RETRY_SECONDS * 2 ** (failures.length - 1)))
   await updateState(tx, thread.id)
