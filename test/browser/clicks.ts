@@ -104,11 +104,11 @@ describe('clicks', () => {
     const [, drop] = [await ask('May I read?'), await ask('May I drop?')]
     const page = await openAs(admin, `/threads/${thread.id}`, OPTIONS)
     const approve = button(cardOf(page, 'May I read?'), 'Approve')
-    const [, y] = await aimAt(approve)
-    await approve.hover()
+    await page.mouse.move(...(await aimAt(approve)))
+    const { y } = await approve.boundingBox()
     await olga.answer(drop, 'Never', { decision: 'REJECTED' })
     await sees(page, 'Rejected by Olga')
-    expect((await aimAt(approve))[1]).toBeCloseTo(y, -1)
+    expect((await approve.boundingBox()).y).toBeCloseTo(y, -1)
 
     await admin.mutate('setBudget', { threadId: thread.id, budget: { cost: 1 } })
     await spend(coder, thread, { cost: 1 })

@@ -10,6 +10,7 @@ import { Client } from '../support/client.js'
 import { scratchFolder } from '../support/parley.js'
 
 const exec = promisify(execFile)
+const TSC = resolve('node_modules/@typescript/native/bin/tsc')
 
 /** The packed package in a project of its own, beside links to its runtime dependencies and to nothing else. */
 async function install() {
@@ -81,27 +82,14 @@ test(
       source,
       `${readFileSync('examples/greeter.js', 'utf8')}// @ts-expect-error\nawait agent.delegate({ content: 1 })\n`,
     )
-    // The standard library is parsed once for both.
-    const host = ts.createCompilerHost({})
-    const [parse, libraries] = [host.getSourceFile, new Map()]
-    host.getSourceFile = (name, ...rest) => {
-      if (!name.startsWith(dirname(ts.getDefaultLibFilePath({})))) return parse(name, ...rest)
-      return libraries.get(name) ?? libraries.set(name, parse(name, ...rest)).get(name)
-    }
     for (const [module, moduleResolution] of [
       ['nodenext', 'nodenext'],
       ['esnext', 'bundler'],
     ]) {
-      const settings = {
-        module,
-        moduleResolution,
-        target: 'es2022',
-        strict: true,
-        types: [],
-        skipDefaultLibCheck: true,
-      }
-      const program = ts.createProgram([source], ts.convertCompilerOptionsFromJson(settings, project).options, host)
-      expect(ts.getPreEmitDiagnostics(program).map(({ messageText }) => messageText)).toEqual([])
+      const compilerOptions = { module, moduleResolution, target: 'es2022', strict: true, types: [], noEmit: true }
+      writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions, files: [source] }))
+      const checked = await exec(TSC, ['--project', project, '--skipDefaultLibCheck']).catch((failure) => failure)
+      expect([checked.stdout, checked.code]).toEqual(['', undefined])
     }
   },
 )
