@@ -74,14 +74,3 @@ export interface DatabaseOptions {
 export function quoted(columns: string[]): string {
   return columns.map((column) => `"${column}"`).join(',')
 }
-
-/** Client options and wiring that report each query, when somebody asks for that. */
-export function observed<Client>(
-  { onQuery }: DatabaseOptions,
-  create: (log: { emit: 'event'; level: 'query' }[]) => Client,
-): Client {
-  const client = create(onQuery ? [{ emit: 'event', level: 'query' }] : [])
-  const emitter = client as { $on(level: 'query', listener: (event: { query: string }) => void): void }
-  if (onQuery) emitter.$on('query', ({ query }) => onQuery(query))
-  return client
-}

@@ -19,13 +19,15 @@ const SETTINGS = { idle_in_transaction_session_timeout: "'3s'", lock_timeout: "'
 const CONNECTION_SECONDS = 60
 const USES_BEFORE_PREPARING = 3
 
+function parameter(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(parameter)
+  return value instanceof Date ? value.toISOString() : typeof value === 'bigint' ? String(value) : value
+}
+
 export const findWith = finder({
   placeholder: (number) => `$${number}`,
   inList: (list) => `= ANY(${list})`,
-  encode: function parameter(value): unknown {
-    if (Array.isArray(value)) return value.map(parameter)
-    return value instanceof Date ? value.toISOString() : typeof value === 'bigint' ? String(value) : value
-  },
+  encode: parameter,
   decoders: {},
 })
 
@@ -84,4 +86,9 @@ export async function run(on: pg.Pool | pg.PoolClient, text: string, values: rea
 /** The same, with each row as a list of its values. */
 export async function runForLists(on: pg.Pool | pg.PoolClient, text: string, values: unknown[]): Promise<unknown[][]> {
   return (await on.query({ ...queryOf(text, values), rowMode: 'array' })).rows
+}
+
+/** For a statement whose best plan depends on its values. */
+export async function runUnprepared<T>(on: pg.Pool, text: string, values: readonly unknown[]): Promise<T[]> {
+  return (await on.query({ text, values: values.map(parameter), types: TYPES })).rows
 }

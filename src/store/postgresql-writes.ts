@@ -42,7 +42,7 @@ const UNMOVED = {
 export interface Writing {
   pool: pg.Pool
   /** Not on `pool`, all of whose connections may be waiting for it. */
-  prisma(): Reader
+  prisma: Reader
   /** This node's id. */
   node: string
   onWrite(changes: Change[]): void
@@ -76,7 +76,7 @@ class PostgresqlSession implements Session {
   ) {}
 
   get prisma(): Reader {
-    return this.writing.prisma()
+    return this.writing.prisma
   }
 
   async lock(workspaceId: string): Promise<string | undefined> {

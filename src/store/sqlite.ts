@@ -3,11 +3,12 @@ import { dirname } from 'node:path'
 import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3'
 import type Sqlite from 'better-sqlite3'
 import { StartupError } from '../base/errors.js'
-import { observed, type Change, type Database, type DatabaseOptions, type Session } from './database.js'
+import type { Change, Database, DatabaseOptions, Session } from './database.js'
 import { tryLock } from './file-lock.js'
 import { finder, type Find } from './find.js'
 import { PrismaClient } from './generated/sqlite/client.js'
 import { CREATE_LEDGER, pendingMigrations, READ_LEDGER } from './migrations.js'
+import { observed, onDemand } from './prisma-client.js'
 import { Checkpoints } from './sqlite-checkpoints.js'
 import { SqliteIndex } from './sqlite-search.js'
 import { cacheBySql } from './statements.js'
@@ -32,8 +33,8 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
   const { db, unlock } = openFile(path)
   const adapter = (): PrismaBetterSqlite3 =>
     new PrismaBetterSqlite3({ url: `file:${path}`, readonly: true }, { timestampFormat: 'unixepoch-ms' })
-  const reader = observed(options, (log) => new PrismaClient({ adapter: adapter(), log }))
-  const writersReader = options.onQuery ? new PrismaClient({ adapter: adapter() }) : reader
+  const reader = onDemand(() => observed(options, (log) => new PrismaClient({ adapter: adapter(), log })))
+  const writersReader = options.onQuery ? onDemand(() => new PrismaClient({ adapter: adapter() })) : reader
 
   const statements = cacheBySql((sql) => db.prepare(sql))
   // A write runs to its end without yielding, so a read on the same connection never sees half of one.
@@ -58,7 +59,7 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
   // No other process writes, and a workspace has one batch under way at a time. That is the lock, so the
   // transaction itself need only span the write, which runs to its end without yielding.
   const session: Session = {
-    prisma: writersReader,
+    prisma: writersReader.client,
     lock: async (workspaceId) => revisionOf.get(workspaceId),
     locked: true,
     find: finderOf(undefined),
@@ -72,7 +73,7 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
   return {
     provider: 'sqlite',
     shared: false,
-    reader,
+    reader: reader.client,
     find: finderOf(options.onQuery),
     async select<T>(sql: string, values: readonly unknown[]) {
       options.onQuery?.(sql)
@@ -81,7 +82,7 @@ export async function openSqlite(path: string, options: DatabaseOptions): Promis
     search: async (lookup) => index.find(lookup, searcher),
     transaction: (work) => work(session),
     async close() {
-      await Promise.all([reader.$disconnect(), writersReader.$disconnect(), searcher.close(), checkpoints.close()])
+      await Promise.all([reader, writersReader, searcher, checkpoints].map((part) => part.close()))
       db.close()
       unlock()
     },

@@ -29,7 +29,7 @@ export class Gate {
   private closed = false
 
   constructor(
-    private readonly needs: Needs<'reader' | 'find' | 'bus' | 'clock' | 'limits' | 'log'>,
+    private readonly needs: Needs<'find' | 'bus' | 'clock' | 'limits' | 'log'>,
     private readonly presence: Presence,
   ) {
     const failed = (err: unknown): void => needs.log.debug({ err }, 'checking tokens failed')
@@ -107,13 +107,13 @@ export class Gate {
   }
 
   private async checkWatched(ids = [...this.watched.keys()]): Promise<void> {
-    const { reader, find, clock } = this.needs
+    const { find, clock } = this.needs
     for (let start = 0; start < ids.length; start += MAX_KEYS) {
       const some = ids.slice(start, start + MAX_KEYS)
       const [tokenIds, attemptIds] = ['tok', 'atp'].map((prefix) => some.filter((id) => prefixOf(id) === prefix))
       if (tokenIds?.length) {
         const ended = [{ revokedAt: { not: null } }, { expiresAt: { lte: new Date(clock.now()) } }]
-        const tokens = await reader.token.findMany({ where: { id: { in: tokenIds }, OR: ended }, select: { id: true } })
+        const tokens = await find('Token', { where: { id: { in: tokenIds }, OR: ended }, select: { id: true } })
         for (const { id } of tokens) this.endStreams(id, badToken())
       }
       if (!attemptIds?.length) continue

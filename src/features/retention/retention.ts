@@ -62,9 +62,9 @@ export class Retention {
   }
 
   private async poll(): Promise<void> {
-    const { reader, writer, clock } = this.needs
+    const { find, writer, clock } = this.needs
     const now = new Date(clock.now())
-    const due = await reader.workspace.findMany({
+    const due = await find('Workspace', {
       where: { retentionDueAt: { lte: now } },
       select: { id: true, settings: true },
     })
