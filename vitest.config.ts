@@ -7,6 +7,10 @@ import { filesWithoutPeers } from './test/support/peers.js'
 
 const backends = chooseBackends()
 
+/** Most of a test's code runs too briefly to repay the optimising compiler. Later Nodes lack the last flag. */
+const V8_FLAGS = ['--no-turbo-inlining', '--no-flush-bytecode', '--max-semi-space-size=64']
+if (process.version.startsWith('v20.')) V8_FLAGS.push('--interrupt-budget=600000')
+
 const project = (name: string, backend: string, folders: string[]) => ({
   extends: true as const,
   test: { name, include: folders.map((folder) => `test/${folder}/**/*.test.ts`), provide: { backend } },
@@ -30,6 +34,7 @@ export default defineConfig({
     forceRerunTriggers: ['**/src/**'],
     // Loading and warming the server costs seconds, so files share a worker. Each test still gets a server of its own.
     isolate: false,
+    execArgv: V8_FLAGS,
     exclude: filesWithoutPeers(),
     // One more than there are cores, since tests of processes spend much of their time waiting for a lease or a signal.
     maxWorkers: availableParallelism() + 1,

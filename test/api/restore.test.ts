@@ -1,6 +1,7 @@
 import { join } from 'node:path'
-import { expect, inject, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { refusal } from '../support/client.js'
+import { copyDatabase } from '../support/databases.js'
 import { contents, onPostgres, openSql } from '../support/faults.js'
 import { scratchFolder, startParley } from '../support/parley.js'
 
@@ -12,11 +13,9 @@ async function backUp(parley) {
     await sql(`VACUUM INTO '${join(folder, 'parley.db')}'`)
     return { PARLEY_DATA_DIR: folder }
   }
-  const { DATABASE_URL } = parley.settings
-  const name = new URL(DATABASE_URL).pathname.slice(1)
-  const sql = await openSql({ settings: { DATABASE_URL: inject('postgresUrl') } })
-  await parley.restart(() => sql(`CREATE DATABASE ${name}_copy TEMPLATE ${name}`))
-  return { DATABASE_URL: `${DATABASE_URL}_copy` }
+  let copy
+  await parley.restart(async () => (copy = await copyDatabase(parley.settings.DATABASE_URL)))
+  return { DATABASE_URL: copy.url }
 }
 
 test('after a restore, tokens and cursors from before the backup work, and later cursors never do', async () => {

@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from 'node:fs'
-import pg from 'pg'
-import { describe, expect, inject, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { refusal, STREAMING } from '../support/client.js'
+import { copyDatabase } from '../support/databases.js'
 import { startDelegation } from '../support/delegation.js'
 import { scratchFolder, startParley } from '../support/parley.js'
 import { chat, endingOf, expectNothingRegistered, listen, received } from '../support/streams.js'
@@ -98,15 +98,7 @@ async function backUp({ PARLEY_DATA_DIR: folder, DATABASE_URL: url }) {
       cpSync(copy, folder, { recursive: true })
     }
   }
-  const name = url.split('/').at(-1)
-  const run = async (...statements) => {
-    const client = new pg.Client(inject('postgresUrl'))
-    await client.connect()
-    for (const sql of statements) await client.query(sql)
-    await client.end()
-  }
-  await run(`CREATE DATABASE ${name}_copy TEMPLATE ${name}`)
-  return () => run(`DROP DATABASE ${name}`, `ALTER DATABASE ${name}_copy RENAME TO ${name}`)
+  return (await copyDatabase(url)).restore
 }
 
 test('after a restore, a cursor from the lost history has expired, even once the log is as long again', async () => {

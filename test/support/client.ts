@@ -1,3 +1,5 @@
+import { request } from 'node:http'
+import { json } from 'node:stream/consumers'
 import { createClient as createSseClient } from 'graphql-sse'
 import { createClient as createSocketClient } from 'graphql-ws'
 import { expect, onTestFinished } from 'vitest'
@@ -63,12 +65,13 @@ export class Client {
       await stream.finished
       return stream.results[0] ?? { errors: stream.errors }
     }
-    const response = await fetch(`${this.url()}/graphql`, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json', ...this.headers },
-      body: JSON.stringify({ query, variables }),
-    })
-    return response.json()
+    // With `fetch`, the API tests take a tenth longer.
+    const headers = { 'content-type': 'application/json', ...this.headers }
+    return new Promise((resolve, reject) =>
+      request(`${this.url()}/graphql`, { method: 'POST', headers }, (response) => resolve(json(response)))
+        .on('error', reject)
+        .end(JSON.stringify({ query, variables })),
+    )
   }
 
   /** The response's `data`. Throws an ApiError if it has errors. */

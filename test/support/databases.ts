@@ -20,16 +20,11 @@ const spare = []
 async function createMigrated() {
   const url = await createDatabaseOn(inject('postgresUrl'))
   await (await openDatabase({ provider: 'postgresql', url })).close()
-  return connected(url, async (query) => {
-    const emptying = (await query(TABLES)).map(({ tablename }) => `DELETE FROM "${tablename}"`).join(';')
-    return { url, emptying, shape: (await query(SHAPE))[0].shape }
-  })
-}
-
-async function connected(url: string, work) {
-  const client = new pg.Client(url)
-  await client.connect()
-  return work(async (sql) => (await client.query(sql)).rows).finally(() => client.end())
+  // The connection is kept, since a new one has to learn of every table and index before it can empty them.
+  const pool = new pg.Pool({ connectionString: url, allowExitOnIdle: true, idleTimeoutMillis: 0 }).on('error', () => {})
+  const query = async (sql) => (await pool.query(sql)).rows
+  const emptying = (await query(TABLES)).map(({ tablename }) => `DELETE FROM "${tablename}"`).join(';')
+  return { url, query, emptying, shape: (await query(SHAPE))[0].shape }
 }
 
 /** The address of a migrated database without rows, which is this test's alone until it ends. */
@@ -37,13 +32,31 @@ export async function borrowDatabase(): Promise<string> {
   const database = spare.pop() ?? (await createMigrated())
   // These hooks run last to first, so the servers that use it have stopped by then.
   onTestFinished(async () => {
-    await connected(database.url, async (query) => {
-      if ((await query(SHAPE))[0].shape !== database.shape) return
-      await query(database.emptying)
-      spare.push(database)
-    })
+    if ((await database.query(SHAPE))[0].shape !== database.shape) return
+    await database.query(database.emptying)
+    spare.push(database)
   })
   return database.url
+}
+
+/** Copies a PostgreSQL database on which no server runs. The copy's name ends in `_copy`. */
+export async function copyDatabase(url: string) {
+  const name = new URL(url).pathname.slice(1)
+  await onServer(
+    `SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '${name}'`,
+    `CREATE DATABASE ${name}_copy TEMPLATE ${name}`,
+  )
+  return {
+    url: `${url}_copy`,
+    restore: () => onServer(`DROP DATABASE ${name}`, `ALTER DATABASE ${name}_copy RENAME TO ${name}`),
+  }
+}
+
+async function onServer(...statements: string[]) {
+  const client = new pg.Client(inject('postgresUrl'))
+  await client.connect()
+  for (const sql of statements) await client.query(sql)
+  await client.end()
 }
 
 let migratedFile: Buffer
