@@ -11,6 +11,16 @@ import { createDatabaseOn } from './services.js'
 
 export const ADMIN_TOKEN = 'the-admin-token-of-a-test'
 
+const validDocuments = new Set<string>()
+/** All servers have one schema, so a short document that one of them found valid is not validated by each of the next. */
+const validateOnce = {
+  onValidate({ params, setResult }) {
+    const text = params.documentAST.loc.source.body
+    if (validDocuments.has(text)) return setResult([])
+    return ({ valid }) => void (valid && text.length < 5000 && validDocuments.add(text))
+  },
+}
+
 /** A folder that is removed when the test ends. */
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'parley-test-'))
@@ -29,7 +39,13 @@ export function createDatabase(serverUrl: string = inject('postgresUrl')) {
  */
 export async function startParley(
   settings: Record<string, string> = {},
-  { clock = new FakeClock(), expectErrors = false, resolver = undefined, plugins = [], watchQueries = false } = {},
+  {
+    clock = new FakeClock(),
+    expectErrors = false,
+    resolver = undefined,
+    plugins = undefined,
+    watchQueries = false,
+  } = {},
 ) {
   const shared = inject('backend') === 'postgresql' && !('DATABASE_URL' in settings)
   const all = {
@@ -48,7 +64,7 @@ export async function startParley(
     startServer(readConfig(all), {
       clock,
       resolver,
-      plugins,
+      plugins: plugins ?? [validateOnce],
       onQuery: watchQueries ? (sql) => queries.push(sql) : undefined,
       logTo: { write: (line) => logs.push(JSON.parse(line)) },
     })
