@@ -48,7 +48,11 @@ function* rulesOfThread(thread, state, rows) {
     open.every(({ agentId, number }) => agentId === thread.childId && number === thread.attempt),
   ]
   const failures = attempts.filter(({ outcome }) => outcome === 'FAILED' || outcome === 'TIMEOUT').length
-  yield ['a task is put off only after a failure', !thread.notBefore || failures > 0]
+  const putOffBy = ['FAILED', 'TIMEOUT', 'RELEASED']
+  yield [
+    'a task is put off only by the end of an attempt',
+    !thread.notBefore || putOffBy.includes(attempts.at(-1).outcome),
+  ]
   yield ['no more failures than retries', failures <= (JSON.parse(thread.rules ?? '{}').retries ?? 0)]
   yield ['one worker has the task', holds.filter(({ number }) => number).length <= 1]
   yield [

@@ -97,7 +97,7 @@ function workerMoves({ pick, chance, maybe }, { agents, alive, world }) {
     reply: [12, () => inTurn((turn, _, reply) => finish(turn, { reply }))],
     throw: [2, () => inTurn((turn, _, error) => finish(turn, { error }))],
     sayNothing: [4, () => inTurn((turn) => finish(turn, { missed: chance(0.3) }))],
-    release: [3, () => inTurn((turn) => finish(turn, { release: true }))],
+    release: [3, () => inTurn((turn) => finish(turn, { release: true, retryAfterSeconds: maybe(2, 0.5) }))],
 
     turnStatus: [3, () => inThread((thread, me, text) => me.send(thread, pick(['STATUS', 'CHAT']), text))],
     turnQuestion: [2, () => inThread((thread, me, text) => me.send(thread, 'QUESTION', text))],
