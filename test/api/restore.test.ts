@@ -1,8 +1,7 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { refusal } from '../support/client.js'
-import { copyDatabase } from '../support/databases.js'
-import { contents, onPostgres, openSql } from '../support/faults.js'
+import { contents, copyDatabase, onPostgres, openSql } from '../support/faults.js'
 import { scratchFolder, startParley } from '../support/parley.js'
 
 /** Copies a node's database, and resolves to the settings of a node that runs on the copy. */

@@ -1,8 +1,8 @@
 import { cpSync, rmSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { refusal, STREAMING } from '../support/client.js'
-import { copyDatabase } from '../support/databases.js'
 import { startDelegation } from '../support/delegation.js'
+import { copyDatabase } from '../support/faults.js'
 import { scratchFolder, startParley } from '../support/parley.js'
 import { chat, endingOf, expectNothingRegistered, listen, received } from '../support/streams.js'
 

@@ -109,6 +109,7 @@ describe('clicks', () => {
     await olga.answer(drop, 'Never', { decision: 'REJECTED' })
     await sees(page, 'Rejected by Olga')
     expect((await approve.boundingBox()).y).toBeCloseTo(y, -1)
+    await approve.click({ trial: true })
 
     await admin.mutate('setBudget', { threadId: thread.id, budget: { cost: 1 } })
     await spend(coder, thread, { cost: 1 })

@@ -39,26 +39,6 @@ export async function borrowDatabase(): Promise<string> {
   return database.url
 }
 
-/** Copies a PostgreSQL database on which no server runs. The copy's name ends in `_copy`. */
-export async function copyDatabase(url: string) {
-  const name = new URL(url).pathname.slice(1)
-  await onServer(
-    `SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '${name}'`,
-    `CREATE DATABASE ${name}_copy TEMPLATE ${name}`,
-  )
-  return {
-    url: `${url}_copy`,
-    restore: () => onServer(`DROP DATABASE ${name}`, `ALTER DATABASE ${name}_copy RENAME TO ${name}`),
-  }
-}
-
-async function onServer(...statements: string[]) {
-  const client = new pg.Client(inject('postgresUrl'))
-  await client.connect()
-  for (const sql of statements) await client.query(sql)
-  await client.end()
-}
-
 let migratedFile: Buffer
 
 /** Puts a migrated SQLite database without rows in a data folder. */

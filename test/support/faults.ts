@@ -22,6 +22,19 @@ export async function openSql({ settings }) {
   return async (sql: string) => (await client.query(sql)).rows
 }
 
+/** Copies a PostgreSQL database on which no server runs. Resolves to the copy's address, and the way to restore it. */
+export async function copyDatabase(url: string) {
+  const name = new URL(url).pathname.slice(1)
+  const sql = await openSql({ settings: { DATABASE_URL: inject('postgresUrl') } })
+  await sql(`SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '${name}'`)
+  await sql(`CREATE DATABASE ${name}_copy TEMPLATE ${name}`)
+  async function restore() {
+    await sql(`DROP DATABASE ${name}`)
+    await sql(`ALTER DATABASE ${name}_copy RENAME TO ${name}`)
+  }
+  return { url: `${url}_copy`, restore }
+}
+
 /** Has PostgreSQL fail with an SQLSTATE on each new row that meets a condition. Resolves to the way to stop. */
 export async function failInserts(parley, table: string, sqlState: string, condition = 'true') {
   const sql = await openSql(parley)

@@ -77,8 +77,9 @@ function* faultsIn({ rows, threads, turns }) {
     if (workerId && !workers.has(workerId)) yield ['no hold of a worker that is gone', subjectId]
     if (!endedAt && !live.has(subjectId)) yield ['no open attempt at what has ended', subjectId]
   }
+  const putOff = new Set(rows.threads.filter(({ notBefore }) => notBefore).map(({ id }) => id))
   for (const { workerId, threadId, subjectId } of rows.items)
-    if (workerId && workerId !== NOBODY && !workers.has(workerId))
+    if (workerId && !(workerId === NOBODY ? putOff.has(threadId) : workers.has(workerId)))
       yield ['no item is kept for a worker that is gone', threadId ?? subjectId]
 
   // As the workers see it: a turn runs until its worker has finished it, or has lost its lease.
