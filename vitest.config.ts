@@ -11,6 +11,8 @@ const backends = chooseBackends()
 const V8_FLAGS = ['--no-turbo-inlining', '--no-flush-bytecode', '--max-semi-space-size=64']
 if (process.version.startsWith('v20.')) V8_FLAGS.push('--interrupt-budget=600000')
 
+const FOLDERS = { sqlite: ['api', 'cli', 'process', 'sdk', 'unit'], postgresql: ['api', 'cluster'] }
+
 const project = (name: string, backend: string, folders: string[]) => ({
   extends: true as const,
   test: { name, include: folders.map((folder) => `test/${folder}/**/*.test.ts`), provide: { backend } },
@@ -44,8 +46,8 @@ export default defineConfig({
     projects: [
       // Projects start in the order of their names, and this one file is the longest.
       ...(backends.includes('sqlite') ? browserFolders().map((name) => project(name, 'sqlite', [name])) : []),
-      ...(backends.includes('sqlite') ? [project('sqlite', 'sqlite', ['api', 'cli', 'process', 'sdk', 'unit'])] : []),
-      ...(backends.includes('postgresql') ? [project('postgresql', 'postgresql', ['api', 'cluster'])] : []),
+      // What a request may hold, and the form of its answer, are the same on either database, so one is enough.
+      ...backends.map((name, i) => project(name, name, [...FOLDERS[name], ...(i === 0 ? ['requests'] : [])])),
     ],
   },
 })

@@ -1,5 +1,8 @@
-import axe from 'axe-core'
+import { readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { expect } from 'vitest'
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8')
 
 async function seriousFindings(page, only) {
   await page.evaluate(() => Promise.all(globalThis.document.getAnimations().map((one) => one.finished)))
@@ -14,7 +17,7 @@ async function seriousFindings(page, only) {
 
 /** Expects axe to find nothing serious in what the page shows, light or dark, and that it fits a phone's width. */
 export async function checkAccess(page, where: string) {
-  if (!(await page.evaluate(() => 'axe' in globalThis))) await page.evaluate(axe.source)
+  if (!(await page.evaluate(() => 'axe' in globalThis))) await page.evaluate(AXE)
   expect.soft(await seriousFindings(page), where).toEqual([])
   await page.emulateMedia({ colorScheme: 'dark' })
   expect.soft(await seriousFindings(page, ['color-contrast']), `${where}, dark`).toEqual([])

@@ -34,10 +34,12 @@ export async function newPage(options = {}) {
 
 /** The dashboard at `path`, signed in as this person, once it is following the log. */
 export async function openAs(person, path = '/', options = {}) {
-  const origin = person.url()
-  const localStorage = [{ name: 'parley.session', value: JSON.stringify({ token: person.token }) }]
-  const page = await newPage({ storageState: { cookies: [], origins: [{ origin, localStorage }] }, ...options })
-  await page.goto(origin + path)
+  const page = await newPage(options)
+  // Playwright's `storageState` would open a second page to do this.
+  const signIn = (token) => globalThis.localStorage.setItem('parley.session', JSON.stringify({ token }))
+  const signingIn = await page.addInitScript(signIn, person.token)
+  await page.goto(person.url() + path)
+  await signingIn.dispose()
   await page.getByText('Live', { exact: true }).waitFor({ state: 'attached' })
   return page
 }

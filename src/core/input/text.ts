@@ -38,12 +38,14 @@ export function keyOf(name: string): string {
 }
 
 const TITLE_LENGTH = 80
-const graphemes = new Intl.Segmenter()
+/** Made when first needed, since that takes 15 ms. */
+let graphemes: Intl.Segmenter | undefined
 
 /** The first line that has anything on it, shortened between characters. */
 export function titleOf(content: string): string {
   const line = (/\S[^\r\n]{0,1000}/.exec(content)?.[0] ?? '').trimEnd()
   if (line.length <= TITLE_LENGTH) return line
+  graphemes ??= new Intl.Segmenter()
   const end = graphemes.segment(line).containing(TITLE_LENGTH - 1)?.index
   return `${line.slice(0, end).trimEnd()}…`
 }
