@@ -7,8 +7,15 @@ import { filesWithoutPeers } from './test/support/peers.js'
 
 const backends = chooseBackends()
 
-/** Most of a test's code runs too briefly to repay the optimising compiler. Later Nodes lack the last flag. */
-const V8_FLAGS = ['--no-turbo-inlining', '--no-flush-bytecode', '--max-semi-space-size=64']
+/** Most of a test's code runs too briefly to repay the optimising compiler, and no core is free to collect garbage. */
+const V8_FLAGS = [
+  '--always-sparkplug',
+  '--no-turbo-inlining',
+  '--no-flush-bytecode',
+  '--max-semi-space-size=64',
+  '--single-threaded-gc',
+]
+// Later Nodes lack this flag.
 if (process.version.startsWith('v20.')) V8_FLAGS.push('--interrupt-budget=600000')
 
 const FOLDERS = { sqlite: ['api', 'cli', 'process', 'sdk', 'unit'], postgresql: ['api', 'cluster'] }
