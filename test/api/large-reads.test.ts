@@ -9,7 +9,7 @@ import { refusal } from '../support/client.js'
 import { startDelegation } from '../support/delegation.js'
 import { labelOf, large, PAGE_BYTES, startLargeThread, upTo } from '../support/large.js'
 import { latch } from '../support/sdk.js'
-import { chat } from '../support/streams.js'
+import { chat, settledCount } from '../support/streams.js'
 import { open, openSocket } from '../support/wire.js'
 
 const PAGE = 'messages(last: 3) { nodes { content } }'
@@ -89,7 +89,7 @@ test('a REST reader that stops reading holds one slice of its thread, until it g
   const take = vi.spyOn(readPool, 'take')
   const response = await open(coder, { method: 'GET', path: `/agent_chat/thread/${thread.id}` })
   await expect.poll(() => take.mock.calls.length).toBeGreaterThan(1)
-  for (let before; before !== (before = take.mock.calls.length);) for (let i = 0; i < 20; i++) await coder.cursor()
+  await settledCount(coder, () => take.mock.calls.length)
 
   expect(take.mock.calls.length).toBeLessThan(21)
   expect(readPool.bytes).toBeGreaterThan(0)
@@ -121,7 +121,7 @@ test('an export waits for memory, holds it while its reader stalls, and is dropp
   const download = { method: 'GET', path: `/export?thread=${thread.id}` }
   const take = vi.spyOn(readPool, 'take')
   const stalled = (await open(coder, download)).on('error', () => {})
-  for (let before; before !== (before = take.mock.calls.length);) for (let i = 0; i < 20; i++) await coder.cursor()
+  await settledCount(coder, () => take.mock.calls.length)
   expect(readPool.bytes).toBeGreaterThan(0)
 
   const next = open(coder, download).then(text)

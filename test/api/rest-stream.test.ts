@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { Client, refusal } from '../support/client.js'
 import { startDelegation } from '../support/delegation.js'
 import { rest } from '../support/rest.js'
-import { chat, expectNothingRegistered, received } from '../support/streams.js'
+import { chat, expectNothingRegistered, received, settledCount } from '../support/streams.js'
 
 const names = (stream) => stream.values.map(({ event }) => event)
 
@@ -128,11 +128,7 @@ test('a reader that stalls is sent no more than its socket holds, and later gets
   parley.queries.length = 0
   const stream = await rest(architect).stream(thread, { paused: true })
   const prepared = () => parley.queries.filter((sql) => /"content".* FROM "Message"/.test(sql)).length
-  let before
-  do {
-    before = prepared()
-    for (let i = 0; i < 20; i++) await admin.cursor()
-  } while (prepared() !== before)
+  const before = await settledCount(admin, prepared)
   expect(before).toBeGreaterThan(0)
   expect(before).toBeLessThan(40)
 

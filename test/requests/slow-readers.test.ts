@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline'
 import { describe, expect, test } from 'vitest'
 import { STREAMING } from '../support/client.js'
 import { startDelegation } from '../support/delegation.js'
-import { chat, expectNothingRegistered, received } from '../support/streams.js'
+import { chat, expectNothingRegistered, received, settledCount } from '../support/streams.js'
 import { open, openSocket } from '../support/wire.js'
 
 // Each event carries the thread's large first message, so that little has to be stored to fill a socket.
@@ -55,11 +55,7 @@ describe.for(STREAMING)('a subscriber on %s that stops reading', (transport) => 
 
     // Only the stalled subscriber's events read the thread.
     const prepared = () => parley.queries.filter((sql) => /"metadata".* FROM "Thread"/.test(sql)).length
-    let before
-    do {
-      before = prepared()
-      for (let i = 0; i < 20; i++) await admin.cursor()
-    } while (prepared() !== before)
+    await settledCount(admin, prepared)
     return { parley, reader, prepared }
   }
 

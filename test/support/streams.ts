@@ -14,6 +14,16 @@ export async function received(stream, count: number) {
   return stream.values
 }
 
+/** A count of the server's work for a reader that has stalled, once it has stood still through 20 of a client's reads. */
+export async function settledCount(client, count: () => number) {
+  let before
+  do {
+    before = count()
+    for (let i = 0; i < 20; i++) await client.cursor()
+  } while (count() !== before)
+  return before
+}
+
 /** The code of the error that a stream ends with. */
 export async function endingOf(stream) {
   await stream.finished
